@@ -1,0 +1,126 @@
+"""The frozen values that a check returns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+Severity = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+
+
+class GuardlintError(Exception):
+    """No verdict can be given. The text holds the place, the cause and the remedy."""
+
+    def __init__(self, cause: str, path: str = "", line: int = 0) -> None:
+        place = f"{path}:{line}" if path and line else path
+        super().__init__(f"{place}: {cause}" if place else cause)
+        self.cause, self.path, self.line = cause, path, line
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """Text that replaces a range of the unmodified file."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+    # The same range as byte offsets, counted after any BOM.
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """Edits that belong together, in file order."""
+
+    edits: tuple[Edit, ...]
+    safe: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One mistake. Lines and columns start at 1, columns count code points, ends are exclusive."""
+
+    lesson: str
+    severity: Severity
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    message: str
+    instruction: str
+    fingerprint: str = ""
+    fix: Fix | None = None
+    # The lesson's former ids that stand for this finding.
+    aliases: tuple[str, ...] = ()
+    # The first line of the code, or a window of a very long one, and the column it starts at.
+    snippet: str = ""
+    snippet_column: int = 1
+    # A digest of the code that survives moving and reformatting; the baseline is keyed on it.
+    identity: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something that could not be checked. `path` is empty where no one file is the cause."""
+
+    path: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class LessonSummary:
+    """What a report says of a lesson that ran."""
+
+    id: str
+    title: str
+    story: str
+    instruction: str
+    severity: Severity
+    aliases: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """The result of a check."""
+
+    files_checked: int
+    findings: tuple[Finding, ...]
+    problems: tuple[Problem, ...] = ()
+    lessons: tuple[LessonSummary, ...] = ()
+    # Findings that the baseline holds. They fail nothing.
+    baselined: tuple[Finding, ...] = ()
+    # Gives the bytes of a checked file, for formats that quote or hash more than one line.
+    read: Callable[[str], bytes] = field(default=lambda path: b"", compare=False, repr=False)
+
+    def exit_code(self, fail_on: Severity = "error") -> int:
+        """Return 2 if there is no full verdict, 1 if a finding fails the run, and else 0."""
+        if self.problems:
+            return 2
+        failing = SEVERITIES[: SEVERITIES.index(fail_on) + 1]
+        return int(any(finding.severity in failing for finding in self.findings))
+
+
+def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """Sort findings as every report lists them."""
+    return tuple(
+        sorted(
+            findings, key=lambda f: (f.path, f.line, f.column, f.end_line, f.end_column, f.lesson)
+        )
+    )
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """Return the remedy for a word that is not one of the known ones."""
+    from difflib import get_close_matches
+
+    names = sorted(known)
+    if close := get_close_matches(word.lower(), names, n=1):
+        return f"Did you mean `{close[0]}`?"
+    return f"Use one of: {', '.join(names)}." if 0 < len(names) <= 30 else ""
