@@ -1,0 +1,249 @@
+"""Turn a tree-sitter tree into the shared tree, as a language's table says, and only on demand."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from guardlint.syntax.language import Span
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import BLOCK, ERROR, RETURN, TOKEN, Node
+
+if TYPE_CHECKING:
+    import tree_sitter as ts
+
+# Punctuation says nothing that the kind and the children do not.
+_PUNCTUATION = frozenset({"(", ")", "{", "}", "[", "]", ",", ";", ":", ".", "\n", "\0"})
+# tree-sitter knows no lone CR as a line end, and takes a NUL for the end of the text.
+_STRAY = rb"\r(?!\n)"
+
+
+class Shape(NamedTuple):
+    """How one of a grammar's node types becomes a node."""
+
+    kind: str
+    # None: the node's own tokens, such as its operator.
+    value: str | None = ""
+    # The role of a child, by its field or else its type. A token that is listed becomes a child.
+    roles: Mapping[str, str] = {}
+    # Makes the node a leaf, whose value this computes from its text.
+    leaf: Callable[[str], str] | None = None
+    # Rearranges the children.
+    finish: Callable[[Node, list[Node]], list[Node]] | None = None
+
+
+class Grammar(NamedTuple):
+    """A language's table. A type that it does not list keeps its name, tokens and fields."""
+
+    # Gives `module:function` of the grammar that parses a path.
+    wheel: Callable[[str], str]
+    shapes: Mapping[str, Shape]
+    # Types whose node is built by a function, because its kind or span depends on what it holds.
+    makers: Mapping[str, Callable[[Grammar, Source, ts.Node], Node]] = {}
+    # Types that only group: their children go to the parent, and take the role the group had.
+    spliced: frozenset[str] = frozenset()
+    skipped: frozenset[str] = frozenset({"comment"})
+    comment_openers: bytes = rb"//|/\*"
+    # Respell, at the same length, valid code that the grammar misreads. Only the parser sees it.
+    respell: Callable[[bytes], bytes] = lambda data: data
+    # The same for valid code that it rejects; tried only where the parse had errors.
+    repair: Callable[[bytes, ts.Node], bytes] = lambda data, root: data
+
+    def parse(self, source: Source) -> Node:
+        parser = _parser(self.wheel(source.path))
+        data = source.data.replace(b"\0", b" ")
+        if b"\r" in data:
+            data = re.sub(_STRAY, b"\n", data)
+        # Some grammars reject, and one hangs on, a file with no final newline.
+        data = self.respell(data) + b"\n"
+        tree = parser.parse(data)
+        if tree.root_node.has_error and (repaired := self.repair(data, tree.root_node)) != data:
+            trees = (tree, parser.parse(repaired))
+            tree = min(trees, key=lambda each: len(errors(each.root_node)))
+        source.memo["tree"] = tree
+        root = self.lower(source, tree.root_node)
+        root.start, root.end = 0, len(source.data)
+        return root
+
+    def lower(self, source: Source, raw: ts.Node, role: str = "") -> Node:
+        """Return the node for one of the grammar's nodes."""
+        if maker := self.makers.get(raw.type):
+            node = maker(self, source, raw)
+            node.role = role
+            return node
+        return Lazy(self, source, raw, self.shapes.get(raw.type), role)
+
+    def named(self, raw: ts.Node) -> list[ts.Node]:
+        return [child for child in raw.named_children if child.type not in self.skipped]
+
+    def comments(self, source: Source) -> list[Span]:
+        root = source.root.raw
+        opener = re.compile(self.comment_openers)
+        spans: list[Span] = []
+        at = 0
+        while found := opener.search(source.data, at):
+            raw = root.descendant_for_byte_range(found.start(), found.start() + 1)
+            at = found.start() + 1
+            if raw.type.endswith("comment"):
+                at = min(raw.end_byte, len(source.data))
+                spans.append((raw.start_byte, at - (source.data[at - 1] == 13)))
+        return spans
+
+    def locate(self, source: Source, kind: str) -> Iterable[int] | None:
+        """Return the last byte of each node of a kind, where the table alone makes that kind."""
+        import tree_sitter as ts
+
+        types = tuple(name for name, shape in self.shapes.items() if shape.kind == kind)
+        query = _query(self.wheel(source.path), types)
+        if query is None:
+            return None
+        found = ts.QueryCursor(query).captures(source.root.raw)
+        return sorted(min(raw.end_byte, len(source.data)) - 1 for raw in found.get("node", ()))
+
+
+class Lazy(Node):
+    """A node whose value and children are worked out when first asked for."""
+
+    __slots__ = ("_grammar", "_shape")
+
+    def __init__(
+        self, grammar: Grammar, source: Source, raw: ts.Node, shape: Shape | None, role: str = ""
+    ) -> None:
+        # This runs for every sibling on the way to every hit, so it does not call up.
+        self.source = source
+        self.kind = shape.kind if shape else ERROR if raw.is_error else raw.type
+        self.start = raw.start_byte
+        self.end = raw.end_byte
+        self.role = role
+        self.parent = None
+        self.raw = raw
+        self._value = None
+        self._children = None
+        self._grammar = grammar
+        self._shape = shape
+
+    @property
+    def value(self) -> str:
+        if self._value is None:
+            self._value = self._find_value()
+        return self._value
+
+    @property
+    def children(self) -> Sequence[Node]:
+        if self._children is None:
+            self._children = self._find_children()
+        return self._children
+
+    def _find_value(self) -> str:
+        shape = self._shape
+        if shape and shape.leaf:
+            return shape.leaf(self.text)
+        if shape and shape.value is not None:
+            return shape.value
+        if not self.raw.child_count:
+            return self.text
+        listed = shape.roles if shape else ()
+        tokens = (child.type for child in self.raw.children if not child.is_named)
+        return " ".join(t for t in tokens if t not in _PUNCTUATION and t not in listed)
+
+    def _find_children(self) -> Sequence[Node]:
+        shape = self._shape
+        if shape and shape.leaf:
+            return ()
+        children: list[Node] = []
+        self._gather(self.raw, "", children)
+        if shape and shape.finish:
+            children = shape.finish(self, children)
+        for child in children:
+            child.parent = self
+        return children
+
+    def _gather(self, raw: ts.Node, inherited: str, children: list[Node]) -> None:
+        grammar, source, shape = self._grammar, self.source, self._shape
+        roles = shape.roles if shape else None
+        cursor = raw.walk()
+        more = cursor.goto_first_child()
+        while more:
+            child: ts.Node = cursor.node  # type: ignore[assignment]
+            name = child.type
+            if not child.is_named:
+                if roles and name in roles:
+                    span = child.start_byte, child.end_byte
+                    children.append(Node(source, TOKEN, *span, name, roles[name]))
+            elif name not in grammar.skipped:
+                if roles is None:
+                    role = cursor.field_name or inherited
+                else:
+                    role = roles.get(cursor.field_name or "") or roles.get(name) or inherited
+                if name in grammar.spliced:
+                    self._gather(child, role, children)
+                else:
+                    children.append(grammar.lower(source, child, role))
+            more = cursor.goto_next_sibling()
+
+
+def around(kind: str, nodes: Sequence[Node], role: str = "", value: str = "") -> Node:
+    """Return a new node that spans and holds these."""
+    for node in nodes:
+        if node.role == role:
+            node.role = ""
+    return Node(nodes[0].source, kind, nodes[0].start, nodes[-1].end, value, role, nodes)
+
+
+def as_block(node: Node) -> Node:
+    """Put a lone statement in a block, so that braces make no difference."""
+    return node if node.kind == BLOCK else around(BLOCK, [node], node.role)
+
+
+def as_body(node: Node) -> Node:
+    """Turn a function's body into a block: an expression becomes its `return`."""
+    return node if node.kind == BLOCK else around(BLOCK, [around(RETURN, [node])])
+
+
+def errors(raw: ts.Node) -> list[Span]:
+    """Return the stretches that did not parse, and the places where a token is missing."""
+    spans: list[Span] = []
+    stack = [raw]
+    while stack:
+        node = stack.pop()
+        if node.is_error or node.is_missing:
+            spans.append((node.start_byte, node.end_byte))
+        stack.extend(child for child in node.children if child.has_error)
+    return sorted(spans)
+
+
+def blanked(data: bytes, pattern: bytes) -> bytes:
+    """Replace what the first group of each match holds with spaces, and keep line ends."""
+
+    def blank(found: re.Match[bytes]) -> bytes:
+        start, end = found.start(1) - found.start(), found.end(1) - found.start()
+        return found[0][:start] + re.sub(rb"[^\n]", b" ", found[1]) + found[0][end:]
+
+    return re.sub(pattern, blank, data)
+
+
+@cache
+def _language(wheel: str) -> ts.Language:
+    import tree_sitter as ts
+
+    module, _, function = wheel.partition(":")
+    return ts.Language(getattr(import_module(module), function)())
+
+
+def _parser(wheel: str) -> ts.Parser:
+    import tree_sitter as ts
+
+    # A parser cannot be shared by threads, and making one costs next to nothing.
+    return ts.Parser(_language(wheel))
+
+
+@cache
+def _query(wheel: str, types: tuple[str, ...]) -> ts.Query | None:
+    import tree_sitter as ts
+
+    language = _language(wheel)
+    known = " ".join(f"({name})" for name in types if language.id_for_node_kind(name, True))
+    return ts.Query(language, f"[{known}] @node") if known else None

@@ -1,0 +1,138 @@
+"""What a language module tells the rest of guardlint."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from guardlint.syntax.source import Source
+    from guardlint.syntax.tree import Node
+
+Span = tuple[int, int]
+DottedPath = tuple[str, ...]
+
+
+class Binding(NamedTuple):
+    """One place that gives a name a meaning."""
+
+    name: str
+    # The node in which the name is visible. None: an assignment to a name declared elsewhere.
+    scope: Node | None
+    origin: str = "local"  # or "import" or "parameter"
+    value: Node | None = None
+    # For an import, each dotted path by which a pattern may name what it brings in.
+    paths: tuple[DottedPath, ...] = ()
+    # The offset before which the name still has its outer meaning.
+    since: int = 0
+
+
+class Names(NamedTuple):
+    """How a language binds names."""
+
+    # The binding that this leaf makes, if it makes one.
+    binding: Callable[[Node], Binding | None]
+    # The nodes in which a name used at this node is looked up, innermost first.
+    scopes: Callable[[Node], Iterable[Node]]
+    # The modules whose every name this IMPORT node brings in.
+    wildcards: Callable[[Node], Iterable[DottedPath]] = lambda node: ()
+    # The module that this expression loads, as `require("fs")` does.
+    loads: Callable[[Node], tuple[DottedPath, ...]] = lambda node: ()
+    # Whether this call builds a message, as `"{}".format(x)` does.
+    formats: Callable[[Node], bool] = lambda node: False
+
+
+class Context(NamedTuple):
+    """Code around a pattern that lets it parse."""
+
+    before: str = ""
+    after: str = ""
+    # The kind that the pattern must then have, if the context suits only one.
+    kind: str = ""
+    # A file suffix that selects another grammar of the language.
+    suffix: str = ""
+    # A regular expression for the start of patterns that this context would misread.
+    unless: str = ""
+
+
+class Language(NamedTuple):
+    name: str
+    suffixes: tuple[str, ...]
+    # Turns a source into the shared tree. What does not parse becomes an ERROR node.
+    parse: Callable[[Source], Node]
+    # Other names that lessons and fences may use, in lower case.
+    aliases: tuple[str, ...] = ()
+    # Whole file names, and interpreters named by a shebang, that select the language.
+    filenames: tuple[str, ...] = ()
+    interpreters: tuple[str, ...] = ()
+    # Languages of one family share their tree's kinds, so they can share a pattern.
+    family: str = ""
+    # A regular expression that finds test files by their path. Empty: the usual folders.
+    tests: str = ""
+    comments: Callable[[Source], Sequence[Span]] = lambda source: ()
+    comment_syntax: tuple[str, str] = ("# ", "")
+    names: Names | None = None
+    # Other spellings of a node, by its kind: `a["b"]` is also `a.b`.
+    readings: Mapping[str, Callable[[Node], Iterable[Node]]] = {}
+    # Kinds that a pattern is normalised out of, into the node's first reading.
+    respelt: frozenset[str] = frozenset()
+    # Tried in turn until a pattern parses. Empty where the language has only `text` rules.
+    contexts: tuple[Context, ...] = (Context(),)
+    # Tried in turn in place of each `...`; `{}` is a plain identifier.
+    fillers: tuple[str, ...] = ("{}",)
+    # Finds the holes in a pattern, where the usual spelling would clash with the language.
+    holes: str = ""
+    # False where a match can lie far from its words, as through a YAML alias.
+    anchored: bool = True
+    # The tree's values are in lower case, whatever the source's are.
+    folds_case: bool = False
+    # An offset inside each node of a kind, for patterns that have no word. None: walk the tree.
+    locate: Callable[[Source, str], Iterable[int] | None] = lambda source, kind: None
+    # The languages that this one is embedded in. `fragments` gets such a source and the offsets
+    # of the rules' words in it, and gives at least the fragments that hold one of them.
+    hosts: frozenset[str] = frozenset()
+    fragments: Callable[[Source, Sequence[int]], Iterable[Source]] = lambda host, hits: ()
+
+
+_TEST_FOLDERS = r"(?:^|/)(?:tests?|__tests__|e2e)/"
+
+
+class Languages:
+    """The registered languages, by name and by path."""
+
+    def __init__(self, languages: Iterable[Language]) -> None:
+        self.all = {language.name: language for language in languages}
+        every = self.all.values()
+        self._named = {name: each for each in every for name in (each.name, *each.aliases)}
+        self._suffixes = {suffix: each for each in every for suffix in each.suffixes}
+        self._filenames = {name: each for each in every for name in each.filenames}
+        self._interpreters = {name: each for each in every for name in each.interpreters}
+
+    def named(self, name: str) -> Language | None:
+        return self._named.get(name.lower())
+
+    def of_path(self, path: str) -> Language | None:
+        name = path.rpartition("/")[2]
+        return self._filenames.get(name) or self._suffixes.get(suffix_of(name))
+
+    def of_shebang(self, head: bytes) -> Language | None:
+        """Return the language of a script that starts with these bytes."""
+        line = re.match(rb"(?:\xef\xbb\xbf)?#!(.*)", head)
+        words = line[1].decode(errors="replace").split() if line else []
+        programs = (word.rpartition("/")[2].rstrip("0123456789.") for word in words)
+        return next(filter(None, map(self._interpreters.get, programs)), None)
+
+
+def suffix_of(path: str) -> str:
+    """Return a path's last suffix in lower case, with its dot."""
+    _, dot, suffix = path.rpartition("/")[2].rpartition(".")
+    return f".{suffix.lower()}" if dot else ""
+
+
+def is_test(path: str, language: Language | None) -> bool:
+    """Say whether a path is a test file by its language's conventions."""
+    return (
+        re.search(language.tests if language and language.tests else _TEST_FOLDERS, path)
+        is not None
+    )

@@ -1,0 +1,1 @@
+"""One module per language. Each public module lists its languages in `LANGUAGES`."""

@@ -1,0 +1,176 @@
+"""How JavaScript and TypeScript bind names, and their other spellings of members and imports."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from guardlint.syntax import tree as t
+from guardlint.syntax.language import Binding, DottedPath, Names
+from guardlint.syntax.meaning import string_value
+from guardlint.syntax.tree import Node, Reading
+
+DESTRUCTURED = "destructured"  # key, target, "?default"
+SPECIFIER = "specifier"  # the exported name, "?alias"
+
+_SCOPES = (t.BLOCK, t.FUNCTION, t.HANDLER, "for", "for_in")
+_PATTERNS = frozenset({"object_pattern", "array_pattern", "rest_pattern"})
+_WRITES = frozenset({"augmented_assignment_expression", "update_expression"})
+
+
+def _binding(leaf: Node) -> Binding | None:
+    parent = leaf.parent
+    if parent is None or leaf.kind not in (t.NAME, t.LABEL):
+        return None
+    if parent.kind in (t.IMPORT, SPECIFIER, "namespace_import"):
+        return _imported(leaf, parent)
+    if leaf.role == t.NAME_ROLE:
+        return _defined(leaf, parent)
+    if leaf.kind == t.LABEL:
+        return None
+    target = leaf
+    while parent and (parent.kind in _PATTERNS or _is_target(target, parent)):
+        target, parent = parent, parent.parent
+    if parent is None:
+        return None
+    if target.role == "?binding":
+        return Binding(leaf.value, parent, "parameter")
+    if parent.kind in _WRITES and target is parent.children[0]:
+        return Binding(leaf.value, None)
+    if parent.kind not in (t.ASSIGN, t.PARAMETER, "for_in") or target is not parent.operands[0]:
+        return None
+    if parent.kind == t.PARAMETER:
+        return Binding(leaf.value, parent.parent and parent.parent.parent, "parameter")
+    if parent.kind == "for_in":
+        return Binding(leaf.value, parent if parent.part("?modifier") else None)
+    return _assigned(leaf, parent)
+
+
+def _is_target(node: Node, parent: Node) -> bool:
+    if parent.kind == DESTRUCTURED:
+        return node is parent.operands[-1]
+    return parent.kind == "assignment_pattern" and node is parent.children[0]
+
+
+def _assigned(leaf: Node, assign: Node) -> Binding:
+    declaration = assign.parent
+    if declaration is None or declaration.kind != "declaration":
+        return Binding(leaf.value, None)
+    scope = declaration.enclosing(*([t.FUNCTION] if declaration.value == "var" else _SCOPES))
+    value = None
+    if leaf.parent is assign and len(assign.operands) == 2:
+        value = assign.operands[1]
+    elif leaf.parent and leaf.parent.kind == DESTRUCTURED:
+        value = leaf.parent
+    return Binding(leaf.value, scope or leaf.source.root, value=value)
+
+
+def _defined(name: Node, definition: Node) -> Binding | None:
+    form = definition.raw.type
+    if form == "method_definition" or name.start < definition.start:
+        return None
+    scope = definition.enclosing(t.BLOCK) if form.endswith("declaration") else definition
+    return Binding(name.value, scope, value=definition)
+
+
+def _imported(leaf: Node, parent: Node) -> Binding | None:
+    statement = leaf.enclosing(t.IMPORT)
+    module = statement and statement.part("")
+    if module is None or (parent.kind == SPECIFIER and leaf is not parent.children[-1]):
+        return None
+    paths = _module_paths(module.value)
+    if parent.kind == SPECIFIER and (exported := parent.operands[0].value) != "default":
+        paths = (*((*path, exported) for path in paths), (exported,))
+    return Binding(leaf.value, leaf.source.root, "import", paths=paths)
+
+
+def _module_paths(module: str) -> tuple[DottedPath, ...]:
+    """`node:fs/promises` is `fs.promises`, and a project's own `../lib/db.js` is `db`."""
+    parts = re.sub(r"^node:|^@(?!/)|\.[cm]?[jt]sx?$", "", module).split("/")
+    if module.startswith((".", "@/", "~/", "#", "/")):
+        parts = parts[-1:]
+    return (tuple(parts),)
+
+
+def _loaded_module(node: Node) -> str | None:
+    if node.kind != t.CALL or len(node.operands) != 2:
+        return None
+    callee, arguments = node.operands
+    if callee.kind != t.NAME or callee.value not in ("require", "import") or not arguments.children:
+        return None
+    module = arguments.children[0].bare()
+    return module.value if module.kind == t.STRING else None
+
+
+def _loads(node: Node) -> tuple[DottedPath, ...]:
+    if node.kind == "await" and node.children:
+        node = node.children[0].bare()
+    module = _loaded_module(node)
+    return _module_paths(module) if module else ()
+
+
+def _subscript(node: Node) -> Iterator[Node]:
+    """`a["b"]` is `a.b`."""
+    if len(node.operands) == 2 and (name := string_value(node.operands[1])) is not None:
+        yield Reading(node, t.MEMBER, "", (*node.children[:-1], _key(node.operands[1], name)))
+
+
+def _destructured(node: Node) -> Iterator[Node]:
+    """`const { b } = a` reads `a.b`. With no `a` in sight, the braces stand for the object."""
+    key, owner = node.children[0], node.parent
+    name = key.value if key.kind == t.LABEL else key.children and string_value(key.children[0])
+    if owner is None or not isinstance(name, str):
+        return
+    if (holder := owner.parent) and holder.kind == DESTRUCTURED:
+        owner = next(_destructured(holder), owner)
+    elif holder and holder.kind == t.ASSIGN and len(holder.operands) == 2:
+        owner = holder.operands[1]
+    yield Reading(node, t.MEMBER, "", (owner, _key(key, name)))
+
+
+def _key(node: Node, name: str) -> Node:
+    return node if node.kind == t.LABEL else Reading(node, t.LABEL, name)
+
+
+def _required(node: Node) -> Iterator[Node]:
+    """`const { a } = require("m")` is `import { a } from "m"`."""
+    if module := _loaded_module(node):
+        holder = next(
+            (n for n in node.ancestors() if n.kind not in ("await", *t.TRANSPARENT)), node
+        )
+        names = list(_taken(holder.operands[0])) if holder.kind == t.ASSIGN else []
+        yield _import_of(node, module, names)
+
+
+def _taken(target: Node) -> Iterator[Node]:
+    if target.kind == t.NAME:
+        yield Reading(target, t.NAME, target.value, role="?imported")
+    for entry in target.children if target.kind == "object_pattern" else ():
+        yield Reading(entry, SPECIFIER, "", entry.children[:1], "?imported")
+
+
+def _reexported(node: Node) -> Iterator[Node]:
+    if module := node.part("from"):
+        entries = (entry for entry in node.walk() if entry.kind == "export_specifier")
+        labels = (Reading(entry, t.LABEL, entry.children[0].value) for entry in entries)
+        names = [Reading(label, SPECIFIER, "", [label], "?imported") for label in labels]
+        yield _import_of(node, module.value, names)
+
+
+def _import_of(node: Node, module: str, names: list[Node] | list[Reading]) -> Node:
+    return Reading(
+        node, t.IMPORT, "", (*names, Reading(node, t.STRING, module.removeprefix("node:")))
+    )
+
+
+NAMES = Names(
+    binding=_binding,
+    scopes=lambda node: (a for a in node.ancestors() if a.kind in _SCOPES or a.parent is None),
+    loads=_loads,
+)
+READINGS = {
+    t.INDEX: _subscript,
+    DESTRUCTURED: _destructured,
+    t.CALL: _required,
+    "export": _reexported,
+}

@@ -1,0 +1,243 @@
+"""Go."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from guardlint.syntax import tree as t
+from guardlint.syntax.grammar import Grammar, Lazy, Shape, around, as_block
+from guardlint.syntax.language import Binding, Context, DottedPath, Language, Names
+from guardlint.syntax.literals import number, unquote, verbatim
+from guardlint.syntax.meaning import dotted_names
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node
+
+if TYPE_CHECKING:
+    import tree_sitter as ts
+
+_SCOPES = (t.BLOCK, t.FUNCTION, "if", "for", "switch", "case")
+_DECLARING = frozenset({"short_var_declaration", "var_spec", "const_spec"})
+
+
+def _list(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
+    """A list of one is that one."""
+    items = grammar.named(raw)
+    return grammar.lower(source, items[0]) if len(items) == 1 else Lazy(grammar, source, raw, _LIST)
+
+
+def _assignment(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
+    operator = raw.child_by_field_name("operator")
+    plain = operator is not None and operator.type == "="
+    return Lazy(grammar, source, raw, Shape(t.ASSIGN) if plain else Shape("update", None))
+
+
+def _spec(node: Node, children: list[Node]) -> list[Node]:
+    names = [child for child in children if child.role == "target"]
+    target = around(t.LIST, names, "target") if len(names) > 1 else names[0]
+    target.role = ""
+    return [target, *children[len(names) :]]
+
+
+def _labelled(node: Node, children: list[Node]) -> list[Node]:
+    """A function's name, a member of a package and a struct's key refer to no variable."""
+    for index, child in enumerate(children):
+        named = {t.MEMBER: index == 1, t.PAIR: index == 0}.get(node.kind, child.role == t.NAME_ROLE)
+        if named and child.kind == t.NAME:
+            child.kind = t.LABEL
+    return children
+
+
+def _parameters(node: Node, children: list[Node]) -> list[Node]:
+    """`a, b int` is `a int, b int`."""
+    parts: list[Node] = []
+    for child in children:
+        names = [part for part in child.children if part.role == "name"]
+        if len(names) < 2:
+            parts.append(child)
+            continue
+        for name in names:
+            kind = GRAMMAR.lower(node.source, child.raw.child_by_field_name("type"))
+            end = child.end if name is names[-1] else name.end
+            parts.append(Node(node.source, t.PARAMETER, name.start, end, children=[name, kind]))
+    return parts
+
+
+def _conversion(node: Node, children: list[Node]) -> list[Node]:
+    """The grammar cannot tell `f[T](x)` from a conversion, and neither can a pattern."""
+    callee, *operands = children
+    return [callee, Node(node.source, t.ARGUMENTS, callee.end, node.end, children=operands)]
+
+
+def _else(node: Node, children: list[Node]) -> list[Node]:
+    return [as_block(child) if child.role == "?else" else child for child in children]
+
+
+def _block(node: Node, children: list[Node]) -> list[Node]:
+    return [
+        part for c in children for part in (c.children if c.raw.type == "statement_list" else [c])
+    ]
+
+
+def _case(node: Node, children: list[Node]) -> list[Node]:
+    if children and children[-1].kind == t.BLOCK:
+        return children
+    return [*children, Node(node.source, t.BLOCK, node.end, node.end)]
+
+
+def _package(path: str) -> str:
+    """Return the name that a package usually has: `math/rand/v2` is `rand`."""
+    last = re.sub(r"[/.]v\d+$", "", path).rpartition("/")[2]
+    return last.removeprefix("go-").removesuffix("-go").removesuffix(".go")
+
+
+def _scope(node: Node) -> Node:
+    return node.enclosing(*_SCOPES) or node.source.root
+
+
+def _binding(leaf: Node) -> Binding | None:
+    parent = leaf.parent
+    if parent is None or leaf.kind not in (t.NAME, t.LABEL, t.STRING):
+        return None
+    if parent.kind == t.IMPORT:
+        package = _package(parent.children[-1].value)
+        name = parent.children[0].value if len(parent.children) == 2 else package
+        return Binding(name, leaf.source.root, "import", paths=((package,),))
+    if leaf.role == t.NAME_ROLE and parent.raw.type == "function_declaration":
+        return Binding(leaf.value, leaf.source.root, value=parent)
+    if leaf.kind != t.NAME:
+        return None
+    if parent.kind == t.PARAMETER and leaf.role == "name":
+        return Binding(leaf.value, parent.parent and parent.parent.parent, "parameter")
+    target = parent if parent.kind == t.LIST else leaf
+    holder = target.parent
+    if holder is None or target is not holder.children[0]:
+        return None
+    if holder.kind == t.ASSIGN and holder.raw.type in _DECLARING:
+        scope = _scope(holder)
+        since = holder.end if scope.parent else 0
+        return Binding(leaf.value, scope, value=_value(leaf, holder), since=since)
+    if holder.kind in ("range", "receive_statement") and len(holder.children) == 2:
+        return Binding(leaf.value, _scope(holder), since=holder.end)
+    written = holder.kind in (t.ASSIGN, "update", "inc_statement", "dec_statement")
+    return Binding(leaf.value, None) if written else None
+
+
+def _value(name: Node, declaration: Node) -> Node | None:
+    if len(declaration.operands) != 2:
+        return None
+    targets, values = declaration.operands
+    if targets is name:
+        return values
+    paired = values.kind == t.LIST and len(values.children) == len(targets.children)
+    return values.children[targets.children.index(name)] if paired else None
+
+
+def _wildcards(node: Node) -> Iterator[DottedPath]:
+    if node.children and node.children[0].value == ".":
+        yield (_package(node.children[-1].value),)
+
+
+def _formats(call: Node) -> bool:
+    callee = call.children[0]
+    return callee.text.endswith("Sprintf") and "fmt.Sprintf" in dotted_names(callee)
+
+
+_LIST = Shape(t.LIST)
+_FUNCTION = Shape(
+    t.FUNCTION,
+    "func",
+    {
+        "name": t.NAME_ROLE,
+        "receiver": "?receiver",
+        "result": "?type",
+        "type_parameters": "?generics",
+    },
+    finish=_labelled,
+)
+_SPEC = Shape(t.ASSIGN, roles={"name": "target", "type": "?type"}, finish=_spec)
+_INITIALISED = {"initializer": "?init"}
+
+_SHAPES = {
+    **dict.fromkeys(
+        ["identifier", "type_identifier", "package_identifier", "blank_identifier", "dot"],
+        Shape(t.NAME, leaf=str),
+    ),
+    **dict.fromkeys(["int_literal", "float_literal"], Shape(t.NUMBER, leaf=number)),
+    **dict.fromkeys(["true", "false", "nil", "rune_literal"], Shape(t.CONSTANT, leaf=str)),
+    **dict.fromkeys(["selector_expression", "qualified_type"], Shape(t.MEMBER, finish=_labelled)),
+    **dict.fromkeys(["function_declaration", "method_declaration", "func_literal"], _FUNCTION),
+    **dict.fromkeys(["var_spec", "const_spec"], _SPEC),
+    **dict.fromkeys(["source_file", "statement_list"], Shape(t.BLOCK)),
+    **dict.fromkeys(
+        ["expression_switch_statement", "type_switch_statement", "select_statement"],
+        Shape("switch", None, _INITIALISED),
+    ),
+    **dict.fromkeys(
+        ["expression_case", "type_case", "communication_case", "default_case"],
+        Shape("case", None, finish=_case),
+    ),
+    "field_identifier": Shape(t.LABEL, leaf=str),
+    "interpreted_string_literal": Shape(t.STRING, leaf=unquote),
+    "raw_string_literal": Shape(t.STRING, leaf=lambda text: verbatim(text[1:-1])),
+    "index_expression": Shape(t.INDEX),
+    "generic_type": Shape(t.WRAPPER, roles={"type_arguments": "generics"}),
+    "call_expression": Shape(t.CALL, roles={"type_arguments": "?generics"}),
+    "type_conversion_expression": Shape(t.CALL, finish=_conversion),
+    "argument_list": Shape(t.ARGUMENTS),
+    "binary_expression": Shape(t.BINARY, None),
+    "unary_expression": Shape(t.UNARY, None),
+    "parenthesized_expression": Shape(t.GROUP),
+    "literal_value": Shape("elements", roles={"keyed_element": t.KEYWORD}),
+    "keyed_element": Shape(t.PAIR, finish=_labelled),
+    "short_var_declaration": Shape(t.ASSIGN, roles={":=": "?declares"}),
+    "parameter_list": Shape(t.PARAMETERS, finish=_parameters),
+    "parameter_declaration": Shape(t.PARAMETER, roles={"name": "name"}),
+    "variadic_parameter_declaration": Shape(t.PARAMETER, None, {"name": "name"}),
+    "block": Shape(t.BLOCK, finish=_block),
+    "expression_statement": Shape(t.STATEMENT),
+    "return_statement": Shape(t.RETURN),
+    "if_statement": Shape("if", "if", {**_INITIALISED, "alternative": "?else"}, finish=_else),
+    "for_statement": Shape("for", "for"),
+    "range_clause": Shape("range", "range"),
+    "import_declaration": Shape("imports"),
+    "import_spec": Shape(t.IMPORT, roles={"name": "?alias"}),
+}
+
+GRAMMAR = Grammar(
+    wheel=lambda path: "tree_sitter_go:language",
+    shapes=_SHAPES,
+    makers={"expression_list": _list, "assignment_statement": _assignment},
+    spliced=frozenset({"import_spec_list", "var_spec_list", "literal_element", "type_elem"}),
+    skipped=frozenset({"comment", "empty_statement"}),
+    # Since Go 1.26 `new` also takes a value.
+    repair=lambda data, root: re.sub(rb"\bnew\(", b"ne_(", data),
+)
+
+GO = Language(
+    name="go",
+    aliases=("golang",),
+    suffixes=(".go",),
+    tests=r"_test\.go$",
+    parse=GRAMMAR.parse,
+    comments=GRAMMAR.comments,
+    comment_syntax=("// ", ""),
+    locate=GRAMMAR.locate,
+    names=Names(
+        _binding,
+        lambda node: (a for a in node.ancestors() if a.kind in _SCOPES or a.parent is None),
+        wildcards=_wildcards,
+        formats=_formats,
+    ),
+    contexts=(
+        Context("var _ = ", "\n"),
+        Context("func _() {\n", "\n}"),
+        Context(),
+        Context("var _ = T{", "}", t.PAIR),
+        Context("func _() { switch {\n", "\n}}"),
+    ),
+    fillers=("{}", "{};", "case {}:", "{} T"),
+)
+
+LANGUAGES = (GO,)

@@ -1,0 +1,385 @@
+"""Python."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from guardlint.syntax import tree as t
+from guardlint.syntax.grammar import Grammar, Lazy, Shape, around, as_block, as_body, blanked
+from guardlint.syntax.language import Binding, Context, DottedPath, Language, Names
+from guardlint.syntax.literals import number, unescape, verbatim
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node, Reading
+
+if TYPE_CHECKING:
+    import tree_sitter as ts
+
+_IMPORTED = "imported"  # one name of an import: LABEL, "?alias"
+_COMPREHENSIONS = (
+    "list_comprehension",
+    "set_comprehension",
+    "dictionary_comprehension",
+    "generator_expression",
+)
+_SCOPES = (t.FUNCTION, t.CLASS, *_COMPREHENSIONS)
+_TARGETS = frozenset({t.LIST, t.GROUP, "array", "list_splat_pattern", "dictionary_splat_pattern"})
+
+
+def _label(node: Node) -> Node:
+    if node.kind == t.NAME:
+        node.kind = t.LABEL
+    return node
+
+
+def _member(node: Node, children: list[Node]) -> list[Node]:
+    return [*children[:-1], *map(_label, children[-1:])]
+
+
+def _keyword(node: Node, children: list[Node]) -> list[Node]:
+    return [*map(_label, children[:1]), *children[1:]]
+
+
+def _definition(node: Node, children: list[Node]) -> list[Node]:
+    parts: list[Node] = []
+    for child in children:
+        if child.kind == t.ARGUMENTS:
+            for base in child.children:
+                base.role = "?base"
+            parts.extend(child.children)
+        else:
+            parts.append(_label(child) if child.role == t.NAME_ROLE else child)
+    return parts
+
+
+def _lambda(node: Node, children: list[Node]) -> list[Node]:
+    *parameters, body = children
+    return [
+        *(parameters or [Node(node.source, t.PARAMETERS, body.start, body.start)]),
+        as_body(body),
+    ]
+
+
+def _decorated(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
+    inner = raw.child_by_field_name("definition")
+    shape = _SHAPES[inner.type] if inner else _SHAPES["function_definition"]
+
+    def finish(node: Node, children: list[Node]) -> list[Node]:
+        return [*children[:-1], *children[-1].children]
+
+    return Lazy(grammar, source, raw, Shape(shape.kind, shape.value, _DECORATORS, finish=finish))
+
+
+def _parameters(node: Node, children: list[Node]) -> list[Node]:
+    return [c if c.kind == t.PARAMETER else around(t.PARAMETER, [c]) for c in children]
+
+
+def _call(node: Node, children: list[Node]) -> list[Node]:
+    """A generator that is the only argument shares the call's parentheses."""
+    *rest, last = children
+    return children if last.kind != "generator_expression" else [*rest, around(t.ARGUMENTS, [last])]
+
+
+def _if(node: Node, children: list[Node]) -> list[Node]:
+    """`elif` is an `if` in the `else`."""
+    head = [child for child in children if child.role != "?else"]
+    tail: list[Node] = []
+    for branch in reversed(children[len(head) :]):
+        if branch.kind == "elif":
+            parts = [*branch.children, *tail]
+            branch = as_block(Node(node.source, "if", branch.start, node.end, children=parts))
+        branch.role = "?else"
+        tail = [branch]
+    return head + tail
+
+
+def _aliased(node: Node, children: list[Node]) -> list[Node]:
+    """Turn `x as name` into `x` and a binding that a pattern may leave out."""
+    parts: list[Node] = []
+    for child in children:
+        if child.kind == "as_pattern" and len(child.children) == 2:
+            value, binding = child.children
+            value.role, binding.role = "", "?binding"
+            parts += [value, binding]
+        else:
+            parts.append(child)
+    return parts
+
+
+def _statement(node: Node, children: list[Node]) -> list[Node]:
+    return [around(t.LIST, children)] if len(children) > 1 else children
+
+
+def _quoted(text: str) -> str:
+    """Return the content of one string literal that holds no expression."""
+    body = text.lstrip("rRbBuUfFtT")
+    quotes = 3 if len(body) >= 6 and body[:3] in ('"""', "'''") else 1
+    return _content(body[quotes:-quotes], text[: len(text) - len(body)].lower())
+
+
+def _content(text: str, prefix: str) -> str:
+    text = verbatim(text) if "r" in prefix else unescape(text)
+    return text.replace("{{", "{").replace("}}", "}") if "f" in prefix or "t" in prefix else text
+
+
+def _string(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
+    if raw.type == "string" and raw.child_count <= 3 and source.data[raw.start_byte] in b"'\"":
+        return Lazy(grammar, source, raw, _STRING)
+    parts: list[Node] = []
+    for literal in [raw] if raw.type == "string" else grammar.named(raw):
+        prefix = ""
+        for piece in literal.named_children:
+            text = source.text(piece.start_byte, piece.end_byte)
+            if piece.type == "string_start":
+                prefix = text.lower()
+            elif piece.type == "interpolation":
+                parts.extend(Lazy(grammar, source, piece, _INTERPOLATION).children)
+            elif piece.type == "string_content":
+                span = piece.start_byte, piece.end_byte
+                parts.append(Node(source, t.TEXT, *span, _content(text, prefix)))
+    span = raw.start_byte, raw.end_byte
+    if all(part.kind == t.TEXT for part in parts):
+        node = Node(source, t.STRING, *span, "".join(part.value for part in parts))
+    else:
+        node = Node(source, t.TEMPLATE, *span, children=parts)
+    node.raw = raw
+    return node
+
+
+def _import(node: Node, children: list[Node]) -> list[Node]:
+    """Give `from a import b` the module, then its names; give `import a` its one name's parts."""
+    names = [child for child in children if child.role != "module"]
+    names = [name if name.kind == _IMPORTED else around(_IMPORTED, [name]) for name in names]
+    if node.raw.type == "import_statement":
+        if len(names) == 1:
+            return list(names[0].children)
+        modules = []
+    elif node.raw.type == "future_import_statement":
+        modules = [Node(node.source, t.LABEL, node.start, node.start, "__future__")]
+    else:
+        modules = children[:1]
+        modules[0].role = ""
+    for name in names:
+        name.role = "?imported" if modules else t.KEYWORD
+    return modules + names
+
+
+def _import_readings(node: Node) -> Iterator[Node]:
+    """`from a.b import c` also imports `a`, `a.b` and `a.b.c`."""
+    first = node.children[0] if node.children else node
+    if first.kind == _IMPORTED:
+        yield from (Reading(node, t.IMPORT, "", name.children) for name in node.children)
+        modules = [name.children[0].value for name in node.children]
+    else:
+        names = [name.children[0].value for name in node.children if name.kind == _IMPORTED]
+        joint = "" if first.value.endswith(".") else "."
+        modules = [first.value + joint + name for name in names] or [first.value]
+    prefixes = (module[: end.end()] for module in modules for end in re.finditer(r"\w+", module))
+    for module in dict.fromkeys(prefixes):
+        yield Reading(node, t.IMPORT, "", [Reading(first, t.LABEL, module)])
+
+
+def _scopes(node: Node) -> Iterator[Node]:
+    """A definition's header belongs to the scope around it; a class's names reach no method."""
+    innermost = True
+    for parent in node.ancestors():
+        in_body = node.kind == t.BLOCK or parent.kind in _COMPREHENSIONS
+        if parent.parent is None:
+            yield parent
+        elif parent.kind in _SCOPES and (in_body or node.kind == t.PARAMETERS):
+            if innermost or parent.kind != t.CLASS:
+                yield parent
+            innermost = False
+        node = parent
+
+
+def _binding(leaf: Node) -> Binding | None:
+    parent = leaf.parent
+    if parent is None or leaf.kind not in (t.NAME, t.LABEL):
+        return None
+    if parent.kind in (t.IMPORT, _IMPORTED):
+        return _imported(leaf, parent)
+    if leaf.role == t.NAME_ROLE:
+        return Binding(leaf.value, next(_scopes(parent)), value=parent)
+    if leaf.kind == t.LABEL:
+        return None
+    if parent.kind in ("global_statement", "nonlocal_statement"):
+        outer = list(_scopes(leaf))[1:] or [leaf.source.root]
+        return Binding(leaf.value, outer[-1 if parent.kind == "global_statement" else 0])
+    target = leaf
+    while parent.kind in _TARGETS and parent.parent:
+        target, parent = parent, parent.parent
+    if target.role == "?binding" or parent.kind == "delete_statement":
+        return Binding(leaf.value, next(_scopes(leaf)))
+    if parent.kind not in _BINDERS or target is not parent.operands[0]:
+        return None
+    if parent.kind == t.PARAMETER:
+        return Binding(leaf.value, next(_scopes(leaf)), "parameter")
+    value = parent.operands[-1] if parent.kind == t.ASSIGN and target is leaf else None
+    return Binding(leaf.value, next(_scopes(leaf)), value=None if value is leaf else value)
+
+
+def _imported(leaf: Node, parent: Node) -> Binding | None:
+    statement = parent if parent.kind == t.IMPORT else parent.parent
+    if statement is None or leaf is not parent.children[-1]:
+        return None
+    name, scope = parent.children[0].value, next(_scopes(statement))
+    if parent.role == "?imported":
+        paths = ((*_dotted(statement.children[0].value), name), (name,))
+        return Binding(leaf.value, scope, "import", paths=paths)
+    # `import a.b` binds `a`; `import a.b as c` binds `c` to `a.b`.
+    bound = leaf.value.partition(".")[0]
+    return Binding(bound, scope, "import", paths=(_dotted(name if leaf.role else bound),))
+
+
+def _dotted(module: str) -> DottedPath:
+    # A relative module gets a first part that no pattern can spell: `.time` is not `time`.
+    return (*["."] * module.startswith("."), *filter(None, module.split(".")))
+
+
+def _wildcards(node: Node) -> Iterator[DottedPath]:
+    if node.children and node.children[-1].text == "*":
+        yield _dotted(node.children[0].value)
+
+
+def _formats(call: Node) -> bool:
+    callee = call.children[0].bare()
+    if callee.kind != t.MEMBER or callee.children[-1].value != "format":
+        return False
+    return callee.children[0].bare().kind == t.STRING
+
+
+def _respell(data: bytes) -> bytes:
+    # `type(m).x = 1` would be read as a type alias.
+    data = data.replace(b"type(", b"typ_(")
+    # The scanner takes quadratic time over a run of comment lines, so a long run becomes one.
+    if data.count(b"#") > 1000:
+        data = re.sub(rb"(?m)(?:^[ \t]*#[^\n\"'{}\\]*\n){200,}", _one_comment, data)
+    return data
+
+
+def _one_comment(run: re.Match[bytes]) -> bytes:
+    return run[0][:-1].replace(b"\n", b" ") + b"\n" if b"guardlint" not in run[0] else run[0]
+
+
+def _repair(data: bytes, root: ts.Node) -> bytes:
+    # Defaults of type parameters.
+    data = blanked(data, rb"\b(?:class|def|type)\s+\w+(\[[^\n()]*=[^\n()]*\])\s*[:(=]")
+    # Inside brackets, a line indented less than its statement: join the lines for the parser.
+    joined, depth = bytearray(data), 0
+    tokens = (
+        rb"(?s)#[^\n]*|'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\""
+        rb"|'(?:\\.|[^\\'\n])*'|\"(?:\\.|[^\\\"\n])*\"|[][(){}\n]"
+    )
+    for token in re.finditer(tokens, data):
+        depth += (token[0] in b"([{") - (token[0] in b")]}")
+        if depth > 0 and token[0][:1] in b"#\n":
+            joined[token.start() : token.end()] = b" " * len(token[0])
+    return bytes(joined) if depth == 0 else data
+
+
+_BINDERS = frozenset({t.ASSIGN, t.PARAMETER, "augmented_assignment", "for", "for_in_clause"})
+_STRING = Shape(t.STRING, leaf=_quoted)
+_INTERPOLATION = Shape("", roles={"type_conversion": "?format", "format_specifier": "?format"})
+_DECORATORS = {"decorator": "?decorator"}
+_DEFINITION = {"name": t.NAME_ROLE, "type_parameters": "?generics"}
+_ASYNC = {"async": "?modifier"}
+_MODULE = Shape(t.LABEL, leaf=lambda text: "".join(text.split()))
+_IMPORT = Shape(t.IMPORT, roles={"module_name": "module"}, finish=_import)
+
+_SHAPES = {
+    **dict.fromkeys(["module", "block"], Shape(t.BLOCK)),
+    **dict.fromkeys(["integer", "float"], Shape(t.NUMBER, leaf=number)),
+    **dict.fromkeys(["true", "false", "none", "ellipsis"], Shape(t.CONSTANT, leaf=str)),
+    **dict.fromkeys(
+        ["binary_operator", "boolean_operator", "comparison_operator"], Shape(t.BINARY, None)
+    ),
+    **dict.fromkeys(["unary_operator", "not_operator"], Shape(t.UNARY, None)),
+    **dict.fromkeys(["tuple", "tuple_pattern", "expression_list", "pattern_list"], Shape(t.LIST)),
+    **dict.fromkeys(["list", "list_pattern"], Shape("array")),
+    **dict.fromkeys(["parameters", "lambda_parameters"], Shape(t.PARAMETERS, finish=_parameters)),
+    **dict.fromkeys(
+        ["default_parameter", "typed_parameter", "typed_default_parameter"],
+        Shape(t.PARAMETER, roles={"type": "?type", "value": "?default"}),
+    ),
+    **dict.fromkeys(["assignment", "named_expression"], Shape(t.ASSIGN, roles={"type": "?type"})),
+    **dict.fromkeys(["dotted_name", "relative_import", "wildcard_import"], _MODULE),
+    **dict.fromkeys(
+        ["import_statement", "import_from_statement", "future_import_statement"], _IMPORT
+    ),
+    **dict.fromkeys(["subscript", "generic_type"], Shape(t.INDEX)),
+    "aliased_import": Shape(_IMPORTED, roles={"alias": "?alias"}),
+    "identifier": Shape(t.NAME, leaf=str),
+    "attribute": Shape(t.MEMBER, finish=_member),
+    "member_type": Shape(t.MEMBER, finish=_member),
+    "union_type": Shape(t.BINARY, None),
+    "slice": Shape("slice", roles={":": "colon"}),
+    "call": Shape(t.CALL, finish=_call),
+    "argument_list": Shape(t.ARGUMENTS, roles={"keyword_argument": t.KEYWORD}),
+    "keyword_argument": Shape("keyword", finish=_keyword),
+    "dictionary": Shape("dictionary", roles={"pair": t.KEYWORD}),
+    "pair": Shape(t.PAIR),
+    "await": Shape("await", "await"),
+    "parenthesized_expression": Shape(t.GROUP),
+    "function_definition": Shape(
+        t.FUNCTION, roles={**_DEFINITION, **_ASYNC, "return_type": "?type"}, finish=_definition
+    ),
+    "lambda": Shape(t.FUNCTION, finish=_lambda),
+    "class_definition": Shape(t.CLASS, "class", _DEFINITION, finish=_definition),
+    "decorator": Shape(t.DECORATOR),
+    "expression_statement": Shape(t.STATEMENT, finish=_statement),
+    "return_statement": Shape(t.RETURN),
+    "raise_statement": Shape("raise", "raise", {"cause": "?cause"}),
+    "assert_statement": Shape("assert", "assert"),
+    "if_statement": Shape("if", roles={"alternative": "?else"}, finish=_if),
+    "elif_clause": Shape("elif"),
+    "for_statement": Shape("for", "for", {**_ASYNC, "alternative": "?else"}),
+    "while_statement": Shape("while", "while", {"alternative": "?else"}),
+    "with_statement": Shape("with", "with", {**_ASYNC, "with_clause": "?item"}),
+    "with_item": Shape("with_item", finish=_aliased),
+    "try_statement": Shape(
+        "try",
+        "try",
+        {"except_clause": "?handler", "else_clause": "?else", "finally_clause": "?finally"},
+    ),
+    "except_clause": Shape(t.HANDLER, "except", {"*": "?modifier"}, finish=_aliased),
+    "finally_clause": Shape("finally", "finally"),
+}
+
+GRAMMAR = Grammar(
+    wheel=lambda path: "tree_sitter_python:language",
+    shapes=_SHAPES,
+    makers={"string": _string, "concatenated_string": _string, "decorated_definition": _decorated},
+    spliced=frozenset(
+        {"type", "type_parameter", "else_clause", "with_clause", "as_pattern_target"}
+    ),
+    skipped=frozenset({"comment", "line_continuation"}),
+    comment_openers=b"#",
+    respell=_respell,
+    repair=_repair,
+)
+
+PYTHON = Language(
+    name="python",
+    aliases=("py", "python3", "pyi"),
+    suffixes=(".py", ".pyi", ".pyw"),
+    interpreters=("python",),
+    tests=r"(?:^|/)(?:tests?/|(?:test_[^/]*|[^/]*_test|tests|conftest)\.py$)",
+    parse=GRAMMAR.parse,
+    comments=GRAMMAR.comments,
+    locate=GRAMMAR.locate,
+    names=Names(_binding, _scopes, wildcards=_wildcards, formats=_formats),
+    readings={t.IMPORT: _import_readings},
+    contexts=(
+        Context("try: pass\n", kind=t.HANDLER),
+        Context("try: pass\n", kind="finally"),
+        Context(),
+        Context("", "\ndef f(): pass", t.DECORATOR),
+        Context("(", "\n)"),
+        Context("{", "\n}", t.PAIR),
+    ),
+    fillers=("{}", "**{}"),
+)
+
+LANGUAGES = (PYTHON,)

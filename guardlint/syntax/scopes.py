@@ -1,0 +1,53 @@
+"""Find what a name is bound to. The cost follows the name's occurrences, not the file's size."""
+
+from __future__ import annotations
+
+from guardlint.syntax.language import Binding, DottedPath, Names
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import IMPORT, Node
+
+
+def bindings(name: Node) -> list[Binding]:
+    """Return every binding of the variable that this name refers to; none if it is undeclared."""
+    language = name.source.language
+    if language is None or language.names is None:
+        return []
+    for scope in language.names.scopes(name):
+        declared, written = _bound_in(scope, name.value, language.names)
+        if any(binding.since <= name.start for binding in declared):
+            return declared + written
+    return []
+
+
+def wildcards(source: Source) -> list[DottedPath]:
+    """Return the modules that an undeclared name may come from."""
+    if "wildcards" not in source.memo:
+        names = source.language.names if source.language else None
+        nodes = (source.root.at(offset) for offset in source.occurrences(b"import"))
+        imports = [node for near in nodes for node in (near, *near.children) if node.kind == IMPORT]
+        found = [path for node in imports for path in names.wildcards(node)] if names else []
+        source.memo["wildcards"] = list(dict.fromkeys(found))
+    paths: list[DottedPath] = source.memo["wildcards"]
+    return paths
+
+
+def _bound_in(scope: Node, name: str, names: Names) -> tuple[list[Binding], list[Binding]]:
+    """Return the declarations that a scope makes of a name, and the assignments to that variable."""
+    memo = scope.source.memo
+    if (scope, name) not in memo:
+        found: list[tuple[int, Binding]] = []
+        for offset in scope.source.occurrences(name.encode(), scope.start, scope.end):
+            binding = names.binding(scope.at(offset))
+            if binding and binding.name == name and binding not in (b for _, b in found[-1:]):
+                found.append((offset, binding))
+        inner = [b.scope for _, b in found if b.scope and b.scope.start > scope.start]
+        memo[scope, name] = (
+            [binding for _, binding in found if binding.scope is scope],
+            [
+                binding
+                for offset, binding in found
+                if binding.scope is None and not any(s.start <= offset < s.end for s in inner)
+            ],
+        )
+    result: tuple[list[Binding], list[Binding]] = memo[scope, name]
+    return result

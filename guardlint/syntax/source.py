@@ -1,0 +1,122 @@
+"""One file's bytes, with what is derived from them on demand."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+from guardlint.syntax.language import Language, Span
+from guardlint.syntax.tree import Node
+
+BOM = b"\xef\xbb\xbf"
+_WORD = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
+_SPACES = bytes(byte if byte in _WORD else 32 for byte in range(256))
+
+
+def words(data: bytes) -> list[bytes]:
+    """Split into runs of ASCII letters, digits and underscores."""
+    return data.translate(_SPACES).split()
+
+
+class Source:
+    """A file, or a fragment of one. Offsets count bytes after any BOM."""
+
+    def __init__(
+        self,
+        path: str,
+        data: bytes,
+        language: Language | None,
+        host: Source | None = None,
+        offsets: Sequence[int] = (),
+    ) -> None:
+        self.path = path
+        self.data = data.removeprefix(BOM)
+        self.language = language
+        # For a fragment: the source it lies in, and the offset there of each of its bytes.
+        self.host = host
+        self.offsets = offsets
+        # What other modules have worked out about this source, each under its own keys.
+        self.memo: dict[Any, Any] = {}
+
+    @cached_property
+    def root(self) -> Node:
+        if self.language is None:
+            return Node(self, "file", 0, len(self.data))
+        return self.language.parse(self)
+
+    @cached_property
+    def comments(self) -> Sequence[Span]:
+        return self.language.comments(self) if self.language else ()
+
+    @cached_property
+    def lowered(self) -> bytes:
+        return self.data.lower()
+
+    @cached_property
+    def spaced(self) -> bytes:
+        """The words alone, each with a space on either side, one byte later than in `data`."""
+        data = self.lowered if self.language and self.language.folds_case else self.data
+        return b" %b " % data.translate(_SPACES)
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        lines = self.data.splitlines(keepends=True)
+        ended = self.data.endswith((b"\n", b"\r"))
+        return [0, *accumulate(map(len, lines if ended else lines[:-1]))]
+
+    @cached_property
+    def newline(self) -> str:
+        first = self.data[: self.line_starts[1]] if len(self.line_starts) > 1 else b"\n"
+        return "\r\n" if first.endswith(b"\r\n") else chr(first[-1])
+
+    @cached_property
+    def _ascii(self) -> bool:
+        return self.data.isascii()
+
+    def text(self, start: int, end: int) -> str:
+        return self.data[start:end].decode(errors="replace")
+
+    def line(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset)
+
+    def line_span(self, line: int) -> Span:
+        """Return the span of a line without its line end."""
+        starts = self.line_starts
+        start, end = starts[line - 1], starts[line] if line < len(starts) else len(self.data)
+        while end > start and self.data[end - 1] in b"\r\n":
+            end -= 1
+        return start, end
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Return the line and the column in code points, both from 1."""
+        line = self.line(offset)
+        start = self.line_starts[line - 1]
+        return line, 1 + (offset - start if self._ascii else len(self.text(start, offset)))
+
+    def occurrences(self, word: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
+        """Yield where a whole word stands, or anything else wherever it stands."""
+        end = len(self.data) if end is None else end
+        if word.translate(None, _WORD):
+            return find_all(self.data, word, start, end)
+        return find_all(self.spaced, b" %b " % word, start, end + 2)
+
+    def in_comment(self, offset: int) -> bool:
+        index = bisect_right(self.comments, (offset, len(self.data))) - 1
+        return index >= 0 and offset < self.comments[index][1]
+
+    def in_file(self, start: int, end: int) -> Span:
+        """Return where a span of this source lies in the file that holds it."""
+        if self.host is None:
+            return start, end
+        first = self.offsets[min(start, len(self.offsets) - 1)]
+        return self.host.in_file(first, self.offsets[end - 1] + 1 if end > start else first)
+
+
+def find_all(data: bytes, needle: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
+    at = data.find(needle, start, end)
+    while at >= 0:
+        yield at
+        at = data.find(needle, at + 1, end)
