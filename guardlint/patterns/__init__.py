@@ -1,0 +1,1 @@
+"""Compile, match and fill in patterns. Nothing here knows a language by name."""

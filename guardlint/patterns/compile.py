@@ -1,0 +1,213 @@
+"""Parse a pattern with its language's own parser.
+
+Each hole is replaced by an identifier, and the text is tried in each of the language's contexts.
+"""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator
+from itertools import combinations, islice, product
+from typing import NamedTuple
+
+from guardlint.model import GuardlintError
+from guardlint.patterns.pattern import (
+    DEEP,
+    ELLIPSIS,
+    HOLE,
+    RUN,
+    STRING_HOLE,
+    Pattern,
+    pattern_of,
+)
+from guardlint.syntax import tree as t
+from guardlint.syntax.language import Context, Language
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node
+
+CAPTURE = r"\$(?:\.\.\.)?[A-Z_][A-Z0-9_]*\b"
+# `...` that touches a name is the language's own: a spread, or a variadic parameter.
+_HOLES = (
+    rf"(?<![\w$]){CAPTURE}|<\.\.\.(?=\s)|(?<=\s)\.\.\.>"
+    r"|(?<![\w)\]])\.\.\.(?![\w(\[{$])|(?<=[\"'`])\.\.\.(?=\$?\{)"
+)
+_MARK = "guardlint_hole_"
+_MOST_CHARACTERS = 10_000
+_MOST_SPELLINGS = 400
+# These can span the same text as their only child, and it is the child that `...` stands for.
+_LISTS = frozenset({t.BLOCK, t.ARGUMENTS, t.PARAMETERS})
+
+
+class Hole(NamedTuple):
+    """A hole as it was written, and the span of what stands in for it."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Parsed(NamedTuple):
+    """A pattern as code: its top nodes, in a source where the holes are identifiers."""
+
+    nodes: list[Node]
+    holes: list[Hole]
+
+    def pattern(self, node: Node) -> Pattern:
+        return _restored(pattern_of(node, self._special), self.holes)
+
+    def code_holes(self) -> list[Hole]:
+        """Return the holes, without any `...` that is only text in a string."""
+        root = self.nodes[0].source.root
+        in_text = (t.STRING, t.TEXT)
+        return [h for h in self.holes if h.text != "..." or root.at(h.start).kind not in in_text]
+
+    def _special(self, node: Node) -> Pattern | None:
+        if node.kind in _LISTS:
+            return None
+        for index, hole in enumerate(self.holes):
+            if hole.text == "<...":
+                if node.kind == t.CALL and node.children[0].start == hole.start:
+                    inner = node.children[-1].children
+                    if node.children[0].kind == t.NAME and len(inner) == 1:
+                        return Pattern(DEEP, children=(pattern_of(inner[0], self._special),))
+            elif hole.start <= node.start and _end(node) <= hole.end and node.start < node.end:
+                if "..." in hole.text:
+                    return Pattern(ELLIPSIS, "" if hole.text == "..." else hole.text)
+                if not node.children:
+                    return Pattern(HOLE, hole.text)
+            elif node.kind == t.STRING and node.value == _name(index):
+                return Pattern(STRING_HOLE, "" if hole.text == "..." else hole.text)
+        return None
+
+
+def compile_pattern(text: str, language: Language) -> Pattern:
+    """Return the pattern, or raise an error that says why it is none."""
+    parsed = parse_pattern(text, language)
+    try:
+        parts = tuple(parsed.pattern(node)._replace(role="") for node in parsed.nodes)
+    except RecursionError:
+        raise GuardlintError("the pattern is nested too deeply. Use a shorter one.") from None
+    pattern = parts[0] if len(parts) == 1 else Pattern(RUN, children=parts)
+    while pattern.kind == DEEP:
+        pattern = pattern.children[0]
+    if all(part.kind == ELLIPSIS for part in parts):
+        raise GuardlintError("`...` alone would match anything. Write the code around it.")
+    return pattern
+
+
+def parse_pattern(text: str, language: Language) -> Parsed:
+    text = textwrap.dedent(text.replace("\r\n", "\n")).strip()
+    if not language.contexts:
+        raise GuardlintError(f"{language.name} has no code patterns. Use `text` instead.")
+    if not text or len(text) > _MOST_CHARACTERS:
+        raise GuardlintError(f"a pattern must have between 1 and {_MOST_CHARACTERS} characters.")
+    pieces = re.split(f"({language.holes or _HOLES})", text)
+    contexts = [
+        each for each in language.contexts if not (each.unless and re.match(each.unless, text))
+    ]
+    for fillers in islice(_fillings(pieces[1::2], language.fillers), _MOST_SPELLINGS):
+        for context in contexts:
+            if parsed := _parse(pieces, fillers, context, language):
+                return parsed
+    hint = "Write whole code, with `$NAME` for one part and `...` for any number."
+    if re.search(r"\$\$\$", text):
+        hint = "Write `...` or `$...ARGS` for any number of parts, not `$$$`."
+    elif re.search(r"\$[a-z]", text):
+        hint = "A hole's name is in capitals, as in `$NAME`."
+    raise GuardlintError(f"the pattern `{text}` does not parse as {language.name}.\n{hint}")
+
+
+def _fillings(holes: list[str], fillers: tuple[str, ...]) -> Iterator[dict[int, str]]:
+    """Yield choices of another filler for some of the ellipses, fewest changes first."""
+    dots = [i for i, hole in enumerate(holes) if hole == "..." or hole.startswith("$...")]
+    for count in range(len(dots) + 1):
+        for changed in combinations(dots, count):
+            for chosen in product(fillers[1:], repeat=count):
+                yield dict(zip(changed, chosen, strict=True))
+        if len(fillers) == 1:
+            return
+
+
+def _parse(
+    pieces: list[str], fillers: dict[int, str], context: Context, language: Language
+) -> Parsed | None:
+    data, holes = context.before.encode(), []
+    start = len(data)
+    for index, hole in enumerate(pieces[1::2]):
+        data += _encoded(pieces[2 * index])
+        filler = {"<...": "{}(", "...>": ")"}.get(hole) or fillers.get(index, "{}")
+        stand_in = filler.replace("{}", _name(index)).encode()
+        holes.append(Hole(hole, len(data), len(data) + len(stand_in)))
+        data += stand_in
+    data += _encoded(pieces[-1])
+    suffix = context.suffix or next(iter(language.suffixes), "")
+    source = Source(f"pattern{suffix}", data + context.after.encode(), language)
+    if not is_sound(source):
+        return None
+    nodes = _spanning(source.root, start, len(data))
+    if len(nodes) == 1 and not context.kind:
+        while nodes[0].kind in (t.STATEMENT, "imports") and len(nodes[0].children) == 1:
+            nodes = list(nodes[0].children)
+    elif len(nodes) > 1 and (context.kind or (nodes[0].parent and nodes[0].parent.kind != t.BLOCK)):
+        return None
+    if not nodes or context.kind not in ("", nodes[0].kind):
+        return None
+    return Parsed(nodes, holes)
+
+
+def is_sound(source: Source) -> bool:
+    """Say whether all of a source parsed."""
+    root = source.root
+    if hasattr(root.raw, "has_error"):
+        return not root.raw.has_error
+    return all(node.kind != t.ERROR for node in root.walk())
+
+
+def _spanning(root: Node, start: int, end: int) -> list[Node]:
+    """Return the nodes that the text between two offsets consists of."""
+    node = root
+    while True:
+        inside = [c for c in node.children if c.start < end and c.end > start and c.start < c.end]
+        if all(start <= child.start and _end(child) <= end for child in inside):
+            if len(inside) == 1 and inside[0].kind == t.BLOCK and inside[0].raw is None:
+                node = inside[0]
+                continue
+            return inside if _covers(inside, start, end) else []
+        if len(inside) != 1:
+            return []
+        node = inside[0]
+
+
+def _covers(nodes: list[Node], start: int, end: int) -> bool:
+    """Say whether these nodes leave out nothing of the text but comments and separators."""
+    if not nodes:
+        return False
+    source = nodes[0].source
+    outside = (*range(start, nodes[0].start), *range(nodes[-1].end, end))
+    return all(source.data[at] in b" \t\n;," or source.in_comment(at) for at in outside)
+
+
+def _end(node: Node) -> int:
+    return node.start + len(node.source.data[node.start : node.end].rstrip(b"; \n"))
+
+
+def _name(index: int) -> str:
+    return f"{_MARK}{index}_"
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+def _restored(pattern: Pattern, holes: list[Hole]) -> Pattern:
+    """Put back what only looked like a hole, as in the middle of a string."""
+
+    def written(mark: re.Match[str]) -> str:
+        return holes[int(mark[1])].text if int(mark[1]) < len(holes) else mark[0]
+
+    value = re.sub(rf"{_MARK}(\d+)_", written, pattern.value)
+    children = tuple(_restored(child, holes) for child in pattern.children)
+    if pattern.kind == t.STATEMENT and [child.kind for child in children] == [ELLIPSIS]:
+        return children[0]._replace(role=pattern.role)
+    return pattern._replace(value=value, children=children)

@@ -1,0 +1,325 @@
+"""Match a pattern against one node, backtracking under a step budget."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from guardlint.patterns.pattern import (
+    ANONYMOUS,
+    DEEP,
+    ELLIPSIS,
+    HOLE,
+    RUN,
+    STRING_HOLE,
+    Pattern,
+    essence,
+)
+from guardlint.syntax import tree as t
+from guardlint.syntax.meaning import BEHIND_NAMES, readings, spellings, views
+from guardlint.syntax.tree import KEYWORD, OPTIONAL, Node, Reading
+
+STEP_BUDGET = 1_000_000
+SEQUENCE = "sequence"  # the kind of what `$...ARGS` captures
+CONTENT = "content"  # the kind of what `"$X"` captures
+
+Captures: TypeAlias = Mapping[str, Node]
+# Statements still to be matched, as a linked list: `...` can step into one without copying.
+_Rest: TypeAlias = "tuple[Node, _Rest] | None"
+_WORDS = frozenset({t.NAME, t.LABEL, CONTENT})
+
+
+class OutOfSteps(Exception):
+    """One attempt to match took more than the budget."""
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    # The matched node; for a run of statements, the first of them.
+    node: Node
+    captures: Captures
+
+
+def match_at(pattern: Pattern, node: Node, captures: Captures) -> Iterator[Match]:
+    """Yield each way in which the pattern matches this node, or a run that starts at it."""
+    if pattern.kind == RUN:
+        return Matcher().run(pattern, node, captures)
+    if node.kind != pattern.kind and not _may_differ(pattern, node):
+        return iter(())
+    return (Match(node.start, node.end, node, c) for c in Matcher().root(pattern, node, captures))
+
+
+def _may_differ(pattern: Pattern, node: Node) -> bool:
+    """Say whether a pattern's root can match a node of another kind."""
+    if pattern.kind == HOLE:
+        return node.kind not in (t.LABEL, t.TOKEN, t.TEXT, t.GROUP, t.STATEMENT, t.ARGUMENTS)
+    if pattern.kind == STRING_HOLE:
+        return node.kind == t.STRING
+    if node.kind == t.NAME:
+        return pattern.kind == t.MEMBER
+    if _is_chain(pattern):
+        return node.kind in (t.CALL, t.INDEX)
+    language = node.source.language
+    return language is not None and node.kind in language.readings
+
+
+class Matcher:
+    """One attempt. Every method yields the captures with which its part matches."""
+
+    def __init__(self) -> None:
+        self.steps = STEP_BUDGET
+
+    def root(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
+        yield from self.spelt(pattern, node, captures)
+        if pattern.kind != HOLE:
+            for spelling in spellings(node):
+                yield from self.spelt(pattern, spelling, captures)
+
+    def run(self, pattern: Pattern, first: Node, captures: Captures) -> Iterator[Match]:
+        block = first.parent
+        if block is None or block.kind != t.BLOCK:
+            return
+        index = block.children.index(first)
+        if index and pattern.children[0].kind == ELLIPSIS:
+            return
+        rest = _linked(block.children[index:], None)
+        for found, end in self.statements(pattern.children, rest, captures, first.start, False):
+            yield Match(first.start, end, first, found)
+
+    def node(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
+        yield from self.spelt(pattern, node, captures)
+        if pattern.kind in (HOLE, ELLIPSIS, DEEP):
+            return
+        if node.kind == t.NAME and pattern.kind not in BEHIND_NAMES and pattern.kind != STRING_HOLE:
+            return
+        if node.kind not in (t.LABEL, t.BLOCK, t.ARGUMENTS) and readings(node):
+            for view in list(views(node))[1:]:
+                yield from self.spelt(pattern, view, captures)
+
+    def spelt(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
+        """Match the node as it is written; its children may still be read in other ways."""
+        self.steps -= 1
+        if self.steps < 0:
+            raise OutOfSteps
+        kind = pattern.kind
+        if kind == HOLE:
+            yield from _bind(pattern.value, node, captures)
+        elif kind == ELLIPSIS:
+            yield from self.skip(pattern, [node], node, captures)
+        elif kind == STRING_HOLE:
+            if node.kind == t.STRING:
+                yield from _bind(pattern.value, _content(node), captures)
+        elif kind == DEEP:
+            for part in node.walk():
+                yield from self.within(pattern.children[0], part, captures)
+        elif kind == t.STATEMENT:
+            yield from self.statement(pattern, node, captures)
+        elif _is_chain(pattern):
+            yield from self.chain(pattern.children[0], node, captures)
+        elif kind == node.kind and pattern.value == node.value:
+            if kind == t.BLOCK:
+                rest = _linked(node.children, None)
+                ends = self.statements(pattern.children, rest, captures, 0, True, node)
+                yield from (found for found, _ in ends)
+            elif pattern.children:
+                yield from self.children(pattern.children, node, captures)
+            elif not (node.children if kind == t.OBJECT else node.operands):
+                yield captures
+
+    def within(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
+        """Match one of the nodes that a search at any depth comes to."""
+        if pattern.kind in (node.kind, DEEP) or _may_differ(pattern, node):
+            yield from self.root(pattern, node, captures)
+
+    def statement(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
+        """An expression written as a statement also matches where its value is used."""
+        expression = pattern.children[0]
+        if expression.kind in (HOLE, DEEP):
+            plain = node.kind == t.STATEMENT and len(node.children) == 1
+            yield from self.spelt(expression, node.children[0] if plain else node, captures)
+        elif not _is_compound(node):
+            stack = [node]
+            while stack:
+                part = stack.pop()
+                yield from self.within(expression, part, captures)
+                stack.extend(child for child in reversed(part.children) if child.kind != t.BLOCK)
+
+    def chain(self, start: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
+        """`a. ... .b()`: any number of members and calls may follow `a`."""
+        while True:
+            yield from self.node(start, node, captures)
+            node = node.bare()
+            if node.kind not in (t.MEMBER, t.CALL, t.INDEX) or not node.children:
+                return
+            node = node.children[0]
+
+    def children(
+        self, patterns: Sequence[Pattern], parent: Node, captures: Captures
+    ) -> Iterator[Captures]:
+        loose = [p for p in patterns if p.role.startswith((OPTIONAL, KEYWORD))]
+        if not loose:
+            return self.ordered(patterns, parent.operands, parent, captures)
+        # An ellipsis takes what the others leave, so it goes last.
+        loose.sort(key=lambda pattern: pattern.kind == ELLIPSIS)
+        ordered = [p for p in patterns if not p.role.startswith((OPTIONAL, KEYWORD))]
+        return self.unordered(loose, ordered, parent.children, parent, captures)
+
+    def unordered(
+        self,
+        loose: Sequence[Pattern],
+        ordered: Sequence[Pattern],
+        nodes: Sequence[Node],
+        parent: Node,
+        captures: Captures,
+    ) -> Iterator[Captures]:
+        if not loose:
+            left = [node for node in nodes if not node.role.startswith(OPTIONAL)]
+            yield from self.ordered(ordered, left, parent, captures)
+            return
+        pattern = loose[0]
+        if pattern.kind == ELLIPSIS:
+            others = [node for node in nodes if node.role != pattern.role]
+            taken = [node for node in nodes if node.role == pattern.role]
+            for found in self.skip(pattern, taken, parent, captures):
+                yield from self.unordered(loose[1:], ordered, others, parent, found)
+            return
+        for index, node in enumerate(nodes):
+            if node.role == pattern.role:
+                for found in self.node(pattern, node, captures):
+                    others = [*nodes[:index], *nodes[index + 1 :]]
+                    yield from self.unordered(loose[1:], ordered, others, parent, found)
+
+    def ordered(
+        self,
+        patterns: Sequence[Pattern],
+        nodes: Sequence[Node],
+        parent: Node,
+        captures: Captures,
+        at: int = 0,
+    ) -> Iterator[Captures]:
+        if not patterns:
+            if at == len(nodes):
+                yield captures
+            return
+        pattern, later = patterns[0], patterns[1:]
+        if pattern.kind == ELLIPSIS:
+            for end in range(at if later else len(nodes), len(nodes) + 1):
+                self.steps -= 1
+                for found in self.skip(pattern, nodes[at:end], parent, captures):
+                    yield from self.ordered(later, nodes, parent, found, end)
+        elif at < len(nodes) and _fits(pattern, nodes[at]):
+            for found in self.node(pattern, nodes[at], captures):
+                yield from self.ordered(later, nodes, parent, found, at + 1)
+
+    def skip(
+        self, pattern: Pattern, nodes: Sequence[Node], parent: Node, captures: Captures
+    ) -> Iterator[Captures]:
+        if self.steps < 0:
+            raise OutOfSteps
+        if pattern.value in ANONYMOUS:
+            return iter((captures,))
+        return _bind(pattern.value, sequence(nodes, parent), captures)
+
+    def statements(
+        self,
+        patterns: Sequence[Pattern],
+        rest: _Rest,
+        captures: Captures,
+        end: int,
+        whole: bool,
+        block: Node | None = None,
+    ) -> Iterator[tuple[Captures, int]]:
+        """Also yield where the statements end. Unless `whole`, more of them may follow."""
+        if not patterns:
+            if rest is None or not whole:
+                yield captures, end
+            return
+        pattern, later = patterns[0], patterns[1:]
+        if pattern.kind != ELLIPSIS:
+            if rest:
+                for found in self.node(pattern, rest[0], captures):
+                    yield from self.statements(later, rest[1], found, rest[0].end, whole, block)
+            return
+        block = block or (rest and rest[0].parent)
+        skipped: list[Node] = []
+        while True:
+            self.steps -= 1
+            if later or rest is None:
+                for found in self.skip(pattern, skipped, block, captures) if block else [captures]:
+                    yield from self.statements(later, rest, found, end, whole, block)
+            if rest is None:
+                return
+            statement, rest = rest
+            skipped.append(statement)
+            end = statement.end
+            # What follows a plain `...` may be nested in a statement that it passes.
+            if later and not pattern.value:
+                rest = _linked(_inner(statement), rest)
+
+
+def sequence(nodes: Sequence[Node], parent: Node) -> Node:
+    """Return one node for several, as `$...ARGS` captures them."""
+    whole = Reading(parent, SEQUENCE, "", tuple(nodes))
+    whole.start, whole.end = (nodes[0].start, nodes[-1].end) if nodes else (parent.end, parent.end)
+    return whole
+
+
+def _bind(name: str, node: Node, captures: Captures) -> Iterator[Captures]:
+    if name in ANONYMOUS:
+        yield captures
+    elif name not in captures:
+        yield {**captures, name: node}
+    elif _same(captures[name].bare(), node.bare()):
+        yield captures
+
+
+def _same(one: Node, other: Node) -> bool:
+    if one.kind in _WORDS or other.kind in _WORDS:
+        return one.kind in _WORDS and other.kind in _WORDS and one.value == other.value
+    return essence(one) == essence(other)
+
+
+def _content(string: Node) -> Node:
+    content = Reading(string, CONTENT, string.value)
+    at = string.source.data.find(string.value.encode(), string.start, string.end)
+    if at >= 0:
+        content.start, content.end = at, at + len(string.value.encode())
+    return content
+
+
+def _fits(pattern: Pattern, node: Node) -> bool:
+    # A reading borrows real nodes as its children, and those keep the roles they had.
+    return pattern.role == node.role or not (pattern.role or node.role.startswith(KEYWORD))
+
+
+def _is_chain(pattern: Pattern) -> bool:
+    return pattern.kind == t.MEMBER and pattern.children[-1].kind == ELLIPSIS
+
+
+def _is_compound(statement: Node) -> bool:
+    return any(child.kind == t.BLOCK for child in statement.bare().children)
+
+
+def _inner(statement: Node) -> list[Node]:
+    """Return a compound statement's parts, or the functions that a simple one holds."""
+    statement = statement.bare()
+    if statement.kind == t.BLOCK:
+        return list(statement.children)
+    if _is_compound(statement):
+        parts = (c.children if c.kind == t.BLOCK else (c,) for c in statement.children)
+        return [node for part in parts for node in part]
+    found, stack = [], list(reversed(statement.children))
+    while stack:
+        node = stack.pop()
+        if _is_compound(node):
+            found.append(node)
+        else:
+            stack.extend(reversed(node.children))
+    return found
+
+
+def _linked(nodes: Sequence[Node], rest: _Rest) -> _Rest:
+    for node in reversed(nodes):
+        rest = (node, rest)
+    return rest

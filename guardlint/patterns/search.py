@@ -1,0 +1,154 @@
+"""Find the nodes at which a pattern can match: from each of its words' hits, outward."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from guardlint.patterns.anchors import ANY_DEPTH, anchors, operator
+from guardlint.patterns.pattern import DEEP, ELLIPSIS, RUN, Pattern
+from guardlint.syntax import tree as t
+from guardlint.syntax.language import Names
+from guardlint.syntax.meaning import is_alias
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node
+
+# Kinds that only a grammar's own node types give, so that a query finds them all.
+_LOCATABLE = frozenset({t.CALL, t.FUNCTION, t.ASSIGN, t.DECORATOR, t.OBJECT})
+_TEXTS = frozenset({t.STRING, t.TEXT, t.TEMPLATE})
+
+
+def candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None = None) -> list[Node]:
+    """Return, in source order, every node at which the pattern may match.
+
+    `hints` are offsets, of which the caller knows that one lies in each match that it wants.
+    """
+    key = ("candidates", id(pattern), hints is None)
+    if key not in source.memo or hints is not None:
+        found = _candidates(pattern, source, hints)
+        # The pattern is kept with the result so that its id is not used again.
+        source.memo[key] = pattern, sorted(found, key=lambda node: (node.start, -node.end))
+    nodes: list[Node] = source.memo[key][1]
+    return nodes
+
+
+def is_anchored(pattern: Pattern, source: Source) -> bool:
+    """Say whether finding the pattern's candidates is cheaper than walking a part of the tree."""
+    language = source.language
+    return bool(language and language.anchored and anchors(pattern) and not source.memo.get("walk"))
+
+
+def hits(pattern: Pattern, source: Source) -> tuple[list[Node], int] | None:
+    """Return the innermost nodes at the pattern's rarest word and its aliases, and the word's depth.
+
+    None where that says nothing, because the pattern has no word or a wildcard import hides it.
+    """
+    words = anchors(pattern)
+    if not words:
+        return None
+    word, depth = words[0]
+    if len(words) > 1:
+        word, depth = min(words, key=lambda each: source.spaced.count(b" %b " % each.word))
+    nodes = _followed(source.occurrences(word), pattern, source)
+    return None if nodes is None else (nodes, depth)
+
+
+def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -> Iterable[Node]:
+    language = source.language
+    if language is None or not language.anchored or source.memo.get("walk"):
+        return source.root.walk()
+    first = pattern.children[0] if pattern.kind == RUN else pattern
+    found = hits(first, source) or hits(pattern, source)
+    if found is None and not anchors(pattern):
+        offsets: Iterable[int] | None = hints
+        if offsets is None and (symbol := operator(pattern)):
+            offsets = source.occurrences(symbol)
+        if offsets is None and pattern.kind in _LOCATABLE:
+            offsets = language.locate(source, pattern.kind)
+        nodes = None if offsets is None else _followed(offsets, pattern, source)
+        found = None if nodes is None else (nodes, ANY_DEPTH)
+    if found is None:
+        return source.root.walk()
+    nodes, depth = found
+    if pattern.kind != RUN:
+        return _outward(nodes, depth, pattern)
+    around = _outward(nodes, ANY_DEPTH, pattern)
+    if anchors(first) and first.kind != ELLIPSIS:
+        return [node for node in around if node.parent and node.parent.kind == t.BLOCK]
+    return [child for node in around if node.kind == t.BLOCK for child in node.children]
+
+
+def _outward(leaves: Iterable[Node], depth: int, pattern: Pattern) -> dict[Node, int]:
+    reached: dict[Node, int] = {}
+    for leaf in leaves:
+        node: Node | None = leaf
+        # A word in a string may be a joined piece, or the module of a `require`.
+        in_text = leaf.kind in _TEXTS and depth != ANY_DEPTH
+        left = depth
+        while node and reached.get(node, -1) < left:
+            reached[node] = left
+            if pattern.kind == t.FUNCTION and node.kind in (t.ASSIGN, t.PAIR):
+                # The function takes its name from what it is assigned to.
+                reached.setdefault(node.children[-1], 0)
+            if pattern.kind == t.IMPORT and node.kind == t.ASSIGN:
+                # So does a `require`.
+                reached.update(dict.fromkeys(node.children[-1].walk(), ANY_DEPTH))
+            node = node.parent
+            if node and node.kind == t.BLOCK:
+                in_text = False
+            if node and left != ANY_DEPTH and not in_text and node.kind not in _UNCOUNTED:
+                left -= 1
+    return reached
+
+
+# Nodes that code can have where the pattern has none.
+_UNCOUNTED = frozenset({*t.TRANSPARENT, "computed_property_name"})
+
+
+def _followed(offsets: Iterable[int], pattern: Pattern, source: Source) -> list[Node] | None:
+    """Return the nodes at these offsets, and at every name that is bound to code around one."""
+    leaves = [source.root.at(offset) for offset in offsets]
+    names = source.language.names if source.language else None
+    if names is None:
+        return leaves
+    functions = any(
+        part.kind in (t.FUNCTION, DEEP) for child in pattern.children for part in child.walk()
+    )
+    seen: set[Node] = set()
+    followed: set[tuple[str, Node]] = set()
+    for leaf in leaves:  # grows as aliases are found
+        for binder in _binders(leaf, functions, seen):
+            if binder.kind == t.IMPORT and any(names.wildcards(binder)):
+                return None
+            for name, scope in _aliases(binder, leaf, names):
+                if (name, scope) not in followed:
+                    followed.add((name, scope))
+                    uses = source.occurrences(name.encode(), scope.start, scope.end)
+                    leaves.extend(scope.at(offset) for offset in uses)
+    return leaves
+
+
+def _binders(leaf: Node, functions: bool, seen: set[Node]) -> Iterator[Node]:
+    node: Node | None = leaf
+    while node and node not in seen and (functions or node.kind != t.BLOCK):
+        if node.kind == t.IMPORT:
+            yield node
+            return
+        seen.add(node)
+        if node.kind == t.ASSIGN or (functions and node.kind == t.FUNCTION):
+            yield node
+        node = node.parent
+
+
+def _aliases(binder: Node, hit: Node, names: Names) -> Iterator[tuple[str, Node]]:
+    if binder.kind == t.FUNCTION:
+        targets: Iterable[Node] = filter(None, [binder.part(t.NAME_ROLE)])
+    elif binder.kind == t.ASSIGN:
+        targets = (node for target in binder.operands[:1] for node in target.walk())
+    else:
+        # A hit in one name of an import says nothing of the others.
+        name = next((c for c in binder.children if c.start <= hit.start < c.end and c.role), binder)
+        targets = name.walk()
+    for target in targets:
+        binding = None if target.children else names.binding(target)
+        if binding and binding.scope and is_alias(binding):
+            yield binding.name, binding.scope
