@@ -1,0 +1,1 @@
+"""Run rules on one source."""

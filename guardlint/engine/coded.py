@@ -1,0 +1,263 @@
+"""The public API for rules written in Python. docs/plugins.md describes it, and it is frozen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from guardlint.engine.values import texts
+from guardlint.patterns.compile import compile_pattern
+from guardlint.patterns.match import SEQUENCE, Match, match_at
+from guardlint.patterns.pattern import Pattern
+from guardlint.patterns.search import candidates, is_anchored
+from guardlint.syntax import tree as t
+from guardlint.syntax.meaning import definition, dotted_names, is_constant
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node
+
+if TYPE_CHECKING:
+    import libcst
+    import libcst.metadata
+    import tree_sitter
+
+_PATTERNS: dict[tuple[str, str], Pattern] = {}
+
+
+class Code:
+    """A piece of a file: a match of a pattern, one of its captures, or a range."""
+
+    __slots__ = ("_match",)
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+
+    @property
+    def start(self) -> int:
+        """The offset of the first byte in `File.data`."""
+        return self._match.start
+
+    @property
+    def end(self) -> int:
+        return self._match.end
+
+    @property
+    def text(self) -> str:
+        node = self._match.node
+        whole = (node.start, node.end) == (self.start, self.end)
+        return node.text if whole else node.source.text(self.start, self.end)
+
+    @property
+    def value(self) -> str:
+        """The content of the string that this is or stands for; otherwise its text."""
+        return [self.text, *texts(self._match.node)][-1]
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Each dotted name of a name or member, with imports resolved: `s` and `time.sleep`."""
+        return frozenset(dotted_names(self._match.node))
+
+    @property
+    def constant(self) -> bool:
+        """Whether this holds nothing but literals, and names that are bound once to them."""
+        return is_constant(self._match.node)
+
+    @property
+    def definition(self) -> Code | None:
+        """For a name that is bound once in this file, its value or function."""
+        value = definition(self._match.node.bare())
+        return _code(value.bare()) if value else None
+
+    @property
+    def items(self) -> tuple[Code, ...]:
+        """The parts of what `$...NAME` captured, or the items of a list."""
+        return tuple(map(_code, self._match.node.bare().operands))
+
+    def __getitem__(self, capture: str) -> Code:
+        return _code(self._match.captures[capture])
+
+    def get(self, capture: str) -> Code | None:
+        return self[capture] if capture in self._match.captures else None
+
+    def matches(self, *patterns: str) -> Code | None:
+        """Match this very code, inside any parentheses and casts, against the first that fits."""
+        return _first(patterns, [self._match.node.bare()])
+
+    def enclosing(self, *patterns: str) -> Code | None:
+        """Return the nearest code around this that matches one of the patterns."""
+        return _first(patterns, self._match.node.ancestors())
+
+    def find(self, *patterns: str) -> list[Code]:
+        """Return the matches at any depth inside this code, itself included, in source order."""
+        node, source = self._match.node, self._match.node.source
+        whole = (
+            node.parent if self.end > node.end and node.parent and node.kind != SEQUENCE else node
+        )
+        found: dict[tuple[int, int], Code] = {}
+        for text in patterns:
+            pattern = _compiled(text, source)
+            direct = node is source.root or (
+                self.end - self.start > 400 and is_anchored(pattern, source)
+            )
+            for each in candidates(pattern, source) if direct else whole.walk():
+                if self.start <= each.start and each.end <= self.end:
+                    for match in match_at(pattern, each, {}):
+                        found.setdefault((match.start, -match.end), Code(match))
+        return [found[span] for span in sorted(found)]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Code) and (self.start, self.end) == (other.start, other.end)
+
+    def __hash__(self) -> int:
+        return hash((self.start, self.end))
+
+    def __repr__(self) -> str:
+        return f"Code({self.text!r})"
+
+
+class File:
+    """The one file that a coded rule is given. Each tree is built when first asked for."""
+
+    __slots__ = ("_source", "options")
+
+    def __init__(self, source: Source, options: Mapping[str, Any]) -> None:
+        self._source = source
+        #: The lesson's options, with the project's settings applied.
+        self.options = options
+
+    @property
+    def path(self) -> str:
+        """The path from the project root, with forward slashes."""
+        return self._source.path
+
+    @property
+    def language(self) -> str:
+        return self._source.language.name if self._source.language else ""
+
+    @property
+    def data(self) -> bytes:
+        """The content, without any BOM."""
+        return self._source.data
+
+    @property
+    def tree(self) -> tree_sitter.Tree:
+        """tree-sitter's tree. Take text from `data`: the parser may have been given a respelling."""
+        if not hasattr(self._source.root.raw, "has_error"):
+            raise TypeError(f"{self.language or 'this file'} is not parsed by tree-sitter")
+        tree: tree_sitter.Tree = self._source.memo["tree"]
+        return tree
+
+    @property
+    def cst(self) -> libcst.Module:
+        """libcst's tree of a Python file."""
+        return self._metadata().module
+
+    @property
+    def scopes(self) -> Mapping[libcst.CSTNode, libcst.metadata.Scope | None]:
+        """libcst's scope of each node of `cst`."""
+        from libcst.metadata import ScopeProvider
+
+        return self._metadata().resolve(ScopeProvider)
+
+    def find(self, *patterns: str) -> list[Code]:
+        """Return the matches of these patterns, in source order."""
+        return _code(self._source.root).find(*patterns)
+
+    def at(self, place: Place, **captures: Place) -> Code:
+        """Return the code at a node of either tree, or at a range of bytes, to yield as a finding.
+
+        The lesson's title and instruction can name the captures: `NAME=` gives `$NAME`.
+        """
+        match = self._located(place)
+        named = {f"${name}": self._located(each).node for name, each in captures.items()}
+        return Code(match._replace(captures={**match.captures, **named}))
+
+    def _located(self, place: Place) -> Match:
+        if isinstance(place, Code):
+            return place._match
+        if isinstance(place, tuple):
+            start, end = place
+        elif hasattr(place, "start_byte") and hasattr(place, "end_byte"):
+            start, end = place.start_byte, min(place.end_byte, len(self.data))
+        else:
+            from libcst.metadata import PositionProvider
+
+            span = self._metadata().resolve(PositionProvider)[place]
+            start, end = (self._offset(at.line, at.column) for at in (span.start, span.end))
+        if not 0 <= start <= end <= len(self.data):
+            raise ValueError(f"bytes {start} to {end} are not in the file")
+        around = self._source.root.at(start)
+        while around.parent and around.end < end:
+            around = around.parent
+        if (around.start, around.end) != (start, end):
+            parent, around = around, Node(self._source, t.TEXT, start, end)
+            around.parent = parent
+        return Match(start, end, around, {})
+
+    def _offset(self, line: int, column: int) -> int:
+        start, end = self._source.line_span(min(line, len(self._source.line_starts)))
+        before = self.data[start:end].decode(errors="surrogateescape")[:column]
+        return start + len(before.encode(errors="surrogateescape"))
+
+    def _metadata(self) -> libcst.MetadataWrapper:
+        import libcst
+
+        if self.language != "python":
+            raise TypeError("only Python has a libcst tree")
+        memo = self._source.memo
+        if "libcst" not in memo:
+            module = libcst.parse_module(self._source.text(0, len(self.data)))
+            memo["libcst"] = libcst.MetadataWrapper(module, unsafe_skip_copy=True)
+        wrapper: libcst.MetadataWrapper = memo["libcst"]
+        return wrapper
+
+
+if TYPE_CHECKING:
+    Place = Code | tree_sitter.Node | libcst.CSTNode | tuple[int, int]
+
+
+class CodedRule(NamedTuple):
+    """What `rule` makes of a function."""
+
+    name: str
+    function: Callable[[File], Iterable[Code]]
+    literals: tuple[str, ...] = ()
+
+    def run(self, source: Source, options: Mapping[str, Any]) -> Iterator[Match]:
+        for code in self.function(File(source, options)):
+            if not isinstance(code, Code):
+                raise TypeError(
+                    f"it yielded {type(code).__name__}; yield `file.at(...)` or a match"
+                )
+            yield code._match
+
+
+def rule(
+    name: str, *, literals: Iterable[str] = ()
+) -> Callable[[Callable[[File], Iterable[Code]]], CodedRule]:
+    """Declare a coded rule, which a lesson names with `check`.
+
+    It runs only on files that hold one of `literals`, in any letter case; with none, on every file.
+    """
+    needed = (literals,) if isinstance(literals, str) else tuple(literals)
+    return lambda function: CodedRule(name, function, needed)
+
+
+def _code(node: Node) -> Code:
+    return Code(Match(node.start, node.end, node, {}))
+
+
+def _first(patterns: Iterable[str], nodes: Iterable[Node]) -> Code | None:
+    for node in nodes:
+        for text in patterns:
+            for match in match_at(_compiled(text, node.source), node, {}):
+                return Code(match)
+    return None
+
+
+def _compiled(text: str, source: Source) -> Pattern:
+    if source.language is None:
+        raise TypeError("a file of no known language has no patterns")
+    key = source.language.name, text
+    if key not in _PATTERNS:
+        _PATTERNS[key] = compile_pattern(text, source.language)
+    return _PATTERNS[key]

@@ -1,0 +1,282 @@
+"""Find a query's matches in one source, and test its conditions."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from itertools import accumulate
+from typing import Any
+
+from guardlint.engine.rule import Condition, Query, option_values
+from guardlint.engine.values import amount, quantity, texts
+from guardlint.patterns.anchors import regex_literals
+from guardlint.patterns.match import CONTENT, SEQUENCE, Captures, Match, match_at
+from guardlint.patterns.pattern import RUN, Pattern
+from guardlint.patterns.search import candidates, is_anchored
+from guardlint.syntax import tree as t
+from guardlint.syntax.meaning import dotted_names, is_constant, views
+from guardlint.syntax.scopes import bindings
+from guardlint.syntax.source import Source, find_all
+from guardlint.syntax.tree import Node, Reading
+
+REGEX_SECONDS = 3
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "above": operator.gt,
+    "at-least": operator.ge,
+    "below": operator.lt,
+    "at-most": operator.le,
+    "equals": operator.eq,
+}
+
+
+class Evaluator:
+    """Queries of one lesson, on one source."""
+
+    def __init__(self, source: Source, options: Mapping[str, Any]) -> None:
+        self.source = source
+        self.options = options
+
+    def find(self, query: Query) -> Iterator[Match]:
+        """Yield the matches that meet the query's conditions, one for each range in focus."""
+        if query.kind == "file":
+            whole = Match(0, len(self.source.data), self.source.root, {})
+            first_line = self.source.line_span(1)[1]
+            return (match._replace(end=first_line) for match in self.accepted(query, [whole]))
+        return self.accepted(query, self._raw(query, {}, self._anywhere))
+
+    def accepted(self, query: Query, matches: Iterable[Match]) -> Iterator[Match]:
+        seen = set()
+        for match in matches:
+            if not query.focus and (match.start, match.end) in seen:
+                continue
+            for captures in self._meets(query.conditions, match):
+                span = focused(query, found := match._replace(captures=captures))
+                if span not in seen:
+                    seen.add(span)
+                    yield found
+                if not query.focus:
+                    break
+
+    def _anywhere(self, query: Query, pattern: Pattern) -> Iterable[Node]:
+        hints = None
+        if literals := capture_literals(query):
+            hints = [at for text in literals for at in find_all(self.source.lowered, text)]
+        return candidates(pattern, self.source, hints)
+
+    def _raw(
+        self, query: Query, captures: Captures, where: Callable[[Query, Pattern], Iterable[Node]]
+    ) -> Iterator[Match]:
+        if query.pattern is None:
+            for match in self._text(query.text):
+                if all(captures.get(k, v).text == v.text for k, v in match.captures.items()):
+                    yield match._replace(captures={**captures, **match.captures})
+        else:
+            for node in where(query, query.pattern):
+                yield from match_at(query.pattern, node, captures)
+
+    def _text(self, expression: str) -> list[Match]:
+        """Match a regular expression against the text, with comments blanked and LF line ends."""
+        import regex
+
+        source = self.source
+        if ("text", expression) not in source.memo:
+            text, offsets = _searchable(source)
+            matches = []
+            for found in regex.finditer(expression, text, regex.MULTILINE, timeout=REGEX_SECONDS):
+                start, end = offsets(found.start()), offsets(found.end())
+                captures: dict[str, Node] = {
+                    f"${name}": Node(
+                        source, CONTENT, offsets(found.start(name)), offsets(found.end(name)), value
+                    )
+                    for name, value in found.groupdict().items()
+                    if value is not None
+                }
+                if not source.in_comment(start) or found[0].strip():
+                    matches.append(Match(start, end, _holding(source.root, start, end), captures))
+            source.memo["text", expression] = matches
+        result: list[Match] = source.memo["text", expression]
+        return result
+
+    def _meets(self, conditions: Sequence[Condition], match: Match) -> Iterator[Captures]:
+        if not conditions:
+            yield match.captures
+            return
+        condition = conditions[0]
+        subject = match.captures.get(condition.capture)
+        if condition.capture and (subject is None or subject.bare().kind == t.UNKNOWN):
+            return
+        if condition.queries:
+            ways: Iterable[Captures] = self._related(condition, match, subject)
+            if condition.negated:
+                ways = [match.captures] if next(iter(ways), None) is None else []
+        else:
+            verdict = subject and self._test(condition, subject, match.captures)
+            ways = [match.captures] if verdict is (not condition.negated) else []
+        tried = False
+        for captures in ways:
+            # A way that binds nothing new leads where the one before it led.
+            if not (tried and len(captures) == len(match.captures)):
+                yield from self._meets(conditions[1:], match._replace(captures=captures))
+            tried = tried or len(captures) == len(match.captures)
+
+    def _related(self, condition: Condition, match: Match, of: Node | None) -> Iterator[Captures]:
+        """Yield the captures of each match of the condition's queries that lies where it asks."""
+        subjects = [match]
+        if of is not None:
+            nodes = views(of) if condition.test in ("pattern", "has") else [of]
+            subjects = [Match(node.start, node.end, node, match.captures) for node in nodes]
+        for subject in subjects:
+            nodes_for, lies = self._relation(condition.test, subject, of is not None)
+            for query in condition.queries:
+                for other in self._raw(query, match.captures, nodes_for):
+                    if lies(other):
+                        yield from self._meets(query.conditions, other)
+
+    def _relation(
+        self, test: str, match: Match, of_capture: bool
+    ) -> tuple[Callable[[Query, Pattern], Iterable[Node]], Callable[[Match], bool]]:
+        """Return where to look for another match, and the test of where it lies."""
+        start, end, node, _ = match
+
+        def same(query: Query, pattern: Pattern) -> Iterable[Node]:
+            if node.kind in (SEQUENCE, t.BLOCK):
+                return node.children[:1]
+            statement = node.statement()
+            parts = node.children if node.kind == t.STATEMENT else ()
+            return [statement] if pattern.kind == RUN else [node, *parts, *_wrappers(node)]
+
+        def around(query: Query, pattern: Pattern) -> Iterable[Node]:
+            outer = [node, *_real(node).ancestors()]
+            if pattern.kind != RUN:
+                return outer
+            blocks = set(outer)
+            firsts = candidates(pattern, self.source)
+            return [first for first in firsts if first.parent in blocks and first.start <= start]
+
+        def below(query: Query, pattern: Pattern) -> Iterable[Node]:
+            if is_anchored(pattern, self.source) and end - start > 400:
+                found: Iterable[Node] = candidates(pattern, self.source)
+            else:
+                whole = node.parent if end > node.end and node.parent else node
+                found = whole.walk()
+            inner = (each for each in found if start <= each.start and each.end <= end)
+            return (each for each in inner if of_capture or end > node.end or each is not node)
+
+        def anywhere(query: Query, pattern: Pattern) -> Iterable[Node]:
+            return candidates(pattern, self.source)
+
+        if test == "pattern":
+            last = _before_semicolon(self.source, end)
+            return (
+                same,
+                lambda o: o.start == start and _before_semicolon(self.source, o.end) == last,
+            )
+        if test == "inside":
+            return around, lambda other: other.start <= start and end <= other.end
+        if test == "has":
+            return below, lambda other: start <= other.start and other.end <= end
+        if test == "preceded-by":
+            return anywhere, lambda other: other.end <= start and _in_reach(node, other.node)
+        if test == "followed-by":
+            return anywhere, lambda other: other.start >= end and _in_reach(node, other.node)
+        return anywhere, lambda other: True
+
+    def _test(self, condition: Condition, node: Node, captures: Captures) -> bool | None:
+        """Test a capture's value. None where the test has no answer, so that its negation fails too."""
+        operands = condition.operands or option_values(self.options, condition.option)
+        if condition.test == "regex":
+            import regex
+
+            found = (
+                regex.search(r, s, timeout=REGEX_SECONDS) for s in texts(node) for r in operands
+            )
+            return any(found)
+        if condition.test == "one-of":
+            names = {*texts(node), *dotted_names(node)}
+            return any(fnmatchcase(name, glob) for name in names for glob in operands)
+        if condition.test == "constant":
+            return node.kind == CONTENT or is_constant(node)
+        if condition.test == "origin":
+            origins = {binding.origin for binding in bindings(_head(node))}
+            return bool((origins or {"undeclared"}) & set(operands))
+        left = amount(node)
+        rights = [amount(captures[o]) if o in captures else quantity(o) for o in operands]
+        if left is None or not rights or None in rights:
+            return None
+        return any(COMPARISONS[condition.test](left, right) for right in rights)
+
+
+def focused(query: Query, match: Match) -> tuple[int, int]:
+    """Return the span that a finding points at."""
+    node = match.captures.get(query.focus)
+    return (node.start, node.end) if node else (match.start, match.end)
+
+
+def capture_literals(query: Query) -> tuple[bytes, ...]:
+    """Return texts of which the `where` conditions need one in the match's own captures."""
+    own = query.pattern.captures() if query.pattern and query.conditions else ()
+    for condition in query.conditions:
+        if condition.test == "regex" and not condition.negated and condition.capture in own:
+            literals = [regex_literals(expression) for expression in condition.operands]
+            if literals and all(literals):
+                return tuple(text for each in literals for text in each)
+    return ()
+
+
+def _searchable(source: Source) -> tuple[str, Callable[[int], int]]:
+    """Return the text that `text` rules see, and the byte offset of each index in it."""
+    if "searchable" not in source.memo:
+        data = bytearray(source.data)
+        for start, end in source.comments:
+            data[start:end] = bytes(byte if byte in b"\r\n" else 32 for byte in data[start:end])
+        text = data.decode(errors="surrogateescape")
+        offsets: Sequence[int] = range(len(data) + 1)
+        if len(text) != len(data) or "\r" in text:
+            marked = text.replace("\r\n", "\ud800")
+            sizes = (
+                2 if c == "\ud800" else len(c.encode(errors="surrogateescape")) for c in marked
+            )
+            offsets = [0, *accumulate(sizes)]
+            text = marked.replace("\ud800", "\n").replace("\r", "\n")
+        source.memo["searchable"] = text, offsets.__getitem__
+    result: tuple[str, Callable[[int], int]] = source.memo["searchable"]
+    return result
+
+
+def _holding(root: Node, start: int, end: int) -> Node:
+    node = root.at(start)
+    while node.parent and node.end < end:
+        node = node.parent
+    return node
+
+
+def _wrappers(node: Node) -> Iterator[Node]:
+    """Yield the ancestors that span the same code."""
+    for parent in node.ancestors():
+        if (parent.start, parent.end) != (node.start, node.end):
+            return
+        yield parent
+
+
+def _real(node: Node) -> Node:
+    if isinstance(node, Reading) or (node.parent is None and node is not node.source.root):
+        return _holding(node.source.root, node.start, node.end)
+    return node
+
+
+def _before_semicolon(source: Source, end: int) -> int:
+    return end - (source.data[end - 1 : end] == b";")
+
+
+def _in_reach(node: Node, other: Node) -> bool:
+    """Say whether two nodes are in one function, or in two of which one holds the other."""
+    one, two = (each.enclosing(t.FUNCTION) or each.source.root for each in (node, other))
+    return one.start <= other.start < one.end or two.start <= node.start < two.end
+
+
+def _head(node: Node) -> Node:
+    """Return the name that a chain of members and calls starts with."""
+    while (node := node.bare()).kind in (t.MEMBER, t.CALL, t.INDEX) and node.children:
+        node = node.children[0]
+    return node

@@ -1,0 +1,88 @@
+"""Turn spans in a file into findings."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from guardlint.engine.identity import fingerprint, identity
+from guardlint.engine.rule import Guard
+from guardlint.model import Finding, Fix
+from guardlint.patterns.compile import CAPTURE
+from guardlint.patterns.match import Captures
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node
+
+_SNIPPET_BYTES = 200
+_CAPTURE_CHARACTERS = 80
+
+
+class Hit(NamedTuple):
+    """A finding before it is placed: a span of the file, and the node that matched."""
+
+    guard: Guard
+    start: int
+    end: int
+    node: Node | None = None
+    captures: Captures = {}
+    fix: Fix | None = None
+    # Added to the lesson's title.
+    detail: str = ""
+
+
+def findings(file: Source, hits: Iterable[Hit]) -> list[Finding]:
+    result = []
+    seen: Counter[tuple[str, str]] = Counter()
+    for hit in sorted(hits, key=lambda hit: (hit.start, hit.end, hit.guard.lesson)):
+        guard = hit.guard
+        code = identity(file, hit.start, hit.end, hit.node)
+        seen[guard.lesson, code] += 1
+        line, column = file.position(hit.start)
+        title = filled(guard.title, hit.captures)
+        snippet, snippet_column = _snippet(file, line, hit.start)
+        result.append(
+            Finding(
+                guard.lesson,
+                guard.severity,
+                file.path,
+                line,
+                column,
+                *file.position(hit.end),
+                message=f"{title}: {hit.detail}" if hit.detail else title,
+                instruction=filled(guard.instruction, hit.captures),
+                fingerprint=fingerprint(guard.lesson, file.path, code, seen[guard.lesson, code]),
+                fix=hit.fix,
+                aliases=guard.aliases,
+                snippet=snippet,
+                snippet_column=snippet_column,
+                identity=code,
+            )
+        )
+    return result
+
+
+def filled(text: str, captures: Captures) -> str:
+    """Put the captured code into a title or an instruction."""
+
+    def code(name: re.Match[str]) -> str:
+        if name[0] not in captures:
+            return name[0]
+        flat = " ".join(captures[name[0]].text.split())
+        return flat if len(flat) <= _CAPTURE_CHARACTERS else flat[: _CAPTURE_CHARACTERS - 1] + "…"
+
+    return re.sub(CAPTURE, code, text) if captures and "$" in text else text
+
+
+def _snippet(file: Source, line: int, offset: int) -> tuple[str, int]:
+    start, end = file.line_span(line)
+    if end - start <= _SNIPPET_BYTES:
+        return file.text(start, end), 1
+    start = max(start, offset - _SNIPPET_BYTES // 4)
+    end = min(end, start + _SNIPPET_BYTES)
+    while start < offset and file.data[start] & 0xC0 == 0x80:
+        start += 1
+    while offset < end < len(file.data) and file.data[end] & 0xC0 == 0x80:
+        end -= 1
+    return file.text(start, end), file.position(start)[1]

@@ -1,0 +1,73 @@
+"""Choose, from a file's bytes alone, the queries that can match it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Generic, NamedTuple, TypeVar
+
+from guardlint.engine.coded import CodedRule
+from guardlint.engine.evaluate import capture_literals
+from guardlint.engine.rule import Query
+from guardlint.patterns.anchors import anchors, operator, regex_literals
+from guardlint.syntax.source import Source
+
+T = TypeVar("T")
+
+
+class Needs(NamedTuple):
+    """What a file must hold for a query to match."""
+
+    words: frozenset[bytes] = frozenset()
+    # One text of each group, in any letter case.
+    texts: tuple[tuple[bytes, ...], ...] = ()
+
+    def has_texts(self, source: Source) -> bool:
+        return all(any(text in source.lowered for text in group) for group in self.texts)
+
+    def may_hide_in(self, source: Source) -> bool:
+        """Test by substring: in a host's string, an escape such as `\\n` can touch a word."""
+        words = sorted(self.words, key=len, reverse=True)
+        return all(word.lower() in source.lowered for word in words) and self.has_texts(source)
+
+
+def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
+    words: set[bytes] = set()
+    texts: list[tuple[bytes, ...]] = []
+    if query.pattern:
+        words.update(anchor.word for anchor in anchors(query.pattern))
+        texts += [(operator(query.pattern),), capture_literals(query)]
+    elif query.kind == "text":
+        texts.append(regex_literals(query.text))
+    elif query.kind == "check":
+        texts.append(tuple(literal.encode().lower() for literal in coded[query.text].literals))
+    for condition in query.conditions:
+        if condition.queries and not condition.negated:
+            each = [needs_of(other, coded) for other in condition.queries]
+            words.update(frozenset.intersection(*(needs.words for needs in each)))
+            if len(each) == 1:
+                texts += each[0].texts
+    return Needs(frozenset(words), tuple(group for group in texts if group and all(group)))
+
+
+class Index(Generic[T]):
+    """Items by their longest word, so that the cost per file does not grow with their number."""
+
+    def __init__(self, items: Iterable[tuple[Needs, T]]) -> None:
+        self.items = list(items)
+        self._by_word: dict[bytes, list[int]] = {}
+        self._wordless: list[int] = []
+        for number, (needs, _) in enumerate(self.items):
+            if needs.words:
+                self._by_word.setdefault(max(sorted(needs.words), key=len), []).append(number)
+            else:
+                self._wordless.append(number)
+        self._words = frozenset(word for needs, _ in self.items for word in needs.words)
+
+    def select(self, source: Source) -> list[T]:
+        """Return the items whose needs the source meets, in their own order."""
+        present = self._words.intersection(source.spaced.split()) if self._words else frozenset()
+        numbers = [number for word in present for number in self._by_word.get(word, ())]
+        chosen = (self.items[number] for number in sorted(numbers + self._wordless))
+        return [
+            item for needs, item in chosen if needs.words <= present and needs.has_texts(source)
+        ]

@@ -1,0 +1,91 @@
+"""A compiled rule: plain, immutable values that can be compared, stored and generated."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from guardlint.model import Severity
+from guardlint.patterns.pattern import Pattern
+
+ANY_LANGUAGE = "any"
+
+
+class Condition(NamedTuple):
+    """Something that must hold of a match, or, where `capture` is set, of that capture."""
+
+    # The key as a lesson spells it, without any `not-`: "inside", "regex", "above".
+    test: str
+    negated: bool = False
+    capture: str = ""
+    # Any one of the queries, or of the operands, satisfies the test.
+    queries: tuple[Query, ...] = ()
+    operands: tuple[str, ...] = ()
+    # The lesson's option that gives the operands.
+    option: str = ""
+
+
+class Query(NamedTuple):
+    """One way to find a mistake. A rule's list of patterns is a query for each."""
+
+    # "match", "text", "check", or "file" for a rule about the file as a whole.
+    kind: str
+    # The pattern as it was written, the regular expression, or the coded rule's name.
+    text: str = ""
+    pattern: Pattern | None = None
+    # In the order of evaluation: those that can bind a capture come first.
+    conditions: tuple[Condition, ...] = ()
+    focus: str = ""
+    # Former lesson ids that stand for this query alone.
+    aliases: tuple[str, ...] = ()
+
+
+class Scope(NamedTuple):
+    """The files that a rule applies to."""
+
+    paths: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    files: str = ""  # "tests" or "source"
+    # Each fact must hold, of any one of its values.
+    when: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    # The rule applies only to files that have none of these beside them.
+    companion: tuple[str, ...] = ()
+
+
+class Template(NamedTuple):
+    """A rule's `fix`."""
+
+    text: str
+    safe: bool = False
+    imports: tuple[str, ...] = ()
+
+
+class Rule(NamedTuple):
+    # By language; a pattern is compiled for each of the rule's languages.
+    queries: Mapping[str, tuple[Query, ...]]
+    scope: Scope = Scope()
+    fix: Template | None = None
+    # The rule's YAML as written, and the line of the lesson on which it starts.
+    yaml: str = ""
+    line: int = 0
+
+
+class Guard(NamedTuple):
+    """A rule in force: with its lesson's words, and with the project's settings applied."""
+
+    lesson: str
+    title: str
+    instruction: str
+    severity: Severity
+    rule: Rule
+    aliases: tuple[str, ...] = ()
+    options: Mapping[str, Any] = {}
+    # Further scopes from the settings. A file must be in all of them.
+    narrowed: tuple[Scope, ...] = ()
+
+
+def option_values(options: Mapping[str, Any], name: str) -> tuple[str, ...]:
+    """Return an option as a list of texts; empty if it is not set."""
+    value = options.get(name)
+    values = value if isinstance(value, list | tuple) else [value]
+    return tuple(str(each) for each in values if each not in (None, "") and each is not False)

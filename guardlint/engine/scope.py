@@ -1,0 +1,87 @@
+"""Decide whether a rule applies to a path."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from posixpath import normpath, splitext
+from typing import Protocol
+
+from guardlint.engine.rule import Guard, Scope, option_values
+
+
+class Facts(Protocol):
+    """What a rule's scope may ask about the project."""
+
+    def is_test(self, path: str) -> bool: ...
+
+    def has_file(self, glob: str) -> bool: ...
+
+    def depends_on(self, path: str, package: str) -> bool | None:
+        """Look in the manifests that govern a path. None where there is no manifest."""
+
+
+def applies(guard: Guard, path: str, facts: Facts) -> bool:
+    return all(_covers(scope, guard, path, facts) for scope in (guard.rule.scope, *guard.narrowed))
+
+
+def in_globs(globs: tuple[str, ...], path: str) -> bool:
+    """Say whether gitignore-style globs select a path that is relative to the project root."""
+    return bool(globs) and glob_matcher(globs)(path)
+
+
+@lru_cache(maxsize=4096)
+def glob_matcher(globs: tuple[str, ...]) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec
+
+    lines = [f"/{glob[2:]}" if glob.startswith("./") else glob for glob in globs]
+    return GitIgnoreSpec.from_lines(lines, backend="simple").match_file
+
+
+def glob_fault(globs: tuple[str, ...]) -> str:
+    """Say what is wrong with a list of globs; empty if nothing is."""
+    for glob in globs:
+        if re.search(r"\{[^{}]*,[^{}]*\}", glob):
+            return f"`{glob}` has braces, which gitignore-style globs lack. List each choice."
+        if re.search(r"\\[\w*]{2}", glob) or glob.startswith("../"):
+            return f"`{glob}` must be relative to the project root, with forward slashes."
+        if re.search(r"[\[\\!\n]|^/*$", glob):
+            try:
+                glob_matcher((glob,))
+            except (ValueError, re.error):
+                return f"`{glob}` is not a valid glob. Write it as a line of a .gitignore file."
+    return ""
+
+
+def companions(templates: tuple[str, ...], path: str) -> Iterator[str]:
+    """Yield the paths that a `companion` key names for a file. `*` and `**` stay wildcards."""
+    folder, _, name = path.rpartition("/")
+    stem, suffix = splitext(name)
+    parts = {"{dir}": folder or ".", "{name}": name, "{stem}": stem, "{suffix}": suffix}
+    for template in templates:
+        for placeholder, part in parts.items():
+            template = template.replace(placeholder, part)
+        yield normpath(template)
+
+
+def _covers(scope: Scope, guard: Guard, path: str, facts: Facts) -> bool:
+    if scope.files and facts.is_test(path) != (scope.files == "tests"):
+        return False
+    if (scope.paths and not in_globs(scope.paths, path)) or in_globs(scope.exclude, path):
+        return False
+    if not all(_holds(fact, values, guard, path, facts) for fact, values in scope.when):
+        return False
+    return not any(facts.has_file(other) for other in companions(scope.companion, path))
+
+
+def _holds(fact: str, values: tuple[str, ...], guard: Guard, path: str, facts: Facts) -> bool:
+    answers: list[bool | None]
+    if fact.endswith("option"):
+        answers = [bool(option_values(guard.options, name)) for name in values]
+    elif fact.endswith("dependency"):
+        answers = [facts.depends_on(path, package) for package in values]
+    else:
+        answers = [facts.has_file(glob) for glob in values]
+    # With no manifest nothing is known, and a rule that stays quiet would be green without looking.
+    return None in answers or any(answers) != fact.startswith("no-")

@@ -1,0 +1,100 @@
+"""Read `guardlint: ignore[ID] reason` comments, and decide what each one silences."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from guardlint.model import suggestion
+from guardlint.syntax.source import Source
+
+# The directive opens the comment, or follows another tool's: a mention in a sentence is none.
+_DIRECTIVE = (
+    r"(?im)(?:\A[\s/*#<!-]*|^[\s*]*|\s(?:#|//)\s*)"
+    r"(guardlint[ \t]*:[ \t]*ignore\b[ \t]*(?:\[([^\]\n]*)\])?([^\r\n]*))"
+)
+
+
+class Suppression(NamedTuple):
+    start: int
+    end: int
+    ids: tuple[str, ...]
+    reason: str
+    line: int
+    # The line of code below the comment, and whether any code shares the comment's own line.
+    next_line: int
+    trailing: bool
+
+    def fault(self, known: Collection[str]) -> str:
+        """Say why this silences nothing; empty if it is well formed."""
+        if not self.ids:
+            return "it names no lesson."
+        for name in self.ids:
+            if name not in known:
+                return f"there is no lesson `{name}`. {suggestion(name, known)}".strip()
+        return "" if re.search(r"\w", self.reason) else "it gives no reason."
+
+
+class Place(NamedTuple):
+    """The lines on which a finding can be suppressed."""
+
+    names: Collection[str]
+    # Where the finding and the statement around it start, and where they end.
+    first_lines: Collection[int]
+    last_lines: Collection[int]
+
+
+def suppressions(file: Source, fragments: Iterable[Source] = ()) -> list[Suppression]:
+    """Return the directives in a file's comments, and in those of the code embedded in it."""
+    if b"guardlint" not in file.lowered:
+        return []
+    spans = {source.in_file(*span) for source in (file, *fragments) for span in source.comments}
+    found = {each.start: each for span in spans for each in _directives(file, *span)}
+    # Several directives in a row all speak of the code below the last.
+    below: dict[int, int] = {}
+    result = []
+    for start in sorted(found, reverse=True):
+        each = found[start]
+        each = each._replace(next_line=below.get(each.next_line, each.next_line))
+        if not each.trailing:
+            below[each.line] = each.next_line
+        result.append(each)
+    return result[::-1]
+
+
+def silenced(suppression: Suppression, name: str, places: Sequence[Place]) -> list[int]:
+    """Return the indexes of the findings that one id of a directive silences."""
+    named = [(index, place) for index, place in enumerate(places) if name in place.names]
+    line, below = suppression.line, suppression.next_line
+    on_line = [i for i, p in named if line in p.first_lines or line in p.last_lines]
+    under = [i for i, p in named if below in p.first_lines]
+    # A comment after code speaks of the next line only when its own has nothing to silence.
+    nearest = on_line or under if suppression.trailing else on_line + under
+    return nearest or [i for i, p in named if line - 1 in p.first_lines and _within(p, line)]
+
+
+def _within(place: Place, line: int) -> bool:
+    """A comment that opens an empty handler's body speaks of the handler."""
+    return line < max(place.last_lines)
+
+
+def _directives(file: Source, start: int, end: int) -> Iterator[Suppression]:
+    comment = file.data[start:end]
+    for found in re.finditer(_DIRECTIVE.encode(), comment):
+        listed = (found[2] or b"").decode(errors="replace")
+        ids = tuple(
+            dict.fromkeys(name.strip().lower() for name in listed.split(",") if name.strip())
+        )
+        reason = re.sub(r"(\*/\s*}?|-->)\s*$", "", found[3].decode(errors="replace")).strip()
+        at = start + found.start(1)
+        before = file.data[file.line_starts[file.line(start) - 1] : start]
+        yield Suppression(
+            at,
+            start + found.end(1),
+            ids,
+            reason,
+            file.line(at),
+            next_line=file.line(end - 1) + 1,
+            trailing=bool(before.strip(b" \t{")),
+        )

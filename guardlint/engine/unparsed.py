@@ -1,0 +1,88 @@
+"""Find where a query's words lie in code that did not parse, so that a match may be hidden."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from guardlint.engine.literals import Needs
+from guardlint.engine.rule import Query
+from guardlint.patterns.anchors import ANY_DEPTH, anchors
+from guardlint.patterns.compile import is_sound
+from guardlint.patterns.search import hits
+from guardlint.syntax import tree as t
+from guardlint.syntax.language import Span
+from guardlint.syntax.source import Source, find_all
+from guardlint.syntax.tree import Node
+
+
+def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
+    """Yield the spans of the query's words, and their aliases, that the parser could not place."""
+    if query.kind == "text" or _sound(source):
+        return
+    depth = ANY_DEPTH
+    spans: Iterable[Span]
+    if query.pattern and anchors(query.pattern):
+        # The longest word says most: `console` in a broken line is no sign of `console.table`.
+        word, depth = max(reversed(anchors(query.pattern)), key=lambda anchor: len(anchor.word))
+        spans = [(at, at + len(word)) for at in source.occurrences(word)]
+        aliases, _ = hits(query.pattern, source) or ([], 0)
+        spans += [(node.start, node.end) for node in aliases if node.kind == t.NAME]
+    elif needs.texts:
+        group = needs.texts[0]
+        spans = [(at, at + len(text)) for text in group for at in find_all(source.lowered, text)]
+    else:
+        spans = ((n.start, n.end) for n in _errors(source.root))
+    lines = set()
+    for start, end in spans:
+        hidden = not source.in_comment(start) and _damaged(source.root.at(start), depth)
+        if hidden and source.line(start) not in lines:
+            lines.add(source.line(start))
+            yield start, min(end, source.line_span(source.line(start))[1])
+
+
+def _sound(source: Source) -> bool:
+    if "sound" not in source.memo:
+        source.memo["sound"] = is_sound(source)
+    return bool(source.memo["sound"])
+
+
+def _damaged(leaf: Node, depth: int) -> bool:
+    """Say whether the code that a match at this leaf would span has an error in it."""
+    node: Node | None = leaf
+    while node and node.kind != t.BLOCK:
+        if node.kind == t.ERROR:
+            return True
+        if depth >= 0 and _holds_error(node):
+            return True
+        if node.kind in _WHOLE and not _holds_error(node):
+            return False
+        node, depth = node.parent, depth - 1
+    return False
+
+
+# A statement that parsed whole can be trusted, even inside a stretch that did not.
+_WHOLE = frozenset({t.STATEMENT, t.RETURN, t.IMPORT, t.FUNCTION, t.CLASS, "declaration"})
+
+
+def _holds_error(node: Node) -> bool:
+    """Look at a node's own parts. An error in a nested block belongs to a statement there."""
+    if node.raw is not None and not node.raw.has_error:
+        return False
+    if node.kind == t.ERROR or _lacks_token(node):
+        return True
+    return any(_holds_error(child) for child in node.children if child.kind != t.BLOCK)
+
+
+def _lacks_token(node: Node) -> bool:
+    tokens = node.raw.children if node.raw is not None else ()
+    return any(token.is_missing and token.type != ";" for token in tokens)
+
+
+def _errors(root: Node) -> Iterator[Node]:
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        if node.kind == t.ERROR or _lacks_token(node):
+            yield node
+        else:
+            stack.extend(c for c in reversed(node.children) if c.raw is None or c.raw.has_error)

@@ -1,0 +1,1 @@
+"""Read, compile, prove and write a lesson."""

@@ -1,0 +1,75 @@
+"""A lesson as it is read from its file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from guardlint.engine.rule import Guard, Rule
+from guardlint.model import LessonSummary, Severity
+
+FORMAT_VERSION = 1
+
+
+class Example(NamedTuple):
+    kind: str  # "bad", "good" or "fixed"
+    code: str
+    # The fence's first word, such as `tsx`, and the lesson's line on which the fence opens.
+    language: str = ""
+    line: int = 0
+    # From the fence's attributes: `path=`, `beside=` and `option.NAME=`.
+    path: str = ""
+    beside: tuple[str, ...] = ()
+    options: Mapping[str, Any] = {}
+
+
+class Lesson(NamedTuple):
+    id: str
+    title: str
+    story: str = ""
+    instruction: str = ""
+    rules: tuple[Rule, ...] = ()
+    examples: tuple[Example, ...] = ()
+    severity: Severity = "error"
+    enabled: bool = True
+    aliases: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+    options: Mapping[str, Any] = {}
+    # The file's path as messages give it, and its text.
+    path: str = ""
+    text: str = ""
+    # "project", "builtin", "plugin", or "core" for those that guardlint itself reports.
+    origin: str = "project"
+
+    def guards(self) -> Iterator[Guard]:
+        """Yield the rules, split so that each part answers to one set of aliases."""
+        shared = self.shared_aliases()
+        for rule in self.rules:
+            groups = dict.fromkeys(q.aliases for queries in rule.queries.values() for q in queries)
+            for own in groups:
+                queries = {
+                    language: tuple(query for query in each if query.aliases == own)
+                    for language, each in rule.queries.items()
+                }
+                yield self.guard(rule._replace(queries=queries))._replace(aliases=shared + own)
+
+    def shared_aliases(self) -> tuple[str, ...]:
+        """Return the aliases that stand for the whole lesson, because no pattern claims them."""
+        every = (q for rule in self.rules for queries in rule.queries.values() for q in queries)
+        claimed = {alias for query in every for alias in query.aliases} if self.aliases else ()
+        return tuple(alias for alias in self.aliases if alias not in claimed)
+
+    def guard(self, rule: Rule) -> Guard:
+        return Guard(self.id, self.title, self.instruction, self.severity, rule, (), self.options)
+
+    def summary(self) -> LessonSummary:
+        return LessonSummary(
+            self.id,
+            self.title,
+            self.story,
+            self.instruction,
+            self.severity,
+            self.aliases,
+            self.tags,
+        )
