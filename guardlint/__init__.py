@@ -1,0 +1,44 @@
+"""guardlint's public API. docs/plugins.md describes it; every other module is private."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from guardlint.version import __version__
+
+if TYPE_CHECKING:
+    from guardlint.engine.coded import Code, CodedRule, File, rule
+    from guardlint.model import Edit, Finding, Fix, GuardlintError, LessonSummary, Problem, Report
+    from guardlint.project.plugins import hookimpl
+    from guardlint.ratchet.api import check
+
+__all__ = [
+    "Code",
+    "CodedRule",
+    "Edit",
+    "File",
+    "Finding",
+    "Fix",
+    "GuardlintError",
+    "LessonSummary",
+    "Problem",
+    "Report",
+    "__version__",
+    "check",
+    "hookimpl",
+    "rule",
+]
+
+# Importing the package costs nothing until a name is used.
+_HOMES = {
+    **dict.fromkeys(["Code", "CodedRule", "File", "rule"], "engine.coded"),
+    "hookimpl": "project.plugins",
+    "check": "ratchet.api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'guardlint' has no attribute {name!r}")
+    return getattr(import_module(f"guardlint.{_HOMES.get(name, 'model')}"), name)

@@ -1,0 +1,5 @@
+"""`python -m guardlint`."""
+
+from guardlint.cli.main import run
+
+run()

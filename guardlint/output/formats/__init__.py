@@ -1,0 +1,1 @@
+"""One module per format, named for it, with a function `render(report) -> str`."""

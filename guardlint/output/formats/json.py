@@ -1,0 +1,50 @@
+"""Findings for a program to read."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from guardlint.model import Finding, Report
+
+VERSION = 1
+
+
+def render(report: Report) -> str:
+    return json.dumps(document(report)) + "\n"
+
+
+def document(report: Report) -> dict[str, Any]:
+    return {
+        "version": VERSION,
+        "files_checked": report.files_checked,
+        "findings": list(map(finding_object, report.findings)),
+        "problems": [{"path": each.path, "message": each.message} for each in report.problems],
+    }
+
+
+def finding_object(finding: Finding) -> dict[str, Any]:
+    fix = finding.fix
+    return {
+        "lesson": finding.lesson,
+        "severity": finding.severity,
+        "path": finding.path,
+        "line": finding.line,
+        "column": finding.column,
+        "end_line": finding.end_line,
+        "end_column": finding.end_column,
+        "message": finding.message,
+        "instruction": finding.instruction,
+        "fingerprint": finding.fingerprint,
+        "edits": [
+            {
+                "line": edit.line,
+                "column": edit.column,
+                "end_line": edit.end_line,
+                "end_column": edit.end_column,
+                "text": edit.text,
+            }
+            for edit in (fix.edits if fix else ())
+        ],
+        "fix_safety": fix and ("safe" if fix.safe else "unsafe"),
+    }

@@ -1,0 +1,162 @@
+"""SARIF 2.1.0, within what GitHub code scanning accepts."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import groupby
+from typing import Any
+from urllib.parse import quote
+
+import sarif_om as om
+
+from guardlint.model import Edit, Finding, LessonSummary, Report
+from guardlint.output.line_hashes import line_hashes
+from guardlint.version import __version__
+
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+_BASE = "PROJECTROOT"
+_MOST_NAME, _MOST_DESCRIPTION, _MOST_TAGS = 255, 1024, 10
+
+
+def render(report: Report) -> str:
+    lessons = {lesson.id: lesson for lesson in report.lessons}
+    for finding in report.findings:
+        about = finding.lesson, finding.message, "", finding.instruction, finding.severity
+        lessons.setdefault(finding.lesson, LessonSummary(*about))
+    numbers = {name: number for number, name in enumerate(lessons)}
+    notifications = [
+        om.Notification(
+            level="error",
+            message=_message(problem.message),
+            locations=[_location(problem.path)] if problem.path else None,
+        )
+        for problem in report.problems
+    ]
+    driver = om.ToolComponent(
+        name="guardlint", semantic_version=__version__, rules=list(map(_rule, lessons.values()))
+    )
+    run = om.Run(
+        tool=om.Tool(driver=driver),
+        column_kind="unicodeCodePoints",
+        newline_sequences=["\r\n", "\n", "\r"],
+        original_uri_base_ids={
+            _BASE: om.ArtifactLocation(description=_message("The project's root."))
+        },
+        invocations=[
+            om.Invocation(
+                execution_successful=not report.problems, tool_execution_notifications=notifications
+            )
+        ],
+        results=[
+            _result(finding, numbers[finding.lesson], line_hash)
+            for finding, line_hash in _with_line_hashes(report, report.findings)
+        ],
+    )
+    log = om.SarifLog(schema_uri=_SCHEMA, version="2.1.0", runs=[run])
+    return json.dumps(log, default=_properties) + "\n"
+
+
+def _rule(lesson: LessonSummary) -> Any:
+    story = lesson.story or lesson.title
+    return om.ReportingDescriptor(
+        id=lesson.id,
+        name=lesson.id[:_MOST_NAME],
+        deprecated_ids=list(dict.fromkeys(lesson.aliases)) or None,
+        short_description=om.MultiformatMessageString(text=_cut(lesson.title)),
+        full_description=om.MultiformatMessageString(text=_cut(story)),
+        help=om.MultiformatMessageString(
+            text=f"{story}\n\nFix: {lesson.instruction}",
+            markdown=f"{story}\n\n**Fix:** {lesson.instruction}",
+        ),
+        default_configuration=om.ReportingConfiguration(level=lesson.severity),
+        properties={"tags": list(dict.fromkeys(lesson.tags))[:_MOST_TAGS]},
+    )
+
+
+def _result(finding: Finding, number: int, line_hash: str) -> Any:
+    fixes = None
+    if finding.fix:
+        replacements = [
+            om.Replacement(
+                deleted_region=_region(edit), inserted_content=om.ArtifactContent(text=edit.text)
+            )
+            for edit in finding.fix.edits
+        ]
+        change = om.ArtifactChange(
+            artifact_location=_artifact(finding.path), replacements=replacements
+        )
+        fixes = [om.Fix(description=_message(finding.instruction), artifact_changes=[change])]
+    return om.Result(
+        rule_id=finding.lesson,
+        rule_index=number,
+        level=finding.severity,
+        message=_message(f"{finding.message}\nFix: {finding.instruction}"),
+        locations=[_location(finding.path, _region(finding))],
+        partial_fingerprints={
+            "guardlint/v1": finding.fingerprint,
+            "primaryLocationLineHash": line_hash,
+        },
+        fixes=fixes,
+    )
+
+
+def _with_line_hashes(report: Report, findings: Sequence[Finding]) -> Iterator[tuple[Finding, str]]:
+    for path, group in groupby(findings, key=lambda finding: finding.path):
+        of_file = list(group)
+        try:
+            data = report.read(path)
+        except OSError:  # a finding about a file that is gone
+            data = b""
+        hashes = line_hashes(data, {finding.line for finding in of_file})
+        yield from ((f, hashes.get(f.line, f"{f.fingerprint[:16]}:1")) for f in of_file)
+
+
+def _location(path: str, region: Any = None) -> Any:
+    return om.Location(
+        physical_location=om.PhysicalLocation(artifact_location=_artifact(path), region=region)
+    )
+
+
+def _artifact(path: str) -> Any:
+    return om.ArtifactLocation(uri=quote(path, errors="surrogateescape"), uri_base_id=_BASE)
+
+
+def _region(span: Finding | Edit) -> Any:
+    return om.Region(
+        start_line=span.line,
+        start_column=span.column,
+        end_line=span.end_line,
+        end_column=span.end_column,
+    )
+
+
+def _message(text: str) -> Any:
+    """In a message, braces make a placeholder and `[text](target)` a link."""
+    return om.Message(text=re.sub(r"[{}]", r"\g<0>\g<0>", text).replace("](", "] ("))
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _MOST_DESCRIPTION else text[: _MOST_DESCRIPTION - 1] + "…"
+
+
+def _properties(value: Any) -> dict[str, Any]:
+    """Return what was set on one of sarif-om's objects. A level is written even if it is the default."""
+    return {
+        key: item
+        for name, key, default in _fields(value.__class__)
+        if (item := getattr(value, name)) is not None and (item != default or key == "level")
+    }
+
+
+@cache
+def _fields(kind: Any) -> list[tuple[str, str, Any]]:
+    fields = []
+    for field in kind.__attrs_attrs__:
+        default = field.default.factory() if hasattr(field.default, "factory") else field.default
+        fields.append((field.name, field.metadata["schema_property_name"], default))
+    return fields

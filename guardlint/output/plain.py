@@ -1,0 +1,23 @@
+"""Keep users' text from acting on a terminal."""
+
+from __future__ import annotations
+
+import re
+
+_CONTROL = re.compile(
+    "[\0-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+
+
+def one_line(text: str) -> str:
+    """Show control characters, line ends among them, as escapes."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def lines(text: str, indent: str = "") -> str:
+    """Show control characters as escapes but keep the lines, each after the first indented."""
+    return f"\n{indent}".join(map(one_line, text.split("\n")))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,1 @@
+"""The disk: settings, discovery, git, the cache, workers, plugins and writes."""

@@ -1,0 +1,74 @@
+"""Compiled lessons and findings as JSON values, for the cache."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from guardlint.engine.rule import Condition, Query, Rule, Scope, Template
+from guardlint.lessons.lesson import Example, Lesson
+from guardlint.model import Edit, Finding, Fix
+from guardlint.patterns.pattern import Pattern
+
+
+def decode_lesson(row: list[Any]) -> Lesson:
+    """Rebuild a lesson. A named tuple is its own JSON, so there is no encoder."""
+    lesson = Lesson(*row)
+    return lesson._replace(
+        rules=tuple(map(_rule, lesson.rules)),
+        examples=tuple(Example(*row)._replace(beside=tuple(row[5])) for row in lesson.examples),
+        aliases=tuple(lesson.aliases),
+        tags=tuple(lesson.tags),
+        sources=tuple(lesson.sources),
+    )
+
+
+def encode_finding(finding: Finding) -> list[Any]:
+    row = [getattr(finding, name) for name in Finding.__slots__]
+    if finding.fix:
+        edits = [[getattr(edit, name) for name in Edit.__slots__] for edit in finding.fix.edits]
+        row[_FIX] = [edits, finding.fix.safe]
+    return row
+
+
+def decode_finding(row: list[Any]) -> Finding:
+    fix = row[_FIX] and Fix(tuple(Edit(*edit) for edit in row[_FIX][0]), row[_FIX][1])
+    values: list[Any] = [*row[:_FIX], fix, tuple(row[_FIX + 1]), *row[_FIX + 2 :]]
+    return Finding(*values)
+
+
+_FIX = Finding.__slots__.index("fix")
+
+
+def _rule(row: Any) -> Rule:
+    queries, scope, fix, *rest = row
+    return Rule(
+        {language: tuple(map(_query, each)) for language, each in queries.items()},
+        Scope(*_frozen(scope)),
+        fix and Template(*_frozen(fix)),
+        *rest,
+    )
+
+
+def _query(row: Any) -> Query:
+    kind, text, pattern, conditions, focus, aliases = row
+    return Query(
+        kind,
+        text,
+        pattern and _pattern(pattern),
+        tuple(map(_condition, conditions)),
+        focus,
+        tuple(aliases),
+    )
+
+
+def _condition(row: Any) -> Condition:
+    test, negated, capture, queries, operands, option = row
+    return Condition(test, negated, capture, tuple(map(_query, queries)), tuple(operands), option)
+
+
+def _pattern(row: Any) -> Pattern:
+    return Pattern(row[0], row[1], row[2], tuple(map(_pattern, row[3])))
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,0 +1,55 @@
+"""Choose the files of a run."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from guardlint.engine.scope import in_globs
+from guardlint.model import GuardlintError
+from guardlint.project.files import WorkTree
+from guardlint.project.project import Project
+from guardlint.syntax.language import Language, suffix_of
+
+
+class Target(NamedTuple):
+    name: str
+    language: Language | None
+
+
+def targets(project: Project, paths: Sequence[str] = ()) -> list[Target]:
+    """Return the files at or below these paths, or all. A file that is named need not be git's."""
+    files = project.files
+    names: set[str] = set()
+    for path in paths or ["."]:
+        if path == ".":
+            names.update(files.names)
+        elif files.is_file(path):
+            names.add(path)
+        elif below := [name for name in files.names if name.startswith(f"{path}/")]:
+            names.update(below)
+        elif not isinstance(files, WorkTree) or not os.path.exists(project.root / path):
+            raise GuardlintError("there is no such file or folder. Check the path.", path)
+        else:
+            names.update(files.under(path) if (project.root / path).is_dir() else [path])
+    kept = [name for name in sorted(names) if not is_excluded(project, name)]
+    files.preload(name for name in kept if not suffix_of(name))
+    return [Target(name, language_of(project, name)) for name in kept]
+
+
+def is_excluded(project: Project, name: str) -> bool:
+    settings = project.settings
+    in_playbook = name.startswith(f"{settings.playbook}/") and suffix_of(name) == ".md"
+    return in_playbook or in_globs(settings.exclude, name)
+
+
+def language_of(project: Project, name: str) -> Language | None:
+    languages = project.registry.languages
+    language = languages.of_path(name)
+    if language or suffix_of(name):
+        return language
+    try:
+        return languages.of_shebang(project.files.read(name, 200))
+    except OSError:
+        return None

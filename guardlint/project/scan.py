@@ -1,0 +1,168 @@
+"""Check a project's files against the rules in force. The ratchet is not applied here."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from typing import Any, NamedTuple
+
+from guardlint.engine.checker import Checker, Outcome
+from guardlint.engine.identity import digest
+from guardlint.model import Finding, LessonSummary, Problem, Report, in_order
+from guardlint.project.codec import decode_finding, encode_finding
+from guardlint.project.discovery import is_excluded, targets
+from guardlint.project.facts import ProjectFacts
+from guardlint.project.files import Files, WorkTree
+from guardlint.project.project import Project
+from guardlint.syntax.language import Language
+from guardlint.syntax.source import Source
+
+# Told the number of files done, and of all.
+Progress = Callable[[int, int], None]
+# For fewer files, loading the whole project's results costs more than checking them.
+_FEWEST_CACHED = 8
+# A file this large is not even searched for words.
+_MOST_READ = 100_000_000
+
+
+class Job(NamedTuple):
+    name: str
+    language: Language | None
+    # The guards that apply to the file.
+    numbers: tuple[int, ...]
+
+
+def scan(
+    project: Project,
+    paths: Sequence[str] = (),
+    *,
+    select: Sequence[str] = (),
+    jobs: int = 0,
+    progress: Progress | None = None,
+    checker: Checker | None = None,
+) -> Report:
+    """Check paths from the project's root, or all of it. `checker` stands in for the lessons."""
+    checker = checker or project.checker(select)
+    work, problems = plan(project, checker, paths)
+    findings: list[Finding] = []
+    for outcome in _outcomes(project, checker, work, jobs, progress):
+        findings += outcome.findings
+        problems += outcome.problems
+    if not work and _expects_files(project, paths):
+        remedy = "Run guardlint in a project's folder, and look at `exclude` and .gitignore."
+        problems.append(Problem("", f"no source file was found, so nothing was checked. {remedy}"))
+    return Report(
+        files_checked=sum(job.language is not None for job in work),
+        findings=in_order(findings),
+        problems=tuple(sorted(problems, key=lambda problem: (problem.path, problem.message))),
+        lessons=_summaries(project, checker),
+        read=project.files.read,
+    )
+
+
+def plan(
+    project: Project, checker: Checker, paths: Sequence[str]
+) -> tuple[list[Job], list[Problem]]:
+    """Return the files to check with their guards, and what went wrong in choosing those."""
+    facts = ProjectFacts(project.files, project.settings, project.registry.languages)
+    every = (Job(*each, checker.applicable(*each, facts)) for each in targets(project, paths))
+    work = [job for job in every if job.language or job.numbers]
+    project.files.preload(job.name for job in work)
+    return work, list(facts.problems.values())
+
+
+def failed(name: str, cause: str) -> Problem:
+    return Problem(
+        name,
+        f"{cause}, so it was not checked. Add it to `exclude` in the settings if it must stay.",
+    )
+
+
+def _expects_files(project: Project, paths: Sequence[str]) -> bool:
+    """A hook may name any file, but a whole project or a folder with no source is a mistake."""
+    folders = (path for path in paths if (project.root / path).is_dir())
+    return not paths or any(path == "." or not is_excluded(project, f"{path}/") for path in folders)
+
+
+def _outcomes(
+    project: Project, checker: Checker, work: list[Job], jobs: int, progress: Progress | None
+) -> Iterator[Outcome]:
+    files = project.files
+    cached = project.cache.folder is not None and len(work) >= _FEWEST_CACHED
+    key = _cache_key(project, checker) if cached else ()
+    stored = project.cache.load(*key) if cached else {}
+    stamps = {numbers: digest(repr(numbers).encode()) for numbers in {job.numbers for job in work}}
+    todo = []
+    for job in work:
+        entry = stored.get(job.name)
+        if entry and entry[:2] == [_digest_now(files, job.name), stamps[job.numbers]]:
+            yield Outcome(list(map(decode_finding, entry[2])))
+        else:
+            todo.append(job)
+    if not todo:
+        return
+    from guardlint.project.workers import Failure, in_workers
+
+    if isinstance(files, WorkTree) and len(todo) > 1:
+        # Large files go first, so that no worker is left with one at the end.
+        todo.sort(key=lambda job: -_size(os.path.join(files.root, job.name)))
+    results = in_workers(
+        lambda job: _check(files, checker, job, cached), todo, jobs, project.settings.seconds
+    )
+    with closing(results):
+        for done, (job, result) in enumerate(results, 1):
+            if isinstance(result, Failure):
+                result = "", [], [failed(job.name, result.cause)]
+            content, rows, problems = result
+            if cached and not problems:
+                stored[job.name] = [content, stamps[job.numbers], rows]
+            yield Outcome(list(map(decode_finding, rows)), problems)
+            if progress:
+                progress(done, len(todo))
+    if cached:
+        project.cache.store({name: e for name, e in stored.items() if files.is_file(name)}, *key)
+
+
+def _check(
+    files: Files, checker: Checker, job: Job, cached: bool
+) -> tuple[str, list[list[Any]], Sequence[Problem]]:
+    """Return the digest of what was read, and the findings as rows, which cross a pipe fastest."""
+    try:
+        data = files.read(job.name, _MOST_READ)
+    except OSError as error:
+        return "", [], [failed(job.name, f"it cannot be read ({error.strerror})")]
+    if len(data) >= _MOST_READ and (job.language or b"\0" not in data[:8000]):
+        return "", [], [failed(job.name, f"it has over {_MOST_READ // 10**6} MB")]
+    findings, problems = checker.check(Source(job.name, data, job.language), job.numbers)
+    return digest(data, 16) if cached else "", list(map(encode_finding, findings)), problems
+
+
+def _digest_now(files: Files, name: str) -> str:
+    try:
+        return digest(files.read(name, _MOST_READ), 16)
+    except OSError:
+        return ""
+
+
+def _size(path: str) -> int:
+    try:
+        return os.stat(path).st_size
+    except OSError:
+        return 0
+
+
+def _cache_key(project: Project, checker: Checker) -> tuple[str, ...]:
+    rules = checker.guards, sorted(checker.known), sorted(checker.selected), checker.most_bytes
+    return (
+        "results",
+        str(project.root),
+        type(project.files).__name__,
+        digest(ascii(rules).encode(), 16),
+    )
+
+
+def _summaries(project: Project, checker: Checker) -> tuple[LessonSummary, ...]:
+    lessons = {lesson.id: lesson for lesson in project.lessons}
+    ran = sorted({guard.lesson for guard in checker.guards} & project.ids)
+    return tuple((lessons.get(name) or project.lesson(name)).summary() for name in ran)

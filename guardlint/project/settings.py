@@ -1,0 +1,143 @@
+"""Find a project's root, and read its settings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from posixpath import normpath
+from typing import Any, NamedTuple, cast
+
+from guardlint.model import SEVERITIES, GuardlintError, Severity
+from guardlint.project.files import Files, WorkTree, read_text
+from guardlint.project.git import top_level
+from guardlint.project.table import Table, read_toml
+from guardlint.version import __version__
+
+FILE = "guardlint.toml"
+FORMAT_VERSION = 1
+_KEYS = (
+    *("builtin", "enable", "disable", "exclude", "plugins", "playbook", "tests", "limits"),
+    *("lessons", "metrics", "gate", "required-version", "version"),
+)
+
+
+class LessonSettings(NamedTuple):
+    severity: Severity | None = None
+    paths: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    options: Mapping[str, Any] = {}
+
+
+class Settings(NamedTuple):
+    builtin: bool = True
+    enable: tuple[str, ...] = ()
+    disable: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    plugins: tuple[str, ...] = ()
+    playbook: str = "playbook"
+    # Globs of further test files; one that starts with `!` takes files out.
+    tests: tuple[str, ...] = ()
+    lessons: Mapping[str, LessonSettings] = {}
+    megabytes: float = 4
+    seconds: float = 10
+    # Everything as it was written. The ratchet reads `metrics` from it, and the gate `gate`.
+    table: Table = Table()
+
+
+def find_root(start: Path) -> Path:
+    """Return the nearest folder with settings, or else the repository, or else one with a playbook."""
+    start = start.resolve()
+    top = top_level(start)
+    folders = [
+        folder for folder in (start, *start.parents) if top is None or folder.is_relative_to(top)
+    ]
+    for folder in folders:
+        if _settings_file(WorkTree(folder)):
+            return folder
+    return top or next((folder for folder in folders if any(folder.glob("playbook/*.md"))), start)
+
+
+def read_settings(files: Files) -> Settings:
+    name = _settings_file(files)
+    if not name:
+        return Settings()
+    table = read_toml(read_text(files, name), name)
+    if name != FILE:
+        table = table.table("tool").table("guardlint")
+    elif _has_section(files):
+        cause = f"the settings are also in {FILE}. Keep them in one of the two files."
+        raise GuardlintError(cause, "pyproject.toml")
+    _check_versions(table)
+    table.only(_KEYS)
+    limits, lessons = table.table("limits").only(("megabytes", "seconds")), table.table("lessons")
+    return Settings(
+        builtin=table.flag("builtin", True),
+        enable=table.texts("enable"),
+        disable=table.texts("disable"),
+        exclude=table.globs("exclude"),
+        plugins=table.texts("plugins"),
+        playbook=_playbook(table),
+        tests=table.globs("tests"),
+        lessons={name: _lesson(lessons.table(name)) for name in lessons.data},
+        megabytes=limits.number("megabytes", Settings().megabytes),
+        seconds=limits.number("seconds", Settings().seconds),
+        table=table,
+    )
+
+
+def _settings_file(files: Files) -> str:
+    return FILE if files.is_file(FILE) else "pyproject.toml" if _has_section(files) else ""
+
+
+def _has_section(files: Files) -> bool:
+    name = "pyproject.toml"
+    if not files.is_file(name) or "guardlint" not in (text := read_text(files, name)):
+        return False
+    tool = read_toml(text, name).data.get("tool")
+    return isinstance(tool, dict) and "guardlint" in tool
+
+
+def _check_versions(table: Table) -> None:
+    """These come first: a newer guardlint's settings may have keys that this one lacks."""
+    if required := table.text("required-version").strip():
+        from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+        try:
+            allowed = SpecifierSet(f"=={required}" if re.match(r"\d", required) else required)
+        except InvalidSpecifier:
+            cause = f'`{required}` is not a version. Write, for example, "0.1.0" or ">=0.1,<0.2".'
+            raise table.error("required-version", cause) from None
+        if __version__ not in allowed:
+            cause = f"`required-version` asks for guardlint {required}, and this is {__version__}."
+            raise table.error(
+                "required-version", f"{cause} Install that version, or change the setting."
+            )
+    if (version := table.number("version", FORMAT_VERSION)) != FORMAT_VERSION:
+        cause = f"the settings have format version {version}, and this guardlint reads"
+        raise table.error("version", f"{cause} version {FORMAT_VERSION}. Upgrade guardlint.")
+
+
+def _playbook(table: Table) -> str:
+    folder = normpath(table.text("playbook", Settings().playbook))
+    if folder == "." or folder.startswith("/"):
+        cause = "`playbook` must name a folder of its own, relative to the project root."
+        raise table.error("playbook", cause)
+    return folder
+
+
+def _lesson(table: Table) -> LessonSettings:
+    table.only(LessonSettings._fields)
+    options = table.table("options")
+    for name, value in options.data.items():
+        items = value if isinstance(value, list) else [value]
+        if not all(isinstance(item, str | int | float) for item in items):
+            raise options.error(name, f"`{name}` must be text, a number, or a list of those.")
+    if table.data.get("paths") == []:
+        raise table.error("paths", "`paths` is empty. List at least one, or use `disable`.")
+    return LessonSettings(
+        cast("Severity | None", table.choice("severity", SEVERITIES) or None),
+        table.globs("paths"),
+        table.globs("exclude"),
+        options.data,
+    )

@@ -1,0 +1,1 @@
+"""Freeze old debt, and keep a change from loosening its own checks."""

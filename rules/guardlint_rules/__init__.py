@@ -1,0 +1,28 @@
+"""The built-in lessons and their coded rules: a plugin that uses only guardlint's public API."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+
+from guardlint import CodedRule, hookimpl
+
+_HERE = Path(__file__).parent
+
+
+@hookimpl
+def guardlint_playbooks() -> list[Path]:
+    # A wheel carries the playbook inside this package; a checkout has it at its top.
+    packaged = _HERE / "playbook"
+    return [packaged if packaged.is_dir() else _HERE.parent.parent / "playbook"]
+
+
+@hookimpl
+def guardlint_coded_rules() -> Iterator[CodedRule]:
+    """Give every rule of every public module here."""
+    for name in sorted(os.listdir(_HERE)):
+        if name.endswith(".py") and not name.startswith(("_", ".")):
+            members = vars(import_module(f"{__name__}.{name[:-3]}")).values()
+            yield from (member for member in members if isinstance(member, CodedRule))

@@ -1,0 +1,120 @@
+"""Drive guardlint as a user does: on a real folder, through the command or the public API."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import guardlint
+
+GUARDLINT = str(Path(sys.executable).with_name("guardlint"))
+REPOSITORY = Path(__file__).resolve().parent.parent
+SUFFIXES = {
+    "typescript": "ts",
+    "javascript": "js",
+    "python": "py",
+    "kotlin": "kt",
+    "bash": "sh",
+    "markdown": "md",
+}
+FENCE = "```"
+
+
+def lesson(rule, *, title="A mistake", fix="Do it another way.", bad="", good="", front=""):
+    """Render a lesson. A rule is a mapping, or YAML text, or a list of those."""
+    text = f"---\n{front}\n---\n" if front else ""
+    text += f"# {title}\n\n## Fix\n{fix}\n\n## Rule\n"
+    for each in rule if isinstance(rule, list) else [rule]:
+        text += f"{FENCE}yaml\n{each if isinstance(each, str) else json.dumps(each)}\n{FENCE}\n"
+    for heading, code in (("Bad", bad), ("Good", good)):
+        text += f"\n## {heading}\n{FENCE}\n{code}\n{FENCE}\n" if code else ""
+    return text
+
+
+class Folder:
+    """A throwaway project."""
+
+    def __init__(self, root):
+        self.root = Path(root)
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self
+
+    def read(self, name):
+        return (self.root / name).read_bytes().decode()
+
+    def run(self, *arguments, stdin="", env=None, cwd="."):
+        """Run the installed command."""
+        return subprocess.run(
+            [GUARDLINT, *arguments],
+            cwd=self.root / cwd,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            env={**os.environ, **(env or {})},
+            timeout=300,
+        )
+
+    def json(self, *arguments, **keywords):
+        done = self.run(*arguments, "--format", "json", **keywords)
+        assert done.stdout, done.stderr
+        return json.loads(done.stdout)
+
+    def check(self, *paths, **keywords):
+        """Call the public function, which is quicker than the command."""
+        return guardlint.check(paths, root=self.root, **keywords)
+
+    def git(self, *arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        command = ["git", *identity, *arguments]
+        done = subprocess.run(command, cwd=self.root, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def commit(self, message="Change"):
+        if not (self.root / ".git").exists():
+            self.git("init", "-q", "-b", "main")
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+
+def findings(rule, code, language="python", path=None, **keys):
+    """Return what one rule, given as a pattern or as a mapping, finds in one file."""
+    rule = {"match": rule} if isinstance(rule, str | list) else rule
+    rule = {
+        "languages": [language],
+        **rule,
+        **{k.strip("_").replace("_", "-"): v for k, v in keys.items()},
+    }
+    path = path or f"src/a.{SUFFIXES.get(language, language)}"
+    with tempfile.TemporaryDirectory() as root:
+        files = {
+            "guardlint.toml": "builtin = false\n",
+            "playbook/rule.md": lesson(rule),
+            path: code,
+        }
+        report = Folder(root).write(files).check(cache=False)
+    assert report.problems == ()
+    return report.findings
+
+
+def lines(rule, code, language="python", path=None, **keys):
+    """Return the lines that a rule flags. Code that did not parse fails the test."""
+    found = findings(rule, code, language, path, **keys)
+    assert [finding for finding in found if finding.lesson != "rule"] == []
+    return [finding.line for finding in found]
+
+
+def builtin(lesson_id, path, code, beside=None):
+    """Return the findings of one built-in lesson in one file."""
+    with tempfile.TemporaryDirectory() as root:
+        report = Folder(root).write({**(beside or {}), path: code}).check(select=[lesson_id])
+    assert report.problems == ()
+    return [finding for finding in report.findings if finding.path == path]
