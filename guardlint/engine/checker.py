@@ -13,7 +13,7 @@ from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query, Scope
 from guardlint.engine.scope import Facts, applies
 from guardlint.engine.suppressions import Place, silenced, suppressions
 from guardlint.engine.unparsed import unparsed
-from guardlint.model import SEVERITIES, Finding, Problem
+from guardlint.model import SEVERITIES, Finding, GuardlintError, Problem
 from guardlint.patterns.match import STEP_BUDGET, OutOfSteps
 from guardlint.syntax.language import Language, Languages
 from guardlint.syntax.source import Source, find_all
@@ -84,15 +84,18 @@ class Checker:
 
     def check(self, file: Source, numbers: tuple[int, ...]) -> Outcome:
         """Check a file with the guards that `applicable` gave for it."""
-        if refusal := self._refusal(file, numbers):
-            return Outcome(problems=[Problem(file.path, refusal)])
+        if cause := self._refusal(file, numbers):
+            return Outcome(problems=[Problem(file.path, cause)])
         if len(file.data) > self.most_bytes or (
             file.language is None and b"\0" in file.data[:8000]
         ):
             return Outcome()
         hits: dict[tuple[str, int, int], Hit] = {}
         problems: list[Problem] = []
-        fragments = list(self._fragments(file, numbers))
+        try:
+            fragments = list(self._fragments(file, numbers))
+        except GuardlintError as refusal:
+            return Outcome(problems=[Problem(file.path, refusal.cause)])
         blind: list[Hit] = []
         for source in (file, *fragments):
             source.memo["walk"] = self.exhaustive
@@ -105,7 +108,9 @@ class Checker:
                             Hit(task.guard, *source.in_file(*span), source.root.at(span[0]))
                         )
                 except Exception as error:  # one rule's failure must not hide the others' findings
-                    problems.append(Problem(file.path, _failure(task, error)))
+                    problems.append(
+                        Problem(file.path, _failure(task, error, "root" in vars(source)))
+                    )
         own = {g.lesson: g for g in map(self.guards.__getitem__, numbers) if not g.rule.queries}
         found = list(hits.values())
         if blind and UNPARSED in own:
@@ -267,8 +272,10 @@ def _place(file: Source, hit: Hit) -> Place:
     )
 
 
-def _failure(task: _Task, error: Exception) -> str:
+def _failure(task: _Task, error: Exception, parsed: bool) -> str:
     lesson = f"the lesson `{task.guard.lesson}`"
+    if isinstance(error, GuardlintError) and (task.query.kind != "check" or not parsed):
+        return error.cause
     if isinstance(error, OutOfSteps):
         return (
             f"a pattern of {lesson} took over {STEP_BUDGET:,} steps at one place. "

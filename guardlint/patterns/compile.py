@@ -102,7 +102,10 @@ def parse_pattern(text: str, language: Language) -> Parsed:
         raise GuardlintError(f"{language.name} has no code patterns. Use `text` instead.")
     if not text or len(text) > _MOST_CHARACTERS:
         raise GuardlintError(f"a pattern must have between 1 and {_MOST_CHARACTERS} characters.")
-    pieces = re.split(f"({language.holes or _HOLES})", text)
+    code = text
+    for expression, replacement in language.pattern_rewrites:
+        code = re.sub(expression, replacement, code)
+    pieces = re.split(f"({language.holes or _HOLES})", code)
     contexts = [
         each for each in language.contexts if not (each.unless and re.match(each.unless, text))
     ]
@@ -189,7 +192,7 @@ def _covers(nodes: list[Node], start: int, end: int) -> bool:
 
 
 def _end(node: Node) -> int:
-    return node.start + len(node.source.data[node.start : node.end].rstrip(b"; \n"))
+    return node.start + len(node.source.data[node.start : node.end].rstrip(b"; \r\n"))
 
 
 def _name(index: int) -> str:

@@ -80,10 +80,13 @@ def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -
 def _outward(leaves: Iterable[Node], depth: int, pattern: Pattern) -> dict[Node, int]:
     reached: dict[Node, int] = {}
     for leaf in leaves:
+        readings = leaf.source.language.readings if leaf.source.language else ()
         node: Node | None = leaf
         # A word in a string may be a joined piece, or the module of a `require`.
         in_text = leaf.kind in _TEXTS and depth != ANY_DEPTH
-        left = depth
+        # The last part of a qualified name can stand for all of it.
+        qualified = leaf.kind == t.LABEL and t.MEMBER in readings and depth != ANY_DEPTH
+        left = depth + qualified
         while node and reached.get(node, -1) < left:
             reached[node] = left
             if pattern.kind == t.FUNCTION and node.kind in (t.ASSIGN, t.PAIR):

@@ -17,6 +17,8 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
+from guardlint.model import GuardlintError
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -137,6 +139,8 @@ def _serve(run: Callable[[int], object], seconds: float, tasks: int, results: in
                 signal.setitimer(signal.ITIMER_REAL, seconds * _WALL_FACTOR)
                 try:
                     result = run(int.from_bytes(index))
+                except GuardlintError as error:
+                    result = Failure(error.cause.partition(". ")[0].rstrip("."))
                 except RecursionError:
                     result = Failure("its code is nested too deeply")
                 except Exception as error:

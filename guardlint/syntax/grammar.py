@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.syntax.language import Span
 from guardlint.syntax.source import Source
-from guardlint.syntax.tree import BLOCK, ERROR, RETURN, TOKEN, Node
+from guardlint.syntax.tree import BLOCK, ERROR, GROUP, LABEL, NAME, RETURN, TOKEN, Node
 
 if TYPE_CHECKING:
     import tree_sitter as ts
@@ -201,6 +201,35 @@ def as_block(node: Node) -> Node:
 def as_body(node: Node) -> Node:
     """Turn a function's body into a block: an expression becomes its `return`."""
     return node if node.kind == BLOCK else around(BLOCK, [around(RETURN, [node])])
+
+
+def with_blocks(node: Node, children: list[Node]) -> list[Node]:
+    """Finish an `if` or a loop: its bodies are blocks, and its test has no parentheses of its own."""
+    parts = [as_block(child) if child.role in ("body", "?else") else child for child in children]
+    return [part.children[0] if part.role == "test" and _is_group(part) else part for part in parts]
+
+
+def _is_group(node: Node) -> bool:
+    return node.kind == GROUP and len(node.children) == 1
+
+
+def labelled(node: Node) -> Node:
+    """Mark an identifier as one that refers to no variable."""
+    if node.kind == NAME:
+        node.kind = LABEL
+    return node
+
+
+def with_label(place: int | str) -> Callable[[Node, list[Node]], list[Node]]:
+    """Return a finish that makes a label of the child at an index, or of those with a role."""
+
+    def finish(node: Node, children: list[Node]) -> list[Node]:
+        for index, child in enumerate(children):
+            if place in (index, index - len(children), child.role):
+                labelled(child)
+        return children
+
+    return finish
 
 
 def errors(raw: ts.Node) -> list[Span]:

@@ -81,6 +81,8 @@ class Language(NamedTuple):
     contexts: tuple[Context, ...] = (Context(),)
     # Tried in turn in place of each `...`; `{}` is a plain identifier.
     fillers: tuple[str, ...] = ("{}",)
+    # Regular expressions and replacements that turn an obvious pattern into one that parses.
+    pattern_rewrites: tuple[tuple[str, str], ...] = ()
     # Finds the holes in a pattern, where the usual spelling would clash with the language.
     holes: str = ""
     # False where a match can lie far from its words, as through a YAML alias.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from guardlint.syntax import tree as t
-from guardlint.syntax.grammar import Grammar, Lazy, Shape, around, as_block
+from guardlint.syntax.grammar import Grammar, Lazy, Shape, around, with_blocks, with_label
 from guardlint.syntax.language import Binding, Context, DottedPath, Language, Names
 from guardlint.syntax.literals import number, unquote, verbatim
 from guardlint.syntax.meaning import dotted_names
@@ -40,15 +40,6 @@ def _spec(node: Node, children: list[Node]) -> list[Node]:
     return [target, *children[len(names) :]]
 
 
-def _labelled(node: Node, children: list[Node]) -> list[Node]:
-    """A function's name, a member of a package and a struct's key refer to no variable."""
-    for index, child in enumerate(children):
-        named = {t.MEMBER: index == 1, t.PAIR: index == 0}.get(node.kind, child.role == t.NAME_ROLE)
-        if named and child.kind == t.NAME:
-            child.kind = t.LABEL
-    return children
-
-
 def _parameters(node: Node, children: list[Node]) -> list[Node]:
     """`a, b int` is `a int, b int`."""
     parts: list[Node] = []
@@ -68,10 +59,6 @@ def _conversion(node: Node, children: list[Node]) -> list[Node]:
     """The grammar cannot tell `f[T](x)` from a conversion, and neither can a pattern."""
     callee, *operands = children
     return [callee, Node(node.source, t.ARGUMENTS, callee.end, node.end, children=operands)]
-
-
-def _else(node: Node, children: list[Node]) -> list[Node]:
-    return [as_block(child) if child.role == "?else" else child for child in children]
 
 
 def _block(node: Node, children: list[Node]) -> list[Node]:
@@ -154,7 +141,7 @@ _FUNCTION = Shape(
         "result": "?type",
         "type_parameters": "?generics",
     },
-    finish=_labelled,
+    finish=with_label(t.NAME_ROLE),
 )
 _SPEC = Shape(t.ASSIGN, roles={"name": "target", "type": "?type"}, finish=_spec)
 _INITIALISED = {"initializer": "?init"}
@@ -166,7 +153,9 @@ _SHAPES = {
     ),
     **dict.fromkeys(["int_literal", "float_literal"], Shape(t.NUMBER, leaf=number)),
     **dict.fromkeys(["true", "false", "nil", "rune_literal"], Shape(t.CONSTANT, leaf=str)),
-    **dict.fromkeys(["selector_expression", "qualified_type"], Shape(t.MEMBER, finish=_labelled)),
+    **dict.fromkeys(
+        ["selector_expression", "qualified_type"], Shape(t.MEMBER, finish=with_label(1))
+    ),
     **dict.fromkeys(["function_declaration", "method_declaration", "func_literal"], _FUNCTION),
     **dict.fromkeys(["var_spec", "const_spec"], _SPEC),
     **dict.fromkeys(["source_file", "statement_list"], Shape(t.BLOCK)),
@@ -190,7 +179,7 @@ _SHAPES = {
     "unary_expression": Shape(t.UNARY, None),
     "parenthesized_expression": Shape(t.GROUP),
     "literal_value": Shape("elements", roles={"keyed_element": t.KEYWORD}),
-    "keyed_element": Shape(t.PAIR, finish=_labelled),
+    "keyed_element": Shape(t.PAIR, finish=with_label(0)),
     "short_var_declaration": Shape(t.ASSIGN, roles={":=": "?declares"}),
     "parameter_list": Shape(t.PARAMETERS, finish=_parameters),
     "parameter_declaration": Shape(t.PARAMETER, roles={"name": "name"}),
@@ -198,7 +187,7 @@ _SHAPES = {
     "block": Shape(t.BLOCK, finish=_block),
     "expression_statement": Shape(t.STATEMENT),
     "return_statement": Shape(t.RETURN),
-    "if_statement": Shape("if", "if", {**_INITIALISED, "alternative": "?else"}, finish=_else),
+    "if_statement": Shape("if", "if", {**_INITIALISED, "alternative": "?else"}, finish=with_blocks),
     "for_statement": Shape("for", "for"),
     "range_clause": Shape("range", "range"),
     "import_declaration": Shape("imports"),

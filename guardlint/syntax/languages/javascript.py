@@ -12,10 +12,11 @@ from guardlint.syntax.grammar import (
     Lazy,
     Shape,
     around,
-    as_block,
     as_body,
     blanked,
     errors,
+    with_blocks,
+    with_label,
 )
 from guardlint.syntax.language import Context, Language, suffix_of
 from guardlint.syntax.languages._javascript_names import DESTRUCTURED, NAMES, READINGS, SPECIFIER
@@ -106,11 +107,6 @@ def _make_export(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
     return Lazy(grammar, source, raw, _EXPORT if wraps else _REEXPORT)
 
 
-def _blocks(node: Node, children: list[Node]) -> list[Node]:
-    parts = [as_block(child) if child.role in ("body", "?else") else child for child in children]
-    return [part.bare() if part.role == "test" and part.kind == t.GROUP else part for part in parts]
-
-
 def _case(node: Node, children: list[Node]) -> list[Node]:
     body = [child for child in children if child.role == "body"]
     block = (
@@ -124,10 +120,6 @@ def _keyed(node: Node, children: list[Node]) -> list[Node]:
     """`"a": 1` is `a: 1`."""
     first = children[0] if children else None
     return [_label(first), *children[1:]] if first and first.kind == t.STRING else children
-
-
-def _named(node: Node, children: list[Node]) -> list[Node]:
-    return [_label(c, c.role) if c.role == t.NAME_ROLE else c for c in children]
 
 
 def _entries(node: Node, children: list[Node]) -> list[Node]:
@@ -260,7 +252,7 @@ _CLASS = Shape(
     t.CLASS,
     "class",
     {**_DECORATED, "name": t.NAME_ROLE, "class_heritage": "?base", "type_arguments": "?generics"},
-    finish=_named,
+    finish=with_label(t.NAME_ROLE),
 )
 _FIELD = Shape(t.ASSIGN, roles=_TYPED)
 _PARAMETER = Shape(t.PARAMETER, roles={**_TYPED, "value": "?default"})
@@ -325,16 +317,16 @@ _SHAPES = {
     "expression_statement": Shape(t.STATEMENT),
     "return_statement": Shape(t.RETURN),
     "if_statement": Shape(
-        "if", "if", {**_LOOP, "consequence": "body", "alternative": "?else"}, finish=_blocks
+        "if", "if", {**_LOOP, "consequence": "body", "alternative": "?else"}, finish=with_blocks
     ),
-    "while_statement": Shape("while", "while", _LOOP, finish=_blocks),
-    "do_statement": Shape("do", "do while", _LOOP, finish=_blocks),
-    "for_statement": Shape("for", "for", {"body": "body"}, finish=_blocks),
+    "while_statement": Shape("while", "while", _LOOP, finish=with_blocks),
+    "do_statement": Shape("do", "do while", _LOOP, finish=with_blocks),
+    "for_statement": Shape("for", "for", {"body": "body"}, finish=with_blocks),
     "for_in_statement": Shape(
         "for_in",
         None,
         {"body": "body", **dict.fromkeys(["const", "let", "var", "await"], "?modifier")},
-        finish=_blocks,
+        finish=with_blocks,
     ),
     "try_statement": Shape("try", "try", {"handler": "?handler", "finalizer": "?finally"}),
     "catch_clause": Shape(t.HANDLER, "catch", {"parameter": "?binding", "type": "?type"}),

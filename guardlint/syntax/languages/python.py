@@ -7,7 +7,17 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from guardlint.syntax import tree as t
-from guardlint.syntax.grammar import Grammar, Lazy, Shape, around, as_block, as_body, blanked
+from guardlint.syntax.grammar import (
+    Grammar,
+    Lazy,
+    Shape,
+    around,
+    as_block,
+    as_body,
+    blanked,
+    labelled,
+    with_label,
+)
 from guardlint.syntax.language import Binding, Context, DottedPath, Language, Names
 from guardlint.syntax.literals import number, unescape, verbatim
 from guardlint.syntax.source import Source
@@ -27,20 +37,6 @@ _SCOPES = (t.FUNCTION, t.CLASS, *_COMPREHENSIONS)
 _TARGETS = frozenset({t.LIST, t.GROUP, "array", "list_splat_pattern", "dictionary_splat_pattern"})
 
 
-def _label(node: Node) -> Node:
-    if node.kind == t.NAME:
-        node.kind = t.LABEL
-    return node
-
-
-def _member(node: Node, children: list[Node]) -> list[Node]:
-    return [*children[:-1], *map(_label, children[-1:])]
-
-
-def _keyword(node: Node, children: list[Node]) -> list[Node]:
-    return [*map(_label, children[:1]), *children[1:]]
-
-
 def _definition(node: Node, children: list[Node]) -> list[Node]:
     parts: list[Node] = []
     for child in children:
@@ -49,7 +45,7 @@ def _definition(node: Node, children: list[Node]) -> list[Node]:
                 base.role = "?base"
             parts.extend(child.children)
         else:
-            parts.append(_label(child) if child.role == t.NAME_ROLE else child)
+            parts.append(labelled(child) if child.role == t.NAME_ROLE else child)
     return parts
 
 
@@ -311,13 +307,13 @@ _SHAPES = {
     **dict.fromkeys(["subscript", "generic_type"], Shape(t.INDEX)),
     "aliased_import": Shape(_IMPORTED, roles={"alias": "?alias"}),
     "identifier": Shape(t.NAME, leaf=str),
-    "attribute": Shape(t.MEMBER, finish=_member),
-    "member_type": Shape(t.MEMBER, finish=_member),
+    "attribute": Shape(t.MEMBER, finish=with_label(-1)),
+    "member_type": Shape(t.MEMBER, finish=with_label(-1)),
     "union_type": Shape(t.BINARY, None),
     "slice": Shape("slice", roles={":": "colon"}),
     "call": Shape(t.CALL, finish=_call),
     "argument_list": Shape(t.ARGUMENTS, roles={"keyword_argument": t.KEYWORD}),
-    "keyword_argument": Shape("keyword", finish=_keyword),
+    "keyword_argument": Shape("keyword", finish=with_label(0)),
     "dictionary": Shape("dictionary", roles={"pair": t.KEYWORD}),
     "pair": Shape(t.PAIR),
     "await": Shape("await", "await"),

@@ -1,0 +1,108 @@
+"""What Java and Kotlin share: imports, qualified names, and how names are bound."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from guardlint.syntax import tree as t
+from guardlint.syntax.language import Binding, DottedPath, Names
+from guardlint.syntax.tree import Node, Reading
+
+TESTS = r"(?:^|/)(?:tests?|src/\w*Test|testFixtures)/|(?:Tests?|[a-z]IT|TestCase)\.\w+$"
+# `catch { ... }` is not Java or Kotlin, but it is the obvious pattern for any handler.
+PATTERN_REWRITES = ((r"\bcatch\s*\{", "catch (...) {"),)
+
+_SCOPES = (t.BLOCK, t.FUNCTION, t.HANDLER, t.CLASS, "for", "try")
+_PACKAGE = r"(?:javax?|jakarta|kotlinx?|androidx?|org|com|io|net)(?:\.[a-z_][a-z0-9_]*)+"
+
+
+def import_parts(node: Node, children: list[Node]) -> list[Node]:
+    """An import is its dotted path as one label, then an optional `*` or alias."""
+    parts = []
+    for child in children:
+        if not child.role:
+            child = Node(node.source, t.LABEL, child.start, child.end, "".join(child.text.split()))
+        parts.append(child)
+    return parts
+
+
+def _paths(dotted: str) -> tuple[DottedPath, ...]:
+    """`java.lang.Thread.sleep` is also `Thread.sleep` and `sleep`."""
+    parts = tuple(dotted.split("."))
+    starts = [i for i, part in enumerate(parts) if i in (0, len(parts) - 1) or part[:1].isupper()]
+    return tuple(parts[start:] for start in starts)
+
+
+def _binding(leaf: Node) -> Binding | None:
+    parent = leaf.parent
+    if parent is None or leaf.kind not in (t.NAME, t.LABEL):
+        return None
+    if parent.kind == t.IMPORT:
+        path = parent.operands[0].value
+        if parent.part("?star") or leaf is not parent.children[-1]:
+            return None
+        return Binding(
+            leaf.value.rpartition(".")[2], leaf.source.root, "import", paths=_paths(path)
+        )
+    if leaf.role == t.NAME_ROLE:
+        value = parent if parent.kind == t.FUNCTION else None
+        return Binding(leaf.value, parent.enclosing(t.BLOCK), value=value)
+    if leaf.kind == t.LABEL:
+        return None
+    target = parent if parent.kind == t.LIST else leaf
+    holder = target.parent or parent
+    if target.role == "?binding":
+        return Binding(leaf.value, holder, "parameter")
+    if target.role == "variable":
+        return Binding(leaf.value, holder)
+    if holder.kind == t.PARAMETER and target.role == "":
+        return Binding(leaf.value, holder.enclosing(t.FUNCTION, t.CLASS), "parameter")
+    if holder.kind in (t.ASSIGN, "update") and target is holder.operands[0]:
+        declared = holder.part("?declares") or (
+            holder.parent and holder.parent.kind == "declaration"
+        )
+        if not declared:
+            return Binding(leaf.value, None)
+        value = holder.operands[1] if target is leaf and len(holder.operands) == 2 else None
+        return Binding(leaf.value, holder.enclosing(*_SCOPES), value=value)
+    return None
+
+
+def _wildcards(node: Node) -> Iterator[DottedPath]:
+    if node.part("?star"):
+        paths = _paths(node.operands[0].value)
+        yield from (path for path in paths if path is paths[0] or path[0][:1].isupper())
+
+
+def _formats(call: Node) -> bool:
+    callee = call.children[0].bare()
+    if callee.kind != t.MEMBER or callee.children[-1].value not in ("format", "formatted"):
+        return False
+    owner = callee.children[0].bare()
+    return owner.kind == t.STRING or owner.value == "String"
+
+
+def _packages(node: Node) -> Iterator[Node]:
+    """`import a.b.C` also imports from `a` and `a.b`."""
+    for label in node.operands[:1]:
+        for dot in re.finditer(r"\.", label.value):
+            prefix = Reading(label, t.LABEL, label.value[: dot.start()])
+            yield Reading(node, t.IMPORT, "", [prefix])
+            yield Reading(node, t.IMPORT, "", [prefix, Reading(label, t.TOKEN, "*", role="?star")])
+
+
+def _unqualified(node: Node) -> Iterator[Node]:
+    """`java.lang.Thread` is `Thread`."""
+    owner, name = node.children[0], node.children[-1]
+    if name.value[:1].isupper() and owner.kind == t.MEMBER and re.fullmatch(_PACKAGE, owner.text):
+        yield Reading(node, t.NAME, name.value)
+
+
+NAMES = Names(
+    _binding,
+    lambda node: (a for a in node.ancestors() if a.kind in _SCOPES or a.parent is None),
+    wildcards=_wildcards,
+    formats=_formats,
+)
+READINGS = {t.IMPORT: _packages, t.MEMBER: _unqualified}
