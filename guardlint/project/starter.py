@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from guardlint.project.gate_settings import Verifier
 from guardlint.project.project import Project
+from guardlint.project.proposals import propose_verifiers, verifiers_toml
 from guardlint.project.settings import FILE, FORMAT_VERSION
 from guardlint.project.writes import write_file
 
@@ -54,9 +56,20 @@ expires = datetime.now(timezone.utc) + ttl
 
 def write_starter(project: Project) -> list[str]:
     """Write the settings and the playbook's README where they are missing, and name what was written."""
-    wanted = {} if project.settings.table.path else {FILE: _SETTINGS}
+    wanted = (
+        {}
+        if project.settings.table.path
+        else {FILE: _SETTINGS + _gate(propose_verifiers(project.files))}
+    )
     if not project.files.under(project.settings.playbook):
         wanted[f"{project.settings.playbook}/README.md"] = _README
     for name, text in wanted.items():
         write_file(project.root / name, text.encode())
     return list(wanted)
+
+
+def _gate(verifiers: list[Verifier]) -> str:
+    tables = verifiers_toml(verifiers, FILE)
+    if not verifiers:
+        tables = "".join(f"# {row}\n" for row in tables.splitlines())
+    return f"\n# `guardlint gate` runs these after its own checks.\n{tables}"

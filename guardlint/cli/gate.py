@@ -1,0 +1,94 @@
+"""`guardlint gate`, and the same for git's pre-push hook."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from guardlint.cli.terminal import add_format, painter, print_json, print_problems
+from guardlint.gate.commit import judge_commit
+from guardlint.gate.describe import commit_object, commit_text, verdict_object, verdict_text
+from guardlint.gate.push import pushes
+from guardlint.gate.run import require_verifiers, run_gate
+from guardlint.gate.verifiers import Result, verify
+from guardlint.model import GuardlintError
+from guardlint.output.plain import lines, one_line
+from guardlint.project.gate_settings import Verifier
+from guardlint.project.project import open_project
+from guardlint.project.settings import find_root
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--base", metavar="REF", default="", help="judge only what the change since REF brought in")
+    add(
+        "--allow-weakening", action="store_true", help="with --base: make weakened guardrails notes"
+    )
+    add("--commit", metavar="REF", help="judge this commit in a temporary checkout")
+    add("--retry", action="store_true", help="with --commit: use a refused commit's one re-run")
+    add_format(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.commit is not None:
+        return _run_on_commit(arguments)
+    if arguments.retry:
+        raise GuardlintError("`--retry` re-runs a refused commit. Name it with `--commit REF`.")
+    project = open_project(Path.cwd())
+    require_verifiers(project)
+
+    def announced(verifier: Verifier) -> Result:
+        _announce(verifier.name)
+        return verify(verifier, project.root)
+
+    verdict = run_gate(
+        project, base=arguments.base, allow_weakening=arguments.allow_weakening, run=announced
+    )
+    print_problems(verdict.report.problems)
+    if arguments.format == "json":
+        print_json(**verdict_object(verdict))
+    else:
+        sys.stdout.write(verdict_text(verdict, painter()))
+    return verdict.exit_code()
+
+
+def before_push(remote: str, rows: str) -> int:
+    """Judge each pushed commit. A weakening is printed and left to CI, where a person can allow it."""
+    root, status = find_root(Path.cwd()), 0
+    for commit, base in pushes(root, remote, rows):
+        judged = judge_commit(
+            root,
+            commit,
+            base=base,
+            allow_weakening=bool(base),
+            verifiers_required=False,
+            announce=_announce,
+        )
+        print_problems(judged.verdict.report.problems)
+        print(commit_text(judged, painter()), end="", flush=True)
+        if judged.advice:
+            print(f"guardlint: {lines(judged.advice)}", file=sys.stderr)
+        status = max(status, judged.verdict.exit_code())
+    return status
+
+
+def _run_on_commit(arguments: argparse.Namespace) -> int:
+    judged = judge_commit(
+        find_root(Path.cwd()),
+        arguments.commit,
+        base=arguments.base,
+        allow_weakening=arguments.allow_weakening,
+        retry=arguments.retry,
+        announce=_announce,
+    )
+    print_problems(judged.verdict.report.problems)
+    if arguments.format == "json":
+        print_json(**commit_object(judged))
+    else:
+        sys.stdout.write(commit_text(judged, painter()))
+    return judged.verdict.exit_code()
+
+
+def _announce(name: str) -> None:
+    print(f"Running {one_line(name)}", file=sys.stderr, flush=True)

@@ -1,0 +1,80 @@
+"""A commit in a temporary folder, with the dependencies that its verifiers need."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from guardlint.project.git import GitError, git, split_names
+
+# Where package managers install into a project. A Python environment is known by its content.
+_INSTALLED = frozenset({"node_modules", "vendor", ".pnp.cjs", ".pnp.loader.mjs", ".yarn"})
+
+
+@contextmanager
+def checkout(top: Path, commit: str) -> Iterator[Path]:
+    """Yield the top of a work tree that holds exactly this commit."""
+    with tempfile.TemporaryDirectory(prefix="guardlint-", ignore_cleanup_errors=True) as parent:
+        folder = Path(parent, top.name).resolve()
+        # In two steps, so that no post-checkout hook runs and no sparse pattern applies.
+        git(top, "worktree", "add", "-q", "--detach", "--no-checkout", str(folder), commit)
+        try:
+            git(folder, "read-tree", "--reset", "-u", "--no-sparse-checkout", "HEAD")
+            yield folder
+        finally:
+            with suppress(GitError):  # git prunes the entry itself once the folder is gone
+                git(top, "worktree", "remove", "--force", str(folder))
+
+
+def installed_dependencies(top: Path) -> list[str]:
+    """Name the work tree's untracked folders of packages."""
+    others = split_names(git(top, "ls-files", "-z", "--others", "--directory"))
+    paths = (Path(name) for name in others)
+    return [
+        str(path)
+        for path in paths
+        if path.name in _INSTALLED or os.path.isfile(top / path / "pyvenv.cfg")
+    ]
+
+
+def borrow(names: Sequence[str], top: Path, folder: Path) -> list[str]:
+    """Link these paths of the work tree into a checkout that lacks them, and name those linked."""
+    linked = []
+    for name in names:
+        source, target = top / name, folder / name
+        if source.exists() and target.parent.is_dir() and not os.path.lexists(target):
+            if source.name == "node_modules":
+                _link_packages(source, target, top, folder)
+            else:
+                target.symlink_to(source)
+            linked.append(name)
+    return linked
+
+
+def own_code_first(root: Path) -> dict[str, str]:
+    """Return variables under which a borrowed Python environment imports the checkout's code.
+
+    An editable install points at the work tree, and uv would repoint it at the checkout.
+    """
+    if not any((root / name).is_file() for name in ("pyproject.toml", "setup.py", "setup.cfg")):
+        return {}
+    code = root / "src" if (root / "src").is_dir() else root
+    paths = filter(None, (str(code), os.environ.get("PYTHONPATH")))
+    return {"PYTHONPATH": os.pathsep.join(paths), "UV_NO_SYNC": "1"}
+
+
+def _link_packages(source: Path, target: Path, top: Path, folder: Path) -> None:
+    """Link one package at a time, so that a workspace's own packages come from the commit."""
+    target.mkdir()
+    for entry in source.iterdir():
+        link, real = target / entry.name, Path(os.path.realpath(entry))
+        inside = real.relative_to(top) if real.is_relative_to(top) else None
+        if entry.name.startswith(("@", ".bin")) and entry.is_dir():
+            _link_packages(entry, link, top, folder)
+        elif inside and "node_modules" not in inside.parts and entry.is_symlink():
+            link.symlink_to(folder / inside)
+        else:
+            link.symlink_to(entry)

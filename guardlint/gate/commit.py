@@ -1,0 +1,145 @@
+"""Judge one commit, and hold it to its first refusal.
+
+The lessons and the check give the same answer every time. Only a verifier can pass by luck, so a
+refusal stores the verifiers' results, and those are not run on that commit again.
+"""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from guardlint.engine.identity import digest
+from guardlint.gate import state
+from guardlint.gate.checkout import borrow, checkout, installed_dependencies, own_code_first
+from guardlint.gate.run import Announce, Verdict, missing_verifiers, require_verifiers, run_gate
+from guardlint.gate.verifiers import Result, verify
+from guardlint.model import GuardlintError
+from guardlint.project.files import WorkTree
+from guardlint.project.gate_settings import Verifier, read_gate
+from guardlint.project.git import commit_of, top_level
+from guardlint.project.project import Project, load_project
+
+_SETUP_SECONDS = 1800
+
+
+class Attempt(NamedTuple):
+    # The host's load average over a minute when the attempt began, and its number of cores.
+    load: float
+    cores: int
+    results: dict[str, Result]
+
+
+class CommitVerdict(NamedTuple):
+    commit: str
+    verdict: Verdict
+    # Empty for a commit that was never refused. A second attempt is the retry.
+    attempts: list[Attempt]
+    # Whether the last attempt was made by an earlier run.
+    stored: bool
+    borrowed: list[str]
+    # How to add a verifier, where that was not required.
+    advice: str
+
+
+def judge_commit(
+    root: Path,
+    ref: str,
+    *,
+    base: str = "",
+    allow_weakening: bool = False,
+    retry: bool = False,
+    verifiers_required: bool = True,
+    announce: Announce = lambda name: None,
+) -> CommitVerdict:
+    """Run the gate of the project at `root` as it is in a commit, settings and lessons included."""
+    commit = commit_of(root, ref)
+    # In the checkout, a name such as HEAD~1 would mean another commit.
+    base = base and commit_of(root, base)
+    top = top_level(root) or root
+    below = root.relative_to(top)
+    name = f"{commit}-{digest(os.fsencode(below))}" if below.parts else commit
+    record = state.state_folder(root) / "refusals" / f"{name}.json"
+    attempts = state.load(record, _decode) or []
+    stored = len(attempts) > (1 if retry else 0)
+    if not stored:
+        attempts.append(Attempt(round(os.getloadavg()[0], 2), os.cpu_count() or 1, {}))
+    with checkout(top, commit) as folder:
+        if not (folder / below).is_dir():
+            raise GuardlintError(f"the commit {commit} has no folder `{below}`. Name another.")
+        project = load_project(folder / below, WorkTree(folder / below), cache=False)
+        if verifiers_required:
+            require_verifiers(project)
+        runner = _Runner(project, top, folder, record, attempts, announce)
+        verdict = run_gate(project, base=base, allow_weakening=allow_weakening, run=runner.run)
+        advice = missing_verifiers(project)
+    # Another base must not skip a verifier that has failed on this commit.
+    failed = {name: each for name, each in attempts[-1].results.items() if each.status == "failed"}
+    verdict = verdict._replace(results=[failed.get(each.name, each) for each in verdict.results])
+    if verdict.exit_code() == 1 or record.exists():
+        runner.save()
+    kept = attempts if record.exists() else []
+    return CommitVerdict(commit, verdict, kept, stored, runner.borrowed, advice)
+
+
+class _Runner:
+    """Runs each verifier at most once in an attempt, in a checkout that it prepares on demand."""
+
+    def __init__(
+        self,
+        project: Project,
+        top: Path,
+        folder: Path,
+        record: Path,
+        attempts: list[Attempt],
+        announce: Announce,
+    ) -> None:
+        self.project, self.top, self.folder = project, top, folder
+        self.record, self.attempts, self.announce = record, attempts, announce
+        self.borrowed: list[str] = []
+
+    def run(self, verifier: Verifier) -> Result:
+        results = self.attempts[-1].results
+        if verifier.name not in results:
+            variables = self._variables
+            self.announce(verifier.name)
+            results[verifier.name] = verify(verifier, self.project.root, variables)
+            # At once, so that interrupting the gate does not undo a failure.
+            if results[verifier.name].status == "failed":
+                self.save()
+        return results[verifier.name]
+
+    def save(self) -> None:
+        state.store(self.record, attempts=list(map(attempt_object, self.attempts)))
+
+    @cached_property
+    def _variables(self) -> dict[str, str]:
+        """Put the dependencies in place, and return what the verifiers' environment needs."""
+        root, settings = self.project.root, read_gate(self.project.settings.table)
+        names = [str(root.relative_to(self.folder) / name) for name in settings.borrow]
+        names += [] if settings.setup else installed_dependencies(self.top)
+        self.borrowed = borrow(names, self.top, self.folder)
+        if not settings.setup:
+            return own_code_first(root)
+        self.announce("setup")
+        result = verify(Verifier("setup", settings.setup, _SETUP_SECONDS), root)
+        if result.status == "failed":
+            raise GuardlintError(
+                f"the set-up command `{settings.setup}` failed ({result.cause}), so there is no "
+                f"verdict. Mend it, or `setup` under `[gate]`, and ask again.\n{result.output}"
+            )
+        return {}
+
+
+def attempt_object(attempt: Attempt) -> dict[str, Any]:
+    results = [result._asdict() for result in attempt.results.values()]
+    return {"load": attempt.load, "cores": attempt.cores, "verifiers": results}
+
+
+def _decode(fields: dict[str, Any]) -> list[Attempt]:
+    return [
+        Attempt(each["load"], each["cores"], {r["name"]: Result(**r) for r in each["verifiers"]})
+        for each in fields["attempts"]
+    ]

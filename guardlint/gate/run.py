@@ -1,0 +1,82 @@
+"""The gate's three steps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from guardlint.engine.scope import in_globs
+from guardlint.gate.changes import changed_files
+from guardlint.gate.verifiers import Result, verify
+from guardlint.model import GuardlintError, Report
+from guardlint.project.gate_settings import Verifier, read_gate
+from guardlint.project.project import Project
+from guardlint.project.proofs import Proof, prove
+from guardlint.project.proposals import propose_verifiers, verifiers_toml
+from guardlint.project.settings import FILE
+from guardlint.ratchet.verdict import judge
+
+# Told the name of each verifier as it starts.
+Announce = Callable[[str], None]
+
+
+class Verdict(NamedTuple):
+    proofs: Sequence[Proof]
+    report: Report
+    results: Sequence[Result]
+
+    def exit_code(self) -> int:
+        failed = any(proof.failures for proof in self.proofs) or any(
+            result.status == "failed" for result in self.results
+        )
+        return max(self.report.exit_code(), int(failed))
+
+
+def run_gate(
+    project: Project,
+    *,
+    base: str = "",
+    allow_weakening: bool = False,
+    run: Callable[[Verifier], Result] | None = None,
+) -> Verdict:
+    """Take every step, even after one has failed, so that one run names all there is to mend."""
+    verifiers = read_gate(project.settings.table).verifiers
+    # The built-in lessons are proved before each release, and a project could not mend them.
+    own = [lesson for lesson in project.lessons if lesson.origin in ("project", "plugin")]
+    proofs = prove(project, own)
+    report = judge(project, base=base, allow_weakening=allow_weakening)
+    narrowed = base and any(verifier.paths for verifier in verifiers)
+    changed = changed_files(project.root, base) if narrowed else None
+    run = run or (lambda verifier: verify(verifier, project.root))
+    results = [
+        run(verifier)
+        if is_due(verifier, changed)
+        else Result(verifier.name, verifier.command, "skipped", "none of its paths changed")
+        for verifier in verifiers
+    ]
+    return Verdict(proofs, report, results)
+
+
+def is_due(verifier: Verifier, changed: Sequence[str] | None) -> bool:
+    """With no base, `changed` is None: anything may have changed."""
+    if changed is None or not verifier.paths:
+        return True
+    return any(in_globs(verifier.paths, name) for name in changed)
+
+
+def missing_verifiers(project: Project) -> str:
+    """Say how to add a verifier; empty where the settings list some, or say that there are none."""
+    if read_gate(project.settings.table).configured:
+        return ""
+    file = project.settings.table.path or FILE
+    table = "gate" if file == FILE else "tool.guardlint.gate"
+    return (
+        f"no verifier is configured, so nothing runs the project's own tests. Add to {file}:\n\n"
+        f"{verifiers_toml(propose_verifiers(project.files), file)}\n"
+        f"To have none, write `verify = []` under `[{table}]`."
+    )
+
+
+def require_verifiers(project: Project) -> None:
+    if cause := missing_verifiers(project):
+        raise GuardlintError(cause)
