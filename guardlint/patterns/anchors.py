@@ -12,7 +12,7 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.source import words
 
 ANY_DEPTH = 1 << 30
-_WORDLESS = frozenset({HOLE, ELLIPSIS, STRING_HOLE, t.NUMBER, t.UNKNOWN})
+_WORDLESS = frozenset({HOLE, ELLIPSIS, STRING_HOLE, t.NUMBER, t.SYMBOL, t.UNKNOWN})
 # Below these, code may be nested more deeply than the pattern is.
 _ELASTIC = frozenset({DEEP, RUN, t.BLOCK, t.STATEMENT, t.IMPORT})
 

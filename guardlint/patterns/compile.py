@@ -146,11 +146,12 @@ def _parse(
     data += _encoded(pieces[-1])
     suffix = context.suffix or next(iter(language.suffixes), "")
     source = Source(f"pattern{suffix}", data + context.after.encode(), language)
+    source.holes = {(hole.start, hole.end): hole.text for hole in holes}
     if not is_sound(source):
         return None
     nodes = _spanning(source.root, start, len(data))
     if len(nodes) == 1 and not context.kind:
-        while nodes[0].kind in (t.STATEMENT, "imports") and len(nodes[0].children) == 1:
+        while nodes[0].kind in (t.STATEMENT, *language.groups) and len(nodes[0].children) == 1:
             nodes = list(nodes[0].children)
     elif len(nodes) > 1 and (context.kind or (nodes[0].parent and nodes[0].parent.kind != t.BLOCK)):
         return None

@@ -159,7 +159,7 @@ class Matcher:
     ) -> Iterator[Captures]:
         loose = [p for p in patterns if p.role.startswith((OPTIONAL, KEYWORD))]
         if not loose:
-            return self.ordered(patterns, parent.operands, parent, captures)
+            return self.ordered(patterns, _in_order(parent.children), parent, captures)
         # An ellipsis takes what the others leave, so it goes last.
         loose.sort(key=lambda pattern: pattern.kind == ELLIPSIS)
         ordered = [p for p in patterns if not p.role.startswith((OPTIONAL, KEYWORD))]
@@ -174,8 +174,7 @@ class Matcher:
         captures: Captures,
     ) -> Iterator[Captures]:
         if not loose:
-            left = [node for node in nodes if not node.role.startswith(OPTIONAL)]
-            yield from self.ordered(ordered, left, parent, captures)
+            yield from self.ordered(ordered, _in_order(nodes), parent, captures)
             return
         pattern = loose[0]
         if pattern.kind == ELLIPSIS:
@@ -260,7 +259,8 @@ class Matcher:
 
 def sequence(nodes: Sequence[Node], parent: Node) -> Node:
     """Return one node for several, as `$...ARGS` captures them."""
-    whole = Reading(parent, SEQUENCE, "", tuple(nodes))
+    nodes = sorted(nodes, key=lambda node: node.start)
+    whole = Reading(parent, SEQUENCE, "", nodes)
     whole.start, whole.end = (nodes[0].start, nodes[-1].end) if nodes else (parent.end, parent.end)
     return whole
 
@@ -286,6 +286,12 @@ def _content(string: Node) -> Node:
     if at >= 0:
         content.start, content.end = at, at + len(string.value.encode())
     return content
+
+
+def _in_order(nodes: Sequence[Node]) -> list[Node]:
+    """Return what a pattern must account for. Keywords go last, since their place means nothing."""
+    keywords = [node for node in nodes if node.role.startswith(KEYWORD)]
+    return [node for node in nodes if not node.role.startswith((OPTIONAL, KEYWORD))] + keywords
 
 
 def _fits(pattern: Pattern, node: Node) -> bool:

@@ -77,6 +77,8 @@ class Language(NamedTuple):
     readings: Mapping[str, Callable[[Node], Iterable[Node]]] = {}
     # Kinds that a pattern is normalised out of, into the node's first reading.
     respelt: frozenset[str] = frozenset()
+    # Kinds that only group declarations, so that a pattern with one is that one.
+    groups: tuple[str, ...] = ()
     # Tried in turn until a pattern parses. Empty where the language has only `text` rules.
     contexts: tuple[Context, ...] = (Context(),)
     # Tried in turn in place of each `...`; `{}` is a plain identifier.

@@ -125,10 +125,12 @@ def _values(node: Node) -> Iterator[Node]:
             _is_value(value) or _loaded(value) or (_is_called(node) and _is_reference(value))
         ):
             yield value
+    elif isinstance(node, Reading):
+        return
     elif node.kind == TEMPLATE or (node.kind == BINARY and node.value == "+"):
         if (folded := _folded(node)) is not None:
             yield Reading(node, STRING, folded)
-    elif not isinstance(node, Reading):
+    else:
         yield from (_dotted(node, path) for path in _loads(node))
 
 

@@ -31,13 +31,17 @@ class Source:
         language: Language | None,
         host: Source | None = None,
         offsets: Sequence[int] = (),
+        ends: Sequence[int] = (),
     ) -> None:
         self.path = path
         self.data = data.removeprefix(BOM)
         self.language = language
-        # For a fragment: the source it lies in, and the offset there of each of its bytes.
+        # For a fragment: the source it lies in, and where there each of its bytes starts and ends.
         self.host = host
         self.offsets = offsets
+        self.ends = ends
+        # For a pattern: each hole as it was written, by the span of what stands in for it.
+        self.holes: dict[Span, str] = {}
         # What other modules have worked out about this source, each under its own keys.
         self.memo: dict[Any, Any] = {}
 
@@ -112,7 +116,7 @@ class Source:
         if self.host is None:
             return start, end
         first = self.offsets[min(start, len(self.offsets) - 1)]
-        return self.host.in_file(first, self.offsets[end - 1] + 1 if end > start else first)
+        return self.host.in_file(first, self.ends[end - 1] if end > start else first)
 
 
 def find_all(data: bytes, needle: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:

@@ -3,7 +3,8 @@
 A node has a kind, a value and children, and each child has a role in its parent. Kinds that mean
 the same in several languages are named here; any other node keeps its grammar's name.
 
-Every word in a node's value stands in the source, so a pattern's words can choose files.
+Every word in a node's value, a number's and a symbol's aside, stands in the source,
+so a pattern's words can choose files.
 """
 
 from __future__ import annotations
@@ -22,6 +23,7 @@ STRING = "string"  # the value is the decoded content
 NUMBER = "number"  # the value is canonical: 1_000 and 0x3e8 are both "1000"
 CONSTANT = "constant"  # true, None, nil, a regular expression
 TOKEN = "token"  # a modifier such as `async`
+SYMBOL = "symbol"  # its value need not stand in the source: the flag -n in -anm
 TEMPLATE = "template"  # a string with expressions in it: TEXT pieces and the expressions
 TEXT = "text"
 MEMBER = "member"  # object, LABEL

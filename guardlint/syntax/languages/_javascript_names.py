@@ -163,12 +163,28 @@ def _import_of(node: Node, module: str, names: list[Node] | list[Reading]) -> No
     )
 
 
+def _as_template(string: Node) -> Iterator[Node]:
+    """A template with no expression is still one."""
+    if string.source.data[string.start] == ord("`"):
+        yield Reading(string, t.TEMPLATE, "", [Reading(string, t.TEXT, string.value)])
+
+
+def _with_binding(handler: Node) -> Iterator[Node]:
+    """As in Semgrep, `catch ($E)` also matches a `catch` that binds nothing."""
+    if handler.part("?binding") is None:
+        nothing = Reading(handler, t.NAME, role="?binding")
+        nothing.end = nothing.start
+        yield Reading(handler, t.HANDLER, handler.value, [nothing, *handler.children])
+
+
 NAMES = Names(
     binding=_binding,
     scopes=lambda node: (a for a in node.ancestors() if a.kind in _SCOPES or a.parent is None),
     loads=_loads,
 )
 READINGS = {
+    t.STRING: _as_template,
+    t.HANDLER: _with_binding,
     t.INDEX: _subscript,
     DESTRUCTURED: _destructured,
     t.CALL: _required,

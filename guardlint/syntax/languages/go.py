@@ -12,7 +12,7 @@ from guardlint.syntax.language import Binding, Context, DottedPath, Language, Na
 from guardlint.syntax.literals import number, unquote, verbatim
 from guardlint.syntax.meaning import dotted_names
 from guardlint.syntax.source import Source
-from guardlint.syntax.tree import Node
+from guardlint.syntax.tree import Node, Reading
 
 if TYPE_CHECKING:
     import tree_sitter as ts
@@ -126,6 +126,14 @@ def _wildcards(node: Node) -> Iterator[DottedPath]:
         yield (_package(node.children[-1].value),)
 
 
+def _parents(node: Node) -> Iterator[Node]:
+    """`import "a/b"` also imports from `a`."""
+    path = node.children[-1]
+    for slash in re.finditer("/", path.value):
+        parent = Reading(path, t.STRING, path.value[: slash.start()])
+        yield Reading(node, t.IMPORT, "", [*node.children[:-1], parent])
+
+
 def _formats(call: Node) -> bool:
     callee = call.children[0]
     return callee.text.endswith("Sprintf") and "fmt.Sprintf" in dotted_names(callee)
@@ -219,6 +227,8 @@ GO = Language(
         wildcards=_wildcards,
         formats=_formats,
     ),
+    readings={t.IMPORT: _parents},
+    groups=("imports", "type_declaration"),
     contexts=(
         Context("var _ = ", "\n"),
         Context("func _() {\n", "\n}"),

@@ -406,6 +406,7 @@ JAVASCRIPT = Language(
     locate=GRAMMAR.locate,
     names=NAMES,
     readings=READINGS,
+    pattern_rewrites=((r"`\.\.\.`", "`...${...}...`"),),
     respelt=frozenset({t.INDEX}),
     contexts=_CONTEXTS,
     fillers=("{}", ";{};", "{};;", "case {}:"),

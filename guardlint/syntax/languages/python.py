@@ -50,8 +50,9 @@ def _definition(node: Node, children: list[Node]) -> list[Node]:
 
 
 def _lambda(node: Node, children: list[Node]) -> list[Node]:
-    *parameters, body = children
+    keyword, *parameters, body = children
     return [
+        keyword,
         *(parameters or [Node(node.source, t.PARAMETERS, body.start, body.start)]),
         as_body(body),
     ]
@@ -174,6 +175,12 @@ def _import_readings(node: Node) -> Iterator[Node]:
     prefixes = (module[: end.end()] for module in modules for end in re.finditer(r"\w+", module))
     for module in dict.fromkeys(prefixes):
         yield Reading(node, t.IMPORT, "", [Reading(first, t.LABEL, module)])
+
+
+def _as_template(string: Node) -> Iterator[Node]:
+    """An f-string with no expression is still one."""
+    if string.source.data[string.start] in b"fF":
+        yield Reading(string, t.TEMPLATE, "", [Reading(string, t.TEXT, string.value)])
 
 
 def _scopes(node: Node) -> Iterator[Node]:
@@ -321,7 +328,7 @@ _SHAPES = {
     "function_definition": Shape(
         t.FUNCTION, roles={**_DEFINITION, **_ASYNC, "return_type": "?type"}, finish=_definition
     ),
-    "lambda": Shape(t.FUNCTION, finish=_lambda),
+    "lambda": Shape(t.FUNCTION, roles={"lambda": "?keyword"}, finish=_lambda),
     "class_definition": Shape(t.CLASS, "class", _DEFINITION, finish=_definition),
     "decorator": Shape(t.DECORATOR),
     "expression_statement": Shape(t.STATEMENT, finish=_statement),
@@ -366,7 +373,8 @@ PYTHON = Language(
     comments=GRAMMAR.comments,
     locate=GRAMMAR.locate,
     names=Names(_binding, _scopes, wildcards=_wildcards, formats=_formats),
-    readings={t.IMPORT: _import_readings},
+    readings={t.IMPORT: _import_readings, t.STRING: _as_template},
+    pattern_rewrites=((r"""\b[fF](["'])\.\.\.\1""", r"f\1...{...}...\1"),),
     contexts=(
         Context("try: pass\n", kind=t.HANDLER),
         Context("try: pass\n", kind="finally"),

@@ -1,0 +1,130 @@
+# Patterns of every form, for semgrep_agreement.py.
+python:
+  - isinstance($X, str)
+  - $X.append(...)
+  - os.path.join(...)
+  - $X.join(...)
+  - getattr($O, "...", None)
+  - getattr($O, "$NAME")
+  - $F(..., None)
+  - $F(..., stacklevel=2, ...)
+  - warnings.warn($...ARGS)
+  - sorted($X)
+  - dict($X)
+  - len($X) == 0
+  - $X is None
+  - $A == $A
+  - $A and not $B
+  - $X[0]
+  - $X[-1]
+  - '"..." % $X'
+  - f"..."
+  - f"...{$X}..."
+  - str(<... self ...>)
+  - '{..., "name": $V, ...}'
+  - '{"name": $V}'
+  - "[$X for $X in $Y]"
+  - 'lambda $X: ...'
+  - self.$A = $A
+  - $X += 1
+  - return None
+  - return $A, $B
+  - raise ValueError(...)
+  - raise $E from $C
+  - assert $X
+  - "if $X is None:\n  ..."
+  - "if not $X:\n  return"
+  - "if $C:\n  ...\nelse:\n  raise $E"
+  - "for $K, $V in $D.items():\n  ..."
+  - "while True:\n  ..."
+  - "with open(...) as $F:\n  ..."
+  - "try:\n  ...\nexcept KeyError:\n  pass"
+  - "try:\n  ...\nexcept $E:\n  ...\nfinally:\n  ..."
+  - "$L = []\n...\n$L.append(...)"
+  - "$L = []\n...\nreturn $L"
+  - "def __init__(self, ...):\n  ..."
+  - "def $F(..., **kwargs):\n  ..."
+  - "def $F(..., $A=None, ...):\n  ..."
+  - "def $F(self):\n  return $X"
+  - "def $F(...):\n  ...\n  yield $X\n  ..."
+  - "@property\ndef $F(...):\n  ..."
+  - "class $C(Exception):\n  ..."
+  - "class $C:\n  ...\n  def __eq__(...):\n    ...\n  ..."
+  - import os
+  - from functools import $X
+  - $Q. ... .filter(...)
+typescript:
+  - $X.push(...)
+  - Object.assign(...)
+  - Array.isArray($X)
+  - path.resolve(...)
+  - $X.existsSync(...)
+  - $F(..., true)
+  - $X.replace($A, "...")
+  - new Error(...)
+  - new Map()
+  - new Promise(($R) => ...)
+  - $X.length === 0
+  - typeof $X === "string"
+  - $A ?? $B
+  - '$A ? $B : undefined'
+  - $X as any
+  - $X?.name
+  - $X[0]
+  - await $X.close()
+  - JSON.stringify(<... config ...>)
+  - '$F({recursive: true})'
+  - '$F($A, {})'
+  - '$F({..., name: $N, ...})'
+  - "`...${$X}...`"
+  - $X.map(($A) => $B)
+  - $X.forEach(function (...) { ... })
+  - this.$A = $A
+  - let $X = false;
+  - $X = true
+  - return null;
+  - throw new Error(...);
+  - if (!$X) { return; }
+  - if ($C) { ... } else { ... }
+  - for (const $X of $Y) { ... }
+  - while ($C) { ... }
+  - try { ... } catch ($E) { ... }
+  - try { ... } finally { ... }
+  - "const $S = new Set();\n...\n$S.add(...);"
+  - async function $F(...) { ... }
+  - function $F($A) { return $B; }
+  - class $C extends $B { ... }
+  - import $X from "node:path";
+  - import { $X } from "node:url";
+  - $Q. ... .join(...)
+go:
+  - fmt.Errorf(...)
+  - fmt.Errorf("...", ..., err)
+  - strings.HasPrefix($S, "...")
+  - $X.Close()
+  - len($X) == 0
+  - $X = append($X, ...)
+  - make($T, ...)
+  - $X != nil && $Y
+  - zap.String("$K", $V)
+  - panic(<... err ...>)
+  - $X[0]
+  - $X.($T)
+  - $X++
+  - defer $X.Unlock()
+  - go func() { ... }()
+  - return nil, err
+  - return ..., nil
+  - if err != nil { ... }
+  - if err != nil { return err }
+  - if $X := $F(...); $X != nil { ... }
+  - for $K, $V := range $M { ... }
+  - for { ... }
+  - "$M.Lock()\n...\n$M.Unlock()"
+  - "$X, err := $F(...)\nif err != nil { ... }"
+  - func $F(...) error { ... }
+  - func ($R *$T) Provision(...) error { ... }
+  - func $F(..., $C context.Context, ...) { ... }
+  - 'caddy.ModuleInfo{..., ID: $X, ...}'
+  - type $T struct { ... }
+  - import "os"
