@@ -12,8 +12,9 @@ from guardlint.lessons.fields import Field
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError
 from guardlint.patterns.compile import CAPTURE, compile_pattern
-from guardlint.patterns.pattern import Pattern
+from guardlint.patterns.pattern import HOLE, Pattern
 from guardlint.syntax.language import Language
+from guardlint.syntax.tree import LABEL, NAME
 
 _PLACES = ("inside", "has", "preceded-by", "followed-by")
 # Each key's test, and whether the key negates it.
@@ -74,9 +75,8 @@ class QueryCompiler:
         else:
             found = (Query("check", fields["check"].text()) if kinds else Query("file"),)
         conditions = list(self._conditions(fields))
-        focus = self._capture(fields["focus"], fields["focus"].text()) if "focus" in fields else ""
-        if focus:
-            self.places[focus] = fields["focus"]
+        if "focus" in fields:
+            found = tuple(self._focused(query, fields["focus"]) for query in found)
         aliases = fields["aliases"].texts() if "aliases" in fields else ()
         for alias in aliases:
             if alias not in self.lesson.aliases:
@@ -87,11 +87,23 @@ class QueryCompiler:
         return tuple(
             query._replace(
                 conditions=_in_order([*query.conditions, *conditions], query),
-                focus=query.focus or focus,
                 aliases=query.aliases + aliases,
             )
             for query in found
         )
+
+    def _focused(self, query: Query, field: Field) -> Query:
+        """Point a query at a capture, or at a name that its pattern spells out."""
+        if query.focus:
+            return query
+        focus = self._capture(field, field.text())
+        self.places[focus] = field
+        opened = query.pattern and _with_hole(query.pattern, field.text(), focus)
+        if not opened:
+            return query._replace(focus=focus)
+        # The pattern keeps its name, which selects files; a second match of the same code binds it.
+        again = Condition("pattern", queries=(Query("match", query.text, opened),))
+        return query._replace(focus=focus, conditions=(*query.conditions, again))
 
     def _any_of(self, field: Field) -> tuple[Query, ...]:
         found: list[Query] = []
@@ -215,6 +227,18 @@ def _items(field: Field) -> list[Field]:
     if not (items := field.items()):
         raise field.error(f"{field.key} is an empty list. Fill it, or leave the key out.")
     return items
+
+
+def _with_hole(pattern: Pattern, name: str, capture: str) -> Pattern | None:
+    """Return the pattern with a hole in place of the last mention of a name; None if it has none."""
+    if pattern.kind in (NAME, LABEL) and pattern.value == name:
+        return Pattern(HOLE, capture, pattern.role)
+    children = list(pattern.children)
+    for index in reversed(range(len(children))):
+        if opened := _with_hole(children[index], name, capture):
+            children[index] = opened
+            return pattern._replace(children=tuple(children))
+    return None
 
 
 def _in_order(conditions: list[Condition], query: Query) -> tuple[Condition, ...]:
