@@ -1,0 +1,1 @@
+"""Find lessons that overlap, prove it from their rules, and merge them."""
