@@ -77,11 +77,8 @@ def main():
             for label, places in (("only Semgrep", missed), ("only guardlint", extra)):
                 if places:
                     print(f"    {len(places)} {label}: {' '.join(places[:3])}")
-    print(
-        f"{len(RULES)} patterns: {len(semgrep - only_semgrep)} of Semgrep's {len(semgrep)} findings,",
-        end=" ",
-    )
-    print(f"and {len(only_own)} more")
+    shared = f"{len(semgrep - only_semgrep)} of Semgrep's {len(semgrep)} findings"
+    print(f"{len(RULES)} patterns: {shared}, and {len(only_own)} more")
 
 
 if __name__ == "__main__":

@@ -102,6 +102,8 @@ def parse_pattern(text: str, language: Language) -> Parsed:
         raise GuardlintError(f"{language.name} has no code patterns. Use `text` instead.")
     if not text or len(text) > _MOST_CHARACTERS:
         raise GuardlintError(f"a pattern must have between 1 and {_MOST_CHARACTERS} characters.")
+    if re.search(r"""(["'])=~/.*/\w?\1""", text):
+        raise GuardlintError('`"=~/regex/"` is not supported. Write `"$X"`, and test $X under `where`.')
     code = text
     for expression, replacement in language.pattern_rewrites:
         code = re.sub(expression, replacement, code)

@@ -308,21 +308,12 @@ def _is_compound(statement: Node) -> bool:
 
 
 def _inner(statement: Node) -> list[Node]:
-    """Return a compound statement's parts, or the functions that a simple one holds."""
+    """Return the parts of a compound statement. A callback's statements run at another time."""
     statement = statement.bare()
     if statement.kind == t.BLOCK:
         return list(statement.children)
-    if _is_compound(statement):
-        parts = (c.children if c.kind == t.BLOCK else (c,) for c in statement.children)
-        return [node for part in parts for node in part]
-    found, stack = [], list(reversed(statement.children))
-    while stack:
-        node = stack.pop()
-        if _is_compound(node):
-            found.append(node)
-        else:
-            stack.extend(reversed(node.children))
-    return found
+    parts = (c.children if c.kind == t.BLOCK else (c,) for c in statement.children)
+    return [node for part in parts for node in part] if _is_compound(statement) else []
 
 
 def _linked(nodes: Sequence[Node], rest: _Rest) -> _Rest:

@@ -384,7 +384,7 @@ GRAMMAR = Grammar(
 
 _CONTEXTS = (
     Context("try {} ", kind=t.HANDLER),
-    Context("(", "\n)"),
+    Context("(", "\n)", unless=r"(?:return|break|continue|debugger|throw|if|while|switch)\b"),
     Context("({", "\n})", t.PAIR),
     Context(),
     Context("class C {", "\n}", unless=r"(?:for|switch|while|if|catch)\b"),
