@@ -382,12 +382,14 @@ GRAMMAR = Grammar(
     repair=_repair,
 )
 
+# The grammar takes a keyword for a name wherever only a name fits.
+_STATEMENT = r"(?:return|break|continue|debugger|throw|if|for|while|switch|catch)\b"
 _CONTEXTS = (
     Context("try {} ", kind=t.HANDLER),
-    Context("(", "\n)", unless=r"(?:return|break|continue|debugger|throw|if|while|switch)\b"),
-    Context("({", "\n})", t.PAIR),
+    Context("(", "\n)", unless=_STATEMENT),
+    Context("({", "\n})", t.PAIR, unless=_STATEMENT),
     Context(),
-    Context("class C {", "\n}", unless=r"(?:for|switch|while|if|catch)\b"),
+    Context("class C {", "\n}", unless=_STATEMENT),
     Context("", "\nclass C {}", t.DECORATOR),
     Context("switch (x) {", "\n}"),
     Context("try {} ", kind="finally"),
@@ -417,7 +419,7 @@ TYPESCRIPT = JAVASCRIPT._replace(
     aliases=("ts", "tsx", "mts", "cts"),
     suffixes=(".ts", ".tsx", ".mts", ".cts"),
     interpreters=(),
-    contexts=(*_CONTEXTS, Context("(", "\n)", suffix=".tsx"), Context(suffix=".tsx")),
+    contexts=(*_CONTEXTS, Context("(", "\n)", suffix=".tsx", unless=_STATEMENT), Context(suffix=".tsx")),
 )
 
 LANGUAGES = (TYPESCRIPT, JAVASCRIPT)
