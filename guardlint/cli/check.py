@@ -5,15 +5,13 @@ from __future__ import annotations
 import argparse
 import sys
 from dataclasses import replace
-from pathlib import Path
 
-from guardlint.cli.terminal import count, painter, print_problems, progress_bar, project_for
-from guardlint.model import SEVERITIES, GuardlintError, Report, suggestion
-from guardlint.output.formats import text
-from guardlint.output.plain import one_line
+from guardlint.cli import reports
+from guardlint.cli.reports import Destination
+from guardlint.cli.terminal import count, progress_bar, project_for
+from guardlint.model import SEVERITIES, GuardlintError, Problem, Report
 from guardlint.project.discovery import is_excluded
 from guardlint.project.project import Project
-from guardlint.project.writes import write_file
 from guardlint.ratchet.verdict import judge
 
 
@@ -27,6 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="text, json, agent, sarif, github or gitlab",
     )
     add("--output", metavar="FILE", help="write the report here instead of to stdout")
+    add(
+        "--also",
+        action="append",
+        type=_destination,
+        default=[],
+        metavar="FORMAT=FILE",
+        help="write the same report in a further format",
+    )
     add("--select", action="append", metavar="ID[,ID]", help="only these lessons, on or off")
     add(
         "--fail-on",
@@ -52,10 +58,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    try:
+        return _check(arguments)
+    except GuardlintError as error:
+        if arguments.format == "github" and not arguments.output:
+            reports.annotate_error(error)
+        raise
+
+
+def _check(arguments: argparse.Namespace) -> int:
     project, paths = _open(arguments)
-    if arguments.format not in project.registry.formats:
-        remedy = suggestion(arguments.format, project.registry.formats)
-        raise GuardlintError(f"there is no format `{arguments.format}`. {remedy}")
+    destinations = [Destination(arguments.format, arguments.output), *arguments.also]
+    reports.refuse_wrong(project, destinations)
     select = [
         name.strip() for ids in arguments.select or () for name in ids.split(",") if name.strip()
     ]
@@ -82,10 +96,10 @@ def run(arguments: argparse.Namespace) -> int:
         changed, problems, printed = fix(project, report, select, arguments)
         report = verdict(changed) if changed else report
         report = replace(report, problems=(*report.problems, *problems))
-    print_problems(report.problems)
-    _say_what_was_left(project, paths)
-    if arguments.output or not printed:
-        _write(project, report, arguments)
+    excluded = [path for path in paths if is_excluded(project, path)]
+    left = [Problem(path, "not checked, as it is excluded or a lesson.") for path in excluded]
+    reports.say([*report.problems, *left], arguments.format)
+    reports.deliver(project, report, [each for each in destinations if each.file or not printed])
     return report.exit_code(arguments.fail_on)
 
 
@@ -101,23 +115,8 @@ def _open(arguments: argparse.Namespace) -> tuple[Project, list[str]]:
     return project.with_unsaved(paths[0], sys.stdin.buffer.read()), paths
 
 
-def _say_what_was_left(project: Project, paths: list[str]) -> None:
-    for path in paths:
-        if is_excluded(project, path):
-            print(f"{one_line(path)}: not checked, as it is excluded or a lesson.", file=sys.stderr)
-
-
-def _write(project: Project, report: Report, arguments: argparse.Namespace) -> None:
-    if arguments.format == "text" and not arguments.output:
-        rendered = text.render(report, painter())
-    else:
-        rendered = project.registry.formats[arguments.format](report)
-    if arguments.output in (None, "-"):
-        sys.stdout.write(rendered)
-        return
-    path, data = Path(arguments.output), rendered.encode(errors="backslashreplace")
-    if path.exists() and not path.is_file():
-        path.write_bytes(data)  # a device or a pipe cannot be replaced
-    else:
-        write_file(path, data)
-    sys.stderr.write(text.summary(report))
+def _destination(text: str) -> Destination:
+    name, _, file = text.partition("=")
+    if file in ("", "-"):
+        raise argparse.ArgumentTypeError(f"`{text}` names no file. Write, say, sarif=out.sarif")
+    return Destination(name.lower(), file)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gzip
 import json
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from typing import Any
@@ -12,23 +14,50 @@ from urllib.parse import quote
 
 import sarif_om as om
 
-from guardlint.model import Edit, Finding, LessonSummary, Report
+from guardlint.model import Edit, Finding, LessonSummary, Report, in_order
 from guardlint.output.line_hashes import line_hashes
+from guardlint.output.views import worst_first
 from guardlint.version import __version__
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
-_BASE = "PROJECTROOT"
+_BASE = "SRCROOT"
+# GitHub refuses a file with more results or rules than this, or one that is larger when gzipped.
+_MOST_ITEMS, _MOST_GZIPPED = 25_000, 10_000_000
 _MOST_NAME, _MOST_DESCRIPTION, _MOST_TAGS = 255, 1024, 10
 
 
 def render(report: Report) -> str:
-    lessons = {lesson.id: lesson for lesson in report.lessons}
+    return within_limits(report)[0]
+
+
+def within_limits(report: Report) -> tuple[str, str]:
+    """Return the log, and the note that it holds if the least severe findings had to be cut."""
+    ranked, most = worst_first(report.findings), _MOST_ITEMS
+    while True:
+        note = ""
+        if len(ranked) > most:
+            note = (
+                f"The SARIF log holds the {most:,} most severe of {len(ranked):,} findings, "
+                f"to stay within GitHub's limits; {len(ranked) - most:,} were left out. "
+                "`--format json` gives all."
+            )
+        text = _log(replace(report, findings=in_order(ranked[:most])), note)
+        size = len(text) if len(text) <= _MOST_GZIPPED else len(gzip.compress(text.encode(), 6))
+        if size <= _MOST_GZIPPED or not most:
+            return text, note
+        most = min(most, len(ranked)) * _MOST_GZIPPED * 9 // (size * 10)
+
+
+def _log(report: Report, note: str) -> str:
+    rules = {lesson.id: _rule(lesson) for lesson in report.lessons}
     for finding in report.findings:
-        about = finding.lesson, finding.message, "", finding.instruction, finding.severity
-        lessons.setdefault(finding.lesson, LessonSummary(*about))
-    numbers = {name: number for number, name in enumerate(lessons)}
+        if finding.lesson not in rules:
+            rules[finding.lesson] = _rule_of(finding)
+    if len(rules) > _MOST_ITEMS:
+        rules = {finding.lesson: rules[finding.lesson] for finding in report.findings}
+    numbers = {name: number for number, name in enumerate(rules)}
     notifications = [
         om.Notification(
             level="error",
@@ -37,15 +66,19 @@ def render(report: Report) -> str:
         )
         for problem in report.problems
     ]
+    if note:
+        notifications.append(om.Notification(level="warning", message=_message(note)))
     driver = om.ToolComponent(
-        name="guardlint", semantic_version=__version__, rules=list(map(_rule, lessons.values()))
+        name="guardlint", semantic_version=__version__, rules=list(rules.values())
     )
     run = om.Run(
         tool=om.Tool(driver=driver),
         column_kind="unicodeCodePoints",
         newline_sequences=["\r\n", "\n", "\r"],
         original_uri_base_ids={
-            _BASE: om.ArtifactLocation(description=_message("The project's root."))
+            _BASE: om.ArtifactLocation(
+                description=_message("The top of the repository, or else of the project.")
+            )
         },
         invocations=[
             om.Invocation(
@@ -76,6 +109,14 @@ def _rule(lesson: LessonSummary) -> Any:
         default_configuration=om.ReportingConfiguration(level=lesson.severity),
         properties={"tags": list(dict.fromkeys(lesson.tags))[:_MOST_TAGS]},
     )
+
+
+def _rule_of(finding: Finding) -> Any:
+    """Describe a finding that has no lesson, such as a ratchet's. Its text may quote the user's."""
+    about = finding.lesson, finding.message, "", finding.instruction, finding.severity
+    rule = _rule(LessonSummary(*about))
+    rule.help.markdown = None
+    return rule
 
 
 def _result(finding: Finding, number: int, line_hash: str) -> Any:

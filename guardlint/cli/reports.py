@@ -1,0 +1,114 @@
+"""Send a check's report where it was asked for: stdout, files, and GitHub's job summary."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from posixpath import normpath
+from typing import NamedTuple
+
+from guardlint.cli.terminal import painter, print_problems
+from guardlint.model import GuardlintError, Problem, Report, suggestion
+from guardlint.output.formats import text
+from guardlint.output.plain import one_line
+from guardlint.project.git import top_level
+from guardlint.project.project import Project
+from guardlint.project.settings import find_root
+from guardlint.project.writes import write_file
+
+# A code host looks for a file from the top of the repository, wherever the project lies in it.
+_FOR_CODE_HOSTS = ("github", "gitlab", "sarif")
+_STREAMS = (Path("/dev"), Path("/dev/fd"))
+
+
+class Destination(NamedTuple):
+    format: str
+    # None or `-`: stdout.
+    file: str | None = None
+
+
+def refuse_wrong(project: Project, destinations: Sequence[Destination]) -> None:
+    """Fail before the check, which may be long and may fix files."""
+    known = project.registry.formats
+    files = [os.path.realpath(each.file) for each in destinations if each.file]
+    for name, file in destinations:
+        if name not in known:
+            raise GuardlintError(f"there is no format `{name}`. {suggestion(name, known)}")
+        if file and files.count(os.path.realpath(file)) > 1:
+            raise GuardlintError("two reports would be written to it. Give each its own.", file)
+
+
+def deliver(project: Project, report: Report, destinations: Sequence[Destination]) -> None:
+    on_stdout = [each for each in destinations if each.file in (None, "-")]
+    for destination in destinations:
+        rendered = _render(project, report, destination)
+        if destination in on_stdout:
+            sys.stdout.write(rendered)
+        else:
+            _write(Path(destination.file or ""), rendered.encode(errors="backslashreplace"))
+    if destinations and not on_stdout:
+        sys.stderr.write(text.summary(report))
+
+
+def say(problems: Iterable[Problem], format_name: str) -> None:
+    """Print problems to stderr, where GitHub obeys a line that starts with `::` or holds `##[`."""
+    if format_name != "github":
+        print_problems(problems)
+        return
+    for problem in problems:
+        line = one_line(": ".join(filter(None, ("guardlint", problem.path, problem.message))))
+        print(line.replace("##[", "## ["), file=sys.stderr)
+
+
+def annotate_error(error: GuardlintError) -> None:
+    """Show on the pull request why there is no verdict, at the line of the lesson or setting."""
+    from guardlint.output.formats.github import no_verdict
+
+    path = error.path
+    if error.line and (root := _root_for_annotation()):
+        path = normpath(f"{_folder_in_repository(root)}/{path}")
+    sys.stdout.write(no_verdict(error.cause, path, error.line))
+
+
+def _root_for_annotation() -> Path | None:
+    try:
+        return find_root(Path.cwd())
+    except GuardlintError:  # the very error that is being reported
+        return None
+
+
+def _render(project: Project, report: Report, destination: Destination) -> str:
+    if destination == Destination("text"):
+        return text.render(report, painter())
+    if destination.format in _FOR_CODE_HOSTS:
+        from guardlint.output.views import from_top
+
+        report = from_top(report, _folder_in_repository(project.root))
+    if destination.format == "sarif":
+        from guardlint.output.formats.sarif import within_limits
+
+        log, note = within_limits(report)
+        print_problems([Problem("", note)] if note else [])
+        return log
+    if destination.format == "github" and (page := os.environ.get("GITHUB_STEP_SUMMARY")):
+        from guardlint.output.job_summary import job_summary
+
+        with open(page, "a", encoding="utf-8") as file:
+            file.write(job_summary(report))
+    return project.registry.formats[destination.format](report)
+
+
+def _folder_in_repository(root: Path) -> str:
+    return root.relative_to(top_level(root) or root).as_posix()
+
+
+def _write(path: Path, data: bytes) -> None:
+    # A device or a pipe cannot be replaced, nor must the log file that /dev/stdout may lead to.
+    if path.parent in _STREAMS or (path.exists() and not path.is_file()):
+        sys.stdout.flush()
+        with open(path, "ab") as stream:
+            stream.write(data)
+    else:
+        write_file(path, data)

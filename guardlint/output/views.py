@@ -1,0 +1,38 @@
+"""A report as code hosts want it: the worst first, and with paths from the repository's top."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from posixpath import normpath
+
+from guardlint.engine.identity import digest
+from guardlint.model import SEVERITIES, Finding, Report
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+
+
+def from_top(report: Report, folder: str) -> Report:
+    """Return the report of a project that lies in this folder of its repository."""
+    if folder == ".":
+        return report
+    names = {normpath(f"{folder}/{finding.path}"): finding.path for finding in report.findings}
+    return replace(
+        report,
+        findings=tuple(
+            replace(
+                finding,
+                path=normpath(f"{folder}/{finding.path}"),
+                # Two projects of one repository may hold the same mistake under the same name.
+                fingerprint=digest(ascii((folder, finding.fingerprint)).encode(), 16),
+            )
+            for finding in report.findings
+        ),
+        problems=tuple(
+            replace(problem, path=problem.path and normpath(f"{folder}/{problem.path}"))
+            for problem in report.problems
+        ),
+        read=lambda path: report.read(names[path]),
+    )
