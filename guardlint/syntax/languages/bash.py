@@ -1,0 +1,49 @@
+"""Bash, and the shells that are written like it. The work is in modules that load on first use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from guardlint.syntax.language import Language, Span
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node
+
+# `${NAME}` is a variable, and `./...` is a path.
+_HOLES = (
+    r"(?<![\\$])\$(?:\.\.\.)?[A-Z_][A-Z0-9_]*\b"
+    r"|(?<![^\s;|&(=`])\.\.\.(?![^\s;|&)`])|(?<=[\"'])\.\.\.(?=[\"'])"
+)
+
+
+def _parse(source: Source) -> Node:
+    from guardlint.syntax.languages._bash_statements import parse
+
+    return parse(source)
+
+
+def _comments(source: Source) -> Sequence[Span]:
+    from guardlint.syntax.languages._bash_grammar import GRAMMAR
+
+    return GRAMMAR.comments(source)
+
+
+def _readings(node: Node) -> Iterable[Node]:
+    from guardlint.syntax.languages._bash_readings import readings
+
+    return readings(node)
+
+
+BASH = Language(
+    name="bash",
+    aliases=("sh", "shell", "zsh"),
+    suffixes=(".sh", ".bash", ".zsh", ".ksh"),
+    interpreters=("bash", "sh", "zsh", "dash", "ash", "ksh"),
+    parse=_parse,
+    comments=_comments,
+    readings=dict.fromkeys(("command", "flag", "pipeline"), _readings),
+    holes=_HOLES,
+    # A command's words may stand in a variable that is set far from it.
+    anchored=False,
+)
+
+LANGUAGES = (BASH,)
