@@ -1,20 +1,64 @@
-"""Name a finding by its code, so that the name survives moving and reformatting."""
+"""Name a finding by its code, so that the name survives moving and reformatting.
+
+An identity is `DIGEST` or `DIGEST:OWNER`: a digest of the statement in which the finding starts,
+and the name of the function or test that holds it. Baselines store these, so what goes into them
+is source text alone, and changing how it is chosen needs a new version of the baseline's format.
+"""
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 
+from guardlint.syntax import tree as t
+from guardlint.syntax.language import Span
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
-# What a formatter adds, drops or changes.
-_LAYOUT = b" \t\r\n\f\\\"'`,;()"
-_MOST_BYTES = 400
+# Stands in place of the digest for a finding about a file as a whole.
+WHOLE_FILE = "file"
+# Opens the digest of a part of a statement that is too long to count whole.
+PARTIAL = "~"
+
+# Anything else is what a formatter adds, drops or changes.
+_TOKEN = rb"(\d*\.\d+\b|\d+\.(?![\w.]))|[\w\x80-\xff]+|[^\s\w\\\"'`,;(){}]"
+_MOST_TOKENS = 80
+_BEFORE, _AFTER = 10, 20
+_MOST_BYTES = 1000
+_OWNER_WORDS = 12
 
 
 def identity(file: Source, start: int, end: int, node: Node | None) -> str:
-    """Return a digest of the flagged code."""
-    return digest(file.data[start:end].translate(None, _LAYOUT)[:_MOST_BYTES])
+    """Return the identity of the finding that has this span of the file."""
+    if start == 0 and (node is None or (node is file.root and end == file.line_span(1)[1])):
+        return WHOLE_FILE
+    leaf = file.root.at(start)
+    if node and node.source is not file and node.parent:
+        # Code in a string, such as a script in a workflow, has statements of its own.
+        code = _code(_statement_tokens(_statement(node)), node.start)
+    elif node and leaf.parent and leaf.kind not in (t.BLOCK, t.ERROR):
+        code = _code(_statement_tokens(_statement(leaf)), start)
+    else:
+        first, last = file.line_span(file.line(start))[0], file.line_span(file.line(end))[1]
+        line = max(first, start - _MOST_BYTES), min(last, start + _MOST_BYTES)
+        code = _code(_tokens(file, [line]), start)
+    owner = owner_of(leaf)
+    return f"{code}:{owner}" if owner else code
+
+
+def owner_of(node: Node) -> str:
+    """Return the name of the innermost function, test or class around a node, as words and `-`."""
+    document = ""
+    for each in (node, *node.ancestors()):
+        if each.kind in (t.FUNCTION, t.CLASS) and (name := each.part(t.NAME_ROLE)):
+            return _words(name.value)
+        if each.kind == t.CALL and (title := _title(each)):
+            return _words(title)
+        if each.kind == t.OBJECT and _is_data(each):
+            document = _document_name(each) or document
+    return _words(document)
 
 
 def fingerprint(lesson: str, path: str, code: str, occurrence: int) -> str:
@@ -24,3 +68,105 @@ def fingerprint(lesson: str, path: str, code: str, occurrence: int) -> str:
 
 def digest(data: bytes, size: int = 8) -> str:
     return blake2b(data, digest_size=size).hexdigest()
+
+
+def _code(tokens: tuple[list[int], list[bytes]], at: int) -> str:
+    offsets, texts = tokens
+    if len(texts) <= _MOST_TOKENS:
+        return digest(b"".join(texts), 6)
+    index = bisect_left(offsets, at)
+    return PARTIAL + digest(b"".join(texts[max(index - _BEFORE, 0) : index + _AFTER]), 6)
+
+
+def _statement(node: Node) -> Node:
+    """Return the statement around a node; in data, which has none, the entry."""
+    if _is_data(node):
+        return node if node.kind == t.PAIR else node.enclosing(t.PAIR) or node
+    while node.parent and node.parent.parent and not _is_body(node.parent):
+        node = node.parent
+    return node
+
+
+def _is_data(node: Node) -> bool:
+    language = node.source.language
+    return language is None or language.name in ("yaml", "json")
+
+
+def _is_body(node: Node) -> bool:
+    """The expression that an arrow function returns is part of the statement around it."""
+    implied = node.raw is None and node.parent is not None and node.parent.kind == t.FUNCTION
+    return node.kind == t.BLOCK and not implied
+
+
+def _statement_tokens(statement: Node) -> tuple[list[int], list[bytes]]:
+    source = statement.source
+    key = "identity", statement.start, statement.end
+    if key not in source.memo:
+        spans = list(_own_spans(statement))
+        if any(child.kind == t.HANDLER for child in statement.children):
+            # Handlers look alike. What tells two apart is what they guard.
+            guarded = next((c.children for c in statement.children if c.kind == t.BLOCK), ())
+            spans = sorted([*spans, *(_own_spans(guarded[0]) if guarded else ())])
+        source.memo[key] = _tokens(source, _without_comments(source, spans))
+    return source.memo[key]  # type: ignore[no-any-return]
+
+
+def _own_spans(statement: Node) -> Iterator[Span]:
+    """Yield a statement without the bodies in it, so that an edit to those changes nothing."""
+    data, at = statement.source.data, statement.start
+    may_hold_body = re.compile(rb"[{:;\r\n]").search
+    stack = list(reversed(statement.children))
+    while stack:
+        node = stack.pop()
+        if _is_body(node):
+            yield at, node.start
+            at = max(at, node.end)
+        elif may_hold_body(data, node.start, node.end):
+            stack.extend(reversed(node.children))
+    yield at, statement.end
+
+
+def _tokens(source: Source, spans: Iterable[Span]) -> tuple[list[int], list[bytes]]:
+    """Return where each token starts, and its text as a formatter would leave it."""
+    offsets, texts = [], []
+    find = re.compile(_TOKEN).finditer
+    for span in spans:
+        for token in find(source.data, *span):
+            offsets.append(token.start())
+            texts.append(token[0].strip(b"0").rstrip(b".") if token[1] else token[0].lower())
+    return offsets, texts
+
+
+def _without_comments(source: Source, spans: list[Span]) -> Iterator[Span]:
+    may_open = re.compile(rb"#|//|/\*|--").search
+    for start, end in spans:
+        if may_open(source.data, start, end):
+            comments = source.comments
+            for index in range(bisect_right(comments, (start, 0)), len(comments)):
+                if comments[index][0] >= end:
+                    break
+                yield start, comments[index][0]
+                start = comments[index][1]
+        yield start, end
+
+
+def _title(call: Node) -> str:
+    """`test("name", () => {})` and `app.get("/path", handler => {})` name their function."""
+    parts = call.children[-1].children if call.children else ()
+    named = len(parts) > 1 and parts[0].kind == t.STRING
+    return parts[0].value if named and any(part.kind == t.FUNCTION for part in parts) else ""
+
+
+def _document_name(mapping: Node) -> str:
+    for pair in mapping.children:
+        if len(pair.children) == 2:
+            key, value = pair.children
+            if key.value == "name" and value.kind == t.STRING:
+                return value.value
+            if key.value == "metadata" and value.kind == t.OBJECT:
+                return _document_name(value)
+    return ""
+
+
+def _words(name: str) -> str:
+    return "-".join(re.findall(r"\w+", name)[:_OWNER_WORDS])

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from guardlint.model import Report
+from guardlint.model import Report, in_order
 from guardlint.project.project import Project
-from guardlint.project.scan import Progress, scan
+from guardlint.project.scan import Progress
+from guardlint.ratchet.baseline import read_baseline
+from guardlint.ratchet.notices import stale_notice, with_findings
+from guardlint.ratchet.survey import Run, survey
 
 
 def judge(
@@ -20,4 +24,13 @@ def judge(
     progress: Progress | None = None,
 ) -> Report:
     """Check these paths from the project's root, or the whole project, under the ratchet."""
-    return scan(project, paths, select=select, jobs=jobs, progress=progress)
+    run = Run(project, project.checker(select), tuple(paths), jobs, progress)
+    baseline = read_baseline(project.files)
+    report = run.scan()
+    if baseline is None:
+        return report
+    held, fresh, stale, _ = survey(run, report, baseline.entries)
+    severities = run.severities()
+    notices = [stale_notice(project, entry, severities[entry.lesson]) for entry in stale]
+    report = replace(report, baselined=in_order(finding for _, finding in held))
+    return with_findings(project, report, fresh + notices)

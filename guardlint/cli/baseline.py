@@ -1,0 +1,98 @@
+"""`guardlint baseline`."""
+
+from __future__ import annotations
+
+import argparse
+from collections import Counter
+from collections.abc import Mapping
+
+from guardlint.cli.terminal import (
+    add_format,
+    count,
+    print_json,
+    print_problems,
+    progress_bar,
+    project_for,
+)
+from guardlint.model import GuardlintError
+from guardlint.output.plain import counted, one_line
+from guardlint.ratchet.baseline import FILE, amount_text
+from guardlint.ratchet.debt import Debt, debt
+from guardlint.ratchet.update import Update, update
+
+_MOST_ROWS = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    either = parser.add_mutually_exclusive_group().add_argument
+    either("--accept", action="append", metavar="ID[,ID]", help="take in these lessons' findings")
+    either("--show", action="store_true", help="sum up the debt and its trend, and write nothing")
+    add_format(parser)
+    add = parser.add_argument
+    add(
+        "--jobs", type=count, default=0, metavar="N", help="worker processes; default: one per core"
+    )
+    add("--no-cache", action="store_true", help="neither read nor write the cache")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    project, _ = project_for([], cache=not arguments.no_cache)
+    if arguments.show:
+        _show(debt(project), arguments.format)
+        return 0
+    ids = [
+        name.strip() for ids in arguments.accept or () for name in ids.split(",") if name.strip()
+    ]
+    if arguments.accept and not ids:
+        raise GuardlintError("`--accept` names no lesson. Give it ids from `guardlint lessons`.")
+    with progress_bar() as progress:
+        result = update(project, ids, arguments.jobs, progress)
+    print_problems(result.problems)
+    _tell(result, arguments.format)
+    return 2 if result.problems else 0
+
+
+def _tell(result: Update, form: str) -> None:
+    outside = dict(sorted(Counter(finding.lesson for finding in result.outside).items()))
+    if form == "json":
+        print_json(
+            path=FILE,
+            entries=result.entries,
+            added=result.added,
+            removed=result.removed,
+            outside=outside,
+            problems=[{"path": each.path, "message": each.message} for each in result.problems],
+        )
+        return
+    if result.written:
+        change = f"{result.added} added, {result.removed} removed"
+        print(f"{FILE} holds {counted(result.entries, 'finding')}: {change}. Commit it.")
+    else:
+        print(f"{FILE} is unchanged, with {counted(result.entries, 'finding')}.")
+    if outside:
+        listed = ", ".join(f"{one_line(name)} ({number})" for name, number in outside.items())
+        print(f"Not taken in, as the baseline only falls: {listed}.")
+        print("Fix them, or freeze a new lesson's findings with `guardlint baseline --accept ID`.")
+
+
+def _show(found: Debt, form: str) -> None:
+    if form == "json":
+        print_json(**{**found._asdict(), "trend": [point._asdict() for point in found.trend]})
+        return
+    print(f"{FILE} holds {counted(found.entries, 'finding')}.")
+    _table("By lesson", found.lessons, len(found.lessons))
+    _table("By folder", found.folders, _MOST_ROWS)
+    _table("Metrics, summed", found.metrics, len(found.metrics))
+    trend = {f"{point.date} {point.commit[:10]}": point.entries for point in found.trend}
+    if trend and found.trend[-1].entries != found.entries:
+        trend["not committed"] = found.entries
+    _table("Trend", trend, len(trend))
+
+
+def _table(heading: str, rows: Mapping[str, float], most: int) -> None:
+    if rows:
+        print(f"\n{heading}")
+    for name, number in list(rows.items())[:most]:
+        print(f"{amount_text(number):>8}  {one_line(name)}")
+    if len(rows) > most:
+        print(f"{'':>8}  and {len(rows) - most} more; `--format json` lists them all")

@@ -1,0 +1,71 @@
+"""Sum up the baseline: by lesson, by folder, and over git's history."""
+
+from __future__ import annotations
+
+from collections import Counter
+from posixpath import dirname
+from typing import NamedTuple
+
+from guardlint.model import GuardlintError
+from guardlint.project.git import GitError, git, top_level
+from guardlint.project.project import Project
+from guardlint.ratchet.baseline import FILE, parse, read_baseline
+
+_MOST_COMMITS = 12
+
+
+class Point(NamedTuple):
+    commit: str
+    date: str
+    entries: int
+
+
+class Debt(NamedTuple):
+    entries: int
+    # Entries by name, the most first.
+    lessons: dict[str, int]
+    folders: dict[str, int]
+    # The sum of each metric's recorded values.
+    metrics: dict[str, float]
+    # The latest commits that changed the baseline, the oldest first.
+    trend: list[Point]
+
+
+def debt(project: Project) -> Debt:
+    baseline = read_baseline(project.files)
+    if baseline is None:
+        raise GuardlintError("there is no baseline. Run `guardlint baseline` to record one.")
+    entries = baseline.entries
+    owners = {alias: lesson.id for lesson in project.lessons for alias in lesson.aliases}
+    metrics: dict[str, float] = {}
+    for entry in entries:
+        if entry.amount is not None:
+            metrics[entry.lesson] = metrics.get(entry.lesson, 0) + entry.amount
+    return Debt(
+        len(entries),
+        _ranked(Counter(owners.get(entry.lesson, entry.lesson) for entry in entries)),
+        _ranked(Counter(dirname(entry.path) or "." for entry in entries)),
+        dict(sorted(metrics.items())),
+        _trend(project) if top_level(project.root) else [],
+    )
+
+
+def _ranked(counts: Counter[str]) -> dict[str, int]:
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+
+
+def _trend(project: Project) -> list[Point]:
+    options = "--first-parent", "--no-show-signature", f"-{_MOST_COMMITS}", "--format=%H %cs"
+    try:
+        log = git(project.root, "log", *options, "--", FILE)
+    except GitError:
+        return []  # no commit yet
+    points = []
+    for commit, date in map(bytes.split, reversed(log.splitlines())):
+        try:
+            data = git(project.root, "cat-file", "blob", f"{commit.decode()}:./{FILE}")
+            entries = parse(data.decode("utf-8-sig", "replace")).entries
+        except GuardlintError:
+            continue  # that commit deleted or damaged it
+        points.append(Point(commit.decode(), date.decode(), len(entries)))
+    return points

@@ -1,0 +1,57 @@
+"""Report what the ratchet sees as ordinary findings of guardlint's own lessons."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from guardlint.engine.identity import digest, fingerprint
+from guardlint.lessons.lesson import Lesson
+from guardlint.model import Finding, Report, Severity, in_order
+from guardlint.project.project import Project
+from guardlint.ratchet.baseline import FILE, Entry
+
+STALE = "stale-baseline"
+
+
+def notice(
+    lesson: Lesson, path: str, line: int, detail: str, severity: Severity | None = None
+) -> Finding:
+    """Return a finding about a line as a whole."""
+    return Finding(
+        lesson.id,
+        severity or lesson.severity,
+        path,
+        line,
+        1,
+        line,
+        1,
+        message=f"{lesson.title}: {detail}",
+        instruction=lesson.instruction,
+        identity=digest(detail.encode(errors="backslashreplace"), 6),
+    )
+
+
+def stale_notice(project: Project, entry: Entry, severity: Severity, change: str = "") -> Finding:
+    """A stale entry fails a run exactly when its finding would, whatever the settings say."""
+    owner = entry.identity.partition(":")[2]
+    place = f"`{owner}` in {entry.path}" if owner else entry.path
+    detail = (
+        f"`{entry.lesson}` in {place} {change or 'is fixed or gone'}. Run `guardlint baseline`."
+    )
+    return notice(project.lesson(STALE), FILE, entry.line, detail, severity)
+
+
+def with_findings(project: Project, report: Report, findings: Iterable[Finding]) -> Report:
+    """Return the report with these findings, each with a fingerprint and a described lesson."""
+    seen: Counter[tuple[str, str, str]] = Counter()
+
+    def named(finding: Finding) -> Finding:
+        seen[key := (finding.lesson, finding.path, finding.identity)] += 1
+        return replace(finding, fingerprint=fingerprint(*key, seen[key]))
+
+    ordered = tuple(each if each.fingerprint else named(each) for each in in_order(findings))
+    missing = {lesson for lesson, _, _ in seen} - {lesson.id for lesson in report.lessons}
+    lessons = [*report.lessons, *(project.lesson(name).summary() for name in missing)]
+    return replace(report, findings=ordered, lessons=tuple(sorted(lessons, key=lambda x: x.id)))

@@ -1,0 +1,133 @@
+"""Decide which entry stands for which finding."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from guardlint.engine.identity import PARTIAL, WHOLE_FILE
+from guardlint.model import Finding
+from guardlint.project.files import Files
+from guardlint.ratchet.baseline import Entry
+
+
+class Pairing(NamedTuple):
+    held: list[tuple[Entry, Finding]]
+    # Findings that no entry stands for, and entries that stand for no finding.
+    fresh: list[Finding]
+    stale: list[Entry]
+
+
+class _Way(NamedTuple):
+    """One way in which an entry can stand for a finding: they have one key."""
+
+    # Of a path and an identity.
+    key: Callable[[str, str], Hashable]
+    allows: Callable[[Entry], bool] = lambda entry: True
+
+
+def pair(
+    entries: Sequence[Entry],
+    findings: Sequence[Finding],
+    files: Files,
+    unsure: Collection[str] = (),
+) -> Pairing:
+    """Pair them off, in the order given. Entries of `unsure` files stand only for what is there."""
+    result = Pairing([], list(findings), list(entries))
+    for way in _ways(files, unsure, {name for finding in findings for name in finding.aliases}):
+        if result.fresh and result.stale:
+            held, fresh, stale = _pair_by(way, result.stale, result.fresh)
+            result = Pairing(result.held + held, fresh, stale)
+    merged = {(name, _roughly(f.path, f.identity)) for _, f in result.held for name in f.aliases}
+    # Two lessons that pointed at different parts of one long statement may now be one.
+    stale = [
+        entry
+        for entry in result.stale
+        if not entry.identity.startswith(PARTIAL)
+        or (entry.lesson, _roughly(entry.path, entry.identity)) not in merged
+    ]
+    return result._replace(stale=stale)
+
+
+def code_of(identity: str) -> str:
+    return identity.partition(":")[0]
+
+
+def owner_of(identity: str) -> str:
+    return identity.partition(":")[2]
+
+
+def _ways(files: Files, unsure: Collection[str], aliases: Collection[str]) -> Iterator[_Way]:
+    @cache
+    def text(path: str) -> str:
+        try:
+            return files.read(path).decode(errors="replace")
+        except OSError:
+            return ""
+
+    def may_have_moved(entry: Entry) -> bool:
+        stays = entry.identity == WHOLE_FILE and files.is_file(entry.path)
+        return not stays and entry.path not in unsure
+
+    def owner_was_renamed(entry: Entry) -> bool:
+        name = r"\W+".join(map(re.escape, owner_of(entry.identity).split("-")))
+        return bool(name) and not re.search(rf"\b{name}\b", text(entry.path))
+
+    def span_may_differ(entry: Entry) -> bool:
+        """Which part of a long statement counts depends on where the lesson points."""
+        return entry.identity.startswith(PARTIAL) and entry.lesson in aliases
+
+    yield _Way(lambda path, identity: (path, identity))
+    yield _Way(lambda path, identity: identity, may_have_moved)
+    yield _Way(lambda path, identity: (path, code_of(identity)), owner_was_renamed)
+    yield _Way(_roughly, span_may_differ)
+
+
+def _roughly(path: str, identity: str) -> Hashable:
+    return path, identity.startswith(PARTIAL), owner_of(identity)
+
+
+def _pair_by(way: _Way, entries: list[Entry], findings: list[Finding]) -> Pairing:
+    groups: dict[tuple[str, Hashable], list[int]] = {}
+    for index, finding in enumerate(findings):
+        key = way.key(finding.path, finding.identity)
+        groups.setdefault((finding.lesson, key), []).append(index)
+    keys = {key for _, key in groups}
+    pools: dict[tuple[str, Hashable], list[int]] = {}
+    for index, entry in enumerate(entries):
+        if (key := way.key(entry.path, entry.identity)) in keys and way.allows(entry):
+            pools.setdefault((entry.lesson, key), []).append(index)
+    holders: dict[int, int] = {}
+    used: set[int] = set()
+    for (lesson, key), group in groups.items():
+        aliases = dict.fromkeys(name for index in group for name in findings[index].aliases)
+        for name in (lesson, *aliases):
+            if pool := pools.get((name, key)):
+                takers = _takers(name, group, findings, holders) if aliases else group
+                for entry_index, index in zip(pool, takers, strict=False):
+                    holders.setdefault(index, entry_index)
+                    used.add(entry_index)
+    return Pairing(
+        [(entries[holder], findings[index]) for index, holder in holders.items()],
+        [finding for index, finding in enumerate(findings) if index not in holders],
+        [entry for index, entry in enumerate(entries) if index not in used],
+    )
+
+
+def _takers(
+    name: str, group: list[int], findings: list[Finding], held: Collection[int]
+) -> list[int]:
+    """Order the findings that answer to an id.
+
+    Where two lessons that flagged one place were merged, both entries go to that one finding, so
+    that the spare cannot cover a copy of it.
+    """
+    covered = {_flagged(findings[index]) for index in group if index in held}
+    answering = [i for i in group if name == findings[i].lesson or name in findings[i].aliases]
+    return sorted(answering, key=lambda i: (_flagged(findings[i]) in covered, i not in held))
+
+
+def _flagged(finding: Finding) -> str:
+    return finding.snippet[max(finding.column - finding.snippet_column, 0) :].strip()

@@ -1,0 +1,157 @@
+"""Set a run's findings against the baseline, looking at as few other files as the verdict allows."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from guardlint.engine.checker import UNPARSED, Checker
+from guardlint.model import SEVERITIES, Finding, Report, Severity, in_order
+from guardlint.project.discovery import is_excluded
+from guardlint.project.project import Project
+from guardlint.project.scan import Progress, scan
+from guardlint.ratchet.baseline import FILE, Entry
+from guardlint.ratchet.pairing import Pairing, owner_of, pair
+
+# Past these, searching files for names saves nothing over checking them.
+_MOST_WORDS = 20
+_MOST_BYTES = 1_000_000
+
+
+class Run(NamedTuple):
+    """What one check looks at, and with what."""
+
+    project: Project
+    checker: Checker
+    # Empty: the whole project.
+    paths: tuple[str, ...] = ()
+    jobs: int = 0
+    progress: Progress | None = None
+
+    def scan(self) -> Report:
+        report = scan(
+            self.project, self.paths, jobs=self.jobs, progress=self.progress, checker=self.checker
+        )
+        # The baseline quotes flagged code, which a rule for any language would flag again.
+        return replace(report, findings=tuple(f for f in report.findings if f.path != FILE))
+
+    def scan_files(self, names: Iterable[str]) -> Report:
+        wanted = tuple(sorted(names))
+        return self._replace(paths=wanted).scan() if wanted else Report(0, ())
+
+    def covers(self, path: str) -> bool:
+        return self.is_whole or any(f"{path}/".startswith(f"{each}/") for each in self.paths)
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.paths or "." in self.paths
+
+    def severities(self) -> dict[str, Severity]:
+        """Return the severity under each id and alias whose findings this run looks for."""
+        found: dict[str, Severity] = {}
+        selected = self.checker.selected
+        for guard in self.checker.guards:
+            # What guardlint's own lessons find depends on all the rules that ran.
+            if guard.rule.queries or not selected:
+                for name in (guard.lesson, *guard.aliases):
+                    known = found.get(name, "note")
+                    found[name] = min(known, guard.severity, key=SEVERITIES.index)
+        for name in selected:
+            # An alias selects only some of its lesson's rules.
+            lesson = self.project.lesson(name)
+            if lesson.id not in selected and name not in lesson.shared_aliases():
+                found.pop(lesson.id, None)
+        return found
+
+
+class Survey(NamedTuple):
+    held: list[tuple[Entry, Finding]]
+    fresh: list[Finding]
+    stale: list[Entry]
+    # Entries whose lesson did not run, or whose file could not be checked.
+    unseen: list[Entry]
+
+
+def survey(run: Run, report: Report, entries: Sequence[Entry]) -> Survey:
+    """Pair the run's findings with entries. Only those that it looked for can be stale."""
+    entries = [entry for entry in entries if entry.amount is None]
+    reports = [report]
+    result = (_paired if run.is_whole else _paired_in_part)(run, entries, reports)
+    looked_for = run.severities()
+    unsure = _unsure(reports, result.fresh)
+    found = Survey(result.held, result.fresh, [], [])
+    for entry in result.stale:
+        seen = entry.lesson in looked_for and entry.path not in unsure and "" not in unsure
+        (found.stale if seen else found.unseen).append(entry)
+    return found
+
+
+def _paired(run: Run, entries: Sequence[Entry], reports: Sequence[Report]) -> Pairing:
+    findings = in_order(finding for report in reports for finding in report.findings)
+    return pair(entries, findings, run.project.files, _unsure(reports))
+
+
+def _paired_in_part(run: Run, entries: Sequence[Entry], reports: list[Report]) -> Pairing:
+    """Widen the run until it holds all that could change its verdict, and add to `reports`."""
+    project = run.project
+    seen = {path for path in {entry.path for entry in entries} if run.covers(path)}
+    seen = {path for path in seen if not is_excluded(project, path)}
+
+    def widened(paths: Collection[str]) -> Pairing:
+        more = {path for path in paths if path not in seen and not run.covers(path)}
+        seen.update(more)
+        reports.append(run.scan_files(more.intersection(project.files.names) if more else ()))
+        return _paired(run, [entry for entry in entries if entry.path in seen], reports)
+
+    result = widened(())
+    # What is not where its entry says may have come from any file that has such an entry.
+    doubtful = _displaced(result)
+    if not doubtful:
+        return result
+    result = widened({entry.path for entry in entries if entry.identity in doubtful})
+    # An entry that has left its place may be claimed from any file.
+    looked_for = run.severities()
+    left = [*result.stale, *(entry for entry, _ in _moved(result))]
+    wanted = {e.identity for e in left if e.identity in doubtful and e.lesson in looked_for}
+    if wanted:
+        result = widened(_may_hold(project, wanted))
+    return Pairing(
+        [(entry, finding) for entry, finding in result.held if run.covers(finding.path)],
+        [finding for finding in result.fresh if run.covers(finding.path)],
+        [entry for entry in result.stale if run.covers(entry.path)],
+    )
+
+
+def _displaced(result: Pairing) -> set[str]:
+    """Return the identities that are not exactly where the baseline has them."""
+    found = {entry.identity for entry in result.stale} | {f.identity for f in result.fresh}
+    return found.union(*((entry.identity, finding.identity) for entry, finding in _moved(result)))
+
+
+def _moved(result: Pairing) -> list[tuple[Entry, Finding]]:
+    return [(e, f) for e, f in result.held if (e.path, e.identity) != (f.path, f.identity)]
+
+
+def _may_hold(project: Project, identities: Collection[str]) -> list[str]:
+    """Return the files that could hold one of these. A file must spell a function's name."""
+    names = [name for name in project.files.names if not is_excluded(project, name)]
+    words = {max(owner_of(each).split("-"), key=len).encode() for each in identities}
+    if b"" in words or len(words) > _MOST_WORDS:
+        return names
+
+    def spells_one(name: str) -> bool:
+        try:
+            data = project.files.read(name, _MOST_BYTES)
+        except OSError:
+            return False
+        return len(data) == _MOST_BYTES or any(word in data for word in words)
+
+    project.files.preload(names)
+    return list(filter(spells_one, names))
+
+
+def _unsure(reports: Iterable[Report], fresh: Iterable[Finding] = ()) -> set[str]:
+    """Return the files in which a finding could be hidden."""
+    unchecked = {problem.path for report in reports for problem in report.problems}
+    return unchecked | {finding.path for finding in fresh if finding.lesson == UNPARSED}

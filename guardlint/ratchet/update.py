@@ -1,0 +1,100 @@
+"""Record, lower or add to the baseline."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from guardlint.model import Finding, GuardlintError, Problem
+from guardlint.project.project import Project
+from guardlint.project.scan import Progress
+from guardlint.project.writes import write_file
+from guardlint.ratchet.baseline import FILE, Baseline, Entry, entry_for, read_baseline, render
+from guardlint.ratchet.survey import Run, survey
+from guardlint.syntax.source import BOM
+
+
+class Update(NamedTuple):
+    """What a run did to the baseline, in entries."""
+
+    entries: int
+    added: int = 0
+    removed: int = 0
+    # Findings that the baseline does not hold.
+    outside: Sequence[Finding] = ()
+    problems: Sequence[Problem] = ()
+    written: bool = False
+
+
+def accept(project: Project, ids: Iterable[str]) -> Update:
+    """Take these lessons' present findings into the baseline, which is made if there is none."""
+    return update(project, list(ids))
+
+
+def update(
+    project: Project, accepted: Sequence[str] = (), jobs: int = 0, progress: Progress | None = None
+) -> Update:
+    """Lower the baseline, and take in the accepted lessons; with none and no baseline, take in all."""
+    old = read_baseline(project.files, conflicted=True)
+    everything = old is None and not accepted
+    old = old or Baseline()
+    run = Run(project, project.checker(), (), jobs, progress)
+    wanted = _in_force(run, accepted)
+    report = run.scan()
+    if any(not problem.path for problem in report.problems):
+        return Update(len(old.entries), problems=report.problems)
+    held, fresh, _, unseen = survey(run, report, old.entries)
+    taken = [finding for finding in fresh if everything or finding.lesson in wanted]
+    entries = _recorded(old.entries, [*(finding for _, finding in held), *taken])
+    # A lesson that is off may come back, and one that is deleted will not.
+    entries += [entry for entry in unseen if entry.lesson in project.ids]
+    return Update(
+        len(entries),
+        added=len(taken),
+        removed=max(len(old.entries) + len(taken) - len(entries), 0),
+        outside=[] if everything else [each for each in fresh if each.lesson not in wanted],
+        problems=report.problems,
+        written=_write(project, Baseline(tuple(entries), old.metrics)),
+    )
+
+
+def _in_force(run: Run, names: Iterable[str]) -> set[str]:
+    ids = {run.project.lesson(name).id for name in names}
+    for name in sorted(ids - {guard.lesson for guard in run.checker.guards}):
+        cause = f"`{name}` is off or has no rule, so it has no findings to accept."
+        raise GuardlintError(f"{cause} Add it to `enable` in the settings.")
+    return ids
+
+
+def _recorded(old: Iterable[Entry], findings: Iterable[Finding]) -> list[Entry]:
+    """Return the findings' entries. A line that is still true stays as it is."""
+    before: dict[tuple[str, ...], list[Entry]] = {}
+    for entry in old:
+        before.setdefault(entry[:3], []).append(entry)
+    now: dict[tuple[str, ...], list[Finding]] = {}
+    for finding in findings:
+        now.setdefault((finding.path, finding.lesson, finding.identity), []).append(finding)
+    entries = []
+    for key, alike in now.items():
+        known = before.get(key, [])
+        if len(known) == len(alike):
+            entries += known
+        elif len(known) > 1 or len(alike) > 1:
+            # Two branches that each fix another of these must not write the same file.
+            entries += [entry_for(each)._replace(mark=str(each.line)) for each in alike]
+        else:
+            entries.append(entry_for(alike[0]))
+    return entries
+
+
+def _write(project: Project, baseline: Baseline) -> bool:
+    files = project.files
+    old = files.read(FILE) if files.is_file(FILE) else b""
+    data = render(baseline).encode()
+    if old.partition(b"\n")[0].endswith(b"\r"):
+        data = data.replace(b"\n", b"\r\n")
+    if old.startswith(BOM):
+        data = BOM + data
+    if data != old:
+        write_file(project.root / FILE, data)
+    return data != old
