@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from guardlint.engine.coded import CodedRule
 from guardlint.engine.evaluate import Evaluator, focused
+from guardlint.engine.excerpts import excerpt_for, is_local
 from guardlint.engine.findings import Hit, findings
-from guardlint.engine.literals import Index, Needs, needs_of
+from guardlint.engine.literals import Index, Needs, needs_of, offsets_of
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query, Scope
 from guardlint.engine.scope import Facts, applies
-from guardlint.engine.suppressions import Place, silenced, suppressions
-from guardlint.engine.unparsed import unparsed
+from guardlint.engine.suppressions import Silencer, suppressions
+from guardlint.engine.unparsed import unparsed, unparsed_hits
 from guardlint.model import SEVERITIES, Finding, GuardlintError, Problem
 from guardlint.patterns.match import STEP_BUDGET, OutOfSteps
 from guardlint.syntax.language import Language, Languages
-from guardlint.syntax.source import Source, find_all
+from guardlint.syntax.source import OutsideExcerpt, Source
 
 UNPARSED = "unparsed-code"
-BAD_SUPPRESSION = "bad-suppression"
-UNUSED_SUPPRESSION = "unused-suppression"
 
 
 class Outcome(NamedTuple):
@@ -32,6 +31,14 @@ class _Task(NamedTuple):
     guard: Guard
     query: Query
     needs: Needs
+    local: bool
+
+
+class _Found(NamedTuple):
+    hits: dict[tuple[str, int, int], Hit]
+    # Where a rule's words lie in code that did not parse.
+    blind: list[Hit]
+    failures: list[str]
 
 
 class Checker:
@@ -90,33 +97,53 @@ class Checker:
             file.language is None and b"\0" in file.data[:8000]
         ):
             return Outcome()
-        hits: dict[tuple[str, int, int], Hit] = {}
-        problems: list[Problem] = []
+        found = _Found({}, [], [])
         try:
+            self._search(file, numbers, found)
             fragments = list(self._fragments(file, numbers))
+            for fragment in fragments:
+                self._search(fragment, numbers, found)
+            directives = suppressions(file, fragments) if self.known else []
         except GuardlintError as refusal:
             return Outcome(problems=[Problem(file.path, refusal.cause)])
-        blind: list[Hit] = []
-        for source in (file, *fragments):
-            source.memo["walk"] = self.exhaustive
-            for task in self._tasks(source, numbers):
+        hits = list(found.hits.values())
+        if found.blind or directives:
+            guards = [self.guards[number] for number in numbers]
+            own = {guard.lesson: guard for guard in guards if not guard.rule.queries}
+            if UNPARSED in own:
+                hits += unparsed_hits(own[UNPARSED], found.blind, hits, file)
+            # Which code counts as unparsed depends on the rules that ran.
+            ran = [
+                g for g in guards if not found.failures and (g.rule.queries or not self.selected)
+            ]
+            hits = Silencer(file, own, ran, self.known, self.selected).apply(directives, hits)
+        problems = [Problem(file.path, cause) for cause in dict.fromkeys(found.failures)]
+        return Outcome(findings(file, hits), problems)
+
+    def _search(self, source: Source, numbers: tuple[int, ...], found: _Found) -> None:
+        tasks = list(self._tasks(source, numbers))
+        # Suppressions, and code inside strings, are looked for in all of the tree.
+        whole = self.exhaustive or source.host or not all(task.local for task in tasks)
+        if tasks and not (whole or b"guardlint" in source.lowered or self._wanted(source, numbers)):
+            source.excerpt = excerpt_for((task.query for task in tasks), source)
+        source.memo["walk"] = self.exhaustive
+        for task in tasks:
+            try:
                 try:
-                    for hit in self._run(task, source, file):
-                        _keep(hits, hit)
-                    for span in unparsed(task.query, task.needs, source):
-                        blind.append(
-                            Hit(task.guard, *source.in_file(*span), source.root.at(span[0]))
-                        )
-                except Exception as error:  # one rule's failure must not hide the others' findings
-                    problems.append(
-                        Problem(file.path, _failure(task, error, "root" in vars(source)))
+                    hits = list(self._run(task, source))
+                except OutsideExcerpt:
+                    source.widen()
+                    hits = list(self._run(task, source))
+                for hit in hits:
+                    _keep(found.hits, hit)
+                for start, end in unparsed(task.query, task.needs, source):
+                    found.blind.append(
+                        Hit(task.guard, *source.in_file(start, end), source.root.at(start))
                     )
-        own = {g.lesson: g for g in map(self.guards.__getitem__, numbers) if not g.rule.queries}
-        found = list(hits.values())
-        if blind and UNPARSED in own:
-            found += _unparsed_hits(own[UNPARSED], blind, found, file)
-        kept = self._suppressed(file, fragments, found, numbers, own, complete=not problems)
-        return Outcome(findings(file, kept), list(dict.fromkeys(problems)))
+            except Exception as error:  # one rule's failure must not hide the others' findings
+                if isinstance(error, GuardlintError) and "root" not in vars(source):
+                    raise  # the parser refused the file
+                found.failures.append(_failure(task, error))
 
     def _refusal(self, file: Source, numbers: tuple[int, ...]) -> str:
         head = file.data[:8000]
@@ -128,9 +155,7 @@ class Checker:
             )
         if len(file.data) > self.most_bytes and (file.language or b"\0" not in head):
             for language in (file.language, *self._guests(file.language)):
-                if any(
-                    needs.may_hide_in(file) for needs, _ in self._index(language, numbers).items
-                ):
+                if self._index(language, numbers).hiding_in(file):
                     return (
                         f"it has {len(file.data) / 1e6:.1f} MB, over the limit of "
                         f"{self.most_bytes / 1e6:g} MB. Add it to `exclude` in the settings, "
@@ -145,7 +170,12 @@ class Checker:
         name = language.name if language else ANY_LANGUAGE
         if (name, numbers) not in self._indexes:
             tasks = (
-                _Task(guard, query, needs_of(query, self.coded))
+                _Task(
+                    guard,
+                    query,
+                    needs_of(query, self.coded),
+                    is_local(query) and not guard.rule.fix,
+                )
                 for guard in map(self.guards.__getitem__, sorted(numbers))
                 for query in guard.rule.queries.get(name, ())
             )
@@ -160,15 +190,20 @@ class Checker:
             # A rule about the whole file says nothing of a string in some other file.
             yield from (task for task in tasks if not (source.host and task.query.kind == "file"))
 
-    def _fragments(self, file: Source, numbers: tuple[int, ...]) -> Iterator[Source]:
-        for guest in self._guests(file.language):
-            items = self._index(guest, numbers).items
-            wanted = [needs for needs, _ in items if needs.may_hide_in(file)]
-            if wanted:
-                yield from guest.fragments(file, _offsets(wanted, file))
+    def _wanted(self, file: Source, numbers: tuple[int, ...]) -> dict[str, list[Needs]]:
+        """Return, by language, the needs of rules for embedded code that the file meets."""
+        if "wanted" not in file.memo:
+            indexes = {g.name: self._index(g, numbers) for g in self._guests(file.language)}
+            met = {name: index.hiding_in(file) for name, index in indexes.items()}
+            file.memo["wanted"] = {name: needs for name, needs in met.items() if needs}
+        return dict(file.memo["wanted"])
 
-    def _run(self, task: _Task, source: Source, file: Source) -> Iterator[Hit]:
-        guard, query, _ = task
+    def _fragments(self, file: Source, numbers: tuple[int, ...]) -> Iterator[Source]:
+        for name, needs in self._wanted(file, numbers).items():
+            yield from self.languages.all[name].fragments(file, offsets_of(needs, file))
+
+    def _run(self, task: _Task, source: Source) -> Iterator[Hit]:
+        guard, query = task.guard, task.query
         evaluator = Evaluator(source, guard.options)
         if query.kind == "check":
             matches = evaluator.accepted(query, self.coded[query.text].run(source, guard.options))
@@ -181,42 +216,9 @@ class Checker:
 
                 fix = fix_for(guard.rule.fix, query, match)
             span = source.in_file(*focused(query, match))
-            yield Hit(guard, *span, match.node, match.captures, fix)
-
-    def _suppressed(
-        self,
-        file: Source,
-        fragments: Sequence[Source],
-        hits: list[Hit],
-        numbers: tuple[int, ...],
-        own: Mapping[str, Guard],
-        complete: bool,
-    ) -> list[Hit]:
-        """Drop what the file's comments silence, and add what is wrong with those comments."""
-        directives = suppressions(file, fragments) if self.known else []
-        if not directives:
-            return hits
-        places = [_place(file, hit) for hit in hits]
-        guards = [self.guards[number] for number in numbers]
-        ran = {name for guard in guards for name in (guard.lesson, *guard.aliases)}
-        gone: set[int] = set()
-        faults: list[Hit] = []
-        for each in directives:
-            if fault := each.fault(self.known):
-                asked = not self.selected or {BAD_SUPPRESSION, *each.ids} & set(self.selected)
-                if asked and BAD_SUPPRESSION in own:
-                    faults.append(Hit(own[BAD_SUPPRESSION], each.start, each.end, detail=fault))
-                continue
-            used = {name: silenced(each, name, places) for name in each.ids}
-            gone.update(index for indexes in used.values() for index in indexes)
-            # Which code counts as unparsed depends on the rules that ran.
-            idle = [
-                n for n in each.ids if not used[n] and n in ran and not (self.selected and n in own)
-            ]
-            if idle and complete and UNUSED_SUPPRESSION in own:
-                detail = ", ".join(f"`{name}`" for name in idle)
-                faults.append(Hit(own[UNUSED_SUPPRESSION], each.start, each.end, detail=detail))
-        return [hit for index, hit in enumerate(hits) if index not in gone] + faults
+            yield Hit(
+                guard, *span, None if query.kind == "file" else match.node, match.captures, fix
+            )
 
 
 def _keep(hits: dict[tuple[str, int, int], Hit], hit: Hit) -> None:
@@ -230,52 +232,8 @@ def _keep(hits: dict[tuple[str, int, int], Hit], hit: Hit) -> None:
         hits[key] = first._replace(guard=guard, fix=first.fix or hit.fix)
 
 
-def _offsets(wanted: Iterable[Needs], file: Source) -> Sequence[int]:
-    """Return an offset in a host for each place where a guest's rule may match."""
-    found: set[int] = set()
-    for needs in wanted:
-        groups = [*((word.lower(),) for word in sorted(needs.words)), *needs.texts]
-        if not groups:
-            return range(len(file.data))
-        rarest = min(groups, key=lambda group: sum(map(file.lowered.count, group)))
-        found.update(at for text in rarest for at in find_all(file.lowered, text))
-    return sorted(found)
-
-
-def _unparsed_hits(guard: Guard, blind: list[Hit], found: list[Hit], file: Source) -> list[Hit]:
-    """Give one finding for each line where some lesson could not look and found nothing."""
-    flagged = {(hit.guard.lesson, file.line(at)) for hit in found for at in (hit.start, hit.end)}
-    lines: dict[int, list[Hit]] = {}
-    for hit in blind:
-        if (hit.guard.lesson, file.line(hit.start)) not in flagged:
-            lines.setdefault(file.line(hit.start), []).append(hit)
-    return [
-        min(hits, key=lambda hit: (hit.start, hit.end))._replace(
-            guard=guard, detail=", ".join(sorted({f"`{hit.guard.lesson}`" for hit in hits}))
-        )
-        for hits in lines.values()
-    ]
-
-
-def _place(file: Source, hit: Hit) -> Place:
-    spans = [(hit.start, hit.end)]
-    if hit.node:
-        statement = hit.node.statement()
-        spans += [n.source.in_file(n.start, n.end) for n in (hit.node, statement) if n.parent]
-        if hit.node.source.host:
-            host = file.root.at(hit.start).statement()
-            spans += [(host.start, host.end)] if host.parent else []
-    return Place(
-        (hit.guard.lesson, *hit.guard.aliases),
-        {file.line(start) for start, _ in spans},
-        {file.line(max(start, end - 1)) for start, end in spans},
-    )
-
-
-def _failure(task: _Task, error: Exception, parsed: bool) -> str:
+def _failure(task: _Task, error: Exception) -> str:
     lesson = f"the lesson `{task.guard.lesson}`"
-    if isinstance(error, GuardlintError) and (task.query.kind != "check" or not parsed):
-        return error.cause
     if isinstance(error, OutOfSteps):
         return (
             f"a pattern of {lesson} took over {STEP_BUDGET:,} steps at one place. "

@@ -5,12 +5,12 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any
 
 from guardlint.engine.rule import Condition, Query, option_values
 from guardlint.engine.values import amount, quantity, texts
-from guardlint.patterns.anchors import regex_literals
+from guardlint.patterns.anchors import anchors, regex_literals
 from guardlint.patterns.match import CONTENT, SEQUENCE, Captures, Match, match_at
 from guardlint.patterns.pattern import RUN, Pattern
 from guardlint.patterns.search import candidates, is_anchored
@@ -43,7 +43,11 @@ class Evaluator:
             whole = Match(0, len(self.source.data), self.source.root, {})
             first_line = self.source.line_span(1)[1]
             return (match._replace(end=first_line) for match in self.accepted(query, [whole]))
-        return self.accepted(query, self._raw(query, {}, self._anywhere))
+        if query.pattern is None or query.pattern.kind == RUN or query.focus:
+            return self.accepted(query, self._raw(query, {}, self._anywhere))
+        # Every match at one node has the same range, so the first that is accepted is enough.
+        ways = (match_at(query.pattern, n, {}) for n in self._anywhere(query, query.pattern))
+        return (match for each in ways for match in islice(self.accepted(query, each), 1))
 
     def accepted(self, query: Query, matches: Iterable[Match]) -> Iterator[Match]:
         seen = set()
@@ -59,10 +63,9 @@ class Evaluator:
                     break
 
     def _anywhere(self, query: Query, pattern: Pattern) -> Iterable[Node]:
-        hints = None
-        if literals := capture_literals(query):
-            hints = [at for text in literals for at in find_all(self.source.lowered, text)]
-        return candidates(pattern, self.source, hints)
+        return candidates(
+            pattern, self.source, None if anchors(pattern) else hints(query, self.source)
+        )
 
     def _raw(
         self, query: Query, captures: Captures, where: Callable[[Query, Pattern], Iterable[Node]]
@@ -211,6 +214,12 @@ def focused(query: Query, match: Match) -> tuple[int, int]:
     """Return the span that a finding points at."""
     node = match.captures.get(query.focus)
     return (node.start, node.end) if node else (match.start, match.end)
+
+
+def hints(query: Query, source: Source) -> list[int] | None:
+    """Return where the texts stand that a query's `where` needs; None if it needs none."""
+    literals = capture_literals(query)
+    return [at for text in literals for at in find_all(source.lowered, text)] if literals else None
 
 
 def capture_literals(query: Query) -> tuple[bytes, ...]:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from guardlint.engine.coded import CodedRule
 from guardlint.engine.evaluate import capture_literals
 from guardlint.engine.rule import Query
 from guardlint.patterns.anchors import anchors, operator, regex_literals
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, find_all
 
 T = TypeVar("T")
 
@@ -49,6 +49,18 @@ def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
     return Needs(frozenset(words), tuple(group for group in texts if group and all(group)))
 
 
+def offsets_of(wanted: Iterable[Needs], file: Source) -> Sequence[int]:
+    """Return an offset in a host for each place where a guest's rule may match."""
+    found: set[int] = set()
+    for needs in wanted:
+        groups = [*((word.lower(),) for word in sorted(needs.words)), *needs.texts]
+        if not groups:
+            return range(len(file.data))
+        rarest = min(groups, key=lambda group: sum(map(file.lowered.count, group)))
+        found.update(at for text in rarest for at in find_all(file.lowered, text))
+    return sorted(found)
+
+
 class Index(Generic[T]):
     """Items by their longest word, so that the cost per file does not grow with their number."""
 
@@ -61,6 +73,7 @@ class Index(Generic[T]):
                 self._by_word.setdefault(max(sorted(needs.words), key=len), []).append(number)
             else:
                 self._wordless.append(number)
+        self._needs = list(dict.fromkeys(needs for needs, _ in self.items))
         self._words = frozenset(word for needs, _ in self.items for word in needs.words)
 
     def select(self, source: Source) -> list[T]:
@@ -71,3 +84,6 @@ class Index(Generic[T]):
         return [
             item for needs, item in chosen if needs.words <= present and needs.has_texts(source)
         ]
+
+    def hiding_in(self, source: Source) -> list[Needs]:
+        return [needs for needs in self._needs if needs.may_hide_in(source)]

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from guardlint.engine.findings import Hit
+from guardlint.engine.rule import Guard
 from guardlint.model import suggestion
 from guardlint.syntax.source import Source
+
+BAD = "bad-suppression"
+UNUSED = "unused-suppression"
 
 # The directive opens the comment, or follows another tool's: a mention in a sentence is none.
 _DIRECTIVE = (
@@ -63,7 +68,52 @@ def suppressions(file: Source, fragments: Iterable[Source] = ()) -> list[Suppres
     return result[::-1]
 
 
-def silenced(suppression: Suppression, name: str, places: Sequence[Place]) -> list[int]:
+class Silencer(NamedTuple):
+    file: Source
+    # The engine's own lessons that are on, and the guards whose every finding is known.
+    own: Mapping[str, Guard]
+    ran: Sequence[Guard]
+    known: Collection[str]
+    selected: Collection[str]
+
+    def apply(self, directives: Sequence[Suppression], hits: list[Hit]) -> list[Hit]:
+        """Drop what the directives silence, and add what is wrong with them."""
+        places = [_place(self.file, hit) for hit in hits] if directives else []
+        ran = {name for guard in self.ran for name in (guard.lesson, *guard.aliases)}
+        gone: set[int] = set()
+        faults: list[tuple[str, Suppression, str]] = []
+        for each in directives:
+            if fault := each.fault(self.known):
+                if not self.selected or {BAD, *each.ids} & set(self.selected):
+                    faults.append((BAD, each, fault))
+                continue
+            used = {name: _silenced(each, name, places) for name in each.ids}
+            gone.update(index for indexes in used.values() for index in indexes)
+            if idle := [f"`{name}`" for name in each.ids if name in ran and not used[name]]:
+                faults.append((UNUSED, each, ", ".join(idle)))
+        return [hit for index, hit in enumerate(hits) if index not in gone] + [
+            Hit(self.own[lesson], each.start, each.end, detail=detail)
+            for lesson, each, detail in faults
+            if lesson in self.own
+        ]
+
+
+def _place(file: Source, hit: Hit) -> Place:
+    spans = [(hit.start, hit.end)]
+    if hit.node:
+        statement = hit.node.statement()
+        spans += [n.source.in_file(n.start, n.end) for n in (hit.node, statement) if n.parent]
+        if hit.node.source.host:
+            host = file.root.at(hit.start).statement()
+            spans += [(host.start, host.end)] if host.parent else []
+    return Place(
+        (hit.guard.lesson, *hit.guard.aliases),
+        {file.line(start) for start, _ in spans},
+        {file.line(max(start, end - 1)) for start, end in spans},
+    )
+
+
+def _silenced(suppression: Suppression, name: str, places: Sequence[Place]) -> list[int]:
     """Return the indexes of the findings that one id of a directive silences."""
     named = [(index, place) for index, place in enumerate(places) if name in place.names]
     line, below = suppression.line, suppression.next_line
@@ -83,9 +133,7 @@ def _directives(file: Source, start: int, end: int) -> Iterator[Suppression]:
     comment = file.data[start:end]
     for found in re.finditer(_DIRECTIVE.encode(), comment):
         listed = (found[2] or b"").decode(errors="replace")
-        ids = tuple(
-            dict.fromkeys(name.strip().lower() for name in listed.split(",") if name.strip())
-        )
+        ids = tuple(dict.fromkeys(name.strip() for name in listed.split(",") if name.strip()))
         reason = re.sub(r"(\*/\s*}?|-->)\s*$", "", found[3].decode(errors="replace")).strip()
         at = start + found.start(1)
         before = file.data[file.line_starts[file.line(start) - 1] : start]

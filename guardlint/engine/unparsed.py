@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from guardlint.engine.findings import Hit
 from guardlint.engine.literals import Needs
-from guardlint.engine.rule import Query
+from guardlint.engine.rule import Guard, Query
 from guardlint.patterns.anchors import ANY_DEPTH, anchors
 from guardlint.patterns.compile import is_sound
 from guardlint.patterns.search import hits
@@ -30,6 +31,8 @@ def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
     elif needs.texts:
         group = needs.texts[0]
         spans = [(at, at + len(text)) for text in group for at in find_all(source.lowered, text)]
+        if query.kind == "check":
+            spans = [(start, end) for start, end in spans if not _runs_on(source.data, end)]
     else:
         spans = ((n.start, n.end) for n in _errors(source.root))
     lines = set()
@@ -38,6 +41,25 @@ def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
         if hidden and source.line(start) not in lines:
             lines.add(source.line(start))
             yield start, min(end, source.line_span(source.line(start))[1])
+
+
+def unparsed_hits(guard: Guard, blind: list[Hit], found: list[Hit], file: Source) -> list[Hit]:
+    """Give one finding for each line where some lesson could not look and found nothing."""
+    flagged = {(hit.guard.lesson, file.line(at)) for hit in found for at in (hit.start, hit.end)}
+    lines: dict[int, list[Hit]] = {}
+    for hit in blind:
+        if (hit.guard.lesson, file.line(hit.start)) not in flagged:
+            lines.setdefault(file.line(hit.start), []).append(hit)
+    return [
+        min(hits, key=lambda hit: (hit.start, hit.end))._replace(
+            guard=guard, detail=", ".join(sorted({f"`{hit.guard.lesson}`" for hit in hits}))
+        )
+        for hits in lines.values()
+    ]
+
+
+def _runs_on(data: bytes, end: int) -> bool:
+    return data[end - 1 : end + 1].isalpha() and end < len(data)
 
 
 def _sound(source: Source) -> bool:

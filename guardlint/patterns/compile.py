@@ -103,11 +103,10 @@ def parse_pattern(text: str, language: Language) -> Parsed:
     if not text or len(text) > _MOST_CHARACTERS:
         raise GuardlintError(f"a pattern must have between 1 and {_MOST_CHARACTERS} characters.")
     if re.search(r"""(["'])=~/.*/\w?\1""", text):
-        raise GuardlintError('`"=~/regex/"` is not supported. Write `"$X"`, and test $X under `where`.')
-    code = text
-    for expression, replacement in language.pattern_rewrites:
-        code = re.sub(expression, replacement, code)
-    pieces = re.split(f"({language.holes or _HOLES})", code)
+        raise GuardlintError(
+            '`"=~/regex/"` is not supported. Write `"$X"`, and test $X under `where`.'
+        )
+    pieces = re.split(f"({language.holes or _HOLES})", language.prepare(text))
     contexts = [
         each for each in language.contexts if not (each.unless and re.match(each.unless, text))
     ]

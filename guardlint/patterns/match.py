@@ -56,7 +56,7 @@ def _may_differ(pattern: Pattern, node: Node) -> bool:
         return node.kind not in (t.LABEL, t.TOKEN, t.TEXT, t.GROUP, t.STATEMENT, t.ARGUMENTS)
     if pattern.kind == STRING_HOLE:
         return node.kind == t.STRING
-    if node.kind == t.NAME:
+    if node.kind in (t.NAME, "await"):
         return pattern.kind == t.MEMBER
     if _is_chain(pattern):
         return node.kind in (t.CALL, t.INDEX)

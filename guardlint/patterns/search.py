@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from guardlint.patterns.anchors import ANY_DEPTH, anchors, operator
+from guardlint.patterns.anchors import ANY_DEPTH, Anchor, anchors, operator
 from guardlint.patterns.pattern import DEEP, ELLIPSIS, RUN, Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Names
@@ -34,7 +34,8 @@ def candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None = N
 def is_anchored(pattern: Pattern, source: Source) -> bool:
     """Say whether finding the pattern's candidates is cheaper than walking a part of the tree."""
     language = source.language
-    return bool(language and language.anchored and anchors(pattern) and not source.memo.get("walk"))
+    whole = not source.excerpt and not source.memo.get("walk")
+    return bool(whole and language and language.anchored and anchors(pattern))
 
 
 def hits(pattern: Pattern, source: Source) -> tuple[list[Node], int] | None:
@@ -42,24 +43,32 @@ def hits(pattern: Pattern, source: Source) -> tuple[list[Node], int] | None:
 
     None where that says nothing, because the pattern has no word or a wildcard import hides it.
     """
+    anchor = rarest(pattern, source)
+    nodes = anchor and _followed(source.occurrences(anchor.word), pattern, source)
+    return None if anchor is None or nodes is None else (nodes, anchor.depth)
+
+
+def rarest(pattern: Pattern, source: Source) -> Anchor | None:
     words = anchors(pattern)
-    if not words:
-        return None
-    word, depth = words[0]
-    if len(words) > 1:
-        word, depth = min(words, key=lambda each: source.spaced.count(b" %b " % each.word))
-    nodes = _followed(source.occurrences(word), pattern, source)
-    return None if nodes is None else (nodes, depth)
+    if len(words) < 2:
+        return next(iter(words), None)
+    return min(words, key=lambda each: _count(each.word, source))
+
+
+def _count(word: bytes, source: Source) -> int:
+    if word not in source.memo:
+        source.memo[word] = source.spaced.count(b" %b " % word)
+    return int(source.memo[word])
 
 
 def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -> Iterable[Node]:
     language = source.language
     if language is None or not language.anchored or source.memo.get("walk"):
-        return source.root.walk()
+        return source.whole().walk()
     first = pattern.children[0] if pattern.kind == RUN else pattern
     found = hits(first, source) or hits(pattern, source)
     if found is None and not anchors(pattern):
-        offsets: Iterable[int] | None = hints
+        offsets: Iterable[int] | None = hints and source.parsed(hints)
         if offsets is None and (symbol := operator(pattern)):
             offsets = source.occurrences(symbol)
         if offsets is None and pattern.kind in _LOCATABLE:
@@ -67,7 +76,7 @@ def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -
         nodes = None if offsets is None else _followed(offsets, pattern, source)
         found = None if nodes is None else (nodes, ANY_DEPTH)
     if found is None:
-        return source.root.walk()
+        return source.whole().walk()
     nodes, depth = found
     if pattern.kind != RUN:
         return _outward(nodes, depth, pattern)
@@ -109,7 +118,7 @@ _UNCOUNTED = frozenset({*t.TRANSPARENT, "computed_property_name"})
 
 def _followed(offsets: Iterable[int], pattern: Pattern, source: Source) -> list[Node] | None:
     """Return the nodes at these offsets, and at every name that is bound to code around one."""
-    leaves = [source.root.at(offset) for offset in offsets]
+    leaves = list(_code_at(offsets, source.root))
     names = source.language.names if source.language else None
     if names is None:
         return leaves
@@ -125,9 +134,18 @@ def _followed(offsets: Iterable[int], pattern: Pattern, source: Source) -> list[
             for name, scope in _aliases(binder, leaf, names):
                 if (name, scope) not in followed:
                     followed.add((name, scope))
-                    uses = source.occurrences(name.encode(), scope.start, scope.end)
-                    leaves.extend(scope.at(offset) for offset in uses)
+                    # An excerpt may hold only the start of a class.
+                    end = None if scope.kind == t.CLASS and source.excerpt else scope.end
+                    uses = source.occurrences(name.encode(), scope.start, end)
+                    leaves.extend(_code_at(uses, scope))
     return leaves
+
+
+def _code_at(offsets: Iterable[int], within: Node) -> Iterator[Node]:
+    for offset in offsets:
+        node = within.at(offset)
+        if not (node.children and node.source.in_comment(offset)):
+            yield node
 
 
 def _binders(leaf: Node, functions: bool, seen: set[Node]) -> Iterator[Node]:

@@ -82,20 +82,24 @@ class Project:
         return guards
 
     def checker(self, select: Sequence[str] = ()) -> Checker:
-        return Checker(
-            self.guards(select),
-            self.registry.languages,
-            self.registry.coded,
-            self.ids,
-            selected=select,
-            most_bytes=int(self.settings.megabytes * 1e6),
-        )
+        if tuple(select) not in self._checkers:
+            self._checkers[tuple(select)] = Checker(
+                self.guards(select),
+                self.registry.languages,
+                self.registry.coded,
+                self.ids,
+                selected=select,
+                most_bytes=int(self.settings.megabytes * 1e6),
+            )
+        return self._checkers[tuple(select)]
 
     def with_unsaved(self, name: str, data: bytes) -> Project:
         """Return this project with other content in one file of its work tree."""
         unsaved = self.files.unsaved if isinstance(self.files, WorkTree) else {}
         project = replace(self, files=WorkTree(self.root, {**unsaved, name: data}))
-        project.__dict__["lessons"] = self.lessons
+        # An editor asks at every keystroke, and the rules do not depend on the file.
+        kept = ("lessons", "ids", "_shipped", "_checkers")
+        vars(project).update({name: getattr(self, name) for name in kept})
         return project
 
     def name_of(self, path: Path) -> str:
@@ -134,6 +138,10 @@ class Project:
                 if option not in known:
                     cause = f"`{name}` has no option `{option}`. {suggestion(option, known)}"
                     raise table.table("lessons").table(name).table("options").error(option, cause)
+
+    @cached_property
+    def _checkers(self) -> dict[tuple[str, ...], Checker]:
+        return {}
 
     @cached_property
     def _shipped(self) -> dict[str, str]:

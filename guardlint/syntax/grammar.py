@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.syntax.language import Span
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import OutsideExcerpt, Source
 from guardlint.syntax.tree import BLOCK, ERROR, GROUP, LABEL, NAME, RETURN, TOKEN, Node
 
 if TYPE_CHECKING:
@@ -53,13 +53,15 @@ class Grammar(NamedTuple):
     repair: Callable[[bytes, ts.Node], bytes] = lambda data, root: data
 
     def parse(self, source: Source) -> Node:
-        parser = _parser(self.wheel(source.path))
+        parser = _parser(self.wheel(source.path), source.excerpt)
         data = source.data.replace(b"\0", b" ")
         if b"\r" in data:
             data = re.sub(_STRAY, b"\n", data)
         # Some grammars reject, and one hangs on, a file with no final newline.
         data = self.respell(data) + b"\n"
         tree = parser.parse(data)
+        if source.excerpt and tree.root_node.has_error:
+            raise OutsideExcerpt
         if tree.root_node.has_error and (repaired := self.repair(data, tree.root_node)) != data:
             trees = (tree, parser.parse(repaired))
             tree = min(trees, key=lambda each: len(errors(each.root_node)))
@@ -100,7 +102,7 @@ class Grammar(NamedTuple):
         query = _query(self.wheel(source.path), types)
         if query is None:
             return None
-        found = ts.QueryCursor(query).captures(source.root.raw)
+        found = ts.QueryCursor(query).captures(source.whole().raw)
         return sorted(min(raw.end_byte, len(source.data)) - 1 for raw in found.get("node", ()))
 
 
@@ -262,11 +264,15 @@ def _language(wheel: str) -> ts.Language:
     return ts.Language(getattr(import_module(module), function)())
 
 
-def _parser(wheel: str) -> ts.Parser:
+def _parser(wheel: str, spans: Sequence[Span] | None) -> ts.Parser:
     import tree_sitter as ts
 
     # A parser cannot be shared by threads, and making one costs next to nothing.
-    return ts.Parser(_language(wheel))
+    parser = ts.Parser(_language(wheel))
+    if spans:
+        # Each span starts a line. Lines are never read from the tree, so any rising numbers do.
+        parser.included_ranges = [ts.Range((a, 0), (b, 0), a, b) for a, b in spans]
+    return parser
 
 
 @cache

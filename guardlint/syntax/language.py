@@ -6,11 +6,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from guardlint.syntax.outline import Outline
+from guardlint.syntax.outline import Span as Span
+
 if TYPE_CHECKING:
     from guardlint.syntax.source import Source
     from guardlint.syntax.tree import Node
 
-Span = tuple[int, int]
 DottedPath = tuple[str, ...]
 
 
@@ -37,6 +39,8 @@ class Names(NamedTuple):
     scopes: Callable[[Node], Iterable[Node]]
     # The modules whose every name this IMPORT node brings in.
     wildcards: Callable[[Node], Iterable[DottedPath]] = lambda node: ()
+    # A regular expression whose match ends inside each such node.
+    wildcard_mark: bytes = b""
     # The module that this expression loads, as `require("fs")` does.
     loads: Callable[[Node], tuple[DottedPath, ...]] = lambda node: ()
     # Whether this call builds a message, as `"{}".format(x)` does.
@@ -83,8 +87,8 @@ class Language(NamedTuple):
     contexts: tuple[Context, ...] = (Context(),)
     # Tried in turn in place of each `...`; `{}` is a plain identifier.
     fillers: tuple[str, ...] = ("{}",)
-    # Regular expressions and replacements that turn an obvious pattern into one that parses.
-    pattern_rewrites: tuple[tuple[str, str], ...] = ()
+    # Turns the text of an obvious pattern into one that parses and means what it says.
+    prepare: Callable[[str], str] = lambda pattern: pattern
     # Finds the holes in a pattern, where the usual spelling would clash with the language.
     holes: str = ""
     # False where a match can lie far from its words, as through a YAML alias.
@@ -93,6 +97,8 @@ class Language(NamedTuple):
     folds_case: bool = False
     # An offset inside each node of a kind, for patterns that have no word. None: walk the tree.
     locate: Callable[[Source, str], Iterable[int] | None] = lambda source, kind: None
+    # Lets the engine parse only the declarations that hold a rule's words.
+    outline: Outline | None = None
     # The languages that this one is embedded in. `fragments` gets such a source and the offsets
     # of the rules' words in it, and gives at least the fragments that hold one of them.
     hosts: frozenset[str] = frozenset()

@@ -39,7 +39,8 @@ def spellings(node: Node) -> Sequence[Node]:
         return [_dotted(node, path) for path in paths if path != (node.value,)]
     language = node.source.language
     respell = language.readings.get(node.kind) if language else None
-    return list(respell(node)) if respell else ()
+    members = [_dotted(node, path) for path in _loads(node) if len(path) > 1]
+    return [*(respell(node) if respell else ()), *members]
 
 
 def readings(node: Node) -> Sequence[Node]:
@@ -131,7 +132,7 @@ def _values(node: Node) -> Iterator[Node]:
         if (folded := _folded(node)) is not None:
             yield Reading(node, STRING, folded)
     else:
-        yield from (_dotted(node, path) for path in _loads(node))
+        yield from (_dotted(node, path) for path in _loads(node) if len(path) == 1)
 
 
 def _folded(node: Node) -> str | None:

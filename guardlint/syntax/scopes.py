@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from guardlint.syntax.language import Binding, DottedPath, Names
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import IMPORT, Node
@@ -23,8 +25,11 @@ def wildcards(source: Source) -> list[DottedPath]:
     """Return the modules that an undeclared name may come from."""
     if "wildcards" not in source.memo:
         names = source.language.names if source.language else None
-        nodes = (source.root.at(offset) for offset in source.occurrences(b"import"))
-        imports = [node for near in nodes for node in (near, *near.children) if node.kind == IMPORT]
+        marks = (
+            re.finditer(names.wildcard_mark, source.data) if names and names.wildcard_mark else ()
+        )
+        leaves = map(source.root.at, source.parsed(mark.end() - 1 for mark in marks))
+        imports = filter(None, (leaf.enclosing(IMPORT) for leaf in leaves))
         found = [path for node in imports for path in names.wildcards(node)] if names else []
         source.memo["wildcards"] = list(dict.fromkeys(found))
     paths: list[DottedPath] = source.memo["wildcards"]

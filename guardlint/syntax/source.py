@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
@@ -19,6 +19,10 @@ _SPACES = bytes(byte if byte in _WORD else 32 for byte in range(256))
 def words(data: bytes) -> list[bytes]:
     """Split into runs of ASCII letters, digits and underscores."""
     return data.translate(_SPACES).split()
+
+
+class OutsideExcerpt(Exception):
+    """The answer lies in a part of the source that was not parsed."""
 
 
 class Source:
@@ -42,6 +46,8 @@ class Source:
         self.ends = ends
         # For a pattern: each hole as it was written, by the span of what stands in for it.
         self.holes: dict[Span, str] = {}
+        # The spans that are parsed. None: all of it.
+        self.excerpt: Sequence[Span] | None = None
         # What other modules have worked out about this source, each under its own keys.
         self.memo: dict[Any, Any] = {}
 
@@ -104,10 +110,36 @@ class Source:
         """Yield where a whole word stands, or anything else wherever it stands."""
         end = len(self.data) if end is None else end
         if word.translate(None, _WORD):
-            return find_all(self.data, word, start, end)
-        return find_all(self.spaced, b" %b " % word, start, end + 2)
+            return self.parsed(find_all(self.data, word, start, end))
+        return self.parsed(find_all(self.spaced, b" %b " % word, start, end + 2))
+
+    def parsed(self, offsets: Iterable[int]) -> Iterator[int]:
+        """Pass offsets on, and raise at one that is outside the excerpt."""
+        for offset in offsets:
+            if spans := self.excerpt:
+                start, end = spans[bisect_right(spans, (offset, len(self.data))) - 1]
+                if not start <= offset < end:
+                    raise OutsideExcerpt
+            yield offset
+
+    def whole(self) -> Node:
+        """Return the root, for a search of all the tree."""
+        if self.excerpt:
+            raise OutsideExcerpt
+        return self.root
+
+    def widen(self) -> None:
+        """Forget the excerpt, and all that was worked out from it."""
+        self.excerpt = None
+        self.memo.clear()
+        for name in ("root", "comments"):
+            vars(self).pop(name, None)
 
     def in_comment(self, offset: int) -> bool:
+        if "tree" in self.memo and not self.host and "comments" not in vars(self):
+            # Asking tree-sitter about one place is cheaper than listing every comment.
+            raw = self.memo["tree"].root_node.descendant_for_byte_range(offset, offset + 1)
+            return bool(raw and raw.type.endswith("comment"))
         index = bisect_right(self.comments, (offset, len(self.data))) - 1
         return index >= 0 and offset < self.comments[index][1]
 

@@ -10,11 +10,14 @@ from guardlint.syntax.language import Binding, DottedPath, Names
 from guardlint.syntax.tree import Node, Reading
 
 TESTS = r"(?:^|/)(?:tests?|src/\w*Test|testFixtures)/|(?:Tests?|[a-z]IT|TestCase)\.\w+$"
-# `catch { ... }` is not Java or Kotlin, but it is the obvious pattern for any handler.
-PATTERN_REWRITES = ((r"\bcatch\s*\{", "catch (...) {"),)
 
 _SCOPES = (t.BLOCK, t.FUNCTION, t.HANDLER, t.CLASS, "for", "try")
 _PACKAGE = r"(?:javax?|jakarta|kotlinx?|androidx?|org|com|io|net)(?:\.[a-z_][a-z0-9_]*)+"
+
+
+def prepare(pattern: str) -> str:
+    """`catch { ... }` is not Java or Kotlin, but it is the obvious pattern for any handler."""
+    return re.sub(r"\bcatch\s*\{", "catch (...) {", pattern)
 
 
 def import_parts(node: Node, children: list[Node]) -> list[Node]:
@@ -103,6 +106,7 @@ NAMES = Names(
     _binding,
     lambda node: (a for a in node.ancestors() if a.kind in _SCOPES or a.parent is None),
     wildcards=_wildcards,
+    wildcard_mark=rb"\.\s*\*",
     formats=_formats,
 )
 READINGS = {t.IMPORT: _packages, t.MEMBER: _unqualified}

@@ -11,6 +11,7 @@ from guardlint.syntax.grammar import Grammar, Lazy, Shape, around, with_blocks, 
 from guardlint.syntax.language import Binding, Context, DottedPath, Language, Names
 from guardlint.syntax.literals import number, unquote, verbatim
 from guardlint.syntax.meaning import dotted_names
+from guardlint.syntax.outline import Outline
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node, Reading
 
@@ -225,7 +226,13 @@ GO = Language(
         _binding,
         lambda node: (a for a in node.ancestors() if a.kind in _SCOPES or a.parent is None),
         wildcards=_wildcards,
+        wildcard_mark=rb'\.[ \t]*["`](?=[\w./~-]+["`])',
         formats=_formats,
+    ),
+    outline=Outline(
+        starts=rb"\n(?:func|type|var|const) ",
+        quoted=rb"""(?s)//[^\n]*|/\*.*?\*/|`[^`]*`|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]|\\.)++'""",
+        unclosed=rb"[`'\"]|/\*",
     ),
     readings={t.IMPORT: _parents},
     groups=("imports", "type_declaration"),

@@ -21,6 +21,7 @@ from guardlint.syntax.grammar import (
 from guardlint.syntax.language import Context, Language, suffix_of
 from guardlint.syntax.languages._javascript_names import DESTRUCTURED, NAMES, READINGS, SPECIFIER
 from guardlint.syntax.literals import number, unescape, unquote
+from guardlint.syntax.outline import Outline
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
@@ -211,11 +212,32 @@ def _respell(data: bytes) -> bytes:
     # With type arguments, a tagged template parses as two comparisons or not at all.
     if b">`" in data:
         data = blanked(data, rb"\w(<(?:[^<>`'\"$/]|<[^<>`'\"$/]{0,300}>){1,600}>)`")
-    return data
+    return data if b"</" in data or b"/>" in data else _ended_signatures(data)
+
+
+def _ended_signatures(data: bytes) -> bytes:
+    """In a type, a line that starts with `<T>(` would run on from the signature before it."""
+    ended = bytearray(data)
+    for line in re.finditer(rb"\n[ \t]+<(?=[A-Z\r\n]|const )", data):
+        if re.search(
+            rb"[:>|].*[\w\])}\"']$|[^=]>$|^\s*[\])}]$", _code_line_before(data, line.start())
+        ):
+            ended[line.end() - 2] = ord(";")
+    return bytes(ended)
+
+
+def _code_line_before(data: bytes, at: int) -> bytes:
+    while at > 0:
+        start = data.rfind(b"\n", 0, at) + 1
+        line = data[start:at].partition(b"//")[0].strip()
+        if line and not line.startswith((b"/*", b"*")):
+            return line[-300:]
+        at = start - 1
+    return b""
 
 
 def _repair(data: bytes, root: ts.Node) -> bytes:
-    data = blanked(data, rb"\bexport\s+(type)\s+\*")
+    data = blanked(_ended_signatures(data), rb"\bexport\s+(type)\s+\*")
     data = blanked(data, rb"[<,]\s*((?:in\s+out|in|out))\s+\w+\s*(?=[,>=]|extends\b)")
     data = re.sub(rb"(?<=typeof )import\([^()\n]*\)", lambda m: b"i" * len(m[0]), data)
     # In JSX a bare `&` is text, which the grammar takes for a broken entity.
@@ -395,6 +417,19 @@ _CONTEXTS = (
     Context("try {} ", kind="finally"),
 )
 
+_OUTLINE = Outline(
+    starts=rb"\n(?:@|(?:export|function|async|class|const|let|interface|type|describe|test|it)\b)",
+    quoted=(
+        rb"""(?s)//[^\n]*|/\*.*?\*/|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]++|\\.)*+'"""
+        # A template with another inside it is left unclosed, and so is parsed whole.
+        rb"|`(?:[^`\\$]++|\\.|\$(?!\{)|\$\{[^`{}]*\})*+`"
+        # A regular expression, known by what stands before it.
+        rb"|/(?:(?<=[(,=:!&|?\[>]/)|(?<=[(,=:!&|?>\s] /)|(?<=return /))"
+        rb"(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
+    ),
+    unclosed=rb"[`'\"]|/\*",
+)
+
 JAVASCRIPT = Language(
     name="javascript",
     aliases=("js", "jsx", "mjs", "cjs", "node"),
@@ -408,7 +443,8 @@ JAVASCRIPT = Language(
     locate=GRAMMAR.locate,
     names=NAMES,
     readings=READINGS,
-    pattern_rewrites=((r"`\.\.\.`", "`...${...}...`"),),
+    prepare=lambda pattern: pattern.replace("`...`", "`...${...}...`"),
+    outline=_OUTLINE,
     respelt=frozenset({t.INDEX}),
     contexts=_CONTEXTS,
     fillers=("{}", ";{};", "{};;", "case {}:"),
@@ -419,7 +455,11 @@ TYPESCRIPT = JAVASCRIPT._replace(
     aliases=("ts", "tsx", "mts", "cts"),
     suffixes=(".ts", ".tsx", ".mts", ".cts"),
     interpreters=(),
-    contexts=(*_CONTEXTS, Context("(", "\n)", suffix=".tsx", unless=_STATEMENT), Context(suffix=".tsx")),
+    contexts=(
+        *_CONTEXTS,
+        Context("(", "\n)", suffix=".tsx", unless=_STATEMENT),
+        Context(suffix=".tsx"),
+    ),
 )
 
 LANGUAGES = (TYPESCRIPT, JAVASCRIPT)

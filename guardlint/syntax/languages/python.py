@@ -20,12 +20,17 @@ from guardlint.syntax.grammar import (
 )
 from guardlint.syntax.language import Binding, Context, DottedPath, Language, Names
 from guardlint.syntax.literals import number, unescape, verbatim
+from guardlint.syntax.outline import Outline
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node, Reading
 
 if TYPE_CHECKING:
     import tree_sitter as ts
 
+_STRINGS = (
+    rb"'''(?:[^\\']++|\\.|'(?!''))*+'''|'(?!'')(?:[^\\'\n]++|\\\r\n|\\.)*+'"
+    rb'|"""(?:[^\\"]++|\\.|"(?!""))*+"""|"(?!"")(?:[^\\"\n]++|\\\r\n|\\.)*+"'
+)
 _IMPORTED = "imported"  # one name of an import: LABEL, "?alias"
 _COMPREHENSIONS = (
     "list_comprehension",
@@ -271,11 +276,7 @@ def _repair(data: bytes, root: ts.Node) -> bytes:
     data = blanked(data, rb"\b(?:class|def|type)\s+\w+(\[[^\n()]*=[^\n()]*\])\s*[:(=]")
     # Inside brackets, a line indented less than its statement: join the lines for the parser.
     joined, depth = bytearray(data), 0
-    tokens = (
-        rb"(?s)#[^\n]*|'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\""
-        rb"|'(?:\\.|[^\\'\n])*'|\"(?:\\.|[^\\\"\n])*\"|[][(){}\n]"
-    )
-    for token in re.finditer(tokens, data):
+    for token in re.finditer(rb"(?s)#[^\n]*|%b|[][(){}\n]" % _STRINGS, data):
         depth += (token[0] in b"([{") - (token[0] in b")]}")
         if depth > 0 and token[0][:1] in b"#\n":
             joined[token.start() : token.end()] = b" " * len(token[0])
@@ -372,9 +373,17 @@ PYTHON = Language(
     parse=GRAMMAR.parse,
     comments=GRAMMAR.comments,
     locate=GRAMMAR.locate,
-    names=Names(_binding, _scopes, wildcards=_wildcards, formats=_formats),
+    names=Names(
+        _binding, _scopes, wildcards=_wildcards, wildcard_mark=rb"import[\s\\]*\*", formats=_formats
+    ),
+    outline=Outline(
+        starts=rb"\n(?:    )?(?:def |class |async |@)",
+        quoted=rb"(?s)#[^\n]*|" + _STRINGS,
+        unclosed=rb"['\"]",
+    ),
     readings={t.IMPORT: _import_readings, t.STRING: _as_template},
-    pattern_rewrites=((r"""\b[fF](["'])\.\.\.\1""", r"f\1...{...}...\1"),),
+    # `f"..."` is any f-string.
+    prepare=lambda pattern: re.sub(r"""\b[fF](["'])\.\.\.\1""", r"f\1...{...}...\1", pattern),
     contexts=(
         Context("try: pass\n", kind=t.HANDLER),
         Context("try: pass\n", kind="finally"),
