@@ -1,0 +1,194 @@
+"""What `guardlint add-lesson` shows, and asks on a terminal."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from guardlint.cli.terminal import painter, progress_bar
+from guardlint.learn import authoring, snippets, trial
+from guardlint.learn.authoring import Words
+from guardlint.learn.candidate import Candidate
+from guardlint.learn.proposal import Proposal, Request, propose
+from guardlint.lessons.lesson import Lesson
+from guardlint.lessons.write import to_yaml
+from guardlint.model import Finding, GuardlintError
+from guardlint.output.plain import counted, lines, one_line
+from guardlint.project.project import Project, open_project
+
+_FEW_HITS = 3
+_MOST_SIBLINGS = 25
+_MENU = (
+    "Enter or N takes a candidate; `l N` lists its hits, `r N` rejects some, `e N` edits it;\n"
+    "`a` writes advice with no rule, `q` quits."
+)
+
+
+class _Quit(Exception):
+    """The user left."""
+
+
+def converse(project: Project, request: Request, proposal: Proposal, words: Words) -> int:
+    """Let the user choose and name a lesson. Return the exit code."""
+    with suppress(ImportError):
+        import readline  # noqa: F401 (importing it gives `input` its line editing)
+    try:
+        chosen = _choose(project, request, proposal)
+        if chosen and _joins_existing(project, chosen):
+            return 0
+        lesson = _named(project, request, chosen, words)
+    except _Quit:
+        print("Nothing was written.", file=sys.stderr)
+        return 1
+    authoring.save(project, lesson)
+    print()
+    show_written(lesson, chosen)
+    with suppress(_Quit):
+        if chosen and chosen.hits and _confirm("Freeze them in the baseline instead?", False):
+            from guardlint.ratchet.update import accept
+
+            accept(open_project(project.root), [lesson.id])
+            print("The baseline holds them now, and only new ones fail.")
+    return 0
+
+
+def show_candidates(candidates: Sequence[Candidate]) -> None:
+    paint = painter()
+    for number, each in enumerate(candidates, 1):
+        support = f", the fixed form in {counted(each.support, 'place')}" * bool(each.support)
+        print(f"{paint(f'{number}.', 'bold')} {counted(len(each.hits), 'hit')}{support}")
+        rule = to_yaml({key: value for key, value in each.keys.items() if key != "languages"})
+        print("   " + paint(lines(rule.rstrip(), "   "), "cyan"))
+        for hit in each.hits[:_FEW_HITS]:
+            print(f"     {_place(hit)}")
+        print()
+
+
+def show_written(lesson: Lesson, chosen: Candidate | None) -> None:
+    print(f"Wrote {one_line(lesson.path)}.")
+    hits = chosen.hits if chosen else ()
+    if hits:
+        print(f"The same mistake is in {counted(len(hits), 'place')}:")
+        for hit in hits[:_MOST_SIBLINGS]:
+            print(f"  {_place(hit)}")
+        if len(hits) > _MOST_SIBLINGS:
+            print(f"  and {len(hits) - _MOST_SIBLINGS} more")
+        fix = " --fix --unsafe-fixes" * bool(lesson.rules[0].fix)
+        print(f"Next: fix them (`guardlint check --select {lesson.id}{fix}`),")
+        print(f"or freeze them (`guardlint baseline --accept {lesson.id}`), and commit the lesson.")
+    else:
+        print("The mistake is nowhere else." if chosen else "It is advice: nothing enforces it.")
+        print("Next: read the lesson over, and commit it.")
+
+
+def _choose(project: Project, request: Request, proposal: Proposal) -> Candidate | None:
+    """Return the chosen candidate; None for advice."""
+    if not proposal.candidates:
+        if proposal.reason:
+            print(f"No honest rule: {proposal.reason}.")
+            if not _confirm("Write an advice lesson, which has no rule?", True):
+                raise _Quit
+        return None
+    candidates = proposal.candidates
+    show_candidates(candidates)
+    print(_MENU)
+    while (answer := _ask("Candidate", "1").lower()) != "a":
+        if answer in ("q", "quit"):
+            raise _Quit
+        parts = re.fullmatch(r"([lre]?)\s*(\d{0,3})", answer)
+        if parts is None or not 0 < int(parts[2] or 1) <= len(candidates):
+            print(f"Choose from 1 to {len(candidates)}. {_MENU}")
+            continue
+        action, candidate = parts[1], candidates[int(parts[2] or 1) - 1]
+        if not action:
+            return candidate
+        if action != "e":
+            for number, hit in enumerate(candidate.hits, 1):
+                print(f"{number:>4}  {_place(hit)}")
+        try:
+            revised = _revised(project, request, candidate, action)
+            if revised is not request:
+                candidates, request = _proposed(project, revised), revised
+                show_candidates(candidates)
+        except GuardlintError as error:
+            print(lines(str(error)))
+    return None
+
+
+def _revised(project: Project, request: Request, candidate: Candidate, action: str) -> Request:
+    if action == "e" and isinstance(candidate.keys.get("match"), str | list):
+        old = trial.listed(candidate.keys["match"])[0]
+        pattern = _ask("Pattern", old if isinstance(old, str) else "")
+        kept = {k: v for k, v in candidate.keys.items() if k.startswith("not") or k == "where"}
+        if "where" in kept and not all(name in pattern for name in kept["where"]):
+            del kept["where"]
+        return request._replace(rule={"match": pattern, **kept}) if pattern != old else request
+    if action == "r" and candidate.hits:
+        numbers = [int(n) for n in re.findall(r"\d{1,6}", _ask("Hits that are fine, as in `2 5`"))]
+        hits = [candidate.hits[n - 1] for n in numbers if 0 < n <= len(candidate.hits)]
+        places = [snippets.spared_place(project, hit.path, hit.line) for hit in hits]
+        return request._replace(spared=[*request.spared, *places]) if places else request
+    return request
+
+
+def _proposed(project: Project, request: Request) -> Sequence[Candidate]:
+    with progress_bar() as progress:
+        proposal = propose(project, request, progress)
+    if not proposal.candidates:
+        raise GuardlintError(f"Then {proposal.reason}. The candidates stay as they were.")
+    return proposal.candidates
+
+
+def _joins_existing(project: Project, chosen: Candidate) -> bool:
+    for other in authoring.covering(project, chosen):
+        print(f"The lesson `{other.id}` already covers this mistake.")
+        if other.origin != "project":
+            if not _confirm("It comes with guardlint or a plugin. Write your own as well?", False):
+                raise _Quit
+        elif _confirm(f"Add the example to {one_line(other.path)} instead?", True):
+            authoring.add_examples(project, other, chosen.examples)
+            print(f"Added the example to {one_line(other.path)}.")
+            return True
+    return False
+
+
+def _named(project: Project, request: Request, chosen: Candidate | None, given: Words) -> Lesson:
+    """Ask for the words that the flags did not give."""
+    instruction = given.instruction or _ask(
+        "What to do instead", chosen.instruction if chosen else ""
+    )
+    words = given._replace(instruction=instruction)
+    while True:
+        try:
+            title = given.title or _ask(
+                "Title", authoring.title_for(request.incident, chosen, words)
+            )
+            name = given.id or _ask("Id", authoring.free_id(project, title))
+            return authoring.author(
+                project, request.incident, chosen, Words(name, title, instruction)
+            )
+        except GuardlintError as error:
+            if given.id and given.title:
+                raise
+            print(lines(str(error)))
+
+
+def _place(hit: Finding) -> str:
+    return f"{one_line(hit.path)}:{hit.line}  {one_line(hit.snippet.strip()[:100])}"
+
+
+def _ask(question: str, default: str = "") -> str:
+    try:
+        return (
+            input(f"{question}{f' [{one_line(default)}]' if default else ''}: ").strip() or default
+        )
+    except EOFError:
+        print()
+        raise _Quit from None
+
+
+def _confirm(question: str, default: bool) -> bool:
+    answer = _ask(f"{question} ({'Y/n' if default else 'y/N'})").lower()
+    return answer.startswith("y") if answer else default

@@ -1,0 +1,189 @@
+"""Compare two trees, and find what a fix changed. Layout, comments, casts and imports do not count."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from guardlint.syntax import tree as t
+from guardlint.syntax.source import Source, words
+from guardlint.syntax.tree import Node
+
+IMPORTS = frozenset({t.IMPORT, "imports"})
+# One use of an API: several edits inside it are also one change.
+_USES = frozenset({t.CALL, t.NEW, t.ARGUMENTS})
+_ALIKE = 0.4
+_MOST_COMPARISONS = 2500
+
+Trail = tuple[tuple[Node, Node], ...]
+
+
+class Change(NamedTuple):
+    # The smallest old node that holds the change with its new counterpart, then their ancestors.
+    trail: Trail
+    gone: tuple[Node, ...]
+    came: tuple[Node, ...]
+    # Among statements: how many of the old block's come before the change.
+    at: int = 0
+    # It is one of several edits to the same call.
+    partial: bool = False
+
+    @property
+    def old(self) -> Node:
+        return self.trail[0][0]
+
+    @property
+    def new(self) -> Node:
+        return self.trail[0][1]
+
+    @property
+    def wraps(self) -> bool:
+        """Say whether the old code is still there, inside something new."""
+        return len(self.gone) == len(self.came) == 1 and holds(self.came[0], self.gone[0])
+
+
+class _Stretch(NamedTuple):
+    """Children between two that stayed: those that were edited, taken out and put in."""
+
+    at: int
+    pairs: list[tuple[Node, Node]]
+    gone: list[Node]
+    came: list[Node]
+
+
+def changes(before: Source, after: Source) -> list[Change]:
+    return list(_compare(before.root, after.root, ()))
+
+
+def shape(node: Node) -> int:
+    """Return a number that two pieces of code share when they are the same code."""
+    known: dict[Node, int] = node.source.memo.setdefault("shapes", {})
+    if node not in known:
+        bare = node.bare()
+        parts = [(child.role, shape(child)) for child in bare.children]
+        loose = sorted(part for part in parts if part[0].startswith((t.OPTIONAL, t.KEYWORD)))
+        ordered = (part for part in parts if not part[0].startswith((t.OPTIONAL, t.KEYWORD)))
+        known[node] = hash((bare.kind, bare.value, *ordered, *loose))
+    return known[node]
+
+
+def holds(outer: Node, inner: Node) -> bool:
+    """Say whether some part of one node, short of all of it, is the same code as another."""
+    wanted = shape(inner)
+    return shape(outer) != wanted and any(shape(part) == wanted for part in outer.walk())
+
+
+def vocabulary(nodes: Sequence[Node]) -> set[str]:
+    """Return the names, operators and literals in some code."""
+    return {part.value for node in nodes for part in node.walk()} - {""}
+
+
+def _compare(old: Node, new: Node, trail: Trail) -> Iterator[Change]:
+    old, new = old.bare(), new.bare()
+    if _bytes(old) == _bytes(new) or {old.kind, new.kind} & IMPORTS:
+        return
+    trail = ((old, new), *trail)
+    if old.kind == new.kind == t.BLOCK:
+        yield from _statements(old, new, trail)
+    elif shape(old) == shape(new):
+        return
+    elif _is_replaced(old, new):
+        yield Change(trail, (old,), (new,))
+    else:
+        yield from _parts(old, new, trail)
+
+
+def _is_replaced(old: Node, new: Node) -> bool:
+    if (old.kind, old.value) != (new.kind, new.value) or not (old.children or new.children):
+        return True
+    if old.kind == t.MEMBER and not {*map(shape, old.children)} & {*map(shape, new.children)}:
+        return old.children[-1].value != new.children[-1].value
+    return holds(new, old) or holds(old, new)
+
+
+def _parts(old: Node, new: Node, trail: Trail) -> Iterator[Change]:
+    if sorted(map(shape, old.children)) == sorted(map(shape, new.children)):
+        return
+    found: list[Change] = []
+    for _, pairs, gone, came in _stretches(old.children, new.children):
+        found += (change for pair in pairs for change in _compare(*pair, trail))
+        if gone or came:
+            found.append(Change(trail, tuple(gone), tuple(came)))
+    own = [c for c in found if not c.partial and _is_beside(c, old)]
+    if old.kind in _USES and len(own) > 1:
+        gone, came = [n for c in own for n in c.gone], [n for c in own for n in c.came]
+        yield Change(trail, tuple(gone), tuple(came))
+        found = [change._replace(partial=change.partial or change in own) for change in found]
+    yield from found
+
+
+def _is_beside(change: Change, use: Node) -> bool:
+    """Say whether a change is in this call itself, and not in a function that it is given."""
+    return all(old.kind != t.BLOCK for old, _ in change.trail if old.start > use.start)
+
+
+def _statements(old: Node, new: Node, trail: Trail) -> Iterator[Change]:
+    stretches = list(_stretches(old.children, new.children))
+    left = {shape(node) for stretch in stretches for node in stretch.gone}
+    moved = left & {shape(node) for stretch in stretches for node in stretch.came}
+    for at, pairs, *rest in stretches:
+        for pair in pairs:
+            yield from _compare(*pair, trail)
+        gone, came = (
+            tuple(n for n in nodes if shape(n) not in moved and n.kind not in IMPORTS)
+            for nodes in rest
+        )
+        if gone or came:
+            earlier = sum(edited.start < came[0].start for _, edited in pairs) if came else 0
+            yield Change(trail, gone, came, at + earlier)
+
+
+def _stretches(old: Sequence[Node], new: Sequence[Node]) -> Iterator[_Stretch]:
+    # Most of a file is byte for byte the same, and needs no closer look.
+    for start, olds, news in _differing([*map(_bytes, old)], [*map(_bytes, new)], old, new):
+        for at, gone, came in _differing([*map(shape, olds)], [*map(shape, news)], olds, news):
+            pairs = _paired(gone, came)
+            taken = {node for pair in pairs for node in pair}
+            left = ([node for node in nodes if node not in taken] for nodes in (gone, came))
+            yield _Stretch(start + at, pairs, *left)
+
+
+def _differing(
+    one: Sequence[object], two: Sequence[object], old: Sequence[Node], new: Sequence[Node]
+) -> Iterator[tuple[int, Sequence[Node], Sequence[Node]]]:
+    for tag, start, end, first, last in SequenceMatcher(None, one, two).get_opcodes():
+        if tag != "equal":
+            yield start, old[start:end], new[first:last]
+
+
+def _paired(gone: Sequence[Node], came: Sequence[Node]) -> list[tuple[Node, Node]]:
+    """Decide which new node is an edit of which old one, likeliest first."""
+    if not gone or not came:
+        return []
+    statements = gone[0].parent is not None and gone[0].parent.kind == t.BLOCK
+    if not statements and [node.role for node in gone] == [node.role for node in came]:
+        return list(zip(gone, came, strict=True))
+    if len(gone) * len(came) > _MOST_COMPARISONS:
+        return list(zip(gone, came, strict=False))
+    own = {node: set(words(_bytes(node))) for node in (*gone, *came)}
+
+    def likeness(old: Node, new: Node) -> float:
+        if old.role != new.role:
+            return 0
+        if old.kind == new.kind == t.BLOCK or holds(new, old):
+            return 1
+        shared = 2 * len(own[old] & own[new]) / max(1, len(own[old]) + len(own[new]))
+        alone = len(gone) == len(came) == 1
+        return shared + 0.4 * alone if old.bare().kind == new.bare().kind else shared - 0.2
+
+    scored = [(likeness(old, new), old, new) for old in gone for new in came]
+    pairs: dict[Node, Node] = {}
+    for score, old, new in sorted(scored, key=lambda each: -each[0]):
+        if score >= _ALIKE and old not in pairs and new not in pairs.values():
+            pairs[old] = new
+    return sorted(pairs.items(), key=lambda pair: pair[0].start)
+
+
+def _bytes(node: Node) -> bytes:
+    return node.source.data[node.start : node.end]

@@ -1,0 +1,224 @@
+"""Build the ladder of rules for one change, from the code as it stood to the bare API."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+from guardlint.learn import roles
+from guardlint.learn.changes import Change, holds, shape, vocabulary
+from guardlint.learn.draft import Draft, code_span
+from guardlint.learn.sketch import Sketch, Style
+from guardlint.learn.statements import handler_drafts, statement_drafts, wrapper_drafts
+from guardlint.learn.wording import string_drafts
+from guardlint.syntax import tree as t
+from guardlint.syntax.tree import Node
+
+_YES_NO = (False, True)
+STYLES = [
+    Style(*each) for each in product(("full", "spelt", "hole"), (True, False), *[_YES_NO] * 3)
+]
+# No pattern starts with one of these.
+_NO_ANCHORS = frozenset(
+    {t.LABEL, t.TOKEN, t.TEXT, t.ARGUMENTS, t.PARAMETERS, t.PARAMETER, t.STATEMENT, t.LIST}
+)
+# Within a row, one operator in place of another is other logic, and neither is wrong as such.
+_LOGIC = (
+    {"<", "<=", ">", ">=", "==", "!="},
+    {"<", "<=", ">", ">=", "===", "!=="},
+    {"+", "-", "*", "/", "%"},
+    {"&&", "||"},
+    {"and", "or"},
+    {"is", "is not"},
+    {"in", "not in"},
+)
+_CONTAINERS = (t.OBJECT, t.TEMPLATE, "dictionary", "elements", "array")
+_MOST_ANCHORS = 3
+_MOST_BYTES = 1500
+_PLAIN_WORDS = 4
+
+
+def drafts(change: Change) -> Iterator[Draft]:
+    """Yield every rule worth trying for a change; none for a changed number or local name."""
+    yield from handler_drafts(change)
+    if change.old.kind == t.BLOCK:
+        yield from statement_drafts(change)
+    elif change.wraps and change.old.statement() is change.old and _has_body(change.new):
+        yield from wrapper_drafts(change)
+    else:
+        yield from string_drafts(change)
+        if (cost := _doubt(change)) is not None:
+            yield from _anchored(change, cost + 0.3 * change.partial)
+    for vanished in _vanished(change):
+        yield from _anchored(vanished, 0.4)
+
+
+def _has_body(node: Node) -> bool:
+    return any(part.kind == t.BLOCK for part in node.walk())
+
+
+def _doubt(change: Change) -> float | None:
+    """Return how much a change looks like a choice of this one place. None: it is nothing else."""
+    old, new = change.old, change.new
+    if change.gone != (old,) or change.wraps:
+        return 0
+    if old.kind == t.NAME and roles.is_local(old) and not roles.is_owner(old):
+        return None if new.kind == t.NAME else 0.8
+    if old.kind == t.LABEL and old.role == t.NAME_ROLE:
+        return None
+    if old.kind in t.LITERALS:
+        parent = roles.outer(old)
+        setting = parent and (roles.is_keyed(parent) or parent.kind in (t.ARGUMENTS, t.BINARY))
+        if new.kind in t.LITERALS and (old.kind == t.NUMBER or not setting or _is_amount(old, new)):
+            return None
+        return 0.3 if old.kind == t.CONSTANT else 2 if " " in old.value else 0.8
+    return 1.5 * _is_logic(old, new)
+
+
+def _is_amount(old: Node, new: Node) -> bool:
+    return re.sub(r"\d+", "0", old.value) == re.sub(r"\d+", "0", new.value)
+
+
+def _is_logic(old: Node, new: Node) -> bool:
+    swapped = old.kind == new.kind == t.BINARY and old.value != new.value
+    return swapped and any({old.value, new.value} <= row for row in _LOGIC)
+
+
+def _anchored(change: Change, cost: float) -> Iterator[Draft]:
+    """Write the change itself, then with more and more of the code around it."""
+    used = 0
+    for old, new in change.trail:
+        if old.kind == t.BLOCK or used == _MOST_ANCHORS:
+            return
+        if old.kind in _NO_ANCHORS or old.role.startswith(t.KEYWORD) or _is_bare_name(old, change):
+            continue
+        rungs = list(_rungs(change, old, new))
+        by_reference = roles.is_callee(old)
+        yield from (each._replace(cost=each.cost + cost + 0.25 * by_reference) for each in rungs)
+        if rungs and not by_reference:
+            # An option means something only to the call that it is given to.
+            cost += 0 if old.kind in (t.PAIR, *_CONTAINERS) else 0.8
+            used += 1
+
+
+def _is_bare_name(node: Node, change: Change) -> bool:
+    """A name or literal alone is a rule only where it is a library's, and the fix gave it up."""
+    if node.kind == t.NAME:
+        return change.wraps or roles.is_owner(node) or roles.is_local(node)
+    return node.kind in t.LITERALS or (change.wraps and roles.is_callee(node))
+
+
+def _rungs(change: Change, old: Node, new: Node) -> Iterator[Draft]:
+    seen: set[str] = set()
+    for style in STYLES:
+        sketch = Sketch(old, style, change.gone, change.came, change.old)
+        if sketch.pattern in seen or len(sketch.pattern) > _MOST_BYTES:
+            continue
+        seen.add(sketch.pattern)
+        if sketch.words or _is_operator_rule(change, old):
+            draft = _draft(change, old, new, sketch)
+            yield draft
+            yield from _variants(draft, old, sketch)
+
+
+def _is_operator_rule(change: Change, anchor: Node) -> bool:
+    """A pattern with no word can still name an operator or keyword that the fix replaced."""
+    old, new = change.old, change.new
+    replaced = anchor is old and change.gone == (old,) and old.value not in ("", new.value)
+    if old.kind == t.HANDLER:
+        return anchor is old
+    return replaced and bool(old.children) and not (change.wraps or _is_logic(old, new))
+
+
+def _draft(change: Change, old: Node, new: Node, sketch: Sketch) -> Draft:
+    style = sketch.style
+    cost = sketch.cost + 0.25 * max(0, len(sketch.words) - _PLAIN_WORDS)
+    cost += (0.1 if style.open else 0) if _shifts_arguments(change) else 0.3 * (not style.open)
+    if style.any_method:
+        chained = old.kind == t.CALL and any(map(roles.is_owner, roles.calls(old)[1:2]))
+        cost += -0.3 if chained and change.wraps else 0.6
+    cost += 0.6 * (old.kind in (t.PAIR, *_CONTAINERS)) + 0.4 * (not sketch.words)
+    rule, shown = {"match": sketch.pattern}, change.gone or (change.old,)
+    if new.kind == t.BLOCK:
+        return Draft(rule, cost, f"Do without {code_span(sketch.pattern)}.", shown, change.came)
+    loose, exact = sketch.fixed(new, loose=True), sketch.fixed(new)
+    absence: dict[str, Any] = {"not": loose}
+    if holds(new, old):
+        returned = [f"return {sketch.pattern}"] if new.kind == "await" else []
+        absence = {"not-inside": [loose, *returned] if returned else loose}
+    came = change.came or (change.new,)
+    return Draft(rule, cost, _instruction(exact), shown, came, loose, _fix(exact, sketch), absence)
+
+
+def _instruction(fixed: str) -> str:
+    if len(fixed) > 120:
+        return "Change it as the Good example shows."
+    return f"Write {code_span(fixed)} instead."
+
+
+def _shifts_arguments(change: Change) -> bool:
+    """Say whether the fix added or took out an argument that is known by its position."""
+    edited = (node for node in (*change.gone, *change.came) if node.parent)
+    return any(n.parent and n.parent.kind == t.ARGUMENTS and not n.role for n in edited)
+
+
+def _fix(template: str, sketch: Sketch) -> dict[str, Any]:
+    """Return the fix, unless it needs a name that only this file has."""
+    imports = []
+    for name in sketch.introduced:
+        where = roles.origin(name)
+        if where == "import":
+            imports.append(roles.import_of(name))
+        elif where != "unknown" or (roles.is_local(name) and not roles.is_owner(name)):
+            return {}
+    if any(re.search(r"from \.|[\"']\.|require\(|^$", statement) for statement in imports):
+        return {}
+    return {"fix": template, **({"imports": list(dict.fromkeys(imports))} if imports else {})}
+
+
+def _variants(draft: Draft, anchor: Node, sketch: Sketch) -> Iterator[Draft]:
+    if len(sketch.owners) != 1:
+        return
+    owner, name = sketch.owners[0], roles.api_name(anchor)
+    # A method of some object is not a library's function of the same name.
+    where = {"where": {owner: {"not-origin": "import"}}}
+    if not roles.is_distinctive(name) or roles.is_callee(anchor) or anchor.kind in roles.CALLS:
+        yield draft._replace(rule={**draft.rule, **where}, cost=draft.cost + 0.3)
+    # A class or function that is reached through an object is often imported by name too.
+    if anchor.kind in roles.CALLS and sketch.pattern.startswith(f"{owner}.{name}("):
+
+        def both(pattern: Any) -> list[str]:
+            patterns = [pattern] if isinstance(pattern, str) else pattern
+            return [*patterns, *(each.replace(f"{owner}.", "") for each in patterns)]
+
+        yield draft._replace(
+            rule={"match": both(sketch.pattern)},
+            cost=draft.cost + (0.1 if name[:1].isupper() else 0.5),
+            absence={key: both(pattern) for key, pattern in draft.absence.items()},
+            fix={},
+        )
+
+
+def _vanished(change: Change) -> Iterator[Change]:
+    """Yield the calls and members that a larger rewrite did away with, each as its own change."""
+    kept = vocabulary(change.came)
+    block = next((pair for pair in change.trail if pair[0].kind == t.BLOCK), change.trail[-1])
+    new_parts = [part for node in change.came for part in node.walk()]
+    uses = (
+        part
+        for node in change.gone
+        for part in node.walk()
+        if part is not change.old and part.kind in (t.MEMBER, *roles.CALLS)
+    )
+    lost = [use for use in uses if roles.api_name(use) not in {"", *kept}]
+    for use in [each for each in lost if not roles.is_callee(each) and not roles.is_owner(each)][
+        :3
+    ]:
+        first = shape(use.operands[0])
+        heirs = (n for n in new_parts if n.kind == use.kind and shape(n.operands[0]) == first)
+        if heir := next(heirs, None):
+            yield Change(((use, heir), block), (use,), (heir,))
+        elif use.kind in roles.CALLS or roles.is_distinctive(roles.api_name(use)):
+            yield Change(((use, block[1]), block), (use,), change.came)

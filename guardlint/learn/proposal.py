@@ -1,0 +1,135 @@
+"""From what the user gave to ranked, proved candidates."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from guardlint.learn import given, snippets, trial
+from guardlint.learn.candidate import Candidate, Spared
+from guardlint.learn.generalise import generalised
+from guardlint.learn.incident import Incident
+from guardlint.learn.infer import infer
+from guardlint.learn.ranking import rank
+from guardlint.model import GuardlintError
+from guardlint.patterns.compile import compile_pattern
+from guardlint.project.project import Project
+from guardlint.project.scan import Progress
+from guardlint.project.search import SEARCH, search
+from guardlint.syntax.language import Language
+from guardlint.syntax.source import Source
+
+MOST_CANDIDATES = 5
+
+
+class Request(NamedTuple):
+    incident: Incident
+    spared: Sequence[Spared] = ()
+    # The keys of a rule that the user wrote or edited. Empty: infer one.
+    rule: Mapping[str, Any] = {}
+    language: str = ""
+
+
+class Proposal(NamedTuple):
+    # Best first. None means that there is no honest rule, and then `reason` says why.
+    candidates: Sequence[Candidate]
+    reason: str = ""
+    notes: Sequence[str] = ()
+
+
+def propose(project: Project, request: Request, progress: Progress | None = None) -> Proposal:
+    incident, languages = request.incident, project.registry.languages
+    notes: list[str] = []
+    if request.rule:
+        found, changes = [_given(project, request)], 1
+    else:
+        found, changes, notes = infer(project, incident, request.spared)
+    if incident.examples and found:
+        found = snippets.in_isolation(project, lambda: generalised(found, incident, languages))
+    if not found:
+        return Proposal((), _reason(request, changes), notes)
+    ranking = rank(project, found, progress, given=bool(request.rule))
+    notes += (f"{problem.path}: {problem.message}" for problem in ranking.problems[:5])
+    best = _distinct(ranking.candidates)[:MOST_CANDIDATES]
+    return Proposal(best, "" if best else _TOO_WIDE, notes)
+
+
+_TOO_WIDE = "each rule that fits this fix describes only this one place, or fires everywhere"
+
+
+def _reason(request: Request, changes: int) -> str:
+    if not request.incident.pairs:
+        return "the change only adds, deletes or renames files, or edits binary ones"
+    if not changes:
+        return "the change only reorders code, or touches imports, comments, layout or new tests"
+    if request.spared and not request.incident.examples:
+        return "no rule flags the code before the fix and spares the code that you named"
+    return (
+        "no pattern tells the code before from the code after, "
+        "as with a changed constant, a renamed variable or other logic"
+    )
+
+
+def _distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Of rules that flag the same lines, two are choice enough."""
+    seen: dict[object, int] = {}
+    kept = []
+    for each in candidates:
+        key = each.examples[0].code, frozenset((hit.path, hit.line) for hit in each.hits)
+        seen[key] = seen.get(key, 0) + 1
+        kept += [each] * (seen[key] <= 2)
+    return kept
+
+
+def _given(project: Project, request: Request) -> Candidate:
+    incident, keys, languages = request.incident, request.rule, project.registry.languages
+    if incident.pairs and not incident.examples:
+        found = snippets.in_isolation(
+            project, lambda: given.on_incident(keys, incident, request.spared, languages)
+        )
+        if found:
+            return found
+    pattern = trial.listed(keys["match"])[0]
+    if incident.examples:
+        language, bad = incident.pairs[0].language, [pair.sources()[0] for pair in incident.pairs]
+        names = trial.family(language, languages)
+    else:
+        names, bad = _first_hit(project, pattern, request)
+        if incident.commit:
+            raise GuardlintError(
+                "the pattern does not flag code that this commit fixed. "
+                "Correct it, or leave `--from-commit` out."
+            )
+    language = languages.all[names[0]]
+    path = f"<example>{''.join(language.suffixes[:1])}"
+    spared = [s if s.language else s._replace(language=language, path=path) for s in request.spared]
+    return snippets.in_isolation(
+        project, lambda: given.on_examples(keys, names, bad, spared, languages)
+    )
+
+
+def _first_hit(project: Project, pattern: str, request: Request) -> tuple[list[str], list[Source]]:
+    """Return the languages of a pattern, and a file in which it matches if there is one."""
+    languages = project.registry.languages
+    named = [snippets.language_named(project, request.language)] if request.language else []
+    able = snippets.able_languages(
+        project, named, lambda each: bool(compile_pattern(pattern, each))
+    )
+    strict = [each for each in able if each.names]
+    if not able:
+        likely = named or snippets.likeliest(project, [*languages.all.values()], pattern.encode())
+        snippets.in_isolation(project, lambda: compile_pattern(pattern, likely[0]))
+    spared = {each.path for each in request.spared if each.line}
+    report = search(project, pattern, [each.name for each in able])
+    paths = dict.fromkeys(each.path for each in report.findings if each.lesson == SEARCH)
+    sources = [
+        Source(path, project.files.read(path), language)
+        for path in sorted(paths, key=lambda path: path in spared)
+        if (language := languages.of_path(path)) in able
+    ]
+    chosen: Sequence[Language | None] = [each.language for each in sources]
+    if not sources:
+        chosen = snippets.likeliest(project, strict or able, pattern.encode())
+    names = (name for each in chosen for name in trial.family(each, languages))
+    bad = [each for each in sources[:1] if each.path not in spared]
+    return [name for name in dict.fromkeys(names) if languages.all[name] in able], bad

@@ -1,0 +1,120 @@
+"""Tell the parts of some code that name an API from those that only this place has."""
+
+from __future__ import annotations
+
+import re
+
+from guardlint.syntax import tree as t
+from guardlint.syntax.meaning import spellings
+from guardlint.syntax.scopes import bindings
+from guardlint.syntax.tree import Node
+
+CALLS = (t.CALL, t.NEW)
+SELF = ("self", "this", "cls")
+# A word this long, such as `overwrite`, seldom names two unrelated things.
+_RARE_LENGTH = 8
+
+
+def origin(name: Node) -> str:
+    """Return where a name is from: "import", "module", "local", or "unknown"."""
+    found = bindings(name)
+    if any(binding.paths for binding in found) or (found and spellings(name)):
+        return "import"
+    if name.value in SELF or any(b.scope is not None and b.scope.parent for b in found):
+        return "local"
+    return "module" if found else "unknown"
+
+
+def is_local(name: Node) -> bool:
+    """Say whether another place with the same mistake would have another name here."""
+    where = origin(name)
+    if where in ("local", "import"):
+        return where == "local"
+    return not (name.value[:1].isupper() or is_callee(name))
+
+
+def is_callee(node: Node) -> bool:
+    parent = outer(node)
+    return bool(parent and parent.kind in CALLS and parent.operands[0].bare() is node)
+
+
+def is_owner(node: Node) -> bool:
+    """Say whether this stands before a dot."""
+    parent = outer(node)
+    return bool(parent and parent.kind == t.MEMBER and parent.operands[0].bare() is node)
+
+
+def is_keyed(node: Node) -> bool:
+    """Say whether this is a keyword argument, or an entry of an object."""
+    keyed = node.kind == t.PAIR or node.role.startswith(t.KEYWORD)
+    return keyed and len(node.children) == 2
+
+
+def is_distinctive(word: str) -> bool:
+    """Say whether a member's name can stand for an API without its owner's."""
+    return len(word) >= _RARE_LENGTH or bool(re.search(r"[a-z][A-Z]|[a-z]_[a-z]", word))
+
+
+def outer(node: Node) -> Node | None:
+    """Return a node's parent, beyond any parentheses and casts."""
+    return next((each for each in node.ancestors() if each.kind not in t.TRANSPARENT), None)
+
+
+def head(node: Node) -> Node:
+    """Return what a chain of members and calls starts with."""
+    while (node := node.bare()).kind in (t.MEMBER, t.INDEX, *CALLS) and node.operands:
+        node = node.operands[0]
+    return node
+
+
+def api_name(node: Node) -> str:
+    """Return the last name of what a call or member refers to."""
+    node = node.operands[0].bare() if node.kind in CALLS and node.operands else node
+    if node.kind == t.MEMBER:
+        return node.operands[-1].value
+    return node.value if node.kind in (t.NAME, t.LABEL) else ""
+
+
+def calls(statement: Node) -> list[Node]:
+    """Return the calls that a statement itself makes, outermost first."""
+    found, stack = [], [statement]
+    while stack:
+        node = stack.pop()
+        if node.kind in CALLS and api_name(node):
+            found.append(node)
+        stack.extend(child for child in reversed(node.children) if child.kind != t.BLOCK)
+    return found
+
+
+def variables(node: Node) -> set[str]:
+    return {part.value for part in node.walk() if part.kind == t.NAME and is_local(part)}
+
+
+def full_name(name: Node) -> str:
+    """Return an imported name as it is spelt with its module, where a pattern can spell that."""
+    spelt = (each.text for each in spellings(name))
+    plain = (text for text in spelt if re.fullmatch(r"\w+(\.\w+)*", text))
+    return next(plain, name.value)
+
+
+def import_of(name: Node) -> str:
+    """Return a statement that brings in this name and, where that is easily cut out, no other."""
+    source = name.source
+    names = source.language.names if source.language else None
+    for offset in source.occurrences(name.value.encode()):
+        leaf = source.root.at(offset)
+        binding = names.binding(leaf) if names else None
+        if binding is None or binding.name != name.value:
+            continue
+        whole = leaf.enclosing(t.IMPORT)
+        if whole is None:
+            return leaf.statement().text
+        text = whole.text
+        listed = [child for child in whole.children if child.role == "?imported"]
+        if len(listed) > 1 and "{" not in source.text(listed[0].end, listed[-1].start):
+            own = next((each for each in listed if each.start <= offset < each.end), listed[0])
+            before = source.text(whole.start, listed[0].start).rstrip("(\r\n\t ")
+            after = source.text(listed[-1].end, whole.end).strip(",)\r\n\t ")
+            text = f"{before} {own.text} {after}".strip()
+        return text if re.search(r"\bimport\b", text) else f"import {text}"
+    return ""

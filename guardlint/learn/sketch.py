@@ -1,0 +1,307 @@
+"""Write real code as a pattern: what a fix changed and what names the API stay, the rest are holes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from guardlint.learn import roles
+from guardlint.learn.changes import shape
+from guardlint.syntax import tree as t
+from guardlint.syntax.tree import Node
+
+REST = "..."
+# Parts with no meaning of their own, which stay whenever their parent does.
+_FRAMES = frozenset({t.LABEL, t.TOKEN, t.TEXT, t.ARGUMENTS, t.PARAMETERS, t.BLOCK, t.STATEMENT})
+_LISTS = frozenset({t.ARGUMENTS, t.PARAMETERS, t.OBJECT, "dictionary", "elements"})
+# Optional parts that the text around them cannot do without.
+_WRITTEN = ("?declares", "?item", "?format", t.NAME_ROLE)
+# What leads in to an optional part, and goes when that goes.
+_LEAD_IN = r"(?:\bas|\belse:?|\bfrom|->|[:=])\s*$"
+
+
+class Style(NamedTuple):
+    """One rung of the ladder: how much of the code that the fix left alone is written out."""
+
+    # What stands before the API's dot: "spelt" as it is, in "full" with its module, or a "hole".
+    owner: str = "full"
+    # Arguments and statements that the fix left alone are `...`, and not a hole each.
+    open: bool = True
+    literals: bool = False
+    # The local names that the fix touched stay.
+    names: bool = False
+    # The outermost method's name is a hole.
+    any_method: bool = False
+
+
+class Sketch:
+    """One anchor's old code as a pattern, and then its new code with the same holes.
+
+    `cost` grows with each choice that a person would be unlikely to make.
+    """
+
+    def __init__(
+        self,
+        anchor: Node,
+        style: Style,
+        gone: Sequence[Node] = (),
+        came: Sequence[Node] = (),
+        place: Node | None = None,
+    ) -> None:
+        self.style = style
+        self.cost = 0.0
+        # The words that the pattern keeps, and its holes that stand before a dot.
+        self.words: list[str] = []
+        self.owners: list[str] = []
+        # Names that the new code brings in.
+        self.introduced: list[Node] = []
+        self._anchor = anchor
+        self._came = {part for node in came for part in node.walk()}
+        carried = {shape(part) for part in self._came}
+        self._gone = {part for node in gone for part in node.walk()}
+        self._changed = {part for part in self._gone if shape(part) not in carried}
+        self._touched = {node.bare() for node in gone}
+        ends = [*gone, *filter(None, [place])]
+        self._path = {anchor, *(each for node in ends for each in (node, *node.ancestors()))}
+        self._holes: dict[int, str] = {}
+        self._folded: set[int] = set()
+        self.pattern = _tidy(self._old(anchor))
+
+    def fixed(self, node: Node, *, loose: bool = False) -> str:
+        """Return new code in the pattern's terms. `loose` accepts any value that it sets."""
+        self.introduced = []
+        return _tidy(self._new(node, loose))
+
+    def _old(self, node: Node) -> str:
+        if node.kind in t.TRANSPARENT:
+            inner = self._old(node.bare())
+            loose = node.bare().kind in (t.BINARY, t.UNARY, t.ASSIGN, "await")
+            return f"({inner})" if loose and not re.fullmatch(r"\$\w+", inner) else inner
+        if roles.is_owner(node) and node is not self._anchor and not self._is_edited(node):
+            return self._owner(node)
+        if node.kind == t.NAME:
+            return self._name(node)
+        if not self._stays(node):
+            return self._hole(node)
+        if node.kind == t.LABEL and self._is_any_method(node):
+            return self._hole(node, "METHOD")
+        if node.kind in (t.LABEL, *t.LITERALS):
+            self.words.append(node.value)
+        if node.kind == t.TEMPLATE:
+            return self._template(node)
+        if node.kind in (*_LISTS, t.BLOCK):
+            return _listed(node, [self._item(child, node) for child in node.children])
+        return _spliced(node, self._old, self._path)
+
+    def _is_edited(self, node: Node) -> bool:
+        local = node.kind == t.NAME and roles.origin(node) == "local"
+        return (node in self._path or node in self._changed) and not local
+
+    def _stays(self, node: Node) -> bool:
+        if node.kind in _FRAMES or node in self._path or node in self._changed:
+            return True
+        if roles.is_callee(node) or node.role in _WRITTEN:
+            return True
+        fixed = node.kind in t.LITERALS or (
+            node.kind == t.MEMBER and roles.origin(roles.head(node)) == "import"
+        )
+        if fixed and self.style.literals:
+            self.cost += 0.1 if node.kind == t.CONSTANT else 0.5
+        return fixed and self.style.literals
+
+    def _item(self, node: Node, parent: Node) -> str:
+        unordered = node.role.startswith((t.OPTIONAL, t.KEYWORD))
+        whole = not self.style.open and parent.kind == t.BLOCK and parent in self._gone
+        if node in self._path or whole or (node in self._changed and not self.style.open):
+            return self._old(node)
+        if self.style.open or unordered or parent.kind != t.ARGUMENTS:
+            self._folded.add(shape(node))
+            return "" if node.role.startswith(t.OPTIONAL) else REST
+        return self._old(node)
+
+    def _name(self, node: Node) -> str:
+        if roles.is_callee(node) or node in self._path or node in self._changed:
+            if roles.is_callee(node) or roles.is_owner(node) or not roles.is_local(node):
+                return self._spelt(node)
+            if self.style.names:
+                self.cost += 0.5 if roles.is_distinctive(node.value) else 0.9
+                return self._spelt(node)
+        elif self.style.literals and not roles.is_local(node):
+            self.cost += 0.5
+            return self._spelt(node)
+        return self._hole(node)
+
+    def _spelt(self, node: Node) -> str:
+        self.words.append(node.value)
+        full = roles.full_name(node)
+        self.cost += 0.15 * (self.style.owner == "spelt" and full != node.value)
+        return node.value if self.style.owner == "spelt" else full
+
+    def _owner(self, node: Node) -> str:
+        """An API is known by its module, or by its own name where any object may have it."""
+        member, first = roles.outer(node) or node, roles.head(node)
+        distinctive = roles.is_distinctive(roles.api_name(member))
+        where = roles.origin(first) if first.kind == t.NAME else "local"
+        if where in ("module", "unknown") and roles.is_local(first):
+            # A module's logger, or a library that an example does not import; or just a variable.
+            where = "import" if roles.is_callee(member) and not distinctive else "local"
+        if node.kind in roles.CALLS and self.style.owner != "hole":
+            self.cost += 0.2
+            self._path.add(node)
+            return _spliced(node, self._old, self._path)
+        if self.style.owner == "hole" or node.kind not in (t.NAME, t.MEMBER):
+            shared = where != "local"
+            self.cost += (0.7 if shared else 0) if distinctive else (1.6 if shared else 0.6)
+            self.owners += [] if shared else [self._hole(node)]
+            return self._hole(node)
+        if node.kind == t.NAME:
+            self.cost += (0.9 if distinctive else 0.5) * (where == "local")
+            return self._spelt(node)
+        self.words.append(roles.api_name(node))
+        if where != "local":
+            return _spliced(node, self._old, self._path)
+        self.cost += 0.6 if distinctive else 0.2
+        return f"{self._hole(node.operands[0])}.{roles.api_name(node)}"
+
+    def _is_any_method(self, label: Node) -> bool:
+        member = label.parent
+        if not self.style.any_method or member is None or label in self._touched:
+            return False
+        return member.kind == t.MEMBER and self._anchor in (member, roles.outer(member))
+
+    def _template(self, node: Node) -> str:
+        """The wording of a message is its own, so only one expression in it is kept."""
+        parts = [child for child in node.operands if child.kind != t.TEXT]
+        part = next((each for each in parts if each in self._path), parts[0])
+        opening = re.match(r"\w*[\"'`]", node.text)
+        if opening is None:
+            return self._hole(node)
+        dollar = "$" * ("${" in node.text and opening[0] in ("`", '"'))
+        return f"{opening[0]}...{dollar}{{{self._old(part)}}}...{opening[0][-1]}"
+
+    def _hole(self, node: Node, name: str = "") -> str:
+        if shape(node) not in self._holes:
+            name = name or _hole_name(node)
+            taken = self._holes.values()
+            numbered = (f"${name}{n if n > 1 else ''}" for n in range(1, len(taken) + 2))
+            self._holes[shape(node)] = next(each for each in numbered if each not in taken)
+        return self._holes[shape(node)]
+
+    def _new(self, node: Node, loose: bool) -> str:
+        fresh = node in self._came and node.kind in t.LITERALS and not self._gone
+        if shape(node) in self._holes and not fresh:
+            return self._holes[shape(node)]
+        if node.kind == t.NAME:
+            if (
+                loose
+                and node in self._came
+                and roles.is_local(node)
+                and node.value not in self.words
+            ):
+                return (
+                    node.value if roles.is_owner(node) and roles.origin(node) != "local" else "$_"
+                )
+            if node.value not in self.words:
+                self.introduced.append(node)
+                return node.value
+            return node.value if self.style.owner == "spelt" else roles.full_name(node)
+        if loose and node in self._came and roles.is_keyed(node):
+            key = node.children[0]
+            return _spliced(node, lambda part: part.text if part is key else "$_", node.children)
+        if node.kind in (*_LISTS, t.BLOCK):
+            items = [self._new_item(child, loose) for child in node.children]
+            keyed = any(child.role.startswith(t.KEYWORD) for child in node.children)
+            return _listed(node, [REST, *items] if loose and keyed and REST not in items else items)
+        kept = {child for child in node.children if not self._came.isdisjoint(child.walk())}
+        return _spliced(node, lambda child: self._new(child, loose), kept)
+
+    def _new_item(self, node: Node, loose: bool) -> str:
+        if shape(node) in self._folded and (node not in self._came or self._gone):
+            return "" if node.role.startswith(t.OPTIONAL) else REST
+        return self._new(node, loose)
+
+
+def outline(node: Node, kept: Node) -> str:
+    """Return a compound statement as a pattern for any like it, whatever its bodies hold."""
+
+    def part(each: Node) -> str:
+        if each.kind in (t.BLOCK, t.ARGUMENTS, t.PARAMETERS) and not _leads_to(each, kept):
+            return _listed(each, [REST])
+        if each.kind == t.BLOCK:
+            return _listed(each, [REST])
+        if each.kind == t.NAME and roles.is_local(each) and roles.origin(each) != "module":
+            return "$_"
+        return _spliced(each, part, [c for c in each.children if c.role == "?handler"])
+
+    return _tidy(part(node))
+
+
+def _leads_to(node: Node, inner: Node) -> bool:
+    return node.start <= inner.start and inner.end <= node.end
+
+
+def _hole_name(node: Node) -> str:
+    word = roles.api_name(node.bare()) if node.bare().kind in (t.NAME, t.MEMBER) else ""
+    word = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", word).upper().strip("_")
+    if re.fullmatch(r"[A-Z][A-Z_]{0,15}", word) and word.lower() not in roles.SELF:
+        return word
+    return "OBJECT" if roles.is_owner(node) else "VALUE"
+
+
+def _spliced(node: Node, write: Callable[[Node], str], kept: Collection[Node]) -> str:
+    """Return a node on one line, with its children as `write` has them and no optional ones."""
+    if not node.children:
+        return node.text
+    text, at, dropped = "", node.start, False
+    for child in node.children:
+        if child.start < at or child.end > node.end:
+            continue
+        text, at = _joined(text, _gap(node, at, child.start), dropped), child.end
+        optional = child.role.startswith(t.OPTIONAL) and child.role not in _WRITTEN
+        dropped = optional and child not in kept
+        if not dropped:
+            text += write(child)
+        elif child.role == "?chain":
+            text += "." * (node.kind == t.MEMBER)
+        else:
+            text = re.sub(_LEAD_IN, "", text)
+    return _joined(text, _gap(node, at, node.end), dropped)
+
+
+def _joined(text: str, gap: str, dropped: bool) -> str:
+    if dropped and text.endswith("(") and gap.startswith(")"):
+        return text[:-1].rstrip() + gap[1:]
+    gap = gap.lstrip(";") if dropped else gap
+    return text + (gap.lstrip() if text.endswith((" ", "\n")) else gap)
+
+
+def _gap(node: Node, start: int, end: int) -> str:
+    """Return the keywords and punctuation between two children."""
+    source = node.source
+    code = bytes(source.data[at] for at in range(start, end) if not source.in_comment(at))
+    gap = code.decode(errors="replace").replace("\\\n", "")
+    return re.sub(r"\s+", " ", re.sub(r"\s*\n\s*(?=[.)\]])|(?<=[.(\[])\s+", "", gap))
+
+
+def _listed(node: Node, items: Sequence[str]) -> str:
+    """Return arguments, entries or statements between the node's own brackets."""
+    items = [x for item, run in groupby(filter(None, items)) for x in (run, [item])[item == REST]]
+    code = node.text.strip()
+    starts = node.children[0].start if node.children else node.end
+    opening = code[:1] if starts > node.start and code[:1] in "([{" else ""
+    if node.kind == t.BLOCK and not opening and node.raw is None:
+        return "; ".join(items)
+    if node.kind == t.BLOCK and not opening:
+        return "".join(f"\n    {line}" for item in items for line in item.split("\n")) + "\n"
+    if node.kind == t.BLOCK:
+        return f"{{ {'; '.join(item.rstrip(';') for item in items)} }}" if items else "{}"
+    inner = ", ".join(items)
+    if node.kind == t.OBJECT and inner and opening:
+        inner = f" {inner} "
+    return opening + inner + {"(": ")", "[": "]", "{": "}"}.get(opening, "")
+
+
+def _tidy(pattern: str) -> str:
+    return re.sub(r" +\n", "\n", re.sub(r" +:\s*\n", ":\n", pattern)).strip().rstrip(";")

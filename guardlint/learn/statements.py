@@ -1,0 +1,151 @@
+"""Rules for a fix that added, wrapped or took out whole statements."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from guardlint.learn import roles
+from guardlint.learn.changes import Change, holds, shape
+from guardlint.learn.draft import Draft, code_span
+from guardlint.learn.sketch import Sketch, Style, outline
+from guardlint.syntax import tree as t
+from guardlint.syntax.tree import Node
+
+_STYLES = (Style(), Style("spelt"), Style("hole"))
+# How many statements away from an added one the call that needs it is looked for.
+_REACH = 3
+_SHORT_HANDLER = 2
+
+
+def handler_drafts(change: Change) -> Iterator[Draft]:
+    """A short handler whose body the fix changed, or that it took out, is the mistake as a whole."""
+    around = [pair for pair in change.trail[1:4] if pair[0].kind == t.HANDLER]
+    found = [(old, (new,)) for old, new in around if _body(old).start <= change.old.start]
+    found += [
+        (part, change.came)
+        for node in change.gone
+        for part in (node, *node.children)
+        if part.kind == t.HANDLER and not any(holds(each, part) for each in change.came)
+    ]
+    for handler, came in found:
+        body = _body(handler)
+        if len(body.children) <= _SHORT_HANDLER:
+            sketch = Sketch(handler, Style(open=False), handler.operands)
+            # A handler that calls something already does more than swallow the error.
+            busy = any(map(roles.calls, body.children))
+            instruction = "Handle the error as the Good example does."
+            yield Draft(
+                {"match": sketch.pattern}, 1.5 if busy else -1, instruction, (handler,), came
+            )
+
+
+def wrapper_drafts(change: Change) -> Iterator[Draft]:
+    """A statement that was put under a lock, a guard or a `try`."""
+    wrapper = change.new
+    inner = next(part for part in wrapper.walk() if shape(part) == shape(change.old))
+    around = outline(wrapper.children[0] if wrapper.kind == t.STATEMENT else wrapper, inner)
+    for cost, sketch in _calls(change.old):
+        rule = {"match": sketch.pattern, "not-inside": around}
+        instruction = f"Put it inside {code_span(around)}."
+        yield Draft(rule, 0.5 + cost, instruction, change.gone, (inner,), around)
+
+
+def statement_drafts(change: Change) -> Iterator[Draft]:
+    if change.gone:
+        yield from _removed(change)
+        return
+    added = [node for node in change.came if node.bare().kind not in (t.FUNCTION, t.CLASS)]
+    # Each further statement makes it likelier that this is new work, and no missing step.
+    doubt = 0.4 * (len(change.came) - 1)
+    for statement in added[:2]:
+        for draft in _missing(change, statement):
+            yield draft._replace(cost=draft.cost + doubt)
+
+
+def _removed(change: Change) -> Iterator[Draft]:
+    """Calls that went are found by the ladder. This is for the rest, such as `debugger`."""
+    for node in change.gone[:1]:
+        if not node.children and node.value and len(change.gone) == 1:
+            yield Draft({"match": node.text.rstrip(";")}, 0.5, "Take it out.", (node,), change.came)
+
+
+def _missing(change: Change, added: Node) -> Iterator[Draft]:
+    """Name the call or the function that needs the added step."""
+    step = _step(added)
+    if not step:
+        return
+    block, shared = change.old.children, roles.variables(added)
+    sides = (
+        ("not-followed-by", "after", block[: change.at][::-1]),
+        ("not-preceded-by", "before", block[change.at :]),
+    )
+    for key, side, neighbours in sides:
+        for distance, statement in enumerate(neighbours[:_REACH]):
+            related = bool(shared & roles.variables(statement))
+            twins = _twins(statement, change.new.children)
+            for cost, sketch in _calls(statement):
+                yield Draft(
+                    {"match": sketch.pattern, key: step},
+                    cost + 0.4 * distance + (0.5 if related else 1.1),
+                    f"Add {_shown(added, step)} {side} it.",
+                    (statement,),
+                    (added, *twins),
+                    step,
+                )
+    function = change.old.parent
+    if function and function.kind == t.FUNCTION and function.part(t.NAME_ROLE):
+        yield from _in_function(change, function, added, step)
+
+
+def _in_function(change: Change, function: Node, added: Node, step: str) -> Iterator[Draft]:
+    pattern = Sketch(function, Style()).pattern
+    beside = change.old.children[max(0, change.at - 1) :][:1]
+    twins = [twin for node in beside for twin in _twins(node, change.new.children)]
+    yield Draft(
+        {"match": pattern, "not-has": step},
+        0.8 if change.at in (0, len(change.old.children)) else 1.4,
+        f"Add {_shown(added, step)} to it.",
+        tuple(beside) or (change.old,),
+        (added, *twins),
+        step,
+    )
+
+
+def _step(added: Node) -> str:
+    """Return a pattern for what an added statement does."""
+    if any(child.kind == t.BLOCK for child in added.children) and not roles.calls(added):
+        return outline(added, added)
+    if found := roles.calls(added):
+        sketches = [Sketch(found[0], style) for style in _STYLES]
+        pattern = min(sketches, key=lambda sketch: sketch.cost).pattern
+    else:
+        core = added.children[0] if added.kind == t.STATEMENT else added
+        target = core.operands[:1] if core.kind == t.ASSIGN else ()
+        if not target or target[0].kind != t.MEMBER:
+            return ""
+        pattern = Sketch(core, Style("hole"), target).pattern
+    return _anonymous(pattern)
+
+
+def _anonymous(pattern: str) -> str:
+    """A hole that happened to have a name of the match's would have to be the same code."""
+    return re.sub(r"\$[A-Z][A-Z0-9_]*", "$_", pattern)
+
+
+def _calls(statement: Node) -> Iterator[tuple[float, Sketch]]:
+    for depth, call in enumerate(roles.calls(statement)[:2]):
+        sketches = {each.pattern: each for each in (Sketch(call, s) for s in _STYLES[::-1])}
+        yield from ((0.3 * depth + sketch.cost, sketch) for sketch in sketches.values())
+
+
+def _twins(statement: Node, among: Sequence[Node]) -> list[Node]:
+    return [node for node in among if shape(node) == shape(statement)][:1]
+
+
+def _shown(added: Node, step: str) -> str:
+    return code_span(added.text.strip().rstrip(";") if len(added.text) <= 80 else step)
+
+
+def _body(handler: Node) -> Node:
+    return handler.children[-1]

@@ -1,0 +1,79 @@
+"""Try a rule on code. All of this parses, so it runs in a worker."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from guardlint.engine.evaluate import Evaluator
+from guardlint.engine.fixes import settle
+from guardlint.engine.rule import ANY_LANGUAGE, Rule
+from guardlint.engine.scope import in_globs
+from guardlint.lessons.examples import Prover
+from guardlint.lessons.fields import read_yaml
+from guardlint.lessons.lesson import Example, Lesson
+from guardlint.lessons.rules import compile_rule
+from guardlint.lessons.write import to_yaml
+from guardlint.patterns.compile import is_sound
+from guardlint.patterns.match import Match
+from guardlint.syntax.language import Language, Languages
+from guardlint.syntax.source import Source
+
+_LESSON = Lesson("candidate", "A candidate", instruction="Fix it.")
+
+
+def compiled(keys: Mapping[str, Any], languages: Languages) -> Rule:
+    """Compile a rule from the very text that would be written. Raises GuardlintError."""
+    text = to_yaml(keys)
+    field = read_yaml(text, "the rule", "", 0)
+    assert field is not None
+    return compile_rule(field, _LESSON, languages, ())._replace(yaml=text)
+
+
+def matches(rule: Rule, source: Source) -> list[Match]:
+    if in_globs(rule.scope.exclude, source.path):
+        return []
+    name = source.language.name if source.language else ""
+    queries = rule.queries.get(name) or rule.queries.get(ANY_LANGUAGE, ())
+    found = (match for query in queries for match in Evaluator(source, {}).find(query))
+    return list({(match.start, match.end): match for match in found}.values())
+
+
+def example_source(example: Example, languages: Languages) -> Source:
+    lesson = _LESSON._replace(rules=(Rule({ANY_LANGUAGE: ()}),))
+    return Prover(languages, {}).source(lesson, example)
+
+
+def flags(rule: Rule, example: Example, languages: Languages) -> bool | None:
+    """Say whether a rule flags an example; None if that is not whole code."""
+    source = example_source(example, languages)
+    return bool(matches(rule, source)) if example.code.strip() and is_sound(source) else None
+
+
+def autofixed(rule: Rule, example: Example, languages: Languages) -> Source | None:
+    """Return an example as the rule's fix leaves it; None if that changes nothing or fails."""
+    prover, lesson = Prover(languages, {}), _LESSON._replace(rules=(rule,))
+    source = example_source(example, languages)
+    result = settle(source, lambda data: prover.run(lesson, example, data), unsafe=True)
+    worked = result.applied and not result.refusals
+    return Source(source.path, result.data, source.language) if worked else None
+
+
+def family(language: Language | None, languages: Languages) -> list[str]:
+    """Return the languages that a mistake in this one can also be made in."""
+    if language is None:
+        return [ANY_LANGUAGE]
+    kin = [each.name for each in languages.all.values() if each.family == language.family != ""]
+    return kin or [language.name]
+
+
+def fence_word(source: Source) -> str:
+    """Return the word that makes a fence parse as this source does."""
+    if source.language is None:
+        return "text"
+    suffix = source.path.rpartition(".")[2].lower()
+    return suffix if suffix in ("tsx", "jsx") else source.language.name
+
+
+def listed(patterns: str | Sequence[str]) -> list[str]:
+    return [patterns] if isinstance(patterns, str) else list(patterns)
