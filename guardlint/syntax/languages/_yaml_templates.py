@@ -46,7 +46,7 @@ class Masked(NamedTuple):
 
 
 def masked(data: bytes) -> Masked:
-    text = codecs.charmap_decode(data, "strict", _PRINTABLE)[0]  # type: ignore[arg-type]
+    text = codecs.charmap_decode(data, "strict", _PRINTABLE)[0]
     if "\t" in text:
         # libyaml refuses a tab even on a line that holds nothing else.
         text = re.sub(r"(?m)^[ \t]+(?=[#\r\n]|\Z)", lambda blank: " " * len(blank[0]), text)
