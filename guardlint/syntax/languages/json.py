@@ -106,6 +106,7 @@ LANGUAGES = [
         comment_syntax=("// ", ""),
         contexts=(Context("{", "}", t.PAIR), Context()),
         fillers=("{}", "{}: 0"),
+        prepare=prepare,
         anchored=False,
     )
 ]

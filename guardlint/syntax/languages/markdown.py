@@ -47,6 +47,8 @@ def parse(source: Source) -> Node:
 
 
 def comments(source: Source) -> Sequence[Span]:
+    if b"<!--" not in source.data and b"{/*" not in source.data:
+        return ()  # so that a `text` rule that finds nothing costs no parse
     found: list[Span] = source.root.source.memo["comments"]
     return found
 

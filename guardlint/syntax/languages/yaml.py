@@ -241,6 +241,7 @@ LANGUAGES = [
         comments=comments,
         # Beside another key, a pattern of one key is that entry and not a whole mapping.
         contexts=(Context("_: _\n", kind=t.PAIR), Context()),
+        prepare=prepare,
         anchored=False,
     )
 ]
