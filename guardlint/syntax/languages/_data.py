@@ -45,9 +45,13 @@ def documents(source: Source, values: Iterable[Node]) -> Node:
 
 
 def pair(key: Node, value: Node) -> Node:
+    start = key.start
     if key.kind in (t.STRING, t.UNKNOWN):
         key.kind = t.LABEL
-    return Node(key.source, t.PAIR, key.start, value.end, "", t.OPTIONAL, (key, value))
+    if (start + 1, key.end - 1) in key.source.holes and key.kind == t.LABEL:
+        # In a pattern, the key `"$NAME"` is the hole `$NAME`.
+        key.start, key.end = start + 1, key.end - 1
+    return Node(key.source, t.PAIR, start, value.end, "", t.OPTIONAL, (key, value))
 
 
 def string_kind(value: str) -> str:
