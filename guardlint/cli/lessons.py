@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 import argparse
-from pathlib import Path
+import sys
 
-from guardlint.cli.terminal import add_format, painter, print_json
+from guardlint.agents.reading import briefing, lessons_for
+from guardlint.cli.terminal import add_format, painter, print_json, project_for
 from guardlint.lessons.describe import lesson_object
 from guardlint.output.plain import counted, one_line
-from guardlint.project.project import open_project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_format(parser)
+    parser.add_argument(
+        "--for", dest="path", metavar="PATH", help="only those that apply to this file or folder"
+    )
+    add_format(parser, "agent")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    lessons = [lesson for lesson in open_project(Path.cwd()).lessons if lesson.origin != "core"]
+    project, paths = project_for([arguments.path] if arguments.path else [])
+    lessons = [lesson for lesson in project.lessons if lesson.origin != "core"]
+    if paths:
+        lessons = lessons_for(project, paths[0])
+    if arguments.format == "agent":
+        sys.stdout.write(briefing([each for each in lessons if paths or each.enabled], *paths))
+        return 0
     if arguments.format == "json":
         print_json(lessons=list(map(lesson_object, lessons)))
         return 0

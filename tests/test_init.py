@@ -1,0 +1,142 @@
+"""`init`, and the lessons that its instructions point an agent to."""
+
+import json
+import os
+import subprocess
+import tomllib
+
+import pytest
+
+from gated import BAD, INSTRUCTION, LESSON, settings, start
+from harness import GUARDLINT, lesson
+
+FILES = {
+    "claude": (".claude/settings.json", ["PostToolUse", "PreToolUse", "Stop"]),
+    "codex": (".codex/hooks.json", ["PostToolUse", "PreToolUse", "Stop"]),
+    "cursor": (".cursor/hooks.json", ["postToolUse", "beforeShellExecution", "stop"]),
+    "gemini": (".gemini/settings.json", ["AfterTool", "BeforeTool", "AfterAgent"]),
+}
+
+
+def snapshot(project):
+    return {path: path.read_bytes() for path in project.root.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("agent", FILES)
+def test_an_agents_hooks_are_merged_in_once_and_run(project, agent):
+    name, events = FILES[agent]
+    theirs = {"hooks": [{"type": "command", "command": "say é"}]}
+    old = {"model": "x", "hooks": {events[-1]: [theirs], "Other": []}}
+    start(project, files={name: json.dumps(old), "AGENTS.md": "# Ours"})
+    assert project.run("init", "--agent", agent).returncode == 0
+    new, before = json.loads(project.read(name)), snapshot(project)
+    assert project.json("init", "--agent", agent)["written"] == []
+    assert snapshot(project) == before
+    assert (new["model"], set(new["hooks"])) == ("x", {*events, "Other"})
+    kept, added = new["hooks"][events[-1]]
+    handler = added if agent == "cursor" else added["hooks"][0]
+    assert (kept, handler["timeout"]) == (theirs, 3_600_000 if agent == "gemini" else 3600)
+    assert project.read("AGENTS.md").startswith("# Ours\n\n<!-- guardlint:begin -->")
+    done = subprocess.run(
+        handler["command"],
+        shell=True,
+        cwd=project.write({"app.py": BAD}).root,
+        input=json.dumps({"hook_event_name": events[-1]}),
+        capture_output=True,
+        text=True,
+    )
+    assert INSTRUCTION in done.stdout
+
+
+def test_the_shared_settings_name_no_path_where_guardlint_is_on_the_path(project):
+    path = f"{os.path.dirname(GUARDLINT)}:{os.environ['PATH']}"
+    project.run("init", "--agent", "claude", env={"PATH": path})
+    assert project.read(".claude/settings.json").count('"guardlint hook claude"') == 3
+    assert project.read("CLAUDE.md") == "@AGENTS.md\n"
+
+
+def test_files_keep_their_bom_line_ends_indent_and_links(project):
+    block = "<!-- guardlint:begin -->\r\nold\r\n<!-- guardlint:end -->"
+    files = {
+        ".claude/settings.json": '\ufeff{\r\n\t"a": "é"\r\n}',
+        "AGENTS.md": f"a\r\n{block}\r\nz",
+    }
+    (project.write(files).root / "CLAUDE.md").symlink_to("AGENTS.md")
+    project.run("init", "--agent", "claude")
+    assert project.read(".claude/settings.json").startswith('\ufeff{\r\n\t"a": "é",\r\n\t"hooks"')
+    text = project.read("CLAUDE.md")
+    assert (text[:3], text[-3:], text.count("\n")) == ("a\r\n", "\r\nz", text.count("\r\n"))
+    assert ("lessons --for" in text, "old" in text, "@AGENTS" in text) == (True, False, False)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".gemini/settings.json": '{\n// mine\n"a": 1}'},
+        {".gemini/settings.json": '{"hooks": {"AfterAgent": {}}}'},
+        {"AGENTS.md": "<!-- guardlint:begin -->\nmine"},
+    ],
+)
+def test_a_file_that_cannot_be_merged_stops_everything(project, files):
+    before = snapshot(project.write(files))
+    done = project.run("init", "--agent", "claude", "--agent", "gemini")
+    assert (done.returncode, done.stderr.startswith(*files)) == (2, True)
+    assert snapshot(project) == before
+
+
+@pytest.mark.parametrize(
+    ("files", "commands"),
+    [
+        (
+            {
+                "package.json": '{"scripts": {"test": "jest", "lint": "x --fix", "typecheck": "tsc"}}',
+                "pnpm-lock.yaml": "",
+            },
+            ["pnpm run typecheck", "pnpm test"],
+        ),
+        ({"package.json": '{"scripts": {"test": "echo no test specified && exit 1"}}'}, []),
+        ({"Makefile": "lint := 1\ntest: all\n\tgo test\n", "go.mod": ""}, ["make test"]),
+        ({"pyproject.toml": "[tool.pytest.ini_options]\n", "uv.lock": ""}, ["uv run pytest"]),
+        ({"go.mod": ""}, ["go test ./..."]),
+    ],
+)
+def test_verifiers_are_proposed_from_the_projects_own_scripts(project, files, commands):
+    assert project.write(files).run("init").returncode == 0
+    gate = tomllib.loads(project.read("guardlint.toml")).get("gate", {"verify": []})
+    assert [each["command"] for each in gate["verify"]] == commands
+
+
+def test_existing_settings_get_a_proposal_and_no_edit(project):
+    project.write({"pyproject.toml": "[tool.guardlint]\n", "go.mod": ""})
+    assert "[[tool.guardlint.gate.verify]]" in project.run("init").stdout
+    assert project.read("pyproject.toml") == "[tool.guardlint]\n"
+
+
+def test_ci_gets_its_source(project):
+    source = "git+https://example.com/guardlint.git"
+    assert project.run("init", "--from", source).returncode == 2
+    assert ".gitlab-ci.yml" in project.json("init", "--ci", "gitlab", "--from", source)["written"]
+    assert source in project.read(".gitlab-ci.yml")
+
+
+def test_the_lessons_for_a_path_are_those_in_force_there_and_the_advice(project):
+    top = 'builtin = false\nexclude = ["vendor/"]\n[lessons.api-style]\npaths = ["api/"]'
+    files = {
+        "playbook/no-risky.md": LESSON,
+        "playbook/in-tests.md": lesson({"languages": ["python"], "match": "a", "files": "tests"}),
+        "playbook/off.md": lesson({"languages": ["python"], "match": "a"}, front="enabled: false"),
+        "playbook/be-brief.md": "# Long names tire\n\nThe story.\n\n## Fix\nShorten them.\n",
+        "playbook/api-style.md": "# Plural routes\n\n## Fix\nAdd an s.\n",
+    }
+    project.write({"guardlint.toml": settings(top=top), "api/a.go": "", **files})
+
+    def ids(path):
+        return [each["id"] for each in project.json("lessons", "--for", path)["lessons"]]
+
+    assert ids("tests/test_new.py") == ["be-brief", "in-tests", "no-risky"]
+    assert ids("api") == ["api-style", "be-brief"]
+    assert ids("vendor/a.py") == []
+    assert project.run("lessons", "--for", "a.py", "--format", "agent").stdout.startswith(
+        f"error no-risky: `risky` loses data\nfix: {INSTRUCTION}\n\n"
+        "advice be-brief: Long names tire\nwhy: The story.\nfix: Shorten them.\n"
+    )
