@@ -1,0 +1,82 @@
+"""Start a lesson from selected code."""
+
+from __future__ import annotations
+
+import os
+import re
+from itertools import count
+from pathlib import Path
+from textwrap import dedent
+
+from guardlint.engine.rule import ANY_LANGUAGE, Rule
+from guardlint.lessons.examples import Prover
+from guardlint.lessons.lesson import Example, Lesson
+from guardlint.lessons.read import read_lesson
+from guardlint.lessons.write import lesson_text, to_yaml
+from guardlint.lsp.opening import Opened
+from guardlint.model import GuardlintError
+from guardlint.project.discovery import language_of
+from guardlint.project.project import Project
+from guardlint.project.workers import isolated
+from guardlint.project.writes import write_file
+
+_MOST_CHARACTERS = 5000
+_STORY = (
+    "TODO: tell what happened. In the rule, put `$X` and `...` for the parts that may differ.\n"
+    "Add a `## Good` example, and take `severity` out when the lesson should fail a check."
+)
+
+
+def write_draft(opened: Opened, name: str, selection: str) -> Path:
+    """Write a lesson that loads and flags the selection, and return its file."""
+    project = opened.project
+    if project is None:
+        raise GuardlintError("the settings cannot be read. Correct them first.")
+    code = dedent(re.sub(r"\r\n?", "\n", selection)).strip()
+    if not 0 < len(code) <= _MOST_CHARACTERS:
+        raise GuardlintError(f"select the mistake alone, in up to {_MOST_CHARACTERS:,} characters.")
+    language = language_of(project, name)
+    spoken = language.name if language else ANY_LANGUAGE
+    path = _free_path(project, code)
+    drafts = [
+        _draft(code, spoken, rule)
+        # A selection that is not whole code can still be found as text.
+        for rule in ({"match": code}, {"text": r"\s+".join(map(re.escape, code.split()))})
+    ]
+    for text in drafts:
+        if isolated(lambda text=text: _flags_its_example(project, text, path)) is True:  # type: ignore[misc]
+            write_file(project.root / path, text.encode(errors="replace"))
+            return project.root / path
+    raise GuardlintError("no rule can be made of this selection. Select a whole statement.")
+
+
+def _draft(code: str, language: str, rule: dict[str, str]) -> str:
+    return lesson_text(
+        Lesson(
+            id="",
+            title="TODO: say what goes wrong",
+            story=_STORY,
+            instruction="TODO: say what to write instead.",
+            rules=(Rule({}, yaml=to_yaml({"languages": [language], **rule})),),
+            examples=(Example("bad", code, "" if language == ANY_LANGUAGE else language),),
+            severity="warning",
+        )
+    )
+
+
+def _flags_its_example(project: Project, text: str, path: str) -> bool:
+    languages, coded = project.registry.languages, project.registry.coded
+    try:
+        lesson = read_lesson(text, path, languages, coded)
+    except GuardlintError:
+        return False
+    found = Prover(languages, coded).run(lesson, lesson.examples[0]).findings
+    return any(finding.lesson == lesson.id for finding in found)
+
+
+def _free_path(project: Project, code: str) -> str:
+    stem = "-".join(["no", *re.findall(r"[a-z]{2,20}", code.lower())[:3]])
+    taken = {name.lower() for name in project.ids}
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    paths = (f"{project.settings.playbook}/{name}.md" for name in names if name not in taken)
+    return next(path for path in paths if not os.path.lexists(project.root / path))

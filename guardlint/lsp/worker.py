@@ -1,0 +1,57 @@
+"""A process that keeps one project open, and answers the server's questions one at a time."""
+
+from __future__ import annotations
+
+import gc
+import sys
+import time
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from guardlint.lsp.opening import Opened, open_for_editor
+from guardlint.lsp.verdicts import Verdict
+from guardlint.model import GuardlintError
+from guardlint.project.scan import plan
+from guardlint.syntax.source import Source
+
+_MOST_SECONDS_TO_REPEAT = 2.0
+
+
+def answer(server: Connection) -> None:
+    """Open the project, then reply to each `(function, arguments)` with a result and an error's text."""
+    root: Path
+    root, trusted = server.recv()
+    opened = open_for_editor(root, trusted)
+    server.send(None)
+    warmed: set[tuple[str, frozenset[str]]] = set()
+    while True:
+        function, arguments = server.recv()
+        started = time.monotonic()
+        try:
+            result = function(opened, *arguments)
+        except (GuardlintError, OSError) as error:
+            server.send((None, str(error)))
+            continue
+        server.send((result, ""))
+        quick = time.monotonic() - started < _MOST_SECONDS_TO_REPEAT
+        if isinstance(result, Verdict) and quick and not result.faults:
+            kind = result.name, frozenset(result.cards)
+            if kind not in warmed:
+                warmed.add(kind)
+                _warm(opened, *arguments)
+
+
+def _warm(opened: Opened, name: str, data: bytes) -> None:
+    """Repeat here a check that a fork has survived, so that later forks start with what it loads."""
+    if opened.project:
+        project = opened.project.with_unsaved(name, data)
+        checker = project.checker()
+        for job in plan(project, checker, [name])[0]:
+            checker.check(Source(name, data, job.language), job.numbers)
+        gc.collect()
+
+
+if __name__ == "__main__":
+    with suppress(EOFError, ConnectionError):  # the server has gone
+        answer(Connection(int(sys.argv[1])))
