@@ -43,6 +43,25 @@ def covers_query(wide: Query, narrow: Query, *, by_parts: bool) -> bool:
     return by_parts and any(_covers_part(wide, narrow, place) for place in places(narrow.pattern))
 
 
+def never_matches(query: Query) -> bool:
+    """Say whether the pattern, or one of the conditions, always makes another condition fail."""
+    same = {name: Link(name, True) for name in _bound(query)}
+    for index, condition in enumerate(query.conditions):
+        rest = query._replace(conditions=query.conditions[:index] + query.conditions[index + 1 :])
+        opposite = condition._replace(negated=not condition.negated)
+        on_match = condition.test in ("pattern", "inside") and not condition.capture
+        if on_match and condition.negated and _one_of(condition.queries, rest, same, frozenset()):
+            return True
+        # A condition that binds a capture says more than its negation denies.
+        if _bound(rest) == _bound(query) and _all_hold([opposite], rest, same):
+            return True
+    return False
+
+
+def _all_hold(conditions: Sequence[Condition], query: Query, links: Links) -> bool:
+    return next(_all_follow(conditions, query, links, _own(query)), None) is not None
+
+
 def _points_alike(wide: Query, narrow: Query, links: Links, by_parts: bool) -> bool:
     """Say whether two matches of one range give findings that overlap."""
     if wide.focus and narrow.focus:

@@ -1,0 +1,131 @@
+"""`guardlint consolidate`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from guardlint.cli.terminal import add_format, painter, print_json, print_problems
+from guardlint.consolidate import changes
+from guardlint.consolidate.plan import make_plan, outcome
+from guardlint.consolidate.proposal import Proposal
+from guardlint.consolidate.verify import differences
+from guardlint.model import Problem
+from guardlint.output.plain import counted, one_line
+from guardlint.project.project import Project, open_project
+from guardlint.ratchet.verdict import judge
+
+_MOST_PLACES = 5
+_ABORTED = (
+    "the merged playbook cannot be shown to give the same verdict, so nothing was changed. "
+    "Settle the above, or name the other merges after --apply."
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument(
+        "--apply",
+        nargs="*",
+        action="extend",
+        metavar="ID",
+        help="carry out every proved merge, or only the proposals with these ids",
+    )
+    mode.add_argument("--check", action="store_true", help="exit 1 while a proved merge is pending")
+    parser.add_argument(
+        "--diff", action="store_true", help="show what --apply would write, and write nothing"
+    )
+    add_format(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    project = open_project(Path.cwd())
+    ids = [name for each in arguments.apply or () for name in each.split(",") if name]
+    writing = arguments.apply is not None and not arguments.diff
+    acting = arguments.check or arguments.diff or writing
+    plan = make_plan(project, proved_only=acting and not ids)
+    chosen = plan.chosen(ids)
+    merges = outcome(chosen)
+    problems = list(plan.problems)
+    patch = changes.diff(project, merges) if arguments.diff else None
+    if writing and merges and not problems:
+        widened = [name for each in chosen if each.kind == "widening" for name in each.lessons]
+        if found := differences(project, merges, judge, widened):
+            problems = [*found, Problem("", _ABORTED)]
+        else:
+            changes.write(project, merges)
+    applied = writing and bool(merges) and not problems
+    before, after = _size(project), _size(changes.with_merges(project, merges))
+    shown = chosen if ids else plan.proposals
+    if arguments.format == "json":
+        print_json(
+            before=before,
+            after=after,
+            applied=applied,
+            proposals=[_fields(proposal) for proposal in shown],
+            problems=[{"path": each.path, "message": each.message} for each in problems],
+            **({} if patch is None else {"diff": patch.decode(errors="replace")}),
+        )
+    elif patch is not None:
+        sys.stdout.buffer.write(patch)
+    elif not (writing and problems):
+        _print_proposals(shown, chosen)
+        print(_summary(before, after, len(chosen), applied))
+    print_problems(problems)
+    return 2 if problems else int(arguments.check and bool(merges))
+
+
+def _size(project: Project) -> dict[str, int]:
+    lessons = project.playbook
+    return {"lessons": len(lessons), "rules": sum(len(lesson.rules) for lesson in lessons)}
+
+
+def _fields(proposal: Proposal) -> dict[str, Any]:
+    action = "apply" if proposal.automatic else "offer" if proposal.merge else "report"
+    return {
+        "id": proposal.id,
+        "kind": proposal.kind,
+        "basis": "proved" if proposal.proved else "observed",
+        "action": action,
+        "lessons": proposal.lessons,
+        "into": proposal.merge.lesson.id if proposal.merge else None,
+        "reason": proposal.reason,
+        "places": [place._asdict() for place in proposal.places],
+    }
+
+
+def _print_proposals(proposals: Sequence[Proposal], chosen: Sequence[Proposal]) -> None:
+    paint = painter()
+    ids = {proposal.id for proposal in chosen}
+    groups = {
+        "Merges": [each for each in proposals if each.id in ids],
+        "Offers, made only by `--apply ID`": [x for x in proposals if x.merge and x.id not in ids],
+        "Reports": [each for each in proposals if not each.merge],
+    }
+    for heading, group in groups.items():
+        if group:
+            print(paint(heading, "bold"))
+        for each in group:
+            basis = paint("proved", "green") if each.proved else paint("observed", "yellow")
+            print(f"  {one_line(each.id)}\n    {basis}: {one_line(each.reason)}")
+            for path, line in each.places[:_MOST_PLACES]:
+                print(f"    {one_line(path)}:{line}")
+            if len(each.places) > _MOST_PLACES:
+                print(f"    and {len(each.places) - _MOST_PLACES} more, which --format json lists")
+        if group:
+            print()
+
+
+def _summary(before: dict[str, int], after: dict[str, int], merges: int, applied: bool) -> str:
+    old, new = (
+        f"{counted(size['lessons'], 'lesson')} and {counted(size['rules'], 'rule')}"
+        for size in (before, after)
+    )
+    if not merges:
+        return f"{old}: no proved merge is pending."
+    if applied:
+        return f"{old} became {new}."
+    return f"{old} would become {new}. Run `guardlint consolidate --apply`."

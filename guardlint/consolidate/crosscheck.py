@@ -1,0 +1,101 @@
+"""Run every lesson on the examples of the others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+from guardlint.consolidate.merge import fixed
+from guardlint.consolidate.scopes import covered
+from guardlint.consolidate.sightings import Sightings
+from guardlint.engine.checker import Checker
+from guardlint.engine.rule import Guard, Scope
+from guardlint.engine.scope import Facts, applies
+from guardlint.lessons.examples import Prover
+from guardlint.lessons.lesson import Example, Lesson
+from guardlint.model import Problem
+from guardlint.project.facts import ProjectFacts
+from guardlint.project.project import Project
+from guardlint.project.workers import Failure, in_workers
+
+
+class Flag(NamedTuple):
+    """Another lesson's finding in an example, or in what a fix makes of a Bad one."""
+
+    by: str
+    code: Literal["good", "bad", "fix"]
+    example: Example
+
+
+def crosscheck(
+    project: Project, prover: Prover, seen: Sightings
+) -> tuple[dict[str, list[Flag]], list[Problem]]:
+    """Return what flags each of the project's lessons, where both could apply to one file."""
+    guards = by_lesson(project.guards())
+    # Scopes are asked afterwards, so that one index of the rules serves every example.
+    unscoped = [
+        guard._replace(rule=guard.rule._replace(scope=Scope()), narrowed=())
+        for each in guards.values()
+        for guard in each
+        if not _is_about_the_file(guard)
+    ]
+    checker = Checker(unscoped, prover.languages, prover.coded)
+    facts = ProjectFacts(project.files, project.settings, prover.languages)
+    lessons = [lesson for lesson in project.playbook if lesson.id in guards]
+    work = partial(_flags, checker=checker, prover=prover, facts=facts)
+    results = in_workers(work, lessons, 0, 3 * project.settings.seconds)
+    found, problems = {}, []
+    for lesson, flags in sorted(results, key=lambda result: result[0].id):
+        if isinstance(flags, Failure):
+            cause = f"an example could not be checked: {flags.cause}. Run `guardlint test`."
+            problems.append(Problem(lesson.path, cause))
+        else:
+            found[lesson.id] = [f for f in flags if _may_meet(lesson, f, guards, seen, facts)]
+    return found, problems
+
+
+def by_lesson(guards: Iterable[Guard]) -> dict[str, list[Guard]]:
+    found: dict[str, list[Guard]] = {}
+    for guard in guards:
+        if guard.rule.queries:
+            found.setdefault(guard.lesson, []).append(guard)
+    return found
+
+
+def _flags(lesson: Lesson, checker: Checker, prover: Prover, facts: Facts) -> list[Flag]:
+    def flagging(example: Example, data: bytes | None = None) -> set[str]:
+        source = prover.source(lesson, example, data)
+        outcome = checker.check(source, checker.applicable(source.path, source.language, facts))
+        return {finding.lesson for finding in outcome.findings} - {lesson.id}
+
+    def flags(example: Example) -> Iterator[Flag]:
+        names = flagging(example)
+        yield from (
+            Flag(name, "bad" if example.kind == "bad" else "good", example) for name in names
+        )
+        if example.kind == "bad" and any(rule.fix for rule in lesson.rules):
+            after = flagging(example, fixed(lesson, example, prover))
+            yield from (Flag(name, "fix", example) for name in after - names)
+
+    found = (flag for each in lesson.examples if each.kind != "fixed" for flag in flags(each))
+    return sorted(found, key=lambda flag: (flag.by, flag.example.line))
+
+
+def _may_meet(
+    lesson: Lesson, flag: Flag, guards: Mapping[str, Sequence[Guard]], seen: Sightings, facts: Facts
+) -> bool:
+    if flag.example.path:
+        return any(applies(guard, flag.example.path, facts) for guard in guards[flag.by])
+    own, theirs = (
+        [(guard.rule.scope, *guard.narrowed) for guard in guards[name]]
+        for name in (lesson.id, flag.by)
+    )
+    here = any({lesson.id, flag.by} <= lessons for lessons in seen.together)
+    return here or any(covered(theirs, x) for x in own) or any(covered(own, x) for x in theirs)
+
+
+def _is_about_the_file(guard: Guard) -> bool:
+    """An example is a fragment, so it lacks what a whole file must have."""
+    every = (query for queries in guard.rule.queries.values() for query in queries)
+    return any(query.kind == "file" for query in every)

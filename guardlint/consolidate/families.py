@@ -1,0 +1,116 @@
+"""Recognise lessons whose patterns differ in one word, and name what they have in common."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from itertools import count, takewhile
+
+from guardlint.consolidate.candidates import queries_of
+from guardlint.consolidate.proposal import listed
+from guardlint.lessons.lesson import Lesson
+from guardlint.patterns.compare import HOLES
+from guardlint.patterns.pattern import Pattern
+from guardlint.syntax import tree as t
+
+_WORDS = (t.NAME, t.LABEL, t.STRING)
+_GAP = Pattern("gap")
+_FILLER_WORDS = frozenset({"no", "not", "avoid", "ban", "never", "dont", "use", "in", "of", "to"})
+
+
+def families(lessons: Iterable[Lesson], *, loosely: bool) -> list[list[Lesson]]:
+    """Return groups whose patterns have one shape, largest first. No lesson is in two.
+
+    `loosely` also joins the methods of one object where their arguments are written differently.
+    """
+    groups: dict[Hashable, list[Lesson]] = {}
+    for lesson in lessons:
+        for shape in _shared_shapes(lesson, loosely):
+            groups.setdefault(shape, []).append(lesson)
+    found, placed = [], set[str]()
+    for group in sorted(groups.values(), key=len, reverse=True):
+        if len(free := [lesson for lesson in group if lesson.id not in placed]) > 1:
+            found.append(free)
+            placed.update(lesson.id for lesson in free)
+    return found
+
+
+def is_family(lesson: Lesson) -> bool:
+    """Say whether each of a lesson's patterns answers to an id of its own."""
+    aliases = {query.aliases for query in queries_of(lesson)}
+    return len(aliases) > 1 and all(aliases)
+
+
+def family_id(members: Sequence[Lesson], taken: Collection[str]) -> str:
+    """Return a new id: a member's own would come to stand for the others' patterns too."""
+    parts = [re.split(r"[-_.]", member.id.lower()) for member in members]
+    shared = [word for word in parts[0] if all(word in each for each in parts)]
+    if not set(shared) - _FILLER_WORDS:
+        spelt = [_words(q.pattern) for member in members for q in queries_of(member) if q.pattern]
+        common = " ".join(word for word in spelt[0] if all(word in each for each in spelt))
+        shared = [*shared, *re.findall(r"[a-z0-9]+", common.lower())[:3]] or parts[0]
+    stem = "-".join(shared).strip("-+")
+    names = (stem if n == 0 else f"{stem}-family" if n == 1 else f"{stem}-{n}" for n in count())
+    return next(name for name in names if name not in taken and name != "readme")
+
+
+def family_title(members: Sequence[Lesson]) -> str:
+    """Return one title that is true of each member's findings: "No a, b or c in handlers"."""
+    titles = [title.split() for title in dict.fromkeys(member.title for member in members)]
+    before = _alike(titles)
+    after = _alike([words[before:][::-1] for words in titles])
+    middles = [" ".join(words[before : len(words) - after]) for words in titles]
+    if not (before or after) or not all(middles) or any(m.count("`") % 2 for m in middles):
+        return listed([" ".join(words) for words in titles], "/").replace(" / ", "; ")
+    end = titles[0][len(titles[0]) - after :]
+    return " ".join([*titles[0][:before], listed(middles, "or"), *end])
+
+
+def wider_patterns(lesson: Lesson) -> Iterator[str]:
+    """Yield a family's first pattern with a hole in the place of each word that not all have."""
+    queries = [query for query in queries_of(lesson) if query.pattern]
+    spelt = [_words(query.pattern) for query in queries if query.pattern]
+    for word in spelt[0] if spelt else ():
+        if word and not all(word in each for each in spelt):
+            text = queries[0].text
+            for found in re.finditer(rf"(?<![\w$]){re.escape(word)}(?!\w)", text):
+                yield f"{text[: found.start()]}$_{text[found.end() :]}"
+
+
+def _alike(titles: Sequence[Sequence[str]]) -> int:
+    """Return the number of words with which all titles start."""
+    return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*titles, strict=False))))
+
+
+def _shared_shapes(lesson: Lesson, loosely: bool) -> list[Hashable]:
+    each = [list(_shapes(q.pattern, loosely)) if q.pattern else [] for q in queries_of(lesson)]
+    return [shape for shape in dict.fromkeys(each[0]) if all(shape in other for other in each)]
+
+
+def _shapes(pattern: Pattern, loosely: bool) -> Iterator[Hashable]:
+    """Yield the pattern with each word left out in turn, provided that another word remains."""
+    if len(_words(pattern)) < 2:
+        return
+    pattern = _unnamed(pattern)
+    yield from _with_gap(pattern)
+    callee = pattern.children[0] if pattern.kind == t.CALL else pattern
+    if loosely and callee.kind == t.MEMBER and _words(callee.children[0]):
+        yield callee.children[0]
+
+
+def _with_gap(pattern: Pattern) -> Iterator[Pattern]:
+    if pattern.kind in _WORDS:
+        yield _GAP
+    parts = pattern.children
+    for index, part in enumerate(parts):
+        for changed in _with_gap(part):
+            yield pattern._replace(children=(*parts[:index], changed, *parts[index + 1 :]))
+
+
+def _unnamed(pattern: Pattern) -> Pattern:
+    value = "" if pattern.kind in HOLES else pattern.value
+    return pattern._replace(value=value, children=tuple(map(_unnamed, pattern.children)))
+
+
+def _words(pattern: Pattern) -> list[str]:
+    return [part.value for part in pattern.walk() if part.kind in _WORDS]

@@ -1,0 +1,203 @@
+"""Write the one lesson that takes the place of several."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from posixpath import dirname, join
+
+from guardlint.consolidate import rules
+from guardlint.consolidate.candidates import queries_of
+from guardlint.consolidate.families import family_id, family_title, is_family, wider_patterns
+from guardlint.consolidate.prose import combined, section
+from guardlint.consolidate.prover import covers
+from guardlint.consolidate.queries import covers_query
+from guardlint.engine.fixes import settle
+from guardlint.engine.rule import Guard, Query, Rule
+from guardlint.lessons.examples import Prover
+from guardlint.lessons.fields import read_yaml
+from guardlint.lessons.lesson import Example, Lesson
+from guardlint.lessons.read import read_lesson
+from guardlint.lessons.rules import compile_rule
+from guardlint.lessons.write import lesson_text
+from guardlint.model import SEVERITIES, GuardlintError
+from guardlint.patterns.compile import CAPTURE
+
+
+def folded(wide: Lesson, others: Sequence[Lesson], prover: Prover) -> Lesson:
+    """Return the wider lesson with the others in it. Of their rules, only one with a fix may stay."""
+    fixing = [
+        rule for other in others for rule in other.rules if _adds_fix(rule, other, wide, prover)
+    ]
+    # Of two rules that flag one range the first gives the fix, so the wider lesson's stay ahead.
+    kept = [
+        rule
+        for rule in wide.rules
+        if rule.fix or _has_aliases(rule) or not covers(_guards(fixing), *_guards([rule]))
+    ]
+    ahead = [rule for rule in fixing if not covers(_guards([rule]), *_guards(wide.rules[:1]))]
+    behind = [rule for rule in fixing if rule not in ahead]
+    return _absorbing(wide, others, [*ahead, *kept, *behind], prover)
+
+
+def united(members: Sequence[Lesson], prover: Prover) -> Lesson:
+    """Return the first lesson for all the members' scopes, in as few rules as say them exactly."""
+    whole = combined(members[0], members[1:], prover)
+    kept: list[Rule] = []
+    for rule in (rule for member in members for rule in member.rules):
+        unions = ((n, _union(each, rule, whole, prover)) for n, each in enumerate(kept))
+        if found := next(((n, union) for n, union in unions if union), None):
+            kept[found[0]] = found[1]
+        else:
+            kept.append(rule)
+    return _absorbing(members[0], members[1:], kept, prover)
+
+
+def family(members: Sequence[Lesson], taken: Collection[str], prover: Prover) -> Lesson:
+    """Return a lesson that lists the members' patterns, each under the ids that it had."""
+    base = next(filter(is_family, members), None)
+    others = [member for member in members if member is not base]
+    title = family_title([base, *others] if base else others)
+    if base is None:
+        name = family_id(members, taken)
+        path = join(dirname(members[0].path), f"{name}.md")
+        base = Lesson(name, title, instruction=members[0].instruction, path=path)
+    elif title != base.title:
+        base = base._replace(story=(base.story + section(base)).strip(), title=title)
+    listed = [(rule, ()) for rule in base.rules] + [
+        (rule, (member.id, *member.shared_aliases())) for member in others for rule in member.rules
+    ]
+    lesson = combined(base, others, prover)._replace(
+        rules=tuple(rules.listing(listed)), severity=members[0].severity, enabled=members[0].enabled
+    )
+    return _read_back(lesson, prover)
+
+
+def widened(lesson: Lesson, prover: Prover) -> tuple[Lesson, str] | None:
+    """Return a family with one pattern that covers all of its own, and that pattern."""
+    whole = combined(lesson, [], prover)
+    for pattern in wider_patterns(lesson):
+        changed = (*rules.with_pattern(lesson.rules[0], pattern), *lesson.rules[1:])
+        try:
+            wider = _read_back(whole._replace(rules=changed), prover)
+        except GuardlintError:
+            continue  # a hole cannot stand for this word
+        added = [guard for guard in wider.guards() if guard.aliases == wider.shared_aliases()]
+        if all(covers(added, guard) for guard in lesson.guards()):
+            return wider, pattern
+    return None
+
+
+def broken_examples(merged: Lesson, members: Iterable[Lesson], prover: Prover) -> list[Example]:
+    """Return the examples that fail in the merged lesson and did not in their own."""
+    failing = list(_failing(merged, prover))
+    known = {(e.kind, e.code) for each in members if failing for e in _failing(each, prover)}
+    return [example for example in failing if (example.kind, example.code) not in known]
+
+
+def same_rules(one: Lesson, other: Lesson, prover: Prover) -> bool:
+    """Say whether two lessons look for the same code, wherever and in whichever language."""
+
+    def kin(lesson: Lesson) -> set[str]:
+        known = (prover.languages.all.get(name) for rule in lesson.rules for name in rule.queries)
+        return {language.family or language.name for language in known if language}
+
+    first, second = queries_of(one), queries_of(other)
+    # One spelling in two unrelated languages may well mean two things.
+    related = kin(one) & kin(other) or one.instruction == other.instruction or not first[0].pattern
+    return bool(related) and _among(first, second) and _among(second, first)
+
+
+def fixed(lesson: Lesson, example: Example, prover: Prover) -> bytes:
+    """Return an example after a lesson's fixes."""
+    source = prover.source(lesson, example)
+    return settle(source, lambda data: prover.run(lesson, example, data), unsafe=True).data
+
+
+def _absorbing(
+    base: Lesson, others: Sequence[Lesson], kept: Sequence[Rule], prover: Prover
+) -> Lesson:
+    """Each old id comes to stand for the patterns that cover its own, which is often all."""
+    queries = queries_of(base._replace(rules=tuple(kept)))
+    patterns: dict[str, set[str]] = {}
+    for guard in (guard for other in others for guard in other.guards()):
+        own = [query for each in guard.rule.queries.values() for query in each]
+        texts = {wide.text.strip() for wide in queries if any(_among([q], [wide]) for q in own)}
+        for name in (guard.lesson, *guard.aliases):
+            patterns.setdefault(name, set()).update(texts)
+    # A rule that stays only for its fix says nothing of which mistake an id names.
+    every = {query.text.strip() for query in queries_of(base)} & {q.text.strip() for q in queries}
+    claimed = {alias for query in queries for alias in query.aliases}
+    partial = {
+        name: texts
+        for name, texts in patterns.items()
+        if name in claimed or not (every <= texts or name in base.aliases)
+    }
+    lesson = combined(base, others, prover)._replace(
+        rules=tuple(rules.with_aliases(rule, partial) if partial else rule for rule in kept),
+        severity=min((each.severity for each in (base, *others)), key=SEVERITIES.index),
+    )
+    return _read_back(lesson, prover)
+
+
+def _adds_fix(rule: Rule, lesson: Lesson, wide: Lesson, prover: Prover) -> bool:
+    """Say whether the wider lesson lacks a rule's fix, or makes something else of the examples."""
+    if rule.fix is None:
+        return False
+    fixing = [each for each in wide.rules if each.fix and each.fix.safe >= rule.fix.safe]
+    if not covers(_guards(fixing), *_guards([rule])):
+        return True
+    if any(_fix_of(each) == _fix_of(rule) for each in fixing):
+        return False
+    bad = [example for example in lesson.examples if example.kind == "bad"]
+    return not bad or any(fixed(lesson, e, prover) != fixed(wide, e, prover) for e in bad)
+
+
+def _union(one: Rule, other: Rule, lesson: Lesson, prover: Prover) -> Rule | None:
+    """Return one rule that flags exactly what two do, if there is one."""
+    if _fix_of(one) != _fix_of(other):
+        return None
+    field = read_yaml((union := rules.with_both_scopes(one, other)).yaml, "the rule", "", 1)
+    assert field
+    try:
+        union = compile_rule(field, lesson, prover.languages, prover.coded)._replace(
+            yaml=union.yaml
+        )
+    except GuardlintError:
+        return None  # the pattern is not code in the other rule's language
+    old, new = _guards([one, other]), _guards([union])
+    return union if covers(old, *new) and all(covers(new, guard) for guard in old) else None
+
+
+def _fix_of(rule: Rule) -> object:
+    """Return what two rules share when they have one fix, whatever their captures are called."""
+    if rule.fix is None:
+        return None
+    texts = dict.fromkeys(query.text for queries in rule.queries.values() for query in queries)
+    names: dict[str, str] = {}
+    text = "\n".join([*texts, rule.fix.text])
+    numbered = re.sub(CAPTURE, lambda name: names.setdefault(name[0], f"${len(names)}"), text)
+    return rule.fix._replace(text=numbered)
+
+
+def _failing(lesson: Lesson, prover: Prover) -> Iterator[Example]:
+    for failure in prover.failures(lesson):
+        if failure.line != lesson.rules[0].line:
+            above = (example for example in lesson.examples if example.line <= failure.line)
+            yield max(above, key=lambda example: example.line)
+
+
+def _among(narrow: Iterable[Query], wide: Sequence[Query]) -> bool:
+    return all(any(covers_query(w, n, by_parts=True) for w in wide) for n in narrow)
+
+
+def _has_aliases(rule: Rule) -> bool:
+    return any(query.aliases for queries in rule.queries.values() for query in queries)
+
+
+def _guards(each: Iterable[Rule]) -> list[Guard]:
+    return [Guard("", "", "", "error", rule) for rule in each]
+
+
+def _read_back(lesson: Lesson, prover: Prover) -> Lesson:
+    return read_lesson(lesson_text(lesson), lesson.path, prover.languages, prover.coded)

@@ -1,0 +1,240 @@
+"""Choose the merges that the rules alone justify, and repeat until none is left."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from functools import partial
+
+from guardlint.consolidate import merge
+from guardlint.consolidate.candidates import Candidates, connected
+from guardlint.consolidate.families import families
+from guardlint.consolidate.proposal import Kind, Merge, Place, Proposal, named
+from guardlint.consolidate.prose import flat
+from guardlint.consolidate.prover import covers
+from guardlint.engine.rule import Guard
+from guardlint.lessons.examples import Prover
+from guardlint.lessons.lesson import Lesson
+from guardlint.model import GuardlintError
+from guardlint.project.settings import LessonSettings, Settings
+
+_Build = Callable[[Sequence[Lesson]], Lesson]
+_REASONS: dict[Kind, str] = {
+    "duplicate": "{all} flag the same code in the same files, whatever the code.",
+    "subsumed": "Whatever the code, {first} flags every place that {others} can, no less severely.",
+    "scope": "{all} look for the same code in different files, and one lesson says the exact union.",
+    "family": "{all} differ in one word and give one instruction, so a list flags the same code.",
+}
+
+
+def mergeable(lessons: Iterable[Lesson], settings: Settings) -> list[list[Lesson]]:
+    """Sort the lessons that are on into groups that the settings treat alike."""
+    groups: dict[Hashable, list[Lesson]] = {}
+    for lesson in lessons:
+        each = {_treatment((lesson.id, *guard.aliases), settings) for guard in lesson.guards()}
+        names = {lesson.id, *lesson.aliases}
+        on = (lesson.enabled or names & set(settings.enable)) and not names & set(settings.disable)
+        if on and len(each) == 1:
+            groups.setdefault((lesson.enabled, each.pop()), []).append(lesson)
+    return list(groups.values())
+
+
+def clusters(lessons: Sequence[Lesson]) -> list[list[Lesson]]:
+    """Split lessons into sets between which no merge is possible, and leave out those of one."""
+    by_id, candidates = {lesson.id: lesson for lesson in lessons}, Candidates(lessons)
+    groups = [[lesson, *candidates.wider(lesson)] for lesson in lessons]
+    groups += _by(lessons, _wording)
+    found = connected(by_id, ([lesson.id for lesson in group] for group in groups))
+    return [[by_id[name] for name in names] for names in found]
+
+
+def compatible(one: Lesson, other: Lesson) -> bool:
+    """Say whether one lesson can hold the options of both."""
+    return all(other.options.get(name, value) == value for name, value in one.options.items())
+
+
+class Merger:
+    """The merges of one cluster. Each is tried on its examples, so this runs in a worker.
+
+    A lesson in `pinned` replaces a built-in one, which would come back if its file went.
+    """
+
+    def __init__(
+        self, settings: Settings, prover: Prover, taken: Collection[str], pinned: Collection[str]
+    ) -> None:
+        self.settings = settings
+        self.prover = prover
+        self.taken = taken
+        self.pinned = pinned
+        self.merges: dict[str, Merge] = {}
+        self.proposals: list[Proposal] = []
+        self.refused: set[frozenset[str]] = set()
+
+    def run(self, lessons: Sequence[Lesson]) -> list[Proposal]:
+        """Return the merges in the order in which they build on each other."""
+        self.merges = {each.id: Merge(each, frozenset([each.id])) for each in lessons}
+        self.proposals, self.refused = [], set()
+        while self._fold() or self._unite() or self._list():
+            pass
+        return self.proposals
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        """The lessons as they now stand, with those first that best keep their id."""
+        return sorted(
+            (each.lesson for each in self.merges.values()),
+            key=lambda lesson: (
+                lesson.id not in self.pinned,
+                not any(rule.fix for rule in lesson.rules),
+                -len(lesson.aliases),
+                lesson.id,
+            ),
+        )
+
+    def _fold(self) -> bool:
+        lessons = self.lessons
+        candidates = Candidates(lessons)
+        groups: dict[str, tuple[Kind, list[Lesson]]] = {}
+        gone: set[str] = set()
+        for narrow in reversed(lessons):
+            if narrow.id in groups or narrow.id in self.pinned:
+                continue
+            # An interrupted run leaves a lesson beside the one that has already absorbed it.
+            choices = sorted(candidates.wider(narrow), key=lambda w: narrow.id not in w.aliases)
+            able = (w for w in choices if w.id not in gone and self._may_join(w, narrow))
+            if wide := next((w for w in able if self._covers(w, narrow)), None):
+                same = self._covers(narrow._replace(severity="error"), wide)
+                kind: Kind = "duplicate" if same else "subsumed"
+                if groups.setdefault(wide.id, (kind, [wide]))[0] == kind:
+                    groups[wide.id][1].insert(1, narrow)
+                    gone.add(narrow.id)
+        for kind, members in groups.values():
+            self._merge(kind, members, lambda ones: merge.folded(ones[0], ones[1:], self.prover))
+        return bool(groups)
+
+    def _unite(self) -> bool:
+        lessons = self.lessons
+        candidates = Candidates(lessons)
+        placed: set[str] = set()
+        for first in lessons:
+            members = [first]
+            for other in candidates.wider(first) if first.id not in placed else ():
+                free = other.id not in placed and other.id not in self.pinned
+                alike = free and other.severity == first.severity and self._may_join(first, other)
+                if alike and merge.same_rules(first, other, self.prover):
+                    members.append(other)
+            if len(members) > 1:
+                placed.update(member.id for member in members)
+                self._merge("scope", members, partial(merge.united, prover=self.prover))
+        return bool(placed)
+
+    def _list(self) -> bool:
+        before = len(self.merges)
+        free = sorted((each for each in self.lessons if each.id not in self.pinned), key=_id)
+        for group in _by(free, _wording):
+            for members in families(group, loosely=True):
+                # One whose Good example another flags is left out, and the rest may still join.
+                while len(members) > 1:
+                    taken = {*self.taken, *self.merges}
+                    build = partial(merge.family, taken=taken, prover=self.prover)
+                    joined = self._merge("family", members, build)
+                    members = [each for each in members if each.id not in joined]
+        return len(self.merges) < before
+
+    def _merge(self, kind: Kind, members: Sequence[Lesson], build: _Build) -> set[str]:
+        """Merge the first lesson with as many of the others as its examples allow."""
+        first, *others = members
+        if not (merged := self._tried(members, build) if len(others) > 1 else None):
+            members = [first]
+            for other in others:
+                if self._may_join(first, other) and (more := self._tried([*members, other], build)):
+                    members, merged = [*members, other], more
+                else:
+                    self.refused.add(frozenset((first.text, other.text)))
+        if merged:
+            replaces = frozenset().union(*(self.merges.pop(each.id).replaces for each in members))
+            self.merges[merged.id] = Merge(merged, replaces)
+            reason = _REASONS[kind].format(
+                all=named(members), first=named([first]), others=named(members[1:])
+            )
+            ids = tuple(map(_id, members))
+            self.proposals.append(Proposal(kind, ids, True, reason, self.merges[merged.id], True))
+        return set(map(_id, members))
+
+    def _tried(self, members: Sequence[Lesson], build: _Build) -> Lesson | None:
+        """Return the merged lesson if it is proved to flag what the members do, and passes."""
+        try:
+            merged = build(members)
+        except GuardlintError as error:
+            self._hold(members, f"the merged lesson would not load ({flat(error.cause)})")
+            return None
+        if not all(compatible(merged, member) for member in members):
+            return None
+        old = [guard for member in members for guard in self._guards(member)]
+        new = self._guards(merged)
+        if not (_all_covered(new, old) and _all_covered(old, new)):
+            return None
+        if broken := merge.broken_examples(merged, members, self.prover):
+            if len(members) == 2:
+                kind = broken[0].kind.title()
+                places = tuple(
+                    Place(member.path, example.line)
+                    for member in members
+                    for example in member.examples
+                    if (example.kind, example.code) == (broken[0].kind, broken[0].code)
+                )
+                self._hold(members, f"a {kind} example of one fails under the other", places)
+            return None
+        return merged
+
+    def _hold(self, members: Sequence[Lesson], cause: str, places: tuple[Place, ...] = ()) -> None:
+        ids = tuple(sorted(map(_id, members)))
+        if all(each.lessons != ids or each.merge for each in self.proposals):
+            reason = f"{named(members)} stay apart although their rules could merge: {cause}."
+            self.proposals.append(Proposal("conflict", ids, False, reason, places=places))
+
+    def _may_join(self, one: Lesson, other: Lesson) -> bool:
+        return compatible(one, other) and frozenset((one.text, other.text)) not in self.refused
+
+    def _covers(self, wide: Lesson, narrow: Lesson) -> bool:
+        return _all_covered(self._guards(wide), self._guards(narrow))
+
+    def _guards(self, lesson: Lesson) -> list[Guard]:
+        """Of the settings only the options matter to a proof: the rest is alike for all."""
+        tables = filter(None, map(self.settings.lessons.get, (*lesson.aliases, lesson.id)))
+        given = {name: value for table in tables for name, value in table.options.items()}
+        return [guard._replace(options={**lesson.options, **given}) for guard in lesson.guards()]
+
+
+def _all_covered(wide: Sequence[Guard], narrow: Iterable[Guard]) -> bool:
+    """Try the guards with the same ids first, so that a long list is not compared pairwise."""
+    by_name: dict[str, list[Guard]] = {}
+    for guard in wide:
+        for name in (guard.lesson, *guard.aliases):
+            by_name.setdefault(name, []).append(guard)
+    return all(
+        covers([g for name in each.aliases or [each.lesson] for g in by_name.get(name, ())], each)
+        or covers(wide, each)
+        for each in narrow
+    )
+
+
+def _treatment(names: Iterable[str], settings: Settings) -> Hashable:
+    each = (
+        (name in settings.enable, settings.lessons.get(name, LessonSettings())) for name in names
+    )
+    return frozenset(repr(pair) for pair in each if pair != (False, LessonSettings()))
+
+
+def _wording(lesson: Lesson) -> Hashable:
+    return flat(lesson.instruction), lesson.severity
+
+
+def _by(lessons: Iterable[Lesson], key: Callable[[Lesson], Hashable]) -> Iterator[list[Lesson]]:
+    groups: dict[Hashable, list[Lesson]] = {}
+    for lesson in lessons:
+        groups.setdefault(key(lesson), []).append(lesson)
+    return (group for group in groups.values() if len(group) > 1)
+
+
+def _id(lesson: Lesson) -> str:
+    return lesson.id

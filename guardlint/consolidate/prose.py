@@ -1,0 +1,110 @@
+"""Put several lessons' words and examples into one, so that none is lost or said twice."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from markdown_it import MarkdownIt
+
+from guardlint.consolidate.candidates import queries_of
+from guardlint.consolidate.proposal import listed
+from guardlint.lessons.examples import Prover
+from guardlint.lessons.lesson import Example, Lesson
+
+_FRONT_MATTER = r"(?s)\A\s*---[ \t]*\n.*?(?m:^(?:---|\.\.\.)[ \t]*$)"
+_MARKDOWN = MarkdownIt("commonmark").disable("inline")
+
+
+def combined(base: Lesson, others: Sequence[Lesson], prover: Prover) -> Lesson:
+    """Return `base` with all that the others hold but their rules."""
+    every = [base, *others]
+    story, instruction = _story(base), base.instruction
+    for other in others:
+        told = _story(other)
+        if not (_says(f"{base.title}\n{story}", other.title) and _says(story, told)):
+            story += section(other, told)
+        if not _says(instruction, other.instruction):
+            instruction += f"\n\n{_occasion(other, base)}{other.instruction}"
+    names = (name for lesson in every for name in (lesson.id, *lesson.aliases))
+    return base._replace(
+        story=story.strip(),
+        instruction=instruction,
+        examples=_examples(every, prover),
+        aliases=_distinct(name for name in names if name != base.id),
+        tags=_distinct(tag for lesson in every for tag in lesson.tags),
+        sources=_distinct(source for lesson in every for source in lesson.sources),
+        options={name: value for lesson in every for name, value in lesson.options.items()},
+    )
+
+
+def section(lesson: Lesson, story: str = "") -> str:
+    """Return a part of a story that keeps a former title."""
+    return f"\n\n## From `{lesson.id}`: {lesson.title}\n{story}".rstrip()
+
+
+def flat(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _says(text: str, part: str) -> bool:
+    """Say whether a text has a part as whole lines: "Use a." is not said by "Never use a."."""
+    lead = r"(?:^|^(?:## From|For|In) `.*: )"
+    return not part or (part in text and bool(re.search(f"(?m){lead}{re.escape(part)}$", text)))
+
+
+def _story(lesson: Lesson) -> str:
+    """Return the story, with any remarks that stand between the rules and the examples."""
+    body = re.sub(_FRONT_MATTER, "", lesson.text)
+    lines, known = body.split("\n"), f"{lesson.story}\n{lesson.instruction}"
+    blocks = (
+        "\n".join(lines[token.map[0] : token.map[1]]).strip()
+        for token in _MARKDOWN.parse(body)
+        if token.map and token.level == 0 and token.type not in ("fence", "heading_open")
+    )
+    remarks = [block for block in blocks if block not in known]
+    return "\n\n".join(filter(None, [lesson.story, *remarks]))
+
+
+def _occasion(lesson: Lesson, base: Lesson) -> str:
+    """Say which findings an instruction was written for, where that takes a few words."""
+    if not re.match(r"[^\W\d]|`[^`]", lesson.instruction):
+        return ""
+    texts, known = ([q.text for q in queries_of(each) if q.pattern] for each in (lesson, base))
+    paths = _distinct(glob for rule in lesson.rules for glob in rule.scope.paths)
+    if paths and all(rule.scope.paths for rule in lesson.rules):
+        return f"In {listed([f'`{glob}`' for glob in paths])}: "
+    if len(set(texts)) == 1 and texts[0] not in known and not re.search(r"[\n`]", texts[0]):
+        return f"For `{texts[0]}`: "
+    return ""
+
+
+def _examples(lessons: Sequence[Lesson], prover: Prover) -> tuple[Example, ...]:
+    """The first Fixed example belongs to the first Bad one, so those that have one go first."""
+    pairs: dict[object, tuple[Example, Example]] = {}
+    single: dict[object, Example] = {}
+    for lesson in lessons:
+        examples = list(_with_languages(lesson, prover))
+        bad, fixed = ([each for each in examples if each.kind == k] for k in ("bad", "fixed"))
+        for pair in zip(bad, fixed, strict=False):
+            pairs.setdefault(tuple(map(_key, pair)), pair)
+        for example in examples:
+            single.setdefault(_key(example), example)
+    paired = [example for pair in pairs.values() for example in pair]
+    placed = set(map(_key, paired))
+    return (*paired, *(example for key, example in single.items() if key not in placed))
+
+
+def _with_languages(lesson: Lesson, prover: Prover) -> Iterator[Example]:
+    """A bare fence has the language of its lesson's first rule, which a merge can change."""
+    for example in lesson.examples:
+        language = None if example.language else prover.source(lesson, example).language
+        yield example._replace(language=language.name) if language else example
+
+
+def _key(example: Example) -> str:
+    return repr(example._replace(line=0))
+
+
+def _distinct(items: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(items))

@@ -1,0 +1,124 @@
+"""Rewrite rules as their authors would: as YAML, with the keys that need no change left alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+from guardlint.engine.rule import Rule
+from guardlint.lessons.fields import Field, read_yaml
+from guardlint.lessons.queries import QUERY_KEYS
+from guardlint.lessons.write import to_yaml
+
+Keys = dict[str, Any]
+
+
+def keys_of(rule: Rule) -> Keys:
+    field = read_yaml(rule.yaml, "the rule", "", 1)
+    assert field
+    return {key.lower(): value for key, value in _plain(field).items()}
+
+
+def written(keys: Keys, *sources: Rule) -> Rule:
+    """Return a rule that is not yet compiled, under the comments of those that it comes from."""
+    comments = (line for rule in sources for line in re.findall(r"(?m)^#.*\n", rule.yaml))
+    return Rule({}, yaml="".join(dict.fromkeys(comments)) + to_yaml(keys))
+
+
+def with_both_scopes(one: Rule, other: Rule) -> Rule:
+    """Return the first rule for about the union of two scopes. Only a proof can say if exactly."""
+    keys, first, second = keys_of(one), one.scope, other.scope
+    facts = dict(second.when)
+    changes = {
+        "languages": _union(one.queries, other.queries),
+        "paths": first.paths and second.paths and _union(first.paths, second.paths),
+        "exclude": _union(first.exclude, second.exclude),
+        "files": first.files if first.files == second.files else "",
+        "when": {fact: _union(each, facts[fact]) for fact, each in first.when if fact in facts},
+    }
+    kept = {key: value for key, value in (keys | changes).items() if value or key not in changes}
+    return written(kept, one, other)
+
+
+def listing(members: Sequence[tuple[Rule, Sequence[str]]]) -> list[Rule]:
+    """Return as few rules as list all these rules' patterns, each under its own aliases."""
+    groups: dict[object, list[tuple[Rule, Sequence[str]]]] = {}
+    for rule, aliases in members:
+        groups.setdefault((frozenset(rule.queries), rule.scope, rule.fix), []).append(
+            (rule, aliases)
+        )
+    return [_listed(group) for group in groups.values()]
+
+
+def with_aliases(rule: Rule, patterns: Mapping[str, Collection[str]]) -> Rule:
+    """Give each alias to the items of a rule that hold one of its patterns."""
+
+    def marked(item: Any) -> Any:
+        texts = set(_patterns(item))
+        return _aliased(item, [name for name, own in patterns.items() if texts & set(own)])
+
+    before = keys_of(rule)
+    if isinstance(before.get("match"), list):
+        after = before | {"match": [marked(item) for item in before["match"]]}
+    else:
+        after = marked(before)
+    return rule if after == before else written(after, rule)
+
+
+def with_pattern(rule: Rule, pattern: str) -> list[Rule]:
+    """Return a rule with one more pattern, which a fix that was made for the others is not given."""
+    keys = keys_of(rule)
+    if rule.fix is None and "aliases" not in keys:
+        return [written(keys | {"match": [pattern, *_items(keys["match"])]}, rule)]
+    own = ("fix", "fix-safety", "imports", "aliases")
+    return [rule, written({k: v for k, v in keys.items() if k not in own} | {"match": pattern})]
+
+
+def _listed(members: Sequence[tuple[Rule, Sequence[str]]]) -> Rule:
+    every = [keys_of(rule) for rule, _ in members]
+    conditions = [{k: v for k, v in keys.items() if k in QUERY_KEYS[1:]} for keys in every]
+    shared = conditions[0] if all(each == conditions[0] for each in conditions) else {}
+    items = []
+    for keys, own, (_, aliases) in zip(every, conditions, members, strict=True):
+        found = _items(keys["match"]) if own == shared else [{"match": keys["match"], **own}]
+        items += [_aliased(item, aliases) for item in found]
+    kept = {k: v for k, v in every[0].items() if k in shared or k not in QUERY_KEYS[1:]}
+    return written(kept | {"match": items}, *(rule for rule, _ in members))
+
+
+def _aliased(item: Any, aliases: Sequence[str]) -> Any:
+    if not aliases:
+        return item
+    keys = item if isinstance(item, dict) else {"match": item}
+    before = _items(keys.get("aliases", []))
+    return item if set(aliases) <= set(before) else keys | {"aliases": _union(before, aliases)}
+
+
+def _patterns(item: Any) -> Iterator[str]:
+    if isinstance(item, list):
+        for each in item:
+            yield from _patterns(each)
+    elif isinstance(item, dict):
+        yield from _patterns([item[key] for key in ("match", "text", "check") if key in item])
+    else:
+        yield str(item).strip()
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _union(one: Collection[str], other: Collection[str]) -> list[str]:
+    return list(dict.fromkeys([*one, *other]))
+
+
+def _plain(field: Field) -> Any:
+    if field.is_mapping:
+        return {key: _plain(value) for key, value in field.mapping().items()}
+    if (items := field.items()) != [field]:
+        return [_plain(item) for item in items]
+    # These would be written back in quotes.
+    text = field.text()
+    number = int(text) if re.fullmatch(r"[1-9][0-9]{0,17}", text) else text
+    return {"true": True, "false": False}.get(text, number)

@@ -1,0 +1,62 @@
+"""What each rule finds in the repository today, whatever is suppressed or in the baseline."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from guardlint.consolidate.proposal import overlap
+from guardlint.engine.checker import Checker
+from guardlint.engine.rule import Guard
+from guardlint.model import Finding, Problem
+from guardlint.project import scan
+from guardlint.project.project import Project
+
+
+class Sightings(NamedTuple):
+    findings: Sequence[Finding]
+    # Each distinct set of lessons that apply to one file.
+    together: Sequence[frozenset[str]]
+    problems: Sequence[Problem]
+
+
+def sightings(project: Project, guards: Iterable[Guard] | None = None) -> Sightings:
+    """Run the rules in force, or only these."""
+    guards = [
+        each for each in (project.guards() if guards is None else guards) if each.rule.queries
+    ]
+    # A checker that knows no ids reads no suppressions.
+    checker = Checker(
+        guards,
+        project.registry.languages,
+        project.registry.coded,
+        most_bytes=int(project.settings.megabytes * 1e6),
+    )
+    jobs, _ = scan.plan(project, checker, ())
+    if not jobs or not guards:
+        return Sightings((), (), ())
+    report = scan.scan(project, checker=checker)
+    numbers = dict.fromkeys(job.numbers for job in jobs)
+    together = [frozenset(guards[number].lesson for number in each) for each in numbers]
+    return Sightings(report.findings, together, report.problems)
+
+
+def overlapping(findings: Iterable[Finding]) -> Iterator[tuple[Finding, Finding]]:
+    """Yield each two findings that share some code. They must come in a report's order."""
+    still_open: list[Finding] = []
+    for finding in findings:
+        still_open = [earlier for earlier in still_open if overlap(earlier, finding)]
+        yield from ((earlier, finding) for earlier in still_open)
+        still_open.append(finding)
+
+
+def shadowing(findings: Sequence[Finding]) -> dict[str, set[str]]:
+    """Return for each lesson with findings the others that flag some code of every one."""
+    beside: dict[Finding, set[str]] = {finding: set() for finding in findings}
+    for one, other in overlapping(findings):
+        beside[one].add(other.lesson)
+        beside[other].add(one.lesson)
+    found: dict[str, set[str]] = {}
+    for finding, lessons in beside.items():
+        found[finding.lesson] = found.get(finding.lesson, lessons) & lessons - {finding.lesson}
+    return found
