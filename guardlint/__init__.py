@@ -9,6 +9,7 @@ from guardlint.version import __version__
 
 if TYPE_CHECKING:
     from guardlint.engine.coded import Code, CodedRule, File, rule
+    from guardlint.engine.values import quantity
     from guardlint.model import Edit, Finding, Fix, GuardlintError, LessonSummary, Problem, Report
     from guardlint.project.plugins import hookimpl
     from guardlint.ratchet.api import check
@@ -27,6 +28,7 @@ __all__ = [
     "__version__",
     "check",
     "hookimpl",
+    "quantity",
     "rule",
 ]
 
@@ -34,6 +36,7 @@ __all__ = [
 _HOMES = {
     **dict.fromkeys(["Code", "CodedRule", "File", "rule"], "engine.coded"),
     "hookimpl": "project.plugins",
+    "quantity": "engine.values",
     "check": "ratchet.api",
 }
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from guardlint.engine.rule import Query, Template
 from guardlint.model import Edit, Fix
-from guardlint.patterns.fill import Change, rewrite, substituted
+from guardlint.patterns.fill import rewrite, substituted
 from guardlint.patterns.match import Match
+from guardlint.patterns.placing import Change
 from guardlint.syntax.source import Source
 
 
@@ -13,6 +14,8 @@ def fix_for(template: Template, query: Query, match: Match) -> Fix | None:
     """Return the fix, or None where the template cannot say it for this spelling of the mistake."""
     source = match.node.source
     changes: list[Change] | None
+    if any(node.is_copy for node in (match.node, *match.captures.values())):
+        return None
     if query.pattern is None:
         changes = [Change(match.start, match.end, substituted(template.text, match.captures))]
     else:

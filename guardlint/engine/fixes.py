@@ -93,14 +93,14 @@ def _applied(data: bytes, findings: Sequence[Finding]) -> bytes:
 def _faults(source: Source, data: bytes) -> int:
     root = Source(source.path, data, source.language).root
     if hasattr(root.raw, "has_error"):
-        # Python's grammar takes a body with no statement, which the language does not.
-        hollow = source.language and source.language.name == "python" and _hollow_blocks(root)
-        return len(errors(root.raw)) + int(hollow or 0)
+        return len(errors(root.raw)) + sum(map(_is_hollow, root.walk()))
     return sum(node.kind == t.ERROR for node in root.walk())
 
 
-def _hollow_blocks(root: t.Node) -> int:
-    return sum(node.kind == t.BLOCK and not node.children for node in root.walk() if node.parent)
+def _is_hollow(node: t.Node) -> bool:
+    """A grammar may take a body with neither braces nor a statement, which no language does."""
+    body = node.kind == t.BLOCK and node.parent is not None and node.raw is not None
+    return body and not node.children and not node.text.startswith("{")
 
 
 def _blame(lessons: set[str], fault: str) -> dict[str, str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from guardlint.patterns.fill import Change
+from guardlint.patterns.placing import Change
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Binding
 from guardlint.syntax.scopes import bindings

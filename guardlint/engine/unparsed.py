@@ -35,11 +35,13 @@ def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
             spans = [(start, end) for start, end in spans if not _runs_on(source.data, end)]
     else:
         spans = ((n.start, n.end) for n in _errors(source.root))
-    lines = set()
+    places: set[object] = set()
     for start, end in spans:
-        hidden = not source.in_comment(start) and _damaged(source.root.at(start), depth)
-        if hidden and source.line(start) not in lines:
-            lines.add(source.line(start))
+        leaf = source.root.at(start)
+        # A stretch with nothing parsed in it is reported once.
+        place = leaf if leaf.kind == t.ERROR and leaf.raw is None else source.line(start)
+        if place not in places and not source.in_comment(start) and _damaged(leaf, depth):
+            places.add(place)
             yield start, min(end, source.line_span(source.line(start))[1])
 
 

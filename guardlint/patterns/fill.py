@@ -8,14 +8,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from guardlint.patterns.compile import CAPTURE, Parsed, is_sound, parse_pattern
+from guardlint.patterns.compile import CAPTURE, Parsed, parse_pattern
 from guardlint.patterns.match import CONTENT, SEQUENCE, Captures, Match, Matcher, sequence
 from guardlint.patterns.pattern import DEEP, ELLIPSIS, HOLE, RUN, STRING_HOLE, Pattern
+from guardlint.patterns.placing import (
+    COMMA_LISTS,
+    Change,
+    Inexpressible,
+    deletion,
+    fitted,
+    reindented,
+)
 from guardlint.syntax import tree as t
-from guardlint.syntax.language import Language
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import find_all
 from guardlint.syntax.tree import OPTIONAL, Node, Reading
 
 # Code that is never pulled apart by the operators around it.
@@ -33,18 +39,7 @@ _TIGHT = frozenset(
         CONTENT,
     }
 )
-_COMMA_LISTS = frozenset({t.ARGUMENTS, t.PARAMETERS, t.OBJECT, "array", "dictionary", "elements"})
 _TEMPLATES: dict[tuple[str, str], Parsed] = {}
-
-
-class Change(NamedTuple):
-    start: int
-    end: int
-    text: str
-
-
-class _Inexpressible(Exception):
-    """The code is spelt in a way that the template cannot say."""
 
 
 def rewrite(pattern: Pattern, template: str, match: Match, imported: bool) -> list[Change] | None:
@@ -52,13 +47,13 @@ def rewrite(pattern: Pattern, template: str, match: Match, imported: bool) -> li
     source = match.node.source
     assert source.language is not None
     if not template.strip():
-        return _deletion(match)
+        return deletion(match)
     key = source.language.name, template
     if key not in _TEMPLATES:
         _TEMPLATES[key] = parse_pattern(template, source.language)
     try:
         return list(_Rewriter(pattern, _TEMPLATES[key], match, imported).changes())
-    except _Inexpressible:
+    except Inexpressible:
         return None
 
 
@@ -109,7 +104,7 @@ class _Rewriter:
 
     def code(self, pattern: Pattern) -> Node:
         if (node := self.trace.get(f"at {id(pattern)}")) is None:
-            raise _Inexpressible
+            raise Inexpressible
         return node
 
     def changes(self) -> Iterator[Change]:
@@ -122,8 +117,11 @@ class _Rewriter:
                 return (change for part, node in pairs for change in self.align(part, node))
             return self.replace(self.pattern.children, nodes)
         statement = self.match.node.statement()
-        if statement.start != self.match.start or statement.end - self.match.end > 1:
-            raise _Inexpressible  # several statements cannot stand for an expression
+        line = self.source.line_starts[self.source.line(statement.start) - 1]
+        if self.source.data[line : self.match.start].strip() or statement.end - self.match.end > 1:
+            raise Inexpressible  # several statements can stand only for one on a line of its own
+        if statement.parent and statement.parent.raw is None and statement.parent.parent:
+            raise Inexpressible  # a body without braces
         return self.replace([self.pattern], nodes)
 
     def align(self, pattern: Pattern, new: Node) -> Iterator[Change]:
@@ -132,19 +130,54 @@ class _Rewriter:
             return
         code = self.code(pattern)
         spelt = self.trace.get(f"read {id(pattern)}") is code.bare() or pattern.kind == code.kind
-        if spelt and wanted[:2] == pattern[:2] and wanted.kind == new.kind and pattern.kind != DEEP:
+        if spelt and wanted.kind == pattern.kind == new.kind and pattern.children:
             old, now = list(pattern.children), list(zip(wanted.children, new.children, strict=True))
-            if [part.role for part in old] == [part.role for part, _ in now] and not any(
-                (before.kind == ELLIPSIS) != (after.kind == ELLIPSIS)
-                for before, (after, _) in zip(old, now, strict=True)
-            ):
-                for part, (_, node) in zip(old, now, strict=True):
-                    yield from self.align(part, node)
-                return
-            if pattern.kind in _COMMA_LISTS and (changes := self.splice(old, now, code.bare())):
+            same = wanted.value == pattern.value
+            if _outline(old) == _outline(wanted.children):
+                own = [] if same else self.swap(pattern, wanted.value, code.bare())
+                if same or own:
+                    yield from own
+                    for part, (_, node) in zip(old, now, strict=True):
+                        yield from self.align(part, node)
+                    return
+            if pattern.kind in COMMA_LISTS and (changes := self.splice(old, now, code.bare())):
                 yield from changes
                 return
+            if now and old[-1].kind == t.BLOCK and old[-1] == now[-1][0]:
+                yield self.header(pattern, new, code.bare())
+                return
         yield from self.replace([pattern], [new])
+
+    def swap(self, pattern: Pattern, value: str, code: Node) -> list[Change]:
+        """Change a keyword, or an operator where that cannot change what binds to what."""
+        if pattern.kind in (t.BINARY, t.UNARY):
+            nested = code.parent and code.parent.kind in (t.BINARY, t.UNARY)
+            if nested or any(operand.kind not in _TIGHT for operand in code.children):
+                return []
+        old = pattern.value.encode()
+        edges = [code.start, *(at for c in code.children for at in (c.start, c.end)), code.end]
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            for at in find_all(self.source.data, old, start, end) if old and value else ():
+                if not self.source.in_comment(at):
+                    data, word = self.source.data, value[0].isalpha()
+                    before = " " * (word and at > code.start and not data[at - 1 : at].isspace())
+                    after = " " * (word and not data[at + len(old) :][:1].isspace())
+                    return [Change(at, at + len(old), before + value + after)]
+        return []
+
+    def header(self, pattern: Pattern, new: Node, code: Node) -> Change:
+        """Replace what stands before a body that stays."""
+        self.keep_meaning(pattern._replace(children=pattern.children[:-1]), [new])
+        body = self.code(pattern.children[-1])
+        if _unwritten(pattern, code):
+            raise Inexpressible
+        end = body.start
+        while self.source.data[end - 1 : end].isspace() or self.source.in_comment(end - 1):
+            end -= 1
+        self.keep_comments(code.start, end, ())
+        return Change(
+            code.start, end, self.filled(new.start, new.children[-1].start, code).rstrip()
+        )
 
     def splice(
         self, old: list[Pattern], now: list[tuple[Pattern, Node]], code: Node
@@ -192,7 +225,7 @@ class _Rewriter:
         if _is_shorthand(first):
             text = f"{first.text}: {text}" if first.kind == t.NAME else f"{text}: {first.text}"
         elif len(nodes) == 1 and first.parent and not self.is_tight(nodes[0]):
-            text = _fitted(text, first.parent, start, end)
+            text = fitted(text, first.parent, start, end)
         yield Change(start, end, text)
 
     def is_tight(self, node: Node) -> bool:
@@ -210,24 +243,20 @@ class _Rewriter:
                 continue
             code = code if code.kind == part.kind else code.bare()
             if part.kind == DEEP or (part.kind == t.STATEMENT and code.kind != t.STATEMENT):
-                raise _Inexpressible
+                raise Inexpressible
             if read is not code and code.kind not in (t.NAME, t.INDEX, t.BINARY):
-                raise _Inexpressible
+                raise Inexpressible
             # Behind an alias, the pattern's own name for a module may not be in scope.
             hidden = code.kind == t.NAME and read is not code and not self.imported
             if hidden and names & {p.value for p in part.walk() if p.kind == t.NAME}:
-                raise _Inexpressible
-            written = sum(child.role.startswith(OPTIONAL) for child in part.children)
-            own = [
-                c for c in code.children if c.role.startswith(OPTIONAL) and c.start >= code.start
-            ]
-            if len(own) > written and not any(child.kind == ELLIPSIS for child in part.children):
-                raise _Inexpressible
+                raise Inexpressible
+            if _unwritten(part, code):
+                raise Inexpressible
 
     def keep_comments(self, start: int, end: int, used: Sequence[Node]) -> None:
         for first, last in self.source.comments:
             if start <= first < end and not any(n.start <= first and last <= n.end for n in used):
-                raise _Inexpressible
+                raise Inexpressible
 
     def filled(self, start: int, end: int, place: Node) -> str:
         """Return a stretch of the template with the captured code in its holes."""
@@ -250,86 +279,38 @@ class _Rewriter:
                 at += comma.end()
             elif not text:
                 before = re.sub(r",\s*$", "", before)
-            pieces += [before, _reindented(text, value, "".join([newline, *pieces, before]))]
+            pieces += [before, reindented(text, value, "".join([newline, *pieces, before]))]
         return "".join([*pieces, template.text(at, end).replace("\n", newline)])
 
     def text_for(self, value: Node, hole: Node) -> str:
         if value.kind == SEQUENCE:
             items = value.children
-            if items and items[0].parent and items[0].parent.kind in _COMMA_LISTS:
+            if items and items[0].parent and items[0].parent.kind in COMMA_LISTS:
                 siblings = items[0].parent.children
                 if siblings.index(items[-1]) - siblings.index(items[0]) >= len(items):
                     return ", ".join(map(_code, items))  # a keyword between them was matched
             return _code(value)
         if isinstance(value, Reading) and value.kind != CONTENT:
             if value.kind != t.LABEL or not value.value.isidentifier():
-                raise _Inexpressible
+                raise Inexpressible
             return value.value
         if hole.kind == t.STRING and any(q in _code(value) for q in hole.text[-1:]):
-            raise _Inexpressible
+            raise Inexpressible
         if value.kind in _TIGHT or hole.parent is None or hole.kind == t.STRING:
             number = value.kind == t.NUMBER and hole.parent and hole.parent.kind == t.MEMBER
             return f"({_code(value)})" if number else _code(value)
-        return _fitted(_code(value), hole.parent, hole.start, hole.end)
+        return fitted(_code(value), hole.parent, hole.start, hole.end)
 
 
-def _fitted(text: str, parent: Node, start: int, end: int) -> str:
-    """Put code in parentheses if, in place of a child of `parent`, it would not stay one node."""
-    language = parent.source.language
-    if language is None or parent.kind in (t.BLOCK, t.STATEMENT, t.GROUP, t.FUNCTION, t.CLASS):
-        return text
-    data = parent.source.data
-    before, after = data[parent.start : start], data[end : parent.end]
-    if parent.kind in _COMMA_LISTS:
-        before, after = b"f(", b")"
-    for spelling in (text, f"({text})"):
-        if _stays_whole(
-            before, spelling.encode(errors="replace"), after, language, parent.source.path
-        ):
-            return spelling
-    return text
+def _unwritten(pattern: Pattern, code: Node) -> bool:
+    """Say whether the code has optional parts, such as `async` or `?.`, that the pattern lacks."""
+    written = sum(child.role.startswith(OPTIONAL) for child in pattern.children)
+    own = [c for c in code.children if c.role.startswith(OPTIONAL) and c.start >= code.start]
+    return len(own) > written and not any(child.kind == ELLIPSIS for child in pattern.children)
 
 
-def _stays_whole(before: bytes, text: bytes, after: bytes, language: Language, path: str) -> bool:
-    for context in (c for c in language.contexts if not c.kind):
-        opening = context.before.encode() + before
-        source = Source(path, opening + text + after + context.after.encode(), language)
-        if is_sound(source):
-            span = len(opening), len(opening) + len(text)
-            inner = source.root.at(span[0])
-            return any((node.start, node.end) == span for node in (inner, *inner.ancestors()))
-    return False
-
-
-def _reindented(text: str, value: Node | None, before: str) -> str:
-    """Move the later lines of captured statements by as much as their first line moves."""
-    if value is None or "\n" not in text or before.rpartition("\n")[2].strip():
-        return text
-    source = value.source
-    old = source.text(source.line_starts[source.line(value.start) - 1], value.start)
-    new = before.rpartition("\n")[2]
-    if old.strip() or old == new:
-        return text
-    if any(n.kind in (t.STRING, t.TEMPLATE) and "\n" in n.text for n in value.walk()):
-        raise _Inexpressible
-    return re.sub(rf"\n{old}(?=[ \t]*\S)", f"\n{new}", text)
-
-
-def _deletion(match: Match) -> list[Change] | None:
-    """An empty template removes a statement, with its line if nothing else is on it."""
-    source, statement = match.node.source, match.node.statement()
-    start, end = statement.start, max(statement.end, match.end)
-    block = statement.parent
-    if start != match.start or end - match.end > 1 or block is None or block.kind != t.BLOCK:
-        return None
-    if block.start == start and block.parent and len(block.children) == 1:
-        return None  # a body without braces cannot be empty
-    if any(start <= first < end for first, _ in source.comments):
-        return None
-    first, last = source.line_span(source.line(start))[0], source.line_span(source.line(end))[1]
-    if not source.data[first:start].strip() and not source.data[end:last].strip():
-        start, end = first, min(last + len(source.newline), len(source.data))
-    return [Change(start, end, "")]
+def _outline(patterns: Sequence[Pattern]) -> list[tuple[str, bool]]:
+    return [(pattern.role, pattern.kind == ELLIPSIS) for pattern in patterns]
 
 
 def _is_shorthand(node: Node) -> bool:

@@ -31,9 +31,10 @@ class ProjectFacts:
         self._packages: dict[tuple[str, tuple[str, ...]], frozenset[str] | None] = {}
 
     def is_test(self, path: str) -> bool:
-        conventional = is_test(path, self.languages.of_path(path))
-        globs = self.settings.tests
-        return in_globs(("*", *globs) if conventional else globs, path) if globs else conventional
+        for glob in reversed(self.settings.tests):
+            if in_globs((glob.removeprefix("!"),), path):
+                return not glob.startswith("!")
+        return is_test(path, self.languages.of_path(path))
 
     def has_file(self, glob: str) -> bool:
         if "*" not in glob:

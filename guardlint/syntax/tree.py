@@ -12,7 +12,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 if TYPE_CHECKING:
     from guardlint.syntax.source import Source
@@ -79,6 +79,9 @@ class Node:
         "source",
         "start",
     )
+
+    # True of a copy that has the span of a reference to its original, as a YAML alias makes.
+    is_copy: ClassVar[bool] = False
 
     def __init__(
         self,

@@ -212,6 +212,9 @@ def _respell(data: bytes) -> bytes:
     # With type arguments, a tagged template parses as two comparisons or not at all.
     if b">`" in data:
         data = blanked(data, rb"\w(<(?:[^<>`'\"$/]|<[^<>`'\"$/]{0,300}>){1,600}>)`")
+    # So does a call with `typeof import("a")` among them.
+    if b"typeof import(" in data:
+        data = re.sub(rb"(?<=typeof )import\([^()\n]*\)", lambda m: b"i" * len(m[0]), data)
     return data if b"</" in data or b"/>" in data else _ended_signatures(data)
 
 
@@ -239,7 +242,6 @@ def _code_line_before(data: bytes, at: int) -> bytes:
 def _repair(data: bytes, root: ts.Node) -> bytes:
     data = blanked(_ended_signatures(data), rb"\bexport\s+(type)\s+\*")
     data = blanked(data, rb"[<,]\s*((?:in\s+out|in|out))\s+\w+\s*(?=[,>=]|extends\b)")
-    data = re.sub(rb"(?<=typeof )import\([^()\n]*\)", lambda m: b"i" * len(m[0]), data)
     # In JSX a bare `&` is text, which the grammar takes for a broken entity.
     repaired = bytearray(data)
     for start, end in errors(root):

@@ -1,0 +1,133 @@
+"""A bad file costs only itself, and is named if it could hide a mistake."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+
+import pytest
+
+from harness import GUARDLINT, lesson
+
+CALL = "bad(1)\n"
+LANGUAGES = ["python", "typescript", "javascript", "go", "kotlin"]
+PLUGIN = """
+import os, pathlib, guardlint
+@guardlint.rule("fragile", literals=["bad"])
+def fragile(file):
+    if "crash" in file.path:
+        os.kill(os.getpid(), 11)
+    while "hang" in file.path:
+        pathlib.Path(f"{os.getpid()}.pid").touch()
+    return file.find("bad(...)")
+@guardlint.hookimpl
+def guardlint_coded_rules():
+    return [fragile]
+"""
+
+
+@pytest.fixture
+def guarded(project):
+    rule = lesson({"languages": LANGUAGES, "match": "bad(...)"})
+    settings = "builtin = false\n[limits]\nseconds = 3\nmegabytes = 1\n"
+    return project.write({"playbook/r.md": rule, "guardlint.toml": settings, "ok.py": CALL})
+
+
+def fragile(project, limits=""):
+    settings = f'builtin = false\nplugins = ["p.py"]\nexclude = ["p.py"]\n{limits}'
+    rule = lesson({"languages": ["python"], "check": "fragile"})
+    return project.write({"p.py": PLUGIN, "playbook/r.md": rule, "guardlint.toml": settings})
+
+
+BAD_FILES = {
+    "ifs.py": "".join(f"{' ' * n}if a:\n" for n in range(600)) + " " * 600 + "bad('s')\n",
+    "comments.py": "# a\n" * 4000 + CALL,
+    "open-comments.js": CALL + "/* a " * 10_000,
+    "brackets.ts": "(" * 20_000 + "bad(1)" + ")" * 20_000,
+    "arrays.py": "x = " + "[" * 20_000 + "bad(1)" + "]" * 20_000,
+    "terms.py": "x = " + "+".join(["bad(1)"] + ["1"] * 20_000),
+    "minified.js": "var a=1;" * 40_000 + CALL,
+    "huge.js": "var a=1;" * 200_000 + CALL,
+    "annotation.kt": "val x = bad(1)\n@Foo",
+    "latin1.py": b"# caf\xe9\n" + CALL.encode(),
+    "invalid.ts": b"\xff\xc0\x80;\n" + CALL.encode(),
+    "utf16.py": CALL.encode("utf-16"),
+    "utf16-no-bom.ts": CALL.encode("utf-16-be"),
+    "one-nul.py": b"x = 'a long enough line \0'\n" + CALL.encode(),
+    "-dash [x] y\nz.py": CALL,
+    os.fsdecode(b"caf\xe9.py"): CALL,
+}
+
+
+def test_each_bad_file_is_named_and_hides_nothing_in_the_others(guarded):
+    guarded.write({**BAD_FILES, "empty.py": "", "big-and-harmless.js": "var a=1;" * 200_000})
+    os.mkfifo(guarded.root / "pipe.py")
+    (guarded.root / "dangling.py").symlink_to("nowhere")
+    done = guarded.run("check", "--format", "json")
+    report = json.loads(done.stdout)
+    named = {each["path"] for each in report["findings"] + report["problems"]}
+    assert named == {*BAD_FILES, "ok.py", "pipe.py"}
+    causes = {problem["path"]: problem["message"] for problem in report["problems"]}
+    assert "UTF-16" in causes["utf16.py"] and "UTF-16" in causes["utf16-no-bom.ts"]
+    assert "megabytes" in causes["huge.js"] and "exclude" in causes["huge.js"]
+    assert not {"latin1.py", "comments.py", "annotation.kt", "one-nul.py"} & causes.keys()
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_crash_or_a_hang_costs_that_one_file(project, jobs):
+    names = [f"{n}.py" for n in range(9)]
+    fragile(project, "[limits]\nseconds = 0.5").write(
+        dict.fromkeys([*names, "4crash.py", "6hang.py"], CALL)
+    )
+    report = project.json("check", "--jobs", str(jobs))
+    assert [finding["path"] for finding in report["findings"]] == names
+    crash, hang = report["problems"]
+    assert (crash["path"], "crashed" in crash["message"]) == ("4crash.py", True)
+    assert (hang["path"], "over 0.5 seconds" in hang["message"]) == ("6hang.py", True)
+
+
+@pytest.mark.parametrize(
+    ("rule", "code", "said"),
+    [
+        ({"text": "(a|aa)+$"}, "x = '" + "a" * 80 + "!'", "backtracks without end"),
+        (
+            {"match": "f(..., $A, ..., $B, ..., $C, ..., $D, ..., $E, 0)"},
+            f"f({'1, ' * 300})",
+            "steps",
+        ),
+    ],
+)
+def test_a_rule_that_backtracks_without_end_is_a_problem(guarded, rule, code, said):
+    guarded.write({"guardlint.toml": "builtin = false", "slow.py": code + "\n" + CALL})
+    report = guarded.write({"playbook/slow.md": lesson({"languages": ["python"], **rule})}).check()
+    assert [finding.path for finding in report.findings] == ["ok.py", "slow.py"]
+    [problem] = report.problems
+    assert (problem.path, said in problem.message, "`slow`" in problem.message) == (
+        "slow.py",
+        True,
+        True,
+    )
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_leaves_no_worker(project, number):
+    fragile(project).write({"hang1.py": CALL, "hang2.py": CALL})
+    command = [GUARDLINT, "check", "--jobs", "2"]
+    with subprocess.Popen(command, cwd=project.root, stderr=subprocess.PIPE) as run:
+        while len(workers := list(project.root.glob("*.pid"))) < 2 and run.poll() is None:
+            time.sleep(0.02)
+        run.send_signal(number)
+        assert (run.stderr.read(), run.wait()) == (b"", 128 + number)
+    for worker in workers:
+        with pytest.raises(ProcessLookupError):
+            os.kill(int(worker.stem), 0)
+
+
+def test_a_closed_pipe_ends_the_run_quietly(guarded):
+    guarded.write({"many.py": CALL * 3000})
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([GUARDLINT, "check"], cwd=guarded.root, **pipes) as run:
+        run.stdout.close()
+        assert (run.stderr.read(), run.wait()) == (b"", 141)

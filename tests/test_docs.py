@@ -1,0 +1,40 @@
+"""The docs describe the product as it is."""
+
+import re
+import subprocess
+import sys
+
+from harness import REPOSITORY
+
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+
+
+def test_the_page_of_built_in_lessons_is_what_the_playbook_gives():
+    script = [sys.executable, REPOSITORY / "scripts/builtin_docs.py"]
+    generated = subprocess.run(script, capture_output=True, check=True).stdout
+    assert (REPOSITORY / "docs/built-in-lessons.md").read_bytes() == generated
+
+
+def test_every_link_leads_to_a_file():
+    links = [
+        page.parent / target
+        for page in PAGES
+        for target in re.findall(r"\]\((?!https?:)([\w./-]+)(?:#[\w-]+)?\)", page.read_text())
+    ]
+    assert links
+    assert [link for link in links if not link.exists()] == []
+
+
+def test_every_test_that_the_architecture_names_exists():
+    named = re.findall(r"`(test_\w+)`", (REPOSITORY / "docs/architecture.md").read_text())
+    tests = "".join(path.read_text() for path in (REPOSITORY / "tests").glob("*.py"))
+    assert named
+    assert [name for name in named if f"def {name}(" not in tests] == []
+
+
+def test_the_lesson_in_the_reference_proves_itself(project):
+    [text] = re.findall(
+        r"(?s)````markdown\n(.*?)````", (REPOSITORY / "docs/lessons.md").read_text()
+    )
+    done = project.write({"playbook/example.md": text}).run("test", "example")
+    assert (done.returncode, done.stderr) == (0, "")

@@ -1,0 +1,38 @@
+"""The built package, away from the checkout."""
+
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+
+from harness import REPOSITORY
+
+
+def test_a_wheel_brings_the_built_in_lessons(project, tmp_path):
+    target = tmp_path / "site"
+    offline = ["--no-deps", "--no-build-isolation", "--no-index", "--no-compile"]
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        *offline,
+        "--target",
+        target,
+        REPOSITORY,
+    ]
+    subprocess.run(install, check=True)
+    # Without `site`, the checkout's own editable install is out of sight.
+    libraries = [path for path in sys.path if path.endswith("site-packages")]
+    paths = [str(target), sysconfig.get_path("purelib"), *libraries]
+    done = subprocess.run(
+        [sys.executable, "-S", "-m", "guardlint", "check", "--format", "json"],
+        cwd=project.write({"a.ts": "result.rowCount"}).root,
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(paths)},
+        capture_output=True,
+    )
+    assert [each["lesson"] for each in json.loads(done.stdout)["findings"]] == [
+        "postgres-js-rowcount"
+    ]
