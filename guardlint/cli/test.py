@@ -20,7 +20,7 @@ def run(arguments: argparse.Namespace) -> int:
     project = open_project(Path.cwd())
     chosen = {lesson.id: lesson for lesson in map(project.lesson, arguments.ids)}
     every = [lesson for lesson in project.lessons if lesson.origin != "core"]
-    proofs = prove(project, list(chosen.values()) or every)
+    proofs = prove(project, list(chosen.values()) or every, respell=True)
     failed = [proof for proof in proofs if proof.failures]
     if arguments.format == "json":
         print_json(
@@ -47,7 +47,8 @@ def run(arguments: argparse.Namespace) -> int:
                 place = f"{one_line(lesson.path)}:{line}"
                 print(f"{place}: {paint(label, style)} {lesson.id}: {lines(message, '    ')}")
     examples = counted(sum(len(proof.lesson.examples) for proof in proofs), "example")
-    print(
-        f"{counted(len(proofs), 'lesson')}, {examples}: {f'{len(failed)} failed' if failed else 'all pass'}."
-    )
+    verdict = f"{len(failed)} failed" if failed else "all pass"
+    if warned := sum(len(proof.warnings) for proof in proofs):
+        verdict += f", {counted(warned, 'warning')}"
+    print(f"{counted(len(proofs), 'lesson')}, {examples}: {verdict}.")
     return int(bool(failed))

@@ -19,6 +19,8 @@ class Candidate(NamedTuple):
     examples: tuple[Example, ...]
     # How unlikely a person would be to write it.
     cost: float = 0
+    # How unlikely its change is to be the fix, where there are several.
+    doubt: float = 0
     # The file that it was learnt from, and how many places the fix took out of its reach.
     path: str = ""
     explains: int = 1

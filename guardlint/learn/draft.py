@@ -17,8 +17,8 @@ class Draft(NamedTuple):
     # The code that the Bad example must show, and the Good one.
     old: tuple[Node, ...]
     new: tuple[Node, ...]
-    # A pattern for the fixed form, whose uses elsewhere support the rule.
-    fixed: str = ""
+    # A rule for the fixed form, whose uses elsewhere support this one.
+    fixed: Mapping[str, Any] = {}
     # The keys `fix` and `imports`.
     fix: Mapping[str, Any] = {}
     # Keys to add if the rule would otherwise flag the fixed code too.

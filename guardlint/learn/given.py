@@ -116,7 +116,7 @@ def _excerpts(rule: Rule, source: Source, languages: Languages) -> Iterator[Exam
 
 def _filled_in(rule: Rule, pattern: str, language: Language, languages: Languages) -> Example:
     for hole, filling in _FILLINGS:
-        pattern = re.sub(hole, filling, pattern)  # type: ignore[call-overload]
+        pattern = re.sub(hole, filling, pattern)
     for context in language.contexts:
         for code in (pattern, context.before + pattern + context.after):
             example = Example("bad", code, language.name)

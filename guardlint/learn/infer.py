@@ -19,6 +19,7 @@ from guardlint.learn.sparing import sparing
 from guardlint.learn.wording import line_changes, text_drafts
 from guardlint.lessons.lesson import Example
 from guardlint.model import GuardlintError
+from guardlint.patterns.anchors import anchors, operator
 from guardlint.patterns.match import OutOfSteps
 from guardlint.project.project import Project
 from guardlint.project.workers import Failure, in_workers
@@ -45,7 +46,7 @@ class _Lead(NamedTuple):
 
     pair: int
     number: int
-    signature: tuple[frozenset[str], frozenset[str]]
+    signature: tuple[str, frozenset[str], frozenset[str]]
     doubt: float
 
 
@@ -104,7 +105,12 @@ def _leads(incident: Incident, pair: int) -> list[_Lead]:
         place = {change.old.kind} if old - new else vocabulary([change.old.parent or change.old])
         kept = place if len(place) < 6 else set()
         leads.append(
-            _Lead(pair, number, (frozenset(old - new or kept), frozenset(new - old)), doubt)
+            _Lead(
+                pair,
+                number,
+                (change.old.kind, frozenset(old - new or kept), frozenset(new - old)),
+                doubt,
+            )
         )
     return leads
 
@@ -132,7 +138,7 @@ def _candidates(
         except (GuardlintError, OutOfSteps):
             continue  # not all code is still a pattern once it has holes
         if candidate:
-            found.append(candidate._replace(cost=candidate.cost + lead.doubt))
+            found.append(candidate._replace(doubt=lead.doubt))
         if len(found) == _MOST_RULES_OF_A_CHANGE:
             break
     return found
@@ -172,9 +178,9 @@ class Bench:
             draft.instruction,
             (*examples, *filter(None, [fixed]), *narrowed.examples),
             draft.cost + narrowed.cost,
-            self.file.path,
-            max(1, sum(_taken_out(rule, *pair) for pair in self.sources)),
-            self._fixed_form(keys["languages"], draft.fixed),
+            path=self.file.path,
+            explains=max(1, sum(_taken_out(rule, *pair) for pair in self.sources)),
+            fixed_form=self._fixed_form(keys["languages"], draft.fixed),
         )
 
     def _is_cured(self, rule: Rule, draft: Draft) -> bool:
@@ -212,11 +218,17 @@ class Bench:
             return examples[0]._replace(kind="fixed", code=result.text(0, len(result.data)))
         return None
 
-    def _fixed_form(self, names: Sequence[str], pattern: str) -> Rule | None:
+    def _fixed_form(self, names: Sequence[str], keys: Mapping[str, Any]) -> Rule | None:
+        """Code that names nothing, such as `True`, is found everywhere and supports nothing."""
         try:
-            return trial.compiled({"languages": names, "match": pattern}, self.languages)
+            rule = trial.compiled({"languages": names, **keys}, self.languages)
         except GuardlintError:
             return None
+        pattern = rule.queries[names[0]][0].pattern
+        telling = (
+            pattern and pattern.kind not in t.LITERALS and (anchors(pattern) or operator(pattern))
+        )
+        return rule if telling else None
 
 
 def _taken_out(rule: Rule, before: Source, after: Source) -> int:

@@ -16,9 +16,10 @@ from guardlint.learn.wording import string_drafts
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
-_YES_NO = (False, True)
-STYLES = [
-    Style(*each) for each in product(("full", "spelt", "hole"), (True, False), *[_YES_NO] * 3)
+_STYLES = [
+    Style(owner, *choices)
+    for owner in ("full", "spelt", "hole")
+    for choices in product((True, False), (False, True), (False, True), (False, True))
 ]
 # No pattern starts with one of these.
 _NO_ANCHORS = frozenset(
@@ -52,7 +53,8 @@ def drafts(change: Change) -> Iterator[Draft]:
         if (cost := _doubt(change)) is not None:
             yield from _anchored(change, cost + 0.3 * change.partial)
     for vanished in _vanished(change):
-        yield from _anchored(vanished, 0.4)
+        lost = roles.api_name(vanished.old) not in vocabulary(change.came)
+        yield from _anchored(vanished, 0.5 if lost else 1.0)
 
 
 def _has_body(node: Node) -> bool:
@@ -62,7 +64,9 @@ def _has_body(node: Node) -> bool:
 def _doubt(change: Change) -> float | None:
     """Return how much a change looks like a choice of this one place. None: it is nothing else."""
     old, new = change.old, change.new
-    if change.gone != (old,) or change.wraps:
+    if change.wraps:
+        return 0.7 * (new.kind in (t.BINARY, t.UNARY) and old.kind != t.TEMPLATE)
+    if change.gone != (old,):
         return 0
     if old.kind == t.NAME and roles.is_local(old) and not roles.is_owner(old):
         return None if new.kind == t.NAME else 0.8
@@ -99,7 +103,8 @@ def _anchored(change: Change, cost: float) -> Iterator[Draft]:
         yield from (each._replace(cost=each.cost + cost + 0.25 * by_reference) for each in rungs)
         if rungs and not by_reference:
             # An option means something only to the call that it is given to.
-            cost += 0 if old.kind in (t.PAIR, *_CONTAINERS) else 0.8
+            option = old.kind in (t.PAIR, *_CONTAINERS)
+            cost += 0 if option else 0.3 if roles.is_keyed(old.parent or old) else 0.8
             used += 1
 
 
@@ -112,8 +117,11 @@ def _is_bare_name(node: Node, change: Change) -> bool:
 
 def _rungs(change: Change, old: Node, new: Node) -> Iterator[Draft]:
     seen: set[str] = set()
-    for style in STYLES:
-        sketch = Sketch(old, style, change.gone, change.came, change.old)
+    # A missing decorator is missed beside another one.
+    decorated = any(node.kind == t.DECORATOR for node in change.came) and not change.gone
+    beside = [node for node in change.old.children if decorated and node.kind == t.DECORATOR]
+    for place, style in product([change.old, *beside[-3:]], _STYLES):
+        sketch = Sketch(old, style, change.gone, change.came, place)
         if sketch.pattern in seen or len(sketch.pattern) > _MOST_BYTES:
             continue
         seen.add(sketch.pattern)
@@ -133,23 +141,30 @@ def _is_operator_rule(change: Change, anchor: Node) -> bool:
 
 
 def _draft(change: Change, old: Node, new: Node, sketch: Sketch) -> Draft:
-    style = sketch.style
-    cost = sketch.cost + 0.25 * max(0, len(sketch.words) - _PLAIN_WORDS)
-    cost += (0.1 if style.open else 0) if _shifts_arguments(change) else 0.3 * (not style.open)
-    if style.any_method:
-        chained = old.kind == t.CALL and any(map(roles.is_owner, roles.calls(old)[1:2]))
-        cost += -0.3 if chained and change.wraps else 0.6
-    cost += 0.6 * (old.kind in (t.PAIR, *_CONTAINERS)) + 0.4 * (not sketch.words)
-    rule, shown = {"match": sketch.pattern}, change.gone or (change.old,)
+    rule, cost = {"match": sketch.pattern}, _cost(change, old, sketch)
+    shown = change.gone or (change.old,)
     if new.kind == t.BLOCK:
-        return Draft(rule, cost, f"Do without {code_span(sketch.pattern)}.", shown, change.came)
+        return Draft(rule, cost, "Change it as the Good example shows.", shown, change.came)
     loose, exact = sketch.fixed(new, loose=True), sketch.fixed(new)
     absence: dict[str, Any] = {"not": loose}
     if holds(new, old):
+        # A promise that is returned is awaited by the caller.
         returned = [f"return {sketch.pattern}"] if new.kind == "await" else []
         absence = {"not-inside": [loose, *returned] if returned else loose}
-    came = change.came or (change.new,)
-    return Draft(rule, cost, _instruction(exact), shown, came, loose, _fix(exact, sketch), absence)
+    came, fix = change.came or (change.new,), _fix(exact, sketch)
+    return Draft(rule, cost, _instruction(exact), shown, came, {"match": loose}, fix, absence)
+
+
+def _cost(change: Change, anchor: Node, sketch: Sketch) -> float:
+    style = sketch.style
+    cost = sketch.cost + 0.25 * max(0, len(sketch.words) - _PLAIN_WORDS)
+    cost += 0.1 * style.open if _shifts_arguments(change) else 0.3 * (not style.open)
+    if style.any_method:
+        # In `expect(x).toBe(y)` it is the first call that names the API.
+        subject = [call for call in roles.calls(anchor)[1:2] if roles.is_owner(call)]
+        fluent = change.wraps and any(call.children[-1].children for call in subject)
+        cost += -0.3 if fluent else 0.6
+    return cost + 0.6 * (anchor.kind in (t.PAIR, *_CONTAINERS)) + 0.4 * (not sketch.words)
 
 
 def _instruction(fixed: str) -> str:
@@ -173,7 +188,7 @@ def _fix(template: str, sketch: Sketch) -> dict[str, Any]:
             imports.append(roles.import_of(name))
         elif where != "unknown" or (roles.is_local(name) and not roles.is_owner(name)):
             return {}
-    if any(re.search(r"from \.|[\"']\.|require\(|^$", statement) for statement in imports):
+    if any(roles.is_relative(each) or not each.startswith(("import", "from")) for each in imports):
         return {}
     return {"fix": template, **({"imports": list(dict.fromkeys(imports))} if imports else {})}
 
@@ -213,6 +228,8 @@ def _vanished(change: Change) -> Iterator[Change]:
         if part is not change.old and part.kind in (t.MEMBER, *roles.CALLS)
     )
     lost = [use for use in uses if roles.api_name(use) not in {"", *kept}]
+    if change.old.kind == t.STATEMENT and change.gone == (change.old,) and not change.wraps:
+        lost = lost or roles.calls(change.old)[:1]
     for use in [each for each in lost if not roles.is_callee(each) and not roles.is_owner(each)][
         :3
     ]:

@@ -14,7 +14,7 @@ from math import log2
 from typing import Any, NamedTuple
 
 from guardlint.engine.checker import Checker
-from guardlint.engine.rule import Guard
+from guardlint.engine.rule import Guard, Rule
 from guardlint.learn.candidate import Candidate
 from guardlint.learn.incident import is_under
 from guardlint.model import Finding, Problem
@@ -28,8 +28,10 @@ _MOST_SCANNED = 36
 _BELIEVABLE = 14
 # Company counts up to this many hits.
 _ENOUGH_COMPANY = 40
-# Below this score a rule says more about one place than about a mistake.
-_HONEST = -1.75
+_MOST_SUPPORT = 60
+# Below these a rule says more about one place than about a mistake.
+_LEAST_MERIT = -1.35
+_LEAST_MERIT_IN_COMPANY = -0.9
 
 
 class Ranking(NamedTuple):
@@ -44,7 +46,7 @@ def rank(
     unique = {each.rule.yaml: each for each in sorted(candidates, key=_score)}
     chosen = sorted(unique.values(), key=_score, reverse=True)[:_MOST_SCANNED]
     rules = [rule for each in chosen for rule in (each.rule, each.fixed_form) if rule]
-    guards = {rule.yaml: Guard(rule.yaml, "", "", "note", rule) for rule in rules}
+    guards = {rule.yaml: Guard(_name(rule), "", "", "note", rule) for rule in rules}
     most_bytes = int(project.settings.megabytes * 1e6)
     checker = Checker([*guards.values()], project.registry.languages, {}, most_bytes=most_bytes)
     report = scan(replace(project, cache=Cache()), checker=checker, progress=progress)
@@ -54,20 +56,35 @@ def rank(
     facts = ProjectFacts(project.files, project.settings, project.registry.languages)
     scored: list[Candidate] = []
     for each in chosen:
-        support = found[each.fixed_form.yaml] if each.fixed_form else []
-        whole = each._replace(hits=tuple(found[each.rule.yaml]), support=len(support))
+        support = found[_name(each.fixed_form)] if each.fixed_form else []
+        whole = each._replace(hits=tuple(found[_name(each.rule)]), support=len(support))
         scored += [whole] if given else [whole, *_scoped(whole, support, facts)]
-    honest = [each for each in scored if given or _score(each) >= _HONEST]
+    honest = [each for each in scored if given or _is_honest(each)]
     problems = [problem for problem in report.problems if problem.path]
     return Ranking(sorted(honest, key=_score, reverse=True), problems)
 
 
+def _name(rule: Rule) -> str:
+    """A problem in the scan names the rule, which has no lesson yet."""
+    return " ".join(rule.yaml.split("\n")[1:]).strip() + f" in {', '.join(rule.queries)}"
+
+
 def _score(candidate: Candidate) -> float:
+    return _merit(candidate) - candidate.doubt
+
+
+def _merit(candidate: Candidate) -> float:
+    """The first sibling counts most: more hits alone are no reason to prefer a wider rule."""
     hits, support = len(candidate.hits), max(0, candidate.support - candidate.explains)
-    company = 0.5 * bool(hits) + 0.45 * log2(1 + min(hits, _ENOUGH_COMPANY))
-    believed = _BELIEVABLE + 2 * candidate.explains + min(support, 60)
-    flood = 1.3 * log2(max(1, hits / believed))
-    return company + log2(candidate.explains) - flood - candidate.cost
+    company = 0.6 * bool(hits) + 0.25 * log2(1 + min(hits, _ENOUGH_COMPANY))
+    convention = 0.3 * support / (support + hits + 1)
+    believed = _BELIEVABLE + 2 * candidate.explains + min(support / 2, _MOST_SUPPORT)
+    flood = 0.8 * log2(max(1, hits / believed))
+    return company + convention + log2(candidate.explains) - flood - candidate.cost
+
+
+def _is_honest(candidate: Candidate) -> bool:
+    return _merit(candidate) >= (_LEAST_MERIT_IN_COMPANY if candidate.hits else _LEAST_MERIT)
 
 
 def _scoped(whole: Candidate, support: list[Finding], facts: ProjectFacts) -> Iterator[Candidate]:

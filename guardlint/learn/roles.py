@@ -92,16 +92,23 @@ def variables(node: Node) -> set[str]:
 
 def full_name(name: Node) -> str:
     """Return an imported name as it is spelt with its module, where a pattern can spell that."""
+    if is_relative(import_of(name)):
+        return name.value
     spelt = (each.text for each in spellings(name))
     plain = (text for text in spelt if re.fullmatch(r"\w+(\.\w+)*", text))
     return next(plain, name.value)
+
+
+def is_relative(statement: str) -> bool:
+    """Say whether an import would mean another module in another folder."""
+    return re.search(r"from \.|[\"']\.", statement) is not None
 
 
 def import_of(name: Node) -> str:
     """Return a statement that brings in this name and, where that is easily cut out, no other."""
     source = name.source
     names = source.language.names if source.language else None
-    for offset in source.occurrences(name.value.encode()):
+    for offset in source.occurrences(name.value.encode()) if origin(name) == "import" else ():
         leaf = source.root.at(offset)
         binding = names.binding(leaf) if names else None
         if binding is None or binding.name != name.value:

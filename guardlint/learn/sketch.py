@@ -79,6 +79,8 @@ class Sketch:
             inner = self._old(node.bare())
             loose = node.bare().kind in (t.BINARY, t.UNARY, t.ASSIGN, "await")
             return f"({inner})" if loose and not re.fullmatch(r"\$\w+", inner) else inner
+        if self._is_any_callee(node):
+            return self._hole(node, "FUNCTION")
         if roles.is_owner(node) and node is not self._anchor and not self._is_edited(node):
             return self._owner(node)
         if node.kind == t.NAME:
@@ -86,7 +88,7 @@ class Sketch:
         if not self._stays(node):
             return self._hole(node)
         if node.kind == t.LABEL and self._is_any_method(node):
-            return self._hole(node, "METHOD")
+            return self._hole(node, "NAME" if node.role else "METHOD")
         if node.kind in (t.LABEL, *t.LITERALS):
             self.words.append(node.value)
         if node.kind == t.TEMPLATE:
@@ -136,7 +138,9 @@ class Sketch:
     def _spelt(self, node: Node) -> str:
         self.words.append(node.value)
         full = roles.full_name(node)
-        self.cost += 0.15 * (self.style.owner == "spelt" and full != node.value)
+        # In full, a common word cannot be taken for another module's, and an alias does not matter.
+        telling = roles.is_distinctive(node.value) and full.endswith(f".{node.value}")
+        self.cost += 0.1 * (full != node.value and telling != (self.style.owner == "spelt"))
         return node.value if self.style.owner == "spelt" else full
 
     def _owner(self, node: Node) -> str:
@@ -144,6 +148,8 @@ class Sketch:
         member, first = roles.outer(node) or node, roles.head(node)
         distinctive = roles.is_distinctive(roles.api_name(member))
         where = roles.origin(first) if first.kind == t.NAME else "local"
+        if node.kind in roles.CALLS and distinctive and not node.children[-1].children:
+            where = "local"
         if where in ("module", "unknown") and roles.is_local(first):
             # A module's logger, or a library that an example does not import; or just a variable.
             where = "import" if roles.is_callee(member) and not distinctive else "local"
@@ -167,9 +173,22 @@ class Sketch:
 
     def _is_any_method(self, label: Node) -> bool:
         member = label.parent
-        if not self.style.any_method or member is None or label in self._touched:
+        if not self.style.any_method or member is None or label in self._changed | self._touched:
             return False
-        return member.kind == t.MEMBER and self._anchor in (member, roles.outer(member))
+        if label.role == t.NAME_ROLE:
+            return member is self._anchor and any(part.kind == t.DECORATOR for part in self._path)
+        called = roles.is_callee(member) and roles.outer(member) is self._anchor
+        return member.kind == t.MEMBER and (
+            called or (member is self._anchor and roles.is_callee(member))
+        )
+
+    def _is_any_callee(self, node: Node) -> bool:
+        """A keyword names an API too, whatever takes it."""
+        if not (self.style.any_method and self.style.owner == "hole") or node in self._path:
+            return False
+        arguments = self._anchor.children[-1].children if self._anchor.children else ()
+        keyed = any(each in self._path and roles.is_keyed(each) for each in arguments)
+        return keyed and roles.is_callee(node) and roles.outer(node) is self._anchor
 
     def _template(self, node: Node) -> str:
         """The wording of a message is its own, so only one expression in it is kept."""
@@ -194,19 +213,7 @@ class Sketch:
         if shape(node) in self._holes and not fresh:
             return self._holes[shape(node)]
         if node.kind == t.NAME:
-            if (
-                loose
-                and node in self._came
-                and roles.is_local(node)
-                and node.value not in self.words
-            ):
-                return (
-                    node.value if roles.is_owner(node) and roles.origin(node) != "local" else "$_"
-                )
-            if node.value not in self.words:
-                self.introduced.append(node)
-                return node.value
-            return node.value if self.style.owner == "spelt" else roles.full_name(node)
+            return self._new_name(node, loose)
         if loose and node in self._came and roles.is_keyed(node):
             key = node.children[0]
             return _spliced(node, lambda part: part.text if part is key else "$_", node.children)
@@ -216,6 +223,13 @@ class Sketch:
             return _listed(node, [REST, *items] if loose and keyed and REST not in items else items)
         kept = {child for child in node.children if not self._came.isdisjoint(child.walk())}
         return _spliced(node, lambda child: self._new(child, loose), kept)
+
+    def _new_name(self, node: Node, loose: bool) -> str:
+        if node.value in self.words:
+            return node.value if self.style.owner == "spelt" else roles.full_name(node)
+        self.introduced.append(node)
+        library = roles.is_owner(node) and roles.origin(node) != "local"
+        return "$_" if loose and roles.is_local(node) and not library else node.value
 
     def _new_item(self, node: Node, loose: bool) -> str:
         if shape(node) in self._folded and (node not in self._came or self._gone):
@@ -227,9 +241,9 @@ def outline(node: Node, kept: Node) -> str:
     """Return a compound statement as a pattern for any like it, whatever its bodies hold."""
 
     def part(each: Node) -> str:
-        if each.kind in (t.BLOCK, t.ARGUMENTS, t.PARAMETERS) and not _leads_to(each, kept):
-            return _listed(each, [REST])
-        if each.kind == t.BLOCK:
+        if each.kind == t.BLOCK or (
+            each.kind in _LISTS and not each.start <= kept.start < each.end
+        ):
             return _listed(each, [REST])
         if each.kind == t.NAME and roles.is_local(each) and roles.origin(each) != "module":
             return "$_"
@@ -238,15 +252,15 @@ def outline(node: Node, kept: Node) -> str:
     return _tidy(part(node))
 
 
-def _leads_to(node: Node, inner: Node) -> bool:
-    return node.start <= inner.start and inner.end <= node.end
-
-
 def _hole_name(node: Node) -> str:
-    word = roles.api_name(node.bare()) if node.bare().kind in (t.NAME, t.MEMBER) else ""
-    word = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", word).upper().strip("_")
-    if re.fullmatch(r"[A-Z][A-Z_]{0,15}", word) and word.lower() not in roles.SELF:
-        return word
+    """A hole is named for the last word of what stood there: `$URL` for `self.brokerUrl`."""
+    parent = roles.outer(node)
+    if parent and parent.kind == t.BINARY:
+        return "LEFT" if parent.children[0].bare() is node else "RIGHT"
+    name = roles.api_name(node) if node.kind in (t.NAME, t.MEMBER) else ""
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
+    if words and len(words[-1]) <= 12 and name not in roles.SELF:
+        return str(words[-1].upper())
     return "OBJECT" if roles.is_owner(node) else "VALUE"
 
 
@@ -262,7 +276,7 @@ def _spliced(node: Node, write: Callable[[Node], str], kept: Collection[Node]) -
         optional = child.role.startswith(t.OPTIONAL) and child.role not in _WRITTEN
         dropped = optional and child not in kept
         if not dropped:
-            text += write(child)
+            text += write(child) + "\n" * (child.kind == t.DECORATOR)
         elif child.role == "?chain":
             text += "." * (node.kind == t.MEMBER)
         else:

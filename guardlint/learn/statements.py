@@ -21,7 +21,9 @@ _SHORT_HANDLER = 2
 def handler_drafts(change: Change) -> Iterator[Draft]:
     """A short handler whose body the fix changed, or that it took out, is the mistake as a whole."""
     around = [pair for pair in change.trail[1:4] if pair[0].kind == t.HANDLER]
-    found = [(old, (new,)) for old, new in around if _body(old).start <= change.old.start]
+    found: list[tuple[Node, tuple[Node, ...]]] = [
+        (old, (new,)) for old, new in around if _body(old).start <= change.old.start
+    ]
     found += [
         (part, change.came)
         for node in change.gone
@@ -48,7 +50,14 @@ def wrapper_drafts(change: Change) -> Iterator[Draft]:
     for cost, sketch in _calls(change.old):
         rule = {"match": sketch.pattern, "not-inside": around}
         instruction = f"Put it inside {code_span(around)}."
-        yield Draft(rule, 0.5 + cost, instruction, change.gone, (inner,), around)
+        yield Draft(
+            rule,
+            0.5 + cost,
+            instruction,
+            change.gone,
+            (inner,),
+            {"match": sketch.pattern, "inside": around},
+        )
 
 
 def statement_drafts(change: Change) -> Iterator[Draft]:
@@ -87,11 +96,11 @@ def _missing(change: Change, added: Node) -> Iterator[Draft]:
             for cost, sketch in _calls(statement):
                 yield Draft(
                     {"match": sketch.pattern, key: step},
-                    cost + 0.4 * distance + (0.5 if related else 1.1),
+                    cost + 0.4 * distance + (0.5 if related else 1.2),
                     f"Add {_shown(added, step)} {side} it.",
                     (statement,),
                     (added, *twins),
-                    step,
+                    {"match": sketch.pattern, key.removeprefix("not-"): step},
                 )
     function = change.old.parent
     if function and function.kind == t.FUNCTION and function.part(t.NAME_ROLE):
@@ -108,7 +117,7 @@ def _in_function(change: Change, function: Node, added: Node, step: str) -> Iter
         f"Add {_shown(added, step)} to it.",
         tuple(beside) or (change.old,),
         (added, *twins),
-        step,
+        {"match": pattern, "has": step},
     )
 
 

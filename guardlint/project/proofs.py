@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from guardlint.lessons.examples import Failure, Prover
 from guardlint.lessons.lesson import Lesson
+from guardlint.lessons.respell import escapes
 from guardlint.project import workers
 from guardlint.project.project import Project
 
@@ -17,15 +18,19 @@ class Proof(NamedTuple):
     warnings: Sequence[Failure] = ()
 
 
-def prove(project: Project, lessons: Sequence[Lesson]) -> list[Proof]:
-    """Return a proof for each lesson, by id."""
+def prove(project: Project, lessons: Sequence[Lesson], *, respell: bool = False) -> list[Proof]:
+    """Return a proof for each lesson, by id. `respell` also warns of spellings that escape."""
     prover = Prover(project.registry.languages, project.registry.coded)
+
+    def judge(lesson: Lesson) -> tuple[list[Failure], list[Failure]]:
+        # Only its author can act on a warning, so a shipped lesson gets none.
+        own = respell and lesson.origin == "project"
+        return prover.failures(lesson), escapes(prover, lesson) if own else []
+
     proofs = []
-    for lesson, result in workers.in_workers(
-        prover.failures, lessons, 0, 3 * project.settings.seconds
-    ):
+    for lesson, result in workers.in_workers(judge, lessons, 0, 3 * project.settings.seconds):
         if isinstance(result, workers.Failure):
             proofs.append(Proof(lesson, [Failure(1, f"an example failed: {result.cause}.")]))
         else:
-            proofs.append(Proof(lesson, result))
+            proofs.append(Proof(lesson, *result))
     return sorted(proofs, key=lambda proof: proof.lesson.id)

@@ -1,0 +1,162 @@
+"""Run a lesson on history, from git's objects: on the commit it came from, or on each since one."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from guardlint.engine.checker import UNPARSED
+from guardlint.learn.incident import Edited, described, edited_files, parent_of
+from guardlint.lessons.lesson import Lesson
+from guardlint.model import Finding, GuardlintError, Problem
+from guardlint.project.cache import Cache
+from guardlint.project.discovery import is_excluded
+from guardlint.project.files import Revision
+from guardlint.project.git import commit_of, git
+from guardlint.project.project import Project
+from guardlint.project.scan import Progress, scan
+
+# A commit's id, alone or in a link to it.
+_COMMIT = r"(?:^|/commits?/)([0-9a-fA-F]{7,64})(?:$|[/#?])"
+
+
+# When two findings are one: on the same line, then the same code anywhere, then edited in its file.
+_SAME: tuple[Callable[[Finding], object], ...] = (
+    lambda finding: (finding.path, finding.identity, finding.snippet.strip()),
+    lambda finding: finding.identity,
+    lambda finding: finding.path,
+)
+
+
+class Step(NamedTuple):
+    """What one commit did to a lesson's findings, in the files that it changed."""
+
+    commit: str
+    title: str
+    # In the parent and no longer in the commit; in the commit and not yet in the parent; in both.
+    fixed: Sequence[Finding] = ()
+    introduced: Sequence[Finding] = ()
+    remaining: Sequence[Finding] = ()
+    problems: Sequence[Problem] = ()
+
+    @property
+    def is_cure(self) -> bool:
+        return bool(self.fixed) and not self.introduced
+
+
+def replay_sources(project: Project, lesson: Lesson) -> list[Step]:
+    """Compare each commit that a lesson names as its source with that commit's parent."""
+    history = _History(project, lesson)
+    refs = list(_refs(lesson))
+    if not refs:
+        raise GuardlintError(
+            "the lesson names no commit as its `source`. "
+            "Add `source: COMMIT` to its front matter, or use `--since REF`.",
+            lesson.path,
+            1,
+        )
+    steps = []
+    for ref in refs:
+        commit = commit_of(project.root, ref)
+        if (parent := parent_of(project, commit)) is None:
+            cause = f"`{ref}` is the first commit, so it fixed nothing. Correct `source`."
+            raise GuardlintError(cause, lesson.path, 1)
+        steps.append(history.step(commit, [parent]))
+    return steps
+
+
+def replay_since(
+    project: Project, lesson: Lesson, ref: str, progress: Progress | None = None
+) -> list[Step]:
+    """Return a step for each commit from a ref to HEAD, oldest first."""
+    history = _History(project, lesson)
+    span = f"{commit_of(project.root, ref)}..{commit_of(project.root, 'HEAD')}"
+    rows = git(project.root, "rev-list", "--reverse", "--topo-order", "--parents", span, "--")
+    commits = [row.split() for row in rows.decode().split("\n") if row]
+    steps = []
+    for done, (commit, *parents) in enumerate(commits, 1):
+        # No parent is a root commit, unless a shallow clone hides one; `parent_of` refuses that.
+        steps.append(history.step(commit, parents or [*filter(None, [parent_of(project, commit)])]))
+        if progress:
+            progress(done, len(commits))
+    return steps
+
+
+def _refs(lesson: Lesson) -> Iterator[str]:
+    for source in lesson.sources:
+        if found := re.search(_COMMIT, source):
+            yield found[1]
+        elif re.fullmatch(r"[\w./~^-]+", source):
+            yield source
+
+
+class _History:
+    """Today's lesson, on the files of other commits."""
+
+    def __init__(self, project: Project, lesson: Lesson) -> None:
+        if not lesson.rules:
+            raise GuardlintError("the lesson is advice, so it has no rule to replay.", lesson.path)
+        self.project = project
+        self.id = lesson.id
+        self.checker = project.checker([lesson.id])
+
+    def step(self, commit: str, parents: Sequence[str]) -> Step:
+        """A merge brings in only what none of its parents had."""
+        first, *others = (self._against(commit, parent) for parent in parents or [""])
+        introduced = [f for f in first.introduced if all(f in other.introduced for other in others)]
+        return first._replace(introduced=introduced)
+
+    def _against(self, commit: str, parent: str) -> Step:
+        root = self.project.root
+        if parent:
+            edited = edited_files(self.project, [parent, commit], ())
+        else:
+            edited = [Edited("", name) for name in Revision(root, commit).names]
+        before, problems = self._findings(parent, [each.old for each in edited])
+        after, more = self._findings(commit, [each.new for each in edited])
+        # A finding that moved, within a file or between two, is neither fixed nor new.
+        introduced = _beyond(after, before, dict(edited))
+        fixed = _beyond(before, after, {new: old for old, new in edited})
+        remaining = [finding for finding in after if finding not in introduced]
+        title = described(self.project, commit).title
+        return Step(commit, title, fixed, introduced, remaining, [*problems, *more])
+
+    def _findings(self, commit: str, names: Sequence[str]) -> tuple[list[Finding], list[Problem]]:
+        files = Revision(self.project.root, commit)
+        names = [n for n in names if n and files.is_file(n) and not is_excluded(self.project, n)]
+        if not names:
+            return [], []
+        then = replace(self.project, files=files, cache=Cache())
+        then.__dict__["lessons"] = self.project.lessons
+        report = scan(then, names, checker=self.checker)
+        problems = [each for each in report.problems if each.path]
+        unread = [f for f in report.findings if f.lesson == UNPARSED]
+        problems += (Problem(f.path, f"line {f.line} did not parse.") for f in unread)
+        found = [finding for finding in report.findings if finding.lesson == self.id]
+        return found, [Problem(p.path, f"in {commit[:12]}, {p.message}") for p in problems]
+
+
+def _beyond(
+    findings: Sequence[Finding], others: Sequence[Finding], renamed: dict[str, str]
+) -> list[Finding]:
+    """Return the findings that are left when each has been paired off with one of the others."""
+    left = list(findings)
+    rest = [replace(other, path=renamed.get(other.path, "")) for other in others]
+    for key in _SAME:
+        left, rest = _without(left, rest, key), _without(rest, left, key)
+    return left
+
+
+def _without(
+    findings: list[Finding], others: list[Finding], key: Callable[[Finding], object]
+) -> list[Finding]:
+    spare = Counter(map(key, others))
+    kept = []
+    for finding in findings:
+        spare[key(finding)] -= 1
+        if spare[key(finding)] < 0:
+            kept.append(finding)
+    return kept

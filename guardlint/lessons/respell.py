@@ -1,0 +1,178 @@
+"""Write each Bad example in other ways that mean the same, and warn of those that escape its rule."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from guardlint.lessons.examples import Failure, Prover
+from guardlint.lessons.lesson import Example, Lesson
+from guardlint.patterns.compile import is_sound
+from guardlint.syntax import tree as t
+from guardlint.syntax.scopes import bindings
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node
+
+_NAME = "respelt"
+# The places in one finding at which each kind of spelling is tried.
+_MOST_PLACES = 4
+_ALIAS, _CHAIN, _CAST, _LAYOUT, _CONSTANT = (
+    "an import alias",
+    "an optional chain",
+    "a cast",
+    "another layout",
+    "a local constant",
+)
+_SCRIPT = {
+    _CHAIN: "?.",
+    _CONSTANT: "const {name} = {value};",
+    _ALIAS: "{imported} as {name}",
+}
+# How each language writes each spelling. Layout needs no entry.
+_FORMS: Mapping[str, Mapping[str, str]] = {
+    "typescript": {**_SCRIPT, _CAST: "({value} as any)"},
+    "javascript": _SCRIPT,
+    "python": {_CONSTANT: "{name} = {value}", _ALIAS: "{imported} as {name}"},
+    "go": {_CONSTANT: "const {name} = {value}", _ALIAS: "{name} {imported}"},
+    "java": {_CONSTANT: "final var {name} = {value};"},
+    "kotlin": {_CHAIN: "?.", _CONSTANT: "val {name} = {value}", _ALIAS: "{imported} as {name}"},
+}
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def escapes(prover: Prover, lesson: Lesson) -> list[Failure]:
+    """Return a warning for each kind of spelling in which a Bad example is no longer flagged."""
+    found: dict[str, Failure] = {}
+    for example in lesson.examples if lesson.rules else ():
+        for kind, line in _escaped(prover, lesson, example) if example.kind == "bad" else ():
+            remedy = "Widen the rule if that is the same mistake."
+            if any(q.kind == "text" for r in lesson.rules for qs in r.queries.values() for q in qs):
+                remedy = "A `match` pattern sees through that, where `text` does not."
+            message = f"this Bad example escapes with {kind}:\n{line}\n{remedy}"
+            found.setdefault(kind, Failure(example.line, message))
+    return sorted(found.values())
+
+
+def _escaped(prover: Prover, lesson: Lesson, example: Example) -> Iterator[tuple[str, str]]:
+    source = prover.source(lesson, example)
+    if source.language is None or source.language.name not in _FORMS:
+        return
+    forms = {_LAYOUT: "", **_FORMS[source.language.name]}
+    flagged = [f for f in prover.run(lesson, example).findings if f.lesson == lesson.id]
+    if not flagged:
+        return
+    start = _offset(source, flagged[0].line, flagged[0].column)
+    end = _offset(source, flagged[0].end_line, flagged[0].end_column)
+    nodes = [node for node in source.root.walk() if node.start < end and start < node.end]
+    for kind, form in forms.items():
+        for edits in [*filter(None, (_RESPELL[kind](node, form) for node in nodes))][
+            -_MOST_PLACES:
+        ]:
+            other = Source(source.path, _applied(source.data, edits), source.language)
+            if not is_sound(other):
+                continue
+            findings, problems = prover.run(lesson, example, other.data)
+            if not problems and sum(f.lesson == lesson.id for f in findings) < len(flagged):
+                yield kind, _changed_lines(source, other)
+                break
+
+
+def _layout(node: Node, form: str) -> list[_Edit]:
+    """Put a call's arguments on a line of their own, or else spaces around a dot."""
+    if node.kind == t.ARGUMENTS and node.children and node.text.startswith("("):
+        return [_Edit(node.start + 1, node.start + 1, "\n    ")]
+    if dot := _dot(node):
+        return [_Edit(*dot, ". ")]
+    return []
+
+
+def _chain(node: Node, form: str) -> list[_Edit]:
+    dot = _dot(node)
+    assigned = any(
+        n.kind in (t.ASSIGN, t.NEW) and n.start <= node.start < n.operands[0].end
+        for n in node.ancestors()
+    )
+    return [_Edit(*dot, form)] if dot and not assigned else []
+
+
+def _cast(node: Node, form: str) -> list[_Edit]:
+    if not _dot(node) or node.enclosing(t.DECORATOR):
+        return []
+    owner = node.operands[0]
+    # A line that starts with a bracket would continue the line before it.
+    guard = ";" * (owner.start == node.statement().start and owner.start > 0)
+    return [_Edit(owner.start, owner.end, guard + form.format(value=owner.text))]
+
+
+def _constant(node: Node, form: str) -> list[_Edit]:
+    parent, statement = node.parent, node.statement()
+    if node.kind not in (t.STRING, t.NUMBER) or parent is None or node.enclosing(t.IMPORT):
+        return []
+    if parent.kind != t.ARGUMENTS and not (
+        parent.role == t.KEYWORD and node is parent.children[-1]
+    ):
+        return []
+    source = node.source
+    margin = source.text(source.line_span(source.line(statement.start))[0], statement.start)
+    if margin.strip():
+        return []
+    declaration = f"{form.format(name=_NAME, value=node.text)}\n{margin}"
+    return [
+        _Edit(statement.start, statement.start, declaration),
+        _Edit(node.start, node.end, _NAME),
+    ]
+
+
+def _alias(node: Node, form: str) -> list[_Edit]:
+    """Import a name that the finding uses under another, and rename each of its uses."""
+    found = bindings(node) if node.kind == t.NAME and not node.enclosing(t.IMPORT) else []
+    if len(found) != 1 or found[0].origin != "import":
+        return []
+    leaves = [node.source.root.at(at) for at in node.source.occurrences(node.value.encode())]
+    imported = [leaf for leaf in leaves if leaf.enclosing(t.IMPORT)]
+    if len(imported) != 1:
+        return []
+    leaf = imported[0]
+    renamed = _NAME if leaf.kind == t.NAME else form.format(imported=leaf.text, name=_NAME)
+    uses = (use for use in leaves if use.kind == t.NAME and use is not leaf)
+    return [_Edit(leaf.start, leaf.end, renamed), *(_Edit(u.start, u.end, _NAME) for u in uses)]
+
+
+_RESPELL: Mapping[str, Callable[[Node, str], list[_Edit]]] = {
+    _ALIAS: _alias,
+    _CHAIN: _chain,
+    _CAST: _cast,
+    _LAYOUT: _layout,
+    _CONSTANT: _constant,
+}
+
+
+def _dot(node: Node) -> tuple[int, int] | None:
+    """Return the span of a member's plain dot."""
+    if node.kind != t.MEMBER or len(node.children) != 2:
+        return None
+    start, end = node.children[0].end, node.children[1].start
+    return (start, end) if node.source.data[start:end] == b"." else None
+
+
+def _applied(data: bytes, edits: list[_Edit]) -> bytes:
+    for start, end, text in sorted(edits, reverse=True):
+        data = data[:start] + text.encode() + data[end:]
+    return data
+
+
+def _offset(source: Source, line: int, column: int) -> int:
+    start, end = source.line_span(line)
+    return start + len(source.text(start, end)[: column - 1].encode())
+
+
+def _changed_lines(old: Source, new: Source) -> str:
+    before = set(re.split(rb"\r?\n", old.data))
+    changed = [line for line in re.split(rb"\r?\n", new.data) if line not in before]
+    return b"\n".join(changed[:3]).decode(errors="replace")
