@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-from collections import Counter
 from collections.abc import Mapping
 
 from guardlint.cli.terminal import (
@@ -15,7 +14,7 @@ from guardlint.cli.terminal import (
     project_for,
 )
 from guardlint.model import GuardlintError
-from guardlint.output.plain import counted, one_line
+from guardlint.output.plain import one_line
 from guardlint.ratchet.baseline import FILE, amount_text
 from guardlint.ratchet.debt import Debt, debt
 from guardlint.ratchet.update import Update, update
@@ -53,22 +52,24 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _tell(result: Update, form: str) -> None:
-    outside = dict(sorted(Counter(finding.lesson for finding in result.outside).items()))
+    outside = result.outside
     if form == "json":
         print_json(
             path=FILE,
             entries=result.entries,
             added=result.added,
             removed=result.removed,
+            changed=result.changed,
             outside=outside,
             problems=[{"path": each.path, "message": each.message} for each in result.problems],
         )
         return
     if result.written:
         change = f"{result.added} added, {result.removed} removed"
-        print(f"{FILE} holds {counted(result.entries, 'finding')}: {change}. Commit it.")
+        change += f", {result.changed} measured anew" if result.changed else ""
+        print(f"{FILE} holds {_entries(result.entries)}: {change}. Commit it.")
     else:
-        print(f"{FILE} is unchanged, with {counted(result.entries, 'finding')}.")
+        print(f"{FILE} is unchanged, with {_entries(result.entries)}.")
     if outside:
         listed = ", ".join(f"{one_line(name)} ({number})" for name, number in outside.items())
         print(f"Not taken in, as the baseline only falls: {listed}.")
@@ -79,7 +80,7 @@ def _show(found: Debt, form: str) -> None:
     if form == "json":
         print_json(**{**found._asdict(), "trend": [point._asdict() for point in found.trend]})
         return
-    print(f"{FILE} holds {counted(found.entries, 'finding')}.")
+    print(f"{FILE} holds {_entries(found.entries)}.")
     _table("By lesson", found.lessons, len(found.lessons))
     _table("By folder", found.folders, _MOST_ROWS)
     _table("Metrics, summed", found.metrics, len(found.metrics))
@@ -87,6 +88,10 @@ def _show(found: Debt, form: str) -> None:
     if trend and found.trend[-1].entries != found.entries:
         trend["not committed"] = found.entries
     _table("Trend", trend, len(trend))
+
+
+def _entries(number: int) -> str:
+    return f"{number} {'entry' if number == 1 else 'entries'}"
 
 
 def _table(heading: str, rows: Mapping[str, float], most: int) -> None:

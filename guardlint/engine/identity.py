@@ -32,7 +32,7 @@ _OWNER_WORDS = 12
 
 def identity(file: Source, start: int, end: int, node: Node | None) -> str:
     """Return the identity of the finding that has this span of the file."""
-    if start == 0 and (node is None or (node is file.root and end == file.line_span(1)[1])):
+    if start == 0 and node is None:
         return WHOLE_FILE
     leaf = file.root.at(start)
     if node and node.source is not file and node.parent:

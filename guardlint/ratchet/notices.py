@@ -13,6 +13,8 @@ from guardlint.project.project import Project
 from guardlint.ratchet.baseline import FILE, Entry
 
 STALE = "stale-baseline"
+WEAKENED = "guardrail-weakened"
+DODGED = "check-dodged"
 
 
 def notice(
@@ -37,6 +39,7 @@ def stale_notice(project: Project, entry: Entry, severity: Severity, change: str
     """A stale entry fails a run exactly when its finding would, whatever the settings say."""
     owner = entry.identity.partition(":")[2]
     place = f"`{owner}` in {entry.path}" if owner else entry.path
+    place = "the project" if place == "." else place
     detail = (
         f"`{entry.lesson}` in {place} {change or 'is fixed or gone'}. Run `guardlint baseline`."
     )

@@ -39,16 +39,8 @@ def pair(
     for way in _ways(files, unsure, {name for finding in findings for name in finding.aliases}):
         if result.fresh and result.stale:
             held, fresh, stale = _pair_by(way, result.stale, result.fresh)
-            result = Pairing(result.held + held, fresh, stale)
-    merged = {(name, _roughly(f.path, f.identity)) for _, f in result.held for name in f.aliases}
-    # Two lessons that pointed at different parts of one long statement may now be one.
-    stale = [
-        entry
-        for entry in result.stale
-        if not entry.identity.startswith(PARTIAL)
-        or (entry.lesson, _roughly(entry.path, entry.identity)) not in merged
-    ]
-    return result._replace(stale=stale)
+            result = Pairing(result.held + held, fresh, _not_absorbed(stale, held))
+    return result
 
 
 def code_of(identity: str) -> str:
@@ -87,6 +79,18 @@ def _ways(files: Files, unsure: Collection[str], aliases: Collection[str]) -> It
 
 def _roughly(path: str, identity: str) -> Hashable:
     return path, identity.startswith(PARTIAL), owner_of(identity)
+
+
+def _not_absorbed(entries: list[Entry], held: list[tuple[Entry, Finding]]) -> list[Entry]:
+    """Two lessons that pointed at different parts of one long statement may now be one."""
+    absorbed = {
+        (name, _roughly(finding.path, finding.identity))
+        for entry, finding in held
+        if finding.identity.startswith(PARTIAL)
+        for name in finding.aliases
+        if name != entry.lesson
+    }
+    return [e for e in entries if (e.lesson, _roughly(e.path, e.identity)) not in absorbed]
 
 
 def _pair_by(way: _Way, entries: list[Entry], findings: list[Finding]) -> Pairing:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from guardlint.model import Finding, GuardlintError, Problem
@@ -10,6 +11,9 @@ from guardlint.project.project import Project
 from guardlint.project.scan import Progress
 from guardlint.project.writes import write_file
 from guardlint.ratchet.baseline import FILE, Baseline, Entry, entry_for, read_baseline, render
+from guardlint.ratchet.environment import refuse_thresholds
+from guardlint.ratchet.metrics.record import record
+from guardlint.ratchet.metrics.settings import read_metrics
 from guardlint.ratchet.survey import Run, survey
 from guardlint.syntax.source import BOM
 
@@ -20,8 +24,10 @@ class Update(NamedTuple):
     entries: int
     added: int = 0
     removed: int = 0
-    # Findings that the baseline does not hold.
-    outside: Sequence[Finding] = ()
+    # Metrics' entries that have another value.
+    changed: int = 0
+    # The number of findings that the baseline does not hold, by lesson.
+    outside: Mapping[str, int] = {}
     problems: Sequence[Problem] = ()
     written: bool = False
 
@@ -35,6 +41,7 @@ def update(
     project: Project, accepted: Sequence[str] = (), jobs: int = 0, progress: Progress | None = None
 ) -> Update:
     """Lower the baseline, and take in the accepted lessons; with none and no baseline, take in all."""
+    refuse_thresholds()
     old = read_baseline(project.files, conflicted=True)
     everything = old is None and not accepted
     old = old or Baseline()
@@ -48,18 +55,24 @@ def update(
     entries = _recorded(old.entries, [*(finding for _, finding in held), *taken])
     # A lesson that is off may come back, and one that is deleted will not.
     entries += [entry for entry in unseen if entry.lesson in project.ids]
+    metrics = record(run, old, wanted)
+    entries += metrics.entries
+    added = len(taken) + len(metrics.added)
+    outside = [] if everything else [each.lesson for each in fresh if each.lesson not in wanted]
     return Update(
         len(entries),
-        added=len(taken),
-        removed=max(len(old.entries) + len(taken) - len(entries), 0),
-        outside=[] if everything else [each for each in fresh if each.lesson not in wanted],
-        problems=report.problems,
-        written=_write(project, Baseline(tuple(entries), old.metrics)),
+        added,
+        removed=max(len(old.entries) + added - len(entries), 0),
+        changed=len(metrics.changed),
+        outside=dict(sorted(Counter(outside + metrics.outside).items())),
+        problems=list({each.path: each for each in (*metrics.problems, *report.problems)}.values()),
+        written=_write(project, Baseline(tuple(entries), frozenset(metrics.metrics))),
     )
 
 
 def _in_force(run: Run, names: Iterable[str]) -> set[str]:
-    ids = {run.project.lesson(name).id for name in names}
+    keys = {metric.key: metric.lesson for metric in read_metrics(run.project.settings)}
+    ids = {run.project.lesson(keys.get(name, name)).id for name in names}
     for name in sorted(ids - {guard.lesson for guard in run.checker.guards}):
         cause = f"`{name}` is off or has no rule, so it has no findings to accept."
         raise GuardlintError(f"{cause} Add it to `enable` in the settings.")

@@ -1,0 +1,1 @@
+"""Judge a change against its merge base: `check --base`."""

@@ -1,0 +1,101 @@
+"""Find the merge base, and open the project as it was there."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from functools import cached_property
+from pathlib import Path
+
+from guardlint.model import GuardlintError
+from guardlint.project.files import Files, Revision
+from guardlint.project.git import GitError, commit_of, git, split_names, top_level
+from guardlint.project.playbook import lesson_files
+from guardlint.project.project import Project, load_project
+from guardlint.project.settings import FILE, Settings, read_settings
+from guardlint.ratchet import baseline
+
+
+def merge_base(project: Project, ref: str) -> str:
+    root = project.root
+    try:
+        return git(root, "merge-base", commit_of(root, ref), *_heads(project)).decode().strip()
+    except GuardlintError as error:
+        if top_level(root) and git(root, "rev-parse", "--is-shallow-repository") == b"true\n":
+            cause = f"the clone is shallow, and lacks the history back to `{ref}`."
+            remedy = f"Run `{_deepening(root, ref)}` (in GitHub Actions, set `fetch-depth: 0`)."
+            raise GuardlintError(f"{cause} {remedy}") from None
+        if isinstance(error, GitError) and error.status == 1:
+            cause = f"`{ref}` shares no history with this branch."
+            raise GuardlintError(f"{cause} Name the branch that it will be merged into.") from None
+        raise
+
+
+def open_base(project: Project, commit: str) -> tuple[Project, Settings]:
+    """Return the base with its own rules, and its settings as they were written.
+
+    Plugins always come from the work tree, so one that the change dropped is not run.
+    """
+    settings = read_settings(_BaseFiles(project.root, commit))
+    kept = tuple(name for name in project.settings.plugins if name in settings.plugins)
+    files = _BaseFiles(project.root, commit, settings.playbook)
+    cache = project.cache.folder is not None
+    return load_project(
+        project.root, files, cache=cache, settings=settings._replace(plugins=kept)
+    ), settings
+
+
+def is_set_up(files: Files, settings: Settings) -> bool:
+    """Say whether a project has settings, a playbook or a baseline."""
+    has_lessons = lesson_files(files, settings.playbook)
+    return bool(settings.table.path or has_lessons or files.is_file(baseline.FILE))
+
+
+class _BaseFiles(Revision):
+    def __init__(self, root: Path, commit: str, playbook: str = "") -> None:
+        super().__init__(root, commit)
+        self._playbook = playbook
+
+    @cached_property
+    def blobs(self) -> dict[str, str]:
+        """A playbook that several projects share lies outside the root."""
+        shared = [".", self._playbook] if self._playbook.startswith("../") else []
+        listing = split_names(git(self.root, "ls-tree", "-rz", self.commit, "--", *shared))
+        rows = (row.split("\t", 1) for row in listing)
+        return {name: about.split()[2] for about, name in rows if about.startswith("100")}
+
+    @cached_property
+    def names(self) -> list[str]:
+        return sorted(name for name in self.blobs if not name.startswith("../"))
+
+    def under(self, folder: str) -> list[str]:
+        return sorted(name for name in self.blobs if name.startswith(f"{folder}/"))
+
+    def read(self, name: str, limit: int = -1) -> bytes:
+        """A change that upgrades guardlint has a base that asks for the old version."""
+        data = super().read(name, limit)
+        if name in (FILE, "pyproject.toml"):
+            return re.sub(rb"(?m)^(\xef\xbb\xbf)?[ \t]*[\"']?required-version\b.*", b"", data)
+        return data
+
+
+def _heads(project: Project) -> list[str]:
+    if isinstance(project.files, Revision):
+        return [project.files.commit]
+    try:
+        # In the middle of a merge, the work tree already holds the other side's commits.
+        return ["HEAD", commit_of(project.root, "MERGE_HEAD")]
+    except GuardlintError:
+        return [commit_of(project.root, "HEAD")]
+
+
+def _deepening(root: Path, ref: str) -> str:
+    """A shallow clone follows one branch, so `--unshallow` alone would not bring the base."""
+    remotes = git(root, "remote").decode(errors="replace").split()
+    remote = next((name for name in remotes if ref.startswith(f"{name}/")), "")
+    is_branch = re.fullmatch(r"(?!HEAD|[0-9a-f]{7,}$)\w[\w./-]*", ref) and not remote
+    remote = remote or ("origin" if "origin" in remotes or not remotes else remotes[0])
+    wanted = [f"+refs/heads/*:refs/remotes/{remote}/*"]
+    if is_branch and not git(root, "branch", "--list", ref):
+        wanted.append(f"{ref}:{ref}")
+    return shlex.join(["git", "fetch", "--unshallow", remote, *wanted])

@@ -1,0 +1,117 @@
+"""Find the tests that a change deleted while their subject stays."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from posixpath import basename
+from typing import NamedTuple
+
+from guardlint.engine.identity import digest
+from guardlint.project.facts import ProjectFacts
+from guardlint.project.scan import Job
+from guardlint.ratchet.change.difference import Difference, Loosening
+from guardlint.ratchet.change.dodges import code_at
+from guardlint.ratchet.change.marks import read_sides
+from guardlint.syntax import tree as t
+from guardlint.syntax.source import Source, words
+
+_JVM_TEST = rb"@(?:\w*Test)\b[^{};]{0,400}?\b(?:void|fun)\s+(`[^`\n]+`|\w+)"
+# The last group holds the test's name.
+_TESTS = {
+    "javascript": rb"(?<![.\w])[xf]?(?:it|test|specify)(?:\.\w+){0,3}"
+    rb"(?:\((?:[^()]|\([^()]*\)){0,2000}\))?\s*\(\s*([\"'`])((?:\\.|(?!\1).)*)\1",
+    "python": rb"\bdef\s+(test\w*)",
+    "go": rb"\bfunc\s+(?:\([^)]*\)\s*)?((?:Test|Fuzz)\w*)",
+    "java": _JVM_TEST,
+    "kotlin": _JVM_TEST,
+}
+_DEFINITION = (
+    rb"\b(?:def|class|function\*?|fun|func(?:\s*\([^)\n]*\))?|const|type|enum|interface)\s+(\w+)"
+)
+_TEST_AFFIXES = r"^test_|[._-](?:test|spec|cy|e2e)$|Tests?$"
+_MOST_NAMED = 3
+
+
+class _Test(NamedTuple):
+    path: str
+    name: str
+    # A digest of its code without its name, and the words of that code.
+    body: str
+    words: frozenset[bytes]
+
+
+def deleted_tests(change: Difference) -> Iterator[Loosening]:
+    project = change.now.project
+    facts = ProjectFacts(project.files, project.settings, project.registry.languages)
+
+    def read(file: Source, job: Job) -> Iterator[_Test]:
+        return _tests(file) if facts.is_test(file.path) else iter(())
+
+    before, after, _ = read_sides(change, read)
+    for key in (
+        lambda x: (x.name, x.body),
+        lambda x: (x.path, x.name),
+        lambda x: x.name,
+        lambda x: x.body,
+    ):
+        before, after = _without(before, after, key), _without(after, before, key)
+    if not before:
+        return
+    gone_names, gone_stems = _gone(change, facts)
+    by_file: dict[str, list[str]] = {}
+    for test in before:
+        if not test.words & gone_names and _stem(test.path) not in gone_stems:
+            by_file.setdefault(test.path, []).append(f"`{test.name}`")
+    for path, names in by_file.items():
+        more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+        listed = ", ".join(names[:_MOST_NAMED]) + more
+        detail = f"a test was deleted while its subject stays: {listed}"
+        yield Loosening(change.renamed.get(path, path), 1, detail)
+
+
+def _without(
+    tests: list[_Test], others: list[_Test], key: Callable[[_Test], object]
+) -> list[_Test]:
+    spare = Counter(map(key, others))
+    left = []
+    for test in tests:
+        spare[key(test)] -= 1
+        if spare[key(test)] < 0:
+            left.append(test)
+    return left
+
+
+def _tests(file: Source) -> Iterator[_Test]:
+    assert file.language is not None
+    pattern = _TESTS.get(file.language.name) or _TESTS.get(file.language.family)
+    for found in re.finditer(pattern, file.data) if pattern else ():
+        if node := code_at(file, found.start()):
+            holders = (each for each in (node, *node.ancestors()) if each.end > found.end())
+            test = next((each for each in holders if each.kind in (t.FUNCTION, t.CALL)), node)
+            code = words(file.data[found.end() : test.end])
+            name = found.groups()[-1].decode(errors="replace").replace("\\", "").strip("`")
+            yield _Test(file.path, name, digest(b" ".join(code)), frozenset(code))
+
+
+def _gone(change: Difference, facts: ProjectFacts) -> tuple[set[bytes], set[str]]:
+    """Return the names and the files' stems that the change removed from the code under test."""
+    defined: set[bytes] = set()
+    stems = set()
+    for job in change.changed_then:
+        if job.language and not facts.is_test(job.name):
+            defined.update(re.findall(_DEFINITION, change.then.project.files.read(job.name)))
+            if job.name not in change.jobs_now and job.name not in change.renamed:
+                stems.add(_stem(job.name))
+    files = change.now.project.files
+    for name, job in change.jobs_now.items():
+        if defined and job.language and not facts.is_test(name) and name not in change.same:
+            with suppress(OSError):
+                defined.difference_update(re.findall(_DEFINITION, files.read(name)))
+    return defined, stems
+
+
+def _stem(path: str) -> str:
+    return re.sub(_TEST_AFFIXES, "", basename(path).rpartition(".")[0])

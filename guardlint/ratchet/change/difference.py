@@ -1,0 +1,121 @@
+"""Work out which files a change edited, added, deleted or renamed."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from guardlint.project.files import Files, Revision
+from guardlint.project.project import Project
+from guardlint.project.scan import Job, plan
+from guardlint.ratchet.survey import Run
+
+_MOST_COMPARED = 1_000_000
+# A line that more new files hold says nothing about which of them is the renamed one.
+_MOST_HOLDERS = 50
+
+
+class Loosening(NamedTuple):
+    """One thing that a change loosened, and the line at which to say so."""
+
+    path: str
+    line: int
+    detail: str
+
+
+class Difference(NamedTuple):
+    now: Run
+    # Today's rules on the base's code.
+    then: Run
+    # The files that each side checks.
+    jobs_now: Mapping[str, Job]
+    jobs_then: Mapping[str, Job]
+    # Checked files whose content is the same on both sides.
+    same: frozenset[str]
+    # The new name of each source file that was renamed, whether it is still checked or not.
+    renamed: Mapping[str, str]
+
+    @property
+    def changed_now(self) -> list[Job]:
+        return [job for name, job in self.jobs_now.items() if name not in self.same]
+
+    @property
+    def changed_then(self) -> list[Job]:
+        return [job for name, job in self.jobs_then.items() if name not in self.same]
+
+
+def difference(now: Run, base: Revision) -> Difference:
+    """Compare contents, not git's index, which can be told to overlook a file."""
+    files = now.project.files
+    then = Run(on_files(now.project, base), now.checker, (), now.jobs)
+    jobs_now, jobs_then = (
+        {job.name: job for job in plan(run.project, run.checker, run.paths)[0]}
+        for run in (now, then)
+    )
+    same = frozenset(name for name in jobs_now.keys() & jobs_then if is_same(name, files, base))
+    gone = [name for name, job in jobs_then.items() if job.language and not files.is_file(name)]
+    added = [name for name in files.names if not base.is_file(name)] if gone else []
+    return Difference(now, then, jobs_now, jobs_then, same, _renames(gone, base, added, files))
+
+
+def on_files(project: Project, files: Files) -> Project:
+    moved = replace(project, files=files)
+    moved.__dict__["lessons"] = project.lessons
+    return moved
+
+
+def is_same(name: str, files: Files, base: Revision) -> bool:
+    """Line ends do not count, since git may convert them at checkout."""
+    blob = base.blobs.get(name, "")
+    if isinstance(files, Revision):
+        return files.blobs.get(name) == blob
+    try:
+        data = files.read(name)
+    except OSError:
+        return False
+    algorithm = "sha1" if len(blob) == 40 else "sha256"
+
+    def matches(data: bytes) -> bool:
+        header = b"blob %d\0" % len(data)
+        return hashlib.new(algorithm, header + data, usedforsecurity=False).hexdigest() == blob
+
+    return matches(data) or (b"\r\n" in data and matches(data.replace(b"\r\n", b"\n")))
+
+
+def _renames(
+    gone: Sequence[str], base: Files, added: Sequence[str], files: Files
+) -> dict[str, str]:
+    """Pair each deleted file with a new one that shares most of its lines. git misses untracked ones."""
+    files.preload(added)
+    lines = {name: _lines(files, name) for name in added}
+    holders: dict[bytes, list[str]] = {}
+    for name, each in lines.items():
+        for line in each:
+            holders.setdefault(line, []).append(name)
+    scored = []
+    for old in gone:
+        had = _lines(base, old)
+        telling: Iterable[list[str]] = (holders.get(line, []) for line in had)
+        shared = Counter(name for names in telling if len(names) <= _MOST_HOLDERS for name in names)
+        for new in shared:
+            likeness = len(had & lines[new]) / max(len(had), len(lines[new]))
+            if likeness >= 0.5:
+                scored.append((-likeness, old.rpartition("/")[2] not in new, old, new))
+    renamed: dict[str, str] = {}
+    taken = set()
+    for *_, old, new in sorted(scored):
+        if old not in renamed and new not in taken:
+            renamed[old] = new
+            taken.add(new)
+    return renamed
+
+
+def _lines(files: Files, name: str) -> set[bytes]:
+    try:
+        data = files.read(name, _MOST_COMPARED)
+    except OSError:
+        return set()
+    return {line for line in map(bytes.strip, data.splitlines()) if len(line) > 2}

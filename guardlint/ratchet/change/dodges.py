@@ -1,0 +1,154 @@
+"""Find where a change gets round other tools: skips, ignore comments and `any`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from guardlint.engine.identity import identity, owner_of
+from guardlint.model import Problem
+from guardlint.project.scan import Job
+from guardlint.ratchet.change.difference import Difference, Loosening
+from guardlint.ratchet.change.marks import Mark, new_marks, read_sides
+from guardlint.syntax import tree as t
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node
+
+# It opens a comment, or follows another tool's directive in one.
+_IGNORE = (
+    rb"(?im)(?:#|//|/\*|^[ \t]*\*)[\s*/]*("
+    rb"@ts-(?:ignore|nocheck|expect-error)|(?:type|pyright|ty):\s*ignore|mypy:\s*ignore-errors"
+    rb"|(?:(?:ruff|flake8):\s*)?noqa|(?:es|ox)lint-disable(?:-next-line|-line)?|biome-ignore|nolint"
+    rb"|lint:ignore|pylint:\s*disable(?:-next)?|shellcheck\s+disable|nosec|nosemgrep"
+    rb"|pragma:\s*no\s*cover|(?:istanbul|c8|v8)\s+ignore"
+    rb")\b(?:(?:[ \t]*[:=\[]|(?<=line|able))[ \t]*((?!--)[\w@/-]+(?:[ \t]*,[ \t]*[\w@/-]+)*))?"
+)
+_EVERY_RULE = 1000
+_JVM_SKIP = rb"@(?:[\w.]+\.)?(?:Disabled\w*|Ignore)\b|@Test\s*\(\s*enabled\s*=\s*false"
+_SKIPS = {
+    "javascript": rb"\b(?:it|test|describe|context|suite|specify|this|t|ctx)(?:\s*\.\w+){0,3}?"
+    rb"\s*\.(?:skip|skipIf|fixme|failing|fails|todo)\s*[(.`]|(?<![.\w])x(?:it|test|describe|context)\s*[(.]",
+    "python": rb"\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail)\(|\.skipTest\("
+    rb"|@(?:unittest\.)?(?:skip|skipIf|skipUnless|expectedFailure)\b|\braise\s+[\w.]*SkipTest\b",
+    "go": rb"\b(?:[tbf]|tb|T\(\))\.Skip(?:f|Now)?\(",
+    "java": _JVM_SKIP,
+    "kotlin": _JVM_SKIP,
+}
+_ANY = {"typescript": b"any", "python": b"Any", "go": b"any", "kotlin": b"Any"}
+_CAST = "a value was cast to `any`"
+_TYPED = "typed"
+
+
+def dodges(change: Difference) -> tuple[list[Loosening], list[Problem]]:
+    before, after, problems = read_sides(change, _marks)
+    found = []
+    declared = []
+    for mark, old in new_marks(change, before, after):
+        if mark.kind == _TYPED:
+            declared.append(mark)
+        else:
+            detail = f"{mark.kind.removesuffix(' was added')} was widened" if old else mark.kind
+            found.append(Loosening(mark.path, mark.line, detail))
+    return found + _widened(change, declared), problems
+
+
+def _marks(file: Source, job: Job) -> Iterator[Mark]:
+    assert file.language is not None
+    name = file.language.name
+    for found in re.finditer(_IGNORE, file.data) if name not in ("markdown", "json") else ():
+        if file.in_comment(found.start(1)):
+            tool = re.sub(r":\s*", ": ", " ".join(found[1].decode().lower().split()))
+            reach = found[2].count(b",") + 1 if found[2] else _EVERY_RULE
+            code = _commented(file, found.start())
+            yield Mark(file.path, file.line(found.start(1)), f"`{tool}` was added", code, reach)
+    skip = _SKIPS.get(name) or _SKIPS.get(file.language.family)
+    for found in re.finditer(skip, file.data) if skip else ():
+        if node := code_at(file, found.start()):
+            yield _mark(node, "a test is newly skipped")
+    for offset in file.occurrences(_ANY[name]) if name in _ANY else ():
+        if node := code_at(file, offset):
+            yield from _any(node)
+
+
+def code_at(file: Source, offset: int) -> Node | None:
+    """Return the node at an offset, unless that is in a comment or a string."""
+    node = file.root.at(offset)
+    quoted = node.kind in (t.STRING, t.TEXT, t.TEMPLATE)
+    return None if quoted or file.in_comment(offset) else node
+
+
+def _mark(node: Node, kind: str) -> Mark:
+    file = node.source
+    return Mark(file.path, file.line(node.start), kind, identity(file, node.start, node.end, node))
+
+
+def _commented(file: Source, offset: int) -> str:
+    """Return the identity of the code that a comment follows, or else stands above."""
+    line = file.line(offset)
+    start = file.line_span(line)[0]
+    if not file.data[start:offset].strip():
+        start = file.line_span(line)[1]
+    code = re.compile(rb"\S").search(file.data, start)
+    return identity(file, *code.span(), file.root.at(code.start())) if code else ""
+
+
+def _any(word: Node) -> Iterator[Mark]:
+    """Yield a mark for an `any` that is a cast, or is part of a declared type."""
+    for node in (word, *word.ancestors()):
+        parent = node.parent
+        if parent is None or node.kind == t.BLOCK:
+            return
+        is_cast = parent.kind == t.WRAPPER and node.role == "type"
+        if is_cast or (parent.kind == t.ARGUMENTS and _is_cast_type(node, parent)):
+            yield _mark(word, _CAST)
+            return
+        if name := _declared(node):
+            file = word.source
+            yield Mark(file.path, file.line(word.start), _TYPED, name, words=name)
+            return
+
+
+def _is_cast_type(node: Node, arguments: Node) -> bool:
+    callee = arguments.parent.children[0].text if arguments.parent else ""
+    return callee.rpartition(".")[2] == "cast" and node is arguments.children[0]
+
+
+def _declared(node: Node) -> str:
+    """If a node is the type of something, return `NAME:OWNER` for that."""
+    holder = node.parent
+    if holder is None or not _is_type(node, holder):
+        return ""
+    name = next((c for c in holder.children if c is not node and c.kind in (t.NAME, t.LABEL)), None)
+    named_type = holder.enclosing("interface_declaration", "type_alias_declaration", "type_spec")
+    owner = named_type.children[0].text if named_type else owner_of(holder)
+    return f"{name.value}:{owner}" if name else ""
+
+
+def _is_type(node: Node, holder: Node) -> bool:
+    if holder.kind == t.PARAMETER and holder.part("name"):
+        return node.role != "name"  # Go's
+    aliased = holder.kind == "type_alias_declaration" and node.role == "value"
+    return aliased or node.role in ("?type", "type", "return_type")
+
+
+def _widened(change: Difference, marks: list[Mark]) -> list[Loosening]:
+    """New code may use `any`; what had another type before has been widened."""
+    old_names = {new: old for old, new in change.renamed.items()}
+    wanted: dict[str, set[str]] = {}
+    for mark in marks:
+        name = mark.identity.partition(":")[0]
+        wanted.setdefault(old_names.get(mark.path, mark.path), set()).add(name)
+
+    def declarations(file: Source, job: Job) -> Iterator[tuple[str, str]]:
+        for name in wanted.get(file.path, ()):
+            for offset in file.occurrences(name.encode()):
+                holder = file.root.at(offset).parent
+                for child in holder.children if holder else ():
+                    yield change.renamed.get(file.path, file.path), _declared(child)
+
+    typed = set(read_sides(change, declarations)[0]) if marks else set()
+    return [
+        Loosening(path, line, f"the type of `{name.partition(':')[0]}` was widened to `any`")
+        for path, line, _, name, *_ in marks
+        if (path, name) in typed
+    ]

@@ -1,0 +1,100 @@
+"""Find files that a change took out of the lessons' reach without touching a lesson."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from posixpath import basename, dirname
+
+from guardlint.engine.rule import Guard
+from guardlint.engine.scope import in_globs
+from guardlint.project.discovery import is_excluded
+from guardlint.project.facts import ProjectFacts
+from guardlint.project.project import Project
+from guardlint.project.scan import Job
+from guardlint.project.settings import FILE
+from guardlint.project.workers import Failure, in_workers
+from guardlint.ratchet.change.difference import Difference, Loosening
+from guardlint.syntax.source import Source
+
+
+def escaped_files(change: Difference, base: Project) -> Iterator[Loosening]:
+    yield from _unchecked(change, base)
+    yield from _out_of_scope(change)
+    # A run in such a folder would take it for a project of its own.
+    now = change.now.project
+    for name in now.files.names:
+        if basename(name) == FILE and name != FILE and not base.files.is_file(name):
+            had_source = any(each in change.jobs_then for each in base.files.under(dirname(name)))
+            if had_source:
+                yield Loosening(
+                    name, 1, "these settings replace the project's for runs in this folder"
+                )
+
+
+def _unchecked(change: Difference, base: Project) -> Iterator[Loosening]:
+    now = change.now.project
+    listed = set(now.files.names)
+    for old, job in change.jobs_then.items():
+        new = change.renamed.get(old, old)
+        if not job.language or new in change.jobs_now or is_excluded(base, old):
+            continue
+        if new != old and in_globs(now.settings.exclude, new):
+            yield Loosening(new, 1, f"an exclusion was added: {old} was moved to an excluded path")
+        elif new not in listed and now.files.is_file(new):
+            yield Loosening(new, 1, "an exclusion was added: it is now git-ignored, or a link")
+    if now.settings.playbook != base.settings.playbook:
+        for name in base.files.under(now.settings.playbook):
+            if is_excluded(now, name) and not is_excluded(base, name):
+                yield Loosening(name, 1, "an exclusion was added: it now counts as a lesson")
+
+
+def _out_of_scope(change: Difference) -> Iterator[Loosening]:
+    """A rename or a dropped dependency is honest, unless it hides a finding."""
+    project, checker = change.now.project, change.now.checker
+    work = list(_lost_guards(change))
+    project.files.preload(job.name for job in work)
+
+    def hidden(job: Job) -> list[tuple[str, int]]:
+        source = Source(job.name, project.files.read(job.name), job.language)
+        return [(each.lesson, each.line) for each in checker.check(source, job.numbers).findings]
+
+    lessons = {checker.guards[number].lesson for job in work for number in job.numbers}
+    for job, found in in_workers(hidden, work, change.now.jobs, project.settings.seconds):
+        if isinstance(found, Failure):
+            yield Loosening(job.name, 1, f"some lessons no longer apply to it, and {found.cause}")
+            continue
+        cause = "its new path" if job.name in change.renamed.values() else "a changed dependency"
+        for lesson, line in dict(reversed(found)).items():
+            if lesson in lessons:
+                detail = f"the lesson `{lesson}` would flag this, but {cause} takes it out of scope"
+                yield Loosening(job.name, line, detail)
+
+
+def _lost_guards(change: Difference) -> Iterator[Job]:
+    """Yield each file with the guards that applied to it at the base, and no longer do."""
+    project, checker = change.now.project, change.now.checker
+    dropped: set[int] = set()
+    for old, job in change.jobs_then.items():
+        new = change.renamed.get(old, old)
+        after = change.jobs_now.get(new)
+        if after is None and (new == old or is_excluded(project, new)):
+            continue
+        if after is None or after.numbers != job.numbers:
+            lost = set(job.numbers).difference(after.numbers if after else ())
+            if numbers := tuple(n for n in sorted(lost) if _can_be_dodged(checker.guards[n])):
+                dropped.update(numbers if new == old else ())
+                yield Job(new, job.language, numbers)
+    then = change.then.project
+    facts = ProjectFacts(then.files, then.settings, then.registry.languages)
+    added = change.jobs_now.keys() - change.jobs_then.keys() - set(change.renamed.values())
+    for job in map(change.jobs_now.__getitem__, sorted(added) if dropped else ()):
+        lost = dropped.intersection(checker.applicable(job.name, job.language, facts))
+        if lost := lost.difference(job.numbers):
+            yield job._replace(numbers=tuple(sorted(lost)))
+
+
+def _can_be_dodged(guard: Guard) -> bool:
+    """Where a rule asks for a file to exist, adding that file is the fix."""
+    scope = guard.rule.scope
+    wants_a_file = scope.companion or any(fact == "no-file" for fact, _ in scope.when)
+    return bool(guard.rule.queries) and not wants_a_file

@@ -1,0 +1,1 @@
+"""Put numbers under the ratchet: `[metrics]`."""

@@ -1,0 +1,57 @@
+"""Read line coverage from lcov and Cobertura reports."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from xml.etree import ElementTree
+
+from guardlint.model import GuardlintError
+from guardlint.project.project import Project
+from guardlint.ratchet.metrics.reports import Unusable, read_report
+
+# A file, a line, and whether it ran.
+_Line = tuple[str, str, bool]
+_REMEDY = "Run the tests again, with lcov or Cobertura output."
+
+
+def coverage(project: Project, reports: Sequence[str]) -> float:
+    """Return the percentage of all the reports' lines that ran, rounded down to a tenth."""
+    ran: list[bool] = []
+    for report in reports:
+        lines = read_report(project, report, _lines)
+        if not lines:
+            raise GuardlintError(f"it lists no line of code. {_REMEDY}", report)
+        ran += lines.values()
+    return sum(ran) * 1000 // len(ran) / 10
+
+
+def _lines(text: str) -> dict[tuple[str, str], bool]:
+    """A report may list a line several times: once for each test run, class or method."""
+    lines: dict[tuple[str, str], bool] = {}
+    try:
+        for file, line, ran in (_cobertura if text.lstrip().startswith("<") else _lcov)(text):
+            lines[file, line] = ran or lines.get((file, line), False)
+    except (ValueError, KeyError, ElementTree.ParseError) as error:
+        raise Unusable(f"it is damaged ({type(error).__name__}: {error}). {_REMEDY}") from None
+    return lines
+
+
+def _lcov(text: str) -> Iterator[_Line]:
+    file = ""
+    for row in map(str.strip, text.split("\n")):
+        key, _, value = row.partition(":")
+        if key == "SF":
+            file = value
+        elif key == "end_of_record":
+            file = ""
+        elif key == "DA":
+            line, hits, *_ = value.split(",")
+            yield file, line, float(hits) > 0
+    if file:
+        raise Unusable(f"it breaks off in the record of {file}. {_REMEDY}")
+
+
+def _cobertura(text: str) -> Iterator[_Line]:
+    for each in ElementTree.fromstring(text).iter("class"):
+        for line in each.iter("line"):
+            yield each.attrib["filename"], line.attrib["number"], float(line.attrib["hits"]) > 0

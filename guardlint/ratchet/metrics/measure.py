@@ -1,0 +1,176 @@
+"""Take a metric's measures: each thing that is over its threshold, with its value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from guardlint.engine.identity import WHOLE_FILE, digest
+from guardlint.engine.rule import Guard
+from guardlint.engine.scope import applies
+from guardlint.model import GuardlintError, Problem
+from guardlint.output.plain import counted
+from guardlint.project.discovery import Target, is_excluded, targets
+from guardlint.project.facts import ProjectFacts
+from guardlint.project.scan import failed
+from guardlint.project.workers import Failure, in_workers
+from guardlint.ratchet.metrics.coverage import coverage
+from guardlint.ratchet.metrics.duplicates import duplicates
+from guardlint.ratchet.metrics.functions import functions
+from guardlint.ratchet.metrics.reports import reported
+from guardlint.ratchet.metrics.settings import (
+    COMPLEXITY,
+    COVERAGE,
+    DUPLICATED,
+    FILE_LENGTH,
+    FUNCTION_LENGTH,
+    Metric,
+)
+from guardlint.ratchet.survey import Run
+from guardlint.syntax.source import BOM, Source
+
+# The path of a measure of the project as a whole.
+PROJECT = "."
+# Data and prose are long and repetitive by nature.
+_NOT_CODE = frozenset({"json", "yaml", "markdown", "sql"})
+_FEWEST_CACHED = 8
+_MOST_QUOTED = 3
+
+
+class Measure(NamedTuple):
+    path: str
+    identity: str
+    amount: float
+    line: int
+    # The value in words.
+    detail: str
+    # A digest of what was measured.
+    mark: str = ""
+
+
+class Measures(NamedTuple):
+    found: list[Measure]
+    problems: list[Problem]
+    # False where a report could not be read, so that nothing is known of any file.
+    complete: bool = True
+
+
+def measure(run: Run, metric: Metric, guard: Guard) -> Measures:
+    """Measure the run's files. `guard` holds the scope that the settings give the metric."""
+    project = run.project
+    facts = ProjectFacts(project.files, project.settings, project.registry.languages)
+    if metric.reports:
+        try:
+            found = list(_from_reports(run, metric))
+        except GuardlintError as error:
+            return Measures([], [Problem(error.path, error.cause)], complete=False)
+        kept = (
+            m for m in found if not is_excluded(project, m.path) and applies(guard, m.path, facts)
+        )
+        return Measures(
+            found if metric.lesson == COVERAGE else [m for m in kept if run.covers(m.path)], []
+        )
+
+    def code_files(paths: Sequence[str]) -> list[Target]:
+        code = (
+            t for t in targets(project, paths) if t.language and t.language.name not in _NOT_CODE
+        )
+        return [target for target in code if applies(guard, target.name, facts)]
+
+    result = Measures([], [])
+    wanted = code_files(run.paths)
+    contents = _read(run, wanted, result.problems)
+    if metric.key == FILE_LENGTH:
+        result.found.extend(_long_files(contents, metric.limit))
+    elif metric.key == DUPLICATED:
+        others = {} if run.is_whole or not contents else _read(run, code_files(()), [])
+        result.found.extend(_duplicated(contents, others, metric.limit))
+    else:
+        _add_functions(run, metric, [t for t in wanted if t.name in contents], contents, result)
+    return result
+
+
+def _read(run: Run, wanted: Sequence[Target], problems: list[Problem]) -> dict[str, bytes]:
+    files, most = run.project.files, run.checker.most_bytes
+    files.preload(target.name for target in wanted)
+    contents = {}
+    for name, _ in wanted:
+        try:
+            data = files.read(name, most + 1)
+        except OSError as error:
+            problems.append(failed(name, f"it cannot be read ({error.strerror})"))
+            continue
+        if len(data) > most:
+            problems.append(failed(name, f"it has over {most / 1e6:g} MB, too many to measure"))
+        elif data.count(0, 0, 8000) * 8 > len(data[:8000]):
+            problems.append(failed(name, "it holds NUL bytes throughout, as UTF-16 does"))
+        else:
+            contents[name] = data.removeprefix(BOM).replace(b"\r\n", b"\n")
+    return contents
+
+
+def _long_files(contents: dict[str, bytes], limit: int) -> Iterator[Measure]:
+    for name, data in contents.items():
+        if (lines := len(data.splitlines())) > limit:
+            yield Measure(name, WHOLE_FILE, lines, 1, f"it has {lines} lines", digest(data, 3))
+
+
+def _duplicated(
+    contents: dict[str, bytes], others: dict[str, bytes], limit: int
+) -> Iterator[Measure]:
+    for name, lines, line, twin in duplicates(contents, others, limit + 1):
+        detail = f"{lines} lines of this file are repeated, these at {twin}"
+        yield Measure(name, WHOLE_FILE, lines, line, detail, digest(contents[name], 3))
+
+
+def _add_functions(
+    run: Run, metric: Metric, wanted: list[Target], contents: dict[str, bytes], result: Measures
+) -> None:
+    """Only this metric needs every file parsed, so its measures are cached."""
+    project = run.project
+    key = "metric", str(project.root), type(project.files).__name__, repr(metric)
+    cached = len(wanted) >= _FEWEST_CACHED
+    stored: dict[str, Any] = project.cache.load(*key) if cached else {}
+    stamps = {name: digest(contents[name], 16) for name, _ in wanted}
+    todo = [each for each in wanted if stored.get(each.name, [""])[0] != stamps[each.name]]
+
+    def over(target: Target) -> list[Measure]:
+        return list(
+            _large_functions(Source(target.name, contents[target.name], target.language), metric)
+        )
+
+    for (name, _), found in in_workers(over, todo, run.jobs, project.settings.seconds):
+        if isinstance(found, Failure):
+            result.problems.append(failed(name, found.cause))
+            stored.pop(name, None)
+        else:
+            stored[name] = stamps[name], found
+    result.found.extend(Measure(*row) for name in stamps for row in stored.get(name, ["", ()])[1])
+    if cached and todo:
+        project.cache.store({n: e for n, e in stored.items() if project.files.is_file(n)}, *key)
+
+
+def _large_functions(file: Source, metric: Metric) -> Iterator[Measure]:
+    longer_than = metric.limit if metric.key == FUNCTION_LENGTH else None
+    for each in functions(file, longer_than):
+        amount = each.complexity if metric.key == COMPLEXITY else each.lines
+        if amount > metric.limit:
+            name = each.name
+            value = f"a complexity of {amount}" if metric.key == COMPLEXITY else f"{amount} lines"
+            detail = f"{f'`{name}`' if name else 'it'} has {value}"
+            mark = digest(file.data[each.node.start : each.node.end], 3)
+            yield Measure(
+                file.path, f"function:{name or 'anonymous'}", amount, each.line, detail, mark
+            )
+
+
+def _from_reports(run: Run, metric: Metric) -> Iterator[Measure]:
+    if metric.lesson == COVERAGE:
+        percent = coverage(run.project, metric.reports)
+        yield Measure(PROJECT, WHOLE_FILE, percent, 1, f"{percent:g}% of the lines are covered")
+        return
+    for path, errors in sorted(reported(run.project, metric).items()):
+        quoted = "".join(f"\nline {line}: {text}" for line, text in errors[:_MOST_QUOTED])
+        detail = f"{metric.key} has {counted(len(errors), 'error')} here{quoted}"
+        mark = digest(ascii(errors).encode(), 3)
+        yield Measure(path, WHOLE_FILE, len(errors), max(errors[0][0], 1), detail, mark)

@@ -1,0 +1,48 @@
+"""Work out the metrics' entries for a new baseline."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from guardlint.model import Problem
+from guardlint.ratchet.baseline import Baseline, Entry
+from guardlint.ratchet.metrics.settings import read_metrics
+from guardlint.ratchet.metrics.standing import entries_of, standings
+from guardlint.ratchet.survey import Run
+
+
+class Record(NamedTuple):
+    entries: list[Entry]
+    metrics: set[str]
+    # The lesson of each measure that was taken in, given another value, or left outside.
+    added: list[str]
+    changed: list[str]
+    outside: list[str]
+    problems: list[Problem]
+
+
+def record(run: Run, old: Baseline, accepted: Collection[str]) -> Record:
+    """A metric's first recording takes in what is there, as the baseline's first run does."""
+    metrics = read_metrics(run.project.settings)
+    result = Record([], {each.key for each in metrics} & old.metrics, [], [], [], [])
+    found = {standing.metric.key: standing for standing in standings(run, old)}
+    for metric in metrics:
+        if (standing := found.get(metric.key)) is None:
+            result.entries.extend(entries_of(old, metric))  # it is off
+            continue
+        takes_in = metric.lesson in accepted or not (accepted or metric.key in old.metrics)
+        if takes_in and standing.complete:
+            result.metrics.add(metric.key)
+        result.entries.extend(standing.unseen)
+        result.problems.extend(standing.problems)
+        for (path, identity, amount, _, _, mark), entry in standing.measures:
+            worse = standing.is_worse(amount, entry.amount if entry else None)
+            if worse and not takes_in:
+                result.outside.append(metric.lesson)
+            elif entry is None or entry.amount != amount:
+                (result.changed if entry else result.added).append(metric.lesson)
+                entry = Entry(path, metric.key, identity, amount, mark)
+            if entry:
+                result.entries.append(entry._replace(path=path, identity=identity))
+    return result

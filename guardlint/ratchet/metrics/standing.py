@@ -1,0 +1,101 @@
+"""Set each metric's measures against its entries in the baseline."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from guardlint.engine.rule import Guard
+from guardlint.model import Finding, GuardlintError, Problem
+from guardlint.project.files import Files
+from guardlint.ratchet.baseline import Baseline, Entry
+from guardlint.ratchet.metrics.measure import PROJECT, Measure, Measures, measure
+from guardlint.ratchet.metrics.settings import COVERAGE, METRIC_LESSONS, Metric, read_metrics
+from guardlint.ratchet.pairing import pair
+from guardlint.ratchet.survey import Run
+
+
+class Standing(NamedTuple):
+    metric: Metric
+    guard: Guard
+    # Each measure, with the entry that stands for it.
+    measures: list[tuple[Measure, Entry | None]]
+    stale: list[Entry]
+    # Entries whose file or report could not be read.
+    unseen: list[Entry]
+    problems: list[Problem]
+    complete: bool
+
+    def is_worse(self, amount: float, than: float | None) -> bool:
+        if than is None:
+            return True
+        return amount < than if self.metric.lesson == COVERAGE else amount > than
+
+
+def standings(run: Run, baseline: Baseline) -> Iterator[Standing]:
+    """Yield the standing of each metric that is configured, on, and not left out by `--select`."""
+    metrics, selected = read_metrics(run.project.settings), run.checker.selected
+    for name in sorted(METRIC_LESSONS.intersection(selected) - {each.lesson for each in metrics}):
+        raise GuardlintError(
+            f"`{name}` is a metric, and `[metrics]` does not set it up. Add it there."
+        )
+    guards = {guard.lesson: guard for guard in run.checker.guards}
+    for metric in metrics:
+        if metric.lesson in guards and (not selected or metric.lesson in selected):
+            yield _standing(run, metric, guards[metric.lesson], entries_of(baseline, metric))
+
+
+def entries_of(baseline: Baseline, metric: Metric) -> list[Entry]:
+    return [e for e in baseline.entries if e.amount is not None and e.lesson == metric.key]
+
+
+def matched(
+    measures: Sequence[Measure],
+    entries: Sequence[Entry],
+    files: Files,
+    unsure: Collection[str] = (),
+) -> tuple[list[tuple[Measure, Entry | None]], list[Entry]]:
+    """Return each measure with its entry, and the entries left over. The largest pair off first."""
+    ordered = sorted(measures, key=lambda each: (-each.amount, each.path, each.line))
+    name = entries[0].lesson if entries else ""
+    findings = [
+        Finding(name, "error", each.path, number, 1, number, 1, "", "", identity=each.identity)
+        for number, each in enumerate(ordered)
+    ]
+    result = pair(sorted(entries, key=lambda entry: -(entry.amount or 0)), findings, files, unsure)
+    holders = {finding.line: entry for entry, finding in result.held}
+    return [(each, holders.get(number)) for number, each in enumerate(ordered)], result.stale
+
+
+def within(run: Run, standing: Standing) -> Standing:
+    """Leave out what concerns other files than the run's."""
+
+    def covers(path: str) -> bool:
+        return run.covers(path) or (path == PROJECT and standing.metric.lesson == COVERAGE)
+
+    return standing._replace(
+        measures=[each for each in standing.measures if covers(each[0].path)],
+        stale=[entry for entry in standing.stale if covers(entry.path)],
+        problems=[each for each in standing.problems if covers(each.path) or not standing.complete],
+    )
+
+
+def _standing(run: Run, metric: Metric, guard: Guard, entries: list[Entry]) -> Standing:
+    def against(entries: list[Entry], measures: Measures) -> Standing:
+        unsure = {problem.path for problem in measures.problems}
+        pairs, left = matched(measures.found, entries, run.project.files, unsure)
+        unseen = [entry for entry in left if entry.path in unsure or not measures.complete]
+        stale = [entry for entry in left if entry not in unseen] if measures.complete else []
+        return Standing(metric, guard, pairs, stale, unseen, measures.problems, measures.complete)
+
+    own = [entry for entry in entries if run.covers(entry.path) or metric.lesson == COVERAGE]
+    found = against(own, measure(run, metric, guard))
+    in_place = all(
+        entry and (entry.path, entry.identity) == each[:2] for each, entry in found.measures
+    )
+    if run.is_whole or not entries or (in_place and not found.stale):
+        return found
+    # Something may have moved, and only the whole project can tell.
+    return within(
+        run, against(entries, measure(run._replace(paths=(".", *run.paths)), metric, guard))
+    )
