@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import NoReturn
 
@@ -50,9 +51,9 @@ def run() -> NoReturn:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         status = 128 + signal.SIGPIPE
-    # Nothing is left to do but exit, so spare the interpreter a last walk over every object.
-    gc.freeze()
-    sys.exit(status)
+    # Everything is written, and taking the interpreter down would add a tenth to a short run.
+    sys.stderr.flush()
+    os._exit(status)
 
 
 def main(argv: Sequence[str]) -> int:
@@ -65,6 +66,8 @@ def main(argv: Sequence[str]) -> int:
             f"guardlint {name}",
             description=f"{summary[0].upper()}{summary[1:]}.",
             allow_abbrev=False,
+            # Asking the terminal for its width costs several imports.
+            formatter_class=partial(argparse.HelpFormatter, width=100),
         )
         command.add_arguments(parser)
         parse = parser.parse_args if "--" in argv else parser.parse_intermixed_args

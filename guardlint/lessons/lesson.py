@@ -46,6 +46,9 @@ class Lesson(NamedTuple):
         """Yield the rules, split so that each part answers to one set of aliases."""
         shared = self.shared_aliases()
         for rule in self.rules:
+            if not self.aliases:
+                yield self.guard(rule)
+                continue
             groups = dict.fromkeys(q.aliases for queries in rule.queries.values() for q in queries)
             for own in groups:
                 queries = {

@@ -12,14 +12,14 @@ from guardlint.patterns.pattern import Pattern
 
 def decode_lesson(row: list[Any]) -> Lesson:
     """Rebuild a lesson. A named tuple is its own JSON, so there is no encoder."""
-    lesson = Lesson(*row)
-    return lesson._replace(
-        rules=tuple(map(_rule, lesson.rules)),
-        examples=tuple(Example(*row)._replace(beside=tuple(row[5])) for row in lesson.examples),
-        aliases=tuple(lesson.aliases),
-        tags=tuple(lesson.tags),
-        sources=tuple(lesson.sources),
-    )
+    name, title, story, instruction, rules, examples, severity, enabled, *lists = row[:11]
+    values: list[Any] = [
+        tuple(map(_rule, rules)),
+        tuple(map(_example, examples)),
+        severity,
+        enabled,
+    ]
+    return Lesson._make([name, title, story, instruction, *values, *map(tuple, lists), *row[11:]])
 
 
 def encode_finding(finding: Finding) -> list[Any]:
@@ -36,14 +36,20 @@ def decode_finding(row: list[Any]) -> Finding:
     return Finding(*values)
 
 
+_EVERYWHERE = Scope()
 _FIX = Finding.__slots__.index("fix")
+
+
+def _example(row: Any) -> Example:
+    *head, beside, options = row
+    return Example._make([*head, tuple(beside), options])
 
 
 def _rule(row: Any) -> Rule:
     queries, scope, fix, *rest = row
     return Rule(
         {language: tuple(map(_query, each)) for language, each in queries.items()},
-        Scope(*_frozen(scope)),
+        Scope(*_frozen(scope)) if any(scope) else _EVERYWHERE,
         fix and Template(*_frozen(fix)),
         *rest,
     )

@@ -169,8 +169,9 @@ class Project:
     def _configured(self, lesson: Lesson) -> Lesson:
         """Apply the settings under a lesson's id, and under aliases that stand for all of it."""
         names = (*lesson.shared_aliases(), lesson.id)
-        on = self._is_on(names, lesson.enabled)
-        return self._overridden(lesson, names)._replace(enabled=on)
+        if (on := self._is_on(names, lesson.enabled)) != lesson.enabled:
+            lesson = lesson._replace(enabled=on)
+        return self._overridden(lesson, names)
 
     def _guards(self, lesson: Lesson, select: Sequence[str]) -> Iterator[Guard]:
         for guard in lesson.guards():
@@ -196,6 +197,8 @@ class Project:
         return item
 
     def _narrowed(self, guard: Guard) -> Guard:
+        if not self.settings.lessons:
+            return guard
         found = filter(None, map(self.settings.lessons.get, (guard.lesson, *guard.aliases)))
         scopes = dict.fromkeys(Scope(each.paths, each.exclude) for each in found)
         return guard._replace(narrowed=tuple(scope for scope in scopes if scope != Scope()))

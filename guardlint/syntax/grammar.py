@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.syntax.language import Span
@@ -261,7 +262,14 @@ def _language(wheel: str) -> ts.Language:
     import tree_sitter as ts
 
     module, _, function = wheel.partition(":")
-    return ts.Language(getattr(import_module(module), function)())
+    # A wheel's package only passes its binding on, and takes longer to import than a file to parse.
+    package = find_spec(module)
+    spec = package and PathFinder.find_spec(
+        f"{module}._binding", package.submodule_search_locations
+    )
+    if spec is None:
+        raise ModuleNotFoundError(f"the grammar {module} is not installed")
+    return ts.Language(getattr(module_from_spec(spec), function)())
 
 
 def _parser(wheel: str, spans: Sequence[Span] | None) -> ts.Parser:
