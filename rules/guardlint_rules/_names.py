@@ -17,17 +17,17 @@ def option(file: File, name: str) -> list[str]:
 
 def is_one_of(code: Code, globs: Iterable[str]) -> bool:
     """Say whether a name, or its last parts, is one of these: `this.log.error` is `log.error`."""
-    names = _spellings(code)
+    names = spellings(code)
     return any(fnmatchcase(f".{name}", f"*.{glob}") for glob in globs for name in names)
 
 
 def words(code: Code) -> set[str]:
     """Return a name's words in lower case: `this.showError` has `this`, `show` and `error`."""
-    found = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", " ".join(_spellings(code)))
+    found = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", " ".join(spellings(code)))
     return {word.lower() for word in found}
 
 
-def _spellings(code: Code) -> set[str]:
+def spellings(code: Code) -> set[str]:
     """Return a name as imported and as written, without the arguments of the calls in a chain."""
     written, count = re.sub(r"[\s?!]", "", code.text), 1
     while count:

@@ -56,16 +56,16 @@ _REPORTING = frozenset(
     """.split()  # noqa: SIM905
 )
 _CATCH_ALL = r"(^|[(,\s])(builtins\.)?(Base)?Exception\s*($|[,)])"
-_GO_ERROR = r"(?:\w+\.)*(?:e|err\w{0,2}|err[A-Z]\w*|\w+Err(?:or)?)"
+_GO_ERROR = r"(?:e|err\w{0,2}|err[A-Z]\w*|\w+Err(?:or)?)"
 
 
 @rule("swallowing-catch", literals=["catch"])
 def swallowing_catch(file: File) -> Iterator[Code]:
     for handler in file.find("catch { $...BODY }"):
         caught = handler.matches("catch ($ERROR) { ... }")
-        if _swallows(file, handler["$...BODY"].items, caught and caught["$ERROR"]):
-            if not _follows_failing_call(handler):
-                yield handler
+        error = caught and caught["$ERROR"]
+        if _swallows(file, handler["$...BODY"].items, error) and not _is_expected(handler):
+            yield handler
     for call in file.find("$_.catch($HANDLER)"):
         if _callback_swallows(file, call["$HANDLER"]):
             method = call.matches("$_.$METHOD(...)") or call
@@ -80,23 +80,21 @@ def swallowing_except(file: File) -> Iterator[Code]:
             caught = handler.matches("except $_ as $ERROR: ...")
             if _swallows(file, handler["$...BODY"].items, caught and caught["$ERROR"]):
                 yield handler
-    for call in file.find("contextlib.suppress(..., Exception, ...)"):
-        yield call
+    yield from file.find("contextlib.suppress(..., Exception, ...)")
     yield from file.find("contextlib.suppress(..., BaseException, ...)")
 
 
 @rule("swallowing-error-check", literals=["!= nil", "!=nil", "nil !="])
 def swallowing_error_check(file: File) -> Iterator[Code]:
     # Go checks an error every few lines, so the text chooses the checks that are worth a look.
-    checks = rf"\b(?:{_GO_ERROR}\s*!=\s*nil|nil\s*!=\s*{_GO_ERROR})\s*\{{"
+    checks = rf"(?<![\w.])(?:{_GO_ERROR}\s*!=\s*nil|nil\s*!=\s*{_GO_ERROR})\s*\{{"
     passed_on = rb"\s*(?:return\b.*(?:\berr\b|Errorf|errors\.)|\w+\.Fatal)"
     for found in re.finditer(checks.encode() + rb"(?!%b)" % passed_on, file.data):
         check = file.at(found.span()).enclosing(
             "if $ERROR != nil { $...BODY }", "if nil != $ERROR { $...BODY }"
         )
-        if check and found.end() > check["$ERROR"].start >= found.start():
-            if _go_swallows(file, check):
-                yield check
+        if check and check["$ERROR"].start in range(*found.span()) and _go_swallows(file, check):
+            yield check
 
 
 def _swallows(file: File, body: Sequence[Code], error: Code | None) -> bool:
@@ -123,10 +121,12 @@ def _does_nothing(statement: Code, logs: bool) -> bool:
 
 
 def _yields_nothing(last: Code, spelling: _Spelling, alone: bool) -> bool:
-    assignment = ("$_ = $VALUE",) if alone else ()
-    found = last.matches(*spelling.yields, *assignment)
-    value = found and found.get("$VALUE")
-    return bool(found) and (value is None or _is_empty(value, spelling))
+    """After other steps, a bare `return` or an assignment is part of a recovery."""
+    found = last.matches(*spelling.yields, *(["$_ = $VALUE"] if alone else []))
+    if found is None:
+        return False
+    value = found.get("$VALUE")
+    return _is_empty(value, spelling) if value else alone
 
 
 def _is_empty(value: Code, spelling: _Spelling) -> bool:
@@ -151,7 +151,7 @@ def _callback_swallows(file: File, callback: Code) -> bool:
     return is_one_of(callback, ["noop"])
 
 
-def _follows_failing_call(handler: Code) -> bool:
+def _is_expected(handler: Code) -> bool:
     """In `try { act(); fail() } catch {}` the error is the result that a test expects."""
     attempt = handler.enclosing("try { $...BODY }")
     last = attempt["$...BODY"].items[-1:] if attempt else ()
@@ -167,4 +167,11 @@ def _go_swallows(file: File, check: Code) -> bool:
     results = typed["$RESULTS"].text if typed else ""
     if re.search(rf"[(,]\s*{re.escape(error.text)}\b", results) and body[-1].text == "return":
         return False  # a bare return carries the named result out
+    if not results and (file.path.endswith("_test.go") or _ends_background_work(check)):
+        return False
     return _swallows(file, body, error)
+
+
+def _ends_background_work(check: Code) -> bool:
+    """A goroutine or a serving loop has no caller to tell, and an error is how it learns to stop."""
+    return check.enclosing("go $_", "for { ... }") is not None
