@@ -79,8 +79,11 @@ class Code:
         return self[capture] if capture in self._match.captures else None
 
     def matches(self, *patterns: str) -> Code | None:
-        """Match this very code, inside any parentheses and casts, against the first that fits."""
-        return _first(patterns, [self._match.node.bare()])
+        """Match this very code, inside any parentheses, casts and `;`, against the first that fits."""
+        node = self._match.node.bare()
+        if node.kind == t.STATEMENT and len(node.children) == 1:
+            node = node.children[0].bare()
+        return _first(patterns, [node])
 
     def enclosing(self, *patterns: str) -> Code | None:
         """Return the nearest code around this that matches one of the patterns."""

@@ -32,7 +32,7 @@ def texts(node: Node) -> list[str]:
     """Return the code's text, and the content of the string that it is or stands for."""
     found = []
     for view in views(node):
-        if view.kind in (t.STRING, CONTENT):
+        if view.kind in (t.STRING, t.LABEL, CONTENT):
             found.append(view.value)
         elif view.kind == t.TEMPLATE:
             parts = view.children

@@ -41,7 +41,7 @@ _GENERATORS = r"Random|RandomState|default_rng|NewSource|NewPCG"
 _NOT_DRAWS = r"seed|Seed|[gs]et_?state|Generator|New|NewZipf|NewChaCha8|Read|Text|Prime"
 
 _JAVASCRIPT_CLOCK = _Source(
-    reads=("Date.now()", "performance.now()", "new Date()", "process.hrtime. ...(...)"),
+    reads=("Date.now()", "performance.now()", "new Date()", "process.hrtime.bigint()"),
     controls=(
         "$_.useFakeTimers(...)",
         "$_.setSystemTime(...)",
@@ -147,9 +147,10 @@ def _durations(file: File, read: Code) -> Iterator[Code]:
     stored = read.enclosing("$TARGET = $VALUE")
     for end in [read, *(later_uses(file, stored["$TARGET"]) if stored else ())]:
         difference = end.enclosing(*_DIFFERENCES)
-        if difference and difference["$END"].start == end.start:
-            if _is_moment(file, difference["$START"]):
-                yield difference
+        if difference is None or difference["$END"].start != end.start:
+            continue
+        if _is_moment(file, difference["$START"]):
+            yield difference
 
 
 def _is_compared(file: File, read: Code) -> bool:

@@ -10,6 +10,7 @@ from guardlint_rules._assertions import is_assertion
 from guardlint_rules._names import is_one_of, option, spellings
 
 _RUNNERS = ("it", "test", "specify")
+_FORMS = ("", ". ... .$_", ". ... .$_(...)", ". ... .each`...`")
 _DECLARES = r"\w+(\.(only|concurrent|sequential|serial|each|for|skipIf|runIf|effect|live|scoped))*"
 # Checks of the common frameworks whose names do not say so.
 _JAVASCRIPT_CHECKS = (
@@ -34,12 +35,13 @@ _DEFINITION = "def $NAME(...): $...BODY"
 def test_call_without_assertion(file: File) -> Iterator[Code]:
     extended = [each["$NAME"].text for each in file.find("$NAME = test.extend(...)")]
     runners = [*_RUNNERS, *filter(str.isidentifier, extended)]
-    patterns = [f"{runner}. ...($TITLE, $...REST)" for runner in runners]
-    for test in file.find(*patterns, "Deno.test($TITLE, $...REST)"):
+    callees = [f"{runner}{form}" for runner in runners for form in _FORMS] + ["Deno.test"]
+    for test in file.find(*(f"{callee}($TITLE, $...REST)" for callee in callees)):
         rest = test["$...REST"]
-        if not _plainly_asserts(rest.text) and _declares_test(test):
-            if not re.search(_ONLY_RUNS, test.text) and not _asserts(file, rest, set()):
-                yield file.at((test.start, test["$TITLE"].end))
+        if _plainly_asserts(rest.text) or not _declares_test(test):
+            continue
+        if not re.search(_ONLY_RUNS, test.text) and not _asserts(file, rest, set()):
+            yield file.at((test.start, test["$TITLE"].end))
 
 
 @rule("test-function-without-assertion", literals=["def test"])
@@ -50,9 +52,10 @@ def test_function_without_assertion(file: File) -> Iterator[Code]:
         if _plainly_asserts(found[3].decode(errors="replace")):
             continue
         test = file.at(found.span(2)).enclosing(_DEFINITION)
-        if test and test["$NAME"].start == found.start(2) and _is_collected(test):
-            if not re.search(_ONLY_RUNS, test.text) and not _asserts(file, test, {test}):
-                yield test["$NAME"]
+        if test is None or test["$NAME"].start != found.start(2) or not _is_collected(test):
+            continue
+        if not re.search(_ONLY_RUNS, test.text) and not _asserts(file, test, {test}):
+            yield test["$NAME"]
 
 
 def _plainly_asserts(text: str) -> bool:

@@ -16,19 +16,31 @@ class _Spelling(NamedTuple):
     rethrows: tuple[str, ...]
     # Statements that hand on a $VALUE, or nothing.
     yields: tuple[str, ...]
-    # Matches an empty value, written without spaces.
+    # Matches an empty value that is written without spaces.
     empty: str
+    # A `catch` that names its $ERROR.
+    binds: str = ""
+    # Calls of a $METHOD that take a function as the $HANDLER, and the forms of that function.
+    callbacks: tuple[str, ...] = ()
+    functions: tuple[str, ...] = ()
 
 
+_JVM_EMPTY = (
+    r'null|""|(\w+\.)*(empty\w*|EMPTY\w*|absent|none)(<.*>)?(\(\))?'
+    r"|\w*(List|Set|Map|Stream)\.of\(\)|(new)?\w*(List|Set|Map)(<.*>)?\(\)"
+)
 _JAVASCRIPT = _Spelling(
     rethrows=("throw $_", "Promise.reject(...)"),
     yields=(
-        "return;",
-        "return Promise.resolve();",
+        "return",
+        "return Promise.resolve()",
         "return Promise.resolve($VALUE)",
         "return $VALUE",
     ),
     empty=r"null|undefined|void0|\[\]|\{\}|''|\"\"|``|new(Map|Set|Array)(<.*>)?(\(\))?",
+    binds="catch ($ERROR) { ... }",
+    callbacks=("$_.catch($HANDLER)", "$_.then($_, $HANDLER)"),
+    functions=("($ERROR, ...) => { $...BODY }", "() => { $...BODY }"),
 )
 _SPELLINGS = {
     "typescript": _JAVASCRIPT,
@@ -37,67 +49,116 @@ _SPELLINGS = {
         rethrows=("raise ...",),
         yields=("return", "return $VALUE"),
         empty=r"None|\[\]|\{\}|\(\)|b?''|b?\"\"|(list|dict|set|frozenset|tuple|str)\(\)",
+        binds="except $_ as $ERROR: ...",
     ),
     "go": _Spelling(
         rethrows=("panic(...)",),
         yields=("return", "return $VALUE"),
-        empty=r"((nil|0|false|\"\"|[\w.\[\]*&]+\{\}),)*nil|\"\"|\[\][\w.*]+\{\}|map\[.*\{\}",
+        empty=r'((nil|0|false|""|[\w.\[\]*&]+\{\}),)*nil|""|\[\][\w.*]+\{\}|map\[.*\{\}',
+    ),
+    "java": _Spelling(
+        rethrows=("throw $_;",),
+        yields=("return;", "return $VALUE;"),
+        empty=rf"{_JVM_EMPTY}|new\w+(\[0\]|\[\]\{{\}})",
+        binds="catch ($_ $ERROR) { ... }",
+        callbacks=("$_.exceptionally($HANDLER)",),
+        functions=("($ERROR) -> { $...BODY }",),
+    ),
+    "kotlin": _Spelling(
+        rethrows=("throw $_",),
+        # A block's last expression is its value.
+        yields=("return", "return $VALUE", "$VALUE"),
+        empty=rf"{_JVM_EMPTY}|Unit|\w*([lL]ist|[sS]et|[mM]ap|[aA]rray)Of(<.*>)?\(\)",
+        binds="catch ($ERROR: $_) { ... }",
+        callbacks=(
+            "runCatching(...).getOrElse($HANDLER)",
+            "runCatching(...).onFailure($HANDLER)",
+            "$_.catch($HANDLER)",
+        ),
+        functions=("{ $ERROR -> $...BODY }", "{ $...BODY }"),
     ),
 }
 
 # A call tells someone of the failure if its name has one of these words.
-_REPORTING = frozenset(
-    """
-    log logs logf logln logger logging console print printf println fprint fprintf fprintln
-    stderr traceback trace debug debugf info infof warn warnf warning warnings error errorf
-    errors exception fatal fatalf critical slog klog glog report reporter capture sentry
-    notify alert toast snackbar track metrics telemetry emit reject fail failed failure
-    exit abort skip skipf status assert expect
-    """.split()  # noqa: SIM905
+_REPORTING = (
+    r"log(s|f|ln|ger|ging)?|[sgk]log|timber|console|f?print(f|ln)?|stderr|trace(back)?"
+    r"|(debug|info|warn|error|fatal|skip)f?|warnings?|errors|exception|critical|severe"
+    r"|report(er)?|capture|sentry|notify|alert|toast|snackbar|track|metrics|telemetry|emit"
+    r"|reject|fail(ed|ure)?|exit|abort|interrupt|status|assert|expect"
 )
 _CATCH_ALL = r"(^|[(,\s])(builtins\.)?(Base)?Exception\s*($|[,)])"
-_GO_ERROR = r"(?:e|err\w{0,2}|err[A-Z]\w*|\w+Err(?:or)?)"
+_GO_ERROR = r"e|err\w{0,2}|err[A-Z]\w*|\w+Err(or)?|[a-z]err"
+# Go checks an error every few lines, so the text chooses the checks that are worth a look.
+_GO_CHECK = rb"!= ?nil ?\{(?!\s*(?:return\b.*(?:\berr\b|Errorf|errors\.)|[tb]\.(?:Fatal|Error)))"
 
 
-@rule("swallowing-catch", literals=["catch"])
+@rule("swallowing-catch", literals=["catch", ".then", "exceptionally", "runCatching"])
 def swallowing_catch(file: File) -> Iterator[Code]:
     for handler in file.find("catch { $...BODY }"):
-        caught = handler.matches("catch ($ERROR) { ... }")
-        error = caught and caught["$ERROR"]
-        if _swallows(file, handler["$...BODY"].items, error) and not _is_expected(handler):
+        if _handler_swallows(file, handler) and not _is_expected(handler):
             yield handler
-    for call in file.find("$_.catch($HANDLER)"):
-        if _callback_swallows(file, call["$HANDLER"]):
-            method = call.matches("$_.$METHOD(...)") or call
-            yield file.at(((method.get("$METHOD") or call).start, call.end))
+    for call in file.find(*_SPELLINGS[file.language].callbacks):
+        if _callback_swallows(file, call["$HANDLER"]) and (
+            named := call.matches("$_.$METHOD(...)")
+        ):
+            yield file.at((named["$METHOD"].start, call.end))
 
 
-@rule("swallowing-except", literals=["except:", "except :", "Exception"])
+@rule(
+    "swallowing-except",
+    literals=["except:", "except :", " Exception", "(Exception", "BaseException"],
+)
 def swallowing_except(file: File) -> Iterator[Code]:
     for handler in file.find("except: $...BODY", "except $TYPE: $...BODY"):
         kind = handler.get("$TYPE")
-        if kind is None or re.search(_CATCH_ALL, kind.text):
-            caught = handler.matches("except $_ as $ERROR: ...")
-            if _swallows(file, handler["$...BODY"].items, caught and caught["$ERROR"]):
-                yield handler
+        if (kind is None or re.search(_CATCH_ALL, kind.text)) and _handler_swallows(file, handler):
+            yield handler
     yield from file.find("contextlib.suppress(..., Exception, ...)")
     yield from file.find("contextlib.suppress(..., BaseException, ...)")
 
 
-@rule("swallowing-error-check", literals=["!= nil", "!=nil", "nil !="])
+@rule("swallowing-error-check", literals=["!= nil", "!=nil"])
 def swallowing_error_check(file: File) -> Iterator[Code]:
-    # Go checks an error every few lines, so the text chooses the checks that are worth a look.
-    checks = rf"(?<![\w.])(?:{_GO_ERROR}\s*!=\s*nil|nil\s*!=\s*{_GO_ERROR})\s*\{{"
-    passed_on = rb"\s*(?:return\b.*(?:\berr\b|Errorf|errors\.)|\w+\.Fatal)"
-    for found in re.finditer(checks.encode() + rb"(?!%b)" % passed_on, file.data):
-        check = file.at(found.span()).enclosing(
-            "if $ERROR != nil { $...BODY }", "if nil != $ERROR { $...BODY }"
-        )
-        if check and check["$ERROR"].start in range(*found.span()) and _go_swallows(file, check):
-            yield check
+    for found in re.finditer(_GO_CHECK, file.data):
+        name = re.search(rb"[\w.]*(?= ?$)", file.data[max(0, found.start() - 60) : found.start()])
+        if name and re.fullmatch(_GO_ERROR, name[0].decode()):
+            check = file.at(found.span()).enclosing("if $ERROR != nil { $...BODY }")
+            if check and check["$ERROR"].end + 1 >= found.start() and _go_swallows(file, check):
+                yield check
 
 
-def _swallows(file: File, body: Sequence[Code], error: Code | None) -> bool:
+def _handler_swallows(file: File, handler: Code) -> bool:
+    caught = handler.matches(_SPELLINGS[file.language].binds)
+    return _swallows(file, handler["$...BODY"].items, caught["$ERROR"].text if caught else "")
+
+
+def _callback_swallows(file: File, callback: Code) -> bool:
+    forms = _SPELLINGS[file.language].functions
+    function = (callback.definition or callback).matches(*forms)
+    if function is None:
+        return is_one_of(callback, ["noop"])
+    error = function.get("$ERROR")
+    return _swallows(file, function["$...BODY"].items, error.text if error else "it arguments")
+
+
+def _go_swallows(file: File, check: Code) -> bool:
+    body, error = check["$...BODY"].items, check["$ERROR"].text
+    if not body:
+        return check.matches("if ... {} else { ... }") is None
+    if not _swallows(file, body, error):
+        return False
+    function = check.enclosing("func(...) { ... }")
+    typed = function and function.matches("func(...) $RESULTS { ... }")
+    if typed is None:
+        # A goroutine or a serving loop has no caller to tell, and an error is how it learns to stop.
+        return not (file.path.endswith("_test.go") or check.enclosing("go $_", "for { ... }"))
+    # A bare return carries a named result out.
+    named = re.search(rf"[(,]\s*{error}\b", typed["$RESULTS"].text)
+    return not (named and body[-1].text == "return")
+
+
+def _swallows(file: File, body: Sequence[Code], binding: str) -> bool:
+    """Say whether a handler's statements drop the error, which the names in `binding` hold."""
     spelling = _SPELLINGS[file.language]
     reporters = option(file, "reporters")
     acts = [each for each in body if not _does_nothing(each, logs=bool(reporters))]
@@ -108,21 +169,24 @@ def _swallows(file: File, body: Sequence[Code], error: Code | None) -> bool:
     callees = [call["$CALLED"] for each in body for call in each.find("$CALLED(...)")]
     if reporters:
         return not any(is_one_of(callee, reporters) for callee in callees)
-    if any(_REPORTING & words(callee) for callee in callees):
+    if any(re.fullmatch(_REPORTING, word) for callee in callees for word in words(callee)):
         return False
-    return not (error and any(_mentions(statement, error) for statement in body))
+    names = set(re.findall(r"[\w$]+", binding)) - {"_"}
+    return not any(each.text in names for statement in body for each in statement.find("$NAME"))
 
 
 def _does_nothing(statement: Code, logs: bool) -> bool:
     """Say whether this is a placeholder or, where `logs` count for nothing, a line in a log."""
-    if re.fullmatch(r"(?s)pass|\.\.\.|(['\"]).*\1;?", statement.text):
+    if re.fullmatch(r"(?s)pass|\.\.\.|;|(\"\"\"|''').*\1", statement.text):
         return True
-    return logs and bool(re.match(r"(?i)[\w.]*(console|log|print)[\w.]*\(", statement.text))
+    return logs and bool(
+        re.match(r"(?i)([\w.]*\.)?(console|_?log(ger|ging)?\b|print)[\w.]*\(", statement.text)
+    )
 
 
 def _yields_nothing(last: Code, spelling: _Spelling, alone: bool) -> bool:
     """After other steps, a bare `return` or an assignment is part of a recovery."""
-    found = last.matches(*spelling.yields, *(["$_ = $VALUE"] if alone else []))
+    found = last.matches(*(["$_ = $VALUE"] if alone else []), *spelling.yields)
     if found is None:
         return False
     value = found.get("$VALUE")
@@ -130,48 +194,12 @@ def _yields_nothing(last: Code, spelling: _Spelling, alone: bool) -> bool:
 
 
 def _is_empty(value: Code, spelling: _Spelling) -> bool:
-    bare = value.matches("$VALUE") or value
-    return bool(re.fullmatch(spelling.empty, re.sub(r"(?<!['\"`\s])\s+", "", bare.text)))
-
-
-def _mentions(code: Code, error: Code) -> bool:
-    """Say whether code uses the error, or any name that it was destructured into."""
-    names = set(re.findall(r"[\w$]+", error.text)) - {"_"}
-    return any(each.text in names for each in code.find("$NAME"))
-
-
-def _callback_swallows(file: File, callback: Code) -> bool:
-    function = callback.matches("($ERROR, ...) => { $...BODY }", "() => { $...BODY }")
-    if function:
-        return _swallows(file, function["$...BODY"].items, function.get("$ERROR"))
-    if definition := callback.definition:
-        return definition.matches("(...) => { ... }") is not None and _callback_swallows(
-            file, definition
-        )
-    return is_one_of(callback, ["noop"])
+    text = (value.matches("$VALUE") or value).text
+    return re.fullmatch(spelling.empty, re.sub(r"(?<!['\"`\s])\s+", "", text)) is not None
 
 
 def _is_expected(handler: Code) -> bool:
     """In `try { act(); fail() } catch {}` the error is the result that a test expects."""
-    attempt = handler.enclosing("try { $...BODY }")
+    attempt = handler.enclosing("try { $...BODY } catch { ... }")
     last = attempt["$...BODY"].items[-1:] if attempt else ()
-    return any(re.match(r"([\w.]+\.)?(fail|unreachable)\(", each.text) for each in last)
-
-
-def _go_swallows(file: File, check: Code) -> bool:
-    body, error = check["$...BODY"].items, check["$ERROR"]
-    if not body:
-        return check.matches("if ... {} else { ... }") is None
-    function = check.enclosing("func(...) { ... }")
-    typed = function and function.matches("func(...) $RESULTS { ... }")
-    results = typed["$RESULTS"].text if typed else ""
-    if re.search(rf"[(,]\s*{re.escape(error.text)}\b", results) and body[-1].text == "return":
-        return False  # a bare return carries the named result out
-    if not results and (file.path.endswith("_test.go") or _ends_background_work(check)):
-        return False
-    return _swallows(file, body, error)
-
-
-def _ends_background_work(check: Code) -> bool:
-    """A goroutine or a serving loop has no caller to tell, and an error is how it learns to stop."""
-    return check.enclosing("go $_", "for { ... }") is not None
+    return any(re.match(r"([\w.]+\.)?(fail\w*|unreachable)\(", each.text) for each in last)
