@@ -12,6 +12,7 @@ from lsprotocol import types
 from editor import Editor, codes, span
 from harness import REPOSITORY, lesson
 
+REGION = ("startLine", "startColumn", "endLine", "endColumn")
 NO_OLD = lesson(
     {
         "languages": ["python", "typescript"],
@@ -76,8 +77,11 @@ def test_the_editor_json_and_sarif_give_the_same_findings_on_the_demo(editor, pr
     done = project.run("check", "--format", "json", "--also", "sarif=../out.sarif")
     in_json = sorted(tuple(map(each.get, keys)) for each in json.loads(done.stdout)["findings"])
     in_sarif = sorted(
-        (unquote(place["artifactLocation"]["uri"]), result["ruleId"])
-        + tuple(map(place["region"].get, ("startLine", "startColumn", "endLine", "endColumn")))
+        (
+            unquote(place["artifactLocation"]["uri"]),
+            result["ruleId"],
+            *map(place["region"].get, REGION),
+        )
         for result in json.loads(project.read("../out.sarif"))["runs"][0]["results"]
         for place in [result["locations"][0]["physicalLocation"]]
     )

@@ -107,6 +107,9 @@ def _initialize(ls: Server, params: types.InitializeParams) -> None:
             ls.documents.trusted.append(path.resolve())
         else:
             ls.say(f"`{folder}` in `trustedFolders` is ignored. Give an absolute path.")
+    if not ls.can("text_document.diagnostic"):
+        # Neovim pulls wherever that is on offer, even when it has asked to be pushed to.
+        ls.protocol.fm.feature_options[types.TEXT_DOCUMENT_DIAGNOSTIC] = None
     _read_folders(ls)
     ls.watcher = asyncio.ensure_future(_watch(ls))
 

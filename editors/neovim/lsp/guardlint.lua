@@ -1,0 +1,17 @@
+-- Neovim 0.11 or later. Copy to ~/.config/nvim/lsp/, and put vim.lsp.enable('guardlint') in init.lua.
+return {
+  cmd = { 'guardlint', 'lsp' },
+  filetypes = {
+    'bash', 'go', 'java', 'javascript', 'javascriptreact', 'json', 'jsonc', 'kotlin', 'markdown',
+    'python', 'sh', 'sql', 'typescript', 'typescriptreact', 'yaml', 'zsh',
+  },
+  root_markers = { 'guardlint.toml', '.git' },
+  init_options = {
+    -- Projects in these folders may load their plugins, which is to run their code.
+    trustedFolders = {},
+  },
+  before_init = function(params)
+    -- Neovim 0.11 cannot be told to pull again after a lesson has changed, so let the server push.
+    params.capabilities.textDocument.diagnostic = nil
+  end,
+}
