@@ -23,6 +23,7 @@ class Aliased(Node):
     """A copy of `original` that stands where an alias brings it in."""
 
     __slots__ = ("original",)
+    is_copy = True
 
     def __init__(self, original: Node, start: int, end: int) -> None:
         super().__init__(original.source, original.kind, start, end, original.value, original.role)

@@ -11,16 +11,18 @@ import re
 from typing import NamedTuple
 
 from guardlint.syntax.language import Span
+from guardlint.syntax.tree import UNKNOWN
 
 _PRIVATE = "".join(chr(0xE000 + byte) for byte in range(256))
 _PRINTABLE = "".join(
     chr(byte) if 32 <= byte < 127 or byte in b"\t\n\r" else _PRIVATE[byte] for byte in range(256)
 )
 _COMMENT = r"\{\{-? ?/\*(?:(?!\{\{-? ?/\*).)*?\*/ ?-?\}\}|(?<![^\s])\{#(?:(?!\{#).)*?#\}"
+_QUOTED = r"\"(?:[^\"\\\n]|\\.)*+\"|`[^`]{0,2000}+`"
 # A quote right after the braces ends a string that merely holds them.
 _ACTION = (
-    rf"{_COMMENT}|\{{\{{(?![\"'][\s,\]])(?:\"[^\"\n]*\"|(?!\{{\{{)[^\"])*?\}}\}}"
-    r"|\{\{(?:(?!\{\{)[^\n\"'])*?\}\}|\{%[-+\s](?:(?!\{%).)*?%\}|<%(?:(?!<%).)*?%>"
+    rf"{_COMMENT}|\{{\{{(?![\"'][\s,\]])(?:{_QUOTED}|(?!\{{\{{)[^\"`])*?\}}\}}"
+    r"|\{%[-+\s](?:(?!\{%).)*?%\}|<%(?:(?!<%).)*?%>"
 )
 _ACTIONS = rf"(?s)(?<![^\r\n])[ \t]*#[^\r\n]*|((?:{_ACTION})(?:[ \t]*(?:{_ACTION}))*)"
 # Actions that put no text in their place.
@@ -28,14 +30,17 @@ _SILENT = (
     r"\{[%#]|<%[^=]|\{\{[-\s]*(?:/\*|\$\w+(?:\s*,\s*\$\w+)?\s*:?="
     r"|(?:if|else|end|range|with|define|block|fail|break|continue)\b)"
 )
+# One branch of a condition often gives an empty collection, and the other its entries.
+_EMPTY_BRANCH = r"(?m)^[ \t]*(?:\{\}|\[\])(?=\s*\{\{-? ?(?:else|end)\b)"
 
 
 class Splice(NamedTuple):
-    """An action that puts whole lines in its place."""
+    """Lines whose entries are not known: an action gives them, or they did not parse."""
 
     start: int
     end: int
     indent: int
+    kind: str = UNKNOWN
 
 
 class Masked(NamedTuple):
@@ -53,6 +58,7 @@ def masked(data: bytes) -> Masked:
     result = Masked(text, [], [])
     if not any(opening in text for opening in ("{{", "{%", "{#", "<%")):
         return result
+    text = re.sub(_EMPTY_BRANCH, lambda empty: "\n" * len(empty[0]), text)
     pieces, at = [], 0
     for run in re.finditer(_ACTIONS, text):
         if run[1]:
@@ -82,7 +88,10 @@ def _takes_lines(run: re.Match[str], result: Masked) -> bool:
     )
     if not re.compile(r"[ \t]*(?:[\r\n]|\Z)|[ \t]+#").match(text, end):
         return False
-    before = re.split(r"[\r\n]", text[max(0, start - 200) : start])[-1]
+    above = text[max(0, start - 200) : start]
+    before = re.split(r"[\r\n]", above)[-1]
+    if before and run[1].startswith("{%") and re.search(r"\s[|>][-+]?\s+\Z", above):
+        return False  # Ansible's block scalars take their indentation from such a line
     if all(re.match(_SILENT, action[0]) for action in actions):
         return True
     indent = re.search(r"\b(n?)indent\s+(\d{1,3})\b", run[1])

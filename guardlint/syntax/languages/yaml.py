@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -20,12 +21,13 @@ from guardlint.syntax.languages._data import (
     string_kind,
     too_deep,
 )
-from guardlint.syntax.languages._yaml_templates import masked, unmasked
+from guardlint.syntax.languages._yaml_templates import Splice, masked, unmasked
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
 MERGE = "<<"
 _MOST_ALIASED = 300_000
+_MOST_BROKEN_ENTRIES = 8
 _DOCUMENT = r"(?<![^\r\n])(?:%(?:YAML|TAG) [^\r\n]*\s+){0,9}---(?!\S)"
 _PROPERTIES = r"(?:[&!][^\s,\]}]*(?:\s+#[^\r\n]*)*\s*)*"
 
@@ -84,23 +86,35 @@ class _Open(NamedTuple):
 class _Builder:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.text, splices, self.template_comments = masked(source.data)
-        self.splices = deque(splices)
+        self.text, self.templates, self.template_comments = masked(source.data)
+        # Those of the current document that have no node yet.
+        self.splices: deque[Splice] = deque()
         # The spans in which `#` starts no comment.
         self.scalars: list[Span] = []
         self.anchors: dict[str, Node] = {}
         self.aliased = 0
 
     def values(self, start: int, end: int) -> list[Node]:
-        """Return the value of the document between two offsets."""
+        """Return the value of the document between two offsets, less the entries that are broken."""
         import yaml
 
-        while self.splices and self.splices[0].start < start:
-            self.splices.popleft()
-        try:
-            return list(self._values(yaml.parse(self.text[start:end], yaml.CBaseLoader), start))
-        except yaml.YAMLError:
-            return [Node(self.source, t.ERROR, start, end)]
+        first, last = (bisect_left(self.templates, (at,)) for at in (start, end))
+        text, scalars = self.text[start:end], len(self.scalars)
+        broken: list[Splice] = []
+        while len(broken) <= _MOST_BROKEN_ENTRIES:
+            self.splices = deque(sorted([*self.templates[first:last], *broken]))
+            try:
+                values = list(self._values(yaml.parse(text, yaml.CBaseLoader), start))
+            except yaml.MarkedYAMLError as error:
+                del self.scalars[scalars:]
+                at, to, indent = _broken_entry(text, error)
+                broken.append(Splice(start + at, start + to, indent, t.ERROR))
+                text = text[: at - indent].ljust(to, "\n") + text[to:]
+                continue
+            if not broken or _shows(values, broken):
+                return values
+            break
+        return [Node(self.source, t.ERROR, start, end)]
 
     def _values(self, events: Iterator[Any], base: int) -> Iterator[Node]:
         stack: list[_Open] = []
@@ -164,7 +178,7 @@ class _Builder:
         if splice.indent <= self._column(parent):
             self.splices.appendleft(splice)  # it may as well give the next keys
         start = start if start < end else splice.start
-        return Node(self.source, t.UNKNOWN, start, splice.end, self.source.text(start, splice.end))
+        return self._unknown(splice._replace(start=start))
 
     def _splice(self, parent: _Open, before: int, closing: bool) -> None:
         """Add the entries that templates give: an unknown item, or a merge of unknown keys."""
@@ -173,12 +187,15 @@ class _Builder:
         while self.splices and self.splices[0].start < before:
             if closing and self.splices[0].indent < self._column(parent):
                 return
-            start, end, _ = self.splices.popleft()
-            if start >= (parent.parts[-1].end if parent.parts else 0):
+            node = self._unknown(self.splices.popleft())
+            if node.start >= (parent.parts[-1].end if parent.parts else 0):
                 if parent.kind == t.OBJECT:
-                    parent.parts.append(Node(self.source, t.LABEL, start, start, MERGE))
-                text = self.source.text(start, end)
-                parent.parts.append(Node(self.source, t.UNKNOWN, start, end, text))
+                    parent.parts.append(Node(self.source, t.LABEL, node.start, node.start, MERGE))
+                parent.parts.append(node)
+
+    def _unknown(self, splice: Splice) -> Node:
+        start, end, _, kind = splice
+        return Node(self.source, kind, start, end, self.source.text(start, end))
 
     def _column(self, collection: _Open) -> int:
         return int(collection.event.end_mark.column)
@@ -211,6 +228,23 @@ class _Builder:
         if kind == t.OBJECT:
             parts = _merged(list(map(pair, parts[::2], parts[1::2])))
         return Node(self.source, kind, start, end, children=parts)
+
+
+def _broken_entry(text: str, error: Any) -> tuple[int, int, int]:
+    """Return the span of the line at fault with all that is indented below it, and its indent."""
+    # A quote or a bracket that is left open is noticed long after the line that opens it.
+    opened = error.context_mark and "parsing a block" not in error.context
+    at = (error.context_mark if opened else error.problem_mark).index
+    line = max(text.rfind("\n", 0, at), text.rfind("\r", 0, at)) + 1
+    indent = len(text[line:at]) - len(text[line:at].lstrip(" "))
+    entry = re.compile(rf"[^\r\n]*(?:\s*[\r\n](?: {{{indent + 1}}}|\t)[^\r\n]*)*").match(text, line)
+    return line + indent, entry.end() if entry else len(text), indent
+
+
+def _shows(values: list[Node], broken: list[Splice]) -> bool:
+    """Say whether each broken entry has a node, so that nothing is skipped in silence."""
+    ends = {node.end for value in values for node in value.walk() if node.kind == t.ERROR}
+    return all(entry.end in ends for entry in broken)
 
 
 def _merged(pairs: list[Node]) -> list[Node]:
