@@ -141,7 +141,7 @@ def test_a_refusal_is_stored_and_has_one_retry(project, tmp_path):
 
     def ask(*flags):
         done = project.run("gate", "--commit", "HEAD", *flags)
-        return done.returncode, len(runs.read_text()), "stored" in done.stdout, done.stdout
+        return done.returncode, len(runs.read_text()), "stored refusal" in done.stdout, done.stdout
 
     assert ask()[:3] == (1, 1, False)
     assert ask()[:3] == (1, 1, True)
@@ -190,3 +190,15 @@ def test_a_damaged_record_is_no_clean_slate(project):
     project.write({f".git/guardlint/refusals/{commit}.json": "{"})
     done = project.run("gate", "--commit", "HEAD")
     assert (done.returncode, "damaged" in done.stderr) == (2, True)
+
+
+def test_metrics_read_the_report_that_a_verifier_writes_and_a_refusal_keeps_it(project):
+    top = 'builtin = false\n[metrics]\nmypy = "out/mypy.txt"'
+    files = {".gitignore": "out/\n", "said.txt": "Success: no issues found in 1 source file\n"}
+    start(project, "mkdir -p out; cp said.txt out/mypy.txt", top=top, files=files)
+    assert project.run("gate").returncode == 0
+    error = "app.py:1: error: Wrong  [misc]\nFound 1 error in 1 file (checked 1 source file)\n"
+    project.write({"said.txt": error}).commit()
+    for _ in range(2):
+        found = project.json("gate", "--commit", "HEAD")["findings"]
+        assert [each["lesson"] for each in found] == ["reported-errors"]

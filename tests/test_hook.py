@@ -102,6 +102,9 @@ def test_an_edit_is_not_blamed_for_what_was_committed_before(project):
     assert agent.edit("app.py", f"import os\n{BAD}") == ""
     text = agent.edit("app.py", f"{BAD}risky(2)\n")
     assert ("risky(2)" in text, "risky(1)" in text) == (True, False)
+    assert agent.edit("app.py", f"import os\n{BAD}pass\n{BAD}").count("app.py:") == 1
+    project.write({"app.py": f"pass\n{BAD}"}).commit()
+    assert agent.edit("app.py", f"{BAD}pass\n{BAD}").endswith("instead.\n  app.py:1:1: risky(1)")
 
 
 def test_what_is_not_an_edit_of_this_project_gets_silence(project):

@@ -93,9 +93,18 @@ async def add_lesson(
     picks one of them.
     """
     options = {
-        "bad": bad, "good": good, "from-commit": from_commit, "pattern": pattern,
-        "advice": advice, "not": spare, "language": language, "id": id, "title": title,
-        "instruction": instruction, "candidate": str(candidate), "dry-run": dry_run,
+        "bad": bad,
+        "good": good,
+        "from-commit": from_commit,
+        "pattern": pattern,
+        "advice": advice,
+        "not": spare,
+        "language": language,
+        "id": id,
+        "title": title,
+        "instruction": instruction,
+        "candidate": str(candidate),
+        "dry-run": dry_run,
     }
     _, result = await _run("add-lesson", options, paths or ())
     for each in result["candidates"]:

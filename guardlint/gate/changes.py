@@ -8,9 +8,8 @@ from guardlint.project.git import GitError, git, split_names, top_level
 
 
 def changed_files(folder: Path, base: str) -> list[str]:
-    """Name what differs below a folder since it forked from `base`, untracked files included."""
-    fork = git(folder, "merge-base", base, "HEAD").decode().strip()
-    differing = git(folder, "diff", "--name-only", "--no-renames", "--relative", "-z", fork, "--")
+    """Name what differs below a folder from a commit, untracked files included."""
+    differing = git(folder, "diff", "--name-only", "--no-renames", "--relative", "-z", base, "--")
     untracked = git(folder, "ls-files", "-z", "--others", "--exclude-standard")
     return sorted(set(split_names(differing + untracked)))
 

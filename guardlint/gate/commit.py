@@ -14,13 +14,21 @@ from typing import Any, NamedTuple
 from guardlint.engine.identity import digest
 from guardlint.gate import state
 from guardlint.gate.checkout import borrow, checkout, installed_dependencies, own_code_first
-from guardlint.gate.run import Announce, Verdict, missing_verifiers, require_verifiers, run_gate
+from guardlint.gate.run import (
+    Announce,
+    Verdict,
+    metric_reports,
+    missing_verifiers,
+    require_verifiers,
+    run_gate,
+)
 from guardlint.gate.verifiers import Result, verify
 from guardlint.model import GuardlintError
 from guardlint.project.files import WorkTree
 from guardlint.project.gate_settings import Verifier, read_gate
 from guardlint.project.git import commit_of, top_level
 from guardlint.project.project import Project, load_project
+from guardlint.project.writes import write_file
 
 _SETUP_SECONDS = 1800
 
@@ -73,13 +81,8 @@ def judge_commit(
         if verifiers_required:
             require_verifiers(project)
         runner = _Runner(project, top, folder, record, attempts, announce)
-        verdict = run_gate(project, base=base, allow_weakening=allow_weakening, run=runner.run)
+        verdict = runner.gate(base, allow_weakening)
         advice = missing_verifiers(project)
-    # Another base must not skip a verifier that has failed on this commit.
-    failed = {name: each for name, each in attempts[-1].results.items() if each.status == "failed"}
-    verdict = verdict._replace(results=[failed.get(each.name, each) for each in verdict.results])
-    if verdict.exit_code() == 1 or record.exists():
-        runner.save()
     kept = attempts if record.exists() else []
     return CommitVerdict(commit, verdict, kept, stored, runner.borrowed, advice)
 
@@ -100,7 +103,22 @@ class _Runner:
         self.record, self.attempts, self.announce = record, attempts, announce
         self.borrowed: list[str] = []
 
-    def run(self, verifier: Verifier) -> Result:
+    def gate(self, base: str, allow_weakening: bool) -> Verdict:
+        verdict = run_gate(
+            self.project,
+            base=base,
+            allow_weakening=allow_weakening,
+            run=self._run,
+            gather_reports=self._gather_reports,
+        )
+        # Another base must not skip a verifier that has failed on this commit.
+        failed = {r.name: r for r in self.attempts[-1].results.values() if r.status == "failed"}
+        verdict = verdict._replace(results=[failed.get(r.name, r) for r in verdict.results])
+        if verdict.exit_code() == 1 or self.record.exists():
+            self._save()
+        return verdict
+
+    def _run(self, verifier: Verifier) -> Result:
         results = self.attempts[-1].results
         if verifier.name not in results:
             variables = self._variables
@@ -108,11 +126,31 @@ class _Runner:
             results[verifier.name] = verify(verifier, self.project.root, variables)
             # At once, so that interrupting the gate does not undo a failure.
             if results[verifier.name].status == "failed":
-                self.save()
+                self._save()
         return results[verifier.name]
 
-    def save(self) -> None:
+    def _gather_reports(self) -> None:
+        """Supply the metrics' reports that no verifier wrote: the stored ones, or the work tree's."""
+        for report, kept in self._reports().items():
+            name = os.path.relpath(report, self.folder)
+            source = kept if kept.is_file() else self.top / name
+            if not report.exists() and source.is_file():
+                write_file(report, source.read_bytes())
+                self.borrowed += [] if source == kept else [name]
+
+    def _reports(self) -> dict[Path, Path]:
+        """Return each report in the checkout, and where a refusal keeps its copy."""
+        kept = self.record.with_suffix(f".{len(self.attempts)}.reports")
+        paths = ((self.project.root / name).resolve() for name in metric_reports(self.project))
+        return {
+            p: kept / p.relative_to(self.folder) for p in paths if p.is_relative_to(self.folder)
+        }
+
+    def _save(self) -> None:
         state.store(self.record, attempts=list(map(attempt_object, self.attempts)))
+        for report, kept in self._reports().items():
+            if report.is_file():
+                write_file(kept, report.read_bytes())
 
     @cached_property
     def _variables(self) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from guardlint.engine.scope import in_globs
@@ -14,6 +15,8 @@ from guardlint.project.project import Project
 from guardlint.project.proofs import Proof, prove
 from guardlint.project.proposals import propose_verifiers, verifiers_toml
 from guardlint.project.settings import FILE
+from guardlint.ratchet.change.base import merge_base
+from guardlint.ratchet.metrics.settings import read_metrics
 from guardlint.ratchet.verdict import judge
 
 # Told the name of each verifier as it starts.
@@ -38,15 +41,18 @@ def run_gate(
     base: str = "",
     allow_weakening: bool = False,
     run: Callable[[Verifier], Result] | None = None,
+    gather_reports: Callable[[], None] = lambda: None,
 ) -> Verdict:
     """Take every step, even after one has failed, so that one run names all there is to mend."""
     verifiers = read_gate(project.settings.table).verifiers
     # The built-in lessons are proved before each release, and a project could not mend them.
     own = [lesson for lesson in project.lessons if lesson.origin in ("project", "plugin")]
     proofs = prove(project, own)
-    report = judge(project, base=base, allow_weakening=allow_weakening)
+    check = partial(judge, project, base=base, allow_weakening=allow_weakening)
+    # A verifier is what writes the reports that metrics read, so then the check comes last.
+    report = None if metric_reports(project) else check()
     narrowed = base and any(verifier.paths for verifier in verifiers)
-    changed = changed_files(project.root, base) if narrowed else None
+    changed = changed_files(project.root, merge_base(project, base)) if narrowed else None
     run = run or (lambda verifier: verify(verifier, project.root))
     results = [
         run(verifier)
@@ -54,7 +60,12 @@ def run_gate(
         else Result(verifier.name, verifier.command, "skipped", "none of its paths changed")
         for verifier in verifiers
     ]
-    return Verdict(proofs, report, results)
+    gather_reports()
+    return Verdict(proofs, report or check(), results)
+
+
+def metric_reports(project: Project) -> list[str]:
+    return [path for metric in read_metrics(project.settings) for path in metric.reports]
 
 
 def is_due(verifier: Verifier, changed: Sequence[str] | None) -> bool:
