@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from posixpath import dirname, join, normpath
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote, urlsplit
@@ -43,9 +43,12 @@ class Unusable(Exception):
 def reported(project: Project, metric: Metric) -> dict[str, list[tuple[int, str]]]:
     """Return the line and the text of each error, by the file's name from the project's root."""
     found: dict[str, list[tuple[int, str]]] = {}
+    own = set(project.files.names)
     for report in metric.reports:
         errors = read_report(project, report, lambda text: list(_READERS[metric.key](text)))
-        names = {path: _name(project, report, path) for path in {error.path for error in errors}}
+        names = {
+            path: _name(project, own, report, path) for path in {error.path for error in errors}
+        }
         for path, line, text in errors:
             found.setdefault(names[path], []).append((line, text))
     return {name: sorted(errors) for name, errors in found.items()}
@@ -65,7 +68,7 @@ def read_report(project: Project, name: str, read: Callable[[str], Result]) -> R
         raise GuardlintError(getattr(error, "cause", str(error)), name) from None
 
 
-def _name(project: Project, report: str, path: str) -> str:
+def _name(project: Project, own: Collection[str], report: str, path: str) -> str:
     """A tool may have run in the report's folder or in one above it, or on another machine."""
     path = normpath(path.replace("\\", "/"))
     if re.match(r"/|[A-Za-z]:/", path):
@@ -78,8 +81,7 @@ def _name(project: Project, report: str, path: str) -> str:
             choices.append(normpath(join(folder, path)))
             folder = dirname(folder)
         choices.append(path)
-    own = (name for name in choices if not name.startswith("../") and project.files.is_file(name))
-    return next(own, path)
+    return next((name for name in choices if name in own), path)
 
 
 def _tsc(text: str) -> Iterator[_Error]:
