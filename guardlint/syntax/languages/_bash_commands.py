@@ -119,7 +119,8 @@ class _Sorter:
 
     def _operand(self, word: Node, place: int) -> bool:
         """Add an operand, and say whether it is a subcommand that the tables know."""
-        is_script = place == 1 and (self.name == "trap" or self._is_shell() and "-c" in self.given)
+        runs = self.name == "trap" or (self._is_shell() and "-c" in self.given)
+        is_script = runs and place == 1
         self.children.append(self._with_script(word, "") if is_script else copied(word))
         longer = f"{self.name} {word.value}"
         if word.kind != t.STRING or place > 1 or not programs.is_known(longer):
@@ -213,10 +214,10 @@ def _program(word: Node) -> Node:
     text = last.value
     if last.kind == EXPANSION and (default := re.fullmatch(r"\$\{\w+:?[-=]([\w./-]+)\}", text)):
         text = default[1]
-    elif word.kind != t.STRING and not (last.kind == t.TEXT and "/" in text):
-        return copied(word)
-    elif any(piece.kind == HOLE for piece in word.children):
-        return copied(word)
+    elif word.kind != t.STRING:
+        has_hole = any(piece.kind == HOLE for piece in word.children)
+        if has_hole or last.kind != t.TEXT or "/" not in text:
+            return copied(word)
     name = text.rpartition("/")[2].removesuffix(".exe")
     return Node(word.source, t.STRING, word.start, word.end, name)
 

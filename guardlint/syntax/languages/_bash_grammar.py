@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import TYPE_CHECKING
 
 from guardlint.syntax.grammar import Grammar
+from guardlint.syntax.source import Source
 
 if TYPE_CHECKING:
     import tree_sitter as ts
@@ -14,23 +16,76 @@ if TYPE_CHECKING:
 TEMPLATED = r"\$\{\{(?:[^{}]|\{[^{}]*\})*\}\}"
 # The grammar's scanner crashes on some characters beyond ASCII, and none of them is syntax.
 _ASCII = bytes(range(128)) + b"x" * 128
+_ONE_LINE = ("command", "redirected_statement", "file_redirect", "declaration_command")
+_MOST_PARSES = 20
+_RESPELLINGS = (
+    # An escaped character is plain text, but `'\'` holds none and `<<\EOF` names a delimiter.
+    (rb"(?<!<<)(?<!<<-)(?<!<< )\\[^'\n]", b"xx"),
+    # `[` is an ordinary command, and the grammar's own reading of it fails on many arguments.
+    (rb"(?<![^\s;&|(!`])\[(?=\s)|(?<=\s)\](?![^\s;&|)`])", b"x"),
+    (rb"(\bfor +\w+) (?= *do\b)", rb"\1;"),
+    (rb"\btime(?= +(?:\{|while|until|for|if)\s)", b"    "),
+    # The grammar drops a `-` before a redirection.
+    (rb"(?<= )-(?= +\d*[<>])", b"x"),
+)
+_SIMPLIFIED = (
+    (rb"\$\{(?:[^{}$`'\"\n]|\$\w|\$\{[^{}`'\"\n]*\}|\"[^\"`(\n]*\"|'[^'\n]*')+\}", b"${", b"}"),
+    (rb"\$\(\((?:[^()'\"`\n]|\([^()'\"`\n]*\))+\)\)", b"${", b"}"),
+    (rb"\[\[ (?:(?!\$\(|\]\]\s)[^`\n]){1,400}? \]\]", b"[[ ", b" ]]"),
+    (rb"(?<= )''(?=[\s;)])", b"", b""),
+    (rb"<>", b"<", b""),
+    (rb"(?<=\s)(?:==|=~)(?=\s)(?![^\n]*\]\])", b"", b""),
+)
 _HEREDOC = rb"(?<!<)<<(-?)[ \t]*(['\"\\]?)([\w.-]+)['\"]?"
+
+
+def raw_tree(source: Source) -> ts.Node:
+    """Return the grammar's tree, in which each command ends where its line does."""
+    parsed = source
+    for _ in range(_MOST_PARSES):
+        root: ts.Node = GRAMMAR.parse(parsed).raw
+        source.memo["tree"] = parsed.memo["tree"]
+        ends = _missed_ends(root, parsed.data)
+        if not ends:
+            break
+        data = bytearray(parsed.data)
+        for at in ends:
+            data[at] = ord(";")
+        parsed = Source(source.path, bytes(data), source.language)
+    return root
+
+
+def _missed_ends(root: ts.Node, data: bytes) -> list[int]:
+    """After `a | b | c` or `a=1 b=2`, the grammar may read the next line as more of the command."""
+    first: dict[int, int] = {}
+    for line_end in re.finditer(rb"(?<![\\\r\n])[\r\n]", data):
+        at = line_end.start()
+        node = root.descendant_for_byte_range(at, at + 1)
+        if node and node.type in _ONE_LINE and node.id not in first:
+            before = [c for c in node.children if c.end_byte <= at + 1 and c.type != "comment"]
+            first[node.id] = before[-1].end_byte if before else at
+    return [at for at in first.values() if data[at] in b" \t\r\n"]
 
 
 def _respell(data: bytes) -> bytes:
     data = data.translate(_ASCII).replace(b"\\\r\n", b" \\\n").replace(b"\r\n", b"\n\n")
-    data = re.sub(TEMPLATED.encode(), lambda found: _plain(found[0], b"${", b"}"), data)
-    # The grammar joins a line that starts with `\git` to the one before it.
-    return re.sub(rb"(?m)^\\(?=\w)", b" ", data)
+    data = re.sub(TEMPLATED.encode(), partial(_plain, b"${", b"}"), data)
+    for expression, replacement in _RESPELLINGS:
+        data = re.sub(expression, replacement, data)
+    return data
 
 
 def _repair(data: bytes, root: ts.Node) -> bytes:
-    return _without_heredocs(data)
+    """Also make plain words of what the grammar knows only in part, where no command is in it."""
+    data = _without_heredocs(data)
+    for expression, opener, closer in _SIMPLIFIED:
+        data = re.sub(expression, partial(_plain, opener, closer), data)
+    return data
 
 
-def _plain(text: bytes, opener: bytes, closer: bytes) -> bytes:
+def _plain(opener: bytes, closer: bytes, found: re.Match[bytes]) -> bytes:
     """Return a name of the same length between these brackets."""
-    return opener + b"x" * (len(text) - len(opener) - len(closer)) + closer
+    return opener + b"x" * (len(found[0]) - len(opener) - len(closer)) + closer
 
 
 def _without_heredocs(data: bytes) -> bytes:

@@ -18,19 +18,20 @@ class Option(NamedTuple):
 SHELLS = frozenset({"bash", "sh", "zsh", "dash", "ash", "ksh"})
 # Programs whose long flags have one dash.
 SINGLE_DASH = frozenset(
-    "find go gofmt terraform tofu packer vault java javac kotlinc openssl gcc g++ cc clang "
-    "ffmpeg xcodebuild keytool pwsh powershell sqlite3".split()
+    {
+        *("find", "go", "gofmt", "terraform", "tofu", "packer", "vault", "java", "javac", "kotlinc"),
+        *("openssl", "gcc", "g++", "cc", "clang", "ffmpeg", "xcodebuild", "keytool", "pwsh"),
+    }
 )
 # Each wrapper, and how many operands of its own come before the command that it runs.
 WRAPPERS = {
-    **dict.fromkeys(
-        "env sudo doas time nohup xargs command builtin exec eval nice ionice setsid stdbuf "
-        "watch caffeinate busybox npx bunx pnpx uvx cross-env xvfb-run".split(),
-        0,
-    ),
+    **dict.fromkeys(["env", "sudo", "doas", "time", "nohup", "xargs", "command", "builtin"], 0),
+    **dict.fromkeys(["exec", "eval", "nice", "ionice", "setsid", "stdbuf", "watch", "busybox"], 0),
+    **dict.fromkeys(["npx", "bunx", "pnpx", "uvx", "cross-env", "xvfb-run", "caffeinate"], 0),
     **dict.fromkeys(["npm exec", "pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx"], 0),
     **dict.fromkeys(["uv run", "poetry run", "pipenv run", "pipx run", "bundle exec"], 0),
-    **dict.fromkeys("timeout gtimeout taskset chroot chrt flock gosu ssh".split(), 1),
+    **dict.fromkeys(["microk8s", "k3s", "k0s"], 0),
+    **dict.fromkeys(["timeout", "gtimeout", "taskset", "chroot", "chrt", "flock", "gosu", "ssh"], 1),
 }
 WRAPPERS_AFTER_DASHES = frozenset({"kubectl exec"})
 # Wrappers that hand their words to a shell, so that one quoted word is a script.

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.languages._bash_commands import command
-from guardlint.syntax.languages._bash_grammar import GRAMMAR
+from guardlint.syntax.languages._bash_grammar import raw_tree
 from guardlint.syntax.languages._bash_words import HOLE, Words
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
@@ -65,7 +65,7 @@ class _Unit(NamedTuple):
 
 
 def parse(source: Source) -> Node:
-    raw = GRAMMAR.parse(source).raw
+    raw = raw_tree(source)
     statements = _Reader(source, source).statements([raw] if raw.is_error else raw.children)
     root = Node(source, t.BLOCK, 0, len(source.data), children=statements)
     root.raw = raw
@@ -142,7 +142,8 @@ class _Reader:
                 end, children = extras[-1].end, [*node.children, *extras]
                 node = Node(node.source, node.kind, node.start, end, node.value, "", children)
         else:
-            words = sorted([*self.words.words(arguments), *assigned], key=lambda word: word.start)
+            words = [self.words.word(*group) for group in self.words.grouped(arguments)]
+            words = sorted([*words, *assigned], key=lambda word: word.start)
             if len(words) == 1 and words[0].kind == HOLE and not extras:
                 return words[0]
             if not words and not extras:
@@ -160,10 +161,11 @@ class _Reader:
             node = self.words.node("redirect", raw.start_byte, (after or [raw])[0].end_byte, "<<")
             spilt = raw.children_by_field_name("argument")
         else:
-            end = (after or [operator])[0].end_byte
-            target = [self.words.word(each) for each in after[:1]]
+            parts = next(iter(self.words.grouped(after)), [])
+            end, spilt = (parts or [operator])[-1].end_byte, after[len(parts) :]
+            target = [self.words.word(*parts)] if parts else []
             text = re.sub(r"^1(?=>)|^0(?=<)", "", text)
-            node, spilt = self.words.node("redirect", raw.start_byte, end, text, target), after[1:]
+            node = self.words.node("redirect", raw.start_byte, end, text, target)
         node.role = "?redirect"
         return node, spilt
 
@@ -248,7 +250,7 @@ class _Reader:
         data = bytes(each[0][-1] for each in found)
         starts, ends = [each.start() for each in found], [each.end() for each in found]
         script = Source(source.path, data, source.language, source, starts, ends)
-        raw = GRAMMAR.parse(script).raw
+        raw = raw_tree(script)
         return None if raw.has_error else _Reader(source, script).block(raw)
 
 
@@ -278,7 +280,8 @@ def _flattened(raw: ts.Node) -> tuple[list[_Unit | ts.Node], list[ts.Node]]:
 
 
 def _statement(node: Node) -> Node:
-    return _around(t.STATEMENT, [node])
+    compound = node.kind != t.ERROR and any(child.kind == t.BLOCK for child in node.children)
+    return node if compound else _around(t.STATEMENT, [node])
 
 
 def _around(kind: str, nodes: Sequence[Node], value: str = "", end: int = 0) -> Node:

@@ -26,6 +26,7 @@ HOLE = "hole"  # only in a pattern; the value is the hole as it was written
 
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _EXPANSIONS = ("simple_expansion", "expansion", "arithmetic_expansion", *_SUBSTITUTIONS)
+_SPECIAL = frozenset({*_EXPANSIONS, "raw_string", "ansi_c_string", "string"})
 _BARE_ESCAPE = r"\\\n|\\(.)"
 _QUOTED_ESCAPE = r"\\\n|\\([\"\\$`])"
 
@@ -48,8 +49,8 @@ class Words:
             start, end = first, self.script.ends[end - 1] if end > start else first
         return Node(self.source, kind, start, end, value, "", children)
 
-    def words(self, raws: Sequence[ts.Node]) -> list[Node]:
-        """Return a command's words. The grammar splits some that the shell does not."""
+    def grouped(self, raws: Sequence[ts.Node]) -> list[list[ts.Node]]:
+        """Return the parts of each word. The grammar splits some that the shell does not."""
         groups: list[list[ts.Node]] = []
         for raw in raws:
             gap = self.script.data[groups[-1][-1].end_byte : raw.start_byte] if groups else b" "
@@ -57,11 +58,18 @@ class Words:
                 groups[-1].append(raw)
             else:
                 groups.append([raw])
-        return [self.word(*group) for group in groups]
+        return groups
 
     def word(self, *raws: ts.Node) -> Node:
+        pieces: list[Node] = []
+        parts = (part for raw in raws for part in _parts(raw))
+        for special, group in groupby(parts, lambda part: part.type in _SPECIAL):
+            run = list(group)
+            if special:
+                pieces += (piece for part in run for piece in self._pieces(part))
+            else:
+                pieces += self._text(run[0].start_byte, run[-1].end_byte, _bare)
         span = self.node(t.TEXT, raws[0].start_byte, raws[-1].end_byte)
-        pieces = [piece for raw in raws for piece in self._pieces(raw)]
         return joined(self.source, span.start, span.end, pieces)
 
     def substitutions(self, raw: ts.Node) -> list[Node]:
@@ -82,10 +90,7 @@ class Words:
             yield from self._text(start + 1, end - 1, verbatim)
         elif raw.type == "ansi_c_string":
             yield from self._text(start + 2, end - 1, unescape)
-        elif raw.type in ("translated_string", "command_name", "concatenation"):
-            for child in raw.named_children if raw.type == "translated_string" else raw.children:
-                yield from self._pieces(child)
-        elif raw.type == "string":
+        else:
             at = start + 1
             for child in raw.named_children:
                 if child.type in _EXPANSIONS:
@@ -93,8 +98,6 @@ class Words:
                     yield self._expansion(child)
                     at = child.end_byte
             yield from self._text(at, end - 1, _quoted)
-        else:
-            yield from self._text(start, end, _bare)
 
     def _start(self, raw: ts.Node) -> int:
         """In a string, the grammar gives an expansion the blanks before it."""
@@ -106,6 +109,10 @@ class Words:
         if self.script.data.find(b"${{", start, end) >= 0:
             templated = re.compile(TEMPLATED.encode()).finditer(self.script.data, start, end)
             cuts += [(*found.span(), t.UNKNOWN, "") for found in templated]
+        if decode is _bare and self.script.data.find(b"$", start, end) >= 0:
+            # The grammar takes `$b` in `$a/$b/c` for text.
+            names = re.compile(rb"(?<!\\)\$([A-Za-z_]\w*|\d)").finditer(self.script.data, start, end)
+            cuts += [(*found.span(), t.NAME, found[1].decode()) for found in names]
         for first, last, kind, value in sorted(cuts):
             if start <= first and last <= end:
                 yield self.node(t.TEXT, start, first, decode(self.script.text(start, first)))
@@ -187,6 +194,13 @@ def copied(node: Node, role: str = "") -> Node:
 
 def is_ellipsis(word: Node) -> bool:
     return word.kind == HOLE and "..." in word.value
+
+
+def _parts(raw: ts.Node) -> list[ts.Node]:
+    if raw.type == "translated_string":
+        return raw.named_children
+    joins = raw.type in ("command_name", "concatenation")
+    return [part for child in raw.children for part in _parts(child)] if joins else [raw]
 
 
 def _bare(text: str) -> str:

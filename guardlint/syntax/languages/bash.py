@@ -33,6 +33,12 @@ def _readings(node: Node) -> Iterable[Node]:
     return readings(node)
 
 
+def _fragments(host: Source, hits: Sequence[int]) -> Iterable[Source]:
+    from guardlint.syntax.languages._bash_hosts import scripts
+
+    return scripts(host, hits, BASH)
+
+
 BASH = Language(
     name="bash",
     aliases=("sh", "shell", "zsh"),
@@ -44,6 +50,10 @@ BASH = Language(
     holes=_HOLES,
     # A command's words may stand in a variable that is set far from it.
     anchored=False,
+    hosts=frozenset(
+        {"yaml", "json", "make", "python", "javascript", "typescript", "go", "java", "kotlin"}
+    ),
+    fragments=_fragments,
 )
 
 LANGUAGES = (BASH,)

@@ -1,0 +1,28 @@
+"""Give the shell code that lies in a file of another language, as one script for each job."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from guardlint.syntax.language import Language
+from guardlint.syntax.languages._bash_grammar import raw_tree
+from guardlint.syntax.languages._bash_in_code import commands
+from guardlint.syntax.languages._bash_in_data import package_scripts, pipeline_jobs
+from guardlint.syntax.languages._bash_in_make import recipes
+from guardlint.syntax.languages._fragment import joined
+from guardlint.syntax.source import Source
+
+_FINDERS = {"json": package_scripts, "yaml": pipeline_jobs, "make": recipes}
+# The blank line ends a step whose last line is continued.
+_BETWEEN_STEPS = b"\n\n"
+
+
+def scripts(host: Source, hits: Sequence[int], bash: Language) -> Iterator[Source]:
+    finder = _FINDERS.get(host.language.name if host.language else "")
+    for steps in filter(None, finder(host) if finder else commands(host, hits)):
+        if len(steps) > 1:
+            # A step that does not parse stands alone, or its open quote would hide the others.
+            broken = [step for step in steps if raw_tree(step.source(bash)).has_error]
+            yield from (step.source(bash) for step in broken)
+            steps = [step for step in steps if step not in broken]
+        yield joined(host, steps, _BETWEEN_STEPS).source(bash)

@@ -1,0 +1,129 @@
+"""Find the commands that a program starts, given as a string or as a list of arguments."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from guardlint.syntax import tree as t
+from guardlint.syntax.languages._fragment import Fragment
+from guardlint.syntax.languages._host_strings import (
+    TEXTS,
+    called,
+    is_text,
+    items,
+    resolved,
+    text_of,
+)
+from guardlint.syntax.meaning import dotted_names
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node
+
+
+class _Launchers(NamedTuple):
+    """How a language starts commands. The last two are regular expressions for dotted names."""
+
+    # A file that holds none of these texts starts no command, and is not parsed.
+    signs: tuple[bytes, ...]
+    # These take a script or a list, and then perhaps a list of more arguments.
+    whole: str
+    # These take each word as an argument.
+    spread: str = ""
+
+
+# A file's own function around a launcher, such as `run`, `sh` or `run_command`.
+_OWN = r"(?:self\.|this\.)?_?(?:run|sh|shell|(?:run|exec|execute)_?(?:[cC]md|[cC]ommand|[sS]hell))"
+_NODE = _Launchers(
+    (b"child_process", b"exec(", b"execSync", b"execFile", b"execa", b"spawn", b"$`", b"Deno.Command"),
+    r"(?:(?:child_process|childProcess|cp|shell|shelljs|execa|zx|Bun|(?:.*[./])?exec|cross-spawn)\.)?"
+    r"(?:(?:exec|execFile|spawn|execa|execaCommand)(?:Sync|Async|Promise)?|getExecOutput|\$)"
+    rf"|Deno\.Command|cross-spawn|{_OWN}",
+)
+_JVM = _Launchers(
+    (b"ProcessBuilder", b"getRuntime", b"commandLine"),
+    r"(?:\w+\.)?exec",
+    r"(?:java\.lang\.)?ProcessBuilder|(?:\w+\.)?(?:command|commandLine)",
+)
+LAUNCHERS = {
+    "python": _Launchers(
+        (b"subprocess", b"os.system", b"popen", b"from os import", b"import os as", b"pexpect"),
+        r"subprocess\.(?:run|call|check_call|check_output|Popen|getoutput|getstatusoutput)"
+        rf"|os\.(?:system|popen)|asyncio\.create_subprocess_shell|pexpect\.(?:run|spawn)|{_OWN}",
+        r"asyncio\.create_subprocess_exec",
+    ),
+    "javascript": _NODE,
+    "typescript": _NODE,
+    "go": _Launchers((b"os/exec", b"exec.Command"), "", r"(?:os[./])?exec\.Command(?:Context)?"),
+    "java": _JVM,
+    "kotlin": _JVM,
+}
+_ARGUMENT_KEYS = ("args", "cmd", "command")
+
+
+def commands(host: Source, hits: Sequence[int]) -> Iterator[list[Fragment]]:
+    """Yield all of a file's commands as one script, so that each can see those before it."""
+    assert host.language is not None
+    launchers = LAUNCHERS[host.language.name]
+    if not any(sign in host.data for sign in launchers.signs):
+        return
+    if not any(host.root.at(hit).kind in (*TEXTS, t.TEXT) for hit in hits):
+        return
+    calls = (node for node in host.root.walk() if node.kind in (t.CALL, t.NEW))
+    yield [script for call in calls if (script := _script(call, launchers))]
+
+
+def _script(call: Node, launchers: _Launchers) -> Fragment | None:
+    if len(call.operands) < 2:
+        return None
+    callee, given = call.operands[:2]
+    arguments = given.operands if given.kind == t.ARGUMENTS else [given]
+    if not arguments:
+        return None
+    names = _names(callee.bare())
+    if any(re.fullmatch(launchers.spread, name) for name in names):
+        skipped = called(call).endswith("Context")
+        return _quoted(call.source, [w for each in arguments[skipped:] for w in items(each) or [each]])
+    if not any(re.fullmatch(launchers.whole, name) for name in names):
+        return None
+    first = resolved(_named(arguments) or arguments[0])
+    if words := items(first):
+        return _quoted(call.source, words)
+    more = resolved(arguments[1]) if arguments[1:] else None
+    rest = (more and items(_named(more.children) or more)) or []
+    if not is_text(first):
+        return None
+    if rest and arguments[0].bare().kind == t.NAME and first.kind == t.STRING:
+        return _quoted(call.source, [arguments[0], *rest])
+    script = text_of(first)
+    if rest:
+        script.starts[:1] = [first.start][: len(script.starts)]
+        script.separate(b" ")
+        script.extend(_quoted(call.source, rest))
+    return script
+
+
+def _names(callee: Node) -> list[str]:
+    """Return a callee's dotted names. On the JVM a launcher is a method of what a call returns."""
+    names = [name for name in dotted_names(callee) if name]
+    owner = callee.children[0] if callee.kind == t.MEMBER else None
+    if owner and not names and re.search(r"getRuntime|ProcessBuilder", owner.text):
+        return [callee.children[-1].value]
+    return names
+
+
+def _named(entries: Sequence[Node]) -> Node | None:
+    """Return the command where it is a keyword argument or an option."""
+    pairs = (each.children for each in entries if each.kind in ("keyword", t.PAIR))
+    return next((pair[-1] for pair in pairs if pair[0].value in _ARGUMENT_KEYS), None)
+
+
+def _quoted(host: Source, words: Sequence[Node]) -> Fragment:
+    """Return the shell command that has exactly these words."""
+    script = Fragment(host)
+    for word in words:
+        text = text_of(word)
+        script.insert(b'"', word.start, word.start)
+        script.extend(text, escaped=b'"\\`' if b"${{" in text.data else b'"\\`$')
+        script.insert(b'" ', word.end, word.end)
+    return script

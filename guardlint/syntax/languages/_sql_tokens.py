@@ -1,0 +1,108 @@
+"""Split SQL into leaves with sqlparse's lexer, and nest what stands in parentheses."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import Any, NamedTuple
+
+from guardlint.syntax import tree as t
+from guardlint.syntax.language import Span
+from guardlint.syntax.literals import number, verbatim
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node
+
+WORD = "word"  # a keyword or a name; one in quotes is a NAME
+PARENTHESES = "parentheses"
+
+
+class Lexed(NamedTuple):
+    tokens: list[Node]
+    comments: list[Span]
+
+
+def lexed(source: Source) -> Lexed:
+    if "sql" not in source.memo:
+        leaves, comments, end = [], [], 0
+        # In Latin-1 each byte is one character, so lengths are offsets.
+        for category, text in _lexer().get_tokens(source.data.decode("latin-1")):
+            start, end = end, end + len(text)
+            if category[0] == "Comment":
+                comments.append((start, start + len(text.rstrip("\r\n"))))
+            elif category[0] != "Text":
+                leaves.append(_leaf(source, category, start, end))
+        source.memo["sql"] = Lexed(_nested(source, leaves), comments)
+    result: Lexed = source.memo["sql"]
+    return result
+
+
+@cache
+def _lexer() -> Any:
+    from sqlparse import keywords, lexer, tokens
+
+    # These come before the library's own. They keep its keywords of several words apart, and leave
+    # the code in a function's `$$` body to be read as code.
+    first = [
+        (r"[ \t\r\n\f]+", tokens.Whitespace),
+        (r"\$(?:[a-z_]\w*)?\$", tokens.Punctuation),
+        (r"[enb]?'\\'(?=[\s,);]|\Z)|[enb]?'(?:[^'\\]+|''|\\[\s\S])*+'", tokens.String.Single),
+        (r"[a-z_\x80-\xff](?:[\w\x80-\xff]|\$(?![{$]))*", tokens.Keyword),
+        (r"[(),;*]|<=>|<>|[<>!]=|\+|-(?![->])", tokens.Punctuation),
+        (r"\$?\{\{.*?\}\}|[$#]?\{[^{}]*\}|\?\d*|%(?:\(\w+\))?[sdvq]\b|@+\w+", tokens.Name.Placeholder),
+        (r"\{%.*?%\}|\{#.*?#\}", tokens.Comment),
+    ]
+    instance = lexer.Lexer()
+    instance.clear()
+    instance.set_SQL_REGEX([*first, *keywords.SQL_REGEX])
+    return instance
+
+
+def _leaf(source: Source, category: tuple[str, ...], start: int, end: int) -> Node:
+    text = source.data[start:end].lower().decode(errors="replace")
+    kind = t.TOKEN
+    if category[0] == "Keyword":
+        kind = WORD
+    elif "Placeholder" in category:
+        kind = t.UNKNOWN
+    elif "Number" in category:
+        kind, text = t.NUMBER, number(text)
+    elif category[-1] == "Single":
+        kind, text = t.STRING, verbatim(re.sub(r"['\\](')", r"\1", text[text.index("'") + 1 : -1]))
+    elif category[0] == "Name" or category[-1] == "Symbol":
+        kind, text = t.NAME, text.strip('"`[]')
+    elif text in ("'", '"'):
+        kind = _broken(source)
+    elif text.startswith("$") and text.endswith("$"):
+        text = ";"
+    return Node(source, kind, start, end, text)
+
+
+def _nested(source: Source, leaves: list[Node]) -> list[Node]:
+    levels: list[list[Node]] = [[]]
+
+    def close(end: int, kind: str) -> None:
+        opener, *inner = levels.pop()
+        opener.kind = kind
+        opener = Node(source, PARENTHESES, opener.start, end, "", "", [opener, *inner])
+        levels[-1].append(opener)
+
+    for leaf in [*leaves, None]:
+        mark = ";" if leaf is None else leaf.value if leaf.kind == t.TOKEN else ""
+        # A statement's end also ends what it left open, so that the next one is read afresh.
+        while mark == ";" and len(levels) > 1:
+            close(levels[-1][-1].end, _broken(source))
+        if leaf is None:
+            break
+        if mark == "(":
+            levels.append([leaf])
+        elif mark == ")" and len(levels) > 1:
+            close(leaf.end, t.TOKEN)
+        else:
+            leaf.kind = _broken(source) if mark == ")" else leaf.kind
+            levels[-1].append(leaf)
+    return levels[0]
+
+
+def _broken(source: Source) -> str:
+    """In a program, a string may well be a part of a statement."""
+    return t.TOKEN if source.host else t.ERROR
