@@ -3,13 +3,15 @@
 import random
 
 import pytest
-from harness import findings, lines
+
+from harness import findings, lesson, lines
+from snippets import flagged_among
 
 FORCE = "git push ... --force ..."
 
 
-def matches(pattern, code, **keys):
-    return bool(lines(pattern, code + "\n", "bash", **keys))
+def matching(pattern, snippets):
+    return flagged_among(snippets, "sh", rule={"languages": ["bash"], "match": pattern})
 
 
 @pytest.mark.parametrize(
@@ -47,6 +49,9 @@ def matches(pattern, code, **keys):
                 "cat <<EOF\n$(git push --force)\nEOF",
                 "git push ${{ inputs.remote }} --force",
                 "echo $((10#$x)) {\U000e0067}; git push --force",
+                "a | b | c\ngit push --force\nd && e",
+                "time { git push --force; }",
+                "for a do [ $a = ~ ] || git push --force; done",
                 "${GIT:-git} push --force",
             ],
         ),
@@ -78,7 +83,7 @@ def matches(pattern, code, **keys):
     ],
 )
 def test_a_pattern_matches_each_spelling_of_its_command(pattern, spellings):
-    assert [code for code in spellings if not matches(pattern, code)] == []
+    assert matching(pattern, spellings) == spellings
 
 
 @pytest.mark.parametrize(
@@ -112,15 +117,17 @@ def test_a_pattern_matches_each_spelling_of_its_command(pattern, spellings):
     ],
 )
 def test_a_pattern_leaves_other_commands_alone(pattern, others):
-    assert [code for code in others if matches(pattern, code)] == []
+    assert matching(pattern, others) == []
 
 
 def test_a_variable_that_is_set_once_is_read_as_its_value():
-    assert matches(FORCE, 'flags="-u --force"\ngit push $flags')
-    assert matches(FORCE, 'flags=(-u --force)\ngit push "${flags[@]}"')
-    assert matches(FORCE, 'SUDO=sudo GIT=/bin/git\n$SUDO "$GIT" push --force')
-    assert not matches(FORCE, "flags=--force\nflags=\ngit push $flags")
-    assert not matches(FORCE, "flags=--force\nread flags\ngit push $flags")
+    once = [
+        'flags="-u --force"\ngit push $flags',
+        'flags=(-u --force)\ngit push "${flags[@]}"',
+        'SUDO=sudo GIT=/bin/git\n$SUDO "$GIT" push --force',
+    ]
+    twice = [f"flags=--force\n{again}\ngit push $flags" for again in ("flags=", "read flags")]
+    assert matching(FORCE, once + twice) == once
 
 
 def test_conditions_see_a_flag_s_name_and_value():
@@ -159,11 +166,14 @@ def test_a_command_in_code_that_does_not_parse_is_not_passed_in_silence():
     assert findings(FORCE, 'echo "open\ngit push --force\n', "bash")
 
 
-def test_any_soup_of_shell_tokens_gets_a_verdict():
+def test_any_soup_of_shell_tokens_gets_a_verdict(project):
     tokens = "git push -f --a= -$b ' \" ` $( ) ( { } ; & | && < > <<E E \\ \n # if then fi for do "
     tokens += "done case in esac ;; a=1 ${ [[ ]] (( )) ! sudo bash -c function"
     chance = random.Random(1)
-    for _ in range(150):
-        words = chance.choices(tokens.split(" "), k=chance.randint(1, 25))
-        code = "git push -f\n" + "".join(word + chance.choice(["", " ", " "]) for word in words)
-        assert findings(FORCE, code, "bash"), code
+    soups = (chance.choices(tokens.split(" "), k=chance.randint(1, 25)) for _ in range(300))
+    scripts = ["".join(word + chance.choice(["", " ", " "]) for word in soup) for soup in soups]
+    files = {f"{index}.sh": f"git push -f\n{script}" for index, script in enumerate(scripts)}
+    rule = lesson({"languages": ["bash"], "match": FORCE})
+    report = project.write({**files, "playbook/rule.md": rule}).check(select=["rule"])
+    assert report.problems == ()
+    assert {finding.path for finding in report.findings} == set(files)

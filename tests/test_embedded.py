@@ -1,6 +1,7 @@
 """One shell or SQL rule applies wherever such code stands, and points at the host's own text."""
 
 import pytest
+
 from harness import findings, lines
 
 PUSH = "git push ... --force"
@@ -41,21 +42,65 @@ def steps(*scripts):
         ("action.yml", "runs:\n  steps:\n  - {run: git push -f, shell: bash}\n", "git push -f"),
         (".gitlab-ci.yml", ".a: &a\n- git push -f\nb:\n  script:\n  - *a\n", "git push -f"),
         ("ci/ship.yml", "a:\n  stage: b\n  script: git push -f\n", "git push -f"),
-        ("package.json", r'{"scripts": {"a": "echo \"é\" && git push -f \"b\""}}', r"git push -f \"b\""),
-        ("Makefile", "a: b\n\t@-git push \\\n\t  $(REMOTE) $$x -f\n", "git push \\\n\t  $(REMOTE) $$x -f"),
+        (
+            "package.json",
+            r'{"scripts": {"a": "echo \"é\" && git push -f \"b\""}}',
+            r"git push -f \"b\"",
+        ),
+        (
+            "Makefile",
+            "a: b\n\t@-git push \\\n\t  $(REMOTE) $$x -f\n",
+            "git push \\\n\t  $(REMOTE) $$x -f",
+        ),
         ("a.mk", "GIT ?= git\na: ; $(GIT) push $(word 1,$@) -f\n", "$(GIT) push $(word 1,$@) -f"),
-        ("a.py", 'import subprocess as s\ns.run(["git", "push", a, *b, "-f"])', '"git", "push", a, *b, "-f"'),
+        (
+            "a.py",
+            'import subprocess as s\ns.run(["git", "push", a, *b, "-f"])',
+            '"git", "push", a, *b, "-f"',
+        ),
         ("a.py", 'import os\nos.system(f"cd {a}\\ngit push -f {b}")', "git push -f {b}"),
-        ("a.py", 'c = ("git " # push\n r"push -f")\nsubprocess.run(c.split())', 'git " # push\n r"push -f'),
+        (
+            "a.py",
+            'c = ("git " # push\n r"push -f")\nsubprocess.run(c.split())',
+            'git " # push\n r"push -f',
+        ),
         ("a.py", 'subprocess.call(args=["sh", "-c", "git push -f"])', "git push -f"),
-        ("a.py", 'GIT = ["git"]\nsubprocess.run(["a"])\nsubprocess.run(("git", "push") + ("-f",))', '"git", "push") + ("-f"'),
-        ("a.ts", "import { execSync as x } from 'node:child_process'\nx(`git push ${a} -f`)", "git push ${a} -f"),
-        ("a.js", "require('child_process').spawn('git', ['push', '-f'], {})", "'git', ['push', '-f'"),
+        (
+            "a.py",
+            'GIT = ["git"]\nsubprocess.run(["a"])\nsubprocess.run(("git", "push") + ("-f",))',
+            '"git", "push") + ("-f"',
+        ),
+        (
+            "a.ts",
+            "import { execSync as x } from 'node:child_process'\nx(`git push ${a} -f`)",
+            "git push ${a} -f",
+        ),
+        (
+            "a.js",
+            "require('child_process').spawn('git', ['push', '-f'], {})",
+            "'git', ['push', '-f'",
+        ),
         ("a.mjs", "await $`git push -f`", "git push -f"),
-        ("a.go", 'package a\nimport "os/exec"\nvar c = exec.CommandContext(x, "git", "push", "-f")', '"git", "push", "-f"'),
-        ("A.java", 'class A { Object p = new ProcessBuilder(List.of("git", "push", "-f")); }', '"git", "push", "-f"'),
-        ("A.java", 'class A { Object p = Runtime.getRuntime().exec("git push " + a + " -f"); }', 'git push " + a + " -f'),
-        ("a.kt", 'val p = ProcessBuilder().command("git", "push", "$a", "-f")\n', '"git", "push", "$a", "-f"'),
+        (
+            "a.go",
+            'package a\nimport "os/exec"\nvar c = exec.CommandContext(x, "git", "push", "-f")',
+            '"git", "push", "-f"',
+        ),
+        (
+            "A.java",
+            'class A { Object p = new ProcessBuilder(List.of("git", "push", "-f")); }',
+            '"git", "push", "-f"',
+        ),
+        (
+            "A.java",
+            'class A { Object p = Runtime.getRuntime().exec("git push " + a + " -f"); }',
+            'git push " + a + " -f',
+        ),
+        (
+            "a.kt",
+            'val p = ProcessBuilder().command("git", "push", "$a", "-f")\n',
+            '"git", "push", "$a", "-f"',
+        ),
     ],
 )
 def test_shell_is_found_at_its_place_in_the_host(path, code, text):
@@ -70,7 +115,10 @@ def test_shell_is_found_at_its_place_in_the_host(path, code, text):
         ("a.yml", "help:\n  script: git push -f\n"),
         ("a.json", '{"scripts": {"a": "git push -f"}}'),
         ("Makefile", "A = git push -f\ndefine B\n\tgit push -f\nendef\nc:\n\t@# git push -f\n"),
-        ("a.py", 'import subprocess\nprint("git push -f")\nsubprocess.run(["echo", "; git push -f"])'),
+        (
+            "a.py",
+            'import subprocess\nprint("git push -f")\nsubprocess.run(["echo", "; git push -f"])',
+        ),
         ("a.py", 'import subprocess\nsubprocess.run(["git", "push", "a -f"])'),
         ("a.ts", "pattern.exec('git push -f')"),
     ],
@@ -82,7 +130,11 @@ def test_other_text_is_not_shell(path, code):
 @pytest.mark.parametrize(
     ("path", "code", "line"),
     [
-        (WORKFLOW, steps("run: plan", "uses: a", "run: ship") + "  b:\n    steps:\n    - run: ship\n", 10),
+        (
+            WORKFLOW,
+            steps("run: plan", "uses: a", "run: ship") + "  b:\n    steps:\n    - run: ship\n",
+            10,
+        ),
         (
             ".gitlab-ci.yml",
             ".a: {before_script: [plan]}\n.b: {script: [ship]}\nc: {extends: [.a, .b]}\n"
@@ -91,7 +143,11 @@ def test_other_text_is_not_shell(path, code):
         ),
         ("package.json", '{"scripts": {"prea": "plan", "a": "ship",\n"b": "ship"}}', 2),
         ("Makefile", "a:\n\tplan\nb: a\n\tship\nc:\n\tship\n", 6),
-        ("a.py", 'import os\ndef f():\n    os.system("ship")\n    os.system("plan")\n    os.system("ship")', 3),
+        (
+            "a.py",
+            'import os\ndef f():\n    os.system("ship")\n    os.system("plan")\n    os.system("ship")',
+            3,
+        ),
     ],
 )
 def test_a_step_sees_the_earlier_steps_of_its_own_job(path, code, line):
@@ -117,7 +173,11 @@ def test_a_comment_of_either_language_suppresses():
         ("a.js", "q = 'SELECT ' + a + ', COUNT(*) > 0 FROM t'", COUNT),
         ("a.js", "q.havingRaw('COUNT(*) > 0')", COUNT),
         ("a.go", "package a\nconst q = `\nSELECT COUNT(*) > 0 FROM t WHERE a = $1`", COUNT),
-        ("A.java", 'class A { @Query("""\n    SELECT a,\n    COUNT(*) > 0 FROM t""") void f() {} }', COUNT),
+        (
+            "A.java",
+            'class A { @Query("""\n    SELECT a,\n    COUNT(*) > 0 FROM t""") void f() {} }',
+            COUNT,
+        ),
         ("a.kt", 'val q = """\n  SELECT $a, COUNT(*) > 0 FROM t\n""".trimIndent()\n', COUNT),
     ],
 )

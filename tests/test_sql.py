@@ -3,15 +3,17 @@
 import random
 
 import pytest
+
 from harness import findings, lines
+from snippets import flagged_among
 
 
-def matches(pattern, code, **keys):
-    return bool(lines(pattern, code + "\n", "sql", **keys))
+def matching(pattern, snippets):
+    return flagged_among(snippets, "sql", rule={"languages": ["sql"], "match": pattern})
 
 
 @pytest.mark.parametrize(
-    ("pattern", "matching", "others"),
+    ("pattern", "wanted", "others"),
     [
         (
             "COUNT(*) > 0",
@@ -42,21 +44,52 @@ def matches(pattern, code, **keys):
             ],
             ["SELECT a * b FROM c", "SELECT COUNT(*) FROM a", "SELECT *; SELECT a FROM b"],
         ),
-        ("SELECT ..., secret, ... FROM users", ['SELECT a, "Secret" AS s FROM `users` u'], ["SELECT secret FROM users_old"]),
-        ("SELECT ... FROM $T ... LIMIT $N", ["SELECT a, b FROM c, d WHERE e LIMIT $1"], ["SELECT a FROM b"]),
+        (
+            "SELECT ..., secret, ... FROM users",
+            ['SELECT a, "Secret" AS s FROM `users` u'],
+            ["SELECT secret FROM users_old"],
+        ),
+        (
+            "SELECT ... FROM $T ... LIMIT $N",
+            ["SELECT a, b FROM c, d WHERE e LIMIT $1"],
+            ["SELECT a FROM b"],
+        ),
         ("$A = NULL", ["UPDATE t SET a = 1 WHERE b AND t.c = null"], ["SELECT a IS NULL"]),
-        ("$A NOT IN (SELECT ...)", ["SELECT 1 WHERE a not  in (select b from c)"], ["SELECT a NOT IN (1, 2)"]),
-        ("ORDER BY RANDOM()", ["SELECT a FROM b ORDER BY random() DESC LIMIT 1"], ["SELECT random()"]),
+        (
+            "$A NOT IN (SELECT ...)",
+            ["SELECT 1 WHERE a not  in (select b from c)"],
+            ["SELECT a NOT IN (1, 2)"],
+        ),
+        (
+            "ORDER BY RANDOM()",
+            ["SELECT a FROM b ORDER BY random() DESC LIMIT 1"],
+            ["SELECT random()"],
+        ),
         ("DROP TABLE $T", ["drop table if exists a cascade"], ["DROP INDEX a"]),
-        ("DROP COLUMN $C", ["ALTER TABLE a ADD b int, DROP COLUMN c"], ["ALTER TABLE a ADD COLUMN c int"]),
-        ("ALTER TABLE $T ADD COLUMN ... NOT NULL", ["ALTER TABLE a ADD COLUMN b char(2) NOT NULL DEFAULT ''"], ["ALTER TABLE a ADD COLUMN b int"]),
-        ("INSERT INTO users VALUES ...", ["INSERT INTO users(a) VALUES (%s), (:b)"], ["INSERT INTO a VALUES (users)"]),
-        ("WHERE <... id = $X ...>", ["SELECT a FROM b WHERE c AND (id = %(id)s OR d)"], ["SELECT id = 1 WHERE a"]),
+        (
+            "DROP COLUMN $C",
+            ["ALTER TABLE a ADD b int, DROP COLUMN c"],
+            ["ALTER TABLE a ADD COLUMN c int"],
+        ),
+        (
+            "ALTER TABLE $T ADD COLUMN ... NOT NULL",
+            ["ALTER TABLE a ADD COLUMN b char(2) NOT NULL DEFAULT ''"],
+            ["ALTER TABLE a ADD COLUMN b int"],
+        ),
+        (
+            "INSERT INTO users VALUES ...",
+            ["INSERT INTO users(a) VALUES (%s), (:b)"],
+            ["INSERT INTO a VALUES (users)"],
+        ),
+        (
+            "WHERE <... id = $X ...>",
+            ["SELECT a FROM b WHERE c AND (id = %(id)s OR d)"],
+            ["SELECT id = 1 WHERE a"],
+        ),
     ],
 )
-def test_a_pattern_matches_its_code_and_no_other(pattern, matching, others):
-    assert [code for code in matching if not matches(pattern, code)] == []
-    assert [code for code in others if matches(pattern, code)] == []
+def test_a_pattern_matches_its_code_and_no_other(pattern, wanted, others):
+    assert matching(pattern, wanted + others) == wanted
 
 
 @pytest.mark.parametrize("clause", ["WHERE", "WHERE ...", "WHERE $CONDITION"])
@@ -89,7 +122,6 @@ def test_any_soup_of_sql_tokens_gets_a_verdict():
     tokens = "select from where ( ) , ; ' case end not - between and . * :: left join on a 1 $$ "
     tokens += "distinct union drop if exists as = update"
     chance = random.Random(1)
-    for _ in range(150):
-        words = chance.choices(tokens.split(), k=chance.randint(1, 25))
-        code = "SELECT COUNT(*) > 0;\n" + " ".join(words)
-        assert lines("COUNT(*) > 0", code, "sql") == [1], code
+    soups = (chance.choices(tokens.split(), k=chance.randint(1, 25)) for _ in range(300))
+    scripts = ["SELECT COUNT(*) > 0;\n" + " ".join(soup) for soup in soups]
+    assert matching("COUNT(*) > 0", scripts) == scripts

@@ -35,7 +35,16 @@ class _Launchers(NamedTuple):
 # A file's own function around a launcher, such as `run`, `sh` or `run_command`.
 _OWN = r"(?:self\.|this\.)?_?(?:run|sh|shell|(?:run|exec|execute)_?(?:[cC]md|[cC]ommand|[sS]hell))"
 _NODE = _Launchers(
-    (b"child_process", b"exec(", b"execSync", b"execFile", b"execa", b"spawn", b"$`", b"Deno.Command"),
+    (
+        b"child_process",
+        b"exec(",
+        b"execSync",
+        b"execFile",
+        b"execa",
+        b"spawn",
+        b"$`",
+        b"Deno.Command",
+    ),
     r"(?:(?:child_process|childProcess|cp|shell|shelljs|execa|zx|Bun|(?:.*[./])?exec|cross-spawn)\.)?"
     r"(?:(?:exec|execFile|spawn|execa|execaCommand)(?:Sync|Async|Promise)?|getExecOutput|\$)"
     rf"|Deno\.Command|cross-spawn|{_OWN}",
@@ -83,7 +92,9 @@ def _script(call: Node, launchers: _Launchers) -> Fragment | None:
     names = _names(callee.bare())
     if any(re.fullmatch(launchers.spread, name) for name in names):
         skipped = called(call).endswith("Context")
-        return _quoted(call.source, [w for each in arguments[skipped:] for w in items(each) or [each]])
+        return _quoted(
+            call.source, [w for each in arguments[skipped:] for w in items(each) or [each]]
+        )
     if not any(re.fullmatch(launchers.whole, name) for name in names):
         return None
     first = resolved(_named(arguments) or arguments[0])

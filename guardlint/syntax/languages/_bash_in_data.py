@@ -67,7 +67,7 @@ def _gitlab_jobs(pipeline: Node) -> Iterator[list[Node]]:
         return
     defaults = {**top, **_entries(top.get("default"))}
     seen: set[int] = set()
-    for name in sorted(top, key=lambda name: (name.startswith(".") or name == "default")):
+    for name in sorted(top, key=lambda name: name.startswith(".") or name == "default"):
         job = _extended(top[name], top, _MOST_REFERENCES)
         if name != "variables" and job.keys() & _GITLAB_STEPS:
             parts = (job.get(key) or defaults.get(key) for key in _GITLAB_STEPS)

@@ -19,7 +19,18 @@ SHELLS = frozenset({"bash", "sh", "zsh", "dash", "ash", "ksh"})
 # Programs whose long flags have one dash.
 SINGLE_DASH = frozenset(
     {
-        *("find", "go", "gofmt", "terraform", "tofu", "packer", "vault", "java", "javac", "kotlinc"),
+        *(
+            "find",
+            "go",
+            "gofmt",
+            "terraform",
+            "tofu",
+            "packer",
+            "vault",
+            "java",
+            "javac",
+            "kotlinc",
+        ),
         *("openssl", "gcc", "g++", "cc", "clang", "ffmpeg", "xcodebuild", "keytool", "pwsh"),
     }
 )
@@ -31,7 +42,9 @@ WRAPPERS = {
     **dict.fromkeys(["npm exec", "pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx"], 0),
     **dict.fromkeys(["uv run", "poetry run", "pipenv run", "pipx run", "bundle exec"], 0),
     **dict.fromkeys(["microk8s", "k3s", "k0s"], 0),
-    **dict.fromkeys(["timeout", "gtimeout", "taskset", "chroot", "chrt", "flock", "gosu", "ssh"], 1),
+    **dict.fromkeys(
+        ["timeout", "gtimeout", "taskset", "chroot", "chrt", "flock", "gosu", "ssh"], 1
+    ),
 }
 WRAPPERS_AFTER_DASHES = frozenset({"kubectl exec"})
 # Wrappers that hand their words to a shell, so that one quoted word is a script.

@@ -111,7 +111,9 @@ class Words:
             cuts += [(*found.span(), t.UNKNOWN, "") for found in templated]
         if decode is _bare and self.script.data.find(b"$", start, end) >= 0:
             # The grammar takes `$b` in `$a/$b/c` for text.
-            names = re.compile(rb"(?<!\\)\$([A-Za-z_]\w*|\d)").finditer(self.script.data, start, end)
+            names = re.compile(rb"(?<!\\)\$([A-Za-z_]\w*|\d)").finditer(
+                self.script.data, start, end
+            )
             cuts += [(*found.span(), t.NAME, found[1].decode()) for found in names]
         for first, last, kind, value in sorted(cuts):
             if start <= first and last <= end:

@@ -50,7 +50,9 @@ class Fragment:
         for byte, start, end in zip(other.data, other.starts, other.ends, strict=True):
             self.insert(b"\\%c" % byte if byte in escaped else b"%c" % byte, start, end)
 
-    def decoded(self, value: str, spans: Sequence[Span], escapes: bool, doubled: bytes = b"") -> None:
+    def decoded(
+        self, value: str, spans: Sequence[Span], escapes: bool, doubled: bytes = b""
+    ) -> None:
         """Add the value of a literal, whose content is written in these spans of the host.
 
         The host's own parser has decoded it. This finds each character's spelling, passing over
@@ -70,7 +72,9 @@ class Fragment:
             first, at = _spelling(character, following, written, at, escapes)
             if character in doubled and following != character == written[at : at + 1]:
                 at += 1
-            first, last = (places[min(each, len(places) - 1)] for each in (first, max(first, at - 1)))
+            first, last = (
+                places[min(each, len(places) - 1)] for each in (first, max(first, at - 1))
+            )
             self.insert(character, first, last + 1)
 
 

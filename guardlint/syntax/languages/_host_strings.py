@@ -90,7 +90,9 @@ def items(node: Node, depth: int = _MOST_NAMES) -> list[Node] | None:
         node = node.children[-1]
     elif node.kind not in _LISTS:
         return None
-    spread = ((item.kind in _SPREADS and items(item, depth - 1)) or [item] for item in node.operands)
+    spread = (
+        (item.kind in _SPREADS and items(item, depth - 1)) or [item] for item in node.operands
+    )
     return [item for each in spread for item in each]
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from guardlint.syntax import tree as t
 from guardlint.syntax.languages._fragment import Fragment
 from guardlint.syntax.languages._host_strings import TEXTS, called, text_of, whole_text
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
 _BLANK = rb"(?:[\s(\\]|(?<=\\)[nrt]|--[^\n]*\n|/\*[^*]*\*/)"
@@ -17,10 +17,9 @@ _FIRST_WORD = (
     rb"|where|having)"
 )
 # In a file, in lower case: where a string that may be SQL opens. No other file is parsed.
-_OPENER = re.compile(
-    rb"[\"'`](?:%b{0,400}+%b(?:\s|\\[nrt]|\*)|(?<=sql`)|(?<=sql.raw\(.)|(?<=raw\(.)|(?<=having\(.))"
-    % (_BLANK, _FIRST_WORD)
-)
+_OPENER = re.compile(rb"[\"'`]%b{0,400}+%b(?:\s|\\[nrt]|\*)" % (_BLANK, _FIRST_WORD))
+_TAG_ENDS = (b"sql", b"raw", b"having")
+_AFTER_TAG = re.compile(rb"(?:<[^`;]{1,400}>)?(?:`|\(\s*[\"'`])")
 _NAME = rb"[\w.\"`\[\]${}%]+"
 _STATEMENT = re.compile(
     rb"%b*+(?:explain(?: analyze)?\s+|begin\W+)?(?:select\b(?:.*\bfrom\b|\s*[\w.]*\s*[(*\d$])"
@@ -38,13 +37,13 @@ _PROSE = re.compile(
     rb"|[a-z)][.!:]\s*$|[a-z][.:] +[A-Za-z%$]|\A\s*[A-Z][a-z]+ [a-z ]+\Z"
 )
 # What these are given is SQL, though it may be only a part of a statement.
-_TAGS = r"(?i)\w*(?:sql|raw)(?:unsafe)?|having"
+_TAGS = r"\w*(?:[sS]ql|SQL|Raw)|raw|having"
 
 
 def queries(host: Source) -> Iterator[Fragment]:
     seen: set[Node] = set()
-    for opener in _OPENER.finditer(host.lowered):
-        literal = host.root.at(opener.start())
+    for quote in sorted(_openers(host.lowered)):
+        literal = host.root.at(quote)
         if literal.kind not in (*TEXTS, t.TEXT) or (whole := whole_text(literal)) in seen:
             continue
         seen.add(whole)
@@ -53,6 +52,12 @@ def queries(host: Source) -> Iterator[Fragment]:
             fragment = text_of(whole)
             if _is_tagged(whole) or _is_statement(bytes(fragment.data)):
                 yield fragment
+
+
+def _openers(data: bytes) -> Iterator[int]:
+    yield from (found.start() for found in _OPENER.finditer(data))
+    ends = (at + len(tag) for tag in _TAG_ENDS for at in find_all(data, tag))
+    yield from (found.end() - 1 for end in ends if (found := _AFTER_TAG.match(data, end)))
 
 
 def _is_tagged(text: Node) -> bool:

@@ -14,7 +14,9 @@ from guardlint.syntax.languages._sql_tokens import PARENTHESES, WORD, lexed
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
-_DEFINITIONS = frozenset({"create", "alter", "drop", "add", "rename", "truncate", "grant", "revoke"})
+_DEFINITIONS = frozenset(
+    {"create", "alter", "drop", "add", "rename", "truncate", "grant", "revoke"}
+)
 _STARTERS = frozenset(
     {"select", "insert into", "update", "delete from", "with", "merge into", *_DEFINITIONS}
 )
@@ -34,14 +36,29 @@ _CONTINUATIONS = {
     "alter": _DEFINITIONS - {"create"},
 }
 # After one of these, a clause's keyword is only a word: `ON UPDATE`, `IS DISTINCT FROM`.
-_BEFORE_WORDS = frozenset({".", "on", "do", "key", "before", "after", "or", "grant", "revoke", "time"})
-_ALIASED = frozenset({"select", "from", "join", "update", "delete from", "insert into", "returning"})
+_BEFORE_WORDS = frozenset(
+    {".", "on", "do", "key", "before", "after", "or", "grant", "revoke", "time"}
+)
+_ALIASED = frozenset(
+    {"select", "from", "join", "update", "delete from", "insert into", "returning"}
+)
 _JOINS = frozenset({"left", "right", "full", "inner", "outer", "cross", "natural"})
 # Words that a pattern may leave out.
 _MODIFIERS = frozenset(
-    {"if exists", "if not exists", "or replace", "concurrently", "unique", "temp", "temporary", "only"}
+    {
+        "if exists",
+        "if not exists",
+        "or replace",
+        "concurrently",
+        "unique",
+        "temp",
+        "temporary",
+        "only",
+    }
 )
-_RESERVED = frozenset({"as", "when", "then", "else", "end", "if", "elsif", "return", "distinct", "by"})
+_RESERVED = frozenset(
+    {"as", "when", "then", "else", "end", "if", "elsif", "return", "distinct", "by"}
+)
 _POWERS = {
     "or": 1,
     "and": 2,
@@ -68,7 +85,9 @@ def _queries(tokens: Sequence[Node]) -> list[Node]:
         queries: list[list[Node]] = []
         for clause in () if is_end else _clauses(list(group)):
             opener = queries[-1][0].value if queries else ""
-            starts = clause.value in _STARTERS and clause.value not in _CONTINUATIONS.get(opener, ())
+            starts = clause.value in _STARTERS and clause.value not in _CONTINUATIONS.get(
+                opener, ()
+            )
             if not queries or starts or queries[-1][-1].value in ("union", "intersect", "except"):
                 queries.append([])
             queries[-1].append(clause)
@@ -96,7 +115,11 @@ def _prepared(tokens: Sequence[Node]) -> list[Node]:
         token, size = tokens[at], 1
         if _mark(token) in _FIRST_WORDS:
             words = [_mark(each) for each in tokens[at : at + 4]]
-            size = max(n for n in range(1, len(words) + 1) if n == 1 or " ".join(words[:n]) in _SEVERAL_WORDS)
+            size = max(
+                n
+                for n in range(1, len(words) + 1)
+                if n == 1 or " ".join(words[:n]) in _SEVERAL_WORDS
+            )
             end = tokens[at + size - 1].end
             token = Node(token.source, WORD, token.start, end, " ".join(words[:size]))
         at += size

@@ -15,6 +15,8 @@ from guardlint.syntax.tree import Node
 WORD = "word"  # a keyword or a name; one in quotes is a NAME
 PARENTHESES = "parentheses"
 
+_BODY = rb"(?is)(\b(?:as|do)\s+)(\$(?:[a-z_]\w*)?\$)(.*?)\2"
+
 
 class Lexed(NamedTuple):
     tokens: list[Node]
@@ -25,30 +27,38 @@ def lexed(source: Source) -> Lexed:
     if "sql" not in source.memo:
         leaves, comments, end = [], [], 0
         # In Latin-1 each byte is one character, so lengths are offsets.
-        for category, text in _lexer().get_tokens(source.data.decode("latin-1")):
+        code = re.sub(_BODY, _opened, source.data).decode("latin-1")
+        for category, text in _lexer().get_tokens(code):
             start, end = end, end + len(text)
             if category[0] == "Comment":
                 comments.append((start, start + len(text.rstrip("\r\n"))))
             elif category[0] != "Text":
-                leaves.append(_leaf(source, category, start, end))
+                leaves.append(_leaf(source, tuple(category), text, start, end))
         source.memo["sql"] = Lexed(_nested(source, leaves), comments)
     result: Lexed = source.memo["sql"]
     return result
+
+
+def _opened(body: re.Match[bytes]) -> bytes:
+    """The body of a function is written as a string, but it is statements."""
+    end = b";".ljust(len(body[2]))
+    return body[1] + end + body[3] + end
 
 
 @cache
 def _lexer() -> Any:
     from sqlparse import keywords, lexer, tokens
 
-    # These come before the library's own. They keep its keywords of several words apart, and leave
-    # the code in a function's `$$` body to be read as code.
+    # These come before the library's own, which join some keywords and know fewer placeholders.
     first = [
         (r"[ \t\r\n\f]+", tokens.Whitespace),
-        (r"\$(?:[a-z_]\w*)?\$", tokens.Punctuation),
         (r"[enb]?'\\'(?=[\s,);]|\Z)|[enb]?'(?:[^'\\]+|''|\\[\s\S])*+'", tokens.String.Single),
         (r"[a-z_\x80-\xff](?:[\w\x80-\xff]|\$(?![{$]))*", tokens.Keyword),
-        (r"[(),;*]|<=>|<>|[<>!]=|\+|-(?![->])", tokens.Punctuation),
-        (r"\$?\{\{.*?\}\}|[$#]?\{[^{}]*\}|\?\d*|%(?:\(\w+\))?[sdvq]\b|@+\w+", tokens.Name.Placeholder),
+        (r"[(),;*]|<=>|<>|[<>!]=|=(?!=|>)|\+|-(?![->])", tokens.Punctuation),
+        (
+            r"\$?\{\{.*?\}\}|[$#]?\{[^{}]*\}|\?\d*|%(?:\(\w+\))?[sdvq]\b|@+\w+",
+            tokens.Name.Placeholder,
+        ),
         (r"\{%.*?%\}|\{#.*?#\}", tokens.Comment),
     ]
     instance = lexer.Lexer()
@@ -57,8 +67,8 @@ def _lexer() -> Any:
     return instance
 
 
-def _leaf(source: Source, category: tuple[str, ...], start: int, end: int) -> Node:
-    text = source.data[start:end].lower().decode(errors="replace")
+def _leaf(source: Source, category: tuple[str, ...], lexeme: str, start: int, end: int) -> Node:
+    text = lexeme.encode("latin-1").lower().decode(errors="replace")
     kind = t.TOKEN
     if category[0] == "Keyword":
         kind = WORD
@@ -72,8 +82,8 @@ def _leaf(source: Source, category: tuple[str, ...], start: int, end: int) -> No
         kind, text = t.NAME, text.strip('"`[]')
     elif text in ("'", '"'):
         kind = _broken(source)
-    elif text.startswith("$") and text.endswith("$"):
-        text = ";"
+    elif category[0] == "Literal":
+        kind, text = t.STRING, verbatim(text.split("$", 2)[-1].rsplit("$", 2)[0])
     return Node(source, kind, start, end, text)
 
 
@@ -81,10 +91,9 @@ def _nested(source: Source, leaves: list[Node]) -> list[Node]:
     levels: list[list[Node]] = [[]]
 
     def close(end: int, kind: str) -> None:
-        opener, *inner = levels.pop()
-        opener.kind = kind
-        opener = Node(source, PARENTHESES, opener.start, end, "", "", [opener, *inner])
-        levels[-1].append(opener)
+        inner = levels.pop()
+        inner[0].kind = kind
+        levels[-1].append(Node(source, PARENTHESES, inner[0].start, end, children=inner))
 
     for leaf in [*leaves, None]:
         mark = ";" if leaf is None else leaf.value if leaf.kind == t.TOKEN else ""
