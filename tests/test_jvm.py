@@ -52,6 +52,8 @@ MATCHES = [
     ("Thread.sleep(...)", *kotlin("nap(1)", "import java.lang.Thread.sleep as nap")),
     ("kotlinx.coroutines.delay(...)", *kotlin("delay(1)", "import kotlinx.coroutines.*")),
     ("a.b.c()", *kotlin("(a as A)?.b!!.c<T>()")),
+    ("A::class", *kotlin("f(A::class)")),
+    ("super(...)", "java", "class A { A() { super(1); } }"),
     ("$X!!", *kotlin("a!!.b")),
     ("f(a = 1, b = 2)", *kotlin("f(b = 2, a = 1,)")),
     ('f("a")', *kotlin('val k: String = "a"\n    f(k)')),

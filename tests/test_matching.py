@@ -43,6 +43,8 @@ MATCHES = [
     (GO, 'import "shop/db"', 'package a\nimport "shop/db/pool"'),
     (GO, "type $T struct { ... }", "package a\ntype (\nA struct {}\nB int\n)"),
     (TS, "return", "function f() { return }"),
+    (TS, "const [$A, $B] = useState(0)", "const [n, setN] = useState<number>(0)"),
+    (JS, "name = $X", "class A { name = 1 }"),
     (TS, "new Foo()", "new Foo"),
     (TS, "f(1000)", "f(1_000)"),
     (TS, "f('a', 1)", 'f(\n  "a", // why\n  1,\n)'),

@@ -18,7 +18,10 @@ from guardlint.syntax.tree import Node
 
 def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
     """Yield the spans of the query's words, and their aliases, that the parser could not place."""
-    if query.kind == "text" or _sound(source):
+    by_text = query.kind == "text" or (
+        query.kind == "check" and ("read", query.text) not in source.memo
+    )
+    if by_text or _sound(source):
         return
     depth = ANY_DEPTH
     spans: Iterable[Span]

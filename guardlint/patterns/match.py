@@ -117,6 +117,10 @@ class Matcher:
             yield from self.statement(pattern, node, captures)
         elif _is_chain(pattern):
             yield from self.chain(pattern.children[0], node, captures)
+        elif kind == t.NAME and node.kind == t.LABEL:
+            # `a = 1` is also a class's field.
+            if pattern.value == node.value:
+                yield captures
         elif kind == node.kind and pattern.value == node.value:
             if kind == t.BLOCK:
                 rest = _linked(node.children, None)

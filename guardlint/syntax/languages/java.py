@@ -203,6 +203,7 @@ JAVA = Language(
         Context("try {} ", kind="finally"),
         Context("", "\n;"),
         Context("class C {", "\n}", unless=r"(?:for|switch|while|if|catch)\b"),
+        Context("class C { C() {", "\n; } }"),
         Context("", "\nclass C {}", t.DECORATOR),
     ),
     fillers=("{}", "{};", "T {}", "T {};", "{};;", "{} = 1"),

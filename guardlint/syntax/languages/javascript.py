@@ -407,7 +407,10 @@ GRAMMAR = Grammar(
 )
 
 # The grammar takes a keyword for a name wherever only a name fits.
-_STATEMENT = r"(?:return|break|continue|debugger|throw|if|for|while|switch|catch)\b"
+_STATEMENT = (
+    r"(?:return|break|continue|debugger|throw|if|for|while|switch|catch|const|let|var|export)"
+    r"(?![\w$:])"
+)
 _CONTEXTS = (
     Context("try {} ", kind=t.HANDLER),
     Context("(", "\n)", unless=_STATEMENT),

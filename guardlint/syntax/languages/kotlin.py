@@ -221,7 +221,10 @@ _SHAPES = {
     ),
     **dict.fromkeys(["parameter", "variable_declaration"], Shape(t.PARAMETER, roles=_TYPED)),
     "character_literal": Shape(t.CONSTANT, leaf=str),
-    "navigation_expression": Shape(t.MEMBER, None, {"?.": "?chain"}, finish=with_label(-1)),
+    **dict.fromkeys(
+        ["navigation_expression", "callable_reference"],
+        Shape(t.MEMBER, None, {"?.": "?chain"}, finish=with_label(-1)),
+    ),
     "index_expression": Shape(t.INDEX),
     "value_arguments": Shape(t.ARGUMENTS, finish=_arguments),
     "binary_expression": Shape(t.BINARY, None),
