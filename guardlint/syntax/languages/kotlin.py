@@ -273,6 +273,8 @@ GRAMMAR = Grammar(
         }
     ),
     skipped=frozenset({"line_comment", "block_comment", "shebang"}),
+    # `A::class` would have two trees, depending on where it stands.
+    respell=lambda data: data.replace(b"::class", b"::clas_"),
     repair=_repair,
 )
 
