@@ -147,6 +147,7 @@ raise E("over {}".format(3))
 raise E(a % 2)
 raise E("no %s", a)
 raise SystemExit(f"no {a}")
+error = ValueError(«f"no {a}"»)¶  error.code = 1¶  raise error
 """,
         "def f(a):\n  %s",
     ),
@@ -288,6 +289,7 @@ if ready: f()¶  else: pytest.skip("no")
 match a:¶    case 1: pytest.skip("no")¶    case 2: pass
 pass¶def needs_database(): pytest.skip("no")
 slow = pytest.mark.skip(reason="needs --slow")
+try: connect()¶  except Gone: pass¶  else: pytest.skip("no")
 pytest.importorskip("numpy")
 """,
         PYTHON_TEST,
@@ -454,6 +456,7 @@ a = time.time()¶  self.assertLess(«time.time() - a», 1)
 a = datetime.now()¶  took = («datetime.now() - a»).total_seconds()¶  assert took < 1
 a = time.time()¶  while not ready():¶    assert time.time() - a < 5
 with freeze_time("2020"):¶    a = time.time()¶    assert time.time() - a == 0
+assert render() == datetime.now().year
 assert expired(datetime.now() - timedelta(days=1))
 """,
         PYTHON_TEST,

@@ -9,7 +9,7 @@ from guardlint import Code, File
 from guardlint_rules._names import spellings
 
 # A part of a called name that makes the call an assertion.
-_ASSERTING = r"(?:^|\.)_*(?:assert|expect|should|verify)(?![a-z])|^require\.[A-Z]"
+ASSERTING = r"(?:^|\.)_*(?:assert|expect|should|verify)(?![a-z])|^require\.[A-Z]"
 _FUNCTIONS = {"python": "def $_(...): ...", "go": "func(...) { ... }"}
 _FAILURES = tuple(
     f"$_.{name}(...)" for name in ("Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow")
@@ -24,7 +24,7 @@ _MOST_STEPS = 4
 
 
 def is_assertion(callee: Code) -> bool:
-    return any(re.search(_ASSERTING, name) for name in spellings(callee))
+    return any(re.search(ASSERTING, name) for name in spellings(callee))
 
 
 def assertion_around(file: File, code: Code) -> Code | None:

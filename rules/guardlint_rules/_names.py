@@ -28,8 +28,13 @@ def words(code: Code) -> set[str]:
 
 
 def spellings(code: Code) -> set[str]:
-    """Return a name as imported and as written, without the arguments of the calls in a chain."""
-    written, count = re.sub(r"[\s?!]", "", code.text), 1
+    """Return a name as it is written, and as it was imported."""
+    return {written(code), *code.names}
+
+
+def written(code: Code) -> str:
+    """Return a name without the arguments of the calls in its chain: `a(1).b` is `a.b`."""
+    name, count = re.sub(r"[\s?!]", "", code.text), 1
     while count:
-        written, count = re.subn(r"\([^()]*\)", "", written)
-    return {written, *code.names}
+        name, count = re.subn(r"\([^()]*\)", "", name)
+    return name

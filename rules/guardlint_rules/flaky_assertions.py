@@ -158,6 +158,9 @@ def _is_compared(file: File, read: Code) -> bool:
     assertion = assertion_around(file, read)
     if assertion is None or read.enclosing(*_DIFFERENCES):
         return False
+    part = read.enclosing("$MOMENT.$PART")
+    if part and part["$MOMENT"] == read and part["$PART"].text in ("year", "month", "day", "date"):
+        return False  # these stay the same however slowly the test runs
     call = read.enclosing("$CALLED(...)")
     if call and call != assertion and call.start > assertion.start:
         return False  # only an input of the code under test

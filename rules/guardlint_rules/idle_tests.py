@@ -1,21 +1,26 @@
-"""Find tests that check nothing."""
+"""Find tests that check nothing.
+
+Nearly every test has a plain assertion, and its text shows that far sooner than its tree does. So
+the text rules tests out, and only the tree can rule one in.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from guardlint import Code, File, rule
-from guardlint_rules._assertions import is_assertion
-from guardlint_rules._names import is_one_of, option, spellings
+from guardlint_rules._assertions import ASSERTING
+from guardlint_rules._names import is_one_of, option, written
 
-_RUNNERS = ("it", "test", "specify")
-_FORMS = ("", ". ... .$_", ". ... .$_(...)", ". ... .each`...`")
-_DECLARES = r"\w+(\.(only|concurrent|sequential|serial|each|for|skipIf|runIf|effect|live|scoped))*"
+_OWN_RUNNERS = rb"\b(?:it|test) as (\w+)|(?:const|let) (\w+) = \w+\.extend\b"
+_MODIFIERS = r"only|concurrent|sequential|serial|each|for|skipIf|runIf|effect|live|scoped"
 # Checks of the common frameworks whose names do not say so.
 _JAVASCRIPT_CHECKS = (
-    r"^(screen\.|within\.)?(get|find)(All)?By[A-Z]|^cy\b.*\.(contains|and)$|(^|\.)(fail|attest)$"
+    r"^(screen\.|within\.)?(get|find)(All)?By[A-Z]|^cy\b.*\.(contains|and)$|\.should\b"
     r"|^t\.(?!log|diagnostic|mock|after|before|teardown|timeout|end|context)|^done\.|\.skip$"
+    r"|(^|\.)(fail|attest|waitFor(URL|Selector|Function)|until[A-Z]\w*)$"
 )
 _PYTHON_CHECKS = (
     r"(^|\.)(raises|warns|deprecated_call|fail|xfail|skip|skipTest|fail(If|Unless)\w*)$"
@@ -23,131 +28,172 @@ _PYTHON_CHECKS = (
 )
 # What `unittest.TestCase` gives a test, besides assertions.
 _INHERITED = r"subTest|add\w*Cleanup|enterContext|setUp|tearDown|(modify_)?settings|patch\w*"
+_NOT_RUN = r"fixture|\bskip\b|xfail|expectedFailure|abstract|\btask\b|route"
 _ONLY_RUNS = (
     r"(?i)(?:not|n't|nt|no|never|without)[ _](?:[a-z]+[ _]){0,2}?"
-    r"(?:rais|throw|crash|error|exception|fail|hang|reject|blow|warn)|smoke|@ts-expect-error"
+    r"(?:rais|throw|crash|error|exception|fail|hang|reject|blow|warn|trip|break)"
+    r"|smoke|survives|@ts-expect-error| satisfies "
 )
+_PLAIN_ASSERTION = rb"\n[ \t]*(?:await |with |return )?(?:\w+\.)*(?:expect\(|assert(?![a-z]))"
 _FUNCTION = "(...) => { ... }"
-_DEFINITION = "def $NAME(...): $...BODY"
 
 
 @rule("test-call-without-assertion", literals=["it(", "it.", "it (", "test", "specify"])
 def test_call_without_assertion(file: File) -> Iterator[Code]:
-    extended = [each["$NAME"].text for each in file.find("$NAME = test.extend(...)")]
-    runners = [*_RUNNERS, *filter(str.isidentifier, extended)]
-    callees = [f"{runner}{form}" for runner in runners for form in _FORMS] + ["Deno.test"]
-    for test in file.find(*(f"{callee}($TITLE, $...REST)" for callee in callees)):
-        rest = test["$...REST"]
-        if _plainly_asserts(rest.text) or not _declares_test(test):
+    suite = _Suite(file)
+    own = [b"".join(names) for names in re.findall(_OWN_RUNNERS, file.data)]
+    runners = b"|".join([b"it", b"test", b"specify", b"Deno\\.test", *own])
+    for found in re.finditer(rb"(?<![\w.$])(?:%b)(?=\s*[.(])" % runners, file.data):
+        if _plainly_asserts(_indented(file.data, found.start())):
             continue
-        if not re.search(_ONLY_RUNS, test.text) and not _asserts(file, rest, set()):
+        test = _test_call(file.at(found.span()))
+        if test is None or re.search(_ONLY_RUNS, test.text):
+            continue
+        if not suite.asserts(test["$...REST"]):
             yield file.at((test.start, test["$TITLE"].end))
 
 
 @rule("test-function-without-assertion", literals=["def test"])
 def test_function_without_assertion(file: File) -> Iterator[Code]:
-    # Nearly every test has a plain assertion, and its text shows that sooner than its tree.
-    tests = rb"(?m)^([ \t]*)(?:async )?def (test\w*).*((?:\n(?:\1[ \t)].*|\r?$))*)"
-    for found in re.finditer(tests, file.data):
-        if _plainly_asserts(found[3].decode(errors="replace")):
+    suite = _Suite(file)
+    for found in re.finditer(rb"def (test\w*)", file.data):
+        if suite.plainly_asserts(_indented(file.data, found.start())):
             continue
-        test = file.at(found.span(2)).enclosing(_DEFINITION)
-        if test is None or test["$NAME"].start != found.start(2) or not _is_collected(test):
+        test = suite.function_at(found.span(1))
+        if test is None or not _is_collected(test) or re.search(_ONLY_RUNS, test.text):
             continue
-        if not re.search(_ONLY_RUNS, test.text) and not _asserts(file, test, {test}):
+        if not suite.asserts(test):
             yield test["$NAME"]
 
 
-def _plainly_asserts(text: str) -> bool:
-    """Say whether a line starts with an assertion, before any long comment or string begins."""
-    found = re.search(r"(?m)^\s*(?:(?:await |with )?(?:expect\(|self\.assert)|assert\b)", text)
-    before = text[: found.start()] if found else ""
-    balanced = all(before.count(quote) % 2 == 0 for quote in ('"""', "'''", "`"))
-    return found is not None and balanced and before.count("/*") == before.count("*/")
+class _Suite:
+    """One test file and its helpers."""
 
+    def __init__(self, file: File) -> None:
+        self.file = file
+        self.python = file.language == "python"
+        self.own_assertions = option(file, "assertions")
 
-def _declares_test(call: Code) -> bool:
-    """Say whether a call declares a test that runs, with a body that can be read here."""
-    called = (call.matches("$CALLED(...)") or call)["$CALLED"]
-    names = (re.sub(r"(?s)`.*`|<.*>|^Deno\.", "", name) for name in spellings(called))
-    if not any(re.fullmatch(_DECLARES, name) for name in names):
+    @cached_property
+    def helpers(self) -> dict[str, list[tuple[int, int]]]:
+        """Where each name seems to be given to a function."""
+        header = (
+            rb"def (\w+)"
+            if self.python
+            else rb"function\*? ?(\w+)|(?:const|let|var) (\w+).*(?:=>|function|\(\r?\n)"
+            rb"|\n[ \t]*(?:\w+ )*(\w+)[(<].*\{"
+        )
+        places: dict[str, list[tuple[int, int]]] = {}
+        for found in re.finditer(header, self.file.data):
+            name = found.lastindex or 0
+            places.setdefault(found[name].decode(), []).append(found.span(name))
+        return places
+
+    @cached_property
+    def renames(self) -> bool:
+        """Whether an import may bring in an assertion under a name that does not say so."""
+        imports = rb"assert(?:/strict)?['\"]|(?:assert|expect)\w* as "
+        return re.search(imports, self.file.data) is not None
+
+    def plainly_asserts(self, body: bytes) -> bool:
+        """Say whether the text of a body, or of a helper that starts one of its lines, asserts."""
+        if _plainly_asserts(body):
+            return True
+        calls = re.findall(rb"\n[ \t]*(?:self\.)?(\w+)\(", body.rpartition(b'"""')[2])
+        places = (place for name in calls for place in self.helpers.get(name.decode(), ()))
+        return any(_plainly_asserts(_indented(self.file.data, start)) for start, _ in places)
+
+    def asserts(self, test: Code) -> bool:
+        """Say whether code asserts, itself or through the helpers in this file."""
+        seen, waiting = {test}, [test]
+        while waiting:
+            code = waiting.pop()
+            callees = [call["$CALLED"] for call in code.find("$CALLED(...)")]
+            if any(map(self._is_assertion, callees)) or self._has_check(code):
+                return True
+            fresh = set(self._helpers_of(code, callees)) - seen
+            seen |= fresh
+            waiting += fresh
         return False
-    if call.matches("$_(..., {skip: $_}, ...)", "$_(..., {todo: $_}, ...)"):
-        return False
-    if call.enclosing("describe.skip(...)", "test.describe.skip(...)", "xdescribe(...)"):
-        return False
-    return any(
-        each.matches(_FUNCTION)
-        or _is_function(each.definition)
-        or each.matches(f"$_(..., {_FUNCTION})")
-        for each in call["$...REST"].items
-    )
+
+    def function_at(self, name: tuple[int, int]) -> Code | None:
+        forms = (
+            ["def $NAME(...): ..."]
+            if self.python
+            else ["function $NAME(...) { ... }", "$NAME = $_"]
+        )
+        function = self.file.at(name).enclosing(*forms)
+        return function if function and function["$NAME"].start == name[0] else None
+
+    def _has_check(self, code: Code) -> bool:
+        if not re.search(r"\b(assert|raise|throw|should)\b", code.text):
+            return False
+        forms = ("assert ...", "raise ...") if self.python else ("throw $_", "$_.should")
+        return bool(code.find(*forms))
+
+    def _is_assertion(self, callee: Code) -> bool:
+        name = written(callee)
+        checks = _PYTHON_CHECKS if self.python else _JAVASCRIPT_CHECKS
+        names = [name, *(callee.names if self.renames else ())]
+        if any(re.search(ASSERTING, each) or re.search(checks, each) for each in names):
+            return True
+        if self.python and self._is_inherited(name):
+            return True
+        return bool(self.own_assertions) and is_one_of(callee, self.own_assertions)
+
+    def _is_inherited(self, called: str) -> bool:
+        """A method from a base class in another file may well assert."""
+        owner, _, name = called.rpartition(".")
+        if owner != "self" or name in self.helpers or re.fullmatch(_INHERITED, name):
+            return False
+        return f"self.{name} =".encode() not in self.file.data
+
+    def _helpers_of(self, code: Code, callees: list[Code]) -> Iterator[Code]:
+        """Yield what this file defines under the names that the code calls or passes on."""
+        methods = {written(callee).rpartition(".")[2] for callee in callees}
+        for name in self.helpers.keys() & set(re.findall(r"\w+", code.text)):
+            if name in methods or any(each.text == name for each in code.find("$NAME")):
+                yield from filter(None, map(self.function_at, self.helpers[name]))
 
 
-def _is_function(code: Code | None) -> bool:
-    return code is not None and code.matches(_FUNCTION) is not None
+def _indented(data: bytes, header: int) -> bytes:
+    """Return the lines after the one at this offset that are indented further than it is."""
+    block = rb"([ \t]*).*((?:\n\1[ \t)].*|\n\r?(?=\n))*)"
+    found = re.compile(block).match(data, data.rfind(b"\n", 0, header) + 1)
+    return found[2] if found else b""
+
+
+def _plainly_asserts(body: bytes) -> bool:
+    """Say whether a line starts with an assertion, outside any long comment or string."""
+    found = re.search(_PLAIN_ASSERTION, body)
+    before = body[: found.start()] if found else b""
+    closed = all(before.count(quote) % 2 == 0 for quote in (b'"""', b"'''", b"`"))
+    return found is not None and closed and before.count(b"/*") == before.count(b"*/")
+
+
+def _test_call(runner: Code) -> Code | None:
+    """Return the call that starts with this name, if it declares a test that runs a body."""
+    test, call = None, runner.enclosing("$CALLED(...)")
+    while call and call.start == runner.start:
+        test, call = call, call.enclosing("$CALLED(...)")
+    if test is None:
+        return None
+    chain = re.sub(r"(?s)`.*`|<.*>", "", written(test["$CALLED"])).removeprefix(runner.text)
+    if not re.fullmatch(rf"(\.({_MODIFIERS}))*", chain):
+        return None
+    if test.matches("$_(..., {skip: $_}, ...)", "$_(..., {todo: $_}, ...)"):
+        return None
+    if test.enclosing("$_.skip(...)", "xdescribe(...)"):
+        return None
+    parts = test.matches("$_($TITLE, $...REST)")
+    bodies = [each.definition or each for each in parts["$...REST"].items] if parts else []
+    readable = any(body.matches(_FUNCTION, f"$_(..., {_FUNCTION})") for body in bodies)
+    return parts if readable else None
 
 
 def _is_collected(test: Code) -> bool:
     """Say whether pytest or unittest runs this function as a test."""
     owner = test.enclosing("class $CLASS: ...", "def $_(...): ...")
-    if owner:
-        named = owner.get("$CLASS")
-        if named is None or not re.search(r"(?i)test", owner.text.partition(":")[0] + named.text):
-            return False
-    decorators = test.text[: test.text.find("def test")]
-    return not re.search(
-        r"fixture|\bskip\b|xfail|expectedFailure|abstract|\btask\b|route", decorators
-    )
-
-
-def _asserts(file: File, code: Code, seen: set[Code]) -> bool:
-    """Say whether code asserts, itself or through a helper in this file."""
-    python = file.language == "python"
-    if code.find(*(("assert ...", "raise ...") if python else ("throw $_", "$_.should"))):
-        return True
-    checks, own = _PYTHON_CHECKS if python else _JAVASCRIPT_CHECKS, option(file, "assertions")
-    callees = [call["$CALLED"] for call in code.find("$CALLED(...)")]
-    for callee in callees:
-        if is_assertion(callee) or is_one_of(callee, own):
-            return True
-        if any(re.search(checks, name) for name in spellings(callee)):
-            return True
-    if python and any(_is_inherited(file, callee) for callee in callees):
-        return True
-    for helper in _helpers(file, code, callees):
-        if helper not in seen:
-            seen.add(helper)
-            if _asserts(file, helper, seen):
-                return True
-    return False
-
-
-def _helpers(file: File, code: Code, callees: list[Code]) -> Iterator[Code]:
-    """Yield what this file defines under the names that the code calls or passes on."""
-    for callee in callees:
-        if method := callee.matches("$_.$METHOD"):
-            yield from _methods(file, method["$METHOD"].text)
-    for name in code.find("$NAME"):
-        if name.text.isidentifier() and (definition := name.definition):
-            yield definition
-
-
-def _methods(file: File, name: str) -> Iterator[Code]:
-    python = file.language == "python"
-    header = rb"\bdef (%b)\(" if python else rb"(?m)^\s*(?:\w+ )*(%b)[(<]"
-    for found in re.finditer(header % re.escape(name.encode()), file.data):
-        method = file.at(found.span(1)).enclosing(
-            _DEFINITION if python else "function $NAME(...) { ... }"
-        )
-        if method and method["$NAME"].start == found.start(1):
-            yield method
-
-
-def _is_inherited(file: File, callee: Code) -> bool:
-    """A method from a base class in another file may well assert."""
-    method = callee.matches("self.$METHOD")
-    name = method["$METHOD"].text if method else ""
-    if not name or re.fullmatch(_INHERITED, name) or f"self.{name} =".encode() in file.data:
+    if owner and not (owner.get("$CLASS") and re.search(r"class [^:]*(?i:test)", owner.text)):
         return False
-    return not any(_methods(file, name))
+    return not re.search(_NOT_RUN, test.text.partition("def test")[0])
