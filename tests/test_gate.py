@@ -2,11 +2,12 @@ import os
 import select
 import signal
 import subprocess
+import sys
 
 import pytest
 
 from gated import BAD, GOOD, INSTRUCTION, LESSON, settings, start
-from harness import GUARDLINT
+from harness import GUARDLINT, Folder
 
 
 def statuses(report):
@@ -202,3 +203,20 @@ def test_metrics_read_the_report_that_a_verifier_writes_and_a_refusal_keeps_it(p
     for _ in range(2):
         found = project.json("gate", "--commit", "HEAD")["findings"]
         assert [each["lesson"] for each in found] == ["reported-errors"]
+
+
+def test_a_submodule_is_there_as_the_commit_records_it(project):
+    inner = Folder(project.root / "lib/inner").write({"v": "recorded"})
+    inner.commit()
+    start(project, "cat lib/inner/v; false")
+    inner.write({"v": "later"}).commit()
+    assert project.json("gate", "--commit", "HEAD")["verifiers"][0]["output"] == "recorded"
+    assert len(project.git("worktree", "list").splitlines()) == 1
+
+
+def test_an_editable_install_imports_the_commits_code(project, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(project.root / "src"))
+    files = {"pyproject.toml": "", "src/mine.py": "print('committed')\n"}
+    start(project, f"{sys.executable} -c 'import mine'; false", files=files)
+    report = project.write({"src/mine.py": "print('dirty')\n"}).json("gate", "--commit", "HEAD")
+    assert report["verifiers"][0]["output"] == "committed"

@@ -188,6 +188,15 @@ def test_committing_does_not_hide_work_and_old_debt_is_not_blamed(project, remot
     assert ("app.py" in text, "old.py" in text) == (True, False)
 
 
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_commit_in_a_later_turn_is_still_the_agents(project, is_new):
+    project.git("init", "-q") if is_new else start(project)
+    agent = Agent(project)
+    assert agent.stop() == ""
+    start(project, files={"app.py": BAD})
+    assert INSTRUCTION in agent.stop()
+
+
 def test_a_failing_verifier_sends_the_agent_back_from_any_folder(project):
     start(project, {"name": "unit", "command": "echo 1 != 2; false"}, files={"sub/a.py": GOOD})
     agent = Agent(project, cwd="sub")

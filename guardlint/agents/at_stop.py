@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from guardlint.agents.conversation import Conversation, recall, record_of, remember
+from guardlint.agents.conversation import Conversation, note_start, recall, record_of, remember
 from guardlint.agents.dialects import Answer
 from guardlint.agents.events import Event
 from guardlint.agents.fitting import Part, findings_part, fitted, text_part
@@ -26,6 +26,7 @@ _LAST = (
 
 
 def at_stop(event: Event) -> Answer:
+    note_start(event.folders[0], event.conversation)
     record = record_of(event.folders[0], event.conversation)
     known = _brought_up_to_date(recall(record), event)
     review = review_work(event.folders, known.start)

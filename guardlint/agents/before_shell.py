@@ -32,8 +32,7 @@ _NOTICE_BYTES = 1500
 
 def before_shell(event: Event) -> Answer:
     folder = event.folders[0]
-    with suppress(GuardlintError, OSError):  # the stop hook reports it, where it matters
-        note_start(folder, event.conversation)
+    note_start(folder, event.conversation)
     faults = []
     try:
         project = open_project(folder)

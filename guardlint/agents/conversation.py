@@ -18,7 +18,8 @@ _KEPT_SECONDS = 30 * 24 * 3600
 
 class Conversation(NamedTuple):
     # The commit at which it began: in a repository with no remote, later ones are the agent's.
-    start: str = ""
+    # Empty where there was no commit yet, and None where it is not known.
+    start: str | None = None
     # Stops in a row that were sent back, and whether the next one was let through.
     blocks: int = 0
     released: bool = False
@@ -30,8 +31,9 @@ class Conversation(NamedTuple):
 
 def note_start(folder: Path, conversation: str) -> None:
     """Remember the present commit, before the agent's first command can make another."""
-    if top_level(folder) and not (path := record_of(folder, conversation)).exists():
-        remember(path, Conversation(commit_or_nothing(folder, "HEAD")))
+    with suppress(GuardlintError, OSError):  # without it, only a remote tells what is new
+        if top_level(folder) and not (path := record_of(folder, conversation)).exists():
+            remember(path, Conversation(commit_or_nothing(folder, "HEAD")))
 
 
 def record_of(folder: Path, conversation: str) -> Path:
@@ -58,7 +60,7 @@ def remember(path: Path, conversation: Conversation) -> None:
 
 def _decode(fields: dict[str, Any]) -> Conversation:
     return Conversation(
-        str(fields["start"]),
+        fields["start"] and str(fields["start"]),
         int(fields["blocks"]),
         bool(fields["released"]),
         int(fields["next_loop"]),

@@ -43,7 +43,7 @@ class Review:
         return errors or bool(self.faults or self.failures)
 
 
-def review_work(folders: Sequence[Path], start: str) -> Review:
+def review_work(folders: Sequence[Path], start: str | None) -> Review:
     """Review every project that holds one of the folders. `start` is the conversation's commit."""
     review = Review()
     for root in dict.fromkeys(root for folder in folders for root in _roots(folder)):
@@ -75,13 +75,15 @@ def _has_settings(folder: Path) -> bool:
         return True  # opening the project reports what is wrong with them
 
 
-def _base(root: Path, start: str) -> str:
+def _base(root: Path, start: str | None) -> str:
     """Return the last commit that was pushed, or else the one at which the work began."""
     head = commit_or_nothing(root, "HEAD")
     if not head:
         return ""
     if pushed := last_shared(root, head, "--remotes"):
         return pushed
+    if start == "":
+        return ""
     trunk = next((ref for ref in _TRUNKS if commit_or_nothing(root, ref)), "")
     base = head
     for mark in filter(None, (trunk, start and commit_or_nothing(root, start))):
@@ -111,9 +113,9 @@ def _hidden_failures(project: Project, base: str, changed: list[str] | None) -> 
         before = read_gate(read_settings(Revision(project.root, base)).table).verifiers
     except GuardlintError:
         return  # the change may be what mends those settings
-    now = read_gate(project.settings.table).verifiers
+    ran = {v.command for v in read_gate(project.settings.table).verifiers if is_due(v, changed)}
     for verifier in before:
-        if verifier not in now and is_due(verifier, changed):
+        if verifier.command not in ran and is_due(verifier, changed):
             result = verify(verifier, project.root)
             if result.status == "failed":
                 yield failure_text(

@@ -10,8 +10,11 @@ from pathlib import Path
 
 from guardlint.project.git import GitError, git, split_names
 
-# Where package managers install into a project. A Python environment is known by its content.
-_INSTALLED = frozenset({"node_modules", "vendor", ".pnp.cjs", ".pnp.loader.mjs", ".yarn"})
+# Where package managers install into a project. A Python environment may have any name.
+_INSTALLED = frozenset(
+    {"node_modules", ".yarn", ".pnp.cjs", ".pnp.loader.mjs", ".venv", "venv", "vendor", "deps"}
+)
+_SUBMODULE_MODE = "160000"
 
 
 @contextmanager
@@ -23,6 +26,7 @@ def checkout(top: Path, commit: str) -> Iterator[Path]:
         git(top, "worktree", "add", "-q", "--detach", "--no-checkout", str(folder), commit)
         try:
             git(folder, "read-tree", "--reset", "-u", "--no-sparse-checkout", "HEAD")
+            _fill_submodules(top, folder)
             yield folder
         finally:
             with suppress(GitError):  # git prunes the entry itself once the folder is gone
@@ -36,7 +40,9 @@ def installed_dependencies(top: Path) -> list[str]:
     return [
         str(path)
         for path in paths
-        if path.name in _INSTALLED or os.path.isfile(top / path / "pyvenv.cfg")
+        if path.name in _INSTALLED
+        or path.parent.name == ".yarn"
+        or os.path.isfile(top / path / "pyvenv.cfg")
     ]
 
 
@@ -64,6 +70,17 @@ def own_code_first(root: Path) -> dict[str, str]:
     code = root / "src" if (root / "src").is_dir() else root
     paths = filter(None, (str(code), os.environ.get("PYTHONPATH")))
     return {"PYTHONPATH": os.pathsep.join(paths), "UV_NO_SYNC": "1"}
+
+
+def _fill_submodules(top: Path, folder: Path) -> None:
+    """Check out each submodule that the work tree has, at the recorded commit, with no network."""
+    for row in split_names(git(folder, "ls-tree", "-rzd", "HEAD")):
+        about, name = row.split("\t", 1)
+        mode, _, commit = about.split()
+        if mode == _SUBMODULE_MODE and (top / name / ".git").exists():
+            git(folder, "clone", "-q", "--shared", "--no-checkout", "--", str(top / name), name)
+            git(folder / name, "reset", "-q", "--hard", commit, "--")
+            _fill_submodules(top / name, folder / name)
 
 
 def _link_packages(source: Path, target: Path, top: Path, folder: Path) -> None:
