@@ -108,6 +108,8 @@ val a = runCatching { g() }.getOrElse { last = it; null }
 val a = try { g() } catch (e: Exception) { last = "$e"; null }
 val a = try { g() } catch (e: Exception) { fallback() }
 try { g() } catch (e: Exception) { error("no") }
+try { g(); fail<Unit>() } catch (e: IOException) {}
+try { g() } catch (expected: IOException) {}
 """,
         KOTLIN,
     ),
@@ -210,6 +212,7 @@ select { case <-done: «<-time.After(d)» }
         "ATest.java",
         """
 «TimeUnit.SECONDS.sleep(1)»;
+«MILLISECONDS.sleep(1)»;
 for (String a : all) { «Thread.sleep(5)»; }
 while (!ready()) Thread.sleep(5);
 for (int i = 0; i < 9; i++) { if (ready()) break; Thread.sleep(5); }

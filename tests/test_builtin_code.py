@@ -122,3 +122,8 @@ def test_focus_can_be_a_name_that_the_pattern_spells():
 
 def test_where_reads_a_quoted_key_without_its_quotes():
     assert len(findings("{$KEY: 1}", 'f({"a": 1})', "typescript", where={"$KEY": "^a$"})) == 1
+
+
+def test_a_handler_in_code_that_did_not_parse_is_not_passed_in_silence():
+    found = builtin("swallowed-error", "a.ts", "try { f( } catch (e { ]\n")
+    assert [finding.lesson for finding in found] == ["unparsed-code"]

@@ -120,10 +120,11 @@ class Code:
 class File:
     """The one file that a coded rule is given. Each tree is built when first asked for."""
 
-    __slots__ = ("_source", "options")
+    __slots__ = ("_rule", "_source", "options")
 
-    def __init__(self, source: Source, options: Mapping[str, Any]) -> None:
+    def __init__(self, source: Source, options: Mapping[str, Any], rule: str) -> None:
         self._source = source
+        self._rule = rule
         #: The lesson's options, with the project's settings applied.
         self.options = options
 
@@ -144,7 +145,7 @@ class File:
     @property
     def tree(self) -> tree_sitter.Tree:
         """tree-sitter's tree. Take text from `data`: the parser may have been given a respelling."""
-        if not hasattr(self._source.root.raw, "has_error"):
+        if not hasattr(self._root().raw, "has_error"):
             raise TypeError(f"{self.language or 'this file'} is not parsed by tree-sitter")
         tree: tree_sitter.Tree = self._source.memo["tree"]
         return tree
@@ -163,7 +164,7 @@ class File:
 
     def find(self, *patterns: str) -> list[Code]:
         """Return the matches of these patterns, in source order."""
-        return _code(self._source.root).find(*patterns)
+        return _code(self._root()).find(*patterns)
 
     def at(self, place: Place, **captures: Place) -> Code:
         """Return the code at a node of either tree, or at a range of bytes, to yield as a finding.
@@ -173,6 +174,11 @@ class File:
         match = self._located(place)
         named = {f"${name}": self._located(each).node for name, each in captures.items()}
         return Code(match._replace(captures={**match.captures, **named}))
+
+    def _root(self) -> Node:
+        # Code that did not parse can hide something only from a rule that looks at the tree.
+        self._source.memo["read", self._rule] = True
+        return self._source.root
 
     def _located(self, place: Place) -> Match:
         if isinstance(place, Code):
@@ -188,7 +194,7 @@ class File:
             start, end = (self._offset(at.line, at.column) for at in (span.start, span.end))
         if not 0 <= start <= end <= len(self.data):
             raise ValueError(f"bytes {start} to {end} are not in the file")
-        around = self._source.root.at(start)
+        around = self._root().at(start)
         while around.parent and around.end < end:
             around = around.parent
         if (around.start, around.end) != (start, end):
@@ -226,7 +232,7 @@ class CodedRule(NamedTuple):
     literals: tuple[str, ...] = ()
 
     def run(self, source: Source, options: Mapping[str, Any]) -> Iterator[Match]:
-        for code in self.function(File(source, options)):
+        for code in self.function(File(source, options, self.name)):
             if not isinstance(code, Code):
                 raise TypeError(
                     f"it yielded {type(code).__name__}; yield `file.at(...)` or a match"

@@ -199,7 +199,9 @@ def _is_empty(value: Code, spelling: _Spelling) -> bool:
 
 
 def _is_expected(handler: Code) -> bool:
-    """In `try { act(); fail() } catch {}` the error is the result that a test expects."""
+    """Say whether the error is what a test wants, as in `try { act(); fail() } catch {}`."""
+    if re.match(r"catch ?\([^)]*\bexpected\b", handler.text):
+        return True
     attempt = handler.enclosing("try { $...BODY } catch { ... }")
     last = attempt["$...BODY"].items[-1:] if attempt else ()
-    return any(re.match(r"([\w.]+\.)?(fail\w*|unreachable)\(", each.text) for each in last)
+    return any(re.match(r"([\w.]+\.)?(fail\w*|unreachable)[(<]", each.text) for each in last)
