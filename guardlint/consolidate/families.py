@@ -14,24 +14,31 @@ from guardlint.patterns.pattern import Pattern
 from guardlint.syntax import tree as t
 
 _WORDS = (t.NAME, t.LABEL, t.STRING)
+# Past this a lesson is too long to read, and the family goes on in another.
+_MOST_PATTERNS = 100
 _GAP = Pattern("gap")
 _FILLER_WORDS = frozenset({"no", "not", "avoid", "ban", "never", "dont", "use", "in", "of", "to"})
 
 
-def families(lessons: Iterable[Lesson], *, loosely: bool) -> list[list[Lesson]]:
-    """Return groups whose patterns have one shape, largest first. No lesson is in two.
+def families(
+    lessons: Iterable[Lesson], *, by_owner: bool = False, shared_words: int = 1
+) -> list[list[Lesson]]:
+    """Return groups whose patterns differ in one word, largest first. No lesson is in two.
 
-    `loosely` also joins the methods of one object where their arguments are written differently.
+    `by_owner` also joins the methods of one object where their arguments are written differently.
     """
     groups: dict[Hashable, list[Lesson]] = {}
     for lesson in lessons:
-        for shape in _shared_shapes(lesson, loosely):
-            groups.setdefault(shape, []).append(lesson)
+        each = [list(_shapes(q.pattern, by_owner, shared_words)) for q in queries_of(lesson)]
+        for shape in dict.fromkeys(each[0]):
+            if all(shape in other for other in each):
+                groups.setdefault(shape, []).append(lesson)
     found, placed = [], set[str]()
     for group in sorted(groups.values(), key=len, reverse=True):
-        if len(free := [lesson for lesson in group if lesson.id not in placed]) > 1:
-            found.append(free)
-            placed.update(lesson.id for lesson in free)
+        for members in _in_portions(lesson for lesson in group if lesson.id not in placed):
+            if len(members) > 1:
+                found.append(members)
+                placed.update(lesson.id for lesson in members)
     return found
 
 
@@ -82,19 +89,27 @@ def _alike(titles: Sequence[Sequence[str]]) -> int:
     return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*titles, strict=False))))
 
 
-def _shared_shapes(lesson: Lesson, loosely: bool) -> list[Hashable]:
-    each = [list(_shapes(q.pattern, loosely)) if q.pattern else [] for q in queries_of(lesson)]
-    return [shape for shape in dict.fromkeys(each[0]) if all(shape in other for other in each)]
+def _in_portions(lessons: Iterable[Lesson]) -> list[list[Lesson]]:
+    portions: list[list[Lesson]] = []
+    room = 0
+    for lesson in lessons:
+        size = len({query.text for query in queries_of(lesson)})
+        if size > room:
+            portions.append([])
+            room = _MOST_PATTERNS
+        portions[-1].append(lesson)
+        room -= size
+    return portions
 
 
-def _shapes(pattern: Pattern, loosely: bool) -> Iterator[Hashable]:
-    """Yield the pattern with each word left out in turn, provided that another word remains."""
-    if len(_words(pattern)) < 2:
+def _shapes(pattern: Pattern | None, by_owner: bool, shared_words: int) -> Iterator[Hashable]:
+    """Yield the pattern with each word left out in turn, provided that enough words remain."""
+    if pattern is None or len(_words(pattern)) <= shared_words:
         return
     pattern = _unnamed(pattern)
     yield from _with_gap(pattern)
     callee = pattern.children[0] if pattern.kind == t.CALL else pattern
-    if loosely and callee.kind == t.MEMBER and _words(callee.children[0]):
+    if by_owner and callee.kind == t.MEMBER and _words(callee.children[0]):
         yield callee.children[0]
 
 

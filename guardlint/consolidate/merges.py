@@ -42,7 +42,7 @@ def clusters(lessons: Sequence[Lesson]) -> list[list[Lesson]]:
     """Split lessons into sets between which no merge is possible, and leave out those of one."""
     by_id, candidates = {lesson.id: lesson for lesson in lessons}, Candidates(lessons)
     groups = [[lesson, *candidates.wider(lesson)] for lesson in lessons]
-    groups += _by(lessons, _wording)
+    groups += grouped(lessons, wording)
     found = connected(by_id, ([lesson.id for lesson in group] for group in groups))
     return [[by_id[name] for name in names] for names in found]
 
@@ -50,6 +50,18 @@ def clusters(lessons: Sequence[Lesson]) -> list[list[Lesson]]:
 def compatible(one: Lesson, other: Lesson) -> bool:
     """Say whether one lesson can hold the options of both."""
     return all(other.options.get(name, value) == value for name, value in one.options.items())
+
+
+def wording(lesson: Lesson) -> Hashable:
+    return flat(lesson.instruction), lesson.severity
+
+
+def grouped(lessons: Iterable[Lesson], key: Callable[[Lesson], Hashable]) -> Iterator[list[Lesson]]:
+    """Yield the sets of two or more lessons that have one key."""
+    groups: dict[Hashable, list[Lesson]] = {}
+    for lesson in lessons:
+        groups.setdefault(key(lesson), []).append(lesson)
+    return (group for group in groups.values() if len(group) > 1)
 
 
 class Merger:
@@ -65,6 +77,7 @@ class Merger:
         self.prover = prover
         self.taken = taken
         self.pinned = pinned
+        self.written: dict[str, Lesson] = {}
         self.merges: dict[str, Merge] = {}
         self.proposals: list[Proposal] = []
         self.refused: set[frozenset[str]] = set()
@@ -72,6 +85,7 @@ class Merger:
     def run(self, lessons: Sequence[Lesson]) -> list[Proposal]:
         """Return the merges in the order in which they build on each other."""
         self.merges = {each.id: Merge(each, frozenset([each.id])) for each in lessons}
+        self.written = {each.id: each for each in lessons}
         self.proposals, self.refused = [], set()
         while self._fold() or self._unite() or self._list():
             pass
@@ -130,8 +144,8 @@ class Merger:
     def _list(self) -> bool:
         before = len(self.merges)
         free = sorted((each for each in self.lessons if each.id not in self.pinned), key=_id)
-        for group in _by(free, _wording):
-            for members in families(group, loosely=True):
+        for group in grouped(free, wording):
+            for members in families(group, by_owner=True):
                 # One whose Good example another flags is left out, and the rest may still join.
                 while len(members) > 1:
                     taken = {*self.taken, *self.merges}
@@ -141,20 +155,21 @@ class Merger:
         return len(self.merges) < before
 
     def _merge(self, kind: Kind, members: Sequence[Lesson], build: _Build) -> set[str]:
-        """Merge the first lesson with as many of the others as its examples allow."""
-        first, *others = members
-        if not (merged := self._tried(members, build) if len(others) > 1 else None):
-            members = [first]
-            for other in others:
-                if self._may_join(first, other) and (more := self._tried([*members, other], build)):
-                    members, merged = [*members, other], more
-                else:
-                    self.refused.add(frozenset((first.text, other.text)))
+        """Merge the first lesson with as many of the others as the examples allow."""
+        merged, batches, members = None, [members[1:]], members[:1]
+        while batches:
+            batch = [each for each in batches.pop() if self._may_join(members[0], each)]
+            if batch and (more := self._tried([*members, *batch], build)):
+                members, merged = [*members, *batch], more
+            elif len(batch) > 1:
+                batches += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
+            elif batch:
+                self.refused.add(frozenset((members[0].text, batch[0].text)))
         if merged:
             replaces = frozenset().union(*(self.merges.pop(each.id).replaces for each in members))
             self.merges[merged.id] = Merge(merged, replaces)
             reason = _REASONS[kind].format(
-                all=named(members), first=named([first]), others=named(members[1:])
+                all=named(members), first=named(members[:1]), others=named(members[1:])
             )
             ids = tuple(map(_id, members))
             self.proposals.append(Proposal(kind, ids, True, reason, self.merges[merged.id], True))
@@ -173,22 +188,24 @@ class Merger:
         new = self._guards(merged)
         if not (_all_covered(new, old) and _all_covered(old, new)):
             return None
-        if broken := merge.broken_examples(merged, members, self.prover):
-            if len(members) == 2:
-                kind = broken[0].kind.title()
-                places = tuple(
-                    Place(member.path, example.line)
-                    for member in members
-                    for example in member.examples
-                    if (example.kind, example.code) == (broken[0].kind, broken[0].code)
-                )
-                self._hold(members, f"a {kind} example of one fails under the other", places)
+        if broken := merge.broken_examples(_with_open_examples(merged), members, self.prover):
+            kind, code = broken[0].kind, broken[0].code
+            files = sorted(name for member in members for name in self.merges[member.id].replaces)
+            places = tuple(
+                Place(lesson.path, example.line)
+                for lesson in map(self.written.__getitem__, files)
+                for example in lesson.examples
+                if (example.kind, example.code) == (kind, code)
+            )
+            self._hold(members, f"a {kind.title()} example of one fails under the other", places)
             return None
         return merged
 
     def _hold(self, members: Sequence[Lesson], cause: str, places: tuple[Place, ...] = ()) -> None:
+        """Say once why two lessons stay apart. A larger set is still being narrowed down."""
         ids = tuple(sorted(map(_id, members)))
-        if all(each.lessons != ids or each.merge for each in self.proposals):
+        told = (each for each in self.proposals if not each.merge)
+        if len(ids) == 2 and not any(x.lessons == ids or set(x.places) & set(places) for x in told):
             reason = f"{named(members)} stay apart although their rules could merge: {cause}."
             self.proposals.append(Proposal("conflict", ids, False, reason, places=places))
 
@@ -218,22 +235,19 @@ def _all_covered(wide: Sequence[Guard], narrow: Iterable[Guard]) -> bool:
     )
 
 
+def _with_open_examples(lesson: Lesson) -> Lesson:
+    """Leave out the Bad examples of which the proof already says that they are flagged."""
+    bad = [example for example in lesson.examples if example.kind == "bad"]
+    fixed = sum(example.kind == "fixed" for example in lesson.examples)
+    proved = {each.line for each in bad[fixed:] if not each.options and not each.beside}
+    return lesson._replace(examples=tuple(e for e in lesson.examples if e.line not in proved))
+
+
 def _treatment(names: Iterable[str], settings: Settings) -> Hashable:
     each = (
         (name in settings.enable, settings.lessons.get(name, LessonSettings())) for name in names
     )
     return frozenset(repr(pair) for pair in each if pair != (False, LessonSettings()))
-
-
-def _wording(lesson: Lesson) -> Hashable:
-    return flat(lesson.instruction), lesson.severity
-
-
-def _by(lessons: Iterable[Lesson], key: Callable[[Lesson], Hashable]) -> Iterator[list[Lesson]]:
-    groups: dict[Hashable, list[Lesson]] = {}
-    for lesson in lessons:
-        groups.setdefault(key(lesson), []).append(lesson)
-    return (group for group in groups.values() if len(group) > 1)
 
 
 def _id(lesson: Lesson) -> str:

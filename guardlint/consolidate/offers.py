@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from guardlint.consolidate import merge
 from guardlint.consolidate.changes import with_merges
 from guardlint.consolidate.families import families, is_family
-from guardlint.consolidate.merges import Merger, compatible, mergeable
+from guardlint.consolidate.merges import Merger, compatible, grouped, mergeable, wording
 from guardlint.consolidate.proposal import Merge, Proposal, named, places_of
 from guardlint.consolidate.prose import flat
 from guardlint.consolidate.sightings import Sightings, shadowing, sightings
@@ -19,6 +20,9 @@ from guardlint.model import SEVERITIES, Finding, GuardlintError
 from guardlint.output.plain import counted
 from guardlint.project.project import Project
 from guardlint.project.workers import Failure, in_workers
+
+# More than these are hardly one mistake, unless their patterns and instructions both say so.
+_MOST_MEMBERS = 10
 
 
 def offers(
@@ -30,7 +34,7 @@ def offers(
     replaces |= {each.lesson.id: each.replaces for each in merges}
     groups = mergeable(after.playbook, project.settings)
     yield from _widenings(after, [each for group in groups for each in group], replaces, merger)
-    yield from _unlike_families(groups, replaces, merger)
+    yield from _doubtful_families(groups, replaces, merger)
     yield from _observed_folds(project, groups, replaces, merger, seen)
 
 
@@ -40,8 +44,9 @@ def _widenings(
     replaces: Mapping[str, frozenset[str]],
     merger: Merger,
 ) -> Iterator[Proposal]:
-    made = (merge.widened(lesson, merger.prover) for lesson in filter(is_family, lessons))
-    wider = {lesson.id: (lesson, pattern) for lesson, pattern in filter(None, made)}
+    widen = partial(merge.widened, prover=merger.prover)
+    made = in_workers(widen, list(filter(is_family, lessons)), 0, 12 * project.settings.seconds)
+    wider = {old.id: new for old, new in made if new and not isinstance(new, Failure)}
     if not wider:
         return
     trial = with_merges(project, [Merge(each, frozenset([each.id])) for each, _ in wider.values()])
@@ -60,26 +65,32 @@ def _widenings(
         yield Proposal("widening", (name,), False, reason, change, places=places)
 
 
-def _unlike_families(
+def _doubtful_families(
     groups: Sequence[Sequence[Lesson]], replaces: Mapping[str, frozenset[str]], merger: Merger
 ) -> Iterator[Proposal]:
     taken = set(merger.taken)
-    for group in groups:
-        for severity in SEVERITIES:
-            free = (x for x in group if x.severity == severity and x.id not in merger.pinned)
-            for members in families(sorted(free, key=lambda x: x.id), loosely=False):
-                if len({flat(member.instruction) for member in members}) == 1:
-                    continue  # an example holds it back, and that is reported
-                with suppress(GuardlintError):  # too long for one lesson
-                    lesson = merge.family(members, taken, merger.prover)
-                    taken.add(lesson.id)
-                    reason = (
-                        f"{named(members)} differ in one word, so a list flags the same code, "
-                        "but each finding would then carry all their instructions."
-                    )
-                    change = Merge(lesson, frozenset().union(*(replaces[x.id] for x in members)))
-                    if all(compatible(lesson, member) for member in members):
-                        yield Proposal("family", tuple(x.id for x in members), True, reason, change)
+    for members, doubt in (each for group in groups for each in _doubts(group, merger)):
+        with suppress(GuardlintError):  # too long for one lesson
+            lesson = merge.family(members, taken, merger.prover)
+            taken.add(lesson.id)
+            reason = f"{named(members)} differ in one word, so a list flags the same code, but"
+            change = Merge(lesson, frozenset().union(*(replaces[each.id] for each in members)))
+            if all(compatible(lesson, member) for member in members):
+                ids = tuple(member.id for member in members)
+                yield Proposal("family", ids, True, f"{reason} {doubt}.", change)
+
+
+def _doubts(lessons: Sequence[Lesson], merger: Merger) -> Iterator[tuple[list[Lesson], str]]:
+    """Yield the groups that lack one of the two marks of a family, and which."""
+    free = sorted((x for x in lessons if x.id not in merger.pinned), key=lambda each: each.id)
+    for group in grouped(free, lambda lesson: lesson.severity):
+        for members in families(group):
+            if len(members) <= _MOST_MEMBERS and len(set(map(wording, members))) > 1:
+                yield members, "each finding would then carry all their instructions"
+    for group in grouped(free, wording):
+        for members in families(group, shared_words=0):
+            if len(members) <= _MOST_MEMBERS and not families(members):
+                yield members, "only their instruction says that they are related"
 
 
 def _observed_folds(

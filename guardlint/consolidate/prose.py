@@ -5,15 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from markdown_it import MarkdownIt
-
 from guardlint.consolidate.candidates import queries_of
 from guardlint.consolidate.proposal import listed
 from guardlint.lessons.examples import Prover
 from guardlint.lessons.lesson import Example, Lesson
 
 _FRONT_MATTER = r"(?s)\A\s*---[ \t]*\n.*?(?m:^(?:---|\.\.\.)[ \t]*$)"
-_MARKDOWN = MarkdownIt("commonmark").disable("inline")
+# A heading, its underline, or either end of a fence.
+_MARKUP = r"#{1,6}(?:\s|$)|[=-]+$|[\s>*+.\d-]*(?:```|~~~)"
 
 
 def combined(base: Lesson, others: Sequence[Lesson], prover: Prover) -> Lesson:
@@ -55,15 +54,14 @@ def _says(text: str, part: str) -> bool:
 
 def _story(lesson: Lesson) -> str:
     """Return the story, with any remarks that stand between the rules and the examples."""
-    body = re.sub(_FRONT_MATTER, "", lesson.text)
-    lines, known = body.split("\n"), f"{lesson.story}\n{lesson.instruction}"
-    blocks = (
-        "\n".join(lines[token.map[0] : token.map[1]]).strip()
-        for token in _MARKDOWN.parse(body)
-        if token.map and token.level == 0 and token.type not in ("fence", "heading_open")
+    code = [*(rule.yaml for rule in lesson.rules), *(each.code for each in lesson.examples)]
+    parts = (lesson.title, lesson.story, lesson.instruction, *code)
+    known = {line.strip() for part in parts for line in part.split("\n")}
+    lines = map(str.strip, re.sub(_FRONT_MATTER, "", lesson.text).split("\n"))
+    left = ("" if line in known or re.match(_MARKUP, line) else line for line in lines)
+    return "\n\n".join(
+        filter(None, [lesson.story, re.sub(r"\n{3,}", "\n\n", "\n".join(left)).strip()])
     )
-    remarks = [block for block in blocks if block not in known]
-    return "\n\n".join(filter(None, [lesson.story, *remarks]))
 
 
 def _occasion(lesson: Lesson, base: Lesson) -> str:

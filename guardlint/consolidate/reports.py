@@ -14,7 +14,7 @@ from guardlint.consolidate.prover import covers
 from guardlint.consolidate.queries import never_matches
 from guardlint.consolidate.scopes import is_empty
 from guardlint.consolidate.sightings import Sightings, overlapping, shadowing
-from guardlint.engine.rule import Rule
+from guardlint.engine.rule import Guard, Rule
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import SEVERITIES, Finding
 from guardlint.output.plain import counted
@@ -90,7 +90,7 @@ def _flagging_all(lesson: Lesson, flags: Mapping[str, Sequence[Flag]]) -> set[st
 
 
 def _covered(project: Project, home: dict[str, str]) -> Iterator[tuple[tuple[str, str], str]]:
-    """Yield the pairs of which one covers a rule of the other, with why they are not merged."""
+    """Yield the pairs of which one covers some of the other, with why they are not merged."""
     guards = by_lesson(project.guards())
     lessons = [lesson for lesson in project.playbook if lesson.id in guards]
     groups = mergeable(lessons, project.settings)
@@ -100,13 +100,21 @@ def _covered(project: Project, home: dict[str, str]) -> Iterator[tuple[tuple[str
         for wide in candidates.wider(narrow):
             if home.get(wide.id, wide.id) == home.get(narrow.id, narrow.id):
                 continue
-            lowest = [guard._replace(severity="note") for guard in guards[narrow.id]]
-            each = [covers(guards[wide.id], guard) for guard in lowest]
+            each = [covers(guards[wide.id], part) for part in _parts(guards[narrow.id])]
             alike = treatment.get(wide.id, -1) == treatment.get(narrow.id, -2)
             if any(each) and (obstacle := _obstacle(wide, narrow, alike, all(each))):
                 first, second = sorted((wide.id, narrow.id))
-                what = f"`{narrow.id}`" if all(each) else f"a rule of `{narrow.id}`"
+                what = f"`{narrow.id}`" if all(each) else f"a pattern of `{narrow.id}`"
                 yield (first, second), f"`{wide.id}` flags all that {what} can, but {obstacle}."
+
+
+def _parts(guards: Sequence[Guard]) -> Iterator[Guard]:
+    """Yield a guard for each query, at the lowest severity."""
+    for guard in guards:
+        for language, queries in guard.rule.queries.items():
+            for query in queries:
+                rule = guard.rule._replace(queries={language: (query,)})
+                yield guard._replace(rule=rule, severity="note")
 
 
 def _obstacle(wide: Lesson, narrow: Lesson, alike: bool, whole: bool) -> str:

@@ -42,11 +42,21 @@ def has_exceptions(globs: Sequence[str]) -> bool:
 def _split(scopes: Scopes, wide: Sequence[Scopes]) -> list[Scopes]:
     """Return smaller scopes that hold all of this one between them."""
     for index, scope in enumerate(scopes):
-        if len(scope.paths) > 1 and not has_exceptions(scope.paths):
-            parts = [scope._replace(paths=(glob,)) for glob in scope.paths]
+        if parts := _choices(scope):
             return [(*scopes[:index], part, *scopes[index + 1 :]) for part in parts]
     if not any(scope.files for scope in scopes) and any(s.files for each in wide for s in each):
         return [(*scopes, Scope(files=files)) for files in ("tests", "source")]
+    return []
+
+
+def _choices(scope: Scope) -> list[Scope]:
+    """Return a scope for each item of its first list of which any one will do."""
+    if len(scope.paths) > 1 and not has_exceptions(scope.paths):
+        return [scope._replace(paths=(glob,)) for glob in scope.paths]
+    for fact, values in scope.when:
+        if len(values) > 1 and not fact.startswith("no-"):
+            others = tuple(each for each in scope.when if each != (fact, values))
+            return [scope._replace(when=(*others, (fact, (value,)))) for value in values]
     return []
 
 

@@ -1,0 +1,312 @@
+"""`guardlint consolidate`, from the plan to the files that it leaves."""
+
+import shutil
+import subprocess
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+
+from guardlint.cli.main import main
+from guardlint.project.project import open_project
+from harness import REPOSITORY, Folder, lesson
+
+FIXTURE = REPOSITORY / "fixtures" / "overlapping"
+
+
+def rule(match, **keys):
+    return {"languages": ["typescript"], "match": match, **keys}
+
+
+def one(match, bad, *, good="fine()", front="", fix="Do it another way.", **keys):
+    return lesson(rule(match, **keys), title=f"No {bad}", bad=bad, good=good, front=front, fix=fix)
+
+
+def playbook(project, lessons, files=None, settings=""):
+    written = {f"playbook/{name}.md": text for name, text in lessons.items()}
+    rest = {"guardlint.toml": f"builtin = false\n{settings}", "src/a.ts": "fine()\n"}
+    return project.write(written | rest | (files or {}))
+
+
+def snapshot(project):
+    paths = sorted((project.root / "playbook").rglob("*"))
+    return {path.name.removesuffix(".md"): path.read_bytes() for path in paths if path.is_file()}
+
+
+def applied(project, *ids):
+    with chdir(project.root):
+        assert main(["consolidate", "--apply", *ids]) == 0
+    return {each.id: each for each in open_project(project.root).playbook}
+
+
+def flagged(project, **keywords):
+    return [(f.lesson, f.path, f.line) for f in project.check(**keywords).findings]
+
+
+def kinds(project):
+    return {each["id"]: each for each in project.json("consolidate")["proposals"]}
+
+
+CONSOLE = {
+    f"no-console-{name}": one(f"console.{name}(...)", f"console.{name}(1)")
+    for name in ("log", "warn")
+}
+ROWS = {
+    "wide": one("$R.rowCount", "r.rowCount"),
+    "narrow": one("$R.rowCount > 0", "r.rowCount > 0"),
+}
+
+
+@pytest.fixture
+def overlapping(project):
+    shutil.copytree(FIXTURE, project.root, dirs_exist_ok=True)
+    return project
+
+
+def test_the_plan_finds_what_is_planted_and_leaves_the_near_misses(overlapping):
+    plan = overlapping.json("consolidate")
+    assert (plan["before"], plan["after"]) == (
+        {"lessons": 41, "rules": 40},
+        {"lessons": 31, "rules": 31},
+    )
+    found = {each["id"]: (each["action"], each["basis"]) for each in plan["proposals"]}
+    assert {name for name, (action, _) in found.items() if action == "apply"} == {
+        *("duplicate:hardcoded-aws-key", "duplicate:row-count", "family:no-console"),
+        *("family:weak-hash", "scope:env-in-api", "scope:exit-in-api", "subsumed:naive-utcnow"),
+        *("subsumed:row-count", "subsumed:unverified-tls"),
+    }
+    assert found.items() >= {
+        ("widening:no-console", ("offer", "observed")),
+        ("family:pickle", ("offer", "proved")),
+        ("overlap:select-star+sql-by-concatenation", ("report", "observed")),
+        ("overlap:shell-true+shell-with-input", ("report", "proved")),
+        ("conflict:date-get-time+no-date-now", ("report", "observed")),
+        ("conflict:parse-int-radix+parse-int-accepts-junk", ("report", "observed")),
+        ("dead:alert-in-checkout", ("report", "proved")),
+        ("dead:legacy-jquery-ajax", ("report", "observed")),
+        ("dead:it-only+focused-test", ("report", "observed")),
+    }
+    assert snapshot(overlapping) == snapshot(Folder(FIXTURE))
+
+
+def test_applying_loses_nothing_and_a_second_run_changes_nothing(overlapping):
+    before = open_project(overlapping.root).playbook
+    places = {place[1:] for place in flagged(overlapping)}
+    assert overlapping.run("consolidate", "--check").returncode == 1
+    applied(overlapping)
+    after = open_project(overlapping.root)
+    for old in before:
+        new = after.lesson(old.id)
+        assert all(part in new.text for part in (old.title, old.story))
+        assert old.instruction in new.instruction
+        assert {(e.kind, e.code) for e in old.examples} <= {(e.kind, e.code) for e in new.examples}
+        assert {*old.tags, *old.sources} <= {*new.tags, *new.sources}
+    assert {place[1:] for place in flagged(overlapping)} == places
+    assert overlapping.run("test").returncode == 0
+    files = snapshot(overlapping)
+    applied(overlapping)
+    assert snapshot(overlapping) == files
+    assert overlapping.run("consolidate", "--check").returncode == 0
+
+
+def test_a_baseline_and_the_ratchet_accept_the_merged_playbook(overlapping):
+    assert overlapping.run("baseline").returncode == 0
+    overlapping.commit()
+    applied(overlapping)
+    assert overlapping.json("check", "--base", "HEAD")["findings"] == []
+
+
+def test_the_diff_is_what_apply_writes(overlapping, tmp_path_factory):
+    copy = Folder(shutil.copytree(FIXTURE, tmp_path_factory.mktemp("copy") / "project"))
+    patch = overlapping.run("consolidate", "--diff").stdout
+    subprocess.run(["git", "apply"], input=patch, text=True, cwd=copy.root, check=True)
+    applied(overlapping)
+    assert snapshot(copy) == snapshot(overlapping)
+
+
+@pytest.mark.parametrize("deleted", [0, 5])
+def test_the_run_after_an_interrupted_one_ends_in_the_same_files(
+    overlapping, deleted, monkeypatch, tmp_path_factory
+):
+    whole = Folder(shutil.copytree(FIXTURE, tmp_path_factory.mktemp("whole") / "project"))
+    applied(whole)
+    unlink, gone = Path.unlink, []
+
+    def interrupted(path):
+        if path.suffix == ".md":
+            if len(gone) == deleted:
+                raise KeyboardInterrupt
+            gone.append(path)
+        unlink(path)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "unlink", interrupted)
+        applied(overlapping)
+    applied(overlapping)
+    assert snapshot(overlapping) == snapshot(whole)
+
+
+def test_any_old_id_silences_a_folded_lesson(project):
+    code = "".join(f"r.rowCount > 0 // guardlint: ignore[{name}] known\n" for name in ROWS)
+    playbook(project, ROWS, {"src/a.ts": code + "r.rowCount\n"})
+    assert applied(project)["wide"].aliases == ("narrow",)
+    assert flagged(project) == flagged(project, select=["narrow"]) == [("wide", "src/a.ts", 3)]
+    sarif = project.run("check", "--format", "sarif").stdout
+    assert '"deprecatedIds":["narrow"]' in "".join(sarif.split())
+
+
+def test_in_a_family_an_alias_stands_only_for_its_own_pattern(project):
+    code = "console.log(1); console.warn(1) // guardlint: ignore[no-console-log] known\n\n"
+    playbook(project, CONSOLE, {"src/a.ts": code + "console.log(2)\n"})
+    assert list(applied(project)) == ["no-console"]
+    assert [line for *_, line in flagged(project)] == [1, 3]
+    assert [line for *_, line in flagged(project, select=["no-console-log"])] == [3]
+
+
+def test_later_lessons_join_a_family_under_their_own_patterns(project):
+    applied(playbook(project, CONSOLE, {"src/a.ts": "console.log(1)\nconsole.warn(1)\n"}))
+    later = {
+        "info": one("console.info(...)", "console.info(1)"),
+        "warn-one": one("console.warn(1)", "console.warn(1)"),
+    }
+    [merged] = applied(project.write({f"playbook/{k}.md": v for k, v in later.items()})).values()
+    assert (merged.id, len(merged.rules)) == ("no-console", 1)
+    assert flagged(project, select=["warn-one"]) == [("no-console", "src/a.ts", 2)]
+    assert flagged(project, select=["info"]) == []
+
+
+def test_a_wider_rule_is_made_only_when_named(project):
+    playbook(project, CONSOLE, {"src/a.ts": "console.log(1)\nconsole.table(1)\n"})
+    assert kinds(project)["widening:no-console"]["places"] == [{"path": "src/a.ts", "line": 2}]
+    applied(project)
+    assert len(flagged(project)) == 1
+    applied(project, "widening:no-console")
+    assert len(flagged(project)) == 2
+    assert len(flagged(project, select=["no-console-log"])) == 1
+
+
+def test_an_observed_fold_is_made_only_when_named(project):
+    lessons = {"wide": one("f($A, $A)", "f(a, a)"), "narrow": one("f(1, 1)", "f(1, 1)")}
+    playbook(project, lessons, {"src/a.ts": "f(1, 1)\n"})
+    assert kinds(project)["subsumed:wide+narrow"]["basis"] == "observed"
+    assert len(applied(project)) == 2
+    assert list(applied(project, "subsumed:wide+narrow")) == ["wide"]
+
+
+def test_an_unknown_id_is_refused(project):
+    done = playbook(project, ROWS).run("consolidate", "--apply", "subsumed:wid")
+    assert (done.returncode, len(snapshot(project))) == (2, 2)
+    assert "Did you mean `subsumed:wide`?" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "rules"),
+    [
+        ({"paths": ["a/**"], "exclude": ["a/old/**"]}, {"paths": ["b/**"]}, 1),
+        ({"paths": ["a/**"], "exclude": ["old"]}, {"paths": ["b/**"]}, 2),
+        ({"paths": ["a/**", "!a/old/*"]}, {"paths": ["b/**"]}, 2),
+        ({"files": "tests"}, {"files": "source"}, 1),
+        ({"languages": ["javascript"]}, {}, 1),
+        ({"languages": ["javascript"], "paths": ["a/**"]}, {"paths": ["b/**"]}, 2),
+        ({"when": {"file": "a/x.ts"}}, {"when": {"file": "none"}}, 1),
+    ],
+)
+def test_two_scopes_become_exactly_their_union(project, first, second, rules):
+    names = ("x.ts", "x.js", "old/x.ts", "x.test.ts")
+    files = {f"{folder}/{name}": "f(1)\n" for folder in "abc" for name in names}
+    lessons = {"one": one("f($X)", "f(1)", **first), "two": one("f($Y)", "f(2)", **second)}
+    before = {path for _, path, _ in flagged(playbook(project, lessons, files))}
+    [merged] = applied(project).values()
+    assert len(merged.rules) == rules
+    assert {path for _, path, _ in flagged(project)} == before
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        '[lessons.narrow]\nseverity = "note"',
+        '[lessons.wide]\nexclude = ["old/**"]',
+        'disable = ["narrow"]',
+    ],
+)
+def test_lessons_that_the_settings_treat_differently_stay_apart(project, settings):
+    assert len(applied(playbook(project, ROWS, settings=settings))) == 2
+
+
+def test_settings_under_the_old_ids_still_hold(project):
+    settings = "".join(f'[lessons.{name}]\nseverity = "note"\n' for name in CONSOLE)
+    playbook(project, CONSOLE, {"src/a.ts": "console.log(1)\nconsole.warn(1)\n"}, settings)
+    assert len(applied(project)) == 1
+    assert [finding.severity for finding in project.check().findings] == ["note", "note"]
+
+
+def test_unrelated_lessons_stay_apart_whatever_their_instructions(project):
+    lessons = {name: one(f"{name}(...)", f"{name}()") for name in ("eval", "alert", "a.b", "c.d")}
+    assert len(applied(playbook(project, lessons))) == 4
+    assert [each["action"] for each in kinds(project).values()] == ["offer"]
+
+
+def test_a_narrower_rule_keeps_a_fix_that_the_wider_lacks(project):
+    narrow = lesson(
+        rule("$R.rowCount > 0", fix="changed($R)"), bad="r.rowCount > 0", good="changed(r)"
+    )
+    narrow += "\n## Fixed\n```\nchanged(r)\n```\n"
+    playbook(project, ROWS | {"narrow": narrow}, {"src/a.ts": "go(x.rowCount > 0)\n"})
+    assert list(applied(project)) == ["wide"]
+    assert project.run("test").returncode == 0
+    project.run("check", "--fix", "--unsafe-fixes")
+    assert project.read("src/a.ts") == "go(changed(x))\n"
+
+
+def test_a_good_example_that_the_wider_rule_flags_holds_back_only_its_own_merge(project):
+    contrary = one("$R.rowCount < 1", "r.rowCount < 1", good="log(r.rowCount)")
+    playbook(project, ROWS | {"contrary": contrary})
+    assert "stay apart" in kinds(project)["conflict:contrary+wide"]["reason"]
+    assert sorted(applied(project)) == ["contrary", "wide"]
+    assert project.run("consolidate", "--check").returncode == 0
+
+
+def test_a_difference_in_the_check_aborts_with_nothing_changed(project):
+    lessons = {name: one("f()", "f()", paths=[f"{name}/**"]) for name in "ab"}
+    playbook(project, lessons | ROWS, {"a/x.ts": "g() // guardlint: ignore[b] left over\n"})
+    before = snapshot(project)
+    done = project.run("consolidate", "--apply")
+    assert (done.returncode, snapshot(project)) == (2, before)
+    assert "a/x.ts:1: `unused-suppression` would be new here" in done.stderr
+
+
+def test_a_file_that_cannot_be_checked_aborts(project):
+    playbook(project, ROWS, {"src/b.ts": "r.rowCount\n".encode("utf-16")})
+    done = project.run("consolidate", "--apply")
+    assert (done.returncode, len(snapshot(project))) == (2, 2)
+    assert "src/b.ts" in done.stderr
+
+
+def test_a_lesson_that_replaces_a_built_in_keeps_its_file(project):
+    playbook(project, {"a-first": ROWS["wide"], "postgres-js-rowcount": ROWS["wide"]})
+    assert list(applied(project)) == ["postgres-js-rowcount"]
+
+
+def test_a_copy_of_a_built_in_is_reported_and_left(project):
+    copy = (REPOSITORY / "playbook" / "focused-test.md").read_text()
+    playbook(project, {"ours": copy}, settings='enable = ["focused-test"]')
+    assert kinds(project)["dead:ours+focused-test"]["basis"] == "proved"
+    assert list(applied(project)) == ["ours"]
+
+
+def test_a_rule_that_excludes_all_it_matches_is_reported(project):
+    playbook(project, {"never": one("f(1)", "f(1)", **{"not": "f(...)"})})
+    assert "can never match" in kinds(project)["dead:never"]["reason"]
+
+
+def test_remarks_options_and_the_way_a_file_was_saved_are_kept(project):
+    front = "source: abc123\ntags: [café]\noptions: {limit: 3}"
+    narrow = one("$R.rowCount > 0", "r.rowCount > 0", front=front)
+    narrow = narrow.replace("## Bad\n", "## Bad\nSeen in the billing job:\n")
+    saved = "\ufeff" + ROWS["wide"].replace("\n", "\r\n")
+    merged = applied(playbook(project, {"wide": saved, "sub/narrow": narrow}))["wide"]
+    assert (merged.sources, merged.tags, merged.options) == (("abc123",), ("café",), {"limit": 3})
+    assert "Seen in the billing job:" in merged.story
+    text = project.read("playbook/wide.md")
+    assert text.startswith("\ufeff---\r\n")
+    assert text.count("\n") == text.count("\r\n")
