@@ -100,7 +100,8 @@ CASES = {
                 "Integer n = jdbc.queryForObject(<Q>, Integer.class);\nreturn n != null && n > 0;"
             ),
             java(
-                "try (var s = c.prepareStatement(<Q>)) {\ns.setInt(1, 2);\nvar r = s.executeQuery();\nr.next();\nreturn r.getInt(1) > 0;\n}"
+                "try (var s = c.prepareStatement(<Q>)) {\ns.setInt(1, 2);\n"
+                "var r = s.executeQuery();\nr.next();\nreturn r.getInt(1) > 0;\n}"
             ),
         ],
         [java("int n = jdbc.queryForObject(<Q>, Integer.class);\nreturn n > 0 && n < 9;")],

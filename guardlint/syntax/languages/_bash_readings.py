@@ -31,7 +31,7 @@ def readings(node: Node) -> Sequence[Node]:
 def _synonyms(flag: Flag) -> Iterator[Node]:
     for name in flag.synonyms:
         bare = name.lstrip("-")
-        parts = [Reading(flag, t.SYMBOL, bare), *flag.children[1:]]
+        parts = [Reading(flag.children[0], t.SYMBOL, bare), *flag.children[1:]]
         yield Reading(flag, flag.kind, name.removesuffix(bare), parts)
 
 

@@ -12,23 +12,26 @@ from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
 _BLANK = rb"(?:[\s(\\]|(?<=\\)[nrt]|--[^\n]*\n|/\*[^*]*\*/)"
-_FIRST_WORD = (
-    rb"(?:select|with|update|insert|delete|merge|create|alter|drop|truncate|explain|grant|begin"
-    rb"|where|having)"
-)
+_OBJECT = rb"(?:table|index|view|schema|database|sequence|function|trigger|type|extension|role|user)"
 # In a file, in lower case: where a string that may be SQL opens. No other file is parsed.
-_OPENER = re.compile(rb"[\"'`]%b{0,400}+%b(?:\s|\\[nrt]|\*)" % (_BLANK, _FIRST_WORD))
-_TAG_ENDS = (b"sql", b"raw", b"having")
+_OPENER = re.compile(
+    rb"[\"'`](?=%b{0,400}+(?:(?:explain(?: analyze)?|begin;?)\s+)?"
+    rb"(?:select(?:\s|\\[nrt]|\*)(?:[\s\w.]{0,40}[(*\d$]|[^;]{0,4000}?\bfrom\b)"
+    rb"|(?:insert|merge|delete)\s[^;]{0,24}?\b(?:into|from)\b|update\s[^;]{1,120}?\bset\s"
+    rb"|with\s[^;.]{1,200}?\bas(?: \w+)*\s*\(|(?:create|alter|drop)\s+(?:\w+\s+){0,3}%b\s"
+    rb"|(?:truncate|grant)\s|(?:where|having)\s+[^\s;]+\s*(?:[=<>!]|in\s*\(|is (?:not )?null|like\s)))"
+    % (_BLANK, _OBJECT)
+)
+_TAG_ENDS = (b"sql", b"SQL", b"Sql", b"Raw", b".raw", b".having")
 _AFTER_TAG = re.compile(rb"(?:<[^`;]{1,400}>)?(?:`|\(\s*[\"'`])")
 _NAME = rb"[\w.\"`\[\]${}%]+"
 _STATEMENT = re.compile(
     rb"%b*+(?:explain(?: analyze)?\s+|begin\W+)?(?:select\b(?:.*\bfrom\b|\s*[\w.]*\s*[(*\d$])"
     rb"|(?:insert|merge)\s+(?:\w+\s+){0,2}into\s|delete\s+(?:\w+\s+)?from\s"
     rb"|update\s+(?:%b\s+){1,3}set\s|with\s+(?:recursive\s+)?%b\s*(?:\([^()]*\))?\s*as\b[\w\s]*\("
-    rb"|(?:create|alter|drop)\s+(?:\w+\s+){0,3}"
-    rb"(?:table|index|view|schema|database|sequence|function|trigger|type|extension|role|user)\s"
+    rb"|(?:create|alter|drop)\s+(?:\w+\s+){0,3}%b\s"
     rb"|truncate\s+(?:table\s|%b\s*(?:;|cascade|restart|$))|grant\s.*\son\s.*\sto\s"
-    rb"|(?-i:WHERE|HAVING)\s)" % (_BLANK, _NAME, _NAME, _NAME),
+    rb"|(?-i:WHERE|HAVING)\s)" % (_BLANK, _NAME, _NAME, _OBJECT, _NAME),
     re.IGNORECASE | re.DOTALL,
 )
 _QUOTED = rb"'[^']*'|\"[^\"]*\"|--[^\n]*|/\*.*?\*/"
@@ -42,7 +45,7 @@ _TAGS = r"\w*(?:[sS]ql|SQL|Raw)|raw|having"
 
 def queries(host: Source) -> Iterator[Fragment]:
     seen: set[Node] = set()
-    for quote in sorted(_openers(host.lowered)):
+    for quote in sorted(_openers(host)):
         literal = host.root.at(quote)
         if literal.kind not in (*TEXTS, t.TEXT) or (whole := whole_text(literal)) in seen:
             continue
@@ -54,8 +57,9 @@ def queries(host: Source) -> Iterator[Fragment]:
                 yield fragment
 
 
-def _openers(data: bytes) -> Iterator[int]:
-    yield from (found.start() for found in _OPENER.finditer(data))
+def _openers(host: Source) -> Iterator[int]:
+    data = host.data
+    yield from (found.start() for found in _OPENER.finditer(host.lowered))
     ends = (at + len(tag) for tag in _TAG_ENDS for at in find_all(data, tag))
     yield from (found.end() - 1 for end in ends if (found := _AFTER_TAG.match(data, end)))
 

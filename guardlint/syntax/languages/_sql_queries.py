@@ -80,7 +80,7 @@ def parse(source: Source) -> Node:
 
 
 def _queries(tokens: Sequence[Node]) -> list[Node]:
-    found = []
+    found: list[Node] = []
     for is_end, group in groupby(_prepared(tokens), lambda token: _mark(token) == ";"):
         queries: list[list[Node]] = []
         for clause in () if is_end else _clauses(list(group)):
@@ -177,7 +177,8 @@ def _items(tokens: Sequence[Node], keyword: str = "") -> list[Node]:
         elif keyword and any(map(_is_ellipsis, terms)):
             # `FROM a ...` needs no comma.
             for dots, run in groupby(terms, _is_ellipsis):
-                items += run if dots else [_item(list(run), keyword)]
+                part = list(run)
+                items += part if dots else [_item(part, keyword)]
         else:
             items.append(_item(terms, keyword))
     return items

@@ -61,7 +61,7 @@ def _lexer() -> Any:
         ),
         (r"\{%.*?%\}|\{#.*?#\}", tokens.Comment),
     ]
-    instance = lexer.Lexer()
+    instance: Any = lexer.Lexer()
     instance.clear()
     instance.set_SQL_REGEX([*first, *keywords.SQL_REGEX])
     return instance
