@@ -12,7 +12,9 @@ from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
 _BLANK = rb"(?:[\s(\\]|(?<=\\)[nrt]|--[^\n]*\n|/\*[^*]*\*/)"
-_OBJECT = rb"(?:table|index|view|schema|database|sequence|function|trigger|type|extension|role|user)"
+_OBJECT = (
+    rb"(?:table|index|view|schema|database|sequence|function|trigger|type|extension|role|user)"
+)
 # In a file, in lower case: where a string that may be SQL opens. No other file is parsed.
 _OPENER = re.compile(
     rb"[\"'`](?=%b{0,400}+(?:(?:explain(?: analyze)?|begin;?)\s+)?"
