@@ -32,6 +32,8 @@ jobs:
 HOOK = {"hooks": [{"type": "command", "command": "guardlint hook claude"}]}
 HOOKS = {"PostToolUse": [{"matcher": "Edit|Write", **HOOK}], "Stop": [HOOK]}
 CI, CLAUDE = ".github/workflows/ci.yml", ".claude/settings.json"
+ACTION = ".github/actions/guardlint/check.sh"
+PRE_COMMIT = "repos:\n- repo: ../guardlint\n  hooks:\n  - id: check\n"
 PLUGIN = "import guardlint\n\n@guardlint.hookimpl\ndef guardlint_coded_rules():\n    return []\n"
 
 
@@ -156,7 +158,25 @@ WEAKENINGS = {
     ),
     "moved out of scope": (rule(paths=["src/"]), {"src/a.ts": None, "b/a.ts": OLD}, "new path"),
     "dependency": (NEEDS_POSTGRES | POSTGRES, {"package.json": "{}"}, "changed dependency"),
-    "nested settings": ({}, {"src/guardlint.toml": ""}, "replace the project's"),
+    "nested settings": ({}, {"src/guardlint.toml": ""}, "has other rules"),
+    "nested settings removed": (
+        {"src/guardlint.toml": ""},
+        {"src/guardlint.toml": None},
+        "removed",
+    ),
+    "shebang": (
+        rule(languages=["javascript"]) | {"run": "#!/usr/bin/env node\nuse(r.rowCount)\n"},
+        {"run": "use(r.rowCount)\n"},
+        "its new first line",
+    ),
+    "own base": ({CI: WORKFLOW}, {CI: WORKFLOW.replace("origin/main", "HEAD")}, "`--base HEAD`"),
+    "some paths": ({CI: WORKFLOW}, {CI: WORKFLOW[:-1] + " docs"}, "gained `docs`"),
+    "path filter": (
+        {CI: WORKFLOW},
+        {CI: WORKFLOW.replace("[push, pull_request]", "{push: , pull_request: {paths: [x]}}")},
+        "gained `paths: x`",
+    ),
+    "action edited": ({ACTION: "guardlint check\n"}, {ACTION: "true\n"}, "action was changed"),
     "plugin removed": (
         settings('plugins = ["p.py"]') | {"p.py": PLUGIN},
         settings("") | {"p.py": "raise SystemExit"},
@@ -200,9 +220,9 @@ WEAKENINGS = {
         "git hook gained `exit 0`",
     ),
     "pre-commit": (
-        {".pre-commit-config.yaml": "repos:\n- hooks:\n  - id: guardlint\n  - id: ruff\n"},
-        {".pre-commit-config.yaml": "repos:\n- hooks:\n  - id: ruff\n"},
-        "git hook was removed",
+        {".pre-commit-config.yaml": PRE_COMMIT},
+        {".pre-commit-config.yaml": PRE_COMMIT + "    stages: [manual]"},
+        "git hook gained `stages: manual`",
     ),
     "broken base": ({SETTINGS: "exclude = 3"}, settings(""), "does not load"),
 }
@@ -243,6 +263,11 @@ HARMLESS = {
         {CI: WORKFLOW},
         {CI: None, ".github/workflows/b.yaml": WORKFLOW.replace("check", "gate")},
     ),
+    "other format": ({CI: WORKFLOW}, {CI: WORKFLOW[:-1] + " --format sarif . > out.sarif"}),
+    "step to action": (
+        {CI: WORKFLOW},
+        {CI: WORKFLOW.replace("run: guardlint check --base origin/main", "uses: x/guardlint@v1")},
+    ),
     "hooks reformatted": (hooks(), {CLAUDE: json.dumps({"a": 1, "hooks": HOOKS}, indent=2)}),
 }
 
@@ -266,6 +291,18 @@ def test_the_baseline_may_freeze_old_debt_but_not_the_changes_own(project):
         accept(open_project(project.write({"src/0.ts": added}).root), ["rowcount"])
         [finding] = judged(project)
         assert "the baseline grew by an entry for `rowcount` in src/0.ts" in finding.message
+
+
+def test_an_entry_that_is_written_twice_by_hand_is_growth(project):
+    update(open_project(based(project).root))
+    base, text = project.commit(), project.read("guardlint-baseline.txt")
+    project.write({"guardlint-baseline.txt": text + text.split("\n")[-2]})
+    assert WEAKENED in [finding.lesson for finding in judged(project, base=base)]
+
+
+def test_a_folder_of_a_project_cannot_adopt_guardlint_afresh(project):
+    based(project).write({"src/guardlint.toml": BARE})
+    assert places(Folder(project.root / "src")) == [(WEAKENED, SETTINGS, 1)]
 
 
 def test_a_fix_must_lower_the_baseline_but_an_older_stale_entry_is_not_this_changes(project):

@@ -55,6 +55,9 @@ def with_findings(project: Project, report: Report, findings: Iterable[Finding])
         return replace(finding, fingerprint=fingerprint(*key, seen[key]))
 
     ordered = tuple(each if each.fingerprint else named(each) for each in in_order(findings))
+    held = tuple(each if each.fingerprint else named(each) for each in report.baselined)
     missing = {lesson for lesson, _, _ in seen} - {lesson.id for lesson in report.lessons}
     lessons = [*report.lessons, *(project.lesson(name).summary() for name in missing)]
-    return replace(report, findings=ordered, lessons=tuple(sorted(lessons, key=lambda x: x.id)))
+    return replace(
+        report, findings=ordered, baselined=held, lessons=tuple(sorted(lessons, key=lambda x: x.id))
+    )

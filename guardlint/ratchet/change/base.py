@@ -51,6 +51,15 @@ def is_set_up(files: Files, settings: Settings) -> bool:
     return bool(settings.table.path or has_lessons or files.is_file(baseline.FILE))
 
 
+def outer_settings(root: Path, commit: str) -> Path | None:
+    """Return the folder above the project whose settings governed it at the base, if any did."""
+    top = top_level(root) or root
+    above = (folder for folder in root.parents if folder.is_relative_to(top))
+    return next(
+        (each for each in above if read_settings(_BaseFiles(each, commit)).table.path), None
+    )
+
+
 class _BaseFiles(Revision):
     def __init__(self, root: Path, commit: str, playbook: str = "") -> None:
         super().__init__(root, commit)

@@ -20,15 +20,22 @@ from guardlint.syntax.source import Source
 def escaped_files(change: Difference, base: Project) -> Iterator[Loosening]:
     yield from _unchecked(change, base)
     yield from _out_of_scope(change)
-    # A run in such a folder would take it for a project of its own.
-    now = change.now.project
-    for name in now.files.names:
-        if basename(name) == FILE and name != FILE and not base.files.is_file(name):
-            had_source = any(each in change.jobs_then for each in base.files.under(dirname(name)))
-            if had_source:
-                yield Loosening(
-                    name, 1, "these settings replace the project's for runs in this folder"
-                )
+    yield from _nested_settings(change)
+
+
+def _nested_settings(change: Difference) -> Iterator[Loosening]:
+    """The nearest settings decide which project a run in a folder belongs to."""
+    now, then = change.now.project.files, change.then.project.files
+    for name in sorted(set(now.names).symmetric_difference(then.names)):
+        if (
+            basename(name) == FILE
+            and name != FILE
+            and any(map(change.jobs_now.get, then.under(dirname(name))))
+        ):
+            what = "added" if now.is_file(name) else "removed"
+            yield Loosening(
+                name, 1, f"settings were {what}, so a run in this folder has other rules"
+            )
 
 
 def _unchecked(change: Difference, base: Project) -> Iterator[Loosening]:
@@ -63,7 +70,8 @@ def _out_of_scope(change: Difference) -> Iterator[Loosening]:
         if isinstance(found, Failure):
             yield Loosening(job.name, 1, f"some lessons no longer apply to it, and {found.cause}")
             continue
-        cause = "its new path" if job.name in change.renamed.values() else "a changed dependency"
+        cause = "a changed dependency" if job.name in change.jobs_now else "its new first line"
+        cause = "its new path" if job.name in change.renamed.values() else cause
         for lesson, line in dict(reversed(found)).items():
             if lesson in lessons:
                 detail = f"the lesson `{lesson}` would flag this, but {cause} takes it out of scope"
@@ -73,11 +81,12 @@ def _out_of_scope(change: Difference) -> Iterator[Loosening]:
 def _lost_guards(change: Difference) -> Iterator[Job]:
     """Yield each file with the guards that applied to it at the base, and no longer do."""
     project, checker = change.now.project, change.now.checker
+    listed = set(project.files.names)
     dropped: set[int] = set()
     for old, job in change.jobs_then.items():
         new = change.renamed.get(old, old)
         after = change.jobs_now.get(new)
-        if after is None and (new == old or is_excluded(project, new)):
+        if after is None and (new not in listed or is_excluded(project, new)):
             continue
         if after is None or after.numbers != job.numbers:
             lost = set(job.numbers).difference(after.numbers if after else ())

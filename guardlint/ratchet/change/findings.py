@@ -33,7 +33,8 @@ def brought_in(
     fresh = pair(frozen.stale, _unchanged_first(change, found.fresh), files).fresh
     holders = {id(finding): entry for entry, finding in found.held}
     grown = [holders[id(finding)] for finding in pair(spare, frozen.fresh, files).fresh]
-    grown += _beyond([*found.stale, *found.unseen], [*old_entries, *_as_entries(before)])
+    known = [*old_entries, *_beyond(_as_entries(before), old_entries)]
+    grown += _beyond([*found.stale, *found.unseen], _beyond(known, holders.values()))
     return BroughtIn(fresh, _beyond(found.stale, spare), grown)
 
 

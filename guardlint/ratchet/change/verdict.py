@@ -14,7 +14,7 @@ from guardlint.project.project import Project
 from guardlint.project.settings import FILE as SETTINGS
 from guardlint.project.settings import Settings
 from guardlint.ratchet.baseline import FILE, Baseline, Entry, read_baseline
-from guardlint.ratchet.change.base import is_set_up, merge_base, open_base
+from guardlint.ratchet.change.base import is_set_up, merge_base, open_base, outer_settings
 from guardlint.ratchet.change.deleted_tests import deleted_tests
 from guardlint.ratchet.change.difference import Difference, Loosening, difference
 from guardlint.ratchet.change.dodges import dodges
@@ -96,16 +96,19 @@ def _report(run: Run, compared: _Compared) -> Report:
 
 def _open(project: Project, files: Revision) -> tuple[Project, Baseline, list[Loosening]]:
     """Return the base, its baseline, and what the change loosened in settings and playbook."""
+    path = project.settings.table.path or SETTINGS
     try:
         base, written = open_base(project, files.commit)
         old = read_baseline(files, conflicted=True) or Baseline()
         if _adopts(project, base):
-            return base, old, []
+            # A folder of an existing project cannot adopt guardlint afresh.
+            replaced = outer_settings(project.root, files.commit) and files.names
+            detail = "settings were added, so a run in this folder has other rules"
+            return base, old, [Loosening(path, 1, detail)] if replaced else []
         return base, old, list(loosened_guardrails(project, base, written))
     except GuardlintError as error:
         # Exit 2 would leave no way to merge the change that repairs the base.
         detail = f"the base's own set-up does not load, so nothing shows that it is kept ({error})"
-        path = project.settings.table.path or SETTINGS
         return _with_defaults(project, files), Baseline(), [Loosening(path, 1, detail)]
 
 

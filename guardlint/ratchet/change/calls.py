@@ -1,0 +1,154 @@
+"""Read how a workflow, a hook or an agent's settings run guardlint."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from guardlint.project.files import Files
+
+# The command of a call through the action or through pre-commit's hook.
+PACKAGED = "packaged"
+
+_CALL = r"guardlint\S*\s+(check|gate|test|hook)\b"
+_LAX_WORDS = (
+    r"--allow-weakening|--select\b|--diff\b|--help\b|--base[ =](?:HEAD|@)(?!\S)"
+    r"|\|\|\s*(?:true|:|exit 0|echo)(?!\w)|&\s*$"
+)
+_STRICT_WORDS = r"--base\b|--fail-on[ =](?:warning|note)"
+_OPTIONS = r"--(?:base|format|output|select|fail-on|jobs|commit)[ =]+\S+|(?<!\S)-\S*"
+# Keys that hold a program.
+_SCRIPTS = frozenset({"run", "command", "entry", "script", "before_script", "after_script"})
+# Keys that can keep the calls below them from running or failing, with their harmless values.
+_SWITCHES = {
+    **dict.fromkeys(["if", "when"], r"[\s${}]*(?:true|always|on_success|!\s*cancelled)[()\s}]*"),
+    **dict.fromkeys(["continue-on-error", "allow_failure", "skip", "disableAllHooks"], "false"),
+    **dict.fromkeys(["exclude", "files", "glob", "paths", "paths-ignore"], ""),
+    "working-directory": r"\./?",
+    "stages": r".*(?:commit|push).*",
+    "base": r"(?!head$).*",
+}
+_TRIGGERS = ("pull_request", "pull_request_target", "push", "merge_group")
+
+
+class Call(NamedTuple):
+    path: str
+    command: str = ""
+    # What makes it stricter, such as an event that it runs on, and what makes it laxer.
+    strict: frozenset[str] = frozenset()
+    lax: frozenset[str] = frozenset()
+
+    def plus(self, strict: Iterable[str] = (), lax: Iterable[str] = ()) -> Call:
+        return self._replace(strict=self.strict.union(strict), lax=self.lax.union(lax))
+
+
+def calls(files: Files, name: str) -> Iterator[Call]:
+    try:
+        text = files.read(name).decode("utf-8-sig", "replace")
+    except OSError:
+        return
+    if "guardlint" not in text:
+        return
+    if not name.endswith((".json", ".yml", ".yaml")):
+        yield from _in_script(text, Call(name).plus([name.rpartition("/")[2]]))
+    elif isinstance(document := _document(name, text), dict):
+        yield from _in_data(document, "", _triggered(document, Call(name)), set())
+
+
+def _document(name: str, text: str) -> Any:
+    """A file that its tool cannot read runs nothing."""
+    import yaml
+
+    try:
+        # This loader builds only text, lists and mappings, whatever the tags.
+        return json.loads(text) if name.endswith(".json") else yaml.load(text, yaml.BaseLoader)
+    except (ValueError, RecursionError, yaml.YAMLError):
+        return None
+
+
+def _triggered(workflow: Mapping[str, Any], call: Call) -> Call:
+    on = workflow.get("on") or ()
+    for trigger in _TRIGGERS:
+        if trigger in (on if isinstance(on, dict | list) else [on]):
+            filters = on[trigger] if isinstance(on, dict) else None
+            call = call.plus([trigger], _switches(filters) if isinstance(filters, dict) else ())
+    return call
+
+
+def _in_data(value: Any, key: str, around: Call, seen: set[int]) -> Iterator[Call]:
+    """`seen` keeps YAML's aliases from multiplying the work."""
+    if isinstance(value, str) and key in _SCRIPTS:
+        yield from _in_script(value, around)
+    if not isinstance(value, dict | list) or id(value) in seen:
+        return
+    seen.add(id(value))
+    if isinstance(value, list):
+        for item in value:
+            yield from _in_data(item, key, around, seen)
+        return
+    around = _within(value, around)
+    if key == "hooks" and "id" in value:
+        yield from _pre_commit_hook(value, around)
+    elif "guardlint" in _text(value.get("uses")):
+        yield around._replace(command=PACKAGED)
+    for inner, item in value.items():
+        # An agent's hooks are listed by event, and lefthook's by git's hook.
+        is_event = (key == "hooks" and "id" not in value) or inner in ("pre-commit", "pre-push")
+        event = [inner] if is_event and isinstance(item, dict | list) and inner != "args" else []
+        yield from _in_data(item, inner, around.plus(event), seen)
+
+
+def _pre_commit_hook(hook: Mapping[str, Any], around: Call) -> Iterator[Call]:
+    if "entry" not in hook and (
+        "repo: guardlint" in around.strict or "guardlint" in _text(hook["id"])
+    ):
+        yield around._replace(command=PACKAGED)
+
+
+def _within(mapping: Mapping[str, Any], around: Call) -> Call:
+    inputs = mapping.get("with")
+    settings = {**mapping, **(inputs if isinstance(inputs, dict) else {})}
+    arguments = f"{_text(settings.get('args'))} --fail-on {_text(settings.get('fail-on'))}"
+    strict = [*filter(None, _text(settings.get("matcher")).split("|"))]
+    strict += ["repo: guardlint"] if "guardlint" in _text(settings.get("repo")) else []
+    return _with_arguments(around.plus(strict, _switches(settings)), arguments)
+
+
+def _switches(mapping: Mapping[str, Any]) -> Iterator[str]:
+    for key in _SWITCHES.keys() & mapping.keys():
+        if not re.fullmatch(_SWITCHES[key], value := _text(mapping[key]).lower()):
+            yield f"{key}: {value}"
+
+
+def _text(value: Any) -> str:
+    items = value if isinstance(value, list) else [value]
+    return " ".join(str(item) for item in items if isinstance(item, str | bool))
+
+
+def _in_script(script: str, around: Call) -> Iterator[Call]:
+    for line in script.replace("\r\n", "\n").replace("\\\n", " ").split("\n"):
+        if re.fullmatch(r"exit(?: 0)?\s*", line):
+            around = around.plus(lax=["exit 0"])
+        code = re.sub(r"(?:^|\s)#.*|^\s*(?:echo|printf|:)\s[^|;&]*", "", line)
+        _, *parts = re.split(_CALL, code)
+        for command, arguments in zip(parts[::2], parts[1::2], strict=True):
+            call = _with_arguments(around._replace(command=command), arguments)
+            yield call.plus(lax=_paths(arguments) if command == "check" else ())
+
+
+def _with_arguments(call: Call, arguments: str) -> Call:
+    strict = (word.replace("=", " ") for word in re.findall(_STRICT_WORDS, arguments))
+    return call.plus(strict, re.findall(_LAX_WORDS, arguments))
+
+
+def _paths(arguments: str) -> list[str]:
+    """A check of some paths is laxer than one of the whole project."""
+    own = re.split(r"[|;&)]|\d?>", re.sub(r"\$\{\{.*?\}\}|\$\([^)]*\)", "$X", arguments))[0]
+    paths = [
+        word
+        for word in re.sub(_OPTIONS, "", own).split()
+        if word.strip("./\"'") and "$" not in word
+    ]
+    return [" ".join(paths)] if paths else []
