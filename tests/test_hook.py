@@ -219,6 +219,7 @@ def test_a_weakening_is_sent_back_once_and_then_shown_to_the_person(project, cha
     assert agent.stop() == ""
     assert "weakens a guardrail" in agent.to_person
     assert shown in agent.to_person
+    assert ": \n" not in f"{agent.to_person}\n"
 
 
 def test_a_folder_that_is_no_repository_is_gated_whole(project, tmp_path, monkeypatch):

@@ -31,5 +31,7 @@ def _paragraph(findings: list[Finding]) -> str:
     for finding in findings:
         place = f"{finding.path}:{finding.line}:{finding.column}"
         note = f"  ({finding.message})" if finding.message != first.message else ""
-        rows.append(one_line(f"  {place}: {finding.snippet.strip()}{note}"))
+        # A finding about a setting or a whole file has no code, and its message stands in.
+        what = f"{code}{note}" if (code := finding.snippet.strip()) else finding.message
+        rows.append(one_line(f"  {place}: {what}"))
     return "\n".join(rows) + "\n"
