@@ -4,10 +4,12 @@ import shutil
 import subprocess
 from contextlib import chdir
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from guardlint.cli.main import main
+from guardlint.consolidate.proposal import overlap
 from guardlint.project.project import open_project
 from harness import REPOSITORY, Folder, lesson
 
@@ -310,3 +312,65 @@ def test_remarks_options_and_the_way_a_file_was_saved_are_kept(project):
     text = project.read("playbook/wide.md")
     assert text.startswith("\ufeff---\r\n")
     assert text.count("\n") == text.count("\r\n")
+
+
+@pytest.mark.parametrize(
+    ("language", "wide", "narrow", "code"),
+    [
+        ("bash", "git push --force ...", "git push --force origin main", "git push -f origin main"),
+        ("yaml", "image: $IMAGE", "image: nginx", "image: nginx"),
+        ("go", "time.Sleep($D)", "time.Sleep($N * time.Second)", "time.Sleep(2 * time.Second)"),
+        ("java", "$T.sleep(...)", "Thread.sleep(100)", "Thread.sleep(100);"),
+    ],
+)
+def test_lessons_fold_in_every_language(project, language, wide, narrow, code):
+    lessons = {
+        name: lesson({"languages": [language], "match": match}, bad=code, good="ok")
+        for name, match in (("wide", wide), ("narrow", narrow))
+    }
+    assert list(applied(playbook(project, lessons))) == ["wide"]
+
+
+PATTERNS = [
+    "a.f(...)",
+    "a.f($X)",
+    "a.f(1)",
+    "a.g(...)",
+    "a.g(1) > 0",
+    "b.f(...)",
+    "$_.f(1)",
+    "h(1)",
+]
+SCOPES = [{}, {}, {"paths": ["x/**"]}, {"paths": ["y/**"]}, {"exclude": ["x/"]}, {"files": "tests"}]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_random_playbook_keeps_each_ids_findings_and_settles_in_one_run(project, seed):
+    random = Random(seed)
+    lessons = {
+        f"rule-{number}": lesson(
+            [
+                rule(random.sample(PATTERNS, random.choice([1, 1, 2])), **random.choice(SCOPES))
+                for _ in range(random.choice([1, 1, 1, 2]))
+            ],
+            title=f"Title {number}",
+            fix=random.choice(["Stop.", "Stop.", "Do not."]),
+            front=random.choice(["", "", "severity: note", f"aliases: [old-{number}]"]),
+        )
+        for number in range(8)
+    }
+    code = "a.f()\na.f(1)\na.f(2)\na.g(1) > 0\na.g(2)\nb.f(1)\nc.f(1)\nh(1)\n"
+    playbook(project, lessons, dict.fromkeys(("x/a.ts", "y/a.ts", "y/a.test.ts", "a.ts"), code))
+    before = project.check().findings
+    applied(project)
+    after = project.check().findings
+    for old in before:
+        near = [
+            new for new in after if overlap(old, new) and new.severity in ("error", old.severity)
+        ]
+        for name in (old.lesson, *old.aliases):
+            assert any(name in (new.lesson, *new.aliases) for new in near)
+    assert all(any(overlap(old, new) for old in before) for new in after)
+    files = snapshot(project)
+    applied(project)
+    assert snapshot(project) == files
