@@ -47,6 +47,12 @@ try { f() } catch ({ code }) { last = code; return [] }
 try { f() } catch (e) { save({ e }); return [] }
 try { f() } catch { this.showError("no"); return null }
 try { f(); assert.fail("no") } catch {}
+try { f() } «catch (e) { const e2 = 1; return {} as Row }»
+f()?.«catch(() => undefined)»
+f().«catch(function () {})»
+f().catch(console.error)
+try { f() } catch (e) { if (e.code !== "ENOENT") throw e }
+try { f() } catch { res.status(500).end(); return null }
 f().catch(reject)
 f().catch(() => Promise.reject(new Failure()))
 z.string().catch("")
@@ -62,6 +68,9 @@ except Exception:¶  traceback.print_exc()¶  return None
 except Exception as e:¶  last = f"{e}"¶  return []
 except Exception:¶  sys.exit(1)
 except MyException: pass
+«except Exception:¶  # nothing to do¶  return list()»
+except Exception:¶  warnings.warn("no")¶  return None
+except Exception:¶  if a: raise¶  return None
 finally:¶  with «contextlib.suppress(Exception)»: g()
 """,
         "try: f()\n%s",
@@ -72,6 +81,12 @@ finally:¶  with «contextlib.suppress(Exception)»: g()
 func f() error { «if err := g(); err != nil { return nil }»; return nil }
 func f() (int, error) { «if err != nil { return 0, nil }»; return 1, nil }
 func f() { «if err != nil {}» }
+func f() ([]T, error) { «if err != nil {¶// none¶return []T{}, nil¶}»¶return a, nil }
+func f() (n int, err error) { «if err != nil { return 0, nil }»¶return }
+func f() *T { «if loadErr != nil { return nil }»¶return a }
+func f() error { if a { g() } else «if err != nil { return nil }»¶return a }
+func f() error { return walk(func() error { «if err != nil { return nil }»¶return a }) }
+func f() (err error) { defer func() { if err != nil { tx.Rollback() } }()¶return }
 func f() { «if err != nil { return }» }
 func f() { go func() { if err != nil { return } }() }
 func f() (int, bool) { if err != nil { return 0, false }; return 1, true }
@@ -178,6 +193,14 @@ await new Promise((r) => setTimeout(r, 0))
 new Promise((resolve, reject) => { on("a", resolve); setTimeout(reject, 50) })
 cy.wait("@items"); cy.wait(["@a", "@b"]); cy.wait(alias); cy.wait(items)
 await wait(params)
+import { setTimeout } from "node:timers/promises"; await «setTimeout(50)»
+import * as timers from "timers/promises"; await «timers.setTimeout(50)»
+await new Promise<void>((resolve) => «window.setTimeout(resolve, 50)»)
+await new Promise(function (resolve) { «setTimeout(function () { resolve() }, 50)» })
+const nap = promisify(setTimeout); await «nap(50)»
+await «Bun.sleep(50)»
+setTimeout(() => emitter.emit("a"), 50)
+for await (const a of all) { if (a) break; await sleep(50) }
 """,
     ),
     *each(
@@ -191,6 +214,7 @@ monkeypatch.setattr(time, "sleep", fake)¶  time.sleep(1)
 with mock.patch("time.sleep"):¶    time.sleep(1)
 pass¶@patch("time.sleep")¶def test_b(m):¶  time.sleep(1)
 time.sleep(0.0)
+for _ in range(9):¶    try:¶      return connect()¶    except OSError:¶      time.sleep(1)
 """,
         PYTHON_TEST,
     ),
@@ -205,6 +229,9 @@ for i := 0; i < 9 && !ready(); i++ { time.Sleep(d) }
 select { case <-done: case <-time.After(d): t.Fatal("late") }
 select { case now := <-time.After(d): use(now) }
 select { case <-done: «<-time.After(d)» }
+for _, c := range cases { t.Run(c, func(t *testing.T) { if c { return }; «time.Sleep(d)» }) }
+for range 9 { if ready() { break }; time.Sleep(d) }
+for a := time.Now(); time.Since(a) < d; { time.Sleep(d) }
 """,
         GO_TEST,
     ),
@@ -219,6 +246,7 @@ for (int i = 0; i < 9; i++) { if (ready()) break; Thread.sleep(5); }
 for (int i = 0; i < 9 && !ready(); i++) { Thread.sleep(5); }
 do { Thread.sleep(5); } while (!ready());
 Thread.sleep(0L);
+«java.lang.Thread.sleep(Duration.ofSeconds(1))»;
 """,
         JAVA,
     ),
@@ -229,6 +257,8 @@ runBlocking { «delay(5)» }
 runTest { «Thread.sleep(5)» }
 repeat(3) { «Thread.sleep(5)» }
 runTest { delay(5) }
+runBlocking<Unit> { launch { «kotlinx.coroutines.delay(5)» } }
+repeat(9) { if (ready()) return@repeat; Thread.sleep(5) }
 while (!ready()) { Thread.sleep(5) }
 repeat(9) { if (ready()) return; Thread.sleep(5) }
 for (i in 1..9) { if (ready()) break; Thread.sleep(5) }
@@ -250,6 +280,10 @@ test("a", { «only»: true }, f)
 import { fit } from "@jest/globals"; «fit»("a", f)
 import { fit } from "./curve"; fit("linear", points)
 function fit(a, b) {}; fit(a, () => 1)
+context.«only»("a", f)
+it.concurrent.«only».each([1])("a", f)
+test?.«only»("a", f)
+«fit».each([1])("a", f)
 const range = IDBKeyRange.only("a")
 expect(test.only).toBeDefined()
 """,
@@ -276,6 +310,13 @@ const maybe = ready ? it : it.skip
 if (ready) { it("a", f) } else { it.skip("a", f) }
 it("a", function () { if (ready) return; this.skip() })
 it.todo("a")
+«xtest».each([1])("a", f)
+it.concurrent.«skip»("a", f)
+describe.«skip».each`a`("a", f)
+import { it as check } from "vitest"; check.«skip»("a", f)
+it.«skip»(`a ${b}`, f)
+test.skip(process.env.CI === "true", "no")
+it("a", (context) => { context.skip(!ready) })
 """,
     ),
     *each(
@@ -293,6 +334,11 @@ match a:¶    case 1: pytest.skip("no")¶    case 2: pass
 pass¶def needs_database(): pytest.skip("no")
 slow = pytest.mark.skip(reason="needs --slow")
 try: connect()¶  except Gone: pass¶  else: pytest.skip("no")
+pass¶@«pytest.mark.skip»¶def test_b(): pass
+pass¶from pytest import mark¶@«mark.skip»(reason="no")¶def test_b(): pass
+pass¶@pytest.mark.parametrize("a", [pytest.param(1, marks=«pytest.mark.skip»)])¶def test_b(a): pass
+pass¶@unittest.skipUnless(ready, "no")¶def test_b(): pass
+pass¶if not ready:¶  pytest.skip("no", allow_module_level=True)
 pytest.importorskip("numpy")
 """,
         PYTHON_TEST,
@@ -305,6 +351,8 @@ for _, c := range cases { t.Run(c, func(t *testing.T) { t.«Skip»() }) }
 if ready { f() } else { t.Skip() }
 switch runtime.GOOS { case "plan9": t.Skip() }
 if ready { return }¶t.Skip()
+if v := env(); v == "" { t.Skip() }
+}¶func BenchmarkA(b *testing.B) { b.«Skip»()
 """,
         GO_TEST,
     ),
@@ -346,6 +394,12 @@ it("a", () => { a.should.be.true })
 test("a", (t) => { t.deepEqual(a, b) })
 it("a", () => { screen.getByText("a") })
 it("a", () => { if (!a) throw new Error("no") })
+«it("a"», () => {¶  // expect(a).toBe(1)¶  f()¶})¶function same() {¶  expect(a).toBe(1)¶}
+describe("a", () => {¶  «it("a"», function () {¶    f()¶  })¶  it("b", () => {¶    expect(a)¶  })¶})
+import { test as check } from "vitest"; «check("a"», () => {})
+it("a", async () => { await expect.poll(f).toBe(1) })
+it("a", fakeAsync(() => { expect(a).toBe(1) }))
+const a = function () { b() }¶function b() { assert(1) }¶it("a", () => a())
 it("does not throw", () => { f() })
 const same = (a) => expect(a).toBe(1); it("a", () => { all.forEach(same) })
 class Page {¶  shows() { expect(a).toBe(1) }¶}¶it("a", () => { page.shows() })
@@ -364,6 +418,10 @@ class TestA:¶  def make(self): pass¶  def «test_a»(self): self.make()
 class TestA:¶  def same(self): assert a¶  def test_a(self): self.same()
 class TestA(Base):¶  def test_a(self): self.renders("a")
 def test_a():¶  with pytest.raises(KeyError): f()
+def «test_a»():¶  print("assert a")¶def same():¶  assert a
+@pytest.mark.parametrize("a", [1])¶def «test_a»(a):¶  # same(a)¶  f(a)¶def same(a):¶  assert a
+def one(): two()¶def two(): assert a¶def test_a(): one()
+from pytest import raises as fails¶def test_a():¶  with fails(KeyError): f()
 def test_a(): mock.assert_called_once()
 def test_a():¶  def test_inner(): pass¶  assert test_inner
 @pytest.mark.skip¶def test_a(): pass

@@ -8,7 +8,7 @@ from builtin_samples import SAMPLES
 from harness import Folder, builtin, findings
 
 CASES = [
-    pytest.param(lesson, f"{number}/{path}", code, id=f"{lesson}-{number}-{path}")
+    (lesson, f"{lesson}-{number}/{path}", code)
     for lesson, samples in SAMPLES.items()
     for number, (path, code) in enumerate(samples)
 ]
@@ -30,25 +30,18 @@ def marked(code, found):
 
 
 @pytest.fixture(scope="module", params=["\n", "\r\n"], ids=["LF", "CRLF"])
-def reports(request, tmp_path_factory):
-    """Check each lesson's samples in one run."""
-    found = {}
-    for lesson, samples in SAMPLES.items():
-        files = {
-            f"{number}/{path}": unmarked(code).replace("\n", request.param)
-            for number, (path, code) in enumerate(samples)
-        }
-        folder = Folder(tmp_path_factory.mktemp(lesson)).write(files)
-        found[lesson] = folder.check(select=[lesson], cache=False)
-    return found
+def report(request, tmp_path_factory):
+    """Check all the samples in one run."""
+    files = {path: unmarked(code).replace("\n", request.param) for _, path, code in CASES}
+    return Folder(tmp_path_factory.mktemp("samples")).write(files).check(select=list(SAMPLES))
 
 
-@pytest.mark.parametrize(("lesson", "path", "code"), CASES)
-def test_a_lesson_reports_exactly_the_marked_code(reports, lesson, path, code):
-    assert [problem for problem in reports[lesson].problems if problem.path == path] == []
-    found = [finding for finding in reports[lesson].findings if finding.path == path]
-    assert marked(unmarked(code), found) == code
-    assert {finding.lesson for finding in found} <= {lesson}
+@pytest.mark.parametrize(("lesson", "path", "code"), CASES, ids=[path for _, path, _ in CASES])
+def test_a_lesson_reports_exactly_the_marked_code(report, lesson, path, code):
+    here = [finding for finding in report.findings if finding.path == path]
+    assert [problem for problem in report.problems if problem.path == path] == []
+    assert "unparsed-code" not in {finding.lesson for finding in here}
+    assert marked(unmarked(code), [each for each in here if each.lesson == lesson]) == code
 
 
 def test_the_examples_of_each_lesson_hold(project):

@@ -80,8 +80,8 @@ class _Suite:
         header = (
             rb"def (\w+)"
             if self.python
-            else rb"function\*? ?(\w+)|(?:const|let|var) (\w+).*(?:=>|function|\(\r?\n)"
-            rb"|\n[ \t]*(?:\w+ )*(\w+)[(<].*\{"
+            else rb"function\*? ?(\w+)|(?:const|let|var) (\w+).{0,200}(?:=>|function|\(\r?\n)"
+            rb"|\n[ \t]*(?:\w+ )*(\w+)[(<].{0,200}\{"
         )
         places: dict[str, list[tuple[int, int]]] = {}
         for found in re.finditer(header, self.file.data):
@@ -92,7 +92,7 @@ class _Suite:
     @cached_property
     def renames(self) -> bool:
         """Whether an import may bring in an assertion under a name that does not say so."""
-        imports = rb"assert(?:/strict)?['\"]|(?:assert|expect)\w* as "
+        imports = rb"assert(?:/strict)?['\"]|(?:assert|expect|raises|warns)\w* as "
         return re.search(imports, self.file.data) is not None
 
     def plainly_asserts(self, body: bytes) -> bool:
