@@ -257,7 +257,7 @@ runBlocking { «delay(5)» }
 runTest { «Thread.sleep(5)» }
 repeat(3) { «Thread.sleep(5)» }
 runTest { delay(5) }
-runBlocking<Unit> { launch { «kotlinx.coroutines.delay(5)» } }
+runBlocking(IO) { launch { «kotlinx.coroutines.delay(5)» } }
 repeat(9) { if (ready()) return@repeat; Thread.sleep(5) }
 while (!ready()) { Thread.sleep(5) }
 repeat(9) { if (ready()) return; Thread.sleep(5) }
