@@ -79,7 +79,14 @@ def test_a_quantity_that_is_refused_or_cannot_be_meant(pointed):
 
 def test_an_unpinned_image(pointed):
     loose = ["nginx", "nginx:latest", "localhost:5000/web", "example.com:8443/shop/web:latest"]
-    firm = ["web:1", "example.com:8443/web:abc", "web:latest@sha256:0a", "web:latest-1", "IMAGE"]
+    firm = [
+        "web:1",
+        "example.com:8443/web:abc",
+        "web:latest@sha256:0a",
+        "web:latest-1",
+        "null",
+        "IMAGE",
+    ]
     cases = {
         **{pod(f"name: a, image: '{each}'"): [f"'{each}'"] for each in loose},
         **{pod(f"name: a, image: '{each}'"): [] for each in [*firm, "web:${TAG}", "ko://a/b"]},
@@ -171,8 +178,10 @@ def test_a_model_alias_is_reported_once_where_it_is_written(pointed):
         "openrouter/mistralai/pixtral-large-latest",
         "anthropic:claude-3-opus-latest",
         "grok-latest",
+        "https://example.com/v1/models/gemini-1.5-flash-latest:generateContent?key=",
+        "llm --model grok-2-latest hello",
     ]
-    others = ["ubuntu-latest", "-latest", "claude-code-latest", "never use grok-2-latest here"]
+    others = ["ubuntu-latest", "-latest", "claude-code-latest", "grok-2-latest is not allowed"]
     cases = {
         **{f'const M = "{each}" as const\nask(M)': [f'"{each}"'] for each in aliases},
         **{f'ask("{each}")': [] for each in others},
@@ -239,6 +248,7 @@ def test_a_build_that_nothing_type_checks(pointed):
         **{package(build="vite build", check=each): [] for each in checkers},
         package(build="tsc && vite build"): [],
         package(build="tsup src --dts"): [],
+        '{"types": "a.d.ts", "scripts": {"build": "tsup"}, "devDependencies": {"tsup": "8"}}': [],
         package(build="next build"): [],
         package(dev="esbuild src/a.ts --watch"): [],
         json.dumps({"scripts": {"build": "vite build"}}): [],

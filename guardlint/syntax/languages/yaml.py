@@ -29,6 +29,7 @@ MERGE = "<<"
 _MOST_ALIASED = 300_000
 _MOST_BROKEN_ENTRIES = 8
 _DOCUMENT = r"(?<![^\r\n])(?:%(?:YAML|TAG) [^\r\n]*\s+){0,9}---(?!\S)"
+_BLANK = r"(?:\s|#[^\r\n]*+)*+"
 _PROPERTIES = r"(?:[&!][^\s,\]}]*(?:\s+#[^\r\n]*)*\s*)*"
 
 
@@ -172,7 +173,7 @@ class _Builder:
         if not self.splices:
             return None
         splice = self.splices[0]
-        if re.sub(r"#.*", "", self.text[end : splice.start]).strip():
+        if end < splice.start and not re.compile(_BLANK).fullmatch(self.text, end, splice.start):
             return None
         self.splices.popleft()
         if splice.indent <= self._column(parent):
