@@ -9,6 +9,7 @@ from harness import Folder
 def private_environment(tmp_path_factory):
     """Keep the tests away from the user's own cache and git configuration."""
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["GIT_CONFIG_GLOBAL"] = os.devnull
     os.environ["GIT_CONFIG_NOSYSTEM"] = "1"
 

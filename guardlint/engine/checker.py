@@ -78,7 +78,7 @@ class Checker:
             names = {name, ANY_LANGUAGE, *(guest.name for guest in self._guests(language))}
             for number, guard in enumerate(self.guards):
                 queries, scope = guard.rule.queries, guard.rule.scope
-                if names & queries.keys() or (language and not queries):
+                if not names.isdisjoint(queries) or (language and not queries):
                     key = scope, guard.narrowed, scope.when and guard.lesson
                     groups.setdefault(key, []).append(number)
             self._groups[name] = list(groups.values())

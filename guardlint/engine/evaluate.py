@@ -59,7 +59,7 @@ class Evaluator:
                 if span not in seen:
                     seen.add(span)
                     yield found
-                if not query.focus:
+                if not query.focus or query.focus in match.captures:
                     break
 
     def _anywhere(self, query: Query, pattern: Pattern) -> Iterable[Node]:

@@ -28,7 +28,15 @@ def applies(guard: Guard, path: str, facts: Facts) -> bool:
 
 def in_globs(globs: tuple[str, ...], path: str) -> bool:
     """Say whether gitignore-style globs select a path that is relative to the project root."""
-    return bool(globs) and glob_matcher(globs)(path)
+    # Most paths lack even a glob's letters, and then the library need not be imported.
+    return any(text in path for text in _plain_texts(globs)) and glob_matcher(globs)(path)
+
+
+@lru_cache(maxsize=4096)
+def _plain_texts(globs: tuple[str, ...]) -> list[str]:
+    """Return for each glob a text that every path which it selects holds."""
+    heads = (re.split(r"[\[\\]", glob)[0] for glob in globs)
+    return [max(re.findall(r"[\w.-]+", head), key=len, default="").strip(".") for head in heads]
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from guardlint.engine.rule import Guard, Rule
+from guardlint.engine.rule import Guard, Query, Rule
 from guardlint.model import LessonSummary, Severity
 
 FORMAT_VERSION = 1
@@ -49,12 +49,12 @@ class Lesson(NamedTuple):
             if not self.aliases:
                 yield self.guard(rule)
                 continue
-            groups = dict.fromkeys(q.aliases for queries in rule.queries.values() for q in queries)
-            for own in groups:
-                queries = {
-                    language: tuple(query for query in each if query.aliases == own)
-                    for language, each in rule.queries.items()
-                }
+            groups: dict[tuple[str, ...], dict[str, list[Query]]] = {}
+            for language, each in rule.queries.items():
+                for query in each:
+                    groups.setdefault(query.aliases, {}).setdefault(language, []).append(query)
+            for own, group in groups.items():
+                queries = {language: tuple(each) for language, each in group.items()}
                 yield self.guard(rule._replace(queries=queries))._replace(aliases=shared + own)
 
     def shared_aliases(self) -> tuple[str, ...]:

@@ -89,6 +89,7 @@ class _Rewriter:
     def __init__(self, pattern: Pattern, template: Parsed, match: Match, imported: bool) -> None:
         self.pattern, self.template, self.match, self.imported = pattern, template, match, imported
         self.source = match.node.source
+        self.wordwise = bool(self.source.language and self.source.language.wordwise)
         if pattern.kind == RUN:
             runs = _Tracer().run(pattern, match.node, match.captures)
             traces: Iterator[Captures] = (run.captures for run in runs if run.end == match.end)
@@ -130,11 +131,12 @@ class _Rewriter:
             return
         code = self.code(pattern)
         spelt = self.trace.get(f"read {id(pattern)}") is code.bare() or pattern.kind == code.kind
+        spelt = spelt and not (self.wordwise and pattern.value != code.value)
         if spelt and wanted.kind == pattern.kind == new.kind and pattern.children:
             old, now = list(pattern.children), list(zip(wanted.children, new.children, strict=True))
             same = wanted.value == pattern.value
             if _outline(old) == _outline(wanted.children):
-                own = [] if same else self.swap(pattern, wanted.value, code.bare())
+                own = [] if same or self.wordwise else self.swap(pattern, wanted.value, code.bare())
                 if same or own:
                     yield from own
                     for part, (_, node) in zip(old, now, strict=True):
@@ -215,6 +217,8 @@ class _Rewriter:
             first = spans[0] = first.bare()
         start, end = first.start, max((node.end for node in spans), default=first.end)
         low, high = nodes[0].start, nodes[-1].end
+        if self.wordwise:
+            self.keep_words(patterns[0], first, low, high)
         used = [v for hole, v in self.values.items() if low <= hole.start < high and v is not None]
         for pattern in patterns:
             self.keep_meaning(pattern, nodes)
@@ -252,6 +256,39 @@ class _Rewriter:
                 raise Inexpressible
             if _unwritten(part, code):
                 raise Inexpressible
+
+    def keep_words(self, pattern: Pattern, code: Node, low: int, high: int) -> None:
+        """Refuse to cut a cluster of flags, or to lose words that the pattern left unwritten."""
+        inner = code.parent if code.kind == t.SYMBOL and len(code.value) == 1 else code
+        siblings = inner.parent.children if inner and inner.parent else ()
+        if (
+            inner
+            and inner.role
+            and any(inner.start == s.end or inner.end == s.start for s in siblings)
+        ):
+            raise Inexpressible
+        for part in pattern.walk():
+            if not any(child.kind == ELLIPSIS and not child.role for child in part.children):
+                continue
+            written = [self.code(child) for child in part.children if child.kind != ELLIPSIS]
+            others = [child for child in self.code(part).children if child not in written]
+            if any(child.role.startswith(OPTIONAL) for child in others):
+                # A `...` at the end takes all the rest, flags and redirections too.
+                last = self.code(part.children[-1])
+                holes = [
+                    h for h, v in self.values.items() if low <= h.start < high and v is not None
+                ]
+                holes = [
+                    h
+                    for h in holes
+                    if self.values[h] in (last, self.trace.get(part.children[-1].value))
+                ]
+                mixed = len(part.children) - len(written) > 1 or any(
+                    w.end > others[0].start for w in written
+                )
+                if mixed or not holes or last.kind != SEQUENCE:
+                    raise Inexpressible
+                self.values.update(dict.fromkeys(holes, sequence(others, self.code(part))))
 
     def keep_comments(self, start: int, end: int, used: Sequence[Node]) -> None:
         for first, last in self.source.comments:

@@ -30,6 +30,8 @@ def fitted(text: str, parent: Node, start: int, end: int) -> str:
     language = parent.source.language
     if language is None or parent.kind in (t.BLOCK, t.STATEMENT, t.GROUP, t.FUNCTION, t.CLASS):
         return text
+    if language.wordwise:
+        return text
     data = parent.source.data
     before, after = data[parent.start : start], data[end : parent.end]
     if parent.kind in COMMA_LISTS:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from guardlint.engine.rule import Condition, Query, Rule, Scope, Template
@@ -10,8 +12,16 @@ from guardlint.model import Edit, Finding, Fix
 from guardlint.patterns.pattern import Pattern
 
 
+def encode_lesson(lesson: Lesson) -> list[Any]:
+    """A named tuple is its own JSON. Queries go in as text, to be read only when they are needed."""
+    rules = [
+        [{language: json.dumps(each) for language, each in rule.queries.items()}, *rule[1:]]
+        for rule in lesson.rules
+    ]
+    return [*lesson[:4], rules, *lesson[5:]]
+
+
 def decode_lesson(row: list[Any]) -> Lesson:
-    """Rebuild a lesson. A named tuple is its own JSON, so there is no encoder."""
     name, title, story, instruction, rules, examples, severity, enabled, *lists = row[:11]
     values: list[Any] = [
         tuple(map(_rule, rules)),
@@ -40,6 +50,28 @@ _EVERYWHERE = Scope()
 _FIX = Finding.__slots__.index("fix")
 
 
+class _StoredQueries(Mapping[str, tuple[Query, ...]]):
+    """A rule's queries by language. A check of one file needs those of one language."""
+
+    def __init__(self, texts: dict[str, str]) -> None:
+        self._texts = texts
+        self._decoded: dict[str, tuple[Query, ...]] = {}
+
+    def __getitem__(self, language: str) -> tuple[Query, ...]:
+        if language not in self._decoded:
+            self._decoded[language] = tuple(map(_query, json.loads(self._texts[language])))
+        return self._decoded[language]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
 def _example(row: Any) -> Example:
     *head, beside, options = row
     return Example._make([*head, tuple(beside), options])
@@ -48,7 +80,7 @@ def _example(row: Any) -> Example:
 def _rule(row: Any) -> Rule:
     queries, scope, fix, *rest = row
     return Rule(
-        {language: tuple(map(_query, each)) for language, each in queries.items()},
+        _StoredQueries(queries),
         Scope(*_frozen(scope)) if any(scope) else _EVERYWHERE,
         fix and Template(*_frozen(fix)),
         *rest,

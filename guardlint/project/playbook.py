@@ -8,7 +8,7 @@ from guardlint.engine.identity import digest
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError
 from guardlint.project.cache import Cache
-from guardlint.project.codec import decode_lesson
+from guardlint.project.codec import decode_lesson, encode_lesson
 from guardlint.project.files import Files, read_text
 from guardlint.project.plugins import Registry
 
@@ -53,8 +53,9 @@ def load_lessons(
     if errors:
         first, more = errors[0], [str(error) for error in errors[1:_MOST_ERRORS]]
         raise GuardlintError("\n".join([first.cause, *more]), first.path, first.line)
-    if lessons.keys() - stored.keys():
-        cache.store(dict(lessons), "lessons", key)
+    if cache.folder and lessons.keys() - stored.keys():
+        rows = {entry: stored.get(entry) or encode_lesson(each) for entry, each in lessons.items()}
+        cache.store(rows, "lessons", key)
     return list(lessons.values())
 
 

@@ -70,6 +70,10 @@ def read_settings(files: Files) -> Settings:
         raise GuardlintError(cause, "pyproject.toml")
     _check_versions(table)
     table.only(_KEYS)
+    if "gate" in table.data:
+        from guardlint.project.gate_settings import read_gate
+
+        read_gate(table)  # so that every command refuses a misspelt key
     limits, lessons = table.table("limits").only(("megabytes", "seconds")), table.table("lessons")
     return Settings(
         builtin=table.flag("builtin", True),

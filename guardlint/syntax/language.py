@@ -93,6 +93,8 @@ class Language(NamedTuple):
     holes: str = ""
     # False where a match can lie far from its words, as through a YAML alias.
     anchored: bool = True
+    # Code is words in a row, as in shell: parentheses group nothing, and `-rf` is two parts.
+    wordwise: bool = False
     # The tree's values are in lower case, whatever the source's are.
     folds_case: bool = False
     # An offset inside each node of a kind, for patterns that have no word. None: walk the tree.

@@ -48,6 +48,7 @@ BASH = Language(
     comments=_comments,
     readings=dict.fromkeys(("command", "flag", "pipeline"), _readings),
     holes=_HOLES,
+    wordwise=True,
     # A command's words may stand in a variable that is set far from it.
     anchored=False,
     hosts=frozenset(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -13,15 +12,13 @@ from guardlint.syntax.grammar import (
     Shape,
     around,
     as_body,
-    blanked,
-    errors,
     with_blocks,
     with_label,
 )
 from guardlint.syntax.language import Context, Language, suffix_of
 from guardlint.syntax.languages._javascript_names import DESTRUCTURED, NAMES, READINGS, SPECIFIER
+from guardlint.syntax.languages._javascript_text import OUTLINE, repair, respell
 from guardlint.syntax.literals import number, unescape, unquote
-from guardlint.syntax.outline import Outline
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
@@ -208,49 +205,6 @@ def _jsx(node: Node, children: list[Node]) -> list[Node]:
     ]
 
 
-def _respell(data: bytes) -> bytes:
-    # With type arguments, a tagged template parses as two comparisons or not at all.
-    if b">`" in data:
-        data = blanked(data, rb"\w(<(?:[^<>`'\"$/]|<[^<>`'\"$/]{0,300}>){1,600}>)`")
-    # So does a call with `typeof import("a")` among them.
-    if b"typeof import(" in data:
-        data = re.sub(rb"(?<=typeof )import\([^()\n]*\)", lambda m: b"i" * len(m[0]), data)
-    return data if b"</" in data or b"/>" in data else _ended_signatures(data)
-
-
-def _ended_signatures(data: bytes) -> bytes:
-    """In a type, a line that starts with `<T>(` would run on from the signature before it."""
-    ended = bytearray(data)
-    for line in re.finditer(rb"\n[ \t]+<(?=[A-Z\r\n]|const )", data):
-        if re.search(
-            rb"[:>|].*[\w\])}\"']$|[^=]>$|^\s*[\])}]$", _code_line_before(data, line.start())
-        ):
-            ended[line.end() - 2] = ord(";")
-    return bytes(ended)
-
-
-def _code_line_before(data: bytes, at: int) -> bytes:
-    while at > 0:
-        start = data.rfind(b"\n", 0, at) + 1
-        line = data[start:at].partition(b"//")[0].strip()
-        if line and not line.startswith((b"/*", b"*")):
-            return line[-300:]
-        at = start - 1
-    return b""
-
-
-def _repair(data: bytes, root: ts.Node) -> bytes:
-    data = blanked(_ended_signatures(data), rb"\bexport\s+(type)\s+\*")
-    data = blanked(data, rb"[<,]\s*((?:in\s+out|in|out))\s+\w+\s*(?=[,>=]|extends\b)")
-    # In JSX a bare `&` is text, which the grammar takes for a broken entity.
-    repaired = bytearray(data)
-    for start, end in errors(root):
-        first = data.rfind(b"\n", 0, start) + 1
-        for found in re.finditer(rb"(?<!&)&(?![&=])", data[first : data.find(b"\n", end)]):
-            repaired[first + found.start()] = ord("|")
-    return bytes(repaired)
-
-
 _MODIFIERS = dict.fromkeys(
     ["async", "*", "static", "get", "set", "readonly", "abstract", "declare", "?", "!"], "?modifier"
 ) | dict.fromkeys(["accessibility_modifier", "override_modifier"], "?modifier")
@@ -402,8 +356,8 @@ GRAMMAR = Grammar(
         }
     ),
     skipped=frozenset({"comment", "html_comment", "hash_bang_line", "empty_statement"}),
-    respell=_respell,
-    repair=_repair,
+    respell=respell,
+    repair=repair,
 )
 
 # The grammar takes a keyword for a name wherever only a name fits.
@@ -422,19 +376,6 @@ _CONTEXTS = (
     Context("try {} ", kind="finally"),
 )
 
-_OUTLINE = Outline(
-    starts=rb"\n(?:@|(?:export|function|async|class|const|let|interface|type|describe|test|it)\b)",
-    quoted=(
-        rb"""(?s)//[^\n]*|/\*.*?\*/|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]++|\\.)*+'"""
-        # A template with another inside it is left unclosed, and so is parsed whole.
-        rb"|`(?:[^`\\$]++|\\.|\$(?!\{)|\$\{[^`{}]*\})*+`"
-        # A regular expression, known by what stands before it.
-        rb"|/(?:(?<=[(,=:!&|?\[>]/)|(?<=[(,=:!&|?>\s] /)|(?<=return /))"
-        rb"(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
-    ),
-    unclosed=rb"[`'\"]|/\*",
-)
-
 JAVASCRIPT = Language(
     name="javascript",
     aliases=("js", "jsx", "mjs", "cjs", "node"),
@@ -449,7 +390,7 @@ JAVASCRIPT = Language(
     names=NAMES,
     readings=READINGS,
     prepare=lambda pattern: pattern.replace("`...`", "`...${...}...`"),
-    outline=_OUTLINE,
+    outline=OUTLINE,
     respelt=frozenset({t.INDEX}),
     contexts=_CONTEXTS,
     fillers=("{}", ";{};", "{};;", "case {}:"),

@@ -174,6 +174,9 @@ def _class_parameter(node: Node, children: list[Node]) -> list[Node]:
 
 
 def _repair(data: bytes, root: ts.Node) -> bytes:
+    # It takes the start of `in1` for the operator, and some names for keywords.
+    data = re.sub(rb"\bin(?=\d)", b"i_", data)
+    data = re.sub(rb"\b(?:o(?=pen(?:[(\[.,):]| =))|[gs](?=et[\[.]))", b"_", data)
     # The grammar wants a separator after the last member of a class that is on one line.
     return re.sub(rb"(?m)^(.*\b(?:class|object|interface)\b.*\{.*) \}", rb"\1;}", data)
 

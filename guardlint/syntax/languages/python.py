@@ -18,7 +18,8 @@ from guardlint.syntax.grammar import (
     labelled,
     with_label,
 )
-from guardlint.syntax.language import Binding, Context, DottedPath, Language, Names
+from guardlint.syntax.language import Context, Language
+from guardlint.syntax.languages._python_names import IMPORTED, NAMES
 from guardlint.syntax.literals import number, unescape, verbatim
 from guardlint.syntax.outline import Outline
 from guardlint.syntax.source import Source
@@ -31,15 +32,6 @@ _STRINGS = (
     rb"'''(?:[^\\']++|\\.|'(?!''))*+'''|'(?!'')(?:[^\\'\n]++|\\\r\n|\\.)*+'"
     rb'|"""(?:[^\\"]++|\\.|"(?!""))*+"""|"(?!"")(?:[^\\"\n]++|\\\r\n|\\.)*+"'
 )
-_IMPORTED = "imported"  # one name of an import: LABEL, "?alias"
-_COMPREHENSIONS = (
-    "list_comprehension",
-    "set_comprehension",
-    "dictionary_comprehension",
-    "generator_expression",
-)
-_SCOPES = (t.FUNCTION, t.CLASS, *_COMPREHENSIONS)
-_TARGETS = frozenset({t.LIST, t.GROUP, "array", "list_splat_pattern", "dictionary_splat_pattern"})
 
 
 def _definition(node: Node, children: list[Node]) -> list[Node]:
@@ -152,7 +144,7 @@ def _string(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
 def _import(node: Node, children: list[Node]) -> list[Node]:
     """Give `from a import b` the module, then its names; give `import a` its one name's parts."""
     names = [child for child in children if child.role != "module"]
-    names = [name if name.kind == _IMPORTED else around(_IMPORTED, [name]) for name in names]
+    names = [name if name.kind == IMPORTED else around(IMPORTED, [name]) for name in names]
     if node.raw.type == "import_statement":
         if len(names) == 1:
             return list(names[0].children)
@@ -170,11 +162,11 @@ def _import(node: Node, children: list[Node]) -> list[Node]:
 def _import_readings(node: Node) -> Iterator[Node]:
     """`from a.b import c` also imports `a`, `a.b` and `a.b.c`."""
     first = node.children[0] if node.children else node
-    if first.kind == _IMPORTED:
+    if first.kind == IMPORTED:
         yield from (Reading(node, t.IMPORT, "", name.children) for name in node.children)
         modules = [name.children[0].value for name in node.children]
     else:
-        names = [name.children[0].value for name in node.children if name.kind == _IMPORTED]
+        names = [name.children[0].value for name in node.children if name.kind == IMPORTED]
         joint = "" if first.value.endswith(".") else "."
         modules = [first.value + joint + name for name in names] or [first.value]
     prefixes = (module[: end.end()] for module in modules for end in re.finditer(r"\w+", module))
@@ -186,76 +178,6 @@ def _as_template(string: Node) -> Iterator[Node]:
     """An f-string with no expression is still one."""
     if string.source.data[string.start] in b"fF":
         yield Reading(string, t.TEMPLATE, "", [Reading(string, t.TEXT, string.value)])
-
-
-def _scopes(node: Node) -> Iterator[Node]:
-    """A definition's header belongs to the scope around it; a class's names reach no method."""
-    innermost = True
-    for parent in node.ancestors():
-        in_body = node.kind == t.BLOCK or parent.kind in _COMPREHENSIONS
-        if parent.parent is None:
-            yield parent
-        elif parent.kind in _SCOPES and (in_body or node.kind == t.PARAMETERS):
-            if innermost or parent.kind != t.CLASS:
-                yield parent
-            innermost = False
-        node = parent
-
-
-def _binding(leaf: Node) -> Binding | None:
-    parent = leaf.parent
-    if parent is None or leaf.kind not in (t.NAME, t.LABEL):
-        return None
-    if parent.kind in (t.IMPORT, _IMPORTED):
-        return _imported(leaf, parent)
-    if leaf.role == t.NAME_ROLE:
-        return Binding(leaf.value, next(_scopes(parent)), value=parent)
-    if leaf.kind == t.LABEL:
-        return None
-    if parent.kind in ("global_statement", "nonlocal_statement"):
-        outer = list(_scopes(leaf))[1:] or [leaf.source.root]
-        return Binding(leaf.value, outer[-1 if parent.kind == "global_statement" else 0])
-    target = leaf
-    while parent.kind in _TARGETS and parent.parent:
-        target, parent = parent, parent.parent
-    if target.role == "?binding" or parent.kind == "delete_statement":
-        return Binding(leaf.value, next(_scopes(leaf)))
-    if parent.kind not in _BINDERS or target is not parent.operands[0]:
-        return None
-    if parent.kind == t.PARAMETER:
-        return Binding(leaf.value, next(_scopes(leaf)), "parameter")
-    value = parent.operands[-1] if parent.kind == t.ASSIGN and target is leaf else None
-    return Binding(leaf.value, next(_scopes(leaf)), value=None if value is leaf else value)
-
-
-def _imported(leaf: Node, parent: Node) -> Binding | None:
-    statement = parent if parent.kind == t.IMPORT else parent.parent
-    if statement is None or leaf is not parent.children[-1]:
-        return None
-    name, scope = parent.children[0].value, next(_scopes(statement))
-    if parent.role == "?imported":
-        paths = ((*_dotted(statement.children[0].value), name), (name,))
-        return Binding(leaf.value, scope, "import", paths=paths)
-    # `import a.b` binds `a`; `import a.b as c` binds `c` to `a.b`.
-    bound = leaf.value.partition(".")[0]
-    return Binding(bound, scope, "import", paths=(_dotted(name if leaf.role else bound),))
-
-
-def _dotted(module: str) -> DottedPath:
-    # A relative module gets a first part that no pattern can spell: `.time` is not `time`.
-    return (*["."] * module.startswith("."), *filter(None, module.split(".")))
-
-
-def _wildcards(node: Node) -> Iterator[DottedPath]:
-    if node.children and node.children[-1].text == "*":
-        yield _dotted(node.children[0].value)
-
-
-def _formats(call: Node) -> bool:
-    callee = call.children[0].bare()
-    if callee.kind != t.MEMBER or callee.children[-1].value != "format":
-        return False
-    return callee.children[0].bare().kind == t.STRING
 
 
 def _respell(data: bytes) -> bytes:
@@ -283,7 +205,6 @@ def _repair(data: bytes, root: ts.Node) -> bytes:
     return bytes(joined) if depth == 0 else data
 
 
-_BINDERS = frozenset({t.ASSIGN, t.PARAMETER, "augmented_assignment", "for", "for_in_clause"})
 _STRING = Shape(t.STRING, leaf=_quoted)
 _INTERPOLATION = Shape("", roles={"type_conversion": "?format", "format_specifier": "?format"})
 _DECORATORS = {"decorator": "?decorator"}
@@ -313,7 +234,7 @@ _SHAPES = {
         ["import_statement", "import_from_statement", "future_import_statement"], _IMPORT
     ),
     **dict.fromkeys(["subscript", "generic_type"], Shape(t.INDEX)),
-    "aliased_import": Shape(_IMPORTED, roles={"alias": "?alias"}),
+    "aliased_import": Shape(IMPORTED, roles={"alias": "?alias"}),
     "identifier": Shape(t.NAME, leaf=str),
     "attribute": Shape(t.MEMBER, finish=with_label(-1)),
     "member_type": Shape(t.MEMBER, finish=with_label(-1)),
@@ -373,9 +294,7 @@ PYTHON = Language(
     parse=GRAMMAR.parse,
     comments=GRAMMAR.comments,
     locate=GRAMMAR.locate,
-    names=Names(
-        _binding, _scopes, wildcards=_wildcards, wildcard_mark=rb"import[\s\\]*\*", formats=_formats
-    ),
+    names=NAMES,
     outline=Outline(
         starts=rb"\n(?:    )?(?:def |class |async |@)",
         quoted=rb"(?s)#[^\n]*|" + _STRINGS,

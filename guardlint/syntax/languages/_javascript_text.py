@@ -1,0 +1,69 @@
+"""What is done to JavaScript and TypeScript as text, before the parser sees it."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from guardlint.syntax.grammar import blanked, errors
+from guardlint.syntax.outline import Outline
+
+if TYPE_CHECKING:
+    import tree_sitter as ts
+
+
+def respell(data: bytes) -> bytes:
+    # With type arguments, a tagged template parses as two comparisons or not at all.
+    if b">`" in data:
+        data = blanked(data, rb"\w(<(?:[^<>`'\"$/]|<[^<>`'\"$/]{0,300}>){1,600}>)`")
+    # So does a call with `typeof import("a")` among them.
+    if b"typeof import(" in data:
+        data = re.sub(rb"(?<=typeof )import\([^()\n]*\)", lambda m: b"i" * len(m[0]), data)
+    return data if b"</" in data or b"/>" in data else _ended_signatures(data)
+
+
+def _ended_signatures(data: bytes) -> bytes:
+    """In a type, a line that starts with `<T>(` would run on from the signature before it."""
+    ended = bytearray(data)
+    for line in re.finditer(rb"\n[ \t]+<(?=[A-Z\r\n]|const )", data):
+        if re.search(
+            rb"[:>|].*[\w\])}\"']$|[^=]>$|^\s*[\])}]$", _code_line_before(data, line.start())
+        ):
+            ended[line.end() - 2] = ord(";")
+    return bytes(ended)
+
+
+def _code_line_before(data: bytes, at: int) -> bytes:
+    while at > 0:
+        start = data.rfind(b"\n", 0, at) + 1
+        line = data[start:at].partition(b"//")[0].strip()
+        if line and not line.startswith((b"/*", b"*")):
+            return line[-300:]
+        at = start - 1
+    return b""
+
+
+def repair(data: bytes, root: ts.Node) -> bytes:
+    data = blanked(_ended_signatures(data), rb"\bexport\s+(type)\s+\*")
+    data = blanked(data, rb"[<,]\s*((?:in\s+out|in|out))\s+\w+\s*(?=[,>=]|extends\b)")
+    # In JSX a bare `&` is text, which the grammar takes for a broken entity.
+    repaired = bytearray(data)
+    for start, end in errors(root):
+        first = data.rfind(b"\n", 0, start) + 1
+        for found in re.finditer(rb"(?<!&)&(?![&=])", data[first : data.find(b"\n", end)]):
+            repaired[first + found.start()] = ord("|")
+    return bytes(repaired)
+
+
+OUTLINE = Outline(
+    starts=rb"\n(?:@|(?:export|function|async|class|const|let|interface|type|describe|test|it)\b)",
+    quoted=(
+        rb"""(?s)//[^\n]*|/\*.*?\*/|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]++|\\.)*+'"""
+        # A template with another inside it is left unclosed, and so is parsed whole.
+        rb"|`(?:[^`\\$]++|\\.|\$(?!\{)|\$\{[^`{}]*\})*+`"
+        # A regular expression, known by what stands before it.
+        rb"|/(?:(?<=[(,=:!&|?\[>]/)|(?<=[(,=:!&|?>\s] /)|(?<=return /))"
+        rb"(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
+    ),
+    unclosed=rb"[`'\"]|/\*",
+)
