@@ -68,19 +68,18 @@ def event(base="", approved=False):
     return {"github.base_ref": base, label: json.dumps(approved)}
 
 
-def run_action(folder, context, install=False, **inputs):
-    """Return the job's exit code, its log and the action's outputs."""
+def run_action(folder, context, **inputs):
+    """Return the job's exit code, its log and the SARIF's path. This guardlint is used."""
     action = yaml.safe_load((ACTION / "action.yml").read_text())
     inputs = {name: about["default"] for name, about in action["inputs"].items()} | inputs
     context = {
-        "steps.python.outputs.python-path": sys.executable,
         "steps.install.outputs.guardlint": GUARDLINT,
         **context,
         **{f"inputs.{name}": value for name, value in inputs.items()},
     }
     log, outputs = "", folder.root.with_name("output")
     for step in action["runs"]["steps"]:
-        if "run" in step and (install or step["id"] != "install"):
+        if "run" in step and step["id"] != "install":
             outputs.write_text("")
             done = run_step(step, folder, context)
             log += done.stdout + done.stderr

@@ -223,6 +223,14 @@ def test_a_suppression_goes_where_it_is_a_comment_and_silences_the_finding(edito
         assert editor.diagnostics(root / name) == []
 
 
+def test_no_comment_is_offered_for_plain_json(editor, project, root):
+    project.write({"playbook/no-x.md": lesson({"languages": ["json"], "text": "xyz"})})
+    for text, offered in (('{"a": "xyz"}\n', False), ('{"a": "xyz"} // note\n', True)):
+        [found] = editor.open(root / "a.json", text)
+        titles = [each.title for each in editor.actions(root / "a.json", found.range)]
+        assert ("Suppress no-x here, with a reason" in titles) is offered
+
+
 def test_the_lesson_opens_from_its_finding_even_if_it_is_built_in(editor, project):
     [found] = editor.open(project.root / "a.ts", "result.rowCount\n")
     editor.act(project.root / "a.ts", found.range, "Open the lesson")

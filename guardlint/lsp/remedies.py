@@ -79,7 +79,8 @@ def _suppressed(project: Project, source: Source, finding: Finding) -> bytes | N
 def _commented(source: Source, finding: Finding) -> Iterator[bytes]:
     """Yield the content with a directive on a line of its own, nearest first, where it is a comment."""
     language = source.language
-    if language is None:
+    # guardlint reads comments in JSON, but most of its readers do not.
+    if language is None or (language.name == "json" and not source.comments):
         return
     forms = [language.comment_syntax, *_OTHER_COMMENTS.get(language.comment_syntax[0], ())]
     directive = f"guardlint: ignore[{finding.lesson}] {REASON_TO_WRITE}"

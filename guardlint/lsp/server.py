@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import sys
 from functools import reduce
 from pathlib import Path
@@ -91,6 +92,8 @@ server = Server()
 
 def serve() -> int:
     """Serve on stdin and stdout. The protocol asks for status 1 if no `shutdown` came first."""
+    # pygls warns of every request that is cancelled after its answer, which is no fault.
+    logging.getLogger("pygls").setLevel(logging.ERROR)
     # pygls closes the stream that it is given.
     with open(sys.stdout.fileno(), "wb", closefd=False) as output:
         server.start_io(stdout=output)

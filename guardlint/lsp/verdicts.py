@@ -32,7 +32,7 @@ class Verdict(NamedTuple):
     findings: Sequence[Finding] = ()
     baselined: Sequence[Finding] = ()
     faults: Sequence[Fault] = ()
-    # Doubts about a lesson, which fail nothing.
+    # Warnings about a lesson, and other files that the check could not read.
     doubts: Sequence[Fault] = ()
     cards: Mapping[str, Card] = {}
     held_back: HeldBack = HeldBack()
@@ -53,11 +53,13 @@ def verdict(opened: Opened, name: str, data: bytes) -> Verdict:
         [each for each in group if each.path == name and _is_certain(opened, project, each, data)]
         for group in (report.findings, report.baselined)
     )
+    problems = [Fault(problem.message, problem.path) for problem in report.problems]
     named = {finding.lesson for finding in findings + baselined}
     return empty._replace(
         findings=findings,
         baselined=baselined,
-        faults=faults + [Fault(problem.message, problem.path) for problem in report.problems],
+        faults=faults + [each for each in problems if each.path == name],
+        doubts=[each for each in problems if each.path != name],
         cards={each.id: _card(project, each, name) for each in project.lessons if each.id in named},
     )
 
