@@ -166,6 +166,11 @@ def test_a_command_in_code_that_does_not_parse_is_not_passed_in_silence():
     assert findings(FORCE, 'echo "open\ngit push --force\n', "bash")
 
 
+def test_code_after_a_statement_that_does_not_parse_is_still_checked():
+    code = "for a b (c d) {\n  e\n}\nalias a='git push --force'\nb() {\n  git push -f\n}\n"
+    assert lines(FORCE, code, "zsh", "a.zsh") == [6]
+
+
 def test_any_soup_of_shell_tokens_gets_a_verdict(project):
     tokens = "git push -f --a= -$b ' \" ` $( ) ( { } ; & | && < > <<E E \\ \n # if then fi for do "
     tokens += "done case in esac ;; a=1 ${ [[ ]] (( )) ! sudo bash -c function"

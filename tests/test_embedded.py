@@ -80,6 +80,12 @@ def steps(*scripts):
             "require('child_process').spawn('git', ['push', '-f'], {})",
             "'git', ['push', '-f'",
         ),
+        (
+            "a.py",
+            'c = ["git", "push"]\nc.append("-f")\nsubprocess.run(c)',
+            '"git", "push"]\nc.append("-f"',
+        ),
+        ("a.ts", "const x = promisify(child_process.exec)\nx('git push -f')", "git push -f"),
         ("a.mjs", "await $`git push -f`", "git push -f"),
         (
             "a.go",

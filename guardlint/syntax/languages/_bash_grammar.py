@@ -61,6 +61,15 @@ def raw_tree(source: Source) -> ts.Node:
     return root
 
 
+def next_statement(data: bytes, offset: int) -> int:
+    """Guess, by its lack of indentation, where the second statement from an offset starts; else 0."""
+    start = (
+        rb"\s*\S(?s:.*?)(?<![\\|&])(?<![\\|&]\n)\n(?!(?:then|do|else|elif|fi|done|esac)\b)(?=[\w#])"
+    )
+    found = re.compile(start).match(_without_heredocs(data.replace(b"\r\n", b"\n\n")), offset)
+    return found.end() if found else 0
+
+
 def _missed_ends(root: ts.Node, data: bytes) -> list[int]:
     """After `a | b | c` or `a=1 b=2`, the grammar may read the next line as more of the command."""
     first: dict[int, int] = {}

@@ -16,7 +16,7 @@ from guardlint.syntax.languages._host_strings import (
     resolved,
     text_of,
 )
-from guardlint.syntax.meaning import dotted_names
+from guardlint.syntax.meaning import definition, dotted_names
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
@@ -67,6 +67,7 @@ LAUNCHERS = {
     "java": _JVM,
     "kotlin": _JVM,
 }
+_ADDERS = ("append", "extend", "push")
 _ARGUMENT_KEYS = ("args", "cmd", "command")
 
 
@@ -98,10 +99,10 @@ def _script(call: Node, launchers: _Launchers) -> Fragment | None:
     if not any(re.fullmatch(launchers.whole, name) for name in names):
         return None
     first = resolved(_named(arguments) or arguments[0])
-    if words := items(first):
+    if words := _words(_named(arguments) or arguments[0]):
         return _quoted(call.source, words)
     more = resolved(arguments[1]) if arguments[1:] else None
-    rest = (more and items(_named(more.children) or more)) or []
+    rest = _words(_named(more.children) or arguments[1]) if more else []
     if not is_text(first):
         return None
     if rest and arguments[0].bare().kind == t.NAME and first.kind == t.STRING:
@@ -116,11 +117,28 @@ def _script(call: Node, launchers: _Launchers) -> Fragment | None:
 
 def _names(callee: Node) -> list[str]:
     """Return a callee's dotted names. On the JVM a launcher is a method of what a call returns."""
+    made = definition(callee) or callee
+    if made.kind == t.CALL and called(made) == "promisify":
+        callee = next(iter(made.children[-1].operands), callee)
+    elif made.kind == t.CALL and called(made) in ("$", "execa"):
+        callee = made.operands[0]  # the call only sets options
     names = [name for name in dotted_names(callee) if name]
     owner = callee.children[0] if callee.kind == t.MEMBER else None
     if owner and not names and re.search(r"getRuntime|ProcessBuilder", owner.text):
         return [callee.children[-1].value]
     return names
+
+
+def _words(argument: Node) -> list[Node]:
+    """Return a list's items, with those that the same block has added to it by then."""
+    words, use = items(argument) or [], argument.statement()
+    for statement in use.parent.children if words and use.parent else ():
+        call = statement.children[0] if statement.kind == t.STATEMENT else statement
+        if words[-1].end <= call.start < use.start and call.kind == t.CALL:
+            added = call.children[-1].operands
+            if call.operands[0].text in (f"{argument.text}.{method}" for method in _ADDERS):
+                words += [word for each in added for word in items(each) or [each]]
+    return words
 
 
 def _named(entries: Sequence[Node]) -> Node | None:

@@ -7,13 +7,13 @@ Each stage of one is a STATEMENT, in which a pattern finds a command behind any 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.languages._bash_commands import command
-from guardlint.syntax.languages._bash_grammar import raw_tree
+from guardlint.syntax.languages._bash_grammar import next_statement, raw_tree
 from guardlint.syntax.languages._bash_words import HOLE, Words
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 PIPELINE = "pipeline"
 BACKGROUND = "background"
 
+_MOST_RESTARTS = 30
 _OPERATORS = frozenset({"&&", "||", "|", "|&", "&", "!"})
 _FLATTENED = frozenset({"list", "pipeline", "negated_command", "redirected_statement"})
 _REDIRECTS = frozenset({"file_redirect", "herestring_redirect", "heredoc_redirect"})
@@ -66,10 +67,38 @@ class _Unit(NamedTuple):
 
 def parse(source: Source) -> Node:
     raw = raw_tree(source)
-    statements = _Reader(source, source).statements([raw] if raw.is_error else raw.children)
+    statements = [
+        statement
+        for script, top in _stretches(source, raw)
+        for statement in _Reader(source, script).statements([top] if top.is_error else top.children)
+    ]
     root = Node(source, t.BLOCK, 0, len(source.data), children=statements)
     root.raw = raw
     return root
+
+
+def _stretches(source: Source, raw: ts.Node) -> Iterator[tuple[Source, ts.Node]]:
+    """Parse what follows a broken statement afresh, or the grammar may give up on all of it."""
+
+    def between(start: int, end: int) -> tuple[Source, ts.Node]:
+        places = range(start, end), range(start + 1, end + 1)
+        script = Source(source.path, source.data[start:end], source.language, source, *places)
+        return script, raw_tree(script)
+
+    rest, start = source, 0
+    for _ in range(_MOST_RESTARTS):
+        good = takewhile(_is_sound, raw.children)
+        broken = max((child.end_byte for child in good), default=0)
+        if not raw.has_error or not (cut := next_statement(rest.data, broken)):
+            break
+        yield between(start, start + cut)
+        start += cut
+        rest, raw = between(start, len(source.data))
+    yield rest, raw
+
+
+def _is_sound(raw: ts.Node) -> bool:
+    return not raw.has_error and (raw.type in _STATEMENTS or raw.type in ("comment", ";", "&"))
 
 
 class _Reader:
