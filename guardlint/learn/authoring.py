@@ -33,7 +33,16 @@ _MOST_STORY_CHARACTERS = 4000
 _CONVENTION = (
     r"(?i)^(?:fix|bugfix|hotfix|chore|refactor|perf|feat|test)(?:\([^)]*\))?!?:\s*|\s*\(#\d+\)$"
 )
-_FILLER = frozenset({"a", "an", "the", "to", "of", "in", "on", "for", "fix", "is", "and", "with"})
+_FILLER = frozenset(
+    {"a", "an", "the", "to", "of", "in", "on", "for", "fix", "is", "and", "with", "instead"}
+)
+
+
+_ABSENCES = {
+    "not": "instead of",
+    "not-inside": "outside",
+    **dict.fromkeys(["not-preceded-by", "not-followed-by", "not-has"], "without"),
+}
 
 
 class Words(NamedTuple):
@@ -151,21 +160,25 @@ def title_for(incident: Incident, candidate: Candidate | None, words: Words) -> 
         return subject[0].upper() + subject[1:] if plain else subject
     if candidate is None:
         return re.split(r"(?<=[.!?])\s|\n", words.instruction.strip())[0].rstrip(".")
-    first = trial.listed(candidate.keys.get("match") or candidate.keys["text"])[0]
-    pattern = first if isinstance(first, str) else trial.listed(first["match"])[0]
-    regex = candidate.keys.get("where", {}).get("$TEXT", {}).get("regex")
-    if regex:
-        return f"Avoid strings like {code_span(regex)}"
-    lacking = any(key.startswith("not") for key in candidate.keys)
-    return f"{code_span(pattern)} is incomplete" if lacking else f"Avoid {code_span(pattern)}"
+    keys = candidate.keys
+    if expression := keys.get("text") or keys.get("where", {}).get("$TEXT", {}).get("regex"):
+        text = code_span(re.sub(r"\\b|^\^|\$$|\\", "", expression))
+        call = keys.get("match", "").partition("(")[0]
+        return f"Avoid {text}" + f" in {code_span(call)}" * ("(" in keys.get("match", ""))
+    pattern = trial.listed(keys["match"])[0]
+    shown = code_span(pattern if isinstance(pattern, str) else trial.listed(pattern["match"])[0])
+    for key, joint in _ABSENCES.items():
+        if key in keys:
+            return f"{shown} {joint} {code_span(trial.listed(keys[key])[0])}"
+    return f"Avoid {shown}"
 
 
 def free_id(project: Project, title: str) -> str:
     plain = unicodedata.normalize("NFKD", re.sub(r"\$[A-Z_0-9]+", "", title)).lower()
     found = re.findall(r"[a-z0-9]{1,30}", plain.encode("ascii", "ignore").decode())
-    base = "-".join([word for word in found if word not in _FILLER][:_MOST_ID_WORDS])[:80].strip(
-        "-"
-    )
+    base = "-".join(
+        [word for word in dict.fromkeys(found) if word not in _FILLER][:_MOST_ID_WORDS]
+    )[:80].strip("-")
     base = base if base not in ("", "readme") else "lesson"
     taken = {name.lower() for name in project.ids}
     names = (f"{base}-{number}" if number > 1 else base for number in count(1))

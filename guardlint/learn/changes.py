@@ -103,7 +103,7 @@ def _is_replaced(old: Node, new: Node) -> bool:
 
 
 def _parts(old: Node, new: Node, trail: Trail) -> Iterator[Change]:
-    if sorted(map(shape, old.children)) == sorted(map(shape, new.children)):
+    if _is_reordered(old.children, new.children):
         return
     found: list[Change] = []
     for _, pairs, gone, came in _stretches(old.children, new.children):
@@ -116,6 +116,13 @@ def _parts(old: Node, new: Node, trail: Trail) -> Iterator[Change]:
         yield Change(trail, tuple(gone), tuple(came))
         found = [change._replace(partial=change.partial or change in own) for change in found]
     yield from found
+
+
+def _is_reordered(old: Sequence[Node], new: Sequence[Node]) -> bool:
+    """Say whether the same parts, or the same branches, only changed places."""
+    one, two = ([shape(node) for node in nodes if node.kind == t.BLOCK] for nodes in (old, new))
+    swapped = one != two and sorted(one) == sorted(two)
+    return swapped or sorted(map(shape, old)) == sorted(map(shape, new))
 
 
 def _is_beside(change: Change, use: Node) -> bool:
@@ -142,7 +149,7 @@ def _statements(old: Node, new: Node, trail: Trail) -> Iterator[Change]:
 def _stretches(old: Sequence[Node], new: Sequence[Node]) -> Iterator[_Stretch]:
     # Most of a file is byte for byte the same, and needs no closer look.
     for start, olds, news in _differing([*map(_bytes, old)], [*map(_bytes, new)], old, new):
-        for at, gone, came in _differing([*map(shape, olds)], [*map(shape, news)], olds, news):
+        for at, gone, came in _differing([*map(_key, olds)], [*map(_key, news)], olds, news):
             pairs = _paired(gone, came)
             taken = {node for pair in pairs for node in pair}
             left = ([node for node in nodes if node not in taken] for nodes in (gone, came))
@@ -183,6 +190,10 @@ def _paired(gone: Sequence[Node], came: Sequence[Node]) -> list[tuple[Node, Node
         if score >= _ALIKE and old not in pairs and new not in pairs.values():
             pairs[old] = new
     return sorted(pairs.items(), key=lambda pair: pair[0].start)
+
+
+def _key(node: Node) -> tuple[str, int]:
+    return node.role, shape(node)
 
 
 def _bytes(node: Node) -> bytes:

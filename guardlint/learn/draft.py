@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from guardlint.syntax.tree import Node
+
+_MOST_CHARACTERS = 240
 
 
 class Draft(NamedTuple):
@@ -25,7 +28,18 @@ class Draft(NamedTuple):
     absence: Mapping[str, Any] = {}
 
 
+def by_example(old: Node, new: Sequence[Node]) -> str:
+    """Return an instruction for a change that no template can state."""
+    if not new:
+        return "Take it out."
+    before, after = code_span(old.text), code_span(" ".join(node.text for node in new))
+    if len(before) + len(after) > _MOST_CHARACTERS:
+        return "Change it as the lesson's Good example shows."
+    return f"Change it as this was changed: {before} became {after}."
+
+
 def code_span(code: str) -> str:
     """Return code as Markdown, on one line."""
-    flat = " ".join(code.split())
+    lines = re.sub(r"(?<=[\w)\]\"'])[ \t]*\r?\n\s*(?=\w)", "; ", code.strip())
+    flat = " ".join(lines.split())
     return f"`` {flat} ``" if "`" in flat else f"`{flat}`"

@@ -11,24 +11,48 @@ from guardlint.syntax.tree import Node
 
 # Beyond this, the lines of an example hide what it is meant to show.
 _MOST_LINES = 14
+_SHORT = 9
 
 
 def excerpts(trail: Trail, old: Sequence[Node], new: Sequence[Node]) -> Iterator[tuple[str, str]]:
-    """Yield the code before and after, shortest first, each also with the imports that it uses."""
+    """Yield the code before and after, best first, each also with the imports that it uses."""
     tops = dict.fromkeys((_top(one), _top(two)) for one, two in trail)
     levels = [pair for pair in tops if pair[0].kind != t.BLOCK or pair == trail[0]]
     plain = [pair for pair in trail[:4] if t.BLOCK not in (pair[0].kind, pair[1].kind)]
-    cut = [(_excerpt(one, old), _excerpt(two, new)) for one, two in levels]
-    alone = [(_excerpt(one, old), _excerpt(two, new)) for one, two in reversed(plain)]
-    long = bool(cut) and cut[0][0].count("\n") > _MOST_LINES
-    for bad, good in [*alone, *cut] if long else [*cut[:1], *alone, *cut[1:]]:
-        yield bad, good
-        if (needed := (_imports(old, bad), _imports(new, good))) != ("", ""):
-            yield needed[0] + bad, needed[1] + good
+    cut = [_both(pair, old, new) for pair in levels]
+    alone = [_both(pair, old, new) for pair in reversed(plain)]
+    long = bool(cut) and cut[0][0][0].count("\n") > _MOST_LINES
+    for forms in [*alone, *cut] if long else [*cut[:1], *alone, *cut[1:]]:
+        for bad, good in forms:
+            yield bad, good
+            if (needed := (_imports(old, bad), _imports(new, good))) != ("", ""):
+                yield needed[0] + bad, needed[1] + good
+
+
+def _both(
+    tops: tuple[Node, Node], old: Sequence[Node], new: Sequence[Node]
+) -> list[tuple[str, str]]:
+    """Return a short statement whole, and any without the parts that the change is not in."""
+    one, two = tops
+    pruned = _excerpt(one, old), _excerpt(two, new)
+    if t.BLOCK in (one.kind, two.kind) or max(map(_lines, tops)) > _SHORT:
+        return [pruned]
+    return [*dict.fromkeys([(_excerpt(one, [one]), _excerpt(two, [two])), pruned])]
 
 
 def _top(node: Node) -> Node:
-    return node if node.kind == t.BLOCK else node.statement()
+    """Return the statement around a node or, in data, the part that starts its line."""
+    if node.kind == t.BLOCK or node.enclosing(t.BLOCK):
+        return node if node.kind == t.BLOCK else node.statement()
+    return next((each for each in (node, *node.ancestors()) if _starts_line(each)), node)
+
+
+def _starts_line(node: Node) -> bool:
+    return node.source.position(node.start)[1] == len(_margin(node)) + 1
+
+
+def _lines(node: Node) -> int:
+    return node.source.line(node.end) - node.source.line(node.start) + 1
 
 
 def _excerpt(top: Node, kept: Sequence[Node]) -> str:
@@ -44,7 +68,7 @@ def _excerpt(top: Node, kept: Sequence[Node]) -> str:
 
 def _pruned(node: Node, path: Collection[Node], kept: Collection[Node]) -> str:
     source = node.source
-    if node in kept or source.line(node.start) == source.line(node.end) or not node.children:
+    if _lines(node) <= (_SHORT if node in kept else 1) or not node.children:
         return node.text
     children = [c for c in node.children if node.start <= c.start and c.end <= node.end]
     if node.kind in (t.BLOCK, t.OBJECT) and len(children) > 1 and _is_one_a_line(children):

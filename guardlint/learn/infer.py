@@ -138,7 +138,8 @@ def _candidates(
         except (GuardlintError, OutOfSteps):
             continue  # not all code is still a pattern once it has holes
         if candidate:
-            found.append(candidate._replace(doubt=lead.doubt))
+            explains = min(candidate.explains, len(group))
+            found.append(candidate._replace(doubt=lead.doubt, explains=explains))
         if len(found) == _MOST_RULES_OF_A_CHANGE:
             break
     return found

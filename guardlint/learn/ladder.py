@@ -9,11 +9,12 @@ from typing import Any
 
 from guardlint.learn import roles
 from guardlint.learn.changes import Change, holds, shape, vocabulary
-from guardlint.learn.draft import Draft, code_span
+from guardlint.learn.draft import Draft, by_example, code_span
 from guardlint.learn.sketch import Sketch, Style
 from guardlint.learn.statements import handler_drafts, statement_drafts, wrapper_drafts
 from guardlint.learn.wording import string_drafts
 from guardlint.syntax import tree as t
+from guardlint.syntax.meaning import spellings
 from guardlint.syntax.tree import Node
 
 _STYLES = [
@@ -25,11 +26,12 @@ _STYLES = [
 _NO_ANCHORS = frozenset(
     {t.LABEL, t.TOKEN, t.TEXT, t.ARGUMENTS, t.PARAMETERS, t.PARAMETER, t.STATEMENT, t.LIST}
 )
+_ARITHMETIC = {"+", "-", "*", "/", "%"}
 # Within a row, one operator in place of another is other logic, and neither is wrong as such.
 _LOGIC = (
     {"<", "<=", ">", ">=", "==", "!="},
     {"<", "<=", ">", ">=", "===", "!=="},
-    {"+", "-", "*", "/", "%"},
+    _ARITHMETIC,
     {"&&", "||"},
     {"and", "or"},
     {"is", "is not"},
@@ -50,11 +52,24 @@ def drafts(change: Change) -> Iterator[Draft]:
         yield from wrapper_drafts(change)
     else:
         yield from string_drafts(change)
+        yield from _destructured(change)
         if (cost := _doubt(change)) is not None:
             yield from _anchored(change, cost + 0.3 * change.partial)
-    for vanished in _vanished(change):
-        lost = roles.api_name(vanished.old) not in vocabulary(change.came)
-        yield from _anchored(vanished, 0.5 if lost else 1.0)
+    for cost, vanished in _vanished(change):
+        yield from _anchored(vanished, cost)
+
+
+def _destructured(change: Change) -> Iterator[Draft]:
+    """`const { a } = b` reads the member `a`, and a rule says so in the usual spelling."""
+    for old, new in change.trail[:2]:
+        members = [each for each in spellings(old) if each.kind == t.MEMBER and old.children]
+        if members and change.gone and roles.is_distinctive(name := roles.api_name(members[0])):
+            rule = {"match": f"$OBJECT.{name}"}
+            yield Draft(rule, -0.1, by_example(old, [new]), (old,), (new,))
+
+
+def _is_compound(node: Node) -> bool:
+    return node.kind != t.FUNCTION and any(child.kind == t.BLOCK for child in node.children)
 
 
 def _has_body(node: Node) -> bool:
@@ -64,21 +79,32 @@ def _has_body(node: Node) -> bool:
 def _doubt(change: Change) -> float | None:
     """Return how much a change looks like a choice of this one place. None: it is nothing else."""
     old, new = change.old, change.new
-    if change.wraps:
-        return 0.7 * (new.kind in (t.BINARY, t.UNARY) and old.kind != t.TEMPLATE)
     if change.gone != (old,):
         return 0
+    if change.wraps or holds(old, new):
+        around = new if change.wraps else old
+        if around.value in _ARITHMETIC and any(part.kind == t.NUMBER for part in around.children):
+            return None
+        return {t.UNARY: 1.5, t.BINARY: 0.7}.get(around.kind, 1.5 * _is_compound(old))
     if old.kind == t.NAME and roles.is_local(old) and not roles.is_owner(old):
-        return None if new.kind == t.NAME else 0.8
+        return None if new.kind == t.NAME and roles.origin(new) == "local" else 0.8
     if old.kind == t.LABEL and old.role == t.NAME_ROLE:
         return None
     if old.kind in t.LITERALS:
-        parent = roles.outer(old)
-        setting = parent and (roles.is_keyed(parent) or parent.kind in (t.ARGUMENTS, t.BINARY))
-        if new.kind in t.LITERALS and (old.kind == t.NUMBER or not setting or _is_amount(old, new)):
-            return None
-        return 0.3 if old.kind == t.CONSTANT else 2 if " " in old.value else 0.8
-    return 1.5 * _is_logic(old, new)
+        return _literal_doubt(old, new)
+    if _is_compound(old):
+        return 1.5
+    return 1.5 * _is_logic(old, new) + 0.4 * (old.kind == t.BINARY != new.kind)
+
+
+def _literal_doubt(old: Node, new: Node) -> float | None:
+    """A flag or a name that is given to an API can be wrong anywhere. An amount cannot."""
+    parent = roles.outer(old)
+    given = parent and (roles.is_keyed(parent) or parent.kind in (t.ARGUMENTS, t.BINARY))
+    if new.kind in t.LITERALS and (old.kind == t.NUMBER or not given or _is_amount(old, new)):
+        return None
+    flag = old.kind == t.CONSTANT or old.value in ("true", "false")
+    return 0.3 if flag else 2 if " " in old.value else 0.8
 
 
 def _is_amount(old: Node, new: Node) -> bool:
@@ -96,6 +122,7 @@ def _anchored(change: Change, cost: float) -> Iterator[Draft]:
     for old, new in change.trail:
         if old.kind == t.BLOCK or used == _MOST_ANCHORS:
             return
+
         if old.kind in _NO_ANCHORS or old.role.startswith(t.KEYWORD) or _is_bare_name(old, change):
             continue
         rungs = list(_rungs(change, old, new))
@@ -117,16 +144,19 @@ def _is_bare_name(node: Node, change: Change) -> bool:
 
 def _rungs(change: Change, old: Node, new: Node) -> Iterator[Draft]:
     seen: set[str] = set()
-    # A missing decorator is missed beside another one.
-    decorated = any(node.kind == t.DECORATOR for node in change.came) and not change.gone
-    beside = [node for node in change.old.children if decorated and node.kind == t.DECORATOR]
-    for place, style in product([change.old, *beside[-3:]], _STYLES):
+    # A decorator, an attribute or an entry is missed where some other one is.
+    role = change.came[0].role if change.came and not change.gone else ""
+    optional = role.startswith(t.OPTIONAL) and old is change.old
+    beside = [node for node in old.children if optional and node.role == role]
+    for place, style in product([change.old, *beside[:3]], _STYLES):
         sketch = Sketch(old, style, change.gone, change.came, place)
         if sketch.pattern in seen or len(sketch.pattern) > _MOST_BYTES:
             continue
         seen.add(sketch.pattern)
         if sketch.words or _is_operator_rule(change, old):
             draft = _draft(change, old, new, sketch)
+            if place is not change.old:
+                draft = draft._replace(cost=draft.cost + 0.2, old=(*draft.old, place))
             yield draft
             yield from _variants(draft, old, sketch)
 
@@ -137,22 +167,29 @@ def _is_operator_rule(change: Change, anchor: Node) -> bool:
     replaced = anchor is old and change.gone == (old,) and old.value not in ("", new.value)
     if old.kind == t.HANDLER:
         return anchor is old
-    return replaced and bool(old.children) and not (change.wraps or _is_logic(old, new))
+    plain = bool(old.children) and not _has_body(old)
+    return replaced and plain and not (change.wraps or _is_logic(old, new))
 
 
 def _draft(change: Change, old: Node, new: Node, sketch: Sketch) -> Draft:
     rule, cost = {"match": sketch.pattern}, _cost(change, old, sketch)
-    shown = change.gone or (change.old,)
+    shown = (*change.gone, change.old)
     if new.kind == t.BLOCK:
-        return Draft(rule, cost, "Change it as the Good example shows.", shown, change.came)
+        return Draft(rule, cost, by_example(old, change.came), shown, change.came)
     loose, exact = sketch.fixed(new, loose=True), sketch.fixed(new)
     absence: dict[str, Any] = {"not": loose}
     if holds(new, old):
         # A promise that is returned is awaited by the caller.
         returned = [f"return {sketch.pattern}"] if new.kind == "await" else []
         absence = {"not-inside": [loose, *returned] if returned else loose}
-    came, fix = change.came or (change.new,), _fix(exact, sketch)
-    return Draft(rule, cost, _instruction(exact), shown, came, {"match": loose}, fix, absence)
+    came, fix = (*change.came, change.new), _fix(exact, sketch)
+    general = len(exact) <= 100 and not any(
+        part.kind in (t.STRING, t.TEXT) and " " in part.value
+        for node in change.came
+        for part in node.walk()
+    )
+    instruction = f"Write {code_span(exact)} instead." if general else by_example(old, [new])
+    return Draft(rule, cost, instruction, shown, came, {"match": loose}, fix, absence)
 
 
 def _cost(change: Change, anchor: Node, sketch: Sketch) -> float:
@@ -163,20 +200,29 @@ def _cost(change: Change, anchor: Node, sketch: Sketch) -> float:
         # In `expect(x).toBe(y)` it is the first call that names the API.
         subject = [call for call in roles.calls(anchor)[1:2] if roles.is_owner(call)]
         fluent = change.wraps and any(call.children[-1].children for call in subject)
-        cost += -0.3 if fluent else 0.6
+        cost += (
+            -0.15
+            if fluent or anchor.kind == t.FUNCTION
+            else 0.25
+            if _spares_method(change)
+            else 0.6
+        )
     return cost + 0.6 * (anchor.kind in (t.PAIR, *_CONTAINERS)) + 0.4 * (not sketch.words)
 
 
-def _instruction(fixed: str) -> str:
-    if len(fixed) > 120:
-        return "Change it as the Good example shows."
-    return f"Write {code_span(fixed)} instead."
+def _spares_method(change: Change) -> bool:
+    """Say whether the mistake is in a call's module or argument, whichever method that is."""
+    replaced = change.gone == (change.old,) and change.old.kind not in roles.CALLS
+    given = any(old.kind == t.ARGUMENTS for old, _ in change.trail[1:3]) and bool(change.gone)
+    return given or (replaced and roles.is_owner(change.old))
 
 
 def _shifts_arguments(change: Change) -> bool:
-    """Say whether the fix added or took out an argument that is known by its position."""
-    edited = (node for node in (*change.gone, *change.came) if node.parent)
-    return any(n.parent and n.parent.kind == t.ARGUMENTS and not n.role for n in edited)
+    """Say whether the fix added, moved or took out an argument that is known by its position."""
+    if change.gone == (change.old,):
+        return change.old.kind in roles.CALLS and change.new.kind != t.BLOCK and not change.wraps
+    lists = [node.parent for node in (*change.gone, *change.came) if not node.role]
+    return any(each and each.kind == t.ARGUMENTS for each in lists)
 
 
 def _fix(template: str, sketch: Sketch) -> dict[str, Any]:
@@ -216,26 +262,24 @@ def _variants(draft: Draft, anchor: Node, sketch: Sketch) -> Iterator[Draft]:
         )
 
 
-def _vanished(change: Change) -> Iterator[Change]:
+def _vanished(change: Change) -> Iterator[tuple[float, Change]]:
     """Yield the calls and members that a larger rewrite did away with, each as its own change."""
     kept = vocabulary(change.came)
     block = next((pair for pair in change.trail if pair[0].kind == t.BLOCK), change.trail[-1])
-    new_parts = [part for node in change.came for part in node.walk()]
-    uses = (
-        part
-        for node in change.gone
-        for part in node.walk()
-        if part is not change.old and part.kind in (t.MEMBER, *roles.CALLS)
-    )
-    lost = [use for use in uses if roles.api_name(use) not in {"", *kept}]
-    if change.old.kind == t.STATEMENT and change.gone == (change.old,) and not change.wraps:
-        lost = lost or roles.calls(change.old)[:1]
-    for use in [each for each in lost if not roles.is_callee(each) and not roles.is_owner(each)][
-        :3
-    ]:
-        first = shape(use.operands[0])
-        heirs = (n for n in new_parts if n.kind == use.kind and shape(n.operands[0]) == first)
-        if heir := next(heirs, None):
-            yield Change(((use, heir), block), (use,), (heir,))
-        elif use.kind in roles.CALLS or roles.is_distinctive(roles.api_name(use)):
-            yield Change(((use, block[1]), block), (use,), change.came)
+    parts = (part for node in change.gone for part in node.walk() if part is not change.old)
+    uses = (part for part in parts if part.kind in (t.MEMBER, *roles.CALLS))
+    whole = (use for use in uses if not roles.is_callee(use) and not roles.is_owner(use))
+    lost = [use for use in whole if roles.api_name(use) not in {"", *kept}]
+    if not lost and change.old.kind == t.STATEMENT and change.gone and not change.wraps:
+        lost = roles.calls(change.old)[:1]
+    # Where a comparison became another, it is the comparison that was wrong.
+    compared = change.old.kind == change.new.kind == t.BINARY
+    for use in lost[:3]:
+        name, first = roles.api_name(use), shape(use.operands[0])
+        cost = 1.0 if name in kept else 0.15 if roles.is_distinctive(name) else 0.5
+        cost += 0.4 * compared + 0.15 * (len(lost) - 1)
+        alike = (part for node in change.came for part in node.walk() if part.kind == use.kind)
+        if heir := next((part for part in alike if shape(part.operands[0]) == first), None):
+            yield cost, Change(((use, heir), block), (use,), (heir,))
+        elif use.kind in roles.CALLS or roles.is_distinctive(name):
+            yield cost + 0.1, Change(((use, block[1]), block), (use,), change.came)

@@ -61,7 +61,9 @@ def _reason(request: Request, changes: int) -> str:
     if not request.incident.pairs:
         return "the change only adds, deletes or renames files, or edits binary ones"
     if not changes:
-        return "the change only reorders code, or touches imports, comments, layout or new tests"
+        return (
+            "nothing changed that a rule could name, only such things as order, imports or comments"
+        )
     if request.spared and not request.incident.examples:
         return "no rule flags the code before the fix and spares the code that you named"
     return (
@@ -71,13 +73,15 @@ def _reason(request: Request, changes: int) -> str:
 
 
 def _distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Of rules that flag the same lines, two are choice enough."""
-    seen: dict[object, int] = {}
+    """Of rules that flag the same lines, two with different patterns are choice enough."""
+    patterns: dict[object, list[object]] = {}
     kept = []
     for each in candidates:
-        key = each.examples[0].code, frozenset((hit.path, hit.line) for hit in each.hits)
-        seen[key] = seen.get(key, 0) + 1
-        kept += [each] * (seen[key] <= 2)
+        lines = frozenset((hit.path, hit.line) for hit in each.hits)
+        alike = patterns.setdefault((each.path, lines), [])
+        if len(alike) < 2 and each.keys.get("match") not in alike:
+            alike.append(each.keys.get("match"))
+            kept.append(each)
     return kept
 
 

@@ -79,7 +79,7 @@ def _merit(candidate: Candidate) -> float:
     company = 0.6 * bool(hits) + 0.25 * log2(1 + min(hits, _ENOUGH_COMPANY))
     convention = 0.3 * support / (support + hits + 1)
     believed = _BELIEVABLE + 2 * candidate.explains + min(support / 2, _MOST_SUPPORT)
-    flood = 0.8 * log2(max(1, hits / believed))
+    flood = 1.1 * log2(max(1, hits / believed))
     return company + convention + log2(candidate.explains) - flood - candidate.cost
 
 
@@ -101,11 +101,12 @@ def _scoped(whole: Candidate, support: list[Finding], facts: ProjectFacts) -> It
             [f for f in each if is_under(f.path, [place]) and facts.is_test(f.path) == in_tests]
             for each in (whole.hits, support)
         )
-        if len(hits) in seen:
+        # A folder that holds most of the hits is no boundary of the mistake.
+        if len(hits) in seen or (place != "." and 2 * len(hits) > len(whole.hits)):
             continue
         seen.add(len(hits))
         scope: Mapping[str, Any] = kind
-        cost = 0.3
+        cost = 0.2
         if place == whole.path:
             scope, cost = {"paths": [f"/{escape(place)}"]}, 1.0
         elif place != ".":

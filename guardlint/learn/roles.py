@@ -10,6 +10,7 @@ from guardlint.syntax.scopes import bindings
 from guardlint.syntax.tree import Node
 
 CALLS = (t.CALL, t.NEW)
+_HEADED = (*CALLS, t.DECORATOR, "jsx_tag", "command")
 SELF = ("self", "this", "cls")
 # A word this long, such as `overwrite`, seldom names two unrelated things.
 _RARE_LENGTH = 8
@@ -35,7 +36,12 @@ def is_local(name: Node) -> bool:
 
 def is_callee(node: Node) -> bool:
     parent = outer(node)
-    return bool(parent and parent.kind in CALLS and parent.operands[0].bare() is node)
+    return bool(
+        parent
+        and parent.kind in _HEADED
+        and parent.operands[:1]
+        and parent.operands[0].bare() is node
+    )
 
 
 def is_owner(node: Node) -> bool:
@@ -46,7 +52,7 @@ def is_owner(node: Node) -> bool:
 
 def is_keyed(node: Node) -> bool:
     """Say whether this is a keyword argument, or an entry of an object."""
-    keyed = node.kind == t.PAIR or node.role.startswith(t.KEYWORD)
+    keyed = node.kind in (t.PAIR, "jsx_attribute") or node.role.startswith(t.KEYWORD)
     return keyed and len(node.children) == 2
 
 

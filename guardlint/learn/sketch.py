@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from guardlint.learn import roles
 from guardlint.learn.changes import shape
+from guardlint.learn.printing import REST, WRITTEN, listed, spliced, tidy
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
-REST = "..."
 # Parts with no meaning of their own, which stay whenever their parent does.
 _FRAMES = frozenset({t.LABEL, t.TOKEN, t.TEXT, t.ARGUMENTS, t.PARAMETERS, t.BLOCK, t.STATEMENT})
-_LISTS = frozenset({t.ARGUMENTS, t.PARAMETERS, t.OBJECT, "dictionary", "elements"})
-# Optional parts that the text around them cannot do without.
-_WRITTEN = ("?declares", "?item", "?format", t.NAME_ROLE)
-# What leads in to an optional part, and goes when that goes.
-_LEAD_IN = r"(?:\bas|\belse:?|\bfrom|->|[:=])\s*$"
+_LISTS = frozenset({t.ARGUMENTS, t.PARAMETERS, t.OBJECT, "dictionary", "elements", "array"})
+# A function is known by one of these, where it is not known by its name.
+_SIGNATURE = ("?decorator", "?default")
 
 
 class Style(NamedTuple):
@@ -67,12 +64,12 @@ class Sketch:
         self._path = {anchor, *(each for node in ends for each in (node, *node.ancestors()))}
         self._holes: dict[int, str] = {}
         self._folded: set[int] = set()
-        self.pattern = _tidy(self._old(anchor))
+        self.pattern = tidy(self._old(anchor), anchor)
 
     def fixed(self, node: Node, *, loose: bool = False) -> str:
         """Return new code in the pattern's terms. `loose` accepts any value that it sets."""
         self.introduced = []
-        return _tidy(self._new(node, loose))
+        return tidy(self._new(node, loose), node)
 
     def _old(self, node: Node) -> str:
         if node.kind in t.TRANSPARENT:
@@ -89,13 +86,17 @@ class Sketch:
             return self._hole(node)
         if node.kind == t.LABEL and self._is_any_method(node):
             return self._hole(node, "NAME" if node.role else "METHOD")
-        if node.kind in (t.LABEL, *t.LITERALS):
+        if node.kind == t.STRING and " " in node.value and node in self._changed - self._touched:
+            return '"..."'
+        if node.kind in (t.LABEL, *t.LITERALS) or (node in self._changed and not node.children):
             self.words.append(node.value)
+        if node.kind == "command":
+            return listed(node, [*(self._word(child, node) for child in node.children), REST])
         if node.kind == t.TEMPLATE:
             return self._template(node)
         if node.kind in (*_LISTS, t.BLOCK):
-            return _listed(node, [self._item(child, node) for child in node.children])
-        return _spliced(node, self._old, self._path)
+            return listed(node, [self._item(child, node) for child in node.children])
+        return spliced(node, self._old, self._path)
 
     def _is_edited(self, node: Node) -> bool:
         local = node.kind == t.NAME and roles.origin(node) == "local"
@@ -104,7 +105,7 @@ class Sketch:
     def _stays(self, node: Node) -> bool:
         if node.kind in _FRAMES or node in self._path or node in self._changed:
             return True
-        if roles.is_callee(node) or node.role in _WRITTEN:
+        if roles.is_callee(node) or node.role in WRITTEN:
             return True
         fixed = node.kind in t.LITERALS or (
             node.kind == t.MEMBER and roles.origin(roles.head(node)) == "import"
@@ -122,6 +123,13 @@ class Sketch:
             self._folded.add(shape(node))
             return "" if node.role.startswith(t.OPTIONAL) else REST
         return self._old(node)
+
+    def _word(self, node: Node, command: Node) -> str:
+        """A program is named by its first word and by a subcommand, as in `git commit`."""
+        if node in command.children[:2] and re.fullmatch(r"[a-z][\w./-]*", node.text):
+            self.words.append(node.value)
+            return node.text
+        return self._item(node, command)
 
     def _name(self, node: Node) -> str:
         if roles.is_callee(node) or node in self._path or node in self._changed:
@@ -156,10 +164,10 @@ class Sketch:
         if node.kind in roles.CALLS and self.style.owner != "hole":
             self.cost += 0.2
             self._path.add(node)
-            return _spliced(node, self._old, self._path)
+            return spliced(node, self._old, self._path)
         if self.style.owner == "hole" or node.kind not in (t.NAME, t.MEMBER):
             shared = where != "local"
-            self.cost += (0.7 if shared else 0) if distinctive else (1.6 if shared else 0.6)
+            self.cost += (0.7 if shared else 0) if distinctive else (1.6 if shared else 0.45)
             self.owners += [] if shared else [self._hole(node)]
             return self._hole(node)
         if node.kind == t.NAME:
@@ -167,7 +175,7 @@ class Sketch:
             return self._spelt(node)
         self.words.append(roles.api_name(node))
         if where != "local":
-            return _spliced(node, self._old, self._path)
+            return spliced(node, self._old, self._path)
         self.cost += 0.6 if distinctive else 0.2
         return f"{self._hole(node.operands[0])}.{roles.api_name(node)}"
 
@@ -176,7 +184,7 @@ class Sketch:
         if not self.style.any_method or member is None or label in self._changed | self._touched:
             return False
         if label.role == t.NAME_ROLE:
-            return member is self._anchor and any(part.kind == t.DECORATOR for part in self._path)
+            return member is self._anchor and any(p.role in _SIGNATURE for p in self._path)
         called = roles.is_callee(member) and roles.outer(member) is self._anchor
         return member.kind == t.MEMBER and (
             called or (member is self._anchor and roles.is_callee(member))
@@ -216,20 +224,22 @@ class Sketch:
             return self._new_name(node, loose)
         if loose and node in self._came and roles.is_keyed(node):
             key = node.children[0]
-            return _spliced(node, lambda part: part.text if part is key else "$_", node.children)
-        if node.kind in (*_LISTS, t.BLOCK):
+            return spliced(node, lambda part: part.text if part is key else "$_", node.children)
+        if node.kind in (*_LISTS, t.BLOCK, "command"):
             items = [self._new_item(child, loose) for child in node.children]
             keyed = any(child.role.startswith(t.KEYWORD) for child in node.children)
-            return _listed(node, [REST, *items] if loose and keyed and REST not in items else items)
-        kept = {child for child in node.children if not self._came.isdisjoint(child.walk())}
-        return _spliced(node, lambda child: self._new(child, loose), kept)
+            return listed(node, [REST, *items] if loose and keyed and REST not in items else items)
+        written = {shape(part) for part in self._anchor.children if part in self._path}
+        kept = [
+            c for c in node.children if shape(c) in written or not self._came.isdisjoint(c.walk())
+        ]
+        return spliced(node, lambda child: self._new(child, loose), kept)
 
     def _new_name(self, node: Node, loose: bool) -> str:
         if node.value in self.words:
             return node.value if self.style.owner == "spelt" else roles.full_name(node)
         self.introduced.append(node)
-        library = roles.is_owner(node) and roles.origin(node) != "local"
-        return "$_" if loose and roles.is_local(node) and not library else node.value
+        return "$_" if loose and roles.origin(node) == "local" else node.value
 
     def _new_item(self, node: Node, loose: bool) -> str:
         if shape(node) in self._folded and (node not in self._came or self._gone):
@@ -244,12 +254,12 @@ def outline(node: Node, kept: Node) -> str:
         if each.kind == t.BLOCK or (
             each.kind in _LISTS and not each.start <= kept.start < each.end
         ):
-            return _listed(each, [REST])
+            return listed(each, [REST])
         if each.kind == t.NAME and roles.is_local(each) and roles.origin(each) != "module":
             return "$_"
-        return _spliced(each, part, [c for c in each.children if c.role == "?handler"])
+        return spliced(each, part, [c for c in each.children if c.role == "?handler"])
 
-    return _tidy(part(node))
+    return tidy(part(node), node)
 
 
 def _hole_name(node: Node) -> str:
@@ -262,60 +272,3 @@ def _hole_name(node: Node) -> str:
     if words and len(words[-1]) <= 12 and name not in roles.SELF:
         return str(words[-1].upper())
     return "OBJECT" if roles.is_owner(node) else "VALUE"
-
-
-def _spliced(node: Node, write: Callable[[Node], str], kept: Collection[Node]) -> str:
-    """Return a node on one line, with its children as `write` has them and no optional ones."""
-    if not node.children:
-        return node.text
-    text, at, dropped = "", node.start, False
-    for child in node.children:
-        if child.start < at or child.end > node.end:
-            continue
-        text, at = _joined(text, _gap(node, at, child.start), dropped), child.end
-        optional = child.role.startswith(t.OPTIONAL) and child.role not in _WRITTEN
-        dropped = optional and child not in kept
-        if not dropped:
-            text += write(child) + "\n" * (child.kind == t.DECORATOR)
-        elif child.role == "?chain":
-            text += "." * (node.kind == t.MEMBER)
-        else:
-            text = re.sub(_LEAD_IN, "", text)
-    return _joined(text, _gap(node, at, node.end), dropped)
-
-
-def _joined(text: str, gap: str, dropped: bool) -> str:
-    if dropped and text.endswith("(") and gap.startswith(")"):
-        return text[:-1].rstrip() + gap[1:]
-    gap = gap.lstrip(";") if dropped else gap
-    return text + (gap.lstrip() if text.endswith((" ", "\n")) else gap)
-
-
-def _gap(node: Node, start: int, end: int) -> str:
-    """Return the keywords and punctuation between two children."""
-    source = node.source
-    code = bytes(source.data[at] for at in range(start, end) if not source.in_comment(at))
-    gap = code.decode(errors="replace").replace("\\\n", "")
-    return re.sub(r"\s+", " ", re.sub(r"\s*\n\s*(?=[.)\]])|(?<=[.(\[])\s+", "", gap))
-
-
-def _listed(node: Node, items: Sequence[str]) -> str:
-    """Return arguments, entries or statements between the node's own brackets."""
-    items = [x for item, run in groupby(filter(None, items)) for x in (run, [item])[item == REST]]
-    code = node.text.strip()
-    starts = node.children[0].start if node.children else node.end
-    opening = code[:1] if starts > node.start and code[:1] in "([{" else ""
-    if node.kind == t.BLOCK and not opening and node.raw is None:
-        return "; ".join(items)
-    if node.kind == t.BLOCK and not opening:
-        return "".join(f"\n    {line}" for item in items for line in item.split("\n")) + "\n"
-    if node.kind == t.BLOCK:
-        return f"{{ {'; '.join(item.rstrip(';') for item in items)} }}" if items else "{}"
-    inner = ", ".join(items)
-    if node.kind == t.OBJECT and inner and opening:
-        inner = f" {inner} "
-    return opening + inner + {"(": ")", "[": "]", "{": "}"}.get(opening, "")
-
-
-def _tidy(pattern: str) -> str:
-    return re.sub(r" +\n", "\n", re.sub(r" +:\s*\n", ":\n", pattern)).strip().rstrip(";")

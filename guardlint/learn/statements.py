@@ -36,7 +36,9 @@ def handler_drafts(change: Change) -> Iterator[Draft]:
             sketch = Sketch(handler, Style(open=False), handler.operands)
             # A handler that calls something already does more than swallow the error.
             busy = any(map(roles.calls, body.children))
-            instruction = "Handle the error as the Good example does."
+            instruction = "Let the error through, or report it."
+            if came and came[0].kind == t.HANDLER and len(came[0].text) <= 200:
+                instruction = f"Do not hide the error. Handle it as in {code_span(came[0].text)}."
             yield Draft(
                 {"match": sketch.pattern}, 1.5 if busy else -1, instruction, (handler,), came
             )
@@ -91,12 +93,14 @@ def _missing(change: Change, added: Node) -> Iterator[Draft]:
     )
     for key, side, neighbours in sides:
         for distance, statement in enumerate(neighbours[:_REACH]):
-            related = bool(shared & roles.variables(statement))
+            related = 0.5 if shared & roles.variables(statement) else 1.2
+            if side == "after" and shared & _assigned(statement):
+                related = 0.1
             twins = _twins(statement, change.new.children)
             for cost, sketch in _calls(statement):
                 yield Draft(
                     {"match": sketch.pattern, key: step},
-                    cost + 0.4 * distance + (0.5 if related else 1.2),
+                    cost + 0.25 * distance + related,
                     f"Add {_shown(added, step)} {side} it.",
                     (statement,),
                     (added, *twins),
@@ -146,6 +150,13 @@ def _calls(statement: Node) -> Iterator[tuple[float, Sketch]]:
     for depth, call in enumerate(roles.calls(statement)[:2]):
         sketches = {each.pattern: each for each in (Sketch(call, s) for s in _STYLES[::-1])}
         yield from ((0.3 * depth + sketch.cost, sketch) for sketch in sketches.values())
+
+
+def _assigned(statement: Node) -> set[str]:
+    targets = (
+        part.children[0] for part in (statement, *statement.children) if part.kind == t.ASSIGN
+    )
+    return {name for target in targets for name in roles.variables(target)}
 
 
 def _twins(statement: Node, among: Sequence[Node]) -> list[Node]:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from guardlint.learn import roles
 from guardlint.learn.changes import Change
 from guardlint.learn.draft import Draft, code_span
+from guardlint.learn.sketch import Sketch, Style
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
@@ -34,13 +36,18 @@ def string_drafts(change: Change) -> Iterator[Draft]:
     old, new = change.old, change.new
     if old.kind != t.STRING or new.kind != t.STRING or not (swap := _swap(old.value, new.value)):
         return
-    instruction = _instruction(swap)
-    expressions = [(swap.expression, 1.2 if " " in old.value else 0.0)]
-    if swap.opening:
-        expressions.append((f"^{swap.opening}.*{swap.expression}", expressions[0][1] + 0.4))
-    for expression, cost in expressions:
-        rule = {"match": '"$TEXT"', "where": {"$TEXT": {"regex": expression}}}
-        yield Draft(rule, cost, instruction, (old,), (new,))
+    where = {"where": {"$TEXT": {"regex": swap.expression}}}
+    # In a sentence a word is only wording, but a mark such as `%v` means something to the call.
+    prose, marked = " " in old.value, not swap.old[0].isalnum()
+    rules: list[tuple[float, dict[str, Any]]] = [(1.6 * prose, {"match": '"$TEXT"', **where})]
+    if swap.opening and not prose:
+        narrow = {"$TEXT": {"regex": f"^{swap.opening}.*{swap.expression}"}}
+        rules.append((0.4, {"match": '"$TEXT"', "where": narrow}))
+    for call in [node for node, _ in change.trail[1:4] if node.kind in roles.CALLS][:1]:
+        pattern = Sketch(call, Style(), [old]).pattern.replace(old.text, '"$TEXT"')
+        rules.append((0.5 if marked or not prose else 1.6, {"match": pattern, **where}))
+    for cost, rule in rules:
+        yield Draft(rule, cost, _instruction(swap), (old,), (new,))
 
 
 def line_changes(before: Source, after: Source) -> Iterator[Change]:
@@ -56,7 +63,7 @@ def line_changes(before: Source, after: Source) -> Iterator[Change]:
 
 def text_drafts(change: Change) -> Iterator[Draft]:
     if swap := _swap(change.old.value, change.new.value):
-        cost = 0.6 if re.match(r"\\?\W", swap.old) else 1.6
+        cost = 1.6 if swap.old[0].isalnum() else 0.6
         yield Draft({"text": swap.expression}, cost, _instruction(swap), change.gone, change.came)
 
 
@@ -66,31 +73,25 @@ def _line(source: Source, number: int) -> Node:
 
 
 def _swap(old: str, new: str) -> _Swap | None:
+    """Find the words that a text lost. A version or an amount that moved on was not wrong as such."""
     one, two = re.findall(_TOKEN, old), re.findall(_TOKEN, new)
-    start = _shared(one, two)
-    shared = _shared(one[start:][::-1], two[start:][::-1])
-    end = len(one) - shared
-    words = [token for token in one[start:end] if token.isalnum()]
-    rest = [token for token in one[:start] + one[end:] if token.isalnum()]
-    # A version or an amount that moved on was not wrong as such.
-    if not rest or not 0 < len(words) <= _MOST_WORDS or re.search(r"\d", "".join(words)):
+    lost = [n for n, token in enumerate(one) if token.isalpha() and token not in two]
+    kept = any(token.isalpha() and token in two for token in one)
+    if not kept or not lost or lost[-1] - lost[0] > 2 * (_MOST_WORDS - 1):
         return None
-    if start and one[start].isalnum() and one[start - 1].strip():
+    start, end = lost[0], lost[-1] + 1
+    if start and one[start - 1].strip():
         start -= 1
     text = "".join(one[start:end])
-    expression = re.sub(r"[.^$*+?()\[\]{}|\\]", r"\\\g<0>", text)
-    before = r"\b" * text[0].isalnum()
-    after = "$" if end == len(one) and " " not in old else r"\b" * text[-1].isalnum()
+    before = "^" if start == 0 else r"\b" * text[0].isalnum()
+    after = "$" if end == len(one) else r"\b"
+    gained = [n for n, token in enumerate(two) if token.isalnum() and token not in one]
+    last = [n for n in gained if n >= gained[-1] - 2]
+    heir = text[: not text[0].isalnum()] + "".join(two[last[0] : last[-1] + 1]) if last else ""
     opening = one[0] if start and one[0].isalnum() else ""
     return _Swap(
-        before + expression + after, text, "".join(two[start : len(two) - shared]), opening
+        before + re.sub(r"[.^$*+?()\[\]{}|\\]", r"\\\g<0>", text) + after, text, heir, opening
     )
-
-
-def _shared(one: list[str], two: list[str]) -> int:
-    """Return how many tokens two texts start with alike."""
-    unlike = (n for n, (a, b) in enumerate(zip(one, two, strict=False)) if a != b)
-    return next(unlike, min(len(one), len(two)))
 
 
 def _instruction(swap: _Swap) -> str:
