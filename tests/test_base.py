@@ -219,6 +219,11 @@ WEAKENINGS = {
         {".husky/pre-push": "exit 0\nguardlint hook pre-push\n"},
         "git hook gained `exit 0`",
     ),
+    "lefthook": (
+        {".config/lefthook.toml": '[pre-push.commands.a]\nrun = "guardlint hook pre-push"\n'},
+        {".config/lefthook.toml": ""},
+        "git hook was removed",
+    ),
     "pre-commit": (
         {".pre-commit-config.yaml": PRE_COMMIT},
         {".pre-commit-config.yaml": PRE_COMMIT + "    stages: [manual]"},

@@ -149,6 +149,26 @@ def test_handlers_that_look_alike_are_told_apart_by_what_they_guard(project):
     assert verdict(project) == [("empty", "a.ts"), STALE]
 
 
+def test_a_handler_is_not_changed_by_its_neighbours(project):
+    rule = {"languages": ["python"], "match": "except Exception: pass"}
+    code = "try:\n    load()\nexcept Exception:\n    pass\n"
+    frozen(project, {"a.py": code}, empty=lesson(rule))
+    more = code.replace("except", "except OSError:\n    log()\nexcept") + "finally:\n    close()\n"
+    assert verdict(project.write({"a.py": more})) == []
+
+
+def test_gos_error_checks_are_told_apart_by_the_call_before_them(project):
+    rule = {"languages": ["go"], "match": "if err != nil { return nil }"}
+    check = "\terr = {}()\n\tif err != nil {{\n\t\treturn {}\n\t}}\n"
+
+    def code(first, second):
+        body = check.format("load", first) + check.format("save", second)
+        return {"a.go": f"package a\nfunc f() (err error) {{\n{body}}}\n"}
+
+    frozen(project, code("nil", "err"), lost=lesson(rule))
+    assert verdict(project.write(code("err", "nil"))) == [("lost", "a.go"), STALE]
+
+
 def test_an_edit_far_away_in_a_long_statement_changes_nothing(project):
     code = "const all = {" + "".join(f"k{n}: {n}, " for n in range(60)) + "n: r.rowCount}\n"
     frozen(project, {"a.ts": code}).write({"a.ts": code.replace("k3: 3", "k3: 4, extra: 5")})

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 
 from guardlint.syntax import tree as t
@@ -24,6 +24,7 @@ PARTIAL = "~"
 
 # Anything else is what a formatter adds, drops or changes.
 _TOKEN = rb"(\d*\.\d+\b|\d+\.(?![\w.]))|[\w\x80-\xff]+|[^\s\w\\\"'`,;(){}]"
+_GO_HANDLER = rb"if\s+\w+\s*!=\s*nil\s*\{"
 _MOST_TOKENS = 80
 _BEFORE, _AFTER = 10, 20
 _MOST_BYTES = 1000
@@ -82,9 +83,14 @@ def _statement(node: Node) -> Node:
     """Return the statement around a node; in data, which has none, the entry."""
     if _is_data(node):
         return node if node.kind == t.PAIR else node.enclosing(t.PAIR) or node
-    while node.parent and node.parent.parent and not _is_body(node.parent):
+    while node.kind != t.HANDLER and node.parent and not _holds_statements(node.parent):
         node = node.parent
-    return node
+    # A finding on a whole `try` is about its handler.
+    return next((child for child in node.children if child.kind == t.HANDLER), node)
+
+
+def _holds_statements(node: Node) -> bool:
+    return node.parent is None or _is_body(node)
 
 
 def _is_data(node: Node) -> bool:
@@ -102,13 +108,21 @@ def _statement_tokens(statement: Node) -> tuple[list[int], list[bytes]]:
     source = statement.source
     key = "identity", statement.start, statement.end
     if key not in source.memo:
-        spans = list(_own_spans(statement))
-        if any(child.kind == t.HANDLER for child in statement.children):
-            # Handlers look alike. What tells two apart is what they guard.
-            guarded = next((c.children for c in statement.children if c.kind == t.BLOCK), ())
-            spans = sorted([*spans, *(_own_spans(guarded[0]) if guarded else ())])
+        spans = [span for node in (*_guarded(statement), statement) for span in _own_spans(node)]
         source.memo[key] = _tokens(source, _without_comments(source, spans))
-    return source.memo[key]  # type: ignore[no-any-return]
+    tokens: tuple[list[int], list[bytes]] = source.memo[key]
+    return tokens
+
+
+def _guarded(statement: Node) -> Sequence[Node]:
+    """Handlers look alike. What tells two apart is the first statement that they guard."""
+    parent = statement.parent
+    if parent and statement.kind == t.HANDLER:
+        return next((part.children[:1] for part in parent.children if part.kind == t.BLOCK), ())
+    if parent and re.compile(_GO_HANDLER).match(statement.source.data, statement.start):
+        index = parent.children.index(statement)
+        return parent.children[max(index - 1, 0) : index]
+    return ()
 
 
 def _own_spans(statement: Node) -> Iterator[Span]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -51,7 +52,7 @@ def calls(files: Files, name: str) -> Iterator[Call]:
         return
     if "guardlint" not in text:
         return
-    if not name.endswith((".json", ".yml", ".yaml")):
+    if not name.endswith((".json", ".toml", ".yml", ".yaml")):
         yield from _in_script(text, Call(name).plus([name.rpartition("/")[2]]))
     elif isinstance(document := _document(name, text), dict):
         yield from _in_data(document, "", _triggered(document, Call(name)), set())
@@ -62,6 +63,8 @@ def _document(name: str, text: str) -> Any:
     import yaml
 
     try:
+        if name.endswith(".toml"):
+            return tomllib.loads(text)
         # This loader builds only text, lists and mappings, whatever the tags.
         return json.loads(text) if name.endswith(".json") else yaml.load(text, yaml.BaseLoader)
     except (ValueError, RecursionError, yaml.YAMLError):

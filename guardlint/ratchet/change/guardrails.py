@@ -33,31 +33,37 @@ def in_settings(project: Project, detail: str, *keys: str) -> Loosening:
 
 
 def _lessons(now: Project, base: Project) -> Iterator[Loosening]:
-    guards = now.guards()
     by_id: dict[str, list[Guard]] = {}
-    for guard in guards:
+    for guard in now.guards():
         by_id.setdefault(guard.lesson, []).append(guard)
+    successors = {name: each for each in now.lessons for name in each.aliases}
+    successors |= {each.id: each for each in now.lessons}
+    switched_off = []
+    for name, guard in _lost(base, by_id).items():
+        old = base.lesson(name)
+        if old.origin == "builtin" and name not in successors and base.settings.builtin:
+            switched_off.append(name)
+        else:
+            yield _how_lost(now, old, guard, successors.get(name), by_id)
+    if switched_off:
+        detail = f"the built-in lessons were disabled: {', '.join(switched_off)}"
+        yield in_settings(now, detail, "builtin")
+    advice = {each.instruction for each in now.lessons}
+    for lesson in base.playbook:
+        if not lesson.rules and lesson.id not in successors and lesson.instruction not in advice:
+            yield Loosening(lesson.path, 1, f"the lesson `{lesson.id}` was removed")
+
+
+def _lost(base: Project, by_id: Mapping[str, list[Guard]]) -> dict[str, Guard]:
+    """Return, by lesson, a guard of the base's that today's cannot be proved to cover."""
+    guards = [guard for each in by_id.values() for guard in each]
     idle = METRIC_LESSONS - {metric.lesson for metric in read_metrics(base.settings)}
     lost: dict[str, Guard] = {}
     for guard in base.guards():
         kept = guard in by_id.get(guard.lesson, ()) or guard.lesson in idle
         if not kept and guard.lesson not in lost and not covers(guards, guard):
             lost[guard.lesson] = guard
-    successors = {name: each for each in now.lessons for name in each.aliases}
-    successors |= {each.id: each for each in now.lessons}
-    if base.settings.builtin and not now.settings.builtin:
-        off = [name for name in lost if name not in successors and name in now.ids]
-        if off := [name for name in off if base.lesson(name).origin == "builtin"]:
-            yield in_settings(
-                now, f"the built-in lessons were disabled: {', '.join(off)}", "builtin"
-            )
-        lost = {name: guard for name, guard in lost.items() if name not in off}
-    for name, guard in lost.items():
-        yield _how_lost(now, base.lesson(name), guard, successors.get(name), by_id)
-    advice = {each.instruction for each in now.lessons}
-    for lesson in base.playbook:
-        if not lesson.rules and lesson.id not in successors and lesson.instruction not in advice:
-            yield Loosening(lesson.path, 1, f"the lesson `{lesson.id}` was removed")
+    return lost
 
 
 def _how_lost(

@@ -16,7 +16,7 @@ from guardlint.ratchet.change.difference import Loosening, is_same
 _PLACES = {
     "workflow": r"(?:\.github/(?:workflows/[^/]+|actions/.+/action)|\.gitlab-ci|\.gitlab/.+"
     r"|\.circleci/config|azure-pipelines|bitbucket-pipelines)\.ya?ml|Jenkinsfile",
-    "git hook": r"(?:\.pre-commit-config|\.?lefthook)\.ya?ml|\.?lefthook\.json"
+    "git hook": r"\.pre-commit-config\.ya?ml|(?:\.|\.config/)?lefthook\.(?:ya?ml|json|toml)"
     r"|(?:.+/)?(?:pre-commit|pre-push)",
     "Claude Code hook": r"\.claude/settings\.json",
     "Cursor hook": r"\.cursor/hooks\.json",

@@ -54,5 +54,6 @@ def _lines(data: bytes) -> tuple[list[int], tuple[bytes, ...]]:
     """Return the numbers and the texts of the lines that count."""
     is_idle = re.compile(_IDLE).match
     texts = _squeezed(data)
-    numbers = [n for n, line in enumerate(data.splitlines(), 1) if not is_idle(line)]
+    lines = data.splitlines()
+    numbers = [n for n, line in enumerate(lines, 1) if not is_idle(line)]
     return numbers, tuple(texts[number - 1] for number in numbers)

@@ -59,24 +59,21 @@ def measure(run: Run, metric: Metric, guard: Guard) -> Measures:
     """Measure the run's files. `guard` holds the scope that the settings give the metric."""
     project = run.project
     facts = ProjectFacts(project.files, project.settings, project.registry.languages)
+
+    def in_scope(name: str) -> bool:
+        return not is_excluded(project, name) and applies(guard, name, facts)
+
+    def code_files(paths: Sequence[str]) -> list[Target]:
+        return [each for each in targets(project, paths) if _is_code(each) and in_scope(each.name)]
+
     if metric.reports:
         try:
             found = list(_from_reports(run, metric))
         except GuardlintError as error:
             return Measures([], [Problem(error.path, error.cause)], complete=False)
-        kept = (
-            m for m in found if not is_excluded(project, m.path) and applies(guard, m.path, facts)
-        )
-        return Measures(
-            found if metric.lesson == COVERAGE else [m for m in kept if run.covers(m.path)], []
-        )
-
-    def code_files(paths: Sequence[str]) -> list[Target]:
-        code = (
-            t for t in targets(project, paths) if t.language and t.language.name not in _NOT_CODE
-        )
-        return [target for target in code if applies(guard, target.name, facts)]
-
+        if metric.lesson != COVERAGE:
+            found = [each for each in found if run.covers(each.path) and in_scope(each.path)]
+        return Measures(found, [])
     result = Measures([], [])
     wanted = code_files(run.paths)
     contents = _read(run, wanted, result.problems)
@@ -88,6 +85,10 @@ def measure(run: Run, metric: Metric, guard: Guard) -> Measures:
     else:
         _add_functions(run, metric, [t for t in wanted if t.name in contents], contents, result)
     return result
+
+
+def _is_code(target: Target) -> bool:
+    return target.language is not None and target.language.name not in _NOT_CODE
 
 
 def _read(run: Run, wanted: Sequence[Target], problems: list[Problem]) -> dict[str, bytes]:
@@ -126,7 +127,7 @@ def _duplicated(
 def _add_functions(
     run: Run, metric: Metric, wanted: list[Target], contents: dict[str, bytes], result: Measures
 ) -> None:
-    """Only this metric needs every file parsed, so its measures are cached."""
+    """These need every file parsed, so their measures are cached."""
     project = run.project
     key = "metric", str(project.root), type(project.files).__name__, repr(metric)
     cached = len(wanted) >= _FEWEST_CACHED
