@@ -165,6 +165,18 @@ def test_in_a_family_an_alias_stands_only_for_its_own_pattern(project):
     assert [line for *_, line in flagged(project, select=["no-console-log"])] == [3]
 
 
+def test_an_instruction_that_a_fold_adds_does_not_keep_a_family_apart(project):
+    narrow = one("console.warn(1)", "console.warn(1)", fix="Name the number.")
+    copy = one("console.log(...)", "console.log(2)", fix="- Delete it.")
+    [merged] = applied(playbook(project, CONSOLE | {"narrow": narrow, "prints": copy})).values()
+    assert merged.instruction.split("\n\n") == [
+        "Do it another way.",
+        "Also:",
+        "- Delete it.",
+        "For `console.warn(1)`: Name the number.",
+    ]
+
+
 def test_later_lessons_join_a_family_under_their_own_patterns(project):
     applied(playbook(project, CONSOLE, {"src/a.ts": "console.log(1)\nconsole.warn(1)\n"}))
     later = {

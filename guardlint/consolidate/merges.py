@@ -9,7 +9,7 @@ from guardlint.consolidate import merge
 from guardlint.consolidate.candidates import Candidates, connected
 from guardlint.consolidate.families import families
 from guardlint.consolidate.proposal import Kind, Merge, Place, Proposal, named
-from guardlint.consolidate.prose import flat
+from guardlint.consolidate.prose import flat, instructions
 from guardlint.consolidate.prover import covers
 from guardlint.engine.rule import Guard
 from guardlint.lessons.examples import Prover
@@ -53,7 +53,7 @@ def compatible(one: Lesson, other: Lesson) -> bool:
 
 
 def wording(lesson: Lesson) -> Hashable:
-    return flat(lesson.instruction), lesson.severity
+    return flat(instructions(lesson)[0]), lesson.severity
 
 
 def grouped(lessons: Iterable[Lesson], key: Callable[[Lesson], Hashable]) -> Iterator[list[Lesson]]:

@@ -11,6 +11,7 @@ from guardlint.lessons.examples import Prover
 from guardlint.lessons.lesson import Example, Lesson
 
 _FRONT_MATTER = r"(?s)\A\s*---[ \t]*\n.*?(?m:^(?:---|\.\.\.)[ \t]*$)"
+_OCCASION = r"(?:For|In) `.*: |Also:\s"
 # A heading, its underline, or either end of a fence.
 _MARKUP = r"#{1,6}(?:\s|$)|[=-]+$|[\s>*+.\d-]*(?:```|~~~)"
 
@@ -23,8 +24,9 @@ def combined(base: Lesson, others: Sequence[Lesson], prover: Prover) -> Lesson:
         told = _story(other)
         if not (_says(f"{base.title}\n{story}", other.title) and _says(story, told)):
             story += section(other, told)
-        if not _says(instruction, other.instruction):
-            instruction += f"\n\n{_occasion(other, base)}{other.instruction}"
+        for index, part in enumerate(instructions(other)):
+            if not _says(instruction, part):
+                instruction += f"\n\n{'' if index else _occasion(other, base)}{part}"
     names = (name for lesson in every for name in (lesson.id, *lesson.aliases))
     return base._replace(
         story=story.strip(),
@@ -35,6 +37,12 @@ def combined(base: Lesson, others: Sequence[Lesson], prover: Prover) -> Lesson:
         sources=_distinct(source for lesson in every for source in lesson.sources),
         options={name: value for lesson in every for name, value in lesson.options.items()},
     )
+
+
+def instructions(lesson: Lesson) -> list[str]:
+    """Return a lesson's own instruction, and then those that earlier merges have added."""
+    text = lesson.instruction
+    return re.split(rf"\n\n(?={_OCCASION})", text) if lesson.aliases else [text]
 
 
 def section(lesson: Lesson, story: str = "") -> str:
@@ -48,7 +56,7 @@ def flat(text: str) -> str:
 
 def _says(text: str, part: str) -> bool:
     """Say whether a text has a part as whole lines: "Use a." is not said by "Never use a."."""
-    lead = r"(?:^|^(?:## From|For|In) `.*: )"
+    lead = rf"^(?:|## From `.*: |{_OCCASION})"
     return not part or (part in text and bool(re.search(f"(?m){lead}{re.escape(part)}$", text)))
 
 
@@ -67,14 +75,14 @@ def _story(lesson: Lesson) -> str:
 def _occasion(lesson: Lesson, base: Lesson) -> str:
     """Say which findings an instruction was written for, where that takes a few words."""
     if not re.match(r"[^\W\d]|`[^`]", lesson.instruction):
-        return ""
+        return "Also:\n\n"  # a list or a fence must start its line
     texts, known = ([q.text for q in queries_of(each) if q.pattern] for each in (lesson, base))
     paths = _distinct(glob for rule in lesson.rules for glob in rule.scope.paths)
     if paths and all(rule.scope.paths for rule in lesson.rules):
         return f"In {listed([f'`{glob}`' for glob in paths])}: "
     if len(set(texts)) == 1 and texts[0] not in known and not re.search(r"[\n`]", texts[0]):
         return f"For `{texts[0]}`: "
-    return ""
+    return "Also: "
 
 
 def _examples(lessons: Sequence[Lesson], prover: Prover) -> tuple[Example, ...]:
