@@ -63,8 +63,10 @@ def _count(word: bytes, source: Source) -> int:
 
 def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -> Iterable[Node]:
     language = source.language
-    if language is None or not language.anchored or source.memo.get("walk"):
+    if language is None or source.memo.get("walk"):
         return source.whole().walk()
+    if not language.anchored:
+        return _by_key(pattern, source)
     first = pattern.children[0] if pattern.kind == RUN else pattern
     found = hits(first, source) or hits(pattern, source)
     if found is None and not anchors(pattern):
@@ -84,6 +86,24 @@ def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -
     if anchors(first) and first.kind != ELLIPSIS:
         return [node for node in around if node.parent and node.parent.kind == t.BLOCK]
     return [child for node in around if node.kind == t.BLOCK for child in node.children]
+
+
+def _by_key(pattern: Pattern, source: Source) -> Iterable[Node]:
+    """Return the entries, or the mappings, that have the pattern's rarest key."""
+    entries = pattern.children if pattern.kind == t.OBJECT else (pattern,)
+    keys = [entry.children[0] for entry in entries if entry.kind == t.PAIR]
+    names = [key.value for key in keys if key.kind == t.LABEL]
+    if not names:
+        return source.whole().walk()
+    if "entries" not in source.memo:
+        index = source.memo["entries"] = {}
+        for node in source.whole().walk():
+            if node.kind == t.PAIR:
+                index.setdefault(node.children[0].value, []).append(node)
+    pairs: list[Node] = min((source.memo["entries"].get(name, []) for name in names), key=len)
+    if pattern.kind == t.PAIR:
+        return pairs
+    return dict.fromkeys(pair.parent for pair in pairs if pair.parent)
 
 
 def _outward(leaves: Iterable[Node], depth: int, pattern: Pattern) -> dict[Node, int]:
