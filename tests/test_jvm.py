@@ -54,6 +54,8 @@ MATCHES = [
     ("a.b.c()", *kotlin("(a as A)?.b!!.c<T>()")),
     ("A::class", *kotlin("f(A::class)")),
     ("super(...)", "java", "class A { A() { super(1); } }"),
+    ("runBlocking(...)", *kotlin("runBlocking<Unit> { a() }")),
+    ("$X.close()", *kotlin("val in1 = a()\n    in1.close()")),
     ("$X!!", *kotlin("a!!.b")),
     ("f(a = 1, b = 2)", *kotlin("f(b = 2, a = 1,)")),
     ('f("a")', *kotlin('val k: String = "a"\n    f(k)')),

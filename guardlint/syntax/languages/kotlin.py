@@ -7,7 +7,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from guardlint.syntax import tree as t
-from guardlint.syntax.grammar import Grammar, Lazy, Shape, around, as_body, labelled, with_label
+from guardlint.syntax.grammar import (
+    Grammar,
+    Lazy,
+    Shape,
+    around,
+    as_body,
+    blanked,
+    labelled,
+    with_label,
+)
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.languages import _jvm
 from guardlint.syntax.literals import number, unescape, verbatim
@@ -173,6 +182,12 @@ def _class_parameter(node: Node, children: list[Node]) -> list[Node]:
     return children
 
 
+def _respell(data: bytes) -> bytes:
+    # `run<T> { }` would be two comparisons, and `A::class` has a tree for each place it stands in.
+    data = blanked(data, rb"(<(?<=\w<)[A-Z][\w.?<>, *]{0,200}>) ?\{")
+    return data.replace(b"::class", b"::clas_")
+
+
 def _repair(data: bytes, root: ts.Node) -> bytes:
     # It takes the start of `in1` for the operator, and some names for keywords.
     data = re.sub(rb"\bin(?=\d)", b"i_", data)
@@ -276,8 +291,7 @@ GRAMMAR = Grammar(
         }
     ),
     skipped=frozenset({"line_comment", "block_comment", "shebang"}),
-    # `A::class` would have two trees, depending on where it stands.
-    respell=lambda data: data.replace(b"::class", b"::clas_"),
+    respell=_respell,
     repair=_repair,
 )
 
