@@ -65,7 +65,7 @@ def matching(pattern, snippets):
             ["SELECT a FROM b ORDER BY random() DESC LIMIT 1"],
             ["SELECT random()"],
         ),
-        ("DROP TABLE $T", ["drop table if exists a cascade"], ["DROP INDEX a"]),
+        ("DROP TABLE $T", ["drop table if exists a cascade", "DROP TABLE a, b"], ["DROP INDEX a"]),
         (
             "DROP COLUMN $C",
             ["ALTER TABLE a ADD b int, DROP COLUMN c"],

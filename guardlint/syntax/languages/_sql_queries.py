@@ -174,6 +174,7 @@ def _items(tokens: Sequence[Node], keyword: str = "") -> list[Node]:
         terms = _terms(list(group), calls=keyword not in ("create", "insert into"))
         if keyword in _DEFINITIONS:
             items.append(_phrase(terms))
+            items[-1].role = "?item"
         elif keyword and any(map(_is_ellipsis, terms)):
             # `FROM a ...` needs no comma.
             for dots, run in groupby(terms, _is_ellipsis):
