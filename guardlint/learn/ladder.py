@@ -156,7 +156,7 @@ def _rungs(change: Change, old: Node, new: Node) -> Iterator[Draft]:
         if sketch.words or _is_operator_rule(change, old):
             draft = _draft(change, old, new, sketch)
             if place is not change.old:
-                draft = draft._replace(cost=draft.cost + 0.2, old=(*draft.old, place))
+                draft = draft._replace(cost=draft.cost + 0.1, old=(*draft.old, place))
             yield draft
             yield from _variants(draft, old, sketch)
 

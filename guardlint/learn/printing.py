@@ -83,6 +83,9 @@ def _block(node: Node, statements: Sequence[str], opening: str) -> str:
 
 
 def tidy(pattern: str, node: Node) -> str:
-    # An opening tag is a whole pattern only when it closes itself.
-    pattern = re.sub(r"\s*/?>$", " />", pattern) if node.kind == "jsx_tag" else pattern
+    if node.kind in ("jsx_tag", "jsx_element"):
+        pattern = re.sub(r"(?<=\w)=(\$\w+)", r"={\1}", pattern)
+    if node.kind == "jsx_tag":
+        # An opening tag is a whole pattern only when it closes itself.
+        pattern = re.sub(r"\s*/?>$", " />", pattern)
     return re.sub(r" +\n", "\n", re.sub(r" +:\s*\n", ":\n", pattern)).strip().rstrip(";")
