@@ -317,6 +317,7 @@ def test_a_lesson_is_never_overwritten_and_yes_only_mentions_one_that_covers_it(
         (("--from-commit", "nowhere"), "no commit `nowhere`"),
         (("--bad", "f(", "--good", "g()", "--language", "python"), "do not all parse"),
         (("--bad", "src/gone.py", "--good", "g()"), "no such file"),
+        (("--bad", "f()"), "Give `--good` too"),
         (("--bad", "f()", "--good", "f()"), "also given as a good one"),
         (("--bad", "f()", "--good", "g()", "--not", "a.py:9"), "no such line"),
         (("--pattern", "f((", "--language", "python"), "does not parse"),

@@ -91,6 +91,10 @@ def _refuse_conflicts(arguments: argparse.Namespace) -> None:
         raise GuardlintError(
             "advice has no rule. Leave out `--advice`, or `--pattern` and `--not`."
         )
+    if arguments.bad and not (arguments.good or arguments.pattern) and arguments.advice is None:
+        raise GuardlintError(
+            "a rule is inferred from a difference. Give `--good` too, or `--pattern`."
+        )
     for flag in ("pattern", "from_commit"):
         if getattr(arguments, flag) is not None and not getattr(arguments, flag).strip():
             raise GuardlintError(f"`--{flag.replace('_', '-')}` is empty. Give it a value.")
