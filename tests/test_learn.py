@@ -234,6 +234,12 @@ def test_a_rule_that_fires_everywhere_is_kept_to_where_it_came_from(project):
     assert flagged(project) == ["hmr/b.js:1"]
 
 
+def test_a_handler_can_be_given_without_its_try(project):
+    project.write({**SETTINGS, "a.ts": "try { f() } catch (e) { return [] }\n"})
+    learn(project, "--bad", "catch { return [] }", "--good", "catch (e) { log(e); return [] }")
+    assert flagged(project) == ["a.ts:1"]
+
+
 def test_further_examples_generalise_the_rule(project):
     project.write(
         {

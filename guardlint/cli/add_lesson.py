@@ -11,7 +11,7 @@ from guardlint.cli import lesson_dialogue as dialogue
 from guardlint.cli.terminal import add_format, count, print_json, progress_bar, project_for
 from guardlint.learn import authoring, incident, snippets
 from guardlint.learn.authoring import Words
-from guardlint.learn.candidate import Candidate, Spared
+from guardlint.learn.candidate import Candidate
 from guardlint.learn.proposal import Proposal, Request, propose
 from guardlint.lessons.lesson import Lesson
 from guardlint.lessons.write import to_yaml
@@ -119,7 +119,7 @@ def _request(project: Project, arguments: argparse.Namespace, paths: Sequence[st
                 "Give `--from-commit HEAD`, or `--bad` and `--good`, or `--pattern`."
             )
     like = next(iter(found.pairs), None) if found.examples or not arguments.pattern else None
-    spared: list[Spared] = [
+    spared = [
         snippets.read_spared(project, each, like) for each in (*arguments.good, *arguments.spared)
     ]
     rule = {"match": arguments.pattern.strip()} if arguments.pattern else {}

@@ -61,7 +61,7 @@ def from_snippets(
     chosen = language_named(project, language) if language else next(filter(None, named), None)
 
     def parses(each: Language) -> bool:
-        sources = [Source(_path(snippet, each), snippet.data, each) for snippet in every]
+        sources = [_source(snippet, each) for snippet in every]
         return all(is_sound(one) and (chosen or not _is_misread(one)) for one in sources)
 
     possible = able_languages(project, [chosen] if chosen else [], parses)
@@ -71,6 +71,8 @@ def from_snippets(
             "Give whole statements or expressions."
         )
     first, *others = likeliest(project, possible, bad[0].data)
+    whole = in_isolation(project, lambda: [s._replace(data=_source(s, first).data) for s in every])
+    bad, good = whole[: len(bad)], whole[len(bad) :]
     pairs = []
     for each in bad:
         like = max(good, key=lambda other: _likeness(each.data, other.data), default=Snippet(b""))
@@ -160,6 +162,21 @@ def _path(snippet: Snippet, language: Language) -> str:
     markup = language.name == "typescript" and re.search(rb"</|/>", snippet.data)
     default = ".tsx" if markup else "".join(language.suffixes[:1])
     return f"<example>{suffix if suffix in language.suffixes else default}"
+
+
+def _source(snippet: Snippet, language: Language) -> Source:
+    """A handler that is given alone gets a `try` before it."""
+    plain = Source(_path(snippet, language), snippet.data, language)
+    handlers = (each for each in language.contexts if each.kind == t.HANDLER)
+    tried = (
+        Source(plain.path, c.before.encode() + plain.data + c.after.encode(), language)
+        for c in handlers
+    )
+    return (
+        next(filter(is_sound, tried), plain)
+        if re.match(rb"catch\b|except\b", plain.data)
+        else plain
+    )
 
 
 def _is_misread(source: Source) -> bool:

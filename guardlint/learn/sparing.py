@@ -12,6 +12,7 @@ from guardlint.learn.excerpts import excerpts
 from guardlint.learn.sketch import Sketch, Style, outline
 from guardlint.lessons.lesson import Example
 from guardlint.model import GuardlintError
+from guardlint.patterns.compile import is_sound
 from guardlint.patterns.match import Match
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Languages
@@ -75,7 +76,8 @@ def _exceptions(node: Node, line: int) -> Iterator[tuple[str, str]]:
 def _examples(rule: Rule, source: Source, line: int, languages: Languages) -> Iterator[Example]:
     word = trial.fence_word(source)
     if not line:
-        yield Example("good", source.text(0, len(source.data)), word)
+        if is_sound(source):
+            yield Example("good", source.text(0, len(source.data)), word)
         return
     start, end = source.line_span(line)
     node = source.root.at(end - len(source.data[start:end].lstrip())).statement()
