@@ -62,13 +62,10 @@ def test_unsaved_text_is_checked_on_open_and_on_every_change(editor, root):
 
 def test_closing_a_document_clears_its_diagnostics(editor, root):
     editor.open(root / "a.py", "old(1)\n")
+    count = len(editor.published)
     editor.close(root / "a.py")
-    editor.until(
-        lambda: (
-            editor.published[-1].uri == (root / "a.py").as_uri()
-            and not editor.published[-1].diagnostics
-        )
-    )
+    [cleared] = editor.until(lambda: editor.published[count:])
+    assert (cleared.uri, list(cleared.diagnostics)) == ((root / "a.py").as_uri(), [])
 
 
 def test_the_editor_json_and_sarif_give_the_same_findings_on_the_demo(editor, project):

@@ -32,7 +32,7 @@ WITH_PLUGIN = {
     "guardlint.toml": (
         'builtin = false\nplugins = ["rules.py"]\n[limits]\nseconds = 100\n'
         '[lessons.moody]\nseverity = "warning"\n'
-        '[[gate.verify]]\nname = "mark"\nrun = "touch ran"\n'
+        '[[gate.verify]]\nname = "mark"\ncommand = "touch ran"\n'
     ),
     "rules.py": PLUGIN,
     "playbook/moody.md": lesson({"languages": ["python"], "check": "moody"}),
