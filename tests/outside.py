@@ -4,7 +4,10 @@ import shutil
 
 import pytest
 
+from harness import REPOSITORY
+
 
 def program(name):
     """Return a program's path, or skip the test."""
-    return shutil.which(name) or pytest.skip(f"{name} is not on the PATH; see .ci/tools")
+    found = shutil.which(name, path=REPOSITORY / ".venv/tools/bin") or shutil.which(name)
+    return found or pytest.skip(f"{name} is not on the PATH; `bash .ci/tools` installs it")
