@@ -130,6 +130,13 @@ FIXES = {
         '@app.route("/b")\ndef b(x): pass\n@login_required\n@app.route("/c")\ndef c(): pass\ndef d(): pass\n',
         [1],
     ),
+    "a function that others reach through its package": (
+        "a.go",
+        "package a\nfunc f() { ListenTCP(0) }\n",
+        "package a\nfunc f() { ListenTCP(0, false) }\n",
+        'package b\nimport "x/a"\nfunc g() { a.ListenTCP(1) }\nfunc h() { a.ListenTCP(1, true) }\n',
+        [3],
+    ),
     "an operator": ("a.js", "if (a == b) go()\n", "if (a === b) go()\n", "x == 1\nx === 1\n", [1]),
     "a default": (
         "a.py",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any
 
@@ -12,6 +12,7 @@ from guardlint.learn.changes import Change, holds, shape, vocabulary
 from guardlint.learn.draft import Draft, by_example, code_span
 from guardlint.learn.sketch import Sketch, Style
 from guardlint.learn.statements import handler_drafts, statement_drafts, wrapper_drafts
+from guardlint.learn.trial import listed
 from guardlint.learn.wording import string_drafts
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import spellings
@@ -148,7 +149,11 @@ def _rungs(change: Change, old: Node, new: Node) -> Iterator[Draft]:
     role = change.came[0].role if change.came and not change.gone else ""
     optional = role.startswith(t.OPTIONAL) and old is change.old
     beside = [node for node in old.children if optional and node.role == role]
-    for place, style in product([change.old, *beside[:3]], _STYLES):
+    # An added positional argument is missing where the count is short, whatever its value would be.
+    counted = change.old.kind == t.ARGUMENTS and not change.gone and not role
+    counted = counted and all(node.kind != t.OBJECT for node in change.came)
+    styles = [style for style in _STYLES if not (counted and style.open)]
+    for place, style in product([change.old, *beside[:3]], styles):
         sketch = Sketch(old, style, change.gone, change.came, place)
         if sketch.pattern in seen or len(sketch.pattern) > _MOST_BYTES:
             continue
@@ -240,26 +245,30 @@ def _fix(template: str, sketch: Sketch) -> dict[str, Any]:
 
 
 def _variants(draft: Draft, anchor: Node, sketch: Sketch) -> Iterator[Draft]:
+    """A function may be reached through an object or module here and by its bare name there."""
+    name, called = roles.api_name(anchor), anchor.kind in roles.CALLS
+    if called and roles.is_distinctive(name) and sketch.pattern.startswith(f"{name}("):
+        yield _either(draft, f"{name}(", f"$MODULE.{name}(", 0.25)
     if len(sketch.owners) != 1:
         return
-    owner, name = sketch.owners[0], roles.api_name(anchor)
+    owner = sketch.owners[0]
+    if called and sketch.pattern.startswith(f"{owner}.{name}("):
+        yield _either(draft, f"{owner}.{name}(", f"{name}(", 0.1 if name[:1].isupper() else 0.5)
     # A method of some object is not a library's function of the same name.
-    where = {"where": {owner: {"not-origin": "import"}}}
-    if not roles.is_distinctive(name) or roles.is_callee(anchor) or anchor.kind in roles.CALLS:
+    if called or roles.is_callee(anchor) or not roles.is_distinctive(name):
+        where = {"where": {owner: {"not-origin": "import"}}}
         yield draft._replace(rule={**draft.rule, **where}, cost=draft.cost + 0.3)
-    # A class or function that is reached through an object is often imported by name too.
-    if anchor.kind in roles.CALLS and sketch.pattern.startswith(f"{owner}.{name}("):
 
-        def both(pattern: Any) -> list[str]:
-            patterns = [pattern] if isinstance(pattern, str) else pattern
-            return [*patterns, *(each.replace(f"{owner}.", "") for each in patterns)]
 
-        yield draft._replace(
-            rule={"match": both(sketch.pattern)},
-            cost=draft.cost + (0.1 if name[:1].isupper() else 0.5),
-            absence={key: both(pattern) for key, pattern in draft.absence.items()},
-            fix={},
-        )
+def _either(draft: Draft, spelt: str, other: str, cost: float) -> Draft:
+    """Return a draft that also has each of its patterns in another spelling."""
+
+    def both(keys: Mapping[str, Any]) -> dict[str, list[str]]:
+        lists = {key: listed(patterns) for key, patterns in keys.items()}
+        return {k: [*old, *(p.replace(spelt, other) for p in old)] for k, old in lists.items()}
+
+    rule, absence = both(draft.rule), both(draft.absence)
+    return draft._replace(rule=rule, cost=draft.cost + cost, absence=absence, fix={})
 
 
 def _vanished(change: Change) -> Iterator[tuple[float, Change]]:
