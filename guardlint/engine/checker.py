@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from guardlint.engine.coded import CodedRule
@@ -99,10 +99,9 @@ class Checker:
             return Outcome()
         found = _Found({}, [], [])
         try:
-            self._search(file, numbers, found)
             fragments = list(self._fragments(file, numbers))
-            for fragment in fragments:
-                self._search(fragment, numbers, found)
+            for source in (file, *fragments):
+                self._search(source, numbers, found)
             directives = suppressions(file, fragments) if self.known else []
         except GuardlintError as refusal:
             return Outcome(problems=[Problem(file.path, refusal.cause)])
@@ -122,11 +121,17 @@ class Checker:
 
     def _search(self, source: Source, numbers: tuple[int, ...], found: _Found) -> None:
         tasks = list(self._tasks(source, numbers))
-        # Suppressions, and code inside strings, are looked for in all of the tree.
-        whole = self.exhaustive or source.host or not all(task.local for task in tasks)
-        if tasks and not (whole or b"guardlint" in source.lowered or self._wanted(source, numbers)):
-            source.excerpt = excerpt_for((task.query for task in tasks), source)
         source.memo["walk"] = self.exhaustive
+        self._attempt([task for task in tasks if not task.local], source, found)
+        local = [task for task in tasks if task.local]
+        # Suppressions are looked for in all of the tree.
+        if local and not (
+            source.is_parsed or source.host or self.exhaustive or source.holds(b"guardlint")
+        ):
+            source.excerpt = excerpt_for((task.query for task in local), source)
+        self._attempt(local, source, found)
+
+    def _attempt(self, tasks: Iterable[_Task], source: Source, found: _Found) -> None:
         for task in tasks:
             try:
                 try:
@@ -137,11 +142,10 @@ class Checker:
                 for hit in hits:
                     _keep(found.hits, hit)
                 for start, end in unparsed(task.query, task.needs, source):
-                    found.blind.append(
-                        Hit(task.guard, *source.in_file(start, end), source.root.at(start))
-                    )
+                    span = source.in_file(start, end)
+                    found.blind.append(Hit(task.guard, *span, source.root.at(start)))
             except Exception as error:  # one rule's failure must not hide the others' findings
-                if isinstance(error, GuardlintError) and "root" not in vars(source):
+                if isinstance(error, GuardlintError) and not source.is_parsed:
                     raise  # the parser refused the file
                 found.failures.append(_failure(task, error))
 
@@ -190,17 +194,10 @@ class Checker:
             # A rule about the whole file says nothing of a string in some other file.
             yield from (task for task in tasks if not (source.host and task.query.kind == "file"))
 
-    def _wanted(self, file: Source, numbers: tuple[int, ...]) -> dict[str, list[Needs]]:
-        """Return, by language, the needs of rules for embedded code that the file meets."""
-        if "wanted" not in file.memo:
-            indexes = {g.name: self._index(g, numbers) for g in self._guests(file.language)}
-            met = {name: index.hiding_in(file) for name, index in indexes.items()}
-            file.memo["wanted"] = {name: needs for name, needs in met.items() if needs}
-        return dict(file.memo["wanted"])
-
     def _fragments(self, file: Source, numbers: tuple[int, ...]) -> Iterator[Source]:
-        for name, needs in self._wanted(file, numbers).items():
-            yield from self.languages.all[name].fragments(file, offsets_of(needs, file))
+        for guest in self._guests(file.language):
+            if needs := self._index(guest, numbers).hiding_in(file):
+                yield from guest.fragments(file, list(offsets_of(needs, file)))
 
     def _run(self, task: _Task, source: Source) -> Iterator[Hit]:
         guard, query = task.guard, task.query

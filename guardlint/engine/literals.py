@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Generic, NamedTuple, TypeVar
 
 from guardlint.engine.coded import CodedRule
@@ -22,12 +22,11 @@ class Needs(NamedTuple):
     texts: tuple[tuple[bytes, ...], ...] = ()
 
     def has_texts(self, source: Source) -> bool:
-        return all(any(text in source.lowered for text in group) for group in self.texts)
+        return all(any(map(source.holds, group)) for group in self.texts)
 
     def may_hide_in(self, source: Source) -> bool:
         """Test by substring: in a host's string, an escape such as `\\n` can touch a word."""
-        words = sorted(self.words, key=len, reverse=True)
-        return all(word.lower() in source.lowered for word in words) and self.has_texts(source)
+        return all(map(source.holds, map(bytes.lower, self.words))) and self.has_texts(source)
 
 
 def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
@@ -49,16 +48,18 @@ def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
     return Needs(frozenset(words), tuple(group for group in texts if group and all(group)))
 
 
-def offsets_of(wanted: Iterable[Needs], file: Source) -> Sequence[int]:
-    """Return an offset in a host for each place where a guest's rule may match."""
-    found: set[int] = set()
+def offsets_of(wanted: Iterable[Needs], file: Source) -> Iterator[int]:
+    """Yield an offset in a host for each place where a guest's rule may match."""
+    searched = set()
     for needs in wanted:
         groups = [*((word.lower(),) for word in sorted(needs.words)), *needs.texts]
         if not groups:
-            return range(len(file.data))
+            yield from range(len(file.data))
+            return
         rarest = min(groups, key=lambda group: sum(map(file.lowered.count, group)))
-        found.update(at for text in rarest for at in find_all(file.lowered, text))
-    return sorted(found)
+        if rarest not in searched:
+            searched.add(rarest)
+            yield from (at for text in rarest for at in find_all(file.lowered, text))
 
 
 class Index(Generic[T]):

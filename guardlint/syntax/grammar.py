@@ -73,11 +73,12 @@ class Grammar(NamedTuple):
 
     def lower(self, source: Source, raw: ts.Node, role: str = "") -> Node:
         """Return the node for one of the grammar's nodes."""
-        if maker := self.makers.get(raw.type):
+        name = raw.type
+        if maker := self.makers.get(name):
             node = maker(self, source, raw)
             node.role = role
             return node
-        return Lazy(self, source, raw, self.shapes.get(raw.type), role)
+        return Lazy(self, source, raw, self.shapes.get(name), role)
 
     def named(self, raw: ts.Node) -> list[ts.Node]:
         return [child for child in raw.named_children if child.type not in self.skipped]
@@ -167,6 +168,14 @@ class Lazy(Node):
     def _gather(self, raw: ts.Node, inherited: str, children: list[Node]) -> None:
         grammar, source, shape = self._grammar, self.source, self._shape
         roles = shape.roles if shape else None
+        if shape and not roles:
+            # No field or token matters, as in a block, so the quick way to the children will do.
+            for each in raw.named_children:
+                if (name := each.type) in grammar.spliced:
+                    self._gather(each, inherited, children)
+                elif name not in grammar.skipped:
+                    children.append(grammar.lower(source, each, inherited))
+            return
         cursor = raw.walk()
         more = cursor.goto_first_child()
         while more:

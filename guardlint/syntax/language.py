@@ -37,6 +37,8 @@ class Names(NamedTuple):
     binding: Callable[[Node], Binding | None]
     # The nodes in which a name used at this node is looked up, innermost first.
     scopes: Callable[[Node], Iterable[Node]]
+    # False where the text around a name shows it to be a plain use, so the tree is not built there.
+    may_bind: Callable[[bytes, int, int], bool] = lambda data, start, end: True
     # The modules whose every name this IMPORT node brings in.
     wildcards: Callable[[Node], Iterable[DottedPath]] = lambda node: ()
     # A regular expression whose match ends inside each such node.

@@ -41,7 +41,11 @@ def _bound_in(scope: Node, name: str, names: Names) -> tuple[list[Binding], list
     memo = scope.source.memo
     if (scope, name) not in memo:
         found: list[tuple[int, Binding]] = []
-        for offset in scope.source.occurrences(name.encode(), scope.start, scope.end):
+        source, word = scope.source, name.encode()
+        places = source.places(word, scope.start, scope.end)
+        for offset in source.parsed(
+            at for at in places if names.may_bind(source.data, at, at + len(word))
+        ):
             binding = names.binding(scope.at(offset))
             if binding and binding.name == name and binding not in (b for _, b in found[-1:]):
                 found.append((offset, binding))

@@ -48,6 +48,7 @@ class Source:
         self.holes: dict[Span, str] = {}
         # The spans that are parsed. None: all of it.
         self.excerpt: Sequence[Span] | None = None
+        self._held: dict[bytes, bool] = {}
         # What other modules have worked out about this source, each under its own keys.
         self.memo: dict[Any, Any] = {}
 
@@ -107,11 +108,25 @@ class Source:
         return line, 1 + (offset - start if self._ascii else len(self.text(start, offset)))
 
     def occurrences(self, word: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
+        """Yield the places of a word, each of which must lie in what was parsed."""
+        return self.parsed(self.places(word, start, end))
+
+    def places(self, word: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
         """Yield where a whole word stands, or anything else wherever it stands."""
         end = len(self.data) if end is None else end
         if word.translate(None, _WORD):
-            return self.parsed(find_all(self.data, word, start, end))
-        return self.parsed(find_all(self.spaced, b" %b " % word, start, end + 2))
+            return find_all(self.data, word, start, end)
+        return find_all(self.spaced, b" %b " % word, start, end + 2)
+
+    @property
+    def is_parsed(self) -> bool:
+        return "root" in vars(self)
+
+    def holds(self, text: bytes) -> bool:
+        """Say whether a text in lower case is in the source, in any letter case."""
+        if (found := self._held.get(text)) is None:
+            found = self._held[text] = text in self.lowered
+        return found
 
     def parsed(self, offsets: Iterable[int]) -> Iterator[int]:
         """Pass offsets on, and raise at one that is outside the excerpt."""

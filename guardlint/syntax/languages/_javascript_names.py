@@ -46,6 +46,13 @@ def _binding(leaf: Node) -> Binding | None:
     return _assigned(leaf, parent)
 
 
+def _may_bind(data: bytes, start: int, end: int) -> bool:
+    before = data[max(start - 40, 0) : start]
+    if data[end : end + 1] == b"(":
+        return before.rstrip(b" *\t\r\n").endswith((b"function", b"/"))
+    return data[end : end + 1] != b"." and (not before.endswith(b".") or before.endswith(b"..."))
+
+
 def _is_target(node: Node, parent: Node) -> bool:
     if parent.kind == DESTRUCTURED:
         return node is parent.operands[-1]
@@ -180,6 +187,7 @@ def _with_binding(handler: Node) -> Iterator[Node]:
 NAMES = Names(
     binding=_binding,
     scopes=lambda node: (a for a in node.ancestors() if a.kind in _SCOPES or a.parent is None),
+    may_bind=_may_bind,
     loads=_loads,
 )
 READINGS = {

@@ -60,6 +60,13 @@ def _binding(leaf: Node) -> Binding | None:
     return Binding(leaf.value, next(_scopes(leaf)), value=None if value is leaf else value)
 
 
+def _may_bind(data: bytes, start: int, end: int) -> bool:
+    if data[end : end + 1] not in (b".", b"(", b"["):
+        return data[start - 1 : start] != b"."
+    before = data[data.rfind(b"\n", 0, start) + 1 : start]
+    return b"import" in before or before.rstrip().endswith((b"def", b"class"))
+
+
 def _imported(leaf: Node, parent: Node) -> Binding | None:
     statement = parent if parent.kind == t.IMPORT else parent.parent
     if statement is None or leaf is not parent.children[-1]:
@@ -91,5 +98,10 @@ def _formats(call: Node) -> bool:
 
 
 NAMES = Names(
-    _binding, _scopes, wildcards=_wildcards, wildcard_mark=rb"import[\s\\]*\*", formats=_formats
+    _binding,
+    _scopes,
+    may_bind=_may_bind,
+    wildcards=_wildcards,
+    wildcard_mark=rb"import[\s\\]*\*",
+    formats=_formats,
 )

@@ -112,6 +112,13 @@ def _binding(leaf: Node) -> Binding | None:
     return Binding(leaf.value, None) if written else None
 
 
+def _may_bind(data: bytes, start: int, end: int) -> bool:
+    if data[end : end + 1] == b"(":
+        return data.endswith(b"func ", 0, start)
+    # In an import's path, a dot may follow the package's name: `yaml.v3`.
+    return data[end : end + 1] != b"." or data[start - 1 : start] in b'/"-'
+
+
 def _value(name: Node, declaration: Node) -> Node | None:
     if len(declaration.operands) != 2:
         return None
@@ -225,6 +232,7 @@ GO = Language(
     names=Names(
         _binding,
         lambda node: (a for a in node.ancestors() if a.kind in _SCOPES or a.parent is None),
+        may_bind=_may_bind,
         wildcards=_wildcards,
         wildcard_mark=rb'\.[ \t]*["`](?=[\w./~-]+["`])',
         formats=_formats,
