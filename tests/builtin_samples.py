@@ -27,6 +27,9 @@ interface Result { rowCount: number }
 )
 
 SWALLOWED = [
+    *each("static/jquery.min.js", "try { f() } catch {}"),
+    *each("src/generated/client.ts", "try { f() } catch {}"),
+    *each("vendor/a.go", "func f() { if err != nil {} }", GO),
     *each(
         "a.ts",
         """
@@ -131,6 +134,7 @@ try { g() } catch (expected: IOException) {}
 ]
 
 MESSAGES = [
+    *each("static/jquery.min.js", "throw new Error(`no ${id}`)"),
     *each(
         "a.ts",
         """
@@ -145,6 +149,8 @@ class A extends Error { constructor(id) { super(«`no ${id}`») } }
 const most = 5; throw new Error(`over ${most}`)
 throw new Error("over " + LIMIT + " rows")
 throw new Error(message)
+throw new TypeError(`not text but ${typeof a}`)
+throw new TypeError(«`${a} is ${typeof a}`»)
 throw new Error(a ? "one" : "two")
 throw new AppError("no", `${id}`)
 const url = new URL(`/a/${id}`)
@@ -162,6 +168,9 @@ future.set_exception(ValueError(«f"no {a}"»))
 raise E("over %d and %d" % (1, LIMIT))
 raise E("over {}".format(3))
 raise E(a % 2)
+raise TypeError("not text but %s" % type(a).__name__)
+raise TypeError(«f"{a} is no {self.__class__.__name__}"»)
+from click import UsageError¶  raise UsageError(f"no {a}")
 raise E("no %s", a)
 raise SystemExit(f"no {a}")
 error = ValueError(«f"no {a}"»)¶  error.code = 1¶  raise error
@@ -193,6 +202,9 @@ await new Promise((r) => setTimeout(r, 0))
 new Promise((resolve, reject) => { on("a", resolve); setTimeout(reject, 50) })
 cy.wait("@items"); cy.wait(["@a", "@b"]); cy.wait(alias); cy.wait(items)
 await wait(params)
+load.mockImplementation(async () => { await sleep(50) })
+const load = vi.fn(async () => { await sleep(50) }); await «sleep(50)»
+await page.route("/a", async (route) => { await sleep(50) })
 import { setTimeout } from "node:timers/promises"; await «setTimeout(50)»
 import * as timers from "timers/promises"; await «timers.setTimeout(50)»
 await new Promise<void>((resolve) => «window.setTimeout(resolve, 50)»)
@@ -214,6 +226,8 @@ monkeypatch.setattr(time, "sleep", fake)¶  time.sleep(1)
 with mock.patch("time.sleep"):¶    time.sleep(1)
 pass¶@patch("time.sleep")¶def test_b(m):¶  time.sleep(1)
 time.sleep(0.0)
+def slow(): time.sleep(1)¶  load = Mock(side_effect=slow)¶  «time.sleep(1)»
+def settle(): «time.sleep(1)»¶  settle()
 for _ in range(9):¶    try:¶      return connect()¶    except OSError:¶      time.sleep(1)
 """,
         PYTHON_TEST,
@@ -225,6 +239,8 @@ for _ in range(9):¶    try:¶      return connect()¶    except OSError:¶     
 for _, c := range cases { «time.Sleep(c.d)» }
 for i := 0; i < 3; i++ { «time.Sleep(d)» }
 for !ready() { time.Sleep(d) }
+serve(func(w http.ResponseWriter, r *http.Request) { time.Sleep(d) }); «time.Sleep(d)»
+}¶func (s *slow) Read(b []byte) (int, error) { time.Sleep(d)
 for i := 0; i < 9 && !ready(); i++ { time.Sleep(d) }
 select { case <-done: case <-time.After(d): t.Fatal("late") }
 select { case now := <-time.After(d): use(now) }
@@ -246,6 +262,7 @@ for (int i = 0; i < 9; i++) { if (ready()) break; Thread.sleep(5); }
 for (int i = 0; i < 9 && !ready(); i++) { Thread.sleep(5); }
 do { Thread.sleep(5); } while (!ready());
 Thread.sleep(0L);
+when(a.load()).thenAnswer(call -> { Thread.sleep(5); return 1; });
 «java.lang.Thread.sleep(Duration.ofSeconds(1))»;
 """,
         JAVA,
@@ -257,6 +274,7 @@ runBlocking { «delay(5)» }
 runTest { «Thread.sleep(5)» }
 repeat(3) { «Thread.sleep(5)» }
 runTest { delay(5) }
+every { a.load() } answers { Thread.sleep(5) }
 runBlocking(IO) { launch { «kotlinx.coroutines.delay(5)» } }
 repeat(9) { if (ready()) return@repeat; Thread.sleep(5) }
 while (!ready()) { Thread.sleep(5) }
@@ -400,6 +418,7 @@ import { test as check } from "vitest"; «check("a"», () => {})
 it("a", async () => { await expect.poll(f).toBe(1) })
 it("a", fakeAsync(() => { expect(a).toBe(1) }))
 const a = function () { b() }¶function b() { assert(1) }¶it("a", () => a())
+it("a", async () => { await execFileAsync("node", ["a.js"]) })
 it("does not throw", () => { f() })
 const same = (a) => expect(a).toBe(1); it("a", () => { all.forEach(same) })
 class Page {¶  shows() { expect(a).toBe(1) }¶}¶it("a", () => { page.shows() })
@@ -423,6 +442,7 @@ def «test_a»():¶  print("assert a")¶def same():¶  assert a
 def one(): two()¶def two(): assert a¶def test_a(): one()
 from pytest import raises as fails¶def test_a():¶  with fails(KeyError): f()
 def test_a(): mock.assert_called_once()
+def test_a(): client.get("/").raise_for_status()
 def test_a():¶  def test_inner(): pass¶  assert test_inner
 @pytest.mark.skip¶def test_a(): pass
 class Client:¶  def test_connection(self): pass

@@ -21,10 +21,12 @@ _JAVASCRIPT_CHECKS = (
     r"^(screen\.|within\.)?(get|find)(All)?By[A-Z]|^cy\b.*\.(contains|and)$|\.should\b"
     r"|^t\.(?!log|diagnostic|mock|after|before|teardown|timeout|end|context)|^done\.|\.skip$"
     r"|(^|\.)(fail|attest|waitFor(URL|Selector|Function)|until[A-Z]\w*)$"
+    r"|(^|\.)exec(File)?(Sync|Async)$"
 )
 _PYTHON_CHECKS = (
     r"(^|\.)(raises|warns|deprecated_call|fail|xfail|skip|skipTest|fail(If|Unless)\w*)$"
     r"|^(self|cls)\._*check|^super\.|\.(fnmatch|re_match)_lines$|^benchmark\b|^check\."
+    r"|(^|\.)(check_call|check_output|check_returncode|raise_for_status)$"
 )
 # What `unittest.TestCase` gives a test, besides assertions.
 _INHERITED = r"subTest|add\w*Cleanup|enterContext|setUp|tearDown|(modify_)?settings|patch\w*"
