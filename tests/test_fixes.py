@@ -60,6 +60,33 @@ def with_rule(project, pattern, template, language=PY, name="r", **keys):
             "try { a() } catch (e) { return [] } finally { b() }",
             "try { a() } catch (e) { report(e); return [] } finally { b() }",
         ),
+        (TS, "a(); b();", "c();", "x = a(); b();", None),
+        (TS, "if (DEBUG) { ... }", "", "if (DEBUG) { a() } else { b() }", None),
+        (TS, "Math.pow($A, $B)", "$A ** $B", "x = Math.pow(-a, 2)", "x = (-a) ** 2"),
+        (TS, "$A || $B", "$A ?? $B", "x = a && b || c", "x = (a && b) ?? c"),
+        (TS, "wrap($X)", "$X", "f(() => wrap({a: 1}))", "f(() => ({a: 1}))"),
+        (TS, "make($X)", "new $X()", "x = make(a())", "x = new (a())()"),
+        (TS, "each($A, $F)", "$A.forEach($F)", "g()\neach([1], f)", None),
+        (TS, "each($A, $F)", "$A.forEach($F)", "g();\neach([1], f)", "g();\n[1].forEach(f)"),
+        (TS, "log(...)", "", "a = b\nlog(1);\n[1].map(f)", None),
+        (TS, "$X.warn(...)", "$X.warning(...)", "const w = log.warn; (log => w(1))(2)", None),
+        ("javascript", "<b>...</b>", "<i>...</i>", "x = <b c='d'>t</b>", "x = <i c='d'>t</i>"),
+        (PY, "import pdb", "", "import os, pdb", None),
+        (PY, "from a import b", "from c import b", "from a import b, d", None),
+        (PY, "import imp", "import importlib", "from imp import y", None),
+        (PY, "f(..., a=$X, ...)", "g($X, ...)", "f(1, a=2, y=3)", None),
+        (PY, "f($A, $B)", "g($B, $A)", "f(*a, b)", None),
+        (PY, "if $C: a()", "b($C)", "if z: y()\nelif c: a()", None),
+        (PY, "os.system($X)", "os.popen(os.fspath($X))", "import os as o\no.system(a)", None),
+        (PY, "wrap($X)", "$X", "d = wrap('a'\n'b')", "d = ('a'\n'b')"),
+        (PY, 'f("$X")', 'g("$X!")', "f(r'\\n')", None),
+        (
+            PY,
+            "except:\n  pass",
+            "except:\n  log()\n  raise",
+            "try: a\nexcept:\n\tpass",
+            "try: a\nexcept:\n\tlog()\n\traise",
+        ),
         (PY, "double($X)", "$X * 2", "y = double(a + b)", "y = (a + b) * 2"),
         (PY, "double($X)", "$X * 2", "y = double(a.b) + 1", "y = a.b * 2 + 1"),
         (PY, "inc($X)", "$X + 1", "y = inc(a) * 3", "y = (a + 1) * 3"),
@@ -139,6 +166,9 @@ def test_the_fix_gives_this_code_or_no_edit(language, pattern, template, before,
         (PY, "from a import g", "from a import g\nf()\n", "from a import g\ng()\n"),
         (PY, "from a import g", "f()", "from a import g\n\ng()"),
         (PY, "from a import g", "def h(g): f()\n", None),
+        (PY, "from a import g", "if TYPE_CHECKING:\n    from a import g\nf()\n", None),
+        (TS, "import { g } from 'a'", "import type { g } from 'a'\nf()", None),
+        (TS, "import g from 'a'", "// @ts-nocheck\nf()", "// @ts-nocheck\nimport g from 'a'\ng()"),
         (
             TS,
             "import { g } from 'a'",
@@ -212,7 +242,6 @@ def test_fixes_repeat_until_they_settle_and_leave_suppressed_code(project):
     [
         ({"one": ("a()", "b()"), "two": ("b()", "a()")}, "undone"),
         ({"one": ("a()", "f(a())")}, "never settle"),
-        ({"one": ("a()", "")}, "break the parse"),
         ({"one": ("a()", "import os")}, "break the parse"),
     ],
 )
@@ -220,13 +249,26 @@ def test_a_harmful_fix_is_reported_and_only_the_others_are_written(project, rule
     for name, (pattern, template) in {**rules, "fine": ("old", "new")}.items():
         with_rule(project, pattern, template, name=name)
     code = (
-        "if old:\n    x = 1\nelse:\n    a()\n    # why\n    a()\n"
+        "if old:\n    x = 1\nelse:\n    a()\n"
         if rules["one"][1] != "import os"
         else "old = [a()]\n"
     )
     done = project.write({"x.py": code}).run("check", "--fix")
     assert (done.returncode, project.read("x.py")) == (1, code.replace("old", "new"))
     assert cause in done.stderr
+
+
+def test_one_place_that_cannot_be_fixed_leaves_the_others_fixed(project):
+    with_rule(project, "f($A, ...)", "g(..., $A)")
+    done = project.write({"x.py": "f(1, 2)\nf(1, k=3)\nf(3, 4)\n"}).run("check", "--fix")
+    assert project.read("x.py") == "g(2, 1)\nf(1, k=3)\ng(4, 3)\n"
+    assert (done.returncode, "line 2 would break the parse" in done.stderr) == (1, True)
+
+
+def test_deleting_statements_leaves_no_empty_body(project):
+    with_rule(project, "a()", "").write({"x.py": "if c:\n    a()\n    # why\n    a()\n"})
+    assert project.run("check", "--fix").returncode == 1
+    assert project.read("x.py") == "if c:\n    # why\n    a()\n"
 
 
 def test_a_file_that_changed_since_it_was_read_is_left(project):

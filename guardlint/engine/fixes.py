@@ -23,12 +23,12 @@ class Settled(NamedTuple):
 
 
 def settle(source: Source, check: Callable[[bytes], Outcome], unsafe: bool = False) -> Settled:
-    """Fix, check and fix again. Lessons whose fixes break the parse or never end are left out."""
+    """Fix, check and fix again. Lessons whose fixes never end are left out."""
     refused: dict[str, str] = {}
     while True:
-        data, applied, culprits = _passes(source, check, unsafe, refused)
+        result, culprits = _passes(source, check, unsafe, refused)
         if not culprits:
-            return Settled(data, applied, tuple(dict.fromkeys(refused.values())))
+            return result._replace(refusals=(*dict.fromkeys(refused.values()), *result.refusals))
         refused.update(culprits)
 
 
@@ -59,31 +59,44 @@ def compatible(findings: Iterable[Finding]) -> list[Finding]:
 
 def _passes(
     source: Source, check: Callable[[bytes], Outcome], unsafe: bool, refused: dict[str, str]
-) -> tuple[bytes, int, dict[str, str]]:
-    """Return the settled content and the number of fixes, or else the lessons at fault."""
+) -> tuple[Settled, dict[str, str]]:
+    """Return the settled content, or else the lessons at fault."""
     data, applied = source.data, 0
     history: dict[bytes, int] = {}
     rounds: list[set[str]] = []
     while True:
         fixable = (f for f in check(data).findings if f.fix and (unsafe or f.fix.safe))
-        chosen = compatible(finding for finding in fixable if finding.lesson not in refused)
+        wanted = compatible(finding for finding in fixable if finding.lesson not in refused)
+        chosen = _harmless(source, data, [], wanted, _faults(source, data)) if wanted else []
         if not chosen:
-            return data, applied, {}
+            refusals = (
+                f"the fix of `{finding.lesson}` on line {finding.line} would break the parse, "
+                "so it was not applied. Make that change by hand."
+                for finding in wanted
+            )
+            return Settled(data, applied, tuple(refusals)), {}
         history[data] = len(rounds)
         rounds.append({finding.lesson for finding in chosen})
-        fixed = _applied(data, chosen)
-        if _faults(source, fixed) > (before := _faults(source, data)):
-            alone = {name: [f for f in chosen if f.lesson == name] for name in rounds[-1]}
-            breaking = {
-                n for n, own in alone.items() if _faults(source, _applied(data, own)) > before
-            }
-            return data, 0, _blame(breaking or rounds[-1], "would break the parse")
-        if fixed in history:
-            circle = set().union(*rounds[history[fixed] :])
-            return data, 0, _blame(circle, "would be undone again and again")
-        if len(rounds) >= _MOST_PASSES or len(fixed) > 20 * len(source.data) + 10_000:
-            return data, 0, _blame(set().union(*rounds[-3:]), "would never settle")
-        data, applied = fixed, applied + len(chosen)
+        data, applied = _applied(data, chosen), applied + len(chosen)
+        if data in history:
+            circle = set().union(*rounds[history[data] :])
+            return Settled(data), _blame(circle, "would be undone again and again")
+        if len(rounds) >= _MOST_PASSES or len(data) > 20 * len(source.data) + 10_000:
+            return Settled(data), _blame(set().union(*rounds[-3:]), "would never settle")
+
+
+def _harmless(
+    source: Source, data: bytes, kept: list[Finding], more: list[Finding], faults: int
+) -> list[Finding]:
+    """Add to `kept` those of `more` that leave the parse no worse, halving to find the others."""
+    if _faults(source, _applied(data, kept + more)) <= faults:
+        return kept + more
+    if len(more) == 1:
+        return kept
+    half = len(more) // 2
+    return _harmless(
+        source, data, _harmless(source, data, kept, more[:half], faults), more[half:], faults
+    )
 
 
 def _applied(data: bytes, findings: Sequence[Finding]) -> bytes:
@@ -91,16 +104,11 @@ def _applied(data: bytes, findings: Sequence[Finding]) -> bytes:
 
 
 def _faults(source: Source, data: bytes) -> int:
-    root = Source(source.path, data, source.language).root
-    if hasattr(root.raw, "has_error"):
-        return len(errors(root.raw)) + sum(map(_is_hollow, root.walk()))
-    return sum(node.kind == t.ERROR for node in root.walk())
-
-
-def _is_hollow(node: t.Node) -> bool:
-    """A grammar may take a body with neither braces nor a statement, which no language does."""
-    body = node.kind == t.BLOCK and node.parent is not None and node.raw is not None
-    return body and not node.children and not node.text.startswith("{")
+    fixed = Source(source.path, data, source.language)
+    further = source.language.faults(fixed) if source.language else 0
+    if hasattr(fixed.root.raw, "has_error"):
+        return further + len(errors(fixed.root.raw))
+    return further + sum(node.kind == t.ERROR for node in fixed.root.walk())
 
 
 def _blame(lessons: set[str], fault: str) -> dict[str, str]:

@@ -23,6 +23,8 @@ def import_changes(imports: Sequence[str], place: Node) -> list[Change] | None:
         for binding, found in zip(wanted, present, strict=True):
             if any(not set(other.paths[:1]) & set(binding.paths) for other in found):
                 return None
+            if found and not _is_usable(binding.name, found[0].scope, place):
+                return None
         if (not wanted and statement.encode() not in source.data) or not all(present):
             missing.append(_without_present(statement, wanted, present))
     if not missing:
@@ -44,6 +46,19 @@ def _meaning(name: str, place: Node) -> list[Binding]:
     return bindings(probe)
 
 
+def _is_usable(name: str, scope: Node | None, place: Node) -> bool:
+    """An import that is only for types, under an `if`, or further down, is not there at run time."""
+    source = place.source
+    leaves = map(source.root.at, source.places(name.encode(), scope.start if scope else 0))
+    statement = next(filter(None, (leaf.enclosing(t.IMPORT) for leaf in leaves)), None)
+    if statement is None:
+        return True  # a `require`
+    for_types = any(n.kind == t.TOKEN and n.value == "type" for n in statement.walk())
+    block = statement.enclosing(t.BLOCK)
+    earlier = statement.end <= place.start or place.enclosing(t.FUNCTION) is not None
+    return earlier and not for_types and block in place.ancestors()
+
+
 def _without_present(statement: str, wanted: list[Binding], present: list[list[Binding]]) -> str:
     """Take out of `import { a, b }` the names that the file has, since a second one is an error."""
     for binding, found in zip(wanted, present, strict=True):
@@ -62,7 +77,9 @@ def _after_imports(statements: list[str], source: Source) -> Change:
             break
         last = node
     if last is None:
-        at = source.line_starts[1] if source.data.startswith(b"#!") else 0
+        # A shebang, and comments that direct the compiler, work only at the top.
+        directives = re.match(rb"(?:(?:#!|///|// ?@).*\n)*", source.data)
+        at = directives.end() if directives else 0
         return Change(at, at, "".join(f"{statement}\n" for statement in statements))
     line = source.line(last.start + len(source.data[last.start : last.end].rstrip()) - 1)
     at = source.line_span(line)[1]

@@ -16,7 +16,8 @@ UNUSED = "unused-suppression"
 
 # The directive opens the comment, or follows another tool's: a mention in a sentence is none.
 _DIRECTIVE = (
-    r"(?im)(?:\A[\s/*#<!-]*|^[\s*]*|\s(?:#|//)\s*)"
+    r"(?im)(?:\A[\s/*#<!-]*|^[\s*]*"
+    r"|\A\W*(?:noqa|nosec|nolint|pragma|eslint-|@ts-|(?:type|pylint|pyright|fmt):).*\s(?:#|//)\s*)"
     r"(guardlint[ \t]*:[ \t]*ignore\b[ \t]*(?:\[([^\]\n]*)\])?([^\r\n]*))"
 )
 

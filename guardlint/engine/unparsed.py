@@ -15,6 +15,9 @@ from guardlint.syntax.language import Span
 from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
+# Around an error the parser may put a word under nodes that the code does not have.
+_SLACK = 2
+
 
 def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
     """Yield the spans of the query's words, and their aliases, that the parser could not place."""
@@ -43,7 +46,7 @@ def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
         leaf = source.root.at(start)
         # A stretch with nothing parsed in it is reported once.
         place = leaf if leaf.kind == t.ERROR and leaf.raw is None else source.line(start)
-        if place not in places and not source.in_comment(start) and _damaged(leaf, depth):
+        if place not in places and not source.in_comment(start) and _damaged(leaf, depth + _SLACK):
             places.add(place)
             yield start, min(end, source.line_span(source.line(start))[1])
 

@@ -59,6 +59,8 @@ def read_lesson(text: str, path: str, languages: Languages, coded: Collection[st
     for section, end in zip(sections, [*(s.start for s in sections[1:]), len(lines)], strict=True):
         kind = _kind(section, path) if section is not sections[0] else ""
         prose = "\n".join(lines[section.body : end]).strip()
+        if kind in ("", "fix"):
+            _refuse_stray_rule(section, path)
         if kind == "fix":
             instructions.append(prose)
         elif kind == "rule":
@@ -69,7 +71,6 @@ def read_lesson(text: str, path: str, languages: Languages, coded: Collection[st
         elif kind:
             examples += [_example(kind, fence, lesson) for fence in section.fences]
         else:
-            _refuse_stray_rule(section, path)
             heading = lines[section.start : section.body] if section is not sections[0] else []
             story.append("\n".join([*heading, prose]))
     instruction = "\n\n".join(filter(None, instructions))

@@ -32,6 +32,19 @@ _HOLES = (
     rf"(?<![\w$]){CAPTURE}|<\.\.\.(?=\s)|(?<=\s)\.\.\.>"
     r"|(?<![\w)\]])\.\.\.(?![\w(\[{$])|(?<=[\"'`])\.\.\.(?=\$?\{)"
 )
+# Other tools' spellings, which could parse here and would then match nothing.
+_FOREIGN = (
+    (
+        r"""(["'])=~/.*/\w?\1""",
+        '`"=~/regex/"` is not supported. Write `"$X"`, and test $X under `where`.',
+    ),
+    (r"\$\$\$", "write `...` or `$...ARGS` for any number of parts, not `$$$`."),
+    (r"[(,]\s*\$[A-Z]\w*[a-z]\w*\s*[,)]", "a hole's name is all in capitals, as in `$NAME`."),
+    (
+        rf"(?<![\w>] )(?<![\w>])\({CAPTURE}\s*:[^()]*\)\.",
+        "a hole cannot have a type. Test it under `where`.",
+    ),
+)
 _MARK = "guardlint_hole_"
 _MOST_CHARACTERS = 10_000
 _MOST_SPELLINGS = 400
@@ -102,11 +115,14 @@ def parse_pattern(text: str, language: Language) -> Parsed:
         raise GuardlintError(f"{language.name} has no code patterns. Use `text` instead.")
     if not text or len(text) > _MOST_CHARACTERS:
         raise GuardlintError(f"a pattern must have between 1 and {_MOST_CHARACTERS} characters.")
-    if re.search(r"""(["'])=~/.*/\w?\1""", text):
-        raise GuardlintError(
-            '`"=~/regex/"` is not supported. Write `"$X"`, and test $X under `where`.'
-        )
-    pieces = re.split(f"({language.holes or _HOLES})", language.prepare(text))
+    for spelling, cause in _FOREIGN if not language.wordwise else ():
+        if re.search(spelling, text):
+            raise GuardlintError(cause)
+    # With no `<...` before it, the `>` of `...>` closes a tag.
+    code = language.prepare(
+        text if re.search(r"<\.\.\.\s", text) else re.sub(r"(?<=\s)\.\.\.>", "... >", text)
+    )
+    pieces = re.split(f"({language.holes or _HOLES})", code)
     contexts = [
         each for each in language.contexts if not (each.unless and re.match(each.unless, text))
     ]
@@ -115,9 +131,7 @@ def parse_pattern(text: str, language: Language) -> Parsed:
             if parsed := _parse(pieces, fillers, context, language):
                 return parsed
     hint = "Write whole code, with `$NAME` for one part and `...` for any number."
-    if re.search(r"\$\$\$", text):
-        hint = "Write `...` or `$...ARGS` for any number of parts, not `$$$`."
-    elif re.search(r"\$[a-z]", text):
+    if re.search(r"\$[a-z]", text):
         hint = "A hole's name is in capitals, as in `$NAME`."
     raise GuardlintError(f"the pattern `{text}` does not parse as {language.name}.\n{hint}")
 

@@ -10,35 +10,25 @@ import re
 from collections.abc import Iterator, Sequence
 
 from guardlint.patterns.compile import CAPTURE, Parsed, parse_pattern
-from guardlint.patterns.match import CONTENT, SEQUENCE, Captures, Match, Matcher, sequence
-from guardlint.patterns.pattern import DEEP, ELLIPSIS, HOLE, RUN, STRING_HOLE, Pattern
+from guardlint.patterns.match import CONTENT, SEQUENCE, Captures, Match, sequence
+from guardlint.patterns.pattern import ELLIPSIS, HOLE, RUN, Pattern
 from guardlint.patterns.placing import (
     COMMA_LISTS,
     Change,
     Inexpressible,
     deletion,
     fitted,
+    indentation,
+    refuse_joining,
     reindented,
 )
+from guardlint.patterns.trace import Trace, has_unwritten
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import find_all
 from guardlint.syntax.tree import OPTIONAL, Node, Reading
 
 # Code that is never pulled apart by the operators around it.
-_TIGHT = frozenset(
-    {
-        *t.LITERALS,
-        t.NAME,
-        t.LABEL,
-        t.MEMBER,
-        t.INDEX,
-        t.CALL,
-        t.GROUP,
-        t.TEMPLATE,
-        SEQUENCE,
-        CONTENT,
-    }
-)
+_TIGHT = frozenset({*t.LITERALS, t.NAME, t.LABEL, t.MEMBER, t.INDEX, t.CALL, t.GROUP, t.TEMPLATE})
 _TEMPLATES: dict[tuple[str, str], Parsed] = {}
 
 
@@ -46,15 +36,20 @@ def rewrite(pattern: Pattern, template: str, match: Match, imported: bool) -> li
     """Return the changes that turn a match into the template. `imported`: it brings its imports."""
     source = match.node.source
     assert source.language is not None
-    if not template.strip():
-        return deletion(match)
     key = source.language.name, template
-    if key not in _TEMPLATES:
-        _TEMPLATES[key] = parse_pattern(template, source.language)
     try:
-        return list(_Rewriter(pattern, _TEMPLATES[key], match, imported).changes())
+        trace = Trace(pattern, match)
+        if not template.strip():
+            trace.refuse_loss(pattern)
+            changes = [deletion(match)]
+        else:
+            if key not in _TEMPLATES:
+                _TEMPLATES[key] = parse_pattern(template, source.language)
+            changes = list(_Rewriter(trace, _TEMPLATES[key], match, imported).changes())
+        refuse_joining(match.node.statement(), changes)
     except Inexpressible:
         return None
+    return changes
 
 
 def substituted(template: str, captures: Captures) -> str:
@@ -63,50 +58,26 @@ def substituted(template: str, captures: Captures) -> str:
     )
 
 
-class _Tracer(Matcher):
-    """Also records, under each pattern node's id, the code that it matched."""
-
-    def spelt(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
-        for found in super().spelt(pattern, node, captures):
-            yield {f"read {id(pattern)}": node, **found}
-
-    def node(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
-        for found in super().node(pattern, node, captures):
-            yield {**found, f"at {id(pattern)}": node}
-
-    def within(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
-        for found in super().within(pattern, node, captures):
-            yield {**found, f"at {id(pattern)}": node}
-
-    def skip(
-        self, pattern: Pattern, nodes: Sequence[Node], parent: Node, captures: Captures
-    ) -> Iterator[Captures]:
-        for found in super().skip(pattern, nodes, parent, captures):
-            yield {**found, f"at {id(pattern)}": sequence(nodes, parent)}
-
-
 class _Rewriter:
-    def __init__(self, pattern: Pattern, template: Parsed, match: Match, imported: bool) -> None:
-        self.pattern, self.template, self.match, self.imported = pattern, template, match, imported
+    def __init__(self, trace: Trace, template: Parsed, match: Match, imported: bool) -> None:
+        self.trace, self.pattern, self.template, self.match = trace, trace.pattern, template, match
+        self.code = trace.code
         self.source = match.node.source
         self.wordwise = bool(self.source.language and self.source.language.wordwise)
-        if pattern.kind == RUN:
-            runs = _Tracer().run(pattern, match.node, match.captures)
-            traces: Iterator[Captures] = (run.captures for run in runs if run.end == match.end)
-        else:
-            traces = _Tracer().within(pattern, match.node, match.captures)
-        self.trace = next(traces)
+        self.hidden = set() if imported else trace.hidden_names()
         # The template's first `...` stands for the pattern's first, and so on.
-        dots = (part for part in pattern.walk() if part.kind == ELLIPSIS and not part.value)
+        dots = (part for part in self.pattern.walk() if part.kind == ELLIPSIS and not part.value)
         self.values = {
-            hole: self.code(next(dots)) if hole.text == "..." else self.trace.get(hole.text)
+            hole: self.code(next(dots)) if hole.text == "..." else trace.captures.get(hole.text)
             for hole in template.code_holes()
         }
-
-    def code(self, pattern: Pattern) -> Node:
-        if (node := self.trace.get(f"at {id(pattern)}")) is None:
+        # Code that a name stands for may mean something else where the name is used.
+        own = self.pattern.captures()
+        taken = (value for hole, value in self.values.items() if value and hole.text in own)
+        if any(v.start < v.end and not match.start <= v.start < match.end for v in taken):
             raise Inexpressible
-        return node
+        # With fewer of them in the template, it is not known which was meant.
+        self.unpaired = [part for part in dots if any(hole.text == "..." for hole in self.values)]
 
     def changes(self) -> Iterator[Change]:
         nodes = self.template.nodes
@@ -130,8 +101,14 @@ class _Rewriter:
         if wanted[:2] == pattern[:2] and wanted.children == pattern.children:
             return
         code = self.code(pattern)
-        spelt = self.trace.get(f"read {id(pattern)}") is code.bare() or pattern.kind == code.kind
+        spelt = self.trace.is_spelt(pattern) or pattern.kind == code.kind != t.IMPORT
         spelt = spelt and not (self.wordwise and pattern.value != code.value)
+        # Names that the pattern does not list must not move to another module with those it does.
+        lists_names = pattern.kind == t.IMPORT and any(part.role for part in pattern.children)
+        if pattern.kind == t.IMPORT and not spelt:
+            raise Inexpressible
+        if lists_names and has_unwritten(pattern, code) and _module(pattern) != _module(wanted):
+            raise Inexpressible
         if spelt and wanted.kind == pattern.kind == new.kind and pattern.children:
             old, now = list(pattern.children), list(zip(wanted.children, new.children, strict=True))
             same = wanted.value == pattern.value
@@ -169,9 +146,10 @@ class _Rewriter:
 
     def header(self, pattern: Pattern, new: Node, code: Node) -> Change:
         """Replace what stands before a body that stays."""
-        self.keep_meaning(pattern._replace(children=pattern.children[:-1]), [new])
+        for part in pattern.children[:-1]:
+            self.trace.refuse_loss(part)
         body = self.code(pattern.children[-1])
-        if _unwritten(pattern, code):
+        if has_unwritten(pattern, code):
             raise Inexpressible
         end = body.start
         while self.source.data[end - 1 : end].isspace() or self.source.in_comment(end - 1):
@@ -188,6 +166,8 @@ class _Rewriter:
         kept = [part for part, _ in now]
         items = code.children
         if kept[: len(old)] == old and items:
+            if items[-1].text.endswith("..."):
+                raise Inexpressible  # nothing may follow Go's spread
             added = self.filled(now[len(old)][1].start, now[-1][1].end, code)
             if code.start == items[0].start:  # a generator that shares the call's parentheses
                 return [
@@ -221,74 +201,57 @@ class _Rewriter:
             self.keep_words(patterns[0], first, low, high)
         used = [v for hole, v in self.values.items() if low <= hole.start < high and v is not None]
         for pattern in patterns:
-            self.keep_meaning(pattern, nodes)
+            self.trace.refuse_loss(pattern)
+        lost = (
+            part
+            for each in patterns
+            for part in each.walk()
+            if any(part is p for p in self.unpaired)
+        )
+        # An `elif` is an `if` to a pattern, but nothing else can stand in its place.
+        is_elif = first.kind == "if" and first.raw is None
+        if is_elif or any(self.code(part).children for part in lost):
+            raise Inexpressible
         self.keep_comments(start, end, used)
         text = self.filled(low, high, first)
         if self.source.data[end - 1 : end] == b";" and not text.endswith((";", "}")):
             text += ";"
         if _is_shorthand(first):
             text = f"{first.text}: {text}" if first.kind == t.NAME else f"{text}: {first.text}"
-        elif len(nodes) == 1 and first.parent and not self.is_tight(nodes[0]):
+        elif len(nodes) == 1 and first.parent and not self.is_tight(nodes[0], text):
             text = fitted(text, first.parent, start, end)
         yield Change(start, end, text)
 
-    def is_tight(self, node: Node) -> bool:
-        value = next(
-            (v for hole, v in self.values.items() if hole[1:] == (node.start, node.end)), None
-        )
-        return (value or node).kind in _TIGHT
-
-    def keep_meaning(self, pattern: Pattern, nodes: Sequence[Node]) -> None:
-        """Refuse to replace code that says more than the pattern, or that is not what it seems."""
-        names = {n.value for node in nodes for n in node.walk() if n.kind == t.NAME}
-        for part in pattern.walk():
-            code, read = (self.trace.get(f"{how} {id(part)}") for how in ("at", "read"))
-            if part.kind in (HOLE, ELLIPSIS, STRING_HOLE) or code is None or read is None:
-                continue
-            code = code if code.kind == part.kind else code.bare()
-            if part.kind == DEEP or (part.kind == t.STATEMENT and code.kind != t.STATEMENT):
-                raise Inexpressible
-            if read is not code and code.kind not in (t.NAME, t.INDEX, t.BINARY):
-                raise Inexpressible
-            # Behind an alias, the pattern's own name for a module may not be in scope.
-            hidden = code.kind == t.NAME and read is not code and not self.imported
-            if hidden and names & {p.value for p in part.walk() if p.kind == t.NAME}:
-                raise Inexpressible
-            if _unwritten(part, code):
-                raise Inexpressible
+    def is_tight(self, node: Node, text: str) -> bool:
+        span = node.start, node.end
+        value = next((value for hole, value in self.values.items() if hole[1:] == span), None)
+        return (value or node).kind in (*_TIGHT, SEQUENCE, CONTENT) and "\n" not in text
 
     def keep_words(self, pattern: Pattern, code: Node, low: int, high: int) -> None:
         """Refuse to cut a cluster of flags, or to lose words that the pattern left unwritten."""
-        inner = code.parent if code.kind == t.SYMBOL and len(code.value) == 1 else code
-        siblings = inner.parent.children if inner and inner.parent else ()
-        if (
-            inner
-            and inner.role
-            and any(inner.start == s.end or inner.end == s.start for s in siblings)
-        ):
+        flag = (
+            code.parent if code.parent and code.kind == t.SYMBOL and len(code.value) == 1 else code
+        )
+        siblings = flag.parent.children if flag.parent and flag.role else ()
+        if any(flag.start == other.end or flag.end == other.start for other in siblings):
             raise Inexpressible
         for part in pattern.walk():
-            if not any(child.kind == ELLIPSIS and not child.role for child in part.children):
-                continue
-            written = [self.code(child) for child in part.children if child.kind != ELLIPSIS]
-            others = [child for child in self.code(part).children if child not in written]
-            if any(child.role.startswith(OPTIONAL) for child in others):
-                # A `...` at the end takes all the rest, flags and redirections too.
-                last = self.code(part.children[-1])
-                holes = [
-                    h for h, v in self.values.items() if low <= h.start < high and v is not None
-                ]
-                holes = [
-                    h
-                    for h in holes
-                    if self.values[h] in (last, self.trace.get(part.children[-1].value))
-                ]
-                mixed = len(part.children) - len(written) > 1 or any(
-                    w.end > others[0].start for w in written
-                )
-                if mixed or not holes or last.kind != SEQUENCE:
-                    raise Inexpressible
-                self.values.update(dict.fromkeys(holes, sequence(others, self.code(part))))
+            if any(child.kind == ELLIPSIS and not child.role for child in part.children):
+                self.give_the_rest(part, low, high)
+
+    def give_the_rest(self, command: Pattern, low: int, high: int) -> None:
+        """A `...` at the end of a command takes all the rest, flags and redirections too."""
+        written = [self.code(child) for child in command.children if child.kind != ELLIPSIS]
+        others = [child for child in self.code(command).children if child not in written]
+        if not any(child.role.startswith(OPTIONAL) for child in others):
+            return
+        last = self.code(command.children[-1])
+        taken = [last, *filter(None, [self.trace.captures.get(command.children[-1].value)])]
+        holes = [hole for hole, v in self.values.items() if low <= hole.start < high and v in taken]
+        mixed = any(word.end > others[0].start for word in written)
+        if mixed or len(command.children) - len(written) > 1 or not holes or last.kind != SEQUENCE:
+            raise Inexpressible
+        self.values.update(dict.fromkeys(holes, sequence(others, self.code(command))))
 
     def keep_comments(self, start: int, end: int, used: Sequence[Node]) -> None:
         for first, last in self.source.comments:
@@ -298,15 +261,19 @@ class _Rewriter:
     def filled(self, start: int, end: int, place: Node) -> str:
         """Return a stretch of the template with the captured code in its holes."""
         template = self.template.nodes[0].source
-        line = self.source.line_span(self.source.line(place.start))
-        indent = re.match(r"[ \t]*", self.source.text(*line))
-        newline = "\n" + (indent[0] if indent else "")
+        names = (node for node in template.root.walk() if node.kind == t.NAME)
+        if any(start <= name.start < end and name.value in self.hidden for name in names):
+            raise Inexpressible
+        margin, newline = (
+            "\n" + indentation(template, start),
+            "\n" + indentation(self.source, place.start),
+        )
         pieces: list[str] = []
         at = start
         for hole in self.template.holes:
             if not start <= hole.start < end:
                 continue
-            before = template.text(at, hole.start).replace("\n", newline)
+            before = template.text(at, hole.start).replace(margin, newline)
             at = min(hole.end, end)
             value = self.values.get(hole)
             text = (
@@ -317,7 +284,7 @@ class _Rewriter:
             elif not text:
                 before = re.sub(r",\s*$", "", before)
             pieces += [before, reindented(text, value, "".join([newline, *pieces, before]))]
-        return "".join([*pieces, template.text(at, end).replace("\n", newline)])
+        return "".join([*pieces, template.text(at, end).replace(margin, newline)])
 
     def text_for(self, value: Node, hole: Node) -> str:
         if value.kind == SEQUENCE:
@@ -331,19 +298,25 @@ class _Rewriter:
             if value.kind != t.LABEL or not value.value.isidentifier():
                 raise Inexpressible
             return value.value
-        if hole.kind == t.STRING and any(q in _code(value) for q in hole.text[-1:]):
-            raise Inexpressible
-        if value.kind in _TIGHT or hole.parent is None or hole.kind == t.STRING:
-            number = value.kind == t.NUMBER and hole.parent and hole.parent.kind == t.MEMBER
-            return f"({_code(value)})" if number else _code(value)
-        return fitted(_code(value), hole.parent, hole.start, hole.end)
+        text = _code(value)
+        if hole.kind == t.STRING:
+            # The content is pasted as it was written, so it must need no escape in either string.
+            if re.search(r"[\\\n]", text) or hole.text[-1:] in text:
+                raise Inexpressible
+            return text
+        if (
+            re.match(r"\*|\.\.\.", text)
+            and value.kind not in (t.UNARY, SEQUENCE)
+            and not self.wordwise
+        ):
+            raise Inexpressible  # a spread is not one value
+        if hole.parent is None or (value.kind in (t.NAME, t.LABEL, t.GROUP, CONTENT)):
+            return text
+        return fitted(text, hole.parent, hole.start, hole.end)
 
 
-def _unwritten(pattern: Pattern, code: Node) -> bool:
-    """Say whether the code has optional parts, such as `async` or `?.`, that the pattern lacks."""
-    written = sum(child.role.startswith(OPTIONAL) for child in pattern.children)
-    own = [c for c in code.children if c.role.startswith(OPTIONAL) and c.start >= code.start]
-    return len(own) > written and not any(child.kind == ELLIPSIS for child in pattern.children)
+def _module(statement: Pattern) -> list[Pattern]:
+    return [part for part in statement.children if not part.role]
 
 
 def _outline(patterns: Sequence[Pattern]) -> list[tuple[str, bool]]:

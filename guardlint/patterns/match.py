@@ -149,6 +149,13 @@ class Matcher:
                 yield from self.within(expression, part, captures)
                 stack.extend(child for child in reversed(part.children) if child.kind != t.BLOCK)
 
+    def header(self, pattern: Pattern, statement: Node, captures: Captures) -> Iterator[Captures]:
+        """After `...`, `open($F);` also stands for all of `with open(f): pass`."""
+        if pattern.kind == t.STATEMENT and _is_compound(statement):
+            for part in statement.bare().children:
+                if part.kind != t.BLOCK and pattern.children[0].kind != HOLE:
+                    yield from self.statement(pattern, part, captures)
+
     def chain(self, start: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
         """`a. ... .b()`: any number of members and calls may follow `a`."""
         while True:
@@ -258,6 +265,8 @@ class Matcher:
             end = statement.end
             # What follows a plain `...` may be nested in a statement that it passes.
             if later and not pattern.value:
+                for found in self.header(later[0], statement, captures):
+                    yield from self.statements(later[1:], rest, found, end, whole, block)
                 rest = _linked(_inner(statement), rest)
 
 

@@ -29,7 +29,7 @@ def targets(project: Project, paths: Sequence[str] = ()) -> list[Target]:
             names.add(path)
         elif below := [name for name in files.names if name.startswith(f"{path}/")]:
             names.update(below)
-        elif not isinstance(files, WorkTree) or not os.path.exists(project.root / path):
+        elif not isinstance(files, WorkTree) or not os.path.lexists(project.root / path):
             raise GuardlintError("there is no such file or folder. Check the path.", path)
         else:
             names.update(files.under(path) if (project.root / path).is_dir() else [path])

@@ -225,6 +225,13 @@ def _is_group(node: Node) -> bool:
     return node.kind == GROUP and len(node.children) == 1
 
 
+def with_prefix(node: Node, children: list[Node]) -> list[Node]:
+    """Tell `++a` from `a++`."""
+    for child in children:
+        child.role = "after" if child.start > node.start else "before"
+    return children
+
+
 def labelled(node: Node) -> Node:
     """Mark an identifier as one that refers to no variable."""
     if node.kind == NAME:

@@ -101,6 +101,8 @@ class Language(NamedTuple):
     folds_case: bool = False
     # An offset inside each node of a kind, for patterns that have no word. None: walk the tree.
     locate: Callable[[Source, str], Iterable[int] | None] = lambda source, kind: None
+    # Counts the errors that the grammar lets pass, so that a fix does not write one.
+    faults: Callable[[Source], int] = lambda source: 0
     # Lets the engine parse only the declarations that hold a rule's words.
     outline: Outline | None = None
     # The languages that this one is embedded in. `fragments` gets such a source and the offsets

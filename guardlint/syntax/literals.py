@@ -30,7 +30,7 @@ def number(text: str) -> str:
     """Return one spelling for each number: `1_000`, `0x3e8` and `1e3` are all `1000`."""
     digits = text.replace("_", "").lower().rstrip("ln")
     try:
-        return str(int(digits, 0))
+        return str(int(digits, 8 if re.fullmatch("0[0-7]+", digits) else 0))
     except ValueError:
         pass
     try:

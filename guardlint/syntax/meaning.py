@@ -122,9 +122,7 @@ def is_alias(binding: Binding) -> bool:
 def _values(node: Node) -> Iterator[Node]:
     if node.kind == NAME:
         value = definition(node)
-        if value and (
-            _is_value(value) or _loaded(value) or (_is_called(node) and _is_reference(value))
-        ):
+        if value and (_is_value(value) or _loaded(value) or _passes_on(node, value)):
             yield value
     elif isinstance(node, Reading):
         return
@@ -176,13 +174,17 @@ def _is_reference(value: Node) -> bool:
     return value.kind in (NAME, MEMBER) or any(each.kind == MEMBER for each in spellings(value))
 
 
-def _is_called(node: Node) -> bool:
-    """Say whether this is a callee or leads to one, directly or as another name's definition."""
-    while (parent := node.parent) and parent.kind in (MEMBER, INDEX, *TRANSPARENT):
-        node = parent
-    if parent is None:
+def _passes_on(name: Node, value: Node) -> bool:
+    """A name for a name or a member is followed where it is called, or has a member read."""
+    if not _is_reference(value):
         return False
-    return parent.kind in (CALL, NEW) or _names_another(parent, node)
+    node = name
+    while node.parent and node.parent.kind in TRANSPARENT:
+        node = node.parent
+    parent = node.parent
+    if parent and parent.kind in (CALL, NEW, MEMBER, INDEX) and node is parent.children[0]:
+        return True
+    return bool(parent and _names_another(parent, node)) or is_constant(value)
 
 
 def _names_another(parent: Node, node: Node) -> bool:
@@ -213,6 +215,7 @@ def _loaded(node: Node) -> tuple[DottedPath, ...]:
             return ()
         node = member.operands[0]
         members.insert(0, member.operands[1].value)
+    members = [name for name in members if name != "default"]
     own_name = [(members[-1],)] if members else []
     return (*((*path, *members) for path in paths), *own_name)
 

@@ -27,6 +27,8 @@ class Outline(NamedTuple):
     quoted: bytes
     # Matches what is left of one that is not closed.
     unclosed: bytes
+    # Matches the end of code that the next line continues.
+    continued: bytes = rb"[=,\\]\s*\Z"
 
 
 def excerpt(data: bytes, offsets: Iterable[int], outline: Outline) -> list[Span] | None:
@@ -67,7 +69,9 @@ def _with_owner(data: bytes, cuts: list[int], index: int) -> Iterable[int]:
     first = last = index
     while _is_member(data, cuts[first]):
         first -= 1
-    if data.startswith(b"class ", cuts[first]):
+    # Where a class is indented by less, four spaces mark something nested in a method.
+    narrow = re.compile(rb"\n {1,3}[a-z@]").search(data, cuts[first], cuts[index])
+    if data.startswith(b"class ", cuts[first]) and not narrow:
         return first, index
     while _is_member(data, cuts[last + 1]):
         last += 1
@@ -75,13 +79,15 @@ def _with_owner(data: bytes, cuts: list[int], index: int) -> Iterable[int]:
 
 
 def _is_closed(data: bytes, start: int, end: int, outline: Outline) -> bool:
-    code = re.sub(outline.quoted, b"", data[start:end])
+    code = re.sub(outline.quoted, b"0", data[start:end])
     # Between a class's header and one of its methods, nothing may end the class.
     if (
         _is_member(data, start)
         and _is_member(data, end)
-        and re.search(rb"\n(?!class |@)[^\s]", code)
+        and re.search(rb"\n(?!class |@|0)[^\s]", code)
     ):
         return False
     balanced = all(code.count(pair[0]) == code.count(pair[1]) for pair in (b"()", b"[]", b"{}"))
-    return balanced and not re.search(outline.unclosed, code)
+    return balanced and not (
+        re.search(outline.unclosed, code) or re.search(outline.continued, code[-200:])
+    )

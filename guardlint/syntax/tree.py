@@ -21,7 +21,8 @@ NAME = "name"  # an identifier that refers to something
 LABEL = "label"  # one that does not: a property, a key, the name in a definition
 STRING = "string"  # the value is the decoded content
 NUMBER = "number"  # the value is canonical: 1_000 and 0x3e8 are both "1000"
-CONSTANT = "constant"  # true, None, nil, a regular expression
+CONSTANT = "constant"  # true, None, nil
+REGEX = "regex"
 TOKEN = "token"  # a modifier such as `async`
 SYMBOL = "symbol"  # its value need not stand in the source: the flag -n in -anm
 TEMPLATE = "template"  # a string with expressions in it: TEXT pieces and the expressions
@@ -60,7 +61,7 @@ KEYWORD = "="
 NAME_ROLE = "?name"
 
 TRANSPARENT = frozenset({GROUP, WRAPPER})
-LITERALS = frozenset({STRING, NUMBER, CONSTANT})
+LITERALS = frozenset({STRING, NUMBER, CONSTANT, REGEX})
 
 _START = attrgetter("start")
 

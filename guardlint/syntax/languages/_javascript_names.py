@@ -159,7 +159,7 @@ def _taken(target: Node) -> Iterator[Node]:
 def _reexported(node: Node) -> Iterator[Node]:
     if module := node.part("from"):
         entries = (entry for entry in node.walk() if entry.kind == "export_specifier")
-        labels = (Reading(entry, t.LABEL, entry.children[0].value) for entry in entries)
+        labels = (Reading(entry, t.LABEL, entry.operands[0].value) for entry in entries)
         names = [Reading(label, SPECIFIER, "", [label], "?imported") for label in labels]
         yield _import_of(node, module.value, names)
 
@@ -174,6 +174,11 @@ def _as_template(string: Node) -> Iterator[Node]:
     """A template with no expression is still one."""
     if string.source.data[string.start] == ord("`"):
         yield Reading(string, t.TEMPLATE, "", [Reading(string, t.TEXT, string.value)])
+
+
+def _as_loop(loop: Node) -> Iterator[Node]:
+    """`for (...)` is any `for`."""
+    yield Reading(loop, "for", "for", loop.children)
 
 
 def _with_binding(handler: Node) -> Iterator[Node]:
@@ -193,6 +198,7 @@ NAMES = Names(
 READINGS = {
     t.STRING: _as_template,
     t.HANDLER: _with_binding,
+    "for_in": _as_loop,
     t.INDEX: _subscript,
     DESTRUCTURED: _destructured,
     t.CALL: _required,

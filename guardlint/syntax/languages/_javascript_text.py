@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 def respell(data: bytes) -> bytes:
     # With type arguments, a tagged template parses as two comparisons or not at all.
     if b">`" in data:
-        data = blanked(data, rb"\w(<(?:[^<>`'\"$/]|<[^<>`'\"$/]{0,300}>){1,600}>)`")
+        inner = rb"""[^<>`'"$/]|"[\w -]*"|'[\w -]*'"""
+        nested = rb"%b|<(?:%b|<(?:%b)*+>)*+>" % (inner, inner, inner)
+        data = blanked(data, rb"(<(?<=\w<)(?:%b){1,600}+>)`" % nested)
     # So does a call with `typeof import("a")` among them.
     if b"typeof import(" in data:
         data = re.sub(rb"(?<=typeof )import\([^()\n]*\)", lambda m: b"i" * len(m[0]), data)
@@ -66,4 +68,5 @@ OUTLINE = Outline(
         rb"(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
     ),
     unclosed=rb"[`'\"]|/\*",
+    continued=rb"(?:=>?|,|\belse|\n(?:if|while|for)\b.*\))\s*\Z",
 )

@@ -196,6 +196,13 @@ _SHAPES = {
     "parenthesized_expression": Shape(t.GROUP),
     "literal_value": Shape("elements", roles={"keyed_element": t.KEYWORD}),
     "keyed_element": Shape(t.PAIR, finish=with_label(0)),
+    # Its maker decides; it is listed so that a search for assignments finds it.
+    "assignment_statement": Shape(t.ASSIGN),
+    **{
+        f"{word}_declaration": Shape("declaration", word, {f"{word}_spec": "?declarator"})
+        for word in ("const", "var")
+    },
+    "pointer_type": Shape(t.UNARY, "*"),
     "short_var_declaration": Shape(t.ASSIGN, roles={":=": "?declares"}),
     "parameter_list": Shape(t.PARAMETERS, finish=_parameters),
     "parameter_declaration": Shape(t.PARAMETER, roles={"name": "name"}),
@@ -245,9 +252,10 @@ GO = Language(
     readings={t.IMPORT: _parents},
     groups=("imports", "type_declaration"),
     contexts=(
-        Context("var _ = ", "\n"),
+        Context("var _ = ", "\n", unless=r"[^\n({]*[\w)\]]\s*<-"),
         Context("func _() {\n", "\n}"),
         Context(),
+        Context("var _ ", "\n"),
         Context("var _ = T{", "}", t.PAIR),
         Context("func _() { switch {\n", "\n}}"),
     ),

@@ -15,6 +15,7 @@ from guardlint.syntax.grammar import (
     labelled,
     with_blocks,
     with_label,
+    with_prefix,
 )
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.languages import _jvm
@@ -119,7 +120,7 @@ _SHAPES = {
     },
     **dict.fromkeys(
         ["local_variable_declaration", "field_declaration", "constant_declaration"],
-        Shape("declaration", roles=_TYPED),
+        Shape("declaration", roles={**_TYPED, "declarator": "?declarator"}),
     ),
     **dict.fromkeys(["annotation", "marker_annotation"], Shape(t.DECORATOR, finish=_annotation)),
     **dict.fromkeys(
@@ -141,10 +142,12 @@ _SHAPES = {
     "array_access": Shape(t.INDEX),
     "binary_expression": Shape(t.BINARY, None),
     "unary_expression": Shape(t.UNARY, None),
-    "update_expression": Shape("update", None),
+    "update_expression": Shape("update", None, finish=with_prefix),
     "parenthesized_expression": Shape(t.GROUP),
     "cast_expression": Shape(t.WRAPPER, roles={"type": "type"}),
     "generic_type": Shape(t.WRAPPER, roles={"type_arguments": "generics"}),
+    # Its maker decides; it is listed so that a search for assignments finds it.
+    "assignment_expression": Shape(t.ASSIGN),
     "variable_declarator": Shape(t.ASSIGN, roles={"dimensions": "?dimensions"}),
     "resource": Shape(t.ASSIGN, roles={**_MODIFIERS, "type": "?declares"}),
     "lambda_expression": Shape(t.FUNCTION, finish=_lambda),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from guardlint.syntax.grammar import (
     as_body,
     with_blocks,
     with_label,
+    with_prefix,
 )
 from guardlint.syntax.language import Context, Language, suffix_of
 from guardlint.syntax.languages._javascript_names import DESTRUCTURED, NAMES, READINGS, SPECIFIER
@@ -25,6 +27,7 @@ from guardlint.syntax.tree import Node
 if TYPE_CHECKING:
     import tree_sitter as ts
 
+_OPERATIONS = frozenset({"await_expression", "unary_expression", "binary_expression"})
 _TSX = "tree_sitter_typescript:language_tsx"
 _TYPESCRIPT = "tree_sitter_typescript:language_typescript"
 _JAVASCRIPT = "tree_sitter_javascript:language"
@@ -117,6 +120,11 @@ def _case(node: Node, children: list[Node]) -> list[Node]:
 def _keyed(node: Node, children: list[Node]) -> list[Node]:
     """`"a": 1` is `a: 1`."""
     first = children[0] if children else None
+    if first and first.kind == "computed_property_name" and first.children[0].kind == t.STRING:
+        return [
+            Node(node.source, t.LABEL, first.start, first.end, first.children[0].value),
+            *children[1:],
+        ]
     return [_label(first), *children[1:]] if first and first.kind == t.STRING else children
 
 
@@ -165,13 +173,21 @@ def _make_call(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
     """The grammar reads `await f<T>(x)` as a call of `await f`; put the operator outside."""
     call = Lazy(grammar, source, raw, _CALL)
     callee = raw.child(0)
-    if callee is None or callee.type not in ("await_expression", "unary_expression"):
+    if callee is None or callee.type not in _OPERATIONS:
         return call
-    operator, *rest = call.children
-    parts = [*operator.children, *rest]
-    inner = Node(source, t.CALL, parts[0].start, call.end, children=parts)
-    inner.raw = raw
-    return Node(source, operator.kind, call.start, call.end, operator.value, children=[inner])
+    operation, *rest = call.children
+    return _called_inside(operation, rest, call)
+
+
+def _called_inside(callee: Node, rest: list[Node], call: Node) -> Node:
+    if callee.kind in ("await", t.UNARY, t.BINARY):
+        *others, last = callee.children
+        kind, value, parts = callee.kind, callee.value, [*others, _called_inside(last, rest, call)]
+    else:
+        kind, value, parts = t.CALL, "", [callee, *rest]
+    node = Node(call.source, kind, callee.start, call.end, value, children=parts)
+    node.raw = call.raw
+    return node
 
 
 def _new(node: Node, children: list[Node]) -> list[Node]:
@@ -200,9 +216,23 @@ def _specifier(node: Node, children: list[Node]) -> list[Node]:
 
 
 def _jsx(node: Node, children: list[Node]) -> list[Node]:
-    return [
-        c for c in children if c.kind != "jsx_closing_element" and (c.kind != t.TEXT or c.value)
-    ]
+    return [child for child in children if child.kind != t.TEXT or child.value]
+
+
+def _unmatched_tags(source: Source) -> int:
+    elements = (node for node in source.root.walk() if node.kind == "jsx_element")
+    tags = (
+        ((each.children[0], each.children[-1]) for each in elements) if b"</" in source.data else ()
+    )
+    return sum(
+        [n.text for n in one.operands] != [n.text for n in other.operands] for one, other in tags
+    )
+
+
+def _prepare(pattern: str) -> str:
+    if pattern.startswith("<"):
+        pattern = re.sub(r"(\s[\w-]+=)(\$[A-Z_][A-Z0-9_]*)", r"\1{\2}", pattern)
+    return pattern.replace("`...`", "`...${...}...`")
 
 
 _MODIFIERS = dict.fromkeys(
@@ -240,9 +270,11 @@ _LOOP = {"body": "body", "condition": "test"}
 _JSX_TAG = Shape("jsx_tag", roles={"attribute": "?attribute", "type_arguments": "?generics"})
 
 _SHAPES = {
-    **dict.fromkeys(["identifier", "type_identifier", "this", "super", "import"], _NAME),
+    **dict.fromkeys(
+        ["identifier", "type_identifier", "predefined_type", "this", "super", "import"], _NAME
+    ),
     **dict.fromkeys(["property_identifier", "private_property_identifier"], _LABEL),
-    **dict.fromkeys(["true", "false", "null", "undefined", "regex"], Shape(t.CONSTANT, leaf=str)),
+    **dict.fromkeys(["true", "false", "null", "undefined"], Shape(t.CONSTANT, leaf=str)),
     **dict.fromkeys(
         [
             "arrow_function",
@@ -258,7 +290,10 @@ _SHAPES = {
     **dict.fromkeys(["field_definition", "public_field_definition", "variable_declarator"], _FIELD),
     **dict.fromkeys(["required_parameter", "optional_parameter"], _PARAMETER),
     **dict.fromkeys(["program", "statement_block", "switch_body"], Shape(t.BLOCK)),
-    **dict.fromkeys(["lexical_declaration", "variable_declaration"], Shape("declaration", None)),
+    **dict.fromkeys(
+        ["lexical_declaration", "variable_declaration"],
+        Shape("declaration", None, {"variable_declarator": "?declarator"}),
+    ),
     **dict.fromkeys(
         ["as_expression", "satisfies_expression"], Shape(t.WRAPPER, None, finish=_cast)
     ),
@@ -271,6 +306,12 @@ _SHAPES = {
         ["pair_pattern", "object_assignment_pattern"], Shape(DESTRUCTURED, finish=_destructured)
     ),
     "string": _STRING,
+    "regex": Shape(t.REGEX, roles={"flags": "?flags"}),
+    "regex_pattern": Shape(t.TEXT, leaf=str),
+    "interface_declaration": Shape(
+        "interface", "interface", {"type_parameters": "?generics", "extends_type_clause": "?base"}
+    ),
+    "enum_declaration": Shape("enum", "enum", {"const": "?modifier"}),
     "number": Shape(t.NUMBER, leaf=number),
     "optional_chain": Shape(t.TOKEN, leaf=str),
     "member_expression": Shape(t.MEMBER, roles=_CHAIN),
@@ -285,7 +326,12 @@ _SHAPES = {
     "parenthesized_expression": Shape(t.GROUP, roles={"type": "?type"}),
     "non_null_expression": Shape(t.WRAPPER, "!"),
     "type_assertion": Shape(t.WRAPPER, roles={"type_arguments": "type"}),
-    "instantiation_expression": Shape(t.WRAPPER, roles={"type_arguments": "generics"}),
+    **dict.fromkeys(
+        ["instantiation_expression", "generic_type"],
+        Shape(t.WRAPPER, roles={"type_arguments": "generics"}),
+    ),
+    "nested_type_identifier": Shape(t.MEMBER, finish=with_label(-1)),
+    "update_expression": Shape("update_expression", None, finish=with_prefix),
     "object": Shape(t.OBJECT, finish=_entries),
     "object_pattern": Shape("object_pattern", finish=_entries),
     "pair": Shape(t.PAIR, finish=_keyed),
@@ -320,9 +366,11 @@ _SHAPES = {
         finish=_import,
     ),
     "import_specifier": Shape(
-        SPECIFIER, roles={"alias": "?alias", "type": "?modifier"}, finish=_specifier
+        SPECIFIER, roles={"alias": "?alias", "type": "?modifier", "default": ""}, finish=_specifier
     ),
-    "jsx_element": Shape("jsx_element", finish=_jsx),
+    "export_specifier": Shape("export_specifier", roles={"default": "", "type": "?modifier"}),
+    "jsx_element": Shape("jsx_element", roles={"close_tag": "?closing"}, finish=_jsx),
+    "jsx_closing_element": Shape("jsx_closing"),
     "jsx_text": Shape(t.TEXT, leaf=lambda text: " ".join(text.split())),
     "jsx_attribute": Shape("jsx_attribute"),
     "jsx_expression": Shape(t.GROUP),
@@ -348,6 +396,7 @@ GRAMMAR = Grammar(
             "class_heritage",
             "else_clause",
             "extends_clause",
+            "extends_type_clause",
             "implements_clause",
             "import_clause",
             "import_require_clause",
@@ -389,7 +438,8 @@ JAVASCRIPT = Language(
     locate=GRAMMAR.locate,
     names=NAMES,
     readings=READINGS,
-    prepare=lambda pattern: pattern.replace("`...`", "`...${...}...`"),
+    prepare=_prepare,
+    faults=_unmatched_tags,
     outline=OUTLINE,
     respelt=frozenset({t.INDEX}),
     contexts=_CONTEXTS,

@@ -243,6 +243,8 @@ _SHAPES = {
         ["navigation_expression", "callable_reference"],
         Shape(t.MEMBER, None, {"?.": "?chain"}, finish=with_label(-1)),
     ),
+    # Its maker decides; it is listed so that a search for assignments finds it.
+    "assignment": Shape(t.ASSIGN),
     "index_expression": Shape(t.INDEX),
     "value_arguments": Shape(t.ARGUMENTS, finish=_arguments),
     "binary_expression": Shape(t.BINARY, None),

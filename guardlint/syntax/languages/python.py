@@ -205,6 +205,25 @@ def _repair(data: bytes, root: ts.Node) -> bytes:
     return bytes(joined) if depth == 0 else data
 
 
+def _faults(source: Source) -> int:
+    import ast
+    import warnings
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(source.text(0, len(source.data)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        # The file may be in a newer Python than this one, so empty bodies are counted too.
+        return 1 + sum(node.kind == t.BLOCK and not node.children for node in source.root.walk())
+    return 0
+
+
+def _assert(node: Node, children: list[Node]) -> list[Node]:
+    for message in children[1:]:
+        message.role = "?message"
+    return children
+
+
 _STRING = Shape(t.STRING, leaf=_quoted)
 _INTERPOLATION = Shape("", roles={"type_conversion": "?format", "format_specifier": "?format"})
 _DECORATORS = {"decorator": "?decorator"}
@@ -256,7 +275,7 @@ _SHAPES = {
     "expression_statement": Shape(t.STATEMENT, finish=_statement),
     "return_statement": Shape(t.RETURN),
     "raise_statement": Shape("raise", "raise", {"cause": "?cause"}),
-    "assert_statement": Shape("assert", "assert"),
+    "assert_statement": Shape("assert", "assert", finish=_assert),
     "if_statement": Shape("if", roles={"alternative": "?else"}, finish=_if),
     "elif_clause": Shape("elif"),
     "for_statement": Shape("for", "for", {**_ASYNC, "alternative": "?else"}),
@@ -294,6 +313,7 @@ PYTHON = Language(
     parse=GRAMMAR.parse,
     comments=GRAMMAR.comments,
     locate=GRAMMAR.locate,
+    faults=_faults,
     names=NAMES,
     outline=Outline(
         starts=rb"\n(?:    )?(?:def |class |async |@)",
