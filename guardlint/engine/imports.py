@@ -56,7 +56,7 @@ def _is_usable(name: str, scope: Node | None, place: Node) -> bool:
     for_types = any(n.kind == t.TOKEN and n.value == "type" for n in statement.walk())
     block = statement.enclosing(t.BLOCK)
     earlier = statement.end <= place.start or place.enclosing(t.FUNCTION) is not None
-    return earlier and not for_types and block in place.ancestors()
+    return earlier and not for_types and any(each is block for each in place.ancestors())
 
 
 def _without_present(statement: str, wanted: list[Binding], present: list[list[Binding]]) -> str:

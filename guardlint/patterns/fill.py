@@ -104,11 +104,10 @@ class _Rewriter:
         spelt = self.trace.is_spelt(pattern) or pattern.kind == code.kind != t.IMPORT
         spelt = spelt and not (self.wordwise and pattern.value != code.value)
         # Names that the pattern does not list must not move to another module with those it does.
-        lists_names = pattern.kind == t.IMPORT and any(part.role for part in pattern.children)
-        if pattern.kind == t.IMPORT and not spelt:
-            raise Inexpressible
-        if lists_names and has_unwritten(pattern, code) and _module(pattern) != _module(wanted):
-            raise Inexpressible
+        if pattern.kind == t.IMPORT:
+            moves = has_unwritten(pattern, code) and _module(pattern) != _module(wanted)
+            if moves or not spelt:
+                raise Inexpressible
         if spelt and wanted.kind == pattern.kind == new.kind and pattern.children:
             old, now = list(pattern.children), list(zip(wanted.children, new.children, strict=True))
             same = wanted.value == pattern.value
