@@ -57,6 +57,10 @@ f().catch(console.error)
 try { f() } catch (e) { if (e.code !== "ENOENT") throw e }
 try { f() } catch { res.status(500).end(); return null }
 f().catch(reject)
+const p = f(); p.catch(() => {}); await expect(p).rejects.toThrow()
+function g() { const p = f(); p.catch(() => {}); return p }
+const p = f(); p.«catch(() => {})»; await p.«catch(() => [])»
+function g(p) { p.«catch(() => {})» }; function h(p) { return p }
 f().catch(() => Promise.reject(new Failure()))
 z.string().catch("")
 """,
@@ -202,6 +206,9 @@ await new Promise((r) => setTimeout(r, 0))
 new Promise((resolve, reject) => { on("a", resolve); setTimeout(reject, 50) })
 cy.wait("@items"); cy.wait(["@a", "@b"]); cy.wait(alias); cy.wait(items)
 await wait(params)
+it("a", (done) => { f(); «setTimeout(done, 50)» })
+await expect(async () => { await page.waitForTimeout(50) }).toPass()
+await vi.waitFor(async () => { await sleep(50) })
 load.mockImplementation(async () => { await sleep(50) })
 const load = vi.fn(async () => { await sleep(50) }); await «sleep(50)»
 await page.route("/a", async (route) => { await sleep(50) })
@@ -226,6 +233,7 @@ monkeypatch.setattr(time, "sleep", fake)¶  time.sleep(1)
 with mock.patch("time.sleep"):¶    time.sleep(1)
 pass¶@patch("time.sleep")¶def test_b(m):¶  time.sleep(1)
 time.sleep(0.0)
+run(asyncio.wait_for(asyncio.sleep(9), 0.1))
 def slow(): time.sleep(1)¶  load = Mock(side_effect=slow)¶  «time.sleep(1)»
 def settle(): «time.sleep(1)»¶  settle()
 for _ in range(9):¶    try:¶      return connect()¶    except OSError:¶      time.sleep(1)
@@ -419,6 +427,11 @@ it("a", async () => { await expect.poll(f).toBe(1) })
 it("a", fakeAsync(() => { expect(a).toBe(1) }))
 const a = function () { b() }¶function b() { assert(1) }¶it("a", () => a())
 it("a", async () => { await execFileAsync("node", ["a.js"]) })
+«it("shows no results on error"», () => { f() })
+it("a", async () => { await page.getByText("a").waitFor() })
+it("a", async () => { await view.findByText("a") })
+«it("a"», async () => { await users.findByEmail("a") })
+it("doesn't ever throw", () => { f() })
 it("does not throw", () => { f() })
 const same = (a) => expect(a).toBe(1); it("a", () => { all.forEach(same) })
 class Page {¶  shows() { expect(a).toBe(1) }¶}¶it("a", () => { page.shows() })
@@ -442,6 +455,9 @@ def «test_a»():¶  print("assert a")¶def same():¶  assert a
 def one(): two()¶def two(): assert a¶def test_a(): one()
 from pytest import raises as fails¶def test_a():¶  with fails(KeyError): f()
 def test_a(): mock.assert_called_once()
+def «test_client_error»(): f()
+def test_no_error(): f()
+def test_a():¶  with django_assert_num_queries(1): f()
 def test_a(): client.get("/").raise_for_status()
 def test_a():¶  def test_inner(): pass¶  assert test_inner
 @pytest.mark.skip¶def test_a(): pass

@@ -20,19 +20,21 @@ _MODIFIERS = r"only|concurrent|sequential|serial|each|for|skipIf|runIf|effect|li
 _JAVASCRIPT_CHECKS = (
     r"^(screen\.|within\.)?(get|find)(All)?By[A-Z]|^cy\b.*\.(contains|and)$|\.should\b"
     r"|^t\.(?!log|diagnostic|mock|after|before|teardown|timeout|end|context)|^done\.|\.skip$"
-    r"|(^|\.)(fail|attest|waitFor(URL|Selector|Function)|until[A-Z]\w*)$"
-    r"|(^|\.)exec(File)?(Sync|Async)$"
+    r"|(^|\.)(fail|attest|waitFor(URL|Selector|Function|ElementToBeRemoved)|until[A-Z]\w*)$"
+    r"|(^|\.)exec(File)?(Sync|Async)$|^page\..*\.waitFor$|\.find(All)?By(Text|Role|TestId)$"
 )
 _PYTHON_CHECKS = (
     r"(^|\.)(raises|warns|deprecated_call|fail|xfail|skip|skipTest|fail(If|Unless)\w*)$"
     r"|^(self|cls)\._*check|^super\.|\.(fnmatch|re_match)_lines$|^benchmark\b|^check\."
-    r"|(^|\.)(check_call|check_output|check_returncode|raise_for_status)$"
+    r"|(^|\.)(check_call|check_output|check_returncode|raise_for_status|does_not_raise)$"
+    r"|_assert_|^snapshot\b|\.RaisesGroup$"
 )
 # What `unittest.TestCase` gives a test, besides assertions.
 _INHERITED = r"subTest|add\w*Cleanup|enterContext|setUp|tearDown|(modify_)?settings|patch\w*"
 _NOT_RUN = r"fixture|\bskip\b|xfail|expectedFailure|abstract|\btask\b|route"
 _ONLY_RUNS = (
-    r"(?i)(?:not|n't|nt|no|never|without)[ _](?:[a-z]+[ _]){0,2}?"
+    r"(?i)(?<![a-z])(?:(?:(?:can)?not|never|(?:do|does|should|wo)n'?t)[ _](?:[a-z]+[ _]){0,2}?"
+    r"|(?:no|without)[ _](?:[a-z]+[ _])??)"
     r"(?:rais|throw|crash|error|exception|fail|hang|reject|blow|warn|trip|break)"
     r"|smoke|survives|@ts-expect-error| satisfies "
 )

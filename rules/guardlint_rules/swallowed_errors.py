@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from guardlint import Code, File, rule
+from guardlint_rules._assertions import later_uses
 from guardlint_rules._names import is_one_of, option, words
 
 
@@ -98,9 +99,8 @@ def swallowing_catch(file: File) -> Iterator[Code]:
         if _handler_swallows(file, handler) and not _is_expected(handler):
             yield handler
     for call in file.find(*_SPELLINGS[file.language].callbacks):
-        if _callback_swallows(file, call["$HANDLER"]) and (
-            named := call.matches("$_.$METHOD(...)")
-        ):
+        named = _callback_swallows(file, call["$HANDLER"]) and call.matches("$TASK.$METHOD(...)")
+        if named and not _is_awaited_later(file, named):
             yield file.at((named["$METHOD"].start, call.end))
 
 
@@ -196,6 +196,17 @@ def _yields_nothing(last: Code, spelling: _Spelling, alone: bool) -> bool:
 def _is_empty(value: Code, spelling: _Spelling) -> bool:
     text = (value.matches("$VALUE") or value).text
     return re.fullmatch(spelling.empty, re.sub(r"(?<!['\"`\s])\s+", "", text)) is not None
+
+
+def _is_awaited_later(file: File, call: Code) -> bool:
+    """`task.catch(noop); await task` only marks a rejection as handled; the error still arrives."""
+    task = call["$TASK"]
+    if file.language not in ("typescript", "javascript") or not task.text.isidentifier():
+        return False
+    # Only what takes the promise itself sees it reject; `await task.catch(noop)` does not.
+    takers = ("await $TASK", "return $TASK", "expect($TASK)")
+    later = (use.enclosing(*takers) for use in later_uses(file, task))
+    return any(taker and taker["$TASK"].text == task.text for taker in later)
 
 
 def _is_expected(handler: Code) -> bool:
