@@ -175,6 +175,42 @@ def test_an_edit_far_away_in_a_long_statement_changes_nothing(project):
     assert verdict(project) == []
 
 
+def test_code_that_is_exported_or_a_union_that_is_wrapped_stays_the_same(project):
+    frozen(project, {"a.ts": "const n = (r): A | B => r.rowCount\n"})
+    moved = "export const n = (r):\n  | A\n  | B => r.rowCount\n"
+    assert verdict(project.write({"a.ts": "import { n } from './b'\n", "b.ts": moved})) == []
+
+
+def test_code_outside_a_function_cannot_be_swapped_for_its_twin_in_another_file(project):
+    code = "use(r.rowCount)\n"
+    frozen(project, {"a.ts": code}).write({"a.ts": fixed(code), "b.ts": code})
+    assert verdict(project) == [("rowcount", "b.ts"), STALE]
+
+
+@pytest.mark.parametrize("padding", ["", "1 + " * 60])
+def test_fixing_one_finding_of_a_statement_does_not_make_the_other_new(project, padding):
+    code = f"use(a.rowCount, b.rowCount, {padding}1)\n"
+    frozen(project, {"a.ts": code}).write({"a.ts": code.replace("a.rowCount", "a.count")})
+    assert verdict(project) == verdict(project, "a.ts", select=["rowcount"]) == [STALE]
+    assert lower(project)[:3] == (1, 0, 1)
+    assert verdict(project) == []
+    assert project.run("check", "--base", "main").returncode == 0
+
+
+@pytest.mark.parametrize("code", ["use(a.count, c.rowCount)", "other(a.rowCount, b.rowCount)"])
+def test_a_statement_with_two_findings_shelters_no_other(project, code):
+    frozen(project, {"a.ts": "use(a.rowCount, b.rowCount)"}).write({"a.ts": code})
+    assert ("rowcount", "a.ts") in verdict(project)
+
+
+def test_select_sees_whether_another_lessons_finding_in_the_statement_was_fixed(project):
+    rows = lesson({**ROWCOUNT, "match": "$R.rows"})
+    frozen(project, {"a.ts": "use(r.rowCount, r.rows)"}, one=lesson(ROWCOUNT), two=rows)
+    assert verdict(project.write({"a.ts": "use(r.rowCount, r)"}), select=["one"]) == []
+    project.write({"a.ts": "other(r.rowCount, r.rows)"})
+    assert verdict(project, select=["one"]) == [("one", "a.ts"), STALE]
+
+
 def test_a_finding_about_a_whole_file_moves_only_with_its_file(project):
     rule = {"languages": ["python"], "paths": ["src/"], "companion": "tests/test_{name}"}
     frozen(project, {"src/a.py": "a = 1\n"}, untested=lesson(rule))

@@ -1,6 +1,7 @@
 """`[metrics]` puts numbers under the ratchet."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -269,6 +270,61 @@ def test_a_threshold_in_the_environment_is_refused(project, command):
     measured(project, "file-length = 5", {"a.py": function(8)})
     done = project.run(command, env={"GUARDLINT_METRICS_FILE_LENGTH": "900"})
     assert done.returncode == 2 and "GUARDLINT_METRICS_FILE_LENGTH is refused" in done.stderr
+
+
+LONG_TS = "function work(a) {\n" + "".join(f"  if (a) step({n})\n" for n in range(12)) + "}\n"
+
+
+@pytest.mark.parametrize("metric", ["function-length", "complexity"])
+@pytest.mark.parametrize(
+    ("path", "code", "old", "new"),
+    [
+        ("a.py", function(14), "(a):", "(a"),
+        ("a.py", function(14), "def work(a):", "def work"),
+        ("a.py", function(14), "step(7)", "step((7"),
+        ("a.ts", LONG_TS, "(a) {", "(a {{"),
+        ("a.ts", LONG_TS, "step(7)", "step(7) }"),
+        ("a.ts", LONG_TS, "step(1)", "step(1) }"),
+        ("a.ts", LONG_TS, "}", ""),
+    ],
+    ids=lambda value: value if len(value) < 20 else "",
+)
+def test_a_syntax_error_costs_a_function_no_entry(project, metric, path, code, old, new):
+    lower(measured(project, f"{metric} = 5", {path: code}))
+    assert not lower(project.write({path: code.replace(old, new)})).written
+
+
+@pytest.mark.parametrize("metric", ["function-length", "complexity"])
+def test_a_syntax_error_hides_no_new_function(project, metric):
+    files = {"a.py": function(14).replace("def work(a):", "def work"), "a.ts": LONG_TS[:-2]}
+    assert verdict(measured(project, f"{metric} = 5", files)) == [(metric, p) for p in files]
+
+
+def test_an_error_elsewhere_in_the_file_lets_a_function_shrink(project):
+    rejected = "interface A<out T> {}\n"
+    lower(measured(project, "complexity = 5", {"a.ts": rejected + LONG_TS}))
+    for code in (LONG_TS.replace("if (a) step(1)", ""), "function work() {}\n", ""):
+        assert verdict(project.write({"a.ts": rejected + code})) == [STALE]
+
+
+def test_in_a_change_a_deleted_file_leaves_its_allowance_to_no_other(project):
+    lower(measured(project, "file-length = 5", {"a.py": function(8), "b.py": "b = 1\n"}))
+    project.commit()
+    project.git("mv", "a.py", "c.py")
+    assert verdict(project, base="main") == []
+    lower(project)
+    assert verdict(project, base="main") == []
+    (project.root / "c.py").unlink()
+    project.write({"b.py": "b = 1\n" * 8})
+    assert verdict(project, base="main") == [("guardrail-weakened", BASELINE)]
+
+
+def test_a_check_with_no_baseline_loads_next_to_nothing_of_the_ratchet(project):
+    imported = project.write(SOURCES).run("check", "src/a.py", env={"PYTHONVERBOSE": "1"}).stderr
+    assert set(re.findall(r"import 'guardlint\.ratchet\.(\w+)", imported)) == {
+        "verdict",
+        "environment",
+    }
 
 
 def test_metrics_cost_nothing_until_they_are_configured(project):

@@ -22,8 +22,8 @@ WHOLE_FILE = "file"
 # Opens the digest of a part of a statement that is too long to count whole.
 PARTIAL = "~"
 
-# Anything else is what a formatter adds, drops or changes.
-_TOKEN = rb"(\d*\.\d+\b|\d+\.(?![\w.]))|[\w\x80-\xff]+|[^\s\w\\\"'`,;(){}]"
+# Anything else is what a formatter adds, drops or changes, such as the `|` that opens a union.
+_TOKEN = rb"(\d*\.\d+\b|\d+\.(?![\w.]))|[\w\x80-\xff]+|[^\s\w\\\"'`,;(){}|]"
 _GO_HANDLER = rb"if\s+\w+\s*!=\s*nil\s*\{"
 _MOST_TOKENS = 80
 _BEFORE, _AFTER = 10, 20
@@ -109,7 +109,10 @@ def _statement_tokens(statement: Node) -> tuple[list[int], list[bytes]]:
     key = "identity", statement.start, statement.end
     if key not in source.memo:
         spans = [span for node in (*_guarded(statement), statement) for span in _own_spans(node)]
-        source.memo[key] = _tokens(source, _without_comments(source, spans))
+        offsets, texts = _tokens(source, _without_comments(source, spans))
+        # Code that is moved to another file has to be exported.
+        skipped = 2 if texts[:2] == [b"export", b"default"] else int(texts[:1] == [b"export"])
+        source.memo[key] = offsets[skipped:], texts[skipped:]
     tokens: tuple[list[int], list[bytes]] = source.memo[key]
     return tokens
 

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from guardlint.model import Finding, GuardlintError
 from guardlint.output.plain import one_line
 from guardlint.project.files import Files, read_text
+from guardlint.ratchet import BASELINE_FILE
 
-FILE = "guardlint-baseline.txt"
+FILE = BASELINE_FILE
 FORMAT_VERSION = 1
 
 _HEAD = f"""\
@@ -33,7 +34,7 @@ class Entry(NamedTuple):
     amount: float | None = None
     # Makes two lowerings differ where git would else take them for one, and keep too much debt.
     mark: str = ""
-    # For the reader of a diff. It takes no part in matching.
+    # For the reader of a diff. It also tells the findings of one statement apart.
     excerpt: str = ""
     line: int = 0
 
@@ -96,6 +97,10 @@ def render(baseline: Baseline) -> str:
 def entry_for(finding: Finding) -> Entry:
     excerpt = one_line(" ".join(finding.snippet.split()))[:_EXCERPT_CHARACTERS].rstrip()
     return Entry(finding.path, finding.lesson, finding.identity, excerpt=excerpt)
+
+
+def is_cut(entry: Entry) -> bool:
+    return len(entry.excerpt) >= _EXCERPT_CHARACTERS - 1
 
 
 def amount_text(amount: float) -> str:

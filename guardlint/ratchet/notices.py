@@ -10,11 +10,22 @@ from guardlint.engine.identity import digest, fingerprint
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import Finding, Report, Severity, in_order
 from guardlint.project.project import Project
-from guardlint.ratchet.baseline import FILE, Entry
+from guardlint.ratchet.baseline import FILE, Baseline, Entry
+from guardlint.ratchet.survey import Run, survey
 
 STALE = "stale-baseline"
 WEAKENED = "guardrail-weakened"
 DODGED = "check-dodged"
+
+
+def under_baseline(run: Run, baseline: Baseline) -> Report:
+    """Return a run's report without what the baseline holds, and with its stale entries."""
+    report = run.scan()
+    held, fresh, stale, _ = survey(run, report, baseline.entries)
+    severities = run.severities()
+    notices = [stale_notice(run.project, entry, severities[entry.lesson]) for entry in stale]
+    report = replace(report, baselined=in_order(finding for _, finding in held))
+    return with_findings(run.project, report, fresh + notices)
 
 
 def notice(

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple, TypeVar
 
-from guardlint.engine.identity import PARTIAL, WHOLE_FILE
+from guardlint.engine.identity import PARTIAL
 from guardlint.model import Finding
 from guardlint.project.files import Files
-from guardlint.ratchet.baseline import Entry
+from guardlint.ratchet.baseline import Entry, is_cut
+
+_Item = TypeVar("_Item", Entry, Finding)
 
 
 class Pairing(NamedTuple):
@@ -40,7 +42,7 @@ def pair(
         if result.fresh and result.stale:
             held, fresh, stale = _pair_by(way, result.stale, result.fresh)
             result = Pairing(result.held + held, fresh, _not_absorbed(stale, held))
-    return result
+    return _with_survivors(result) if result.fresh and result.stale else result
 
 
 def code_of(identity: str) -> str:
@@ -51,21 +53,23 @@ def owner_of(identity: str) -> str:
     return identity.partition(":")[2]
 
 
-def _ways(files: Files, unsure: Collection[str], aliases: Collection[str]) -> Iterator[_Way]:
-    @cache
-    def text(path: str) -> str:
-        try:
-            return files.read(path).decode(errors="replace")
-        except OSError:
-            return ""
+def names_owner(files: Files, entry: Entry) -> bool:
+    """Say whether an entry's file still spells the name of its function."""
+    name = r"\W+".join(map(re.escape, owner_of(entry.identity).split("-")))
+    try:
+        return bool(re.search(rf"\b{name}\b", files.read(entry.path).decode(errors="replace")))
+    except OSError:
+        return False
 
+
+def _ways(files: Files, unsure: Collection[str], aliases: Collection[str]) -> Iterator[_Way]:
     def may_have_moved(entry: Entry) -> bool:
-        stays = entry.identity == WHOLE_FILE and files.is_file(entry.path)
+        """Code outside any function moves only with its file: else a swap would pass as a move."""
+        stays = not owner_of(entry.identity) and files.is_file(entry.path)
         return not stays and entry.path not in unsure
 
     def owner_was_renamed(entry: Entry) -> bool:
-        name = r"\W+".join(map(re.escape, owner_of(entry.identity).split("-")))
-        return bool(name) and not re.search(rf"\b{name}\b", text(entry.path))
+        return bool(owner_of(entry.identity)) and not names_owner(files, entry)
 
     def span_may_differ(entry: Entry) -> bool:
         """Which part of a long statement counts depends on where the lesson points."""
@@ -91,6 +95,43 @@ def _not_absorbed(entries: list[Entry], held: list[tuple[Entry, Finding]]) -> li
         if name != entry.lesson
     }
     return [e for e in entries if (e.lesson, _roughly(e.path, e.identity)) not in absorbed]
+
+
+def _with_survivors(left: Pairing) -> Pairing:
+    """Fixing one of a statement's findings edits the statement, which must not make the rest new."""
+    before, held = _by_statement(left.stale), []
+    for place, statements in _by_statement(left.fresh).items():
+        for findings, entries in product(statements.values(), before.get(place, {}).values()):
+            for finding in list(findings) if len(findings) < len(entries) else ():
+                if entry := next((each for each in entries if _quotes(each, finding)), None):
+                    held.append((entry, finding))
+                    entries.remove(entry)
+                    findings.remove(finding)
+    paired = {id(each) for both in held for each in both}
+    return Pairing(
+        left.held + held,
+        [finding for finding in left.fresh if id(finding) not in paired],
+        [entry for entry in left.stale if id(entry) not in paired],
+    )
+
+
+def _by_statement(items: Iterable[_Item]) -> dict[tuple[str, str], dict[str, list[_Item]]]:
+    """Group by file and function, then by statement. A function's long statements count as one."""
+    groups: dict[tuple[str, str], dict[str, list[_Item]]] = {}
+    for each in items:
+        statement = PARTIAL if each.identity.startswith(PARTIAL) else code_of(each.identity)
+        place = groups.setdefault((each.path, owner_of(each.identity)), {})
+        place.setdefault(statement, []).append(each)
+    return groups
+
+
+def _quotes(entry: Entry, finding: Finding) -> bool:
+    """Say whether an entry is of a finding's lesson, and its line may have held the flagged code."""
+    if entry.lesson not in (finding.lesson, *finding.aliases):
+        return False
+    width = finding.end_column - finding.column if finding.line == finding.end_line else None
+    flagged, quoted = (re.sub(r"\W", "", x) for x in (_flagged(finding)[:width], entry.excerpt))
+    return flagged in quoted or is_cut(entry)
 
 
 def _pair_by(way: _Way, entries: list[Entry], findings: list[Finding]) -> Pairing:

@@ -12,7 +12,7 @@ from guardlint.project.discovery import is_excluded
 from guardlint.project.project import Project
 from guardlint.project.scan import Progress, scan
 from guardlint.ratchet.baseline import FILE, Entry
-from guardlint.ratchet.pairing import Pairing, owner_of, pair
+from guardlint.ratchet.pairing import Pairing, code_of, owner_of, pair
 
 # Past these, searching files for names saves nothing over checking them.
 _MOST_WORDS = 20
@@ -79,12 +79,31 @@ def survey(run: Run, report: Report, entries: Sequence[Entry]) -> Survey:
     reports = [report]
     result = (_paired if run.is_whole else _paired_in_part)(run, entries, reports)
     looked_for = run.severities()
+    if run.checker.selected:
+        result = _without_false_survivors(run, entries, result)
     unsure = _unsure(reports, result.fresh)
     found = Survey(result.held, result.fresh, [], [])
     for entry in result.stale:
         seen = entry.lesson in looked_for and entry.path not in unsure and "" not in unsure
         (found.stale if seen else found.unseen).append(entry)
     return found
+
+
+def _without_false_survivors(run: Run, entries: Sequence[Entry], result: Pairing) -> Pairing:
+    """Only a run of every lesson shows whether an edit to a statement fixed one of its findings."""
+    edited = [(e, f) for e, f in result.held if code_of(e.identity) != code_of(f.identity)]
+    if not edited:
+        return result
+    paths = {finding.path for _, finding in edited}
+    report = run._replace(checker=run.project.checker()).scan_files(paths)
+    fresh = _paired(run, [entry for entry in entries if entry.path in paths], [report]).fresh
+    new = {finding.fingerprint for finding in fresh}
+    false = [(entry, finding) for entry, finding in edited if finding.fingerprint in new]
+    return Pairing(
+        [each for each in result.held if each not in false],
+        result.fresh + [finding for _, finding in false],
+        result.stale + [entry for entry, _ in false],
+    )
 
 
 def _paired(run: Run, entries: Sequence[Entry], reports: Sequence[Report]) -> Pairing:

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from guardlint.model import Report, in_order
+from guardlint.model import Report
 from guardlint.project.project import Project
-from guardlint.project.scan import Progress
-from guardlint.ratchet.baseline import Baseline, read_baseline
+from guardlint.project.scan import Progress, scan
+from guardlint.ratchet import BASELINE_FILE
 from guardlint.ratchet.environment import refuse_thresholds
-from guardlint.ratchet.metrics.settings import METRIC_LESSONS
-from guardlint.ratchet.notices import stale_notice, with_findings
-from guardlint.ratchet.survey import Run, survey
 
 
 def judge(
@@ -25,27 +21,31 @@ def judge(
     jobs: int = 0,
     progress: Progress | None = None,
 ) -> Report:
-    """Check these paths from the project's root, or the whole project, under the ratchet."""
+    """Check these paths from the project's root, or the whole project, under the ratchet.
+
+    A hook starts guardlint after every edit, so only the parts that are in use are imported.
+    """
     refuse_thresholds()
+    # Selecting a metric that is not set up is refused by the metrics' own code.
+    selects_core = any(project.lesson(name).origin == "core" for name in select)
+    measures = "metrics" in project.settings.table.data or selects_core
+    if not (base or measures or project.files.is_file(BASELINE_FILE)):
+        return scan(project, paths, select=select, jobs=jobs, progress=progress)
+    from guardlint.ratchet.survey import Run
+
     run = Run(project, project.checker(select), tuple(paths), jobs, progress)
     if base:
         from guardlint.ratchet.change.verdict import judge_change
 
         return judge_change(run, base, allow_weakening)
-    baseline = read_baseline(project.files)
-    report = _under(baseline, run) if baseline else run.scan()
-    if "metrics" in project.settings.table.data or METRIC_LESSONS.intersection(select):
+    from guardlint.ratchet.baseline import Baseline, read_baseline
+    from guardlint.ratchet.notices import under_baseline
+
+    baseline = read_baseline(project.files) or Baseline()
+    report = under_baseline(run, baseline)
+    if measures:
         from guardlint.ratchet.metrics.standing import standings
         from guardlint.ratchet.metrics.verdict import with_metrics
 
-        return with_metrics(project, report, standings(run, baseline or Baseline()))
+        return with_metrics(project, report, standings(run, baseline))
     return report
-
-
-def _under(baseline: Baseline, run: Run) -> Report:
-    report = run.scan()
-    held, fresh, stale, _ = survey(run, report, baseline.entries)
-    severities = run.severities()
-    notices = [stale_notice(run.project, entry, severities[entry.lesson]) for entry in stale]
-    report = replace(report, baselined=in_order(finding for _, finding in held))
-    return with_findings(run.project, report, fresh + notices)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from guardlint.model import Finding, Report
-from guardlint.ratchet.baseline import Entry
+from guardlint.ratchet.baseline import Entry, entry_for
 from guardlint.ratchet.change.difference import Difference
 from guardlint.ratchet.pairing import pair
 from guardlint.ratchet.survey import Survey
@@ -26,14 +26,15 @@ def brought_in(
     """`found` sets today's `report` against today's baseline."""
     files = change.now.project.files
     before = _findings_then(change, report)
+    had = list(map(entry_for, before))
     old_entries = [entry for entry in old_entries if entry.amount is None]
     spare = pair(old_entries, before, change.then.project.files).stale
     # What the baseline holds is paired first, so that a copy cannot hide behind its original.
-    frozen = pair(_as_entries(before), [finding for _, finding in found.held], files)
+    frozen = pair(had, [finding for _, finding in found.held], files)
     fresh = pair(frozen.stale, _unchanged_first(change, found.fresh), files).fresh
     holders = {id(finding): entry for entry, finding in found.held}
     grown = [holders[id(finding)] for finding in pair(spare, frozen.fresh, files).fresh]
-    known = [*old_entries, *_beyond(_as_entries(before), old_entries)]
+    known = [*old_entries, *_beyond(had, old_entries)]
     grown += _beyond([*found.stale, *found.unseen], _beyond(known, holders.values()))
     return BroughtIn(fresh, _beyond(found.stale, spare), grown)
 
@@ -43,10 +44,6 @@ def _findings_then(change: Difference, report: Report) -> list[Finding]:
     same = {name for name in change.same if change.jobs_now[name] == change.jobs_then[name]}
     again = change.then.scan_files(change.jobs_then.keys() - same)
     return [*again.findings, *(finding for finding in report.findings if finding.path in same)]
-
-
-def _as_entries(findings: Iterable[Finding]) -> list[Entry]:
-    return [Entry(finding.path, finding.lesson, finding.identity) for finding in findings]
 
 
 def _beyond(entries: Iterable[Entry], others: Iterable[Entry]) -> list[Entry]:

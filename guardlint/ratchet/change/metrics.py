@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from guardlint.engine.identity import WHOLE_FILE
 from guardlint.project.project import Project
 from guardlint.ratchet.baseline import Baseline, Entry
+from guardlint.ratchet.change.difference import Difference
 from guardlint.ratchet.metrics.measure import Measure, measure
 from guardlint.ratchet.metrics.settings import COVERAGE
 from guardlint.ratchet.metrics.standing import Standing, entries_of, matched, standings
@@ -13,10 +15,11 @@ from guardlint.ratchet.survey import Run
 
 
 def metrics_brought_in(
-    now: Run, then: Run, base: Project, baseline: Baseline, old: Baseline
+    now: Run, change: Difference, base: Project, baseline: Baseline, old: Baseline
 ) -> tuple[list[Standing], list[Entry]]:
     """Return the standings without what the base's code already had, and the entries that grew."""
     configured = base.settings.table.table("metrics").data
+    then = change.then
     found, grown = [], []
     for standing in standings(now, baseline):
         metric = standing.metric
@@ -26,37 +29,50 @@ def metrics_brought_in(
             grown += [entry for entry in recorded if floor < (entry.amount or 0)]
         elif metric.reports:
             # No tool runs on the base, so only its baseline tells what it had.
-            grown += _grown(now, standing, [recorded]) if metric.key in configured else []
+            grown += _grown(change, standing, [recorded]) if metric.key in configured else []
         elif standing.measures or standing.stale or standing.unseen:
             before = measure(then, metric, standing.guard).found
             had = [Entry(each.path, metric.key, each.identity, each.amount) for each in before]
-            grown += _grown(now, standing, [recorded, had])
+            grown += _grown(change, standing, [recorded, had])
             standing = _without_old(
-                now, standing, had, matched(before, recorded, then.project.files)[1]
+                change, standing, had, matched(before, recorded, then.project.files)[1]
             )
         found.append(standing)
     return found, grown
 
 
-def _grown(run: Run, standing: Standing, allowances: Sequence[Sequence[Entry]]) -> list[Entry]:
+def _grown(
+    change: Difference, standing: Standing, allowances: Sequence[Sequence[Entry]]
+) -> list[Entry]:
     """Return the entries that are larger than any allowance for the same thing."""
     placed = [(each.path, each.identity, entry) for each, entry in standing.measures if entry]
     placed += [(entry.path, entry.identity, entry) for entry in (*standing.stale, *standing.unseen)]
     claims = [
-        Measure(path, identity, entry.amount or 0, number, "")
+        Measure(change.renamed.get(path, path), identity, entry.amount or 0, number, "")
         for number, (path, identity, entry) in enumerate(placed)
     ]
     allowed = {
         claim.line
         for entries in allowances
-        for claim, entry in matched(claims, entries, run.project.files)[0]
+        for claim, entry in _since_base(change, claims, entries)
         if entry and not standing.is_worse(claim.amount, entry.amount)
     }
     return [entry for number, (_, _, entry) in enumerate(placed) if number not in allowed]
 
 
-def _without_old(run: Run, standing: Standing, had: list[Entry], spare: list[Entry]) -> Standing:
-    before = dict(matched([each for each, _ in standing.measures], had, run.project.files)[0])
+def _since_base(
+    change: Difference, measures: Sequence[Measure], entries: Sequence[Entry]
+) -> list[tuple[Measure, Entry | None]]:
+    """What a file was allowed goes with its rename, and no other file inherits it from a deletion."""
+    entries = [each._replace(path=change.renamed.get(each.path, each.path)) for each in entries]
+    fixed = {entry.path for entry in entries if entry.identity == WHOLE_FILE}
+    return matched(measures, entries, change.now.project.files, fixed)[0]
+
+
+def _without_old(
+    change: Difference, standing: Standing, had: list[Entry], spare: list[Entry]
+) -> Standing:
+    before = dict(_since_base(change, [each for each, _ in standing.measures], had))
 
     def is_old(each: Measure, entry: Entry | None) -> bool:
         was = before[each]

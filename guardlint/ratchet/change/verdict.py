@@ -49,11 +49,11 @@ def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
     whole = run._replace(paths=(".", *run.paths))
     compared = _compare(whole, files, baseline, old)
     report = _report(run, compared)
-    standings, grown = metrics_brought_in(whole, compared.change.then, base, baseline, old)
+    standings, grown = metrics_brought_in(whole, compared.change, base, baseline, old)
     if run.checker.selected:
         whole = whole._replace(checker=project.checker())
         compared = _compare(whole, files, baseline, old)
-        grown = metrics_brought_in(whole, compared.change.then, base, baseline, old)[1]
+        grown = metrics_brought_in(whole, compared.change, base, baseline, old)[1]
     change, findings = compared.change, list(report.findings)
 
     dodged, problems = dodges(change)

@@ -77,5 +77,10 @@ def functions(file: Source, longer_than: int | None = None) -> list[Function]:
     return found
 
 
+def most_complexity(code: bytes) -> int:
+    """Return a bound on the complexity of code that did not parse."""
+    return 1 + len(re.findall(_BRANCH_WORDS, code))
+
+
 def _is_branch(node: Node) -> bool:
     return node.kind in _BRANCHES or (node.kind in _BRANCHES_IF and _BRANCHES_IF[node.kind](node))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from guardlint.engine.identity import WHOLE_FILE, digest
@@ -10,13 +10,15 @@ from guardlint.engine.rule import Guard
 from guardlint.engine.scope import applies
 from guardlint.model import GuardlintError, Problem
 from guardlint.output.plain import counted
+from guardlint.patterns.compile import is_sound
 from guardlint.project.discovery import Target, is_excluded, targets
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.scan import failed
 from guardlint.project.workers import Failure, in_workers
 from guardlint.ratchet.metrics.coverage import coverage
+from guardlint.ratchet.metrics.damage import intact_functions, unparsed_functions
 from guardlint.ratchet.metrics.duplicates import duplicates
-from guardlint.ratchet.metrics.functions import functions
+from guardlint.ratchet.metrics.functions import functions, most_complexity
 from guardlint.ratchet.metrics.reports import reported
 from guardlint.ratchet.metrics.settings import (
     COMPLEXITY,
@@ -31,6 +33,7 @@ from guardlint.syntax.source import BOM, Source
 
 # The path of a measure of the project as a whole.
 PROJECT = "."
+ANONYMOUS = "anonymous"
 # Data and prose are long and repetitive by nature.
 _NOT_CODE = frozenset({"json", "yaml", "markdown", "sql"})
 _FEWEST_CACHED = 8
@@ -53,6 +56,8 @@ class Measures(NamedTuple):
     problems: list[Problem]
     # False where a report could not be read, so that nothing is known of any file.
     complete: bool = True
+    # For each file with a syntax error, the names of the functions that it leaves intact.
+    damaged: Mapping[str, Sequence[str]] = {}
 
 
 def measure(run: Run, metric: Metric, guard: Guard) -> Measures:
@@ -83,7 +88,8 @@ def measure(run: Run, metric: Metric, guard: Guard) -> Measures:
         others = {} if run.is_whole or not contents else _read(run, code_files(()), [])
         result.found.extend(_duplicated(contents, others, metric.limit))
     else:
-        _add_functions(run, metric, [t for t in wanted if t.name in contents], contents, result)
+        wanted = [target for target in wanted if target.name in contents]
+        return _of_functions(run, metric, wanted, contents, result.problems)
     return result
 
 
@@ -124,9 +130,13 @@ def _duplicated(
         yield Measure(name, WHOLE_FILE, lines, line, detail, digest(contents[name], 3))
 
 
-def _add_functions(
-    run: Run, metric: Metric, wanted: list[Target], contents: dict[str, bytes], result: Measures
-) -> None:
+def _of_functions(
+    run: Run,
+    metric: Metric,
+    wanted: list[Target],
+    contents: dict[str, bytes],
+    problems: list[Problem],
+) -> Measures:
     """These need every file parsed, so their measures are cached."""
     project = run.project
     key = "metric", str(project.root), type(project.files).__name__, repr(metric)
@@ -135,20 +145,35 @@ def _add_functions(
     stamps = {name: digest(contents[name], 16) for name, _ in wanted}
     todo = [each for each in wanted if stored.get(each.name, [""])[0] != stamps[each.name]]
 
-    def over(target: Target) -> list[Measure]:
-        return list(
-            _large_functions(Source(target.name, contents[target.name], target.language), metric)
-        )
+    def over(target: Target) -> tuple[list[Measure], list[str] | None]:
+        file = Source(target.name, contents[target.name], target.language)
+        large = list(_large_functions(file, metric))
+        if is_sound(file):
+            return large, None
+        return [*large, *_large_unparsed(file, metric)], intact_functions(file)
 
     for (name, _), found in in_workers(over, todo, run.jobs, project.settings.seconds):
         if isinstance(found, Failure):
-            result.problems.append(failed(name, found.cause))
+            problems.append(failed(name, found.cause))
             stored.pop(name, None)
         else:
-            stored[name] = stamps[name], found
-    result.found.extend(Measure(*row) for name in stamps for row in stored.get(name, ["", ()])[1])
+            stored[name] = stamps[name], *found
     if cached and todo:
         project.cache.store({n: e for n, e in stored.items() if project.files.is_file(n)}, *key)
+    done = {name: stored[name] for name in stamps if name in stored}
+    measures = [Measure(*row) for _, rows, _ in done.values() for row in rows]
+    damaged = {name: intact for name, (_, _, intact) in done.items() if intact is not None}
+    return Measures(measures, problems, damaged=damaged)
+
+
+def _large_unparsed(file: Source, metric: Metric) -> Iterator[Measure]:
+    """A grammar rejects some valid code, so this is a measure, which the baseline can hold."""
+    for start, end in unparsed_functions(file):
+        code = file.data[start:end]
+        amount = most_complexity(code) if metric.key == COMPLEXITY else len(code.splitlines())
+        if amount > metric.limit:
+            detail = f"the code here does not parse, so it counts as one function of {amount}"
+            yield Measure(file.path, "unparsed", amount, file.line(start), detail, digest(code, 3))
 
 
 def _large_functions(file: Source, metric: Metric) -> Iterator[Measure]:
@@ -161,7 +186,7 @@ def _large_functions(file: Source, metric: Metric) -> Iterator[Measure]:
             detail = f"{f'`{name}`' if name else 'it'} has {value}"
             mark = digest(file.data[each.node.start : each.node.end], 3)
             yield Measure(
-                file.path, f"function:{name or 'anonymous'}", amount, each.line, detail, mark
+                file.path, f"function:{name or ANONYMOUS}", amount, each.line, detail, mark
             )
 
 

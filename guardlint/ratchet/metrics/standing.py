@@ -9,9 +9,9 @@ from guardlint.engine.rule import Guard
 from guardlint.model import Finding, GuardlintError, Problem
 from guardlint.project.files import Files
 from guardlint.ratchet.baseline import Baseline, Entry
-from guardlint.ratchet.metrics.measure import PROJECT, Measure, Measures, measure
+from guardlint.ratchet.metrics.measure import ANONYMOUS, PROJECT, Measure, Measures, measure
 from guardlint.ratchet.metrics.settings import COVERAGE, METRIC_LESSONS, Metric, read_metrics
-from guardlint.ratchet.pairing import pair
+from guardlint.ratchet.pairing import names_owner, owner_of, pair
 from guardlint.ratchet.survey import Run
 
 
@@ -84,7 +84,20 @@ def _standing(run: Run, metric: Metric, guard: Guard, entries: list[Entry]) -> S
     def against(entries: list[Entry], measures: Measures) -> Standing:
         unsure = {problem.path for problem in measures.problems}
         pairs, left = matched(measures.found, entries, run.project.files, unsure)
-        unseen = [entry for entry in left if entry.path in unsure or not measures.complete]
+
+        def is_hidden(entry: Entry) -> bool:
+            intact, name = measures.damaged.get(entry.path), owner_of(entry.identity)
+            touched = intact is not None and name and name not in intact
+            return bool(touched) and (name == ANONYMOUS or names_owner(run.project.files, entry))
+
+        # A function that a syntax error cuts short has not shrunk.
+        pairs = [
+            (each._replace(amount=max(each.amount, entry.amount or 0)), entry)
+            if entry and is_hidden(entry)
+            else (each, entry)
+            for each, entry in pairs
+        ]
+        unseen = [e for e in left if e.path in unsure or not measures.complete or is_hidden(e)]
         stale = [entry for entry in left if entry not in unseen] if measures.complete else []
         return Standing(metric, guard, pairs, stale, unseen, measures.problems, measures.complete)
 
