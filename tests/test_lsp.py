@@ -120,7 +120,8 @@ def test_a_client_that_pulls_gets_no_push_and_is_told_when_to_pull_again(root):
 
 def test_half_typed_code_is_unparsed_only_once_it_is_saved(editor, root):
     file = root / "a.py"
-    assert editor.open(file, "x = old(1,,\n") == []
+    assert editor.open(file, "old(1  # guardlint: ignore[no-old] it is wanted\n") == []
+    assert editor.change(file, "x = old(1,,\n") == []
     editor.save(file)
     assert codes(editor.diagnostics(file, bool)) == ["unparsed-code"]
 
@@ -140,6 +141,10 @@ def test_lessons_settings_and_the_baseline_take_effect_with_no_file_watching(edi
     assert project.run("baseline").returncode == 0
     shown([("no-old", types.DiagnosticSeverity.Hint)])
     assert sorted(d.severity for d in editor.change(file, "old(1)\nold(3)\n")) == [1, 4]
+    assert editor.change(file, "new(1)\n") == []
+    editor.save(file)
+    shown([("stale-baseline", 1)])
+    assert project.run("check", "a.py").returncode == 1
 
 
 def test_a_broken_lesson_or_setting_is_said_and_the_other_lessons_go_on(editor, project, root):
@@ -150,6 +155,10 @@ def test_a_broken_lesson_or_setting_is_said_and_the_other_lessons_go_on(editor, 
     assert finding.code == "no-old"
     project.write({"guardlint.toml": "exclude = [\n"})
     editor.diagnostics(root / "a.py", lambda found: "guardlint.toml" in found[0].message)
+    project.write({"guardlint.toml": 'playbook = "\\u0000"\n'})
+    editor.diagnostics(root / "a.py", lambda found: "TOML" not in found[0].message)
+    project.write({"guardlint.toml": "builtin = false\n"})
+    editor.diagnostics(root / "a.py", lambda found: "no-old" in codes(found))
 
 
 def test_a_lesson_file_gets_diagnostics_of_its_own(editor, root):
@@ -167,6 +176,8 @@ def test_a_lesson_file_gets_diagnostics_of_its_own(editor, root):
     [(line, message)] = faults(sound.replace("b(1)", "a(2)").replace("\n", "\r\n"))
     assert line == "a(2)"
     assert "Good example is flagged" in message
+    [fault] = editor.open(root / "playbook/unparsed-code.md", sound)
+    assert "guardlint's own ids" in fault.message
 
 
 def test_hover_shows_the_story_the_instruction_and_a_good_example(editor, root):
@@ -206,6 +217,7 @@ def test_a_suppression_goes_where_it_is_a_comment_and_silences_the_finding(edito
         "a.py": "\ufeffif a:\r\n<    # @\r\n>    old(1)\r\n",
         "b.py": "<# @\n>x = 1 + \\\n    old(1)\n",
         "c.ts": "<// @\n>const a = `text\n  ${old(1)}`\n",
+        "e.ts": "// eslint-disable-next-line\nold(1)<  // @>\n",
         "d.tsx": "const a = (‹p›\n<  {/* @ */}\n>  {old(1)}\n‹/p›)\n",
     }
     for name, marked in cases.items():
@@ -218,6 +230,13 @@ def test_a_suppression_goes_where_it_is_a_comment_and_silences_the_finding(edito
         )
         assert editor.act(root / name, found.range, "Suppress") == before + comment + after
         assert editor.diagnostics(root / name) == []
+
+
+def test_no_suppression_is_offered_for_a_metric(editor, project, root):
+    project.write({"guardlint.toml": "builtin = false\n[metrics]\nfile-length = 1\n"})
+    [found] = editor.open(root / "a.py", "a = 1\nb = 2\n")
+    titles = [each.title for each in editor.actions(root / "a.py", found.range)]
+    assert titles == ["Open the lesson file-length"]
 
 
 def test_no_comment_is_offered_for_plain_json(editor, project, root):

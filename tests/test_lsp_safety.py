@@ -1,7 +1,9 @@
 """The language server among several projects, plugins, crashes and hangs."""
 
+import os
 import subprocess
 
+import pytest
 from lsprotocol import types
 
 from editor import Editor, codes, span
@@ -19,6 +21,9 @@ HERE = pathlib.Path(__file__).parent
 def moody(file):
     if b"crash" in file.data:
         os.kill(os.getpid(), signal.SIGSEGV)
+    if b"slow" in file.data:
+        (HERE / "slept").touch()
+        time.sleep(0.1)
     if b"hang" in file.data:
         (HERE / "hanging").touch()
         time.sleep(600)
@@ -79,6 +84,26 @@ def test_a_crash_or_a_hang_costs_one_version_of_one_document(project):
         assert versions == sorted(set(versions))
         assert 2 not in versions
         assert all(len(each.diagnostics) == each.version - 4 for each in sent[2:])
+
+
+def test_a_cancelled_code_action_costs_no_worker_and_none_outlives_the_server(project):
+    starts = "with open(HERE / 'starts', 'a') as log: print(os.getpid(), file=log)\n"
+    project.write({**WITH_PLUGIN, "rules.py": PLUGIN + starts})
+    file = project.root / "a.py"
+    with Editor(project.root, options={"trustedFolders": [str(project.root)]}) as editor:
+        editor.open(file, "old(1)\nmood(slow)\n")
+        (project.root / "slept").unlink()
+        asked = types.CodeActionParams(editor.named(file), span(0, 0), types.CodeActionContext([]))
+        editor.client.protocol.send_request(types.TEXT_DOCUMENT_CODE_ACTION, asked, msg_id="a")
+        editor.until((project.root / "slept").exists)
+        editor.client.cancel_request(types.CancelParams("a"))
+        editor.change(file, "mood(hang)\n", wait=False)
+        editor.until((project.root / "hanging").exists)
+        workers = list(map(int, project.read("starts").split()))
+        os.kill(workers[0], 0)
+    for worker in workers:
+        with pytest.raises(ProcessLookupError):
+            os.kill(worker, 0)
 
 
 def test_each_file_is_judged_by_its_own_project(tmp_path):

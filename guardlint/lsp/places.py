@@ -14,6 +14,9 @@ from guardlint.project.git import top_level
 from guardlint.project.playbook import lesson_files
 from guardlint.ratchet import baseline
 
+# The server must go on looking whatever the disk holds. A path with a NUL raises ValueError.
+_UNREADABLE = (GuardlintError, OSError, ValueError)
+
 
 class Place(NamedTuple):
     root: Path
@@ -26,7 +29,7 @@ def place_of(folder: Path, workspace: Iterable[Path]) -> Place:
     folder = folder.resolve()
     try:
         root = _root(folder, workspace)
-    except (GuardlintError, OSError):  # a pyproject.toml that is broken; opening it will say how
+    except _UNREADABLE:  # a pyproject.toml that is broken; opening it will say how
         holders = (each for each in folder.parents if os.path.isfile(each / "pyproject.toml"))
         root = folder if os.path.isfile(folder / "pyproject.toml") else next(holders, folder)
     return Place(root, _stamp(root))
@@ -48,7 +51,7 @@ def _stamp(root: Path) -> tuple[object, ...]:
         found = settings.read_settings(files)
         names += [*found.plugins, *lesson_files(files, found.playbook)]
         playbook = os.path.isdir(root / found.playbook)
-    except GuardlintError:
+    except _UNREADABLE:
         playbook = False
     return playbook, *((name, _status(f"{root}/{name}")) for name in names)
 

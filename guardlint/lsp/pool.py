@@ -23,7 +23,15 @@ Result = TypeVar("Result")
 _PATIENCE = 0.5
 _MOST_SECONDS_TO_OPEN = 60
 _MOST_IDLE = 2
+_MOST_WORKERS = 6
 _LOST = (EOFError, OSError)
+_running: set[_Worker] = set()
+
+
+def stop_workers() -> None:
+    """End every worker. One that is stuck would not see its server go."""
+    for worker in list(_running):
+        worker.stop()
 
 
 class Pool:
@@ -78,7 +86,7 @@ class Pool:
     async def _take(self) -> _Worker:
         stuck = False
         while True:
-            if stuck or not self._current:
+            if not self._current or (stuck and len(self._current) < _MOST_WORKERS):
                 self._start()
             answers = self._answers
             with suppress(TimeoutError):
@@ -126,6 +134,7 @@ class _Worker:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
+        _running.add(self)
 
     async def exchange(self, question: object) -> Any:
         loop, descriptor, readable = (
@@ -142,7 +151,8 @@ class _Worker:
         return self._socket.recv()
 
     def stop(self) -> None:
-        if self._process.returncode is None:
+        if self in _running:
+            _running.remove(self)
             with suppress(ProcessLookupError, PermissionError):  # it has ended
                 os.killpg(self._process.pid, signal.SIGKILL)
             self._process.wait()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,13 +16,17 @@ from guardlint.project.autofix import fixed_files
 from guardlint.project.discovery import language_of
 from guardlint.project.project import Project
 from guardlint.project.workers import Failure, isolated
+from guardlint.ratchet.metrics.settings import METRIC_LESSONS
+from guardlint.ratchet.notices import STALE
 from guardlint.ratchet.verdict import judge
 from guardlint.syntax.source import BOM, Source
 
 REASON_TO_WRITE = "TODO: say why this is right here"
 # How far above a finding its statement may start, when the lines between are inside a string.
 _MOST_LINES_ABOVE = 60
-_ABOUT_COMMENTS = (suppressions.BAD, suppressions.UNUSED)
+_NEVER_SILENCED = {suppressions.BAD, suppressions.UNUSED, STALE, *METRIC_LESSONS}
+# Another tool's comment that speaks of the very next line, and must stay above it.
+_ABOUT_NEXT_LINE = rb"(?i)(?<!guardlint: )\b(?:ignore|disable|nolint|nosemgrep)"
 # Among JSX children, `//` is text.
 _OTHER_COMMENTS = {"// ": [("{/* ", " */}")]}
 
@@ -38,10 +43,14 @@ def remedies(opened: Opened, name: str, data: bytes, findings: Sequence[Finding]
         return [Remedy() for _ in findings]
     project = opened.project.with_unsaved(name, data)
     source = Source(name, data, language_of(project, name))
-    found = isolated(
-        lambda: [Remedy(_fixable(source, f), _suppressed(project, source, f)) for f in findings],
-        project.settings.seconds,
-    )
+
+    def tried() -> list[Remedy]:
+        before = _counts(project, name, data)
+        return [
+            Remedy(_fixable(source, f), _suppressed(project, source, f, before)) for f in findings
+        ]
+
+    found = isolated(tried, project.settings.seconds)
     return [Remedy() for _ in findings] if isinstance(found, Failure) else found
 
 
@@ -61,23 +70,29 @@ def _fixable(source: Source, finding: Finding) -> bool:
     return settle(source, check, unsafe=True).applied > 0
 
 
-def _suppressed(project: Project, source: Source, finding: Finding) -> bytes | None:
-    if finding.lesson not in project.ids or finding.lesson in _ABOUT_COMMENTS:
+def _suppressed(
+    project: Project, source: Source, finding: Finding, before: Counter[str] | None
+) -> bytes | None:
+    if before is None or finding.lesson in _NEVER_SILENCED:
         return None
     bom = BOM * project.files.read(source.path).startswith(BOM)
     for data in _commented(source, finding):
-        report = judge(project.with_unsaved(source.path, data), [source.path])
-        left = {
-            (each.path, each.lesson, each.line - 1, each.column)
-            for each in (*report.findings, *report.baselined)
-        }
-        if (finding.path, finding.lesson, finding.line, finding.column) not in left:
-            return None if report.problems else bom + data
+        after = _counts(project, source.path, data)
+        if after is not None and after[finding.lesson] < before[finding.lesson]:
+            return bom + data
     return None
 
 
+def _counts(project: Project, name: str, data: bytes) -> Counter[str] | None:
+    """Count each lesson's findings in this content; None if it cannot be checked."""
+    report = judge(project.with_unsaved(name, data), [name])
+    if any(problem.path == name for problem in report.problems):
+        return None
+    return Counter(finding.lesson for finding in (*report.findings, *report.baselined))
+
+
 def _commented(source: Source, finding: Finding) -> Iterator[bytes]:
-    """Yield the content with a directive on a line of its own, nearest first, where it is a comment."""
+    """Yield the content with a directive, nearest first, wherever that is a comment."""
     language = source.language
     # guardlint reads comments in JSON, but most of its readers do not.
     if language is None or (language.name == "json" and not source.comments):
@@ -85,15 +100,25 @@ def _commented(source: Source, finding: Finding) -> Iterator[bytes]:
     forms = [language.comment_syntax, *_OTHER_COMMENTS.get(language.comment_syntax[0], ())]
     directive = f"guardlint: ignore[{finding.lesson}] {REASON_TO_WRITE}"
     for line in range(finding.line, max(finding.line - _MOST_LINES_ABOVE, 0), -1):
-        start = source.line_starts[line - 1]
-        before, rest = source.data[:start], source.data[start:]
-        # A comment would cut a continued line short, or stop a shebang from being one.
-        if before.rstrip(b"\r\n").endswith(b"\\") or (line == 1 and rest.startswith(b"#!")):
-            continue
-        indent = re.split(rb"[^ \t]", rest, maxsplit=1)[0]
-        for opening, closing in forms:
-            head = before + indent + opening.encode()
-            data = head + f"{directive}{closing}{source.newline}".encode() + rest
-            if Source(source.path, data, language).in_comment(len(head)):
-                yield data
-                break
+        for before, after in _openings(source, line):
+            for opening, closing in forms:
+                head = before + opening.encode()
+                data = head + f"{directive}{closing}".encode() + after
+                if Source(source.path, data, language).in_comment(len(head)):
+                    yield data
+                    break
+
+
+def _openings(source: Source, line: int) -> Iterator[tuple[bytes, bytes]]:
+    """Yield what would stand before and after a comment about this line."""
+    data, start = source.data, source.line_starts[line - 1]
+    above = source.line_starts[max(line - 2, 0)]
+    [code, *_] = data[start:].splitlines() or [b""]
+    # A comment would cut a continued line short, or stop a shebang from being one.
+    if data[above:start].rstrip().endswith(b"\\") or (line == 1 and code.startswith(b"#!")):
+        return
+    other = re.search(_ABOUT_NEXT_LINE, data[above:start])
+    if other and source.in_comment(above + other.start()) and not code.endswith(b"\\"):
+        yield data[: start + len(code)] + b"  ", data[start + len(code) :]
+    indent = code[: len(code) - len(code.lstrip())]
+    yield data[:start] + indent, source.newline.encode() + data[start:]

@@ -17,6 +17,7 @@ from guardlint.lsp import actions, present
 from guardlint.lsp.documents import Document, Documents
 from guardlint.lsp.drafts import write_draft
 from guardlint.lsp.opening import HeldBack
+from guardlint.lsp.pool import stop_workers
 from guardlint.lsp.text import Text
 from guardlint.model import GuardlintError
 from guardlint.output.plain import one_line
@@ -97,6 +98,7 @@ def serve() -> int:
     # pygls closes the stream that it is given.
     with open(sys.stdout.fileno(), "wb", closefd=False) as output:
         server.start_io(stdout=output)
+    stop_workers()
     return int(not server.was_shut_down)
 
 
@@ -184,7 +186,13 @@ async def _code_actions(ls: Server, params: types.CodeActionParams) -> list[type
     if document is None:
         return []
     text, pool = document.text, ls.documents.pool(document)
-    found = await actions.code_actions(document, pool, params.range, params.context.only)
+    try:
+        # Editors cancel at every move of the cursor, which must not cost a worker each time.
+        found = await asyncio.shield(
+            actions.code_actions(document, pool, params.range, params.context.only)
+        )
+    except GuardlintError:  # the diagnostics name the cause
+        return []
     # Edits of an older text would damage the newer.
     return found if document.text is text else []
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +12,12 @@ from guardlint.engine.checker import UNPARSED
 from guardlint.lessons.lesson import Lesson
 from guardlint.lessons.read import read_lesson
 from guardlint.lsp.opening import Fault, HeldBack, Opened
-from guardlint.model import Finding, GuardlintError
+from guardlint.model import Finding, GuardlintError, Report
 from guardlint.project.playbook import is_lesson_file, refuse_clashes
 from guardlint.project.project import Project
 from guardlint.project.proofs import prove
 from guardlint.project.workers import Failure, isolated
+from guardlint.ratchet.notices import STALE
 from guardlint.ratchet.verdict import judge
 from guardlint.syntax.source import BOM
 
@@ -49,10 +51,13 @@ def verdict(opened: Opened, name: str, data: bytes) -> Verdict:
         report = judge(project.with_unsaved(name, data), [name])
     except GuardlintError as error:
         return empty._replace(faults=list(dict.fromkeys([*faults, Fault.of(error)])))
+    hidden = _unsettled(project, report, name, data)
     findings, baselined = (
-        [each for each in group if each.path == name and _is_certain(opened, project, each, data)]
+        [each for each in _shown_in(name, group) if each.lesson not in hidden]
         for group in (report.findings, report.baselined)
     )
+    if opened.held_back.plugins or opened.fault:
+        findings = [each for each in findings if not _names_a_missing_lesson(each)]
     problems = [Fault(problem.message, problem.path) for problem in report.problems]
     named = {finding.lesson for finding in findings + baselined}
     return empty._replace(
@@ -64,14 +69,26 @@ def verdict(opened: Opened, name: str, data: bytes) -> Verdict:
     )
 
 
-def _is_certain(opened: Opened, project: Project, finding: Finding, data: bytes) -> bool:
-    if finding.lesson == UNPARSED:
-        # Code is half-typed until it is saved.
-        return _is_saved(project, finding.path, data)
-    if finding.lesson == suppressions.BAD and (opened.held_back.plugins or opened.fault):
-        # The lesson that it names may be one that was left out.
-        return "there is no lesson" not in finding.message
-    return True
+def _shown_in(name: str, findings: Sequence[Finding]) -> Iterator[Finding]:
+    """A fixed finding's entry fails the check from the baseline, a file that nobody has open."""
+    for finding in findings:
+        if finding.path == name:
+            yield finding
+        elif finding.lesson == STALE:
+            yield replace(finding, path=name, line=1, end_line=1)
+
+
+def _unsettled(project: Project, report: Report, name: str, data: bytes) -> set[str]:
+    """Return the lessons that must wait, since code is half-typed until it is saved."""
+    found = {finding.lesson for finding in (*report.findings, *report.baselined)}
+    if found.isdisjoint({UNPARSED, STALE}) or _is_saved(project, name, data):
+        return set()
+    # A suppression only seems unused while the code under it does not parse.
+    return {UNPARSED, STALE, suppressions.UNUSED} if UNPARSED in found else {STALE}
+
+
+def _names_a_missing_lesson(finding: Finding) -> bool:
+    return finding.lesson == suppressions.BAD and "there is no lesson" in finding.message
 
 
 def _is_saved(project: Project, name: str, data: bytes) -> bool:
@@ -117,6 +134,7 @@ def _read(project: Project, name: str, data: bytes) -> Lesson | Fault:
             data.decode(), name, project.registry.languages, project.registry.coded
         )
         refuse_clashes([*(each for each in project.playbook if each.path != name), lesson])
+        replace(project, playbook=(lesson,)).lesson(lesson.id)  # refuses one of guardlint's own ids
     except GuardlintError as error:
         return Fault(error.cause, error.path, error.line or 1)
     return lesson

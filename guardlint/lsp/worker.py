@@ -39,7 +39,8 @@ def answer(server: Connection) -> None:
             kind = result.name, frozenset(result.cards)
             if kind not in warmed:
                 warmed.add(kind)
-                _warm(opened, *arguments)
+                with suppress(GuardlintError):  # a lesson file is judged even in a broken project
+                    _warm(opened, *arguments)
 
 
 def _warm(opened: Opened, name: str, data: bytes) -> None:
