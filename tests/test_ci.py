@@ -139,6 +139,12 @@ def test_the_github_workflow_gives_the_verdict_on_pull_requests_and_pushes(origi
     assert annotated(run_step(check, clone, event()).stdout) == ["a.py"]
 
 
+def test_the_github_workflow_runs_on_a_default_branch_of_any_name(origin):
+    origin.git("branch", "-m", "trunk")
+    origin.run("init", "--ci", "github", "--from", SOURCE)
+    assert 'branches: ["main", "master", "trunk"]' in origin.read(".github/workflows/guardlint.yml")
+
+
 def test_the_gitlab_job_gives_the_verdict_on_merge_requests_and_branches(origin):
     origin.run("init", "--ci", "gitlab", "--from", SOURCE)
     base = origin.commit()
@@ -179,7 +185,8 @@ def test_init_appends_to_a_pipeline_once_and_loses_none_of_it(project):
     assert "stage: .pre\r\n" in merged
     assert "'git+ssh://git@example.com/a/b.git'" in merged
     assert project.run("init", "--ci", "gitlab").returncode == 0
-    assert "another source" in project.run("init", "--ci", "gitlab", "--from", SOURCE).stderr
+    other = project.run("init", "--ci", "gitlab", "--from", "git@example.com:a/b")
+    assert "another source" in other.stderr
     assert project.read(".gitlab-ci.yml") == merged
 
 

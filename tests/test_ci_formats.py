@@ -77,6 +77,23 @@ def test_a_broken_lesson_is_annotated_at_its_line(project):
     assert done.returncode == 2
 
 
+def test_an_error_that_names_an_awkward_path_is_one_command(mixed):
+    commands, _, done = github(mixed, "::warning::x\n::notice::y")
+    assert ([name for name, _, _ in commands], done.returncode) == (["error"], 2)
+
+
+def test_a_job_summary_that_cannot_be_written_changes_no_verdict(mixed):
+    done = mixed.run("check", "--format", "github", env={"GITHUB_STEP_SUMMARY": "no/such/file"})
+    assert (done.returncode, done.stdout.count("::error ")) == (1, 3)
+    assert "job summary was not written" in done.stderr
+
+
+def test_an_instruction_keeps_its_paragraphs_and_list_in_the_job_summary(project):
+    fix = "Do one\nof these:\n- `a`\n- <b>\n\nThen test."
+    _, page, _ = github(project.write({**banning("f", fix=fix), "a.py": "f(1)\n"}))
+    assert "Do one of these:\n\n- `a`\n\n- &lt;b&gt;\n\nThen test.\n" in page
+
+
 def test_awkward_names_and_code_stay_text(project):
     name = f"::stop-commands::\n# {AWKWARD.replace('/', '')}.py"
     project.write({**banning("f", title="Not $X", fix="Drop `$X`."), name: f"f('{AWKWARD}')\n"})
@@ -122,6 +139,8 @@ def test_code_hosts_get_paths_from_the_top_of_the_repository(project):
         (["--also", "sarif"], "names no file"),
         (["--also", "sariff=x"], "Did you mean `sarif`?"),
         (["--also", "sarif=x", "--output", "./x"], "two reports"),
+        (["--also", "sarif=x", "--output", "playbook"], "it is a folder"),
+        (["--output", "a.py"], "would replace this source file"),
     ],
 )
 def test_a_wrong_destination_is_refused_before_anything_is_written(mixed, arguments, said):

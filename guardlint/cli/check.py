@@ -61,9 +61,12 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         return _check(arguments)
     except GuardlintError as error:
-        if arguments.format == "github" and not arguments.output:
+        if arguments.format != "github":
+            raise
+        if not arguments.output:
             reports.annotate_error(error)
-        raise
+        reports.say([Problem("", line) for line in str(error).split("\n")], arguments.format)
+        return 2
 
 
 def _check(arguments: argparse.Namespace) -> int:

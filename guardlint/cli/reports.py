@@ -20,6 +20,8 @@ from guardlint.project.writes import write_file
 
 # A code host looks for a file from the top of the repository, wherever the project lies in it.
 _FOR_CODE_HOSTS = ("github", "gitlab", "sarif")
+# Languages that a report is saved as. A file of any other is code, and was named by mistake.
+_OF_REPORTS = ("json", "markdown")
 _STREAMS = (Path("/dev"), Path("/dev/fd"))
 
 
@@ -38,6 +40,11 @@ def refuse_wrong(project: Project, destinations: Sequence[Destination]) -> None:
             raise GuardlintError(f"there is no format `{name}`. {suggestion(name, known)}")
         if file and files.count(os.path.realpath(file)) > 1:
             raise GuardlintError("two reports would be written to it. Give each its own.", file)
+        if file is not None and Path(file).is_dir():
+            raise GuardlintError("it is a folder. Name a file for the report.", file or ".")
+        language = project.registry.languages.of_path(file or "")
+        if file and language and language.name not in _OF_REPORTS and os.path.isfile(file):
+            raise GuardlintError("the report would replace this source file. Name another.", file)
 
 
 def deliver(project: Project, report: Report, destinations: Sequence[Destination]) -> None:
@@ -93,11 +100,19 @@ def _render(project: Project, report: Report, destination: Destination) -> str:
         print_problems([Problem("", note)] if note else [])
         return log
     if destination.format == "github" and (page := os.environ.get("GITHUB_STEP_SUMMARY")):
-        from guardlint.output.job_summary import job_summary
+        _append_summary(page, report)
+    return project.registry.formats[destination.format](report)
 
+
+def _append_summary(page: str, report: Report) -> None:
+    """A container may get the variable without the file, and that must not change the verdict."""
+    from guardlint.output.job_summary import job_summary
+
+    try:
         with open(page, "a", encoding="utf-8") as file:
             file.write(job_summary(report))
-    return project.registry.formats[destination.format](report)
+    except OSError as error:
+        say([Problem(page, f"the job summary was not written: {error.strerror}.")], "github")
 
 
 def _folder_in_repository(root: Path) -> str:

@@ -10,6 +10,7 @@ from guardlint.output.plain import lines, one_line
 # An underscore inside a word is no markup. `$` starts mathematics, and `://` and `www.` a link.
 _MARKUP = re.compile(r"[\\`*\[\]|~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 _CODE_SPAN = re.compile(r"(?<!`)`([^`<]+)`(?!`)")
+_BLOCK_START = re.compile(r"\n\s*\n\s*|\n\s*(?=(?:[-*]|\d+\.) )")
 
 
 def literal(text: str) -> str:
@@ -32,5 +33,9 @@ def fenced(text: str, language: str = "") -> str:
 
 
 def labelled(label: str, text: str) -> str:
-    """Return a paragraph under a bold label. Text that holds a code block keeps its lines."""
-    return f"**{label}:**\n\n{fenced(text)}" if "\n```" in text else f"**{label}:** {prose(text)}"
+    """Return text under a bold label, with its paragraphs, list items and code blocks apart."""
+    if "\n```" in text:
+        return f"**{label}:**\n\n{fenced(text)}"
+    blocks = _BLOCK_START.split(text)
+    bulleted = (f"- {prose(b[2:])}" if b[:2] in ("- ", "* ") else prose(b) for b in blocks)
+    return f"**{label}:** " + "\n\n".join(bulleted)

@@ -119,7 +119,7 @@ def write_ci(project: Project, provider: str, source: str | None) -> list[str]:
     file = f".github/workflows/{name}.yml" if provider == "github" else ".gitlab-ci.yml"
     old = read_text(WorkTree(top), file) if os.path.lexists(top / file) else ""
     if "guardlint check" in old and re.search(rf"(?m)^ *{name}:", old):
-        if source is not None and install_source(source) not in old:
+        if source is not None and f"'{install_source(source)}'" not in old:
             cause = "it already runs guardlint from another source. Edit its `pip install` line."
             raise GuardlintError(cause, file)
         return []
@@ -137,11 +137,21 @@ def write_ci(project: Project, provider: str, source: str | None) -> list[str]:
 
 
 def _main_branches(top: Path) -> str:
-    try:
-        head = git(top, "symbolic-ref", "--short", "refs/remotes/origin/HEAD")
-    except GitError:
-        return "[main, master]"
-    return json.dumps([os.fsdecode(head).strip().removeprefix("origin/")])
+    """Only a clone knows the default branch. Elsewhere it is a usual one, or else the present."""
+
+    def named(ref: str) -> list[str]:
+        try:
+            found = git(top, "symbolic-ref", "--short", ref)
+        except GitError:
+            return []
+        return [os.fsdecode(found).strip().removeprefix("origin/")]
+
+    usual = ["main", "master"]
+    if default := named("refs/remotes/origin/HEAD"):
+        return json.dumps(default)
+    if not top_level(top) or git(top, "branch", "--list", *usual):
+        return json.dumps(usual)
+    return json.dumps(list(dict.fromkeys(usual + named("HEAD"))))
 
 
 def _gitlab_job(old: str, file: str, values: dict[str, str]) -> str:

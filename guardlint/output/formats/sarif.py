@@ -112,7 +112,7 @@ def _rule(lesson: LessonSummary) -> Any:
 
 
 def _rule_of(finding: Finding) -> Any:
-    """Describe a finding that has no lesson, such as a ratchet's. Its text may quote the user's."""
+    """Describe a finding whose lesson is gone. Its text may quote the user's."""
     about = finding.lesson, finding.message, "", finding.instruction, finding.severity
     rule = _rule(LessonSummary(*about))
     rule.help.markdown = None
