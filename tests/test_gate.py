@@ -6,8 +6,13 @@ import sys
 
 import pytest
 
-from gated import BAD, GOOD, INSTRUCTION, LESSON, settings, start
+from gated import BAD, GOOD, INSTRUCTION, LESSON, InProcess, settings, start
 from harness import GUARDLINT, Folder
+
+
+@pytest.fixture
+def project(project):
+    return InProcess(project.root)
 
 
 def statuses(report):
@@ -165,6 +170,7 @@ def test_another_base_does_not_shed_a_refusal(project):
     start(project, {"command": "false", "paths": ["src/"]})
     assert project.run("gate", "--commit", "HEAD").returncode == 1
     assert project.run("gate", "--commit", "HEAD", "--base", "HEAD").returncode == 1
+    assert project.run("gate", "--commit", "HEAD", "--base", "HEAD", "--retry").returncode == 1
 
 
 def test_a_failed_setup_is_no_refusal(project, tmp_path):

@@ -6,8 +6,13 @@ import tomllib
 import pytest
 import yaml
 
-from gated import BAD, GOOD, INSTRUCTION, LESSON, add_remote, push, start
+from gated import BAD, GOOD, INSTRUCTION, LESSON, InProcess, add_remote, push, start
 from harness import Folder
+
+
+@pytest.fixture
+def project(project):
+    return InProcess(project.root)
 
 
 def install(project, **keywords):
@@ -31,7 +36,7 @@ def test_a_push_is_refused_and_then_accepted_after_the_fix(project):
     assert remote.git("rev-parse", "main") == fixed
 
 
-def test_each_pushed_ref_is_judged_and_a_deletion_is_not(project):
+def test_each_pushed_ref_is_judged_and_a_deletion_or_a_note_is_not(project):
     start(project)
     add_remote(project)
     install(project)
@@ -41,7 +46,8 @@ def test_each_pushed_ref_is_judged_and_a_deletion_is_not(project):
     project.write({"more.py": GOOD}).commit()
     assert push(project, "good", "bad").returncode == 1
     assert push(project, "good").returncode == 0
-    assert push(project, ":good").returncode == 0
+    project.git("notes", "add", "-m", "A note")
+    assert push(project, ":good", "refs/notes/commits").returncode == 0
 
 
 def test_a_weakening_is_printed_and_left_to_ci(project):
@@ -88,6 +94,17 @@ def test_an_earlier_hook_still_gets_its_arguments_and_input(project, folder, hoo
     new = project.write({"app.py": GOOD}).commit()
     assert push(project).returncode == 0
     assert project.read(".git/seen") == f"origin\nrefs/heads/main {new} refs/heads/main {old}\n"
+
+
+def test_the_block_comes_before_a_sourced_script_that_never_returns(project):
+    start(project)
+    add_remote(project)
+    hook = '#!/bin/sh\n# husky\n. "$(dirname "$0")/husky.sh"\n'
+    project.write({".git/hooks/pre-push": hook, ".git/hooks/husky.sh": "exit 0\n", "app.py": BAD})
+    (project.root / ".git/hooks/pre-push").chmod(0o755)
+    install(project)
+    project.commit()
+    assert INSTRUCTION in push(project).stdout
 
 
 def test_a_hooks_folder_that_repositories_share_gates_only_this_one(project, tmp_path):

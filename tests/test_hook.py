@@ -5,13 +5,18 @@ import random
 
 import pytest
 
-from gated import BAD, GOOD, INSTRUCTION, add_remote, settings, start
+from gated import BAD, GOOD, INSTRUCTION, LESSON, InProcess, add_remote, settings, start
 from guardlint.agents.fitting import fitted, size, text_part
 from harness import lesson
 
 AGENTS = ["claude", "cursor", "codex", "gemini"]
 CAPS = {"claude": 10_000, "cursor": 10_000, "codex": 7_500, "gemini": 10_000}
 NO_VERIFY = 'builtin = false\nenable = ["no-verify", "synthetic-load"]'
+
+
+@pytest.fixture
+def project(project):
+    return InProcess(project.root)
 
 
 class Agent:
@@ -222,6 +227,59 @@ def test_a_weakening_is_sent_back_once_and_then_shown_to_the_person(project, cha
     assert ": \n" not in f"{agent.to_person}\n"
 
 
+def test_a_warning_is_not_among_what_must_be_fixed(project):
+    mild = LESSON.replace("risky", "mild")
+    start(project, files={"playbook/mild.md": f"---\nseverity: warning\n---\n{mild}"})
+    agent = Agent(project.write({"app.py": "mild(1)\n"}))
+    assert (agent.stop(), agent.to_person) == ("", "")
+    project.write({"other.py": BAD})
+    text = agent.stop()
+    assert ("other.py" in text, "mild" in text) == (True, False)
+
+
+@pytest.fixture
+def neighbours(project):
+    """Two projects in a repository whose top has no settings."""
+    own = {"guardlint.toml": settings("[ ! -e broken ]"), "playbook/no-risky.md": LESSON}
+    files = {**own, "app.py": GOOD, "fixture/guardlint.toml": settings("false")}
+    project.write({f"{each}/{name}": text for each in "ab" for name, text in files.items()})
+    project.commit()
+    return project
+
+
+@pytest.mark.parametrize("cwd", [".", "a"])
+def test_a_project_below_or_beside_the_agent_is_held_to_its_own_gate(neighbours, cwd):
+    agent, root = Agent(neighbours, cwd=cwd), neighbours.root / "b"
+    neighbours.write({"b/a.test.ts": "it.only('a', f)\n", "b/fixture/x": "", "top.py": GOOD})
+    assert (agent.stop(), agent.to_person) == ("", "")
+    assert f"{root}/app.py:1:1" in agent.edit("b/app.py", BAD)
+    neighbours.write({"b/broken": ""})
+    text = agent.stop()
+    assert all(part in text for part in (f"In {root}:", f"{root}/app.py:1:1", "`v1` failed"))
+
+
+def test_deleting_a_projects_settings_does_not_hide_its_change(neighbours):
+    (neighbours.root / "a/guardlint.toml").unlink()
+    text = Agent(neighbours.write({"a/app.py": BAD}), cwd="a").stop()
+    assert (INSTRUCTION in text, "guardrail-weakened" in text) == (True, True)
+
+
+def test_a_linked_work_tree_is_judged_by_itself(project, tmp_path):
+    start(project)
+    project.git("worktree", "add", "-q", str(tmp_path / "linked"))
+    agent = Agent(InProcess(tmp_path / "linked"))
+    assert INSTRUCTION in agent.edit("app.py", BAD)
+    assert (INSTRUCTION in agent.stop(), Agent(project).stop()) == (True, "")
+
+
+def test_a_report_that_is_not_written_yet_is_no_news_after_an_edit(project):
+    start(project, top='builtin = false\n[metrics]\nmypy = "mypy.txt"\nfile-length = 2')
+    agent = Agent(project)
+    assert agent.edit("app.py", "safe(2)\n") == ""
+    assert "file-length" in agent.edit("app.py", GOOD * 3)
+    assert "mypy.txt" in agent.stop()
+
+
 def test_a_folder_that_is_no_repository_is_gated_whole(project, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     agent = Agent(project.write({"a.test.ts": "it.only('a', f)\n"}))
@@ -262,6 +320,7 @@ def test_any_parts_fit_any_room():
         parts = [text_part(text, "see", keep_end=chance.random() < 0.5) for text in texts]
         room = chance.randrange(400, 9000)
         assert size(fitted(["heading", *parts], room)) <= room
+    assert size(fitted(parts * 50, 400)) <= 400
 
 
 def test_a_broken_playbook_is_said_at_every_moment_and_ends_in_no_loop(project):
@@ -282,6 +341,7 @@ def test_a_broken_playbook_is_said_at_every_moment_and_ends_in_no_loop(project):
         '{"hook_event_name": "Lunch"}',
         '{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {}}',
         '{"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": 3}',
+        '{"hook_event_name": "PostToolUse", "tool_input": {"command": "no patch"}}',
         '{"hook_event_name": "Stop", "cwd": "/no/such/folder"}',
     ],
 )

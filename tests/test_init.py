@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 
-from gated import BAD, INSTRUCTION, LESSON, settings, start
+from gated import BAD, INSTRUCTION, LESSON, InProcess, settings, start
 from harness import GUARDLINT, lesson
 
 FILES = {
@@ -16,6 +16,11 @@ FILES = {
     "cursor": (".cursor/hooks.json", ["postToolUse", "beforeShellExecution", "stop"]),
     "gemini": (".gemini/settings.json", ["AfterTool", "BeforeTool", "AfterAgent"]),
 }
+
+
+@pytest.fixture
+def project(project):
+    return InProcess(project.root)
 
 
 def snapshot(project):
@@ -74,6 +79,7 @@ def test_files_keep_their_bom_line_ends_indent_and_links(project):
     [
         {".gemini/settings.json": '{\n// mine\n"a": 1}'},
         {".gemini/settings.json": '{"hooks": {"AfterAgent": {}}}'},
+        {".gemini/settings.json": '{"hooks": {"Other": [1], "Other": [2]}}'},
         {"AGENTS.md": "<!-- guardlint:begin -->\nmine"},
     ],
 )
@@ -136,6 +142,7 @@ def test_the_lessons_for_a_path_are_those_in_force_there_and_the_advice(project)
     assert ids("tests/test_new.py") == ["be-brief", "in-tests", "no-risky"]
     assert ids("api") == ["api-style", "be-brief"]
     assert ids("vendor/a.py") == []
+    assert "Name the file" in project.run("lessons", "--for", "new/").stderr
     assert project.run("lessons", "--for", "a.py", "--format", "agent").stdout.startswith(
         f"error no-risky: `risky` loses data\nfix: {INSTRUCTION}\n\n"
         "advice be-brief: Long names tire\nwhy: The story.\nfix: Shorten them.\n"

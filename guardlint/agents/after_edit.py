@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import shlex
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import takewhile
 from operator import eq
 from pathlib import Path
@@ -13,25 +13,31 @@ from pathlib import Path
 from guardlint.agents.dialects import Answer
 from guardlint.agents.events import Event
 from guardlint.agents.fitting import Part, findings_part, fitted, text_part
+from guardlint.agents.projects import command_from, root_of, seen_from
 from guardlint.model import Finding, GuardlintError, in_order
 from guardlint.output.plain import counted, lines
+from guardlint.project.files import WorkTree
 from guardlint.project.git import GitError, git, top_level
-from guardlint.project.project import Project, open_project
-from guardlint.project.settings import find_root
+from guardlint.project.project import Project, load_project
+from guardlint.ratchet.metrics.settings import COVERAGE, DUPLICATED, REPORTED
 from guardlint.ratchet.verdict import judge
 
 _WRAPPING_BYTES = 400
-_LONGEST_COMMAND = 200
+_LONGEST_NAMES = 200
+# A report is older than the edit, and a search for copies reads the whole project.
+_LEFT_FOR_STOP = (REPORTED, COVERAGE, DUPLICATED)
 
 
 def after_edit(event: Event) -> Answer:
     room = event.dialect.most_bytes - _WRAPPING_BYTES
     by_root: dict[Path, list[Path]] = {}
     try:
-        for file in event.files:
-            if file.is_file() and (root := _root_of(file, event.folders)):
+        for file in filter(Path.is_file, event.files):
+            roots = (root_of(file, folder) for folder in event.folders)
+            if root := next(filter(None, roots), None):
                 by_root.setdefault(root, []).append(file)
-        parts = [part for root, files in by_root.items() for part in _news(root, files)]
+        home = event.folders[0]
+        parts = [part for root, files in by_root.items() for part in _news(root, files, home)]
     except GuardlintError as error:
         cause = text_part(lines(str(error)), "guardlint check")
         message = fitted(["guardlint could not check this edit.", cause], room // 2)
@@ -39,26 +45,16 @@ def after_edit(event: Event) -> Answer:
     return Answer(fitted(parts, room))
 
 
-def _root_of(file: Path, folders: Sequence[Path]) -> Path | None:
-    """Return the project that `guardlint check FILE` would use; None for a file elsewhere."""
-    place = file.parent.resolve()
-    for folder in folders:
-        root, own = find_root(folder), find_root(place)
-        if place.is_relative_to(root) and top_level(place) == top_level(root):
-            # The top of a repository of several projects may have no settings of its own.
-            return root if own == root or open_project(root).settings.table.path else own
-        if place.is_relative_to(top_level(folder) or folder):
-            return own
-    return None
-
-
-def _news(root: Path, files: Sequence[Path]) -> list[str | Part]:
-    project = open_project(root)
+def _news(root: Path, files: Sequence[Path], home: Path) -> list[str | Part]:
+    project = load_project(root, WorkTree(root))
+    if "metrics" in project.settings.table.data:
+        off = (*project.settings.disable, *_LEFT_FOR_STOP)
+        project = replace(project, settings=project.settings._replace(disable=off))
     names = sorted({project.name_of(file) for file in files})
     report = judge(project, names)
-    found = _not_yet_committed(project, report.findings, names)
-    named = shlex.join(names) if len(shlex.join(names)) < _LONGEST_COMMAND else "."
-    command = f"guardlint check --format agent {named}"
+    found = [seen_from(home, root, f) for f in _not_yet_committed(project, report.findings, names)]
+    named = names if len(" ".join(names)) < _LONGEST_NAMES else []
+    command = command_from(home, root, "check", "--format", "agent", *named)
     parts: list[str | Part] = []
     if found:
         heading = f"guardlint has {counted(len(found), 'new finding')} after this edit."
@@ -77,7 +73,8 @@ def _not_yet_committed(
     A check against a base would compare the whole project, which is too slow after every edit.
     """
     committed, before = {}, project
-    for name in names if findings and top_level(project.root) else ():
+    flagged = {finding.path for finding in findings}.intersection(names)
+    for name in sorted(flagged) if top_level(project.root) else ():
         with suppress(GitError):  # the file is new, or there is no commit yet
             committed[name] = git(project.root, "cat-file", "blob", f"HEAD:./{name}")
             before = before.with_unsaved(name, committed[name])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from guardlint.agents.conversation import Conversation, note_start, recall, record_of, remember
 from guardlint.agents.dialects import Answer
 from guardlint.agents.events import Event
@@ -9,7 +11,7 @@ from guardlint.agents.fitting import Part, findings_part, fitted, text_part
 from guardlint.agents.review import Review, review_work
 from guardlint.engine.identity import digest
 from guardlint.model import Finding, GuardlintError
-from guardlint.output.plain import counted
+from guardlint.output.plain import counted, one_line
 
 MOST_BLOCKS = 3
 _WRAPPING_BYTES = 200
@@ -29,15 +31,16 @@ def at_stop(event: Event) -> Answer:
     note_start(event.folders[0], event.conversation)
     record = record_of(event.folders[0], event.conversation)
     known = _brought_up_to_date(recall(record), event)
-    review = review_work(event.folders, known.start)
-    untold = {_key(finding) for finding in review.weakenings} - set(known.weakenings)
-    red = review.changed and review.is_red()
-    blocking = (red or bool(untold)) and known.blocks < MOST_BLOCKS
+    reviews = review_work(event.folders, known.start)
+    untold = {_key(each) for review in reviews for each in review.weakenings}
+    untold -= set(known.weakenings)
+    red = [review for review in reviews if review.changed and review.is_red()]
+    blocking = bool(red or untold) and known.blocks < MOST_BLOCKS
     if blocking:
         told = tuple(sorted({*known.weakenings, *untold}))
         known = known._replace(blocks=known.blocks + 1, weakenings=told)
     else:
-        known = known._replace(blocks=known.blocks if red else 0, released=red)
+        known = known._replace(blocks=known.blocks if red else 0, released=bool(red))
     try:
         remember(record, known._replace(next_loop=(event.loop_count or 0) + blocking))
     except GuardlintError:
@@ -45,9 +48,9 @@ def at_stop(event: Event) -> Answer:
         blocking = blocking and not (event.continued or event.loop_count)
     room = event.dialect.most_bytes - _WRAPPING_BYTES
     if not blocking:
-        return Answer(to_person=fitted(_for_person(review), room))
-    parts = [_RED, *_red_parts(review)] if red else []
-    parts += [_UNDO, *_weakening_parts(review)] if untold else []
+        return Answer(to_person=fitted(_of_each(_for_person, reviews), room))
+    parts = [_RED, *_of_each(_red_parts, red)] if red else []
+    parts += [_UNDO, *_of_each(_weakening_parts, reviews)] if untold else []
     return Answer(fitted([*parts, _LAST if known.blocks == MOST_BLOCKS else ""], room))
 
 
@@ -57,6 +60,15 @@ def _brought_up_to_date(known: Conversation, event: Event) -> Conversation:
     if known.released and not (event.continued or unseen):
         return known._replace(blocks=0, released=False)
     return known._replace(blocks=known.blocks + unseen)
+
+
+def _of_each(tell: Callable[[Review], list[str | Part]], reviews: list[Review]) -> list[str | Part]:
+    """Name each project that is not where the agent stands, since its verifiers ran there."""
+    parts: list[str | Part] = []
+    for review in reviews:
+        if told := list(filter(None, tell(review))):
+            parts += [f"In {one_line(str(review.root))}:" * (review.root != review.home), *told]
+    return parts
 
 
 def _for_person(review: Review) -> list[str | Part]:
@@ -71,33 +83,29 @@ def _for_person(review: Review) -> list[str | Part]:
         parts += _weakening_parts(review)
     if review.dodges:
         parts += ["guardlint: this work sets a check aside, which may be for a good reason."]
-        parts += [findings_part(review.dodges, _command("check", review))]
+        parts += [findings_part(review.dodges, review.command("check"))]
     return [*parts, f"guardlint: {review.advice}" if review.advice else ""]
 
 
 def _red_parts(review: Review) -> list[str | Part]:
     return [
-        text_part("\n".join(review.faults), _command("gate", review)),
-        findings_part(review.findings, _command("check --format agent", review)),
+        text_part("\n".join(review.faults), review.command("gate")),
+        findings_part(review.findings, review.command("check", "--format", "agent")),
         *_failure_parts(review.failures, review),
     ]
 
 
 def _weakening_parts(review: Review) -> list[str | Part]:
-    found = findings_part(review.weakenings, _command("check --format agent", review))
-    return [found, *_failure_parts(review.hidden_failures, review)]
+    found = findings_part(review.weakenings, review.command("check", "--format", "agent"))
+    return [found if review.weakenings else "", *_failure_parts(review.hidden_failures, review)]
 
 
 def _failure_parts(failures: list[str], review: Review) -> list[str | Part]:
-    command, left = _command("gate", review), len(failures[_MOST_FAILURES_SHOWN:])
+    command, left = review.command("gate"), len(failures[_MOST_FAILURES_SHOWN:])
     return [
         *(text_part(text, command, keep_end=True) for text in failures[:_MOST_FAILURES_SHOWN]),
         f"{counted(left, 'more failure')} left out; `{command}` shows all." if left else "",
     ]
-
-
-def _command(words: str, review: Review) -> str:
-    return f"guardlint {words} --base {review.base[:12]}" if review.base else f"guardlint {words}"
 
 
 def _key(finding: Finding) -> str:

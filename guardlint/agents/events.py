@@ -17,7 +17,7 @@ _TOOLS = {
     "shell": {"Bash", "PowerShell", "Shell", "shell", "run_shell_command"},
 }
 _PATH_KEYS = ("file_path", "notebook_path", "path", "target_file")
-_PATCHED = re.compile(r"(?m)^\*\*\* (?:Add File|Update File|Move to): (.+?)\s*$")
+_PATCHED = re.compile(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$")
 
 
 class Event(NamedTuple):
@@ -62,11 +62,17 @@ def read_event(agent: str, data: bytes) -> Event | None:
         raise GuardlintError("`tool_input` is not a JSON object.")
     if moment == "shell":
         return event._replace(command=_command(given))
-    if payload.get("tool_name") == "apply_patch":
-        names = _PATCHED.findall(_command(given))
-    else:
-        names = [_text(given, next((key for key in _PATH_KEYS if key in given), _PATH_KEYS[0]))]
+    key = next((key for key in _PATH_KEYS if key in given), "")
+    names = [_text(given, key)] if key else _patched(given)
     return event._replace(files=tuple(event.folders[0] / name for name in names))
+
+
+def _patched(given: Mapping[str, Any]) -> list[str]:
+    """Codex gives no path, only the patch."""
+    names = _PATCHED.findall(_command(given)) if "command" in given else []
+    if not names:
+        raise GuardlintError("the event names no file, under `file_path` or in a patch.")
+    return names
 
 
 def _stop(event: Event, payload: Mapping[str, Any]) -> Event | None:

@@ -17,17 +17,19 @@ Part = Callable[[int], str]
 _MOST_FINDINGS = 400
 
 
-def fitted(parts: Sequence[str | Part], room: int) -> str:
+def fitted(parts: Sequence[str | Part], most: int) -> str:
     """Join paragraphs. Plain texts stay whole, and the other parts share the room that is left."""
-    texts = [part if isinstance(part, str) else part(room) for part in parts]
-    room -= sum(size(part) for part in parts if isinstance(part, str)) + 4 * len(parts)
+    texts = [part if isinstance(part, str) else part(most) for part in parts]
+    room = most - sum(size(part) for part in parts if isinstance(part, str)) - 4 * len(parts)
     elastic = [(at, part) for at, part in enumerate(parts) if not isinstance(part, str)]
     # The smallest go first, and pass on what they do not need.
     elastic.sort(key=lambda each: size(texts[each[0]]))
     for done, (at, part) in enumerate(elastic):
         texts[at] = part(room // (len(elastic) - done))
         room -= size(texts[at])
-    return "\n\n".join(text.strip("\n") for text in texts if text)
+    whole = "\n\n".join(text.strip("\n") for text in texts if text)
+    # So many parts that even their notes do not fit.
+    return text_part(whole, "guardlint gate")(most)
 
 
 def findings_part(findings: Sequence[Finding], command: str) -> Part:

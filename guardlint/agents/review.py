@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from guardlint.agents.projects import command_from, roots_near, seen_from
 from guardlint.gate.changes import changed_files, commit_or_nothing, last_shared
 from guardlint.gate.describe import failure_text, lesson_failures
 from guardlint.gate.run import is_due, missing_verifiers, run_gate
@@ -14,20 +15,23 @@ from guardlint.model import Finding, GuardlintError
 from guardlint.output.plain import lines
 from guardlint.project.files import Revision, WorkTree
 from guardlint.project.gate_settings import read_gate
-from guardlint.project.git import top_level
-from guardlint.project.project import Project, open_project
-from guardlint.project.settings import find_root, read_settings
+from guardlint.project.project import Project, load_project
+from guardlint.project.settings import read_settings
+from guardlint.ratchet.notices import DODGED, WEAKENED
 
-_WEAKENED = "guardrail-weakened"
-_DODGED = "check-dodged"
 _TRUNKS = ("refs/heads/main", "refs/heads/master")
 
 
 @dataclass
 class Review:
-    changed: bool = False
+    """One project's change. Warnings fail nothing, so none is kept."""
+
+    # Where the agent stands, and the project.
+    home: Path
+    root: Path
     base: str = ""
-    # Any error among the findings, and any fault or failure, makes the gate red.
+    changed: bool = False
+    # Any of these three makes the gate red.
     findings: list[Finding] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
@@ -39,40 +43,28 @@ class Review:
     advice: str = ""
 
     def is_red(self) -> bool:
-        errors = any(finding.severity == "error" for finding in self.findings)
-        return errors or bool(self.faults or self.failures)
+        return bool(self.findings or self.faults or self.failures)
+
+    def command(self, *words: str) -> str:
+        base = ("--base", self.base[:12]) if self.base else ()
+        return command_from(self.home, self.root, *words, *base)
 
 
-def review_work(folders: Sequence[Path], start: str | None) -> Review:
-    """Review every project that holds one of the folders. `start` is the conversation's commit."""
-    review = Review()
-    for root in dict.fromkeys(root for folder in folders for root in _roots(folder)):
-        changed = None
+def review_work(folders: Sequence[Path], start: str | None) -> list[Review]:
+    """Review the projects of the agent's folders. `start` is the conversation's commit."""
+    reviews: dict[Path, Review] = {}
+    for folder in folders:
         try:
-            base = _base(root, start)
-            changed = changed_files(root, base) if base else None
-            project = open_project(root)
-            if changed or (changed is None and project.files.names):
-                review.base, review.changed = base, True
-                _add_verdict(review, project, changed, folders[0])
+            base = _base(folder, start)
+            roots = roots_near(folder, base)
         except GuardlintError as error:
-            review.changed |= changed != []
-            review.faults.append(lines(str(error)))
-    return review
-
-
-def _roots(folder: Path) -> list[Path]:
-    """The enclosing projects count too: neither a `cd` nor new settings below may hide a change."""
-    top = top_level(folder)
-    above = [each for each in (folder, *folder.parents) if top is None or each.is_relative_to(top)]
-    return list(filter(_has_settings, above)) or [find_root(folder)]
-
-
-def _has_settings(folder: Path) -> bool:
-    try:
-        return bool(read_settings(WorkTree(folder)).table.path)
-    except GuardlintError:
-        return True  # opening the project reports what is wrong with them
+            reviews[folder] = Review(folders[0], folder, changed=True, faults=[lines(str(error))])
+            continue
+        for root, apart in roots.items():
+            if root not in reviews:
+                reviews[root] = Review(folders[0], root, base)
+                _fill(reviews[root], apart)
+    return list(reviews.values())
 
 
 def _base(root: Path, start: str | None) -> str:
@@ -91,20 +83,32 @@ def _base(root: Path, start: str | None) -> str:
     return base
 
 
-def _add_verdict(review: Review, project: Project, changed: list[str] | None, home: Path) -> None:
-    proofs, report, results = run_gate(project, base=review.base)
-    for finding in report.findings:
-        if project.root != home:  # the agent reads paths from where it stands
-            finding = replace(finding, path=str(project.root / finding.path))
-        kinds = {_WEAKENED: review.weakenings, _DODGED: review.dodges}
-        kinds.get(finding.lesson, review.findings).append(finding)
+def _fill(review: Review, apart: Sequence[Path]) -> None:
+    """Run the gate if anything changed. The folders that are `apart` get reviews of their own."""
+    root, base, changed = review.root, review.base, None
+    others = tuple(f"{each.relative_to(root)}/" for each in apart)
+    try:
+        changed = changed_files(root, base) if base else None
+        project = load_project(root, WorkTree(root))
+        names = project.files.names if changed is None else changed
+        if all(name.startswith(others) for name in names):
+            return
+        review.changed = True
+        proofs, report, results = run_gate(project, base=base)
+        review.hidden_failures += _hidden_failures(project, base, changed) if base else ()
+    except GuardlintError as error:
+        review.changed = changed != []
+        review.faults.append(lines(str(error)))
+        return
+    kinds = {WEAKENED: review.weakenings, DODGED: review.dodges}
+    for each in report.findings:
+        if (each.severity == "error" or each.lesson in kinds) and not each.path.startswith(others):
+            kinds.get(each.lesson, review.findings).append(seen_from(review.home, root, each))
     review.faults += lesson_failures(proofs)
-    review.faults += [
-        lines(f"{each.path or 'guardlint'}: {each.message}") for each in report.problems
-    ]
+    problems = (each for each in report.problems if not each.path.startswith(others))
+    review.faults += [lines(f"{each.path or 'guardlint'}: {each.message}") for each in problems]
     review.failures += [failure_text(each) for each in results if each.status == "failed"]
-    review.hidden_failures += _hidden_failures(project, review.base, changed) if review.base else ()
-    review.advice = missing_verifiers(project)
+    review.advice = "" if apart else missing_verifiers(project)
 
 
 def _hidden_failures(project: Project, base: str, changed: list[str] | None) -> Iterator[str]:

@@ -65,7 +65,12 @@ def before_push(remote: str, rows: str) -> int:
             verifiers_required=False,
             announce=_announce,
         )
-        print_problems(judged.verdict.report.problems)
+        proofs, report, _ = judged.verdict
+        # Notes, or a branch of built pages: refusing those would leave only `--no-verify`.
+        if judged.advice and not (report.files_checked or report.findings or proofs):
+            print(f"Commit {commit} has no source file, lesson or verifier, and is not judged.")
+            continue
+        print_problems(report.problems)
         print(commit_text(judged, painter()), end="", flush=True)
         if judged.advice:
             print(f"guardlint: {lines(judged.advice)}", file=sys.stderr)

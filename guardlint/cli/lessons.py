@@ -8,6 +8,7 @@ import sys
 from guardlint.agents.reading import briefing, lessons_for
 from guardlint.cli.terminal import add_format, painter, print_json, project_for
 from guardlint.lessons.describe import lesson_object
+from guardlint.model import GuardlintError
 from guardlint.output.plain import counted, one_line
 
 
@@ -22,6 +23,9 @@ def run(arguments: argparse.Namespace) -> int:
     project, paths = project_for([arguments.path] if arguments.path else [])
     lessons = [lesson for lesson in project.lessons if lesson.origin != "core"]
     if paths:
+        if arguments.path.endswith("/") and not project.files.under(paths[0]):
+            cause = "this folder holds no file yet. Name the file that you will write."
+            raise GuardlintError(cause, arguments.path)
         lessons = lessons_for(project, paths[0])
     if arguments.format == "agent":
         sys.stdout.write(briefing([each for each in lessons if paths or each.enabled], *paths))

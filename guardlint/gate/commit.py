@@ -104,16 +104,16 @@ class _Runner:
         self.borrowed: list[str] = []
 
     def gate(self, base: str, allow_weakening: bool) -> Verdict:
+        results = (result for attempt in self.attempts for result in attempt.results.values())
         verdict = run_gate(
             self.project,
             base=base,
             allow_weakening=allow_weakening,
             run=self._run,
+            # Another base must not skip a verifier that has failed on this commit.
+            always={result.name for result in results if result.status == "failed"},
             gather_reports=self._gather_reports,
         )
-        # Another base must not skip a verifier that has failed on this commit.
-        failed = {r.name: r for r in self.attempts[-1].results.values() if r.status == "failed"}
-        verdict = verdict._replace(results=[failed.get(r.name, r) for r in verdict.results])
         if verdict.exit_code() == 1 or self.record.exists():
             self._save()
         return verdict

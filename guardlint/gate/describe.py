@@ -106,7 +106,10 @@ def _notes(judged: CommitVerdict) -> Iterator[str]:
     if passed or not attempts:
         return
     yield "Commit a fix: a new commit starts clean."
-    if len(attempts) == 1 and any(each.status == "failed" for each in judged.verdict.results):
+    if not any(each.status == "failed" for each in judged.verdict.results):
+        return
+    yield "If the checkout lacked an untracked dependency, set `setup` or `borrow` under `[gate]`."
+    if len(attempts) == 1:
         yield (
             f"If the host was at fault (load {_load(attempts[0])}), "
             f"`guardlint gate --commit {judged.commit[:12]} --retry` allows one re-run."

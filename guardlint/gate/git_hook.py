@@ -16,8 +16,9 @@ from guardlint.project.git import git, top_level
 
 _SHEBANG = "#!/bin/sh\n"
 _SHELL = re.compile(rb"#!\s*\S*(/|/env\s+(-S\s+)?)(ba|da|k|z)?sh\b")
-# husky 8's second line runs the whole script again, so the block goes after it.
-_OPENING = re.compile(r"(#!.*\n?)?((.*\n)*?\. .*husky\.sh.*\n?)?")
+# husky 8's `_/husky.sh` runs the whole script again, so the block goes after that line.
+# husky 4's `husky.sh` never returns.
+_OPENING = re.compile(r"(#!.*\n?)?((.*\n)*?\. .*_/husky\.sh.*\n?)?")
 # It comes first, as the rest of a hook may `exit` or `exec`, and hands git's input on to the rest.
 _BLOCK = """\
 {marker}

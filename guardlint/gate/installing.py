@@ -6,6 +6,7 @@ import json
 import os
 import re
 from codecs import BOM_UTF8
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -43,8 +44,15 @@ class Plan:
             self.texts[path] = text
 
     def read_json(self, path: Path) -> dict[str, Any]:
+        def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+            for key, count in Counter(key for key, _ in pairs).items():
+                if count > 1:
+                    cause = f"it has `{key}` twice in one object, and one would be lost. Join them."
+                    raise GuardlintError(cause, self.name(path))
+            return dict(pairs)
+
         try:
-            data = json.loads(self.read(path).rstrip() or "{}")
+            data = json.loads(self.read(path).rstrip() or "{}", object_pairs_hook=once_each)
         except json.JSONDecodeError as error:
             cause = f"it is not plain JSON ({error.msg}), so nothing was changed."
             raise GuardlintError(

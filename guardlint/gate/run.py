@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -41,9 +41,13 @@ def run_gate(
     base: str = "",
     allow_weakening: bool = False,
     run: Callable[[Verifier], Result] | None = None,
+    always: Collection[str] = (),
     gather_reports: Callable[[], None] = lambda: None,
 ) -> Verdict:
-    """Take every step, even after one has failed, so that one run names all there is to mend."""
+    """Take every step, even after one has failed, so that one run names all there is to mend.
+
+    The verifiers named in `always` run whatever has changed.
+    """
     verifiers = read_gate(project.settings.table).verifiers
     # The built-in lessons are proved before each release, and a project could not mend them.
     own = [lesson for lesson in project.lessons if lesson.origin in ("project", "plugin")]
@@ -56,7 +60,7 @@ def run_gate(
     run = run or (lambda verifier: verify(verifier, project.root))
     results = [
         run(verifier)
-        if is_due(verifier, changed)
+        if verifier.name in always or is_due(verifier, changed)
         else Result(verifier.name, verifier.command, "skipped", "none of its paths changed")
         for verifier in verifiers
     ]

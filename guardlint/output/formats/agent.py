@@ -30,8 +30,9 @@ def _paragraph(findings: list[Finding]) -> str:
     ]
     for finding in findings:
         place = f"{finding.path}:{finding.line}:{finding.column}"
-        note = f"  ({finding.message})" if finding.message != first.message else ""
-        # A finding about a setting or a whole file has no code, and its message stands in.
-        what = f"{code}{note}" if (code := finding.snippet.strip()) else finding.message
-        rows.append(one_line(f"  {place}: {what}"))
+        # A finding about a setting or a whole file has no code.
+        code = finding.snippet.strip()
+        message = finding.message if finding.message != first.message else ""
+        what = f"{code}  ({message})" if code and message else code or message
+        rows.append(one_line(f"  {place}: {what}" if what else f"  {place}"))
     return "\n".join(rows) + "\n"
