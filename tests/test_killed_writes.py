@@ -44,6 +44,7 @@ def test_a_killed_write_leaves_every_file_old_or_new(project, tmp_path, command)
         with subprocess.Popen([GUARDLINT, *command], cwd=root, **quiet) as run:
             while run.poll() is None and [f.stat().st_mtime_ns for f in folders] == untouched:
                 time.sleep(0.0002)
+            # guardlint: ignore[sleep-in-test] the moment of the kill is what the test varies
             time.sleep(rng.random() * 0.004 * attempt)
             run.kill()
         left = contents(root)

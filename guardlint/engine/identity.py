@@ -8,9 +8,11 @@ is source text alone, and changing how it is chosen needs a new version of the b
 from __future__ import annotations
 
 import re
+
+# hashlib gives this same function, after loading OpenSSL for the others.
+from _blake2 import blake2b
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from hashlib import blake2b
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span

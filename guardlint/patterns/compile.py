@@ -6,7 +6,6 @@ Each hole is replaced by an identifier, and the text is tried in each of the lan
 from __future__ import annotations
 
 import re
-import textwrap
 from collections.abc import Iterator
 from itertools import combinations, islice, product
 from typing import NamedTuple
@@ -110,7 +109,9 @@ def compile_pattern(text: str, language: Language) -> Pattern:
 
 
 def parse_pattern(text: str, language: Language) -> Parsed:
-    text = textwrap.dedent(text.replace("\r\n", "\n")).strip()
+    from textwrap import dedent
+
+    text = dedent(text.replace("\r\n", "\n")).strip()
     if not language.contexts:
         raise GuardlintError(f"{language.name} has no code patterns. Use `text` instead.")
     if not text or len(text) > _MOST_CHARACTERS:

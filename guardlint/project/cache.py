@@ -72,10 +72,9 @@ def _installation() -> str:
     """Describe the installed code by its files' sizes and times, which an upgrade changes."""
     specs = [find_spec(name) for name in ("guardlint", "guardlint_rules", *_LIBRARIES)]
     origins = [spec.origin for spec in specs if spec and spec.origin]
-    files = [
-        *origins,
-        *(file for origin in origins[:2] for file in _modules(os.path.dirname(origin))),
-    ]
+    # In a checkout, any one module can change alone.
+    edited = (os.path.dirname(origin) for origin in origins[:2] if "-packages" not in origin)
+    files = [*origins, *(file for folder in edited for file in _modules(folder))]
     return ascii([sys.version, *((s.st_size, s.st_mtime_ns) for s in map(os.stat, files))])
 
 

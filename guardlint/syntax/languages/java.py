@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from typing import TYPE_CHECKING
 
 from guardlint.syntax import tree as t
@@ -29,7 +28,9 @@ if TYPE_CHECKING:
 
 def _string(text: str) -> str:
     if text.startswith('"""'):
-        return unescape(textwrap.dedent(verbatim(text[3:-3]).partition("\n")[2]))
+        from textwrap import dedent
+
+        return unescape(dedent(verbatim(text[3:-3]).partition("\n")[2]))
     return unescape(text[1:-1])
 
 
