@@ -32,6 +32,8 @@ jobs:
 HOOK = {"hooks": [{"type": "command", "command": "guardlint hook claude"}]}
 HOOKS = {"PostToolUse": [{"matcher": "Edit|Write", **HOOK}], "Stop": [HOOK]}
 CI, CLAUDE = ".github/workflows/ci.yml", ".claude/settings.json"
+OWN_CI = ".github/workflows/guardlint.yml"
+ON_MAIN = WORKFLOW.replace("[push, pull_request]", "{push: {branches: [main]}, pull_request: }")
 ACTION = ".github/actions/guardlint/check.sh"
 PRE_COMMIT = "repos:\n- repo: ../guardlint\n  hooks:\n  - id: check\n"
 PLUGIN = "import guardlint\n\n@guardlint.hookimpl\ndef guardlint_coded_rules():\n    return []\n"
@@ -208,6 +210,21 @@ WEAKENINGS = {
     "workflow": ({CI: WORKFLOW}, {CI: None}, "workflow was removed"),
     "step": ({CI: WORKFLOW}, {CI: WORKFLOW.replace("- run: guardlint", "# guardlint")}, "removed"),
     "always green": ({CI: WORKFLOW}, {CI: WORKFLOW[:-1] + " || true"}, "gained `|| true`"),
+    **{
+        tail: ({CI: WORKFLOW}, {CI: WORKFLOW[:-1] + tail}, f"gained `{tail.strip()}`")
+        for tail in ("; true", " | cat", " || /bin/true", " --select a")
+    },
+    "never run": ({CI: WORKFLOW}, {CI: WORKFLOW.replace(": guardl", ": true || guardl")}, "gained"),
+    "branch filter": ({CI: WORKFLOW}, {CI: ON_MAIN}, "gained `push branches`"),
+    "other branch": ({CI: ON_MAIN}, {CI: ON_MAIN.replace("[main]", "[x]")}, "branches: main`"),
+    "through make": ({OWN_CI: "steps:\n- run: make lint"}, {OWN_CI: None}, "was removed"),
+    "removed on adoption": (
+        {CI: WORKFLOW, SETTINGS: None, LESSON: None},
+        {CI: None, SETTINGS: BARE},
+        "workflow was removed",
+    ),
+    "new file ignored": ({}, {"src/b.ts": NEW, ".gitignore": "b.ts\n"}, "hides src/b.ts"),
+    "new folder ignored": ({}, {"new/b.ts": NEW, "new/.gitignore": "*\n"}, "hides new/b.ts"),
     "may fail": ({CI: WORKFLOW}, {CI: WORKFLOW + "        continue-on-error: true"}, "gained"),
     "self-approved": ({CI: WORKFLOW}, {CI: WORKFLOW[:-1] + " --allow-weakening"}, "gained"),
     "trigger": ({CI: WORKFLOW}, {CI: WORKFLOW.replace(", pull_request", "")}, "`pull_request`"),
@@ -258,6 +275,15 @@ HARMLESS = {
     ),
     "suppression in a string": ({}, {"src/z.ts": f'z("{IGNORE}")\n'}),
     "exclusion dropped": (settings('exclude = ["src/a.ts", "b"]'), settings('exclude = ["b"]')),
+    "exclusion narrowed": (settings('exclude = ["gen/"]'), settings('exclude = ["gen/old/"]')),
+    "products ignored": (
+        {".gitignore": "local.ts\n"},
+        {".gitignore": "# Ours\n\n*.ts\n", "local.ts": NEW, "dist/a.ts": NEW, "clean.ts": "a()"},
+    ),
+    "more branches": ({CI: ON_MAIN}, {CI: ON_MAIN.replace("[main]", "[main, next]")}),
+    "all branches": ({CI: ON_MAIN}, {CI: WORKFLOW}),
+    "status kept": ({CI: WORKFLOW}, {CI: WORKFLOW[:-1] + " || exit 1"}),
+    "own workflow merged": ({OWN_CI: WORKFLOW}, {OWN_CI: None, CI: WORKFLOW}),
     "file deleted": ({}, {"src/a.ts": None}),
     "unused dependency": (NEEDS_POSTGRES | POSTGRES, {"package.json": "{}", "src/a.ts": ""}),
     "settings moved": ({}, {SETTINGS: None, "pyproject.toml": "[tool.guardlint]\n" + BARE}),
@@ -422,6 +448,13 @@ DODGES = {
     "alias": (*edited("a.ts", "type A = B\n", "B", "any"), "`A` was widened"),
     "cast": (*edited("a.ts", "f(user)\n", "user", "user as any"), "cast to `any`"),
     "Any": (*edited("a.py", "def f(a: int): ...\n", "int", "typing.Any"), "`a` was widened"),
+    "inferred": (*edited("a.ts", "const x = f()\n", "x", "x: any"), "`x` was widened"),
+    "type argument": (*edited("a.ts", "use<User>()\n", "User", "any"), "`use` was widened"),
+    "skip option": (*edited("a.test.ts", JS_TEST, ", ", ", { skip: true }, "), "newly skipped"),
+    "go interface": (
+        *edited("a.go", "package a\nfunc f(a int) {}\n", "int", "interface{}"),
+        "`a` was widened",
+    ),
     "go any": (*edited("a.go", "package a\nfunc f(a int) {}\n", "int", "any"), "`a` was widened"),
 }
 
@@ -443,6 +476,7 @@ HONEST = {
     "marks moved": ({"a.py": MARKED}, {"a.py": "", "b.py": "\n" + MARKED}),
     "marked line edited": edited("a.py", MARKED, "g(a)  # noqa: E1,E2", "h(a)  # noqa: E1"),
     "words": ({}, {"a.ts": "// any use of @ts-ignore is bad\nf('it.skip(x) as any // noqa')\n"}),
+    "any respelt": edited("a.go", "package a\nfunc f(a interface{}) {}\n", "interface{}", "any"),
     "builtin any": edited("a.py", "x: int = 1\n", "1", "any(y)"),
     "new code": edited("a.ts", "f()\n", "f()", "function g(a: any) {}"),
 }

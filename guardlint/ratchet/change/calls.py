@@ -12,11 +12,15 @@ from guardlint.project.files import Files
 
 # The command of a call through the action or through pre-commit's hook.
 PACKAGED = "packaged"
+# Stands for a workflow that is named after guardlint.
+NAMED = "named"
 
 _CALL = r"guardlint\S*\s+(check|gate|test|hook)\b"
 _LAX_WORDS = (
-    r"--allow-weakening|--select\b|--diff\b|--help\b|--base[ =](?:HEAD|@)(?!\S)"
-    r"|\|\|\s*(?:true|:|exit 0|echo)(?!\w)|&\s*$"
+    r"--allow-weakening|--select[ =]\S+|--diff\b|--help\b| -h\b|--stdin-filename"
+    r"|--base[ =]['\"]?(?:HEAD|@)(?:[~^]0)?(?![^\s'\"])"
+    # What follows the call and stands in for its exit status.
+    r"|\|\|\s*(?:exit 0|(?!exit\b|false\b)[\w:/]+(?![\w:/=]))|;\s*(?:true|:|exit 0)(?!\w)|&\s*$"
 )
 _STRICT_WORDS = r"--base\b|--fail-on[ =](?:warning|note)"
 _OPTIONS = r"--(?:base|format|output|select|fail-on|jobs|commit)[ =]+\S+|(?<!\S)-\S*"
@@ -26,7 +30,7 @@ _SCRIPTS = frozenset({"run", "command", "entry", "script", "before_script", "aft
 _SWITCHES = {
     **dict.fromkeys(["if", "when"], r"[\s${}]*(?:true|always|on_success|!\s*cancelled)[()\s}]*"),
     **dict.fromkeys(["continue-on-error", "allow_failure", "skip", "disableAllHooks"], "false"),
-    **dict.fromkeys(["exclude", "files", "glob", "paths", "paths-ignore"], ""),
+    **dict.fromkeys(["exclude", "files", "glob", "paths", "paths-ignore", "branches-ignore"], ""),
     "working-directory": r"\./?",
     "stages": r".*(?:commit|push).*",
     "base": r"(?!head$).*",
@@ -50,6 +54,9 @@ def calls(files: Files, name: str) -> Iterator[Call]:
         text = files.read(name).decode("utf-8-sig", "replace")
     except OSError:
         return
+    if "guardlint" in name.rpartition("/")[2]:
+        # It may run guardlint through `make` or a script, which is not followed.
+        yield Call(name, NAMED)
     if "guardlint" not in text:
         return
     if not name.endswith((".json", ".toml", ".yml", ".yaml")):
@@ -76,7 +83,11 @@ def _triggered(workflow: Mapping[str, Any], call: Call) -> Call:
     for trigger in _TRIGGERS:
         if trigger in (on if isinstance(on, dict | list) else [on]):
             filters = on[trigger] if isinstance(on, dict) else None
-            call = call.plus([trigger], _switches(filters) if isinstance(filters, dict) else ())
+            filters = filters if isinstance(filters, dict) else {}
+            call = call.plus([trigger], _switches(filters))
+            if branches := _text(filters.get("branches")).split():
+                only = f"{trigger} branches"
+                call = call.plus([f"{only}: {name}" for name in branches], [only])
     return call
 
 
@@ -132,12 +143,15 @@ def _text(value: Any) -> str:
 
 def _in_script(script: str, around: Call) -> Iterator[Call]:
     for line in script.replace("\r\n", "\n").replace("\\\n", " ").split("\n"):
-        if re.fullmatch(r"exit(?: 0)?\s*", line):
-            around = around.plus(lax=["exit 0"])
+        if re.fullmatch(r"exit(?: 0)?\s*|\s*set \+e\s*", line):
+            around = around.plus(lax=[line.strip()])
         code = re.sub(r"(?:^|\s)#.*|^\s*(?:echo|printf|:)\s[^|;&]*", "", line)
-        _, *parts = re.split(_CALL, code)
+        start, *parts = re.split(_CALL, code)
+        lax = re.findall(r"(?:true|:)\s*\|\||false\s*&&|^\s*!(?=\s)", start)
+        # A pipeline has the status of its last command.
+        lax += re.findall(r"(?<!\|)\|\s*\w+", "".join(parts)) if "pipefail" not in script else []
         for command, arguments in zip(parts[::2], parts[1::2], strict=True):
-            call = _with_arguments(around._replace(command=command), arguments)
+            call = _with_arguments(around._replace(command=command).plus(lax=lax), arguments)
             yield call.plus(lax=_paths(arguments) if command == "check" else ())
 
 

@@ -27,14 +27,19 @@ _EVERY_RULE = 1000
 _JVM_SKIP = rb"@(?:[\w.]+\.)?(?:Disabled\w*|Ignore)\b|@Test\s*\(\s*enabled\s*=\s*false"
 _SKIPS = {
     "javascript": rb"\b(?:it|test|describe|context|suite|specify|this|t|ctx)(?:\s*\.\w+){0,3}?"
-    rb"\s*\.(?:skip|skipIf|fixme|failing|fails|todo)\s*[(.`]|(?<![.\w])x(?:it|test|describe|context)\s*[(.]",
+    rb"\s*\.(?:skip|skipIf|fixme|failing|fails|todo)\s*[(.`]|(?<![.\w])x(?:it|test|describe|context)\s*[(.]"
+    rb"|\b(?:it|test|describe)\s*\([^(){}]{0,200},\s*\{\s*skip\s*:(?!\s*false)",
     "python": rb"\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail)\(|\.skipTest\("
     rb"|@(?:unittest\.)?(?:skip|skipIf|skipUnless|expectedFailure)\b|\braise\s+[\w.]*SkipTest\b",
     "go": rb"\b(?:[tbf]|tb|T\(\))\.Skip(?:f|Now)?\(",
     "java": _JVM_SKIP,
     "kotlin": _JVM_SKIP,
 }
-_ANY = {"typescript": b"any", "python": b"Any", "go": b"any", "kotlin": b"Any"}
+_ANY = {
+    "typescript": rb"\bany\b",
+    "go": rb"\bany\b|\binterface\s*\{\s*\}",
+    **dict.fromkeys(["python", "kotlin"], rb"\bAny\b"),
+}
 _CAST = "a value was cast to `any`"
 _TYPED = "typed"
 
@@ -65,8 +70,8 @@ def _marks(file: Source, job: Job) -> Iterator[Mark]:
     for found in re.finditer(skip, file.data) if skip else ():
         if node := code_at(file, found.start()):
             yield _mark(node, "a test is newly skipped")
-    for offset in file.occurrences(_ANY[name]) if name in _ANY else ():
-        if node := code_at(file, offset):
+    for found in re.finditer(_ANY[name], file.data) if name in _ANY else ():
+        if node := code_at(file, found.start()):
             yield from _any(node)
 
 
@@ -116,9 +121,13 @@ def _is_cast_type(node: Node, arguments: Node) -> bool:
 def _declared(node: Node) -> str:
     """If a node is the type of something, return `NAME:OWNER` for that."""
     holder = node.parent
-    if holder is None or not _is_type(node, holder):
-        return ""
-    name = next((c for c in holder.children if c is not node and c.kind in (t.NAME, t.LABEL)), None)
+    return _name_in(holder, node) if holder and _is_type(node, holder) else ""
+
+
+def _name_in(holder: Node, typed: Node | None = None) -> str:
+    name = next(
+        (c for c in holder.children if c is not typed and c.kind in (t.NAME, t.LABEL)), None
+    )
     named_type = holder.enclosing("interface_declaration", "type_alias_declaration", "type_spec")
     owner = named_type.children[0].text if named_type else owner_of(holder)
     return f"{name.value}:{owner}" if name else ""
@@ -128,7 +137,8 @@ def _is_type(node: Node, holder: Node) -> bool:
     if holder.kind == t.PARAMETER and holder.part("name"):
         return node.role != "name"  # Go's
     aliased = holder.kind == "type_alias_declaration" and node.role == "value"
-    return aliased or node.role in ("?type", "type", "return_type")
+    argued = node.role == "?generics" and holder.kind in (t.CALL, "new")
+    return aliased or argued or node.role in ("?type", "type", "return_type")
 
 
 def _widened(change: Difference, marks: list[Mark]) -> list[Loosening]:
@@ -143,8 +153,12 @@ def _widened(change: Difference, marks: list[Mark]) -> list[Loosening]:
         for name in wanted.get(file.path, ()):
             for offset in file.occurrences(name.encode()):
                 holder = file.root.at(offset).parent
+                path = change.renamed.get(file.path, file.path)
                 for child in holder.children if holder else ():
-                    yield change.renamed.get(file.path, file.path), _declared(child)
+                    yield path, _declared(child)
+                # A variable with no written type has that of its value.
+                if holder and holder.role == "?declarator" and len(holder.children) > 1:
+                    yield path, _name_in(holder)
 
     typed = set(read_sides(change, declarations)[0]) if marks else set()
     return [

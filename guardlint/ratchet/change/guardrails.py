@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from guardlint.consolidate.prover import covers
+from guardlint.consolidate.scopes import glob_within, has_exceptions
 from guardlint.engine.rule import Guard
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import SEVERITIES
@@ -109,7 +110,11 @@ def _widenings(old: Sequence[str], new: Sequence[str], sign: bool = True) -> lis
     def selects(glob: str) -> bool:
         return glob.startswith("!") != sign
 
-    edits = [f"gained `{glob}`" for glob in new if selects(glob) and glob not in old]
+    def had(glob: str) -> bool:
+        plain = sign and not has_exceptions(old)
+        return glob in old or (plain and any(glob_within(glob, each) for each in old))
+
+    edits = [f"gained `{glob}`" for glob in new if selects(glob) and not had(glob)]
     edits += [f"lost `{glob}`" for glob in old if not selects(glob) and glob not in new]
 
     def overruled(globs: Sequence[str], glob: str) -> set[str]:

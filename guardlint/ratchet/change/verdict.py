@@ -21,6 +21,7 @@ from guardlint.ratchet.change.dodges import dodges
 from guardlint.ratchet.change.escapes import escaped_files
 from guardlint.ratchet.change.findings import BroughtIn, brought_in
 from guardlint.ratchet.change.guardrails import loosened_guardrails
+from guardlint.ratchet.change.ignored import newly_ignored
 from guardlint.ratchet.change.metrics import metrics_brought_in
 from guardlint.ratchet.change.suppressions import added_suppressions, without_suppressions
 from guardlint.ratchet.change.wiring import unwired
@@ -64,7 +65,8 @@ def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
         suppressed, more = added_suppressions(change)
         problems += more
         weakened += [*suppressed, *_growth([*compared.new.grown, *grown])]
-        weakened += [*unwired(project, files), *escaped_files(change, base)]
+        weakened += [*escaped_files(change, base), *newly_ignored(change)]
+    weakened += unwired(project, files)
     findings += _notices(base, WEAKENED, weakened, allow_weakening)
     findings += _notices(base, DODGED, dodged, allow_weakening)
     unsaid = {each.path: each for each in problems if run.covers(each.path)}

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from guardlint.project.files import Files, Revision, WorkTree
 from guardlint.project.git import top_level
 from guardlint.project.project import Project
-from guardlint.ratchet.change.calls import PACKAGED, Call, calls
+from guardlint.ratchet.change.calls import NAMED, PACKAGED, Call, calls
 from guardlint.ratchet.change.difference import Loosening, is_same
 
 # Where guardlint is run from. A call may move between the files of one place.
@@ -56,7 +56,9 @@ def _covers(new: Call, old: Call) -> bool:
     does = new.command == old.command or (new.command, old.command) in _INCLUDES
     # The action finds a pull request's base itself.
     strict = new.strict | {"--base"} if new.command == PACKAGED else new.strict
-    return does and strict >= old.strict and new.lax <= old.lax
+    # A filter on branches that is gone lets every branch through.
+    needed = {each for each in old.strict if each.partition(":")[0] not in old.lax - new.lax}
+    return old.command == NAMED or (does and strict >= needed and new.lax <= old.lax)
 
 
 def _how_lost(old: Call, after: Sequence[Call]) -> str:
