@@ -286,6 +286,12 @@ def test_a_folder_that_is_no_repository_is_gated_whole(project, tmp_path, monkey
     assert [bool(agent.stop()) for _ in range(4)] == [True, True, True, False]
 
 
+def test_a_project_in_a_folder_that_git_ignores_is_gated_whole(project):
+    project.write({".gitignore": "/sub/\n"}).commit()
+    project.write({"sub/guardlint.toml": settings("false"), "sub/app.py": GOOD})
+    assert "`v1` failed" in Agent(project, cwd="sub").stop()
+
+
 def test_a_count_that_cannot_be_stored_makes_no_endless_loop(project):
     start(project)
     agent = Agent(project.write({".git/guardlint": "not a folder", "app.py": BAD}))

@@ -89,6 +89,9 @@ def _fill(review: Review, apart: Sequence[Path]) -> None:
     others = tuple(f"{each.relative_to(root)}/" for each in apart)
     try:
         changed = changed_files(root, base) if base else None
+        if changed == [] and not Revision(root, base).names:
+            # git ignores the project's whole folder, and so cannot say what changed.
+            review.base, base, changed = "", "", None
         project = load_project(root, WorkTree(root))
         names = project.files.names if changed is None else changed
         if all(name.startswith(others) for name in names):

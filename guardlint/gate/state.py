@@ -18,9 +18,11 @@ Value = TypeVar("Value")
 
 def state_folder(folder: Path) -> Path:
     """Return the folder that all of a repository's work trees share; outside one, the user's."""
-    if top_level(folder) is None:
+    if (top := top_level(folder)) is None:
         home = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
         return Path(home, "guardlint")
+    if (top / ".git").is_dir():  # an agent waits for this before every command
+        return (top / ".git/guardlint").resolve()
     common = os.fsdecode(git(folder, "rev-parse", "--git-common-dir")).removesuffix("\n")
     return (folder / common / "guardlint").resolve()
 
