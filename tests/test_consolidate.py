@@ -260,6 +260,75 @@ def test_unrelated_lessons_stay_apart_whatever_their_instructions(project):
     assert [each["action"] for each in kinds(project).values()] == ["offer"]
 
 
+def test_two_rules_about_one_call_are_no_family(project):
+    lessons = {"same": one("a.eq($A, $A)", "a.eq(x, x)"), "null": one("a.eq($A, 0)", "a.eq(x, 0)")}
+    assert len(applied(playbook(project, lessons))) == 2
+
+
+@pytest.mark.parametrize(
+    ("language", "key", "spellings", "left"),
+    [
+        ("any", "text", [r"console\.log\b", r"console\.warn\b"], ["console"]),
+        ("any", "text", [r"(?i)\bTODO[a-z]+", r"(?i)\bpassword[a-z]+"], ["a", "b"]),
+        ("bash", "match", ["git push --force", "git push --mirror"], ["git-push"]),
+        ("sql", "match", ["DROP TABLE $T", "DROP INDEX $T"], ["drop"]),
+        ("yaml", "match", ["privileged: true", "debug: true"], ["a", "b"]),
+    ],
+)
+def test_a_family_shares_a_word_that_means_something(project, language, key, spellings, left):
+    lessons = [lesson({"languages": [language], key: each}) for each in spellings]
+    assert list(applied(playbook(project, dict(zip("ab", lessons, strict=True))))) == left
+
+
+@pytest.mark.parametrize(
+    ("wide", "other", "told"),
+    [
+        ({}, rule("f($Y, $X)"), "Also: Swap 1 and 2."),
+        ({}, rule("f($Y, 2) > $X"), "For `f(1, 2) > X`: Swap 1 and X."),
+        ({}, rule("f($Y, 2) > $X", fix="g($X)"), "For `f(1, 2) > X`: Swap 1 and X."),
+        (
+            {"paths": ["lib/**"]},
+            rule("f($Y, $X)", paths=["src/**"], files="source"),
+            "In `src/**`: Swap 1 and 2.",
+        ),
+    ],
+)
+def test_an_absorbed_instruction_names_the_same_code(project, wide, other, told):
+    lessons = {
+        "a": lesson(rule("f($X, $_Z)", **wide), title="No $X", fix="Drop $X."),
+        "b": lesson(other, fix="Swap $Y and $X."),
+    }
+    [merged] = applied(playbook(project, lessons, {"src/a.ts": "f(1, 2) > 3\n"})).values()
+    assert "Swap $Y and $X." in merged.story
+    assert {(each.message, each.instruction) for each in project.check().findings} == {
+        ("No 1", f"Drop 1.\n\n{told}")
+    }
+
+
+def test_a_familys_title_names_no_capture_that_a_pattern_lacks(project):
+    lessons = {
+        name: lesson(rule(f"console.{name}({hole})"), title=f"No {name} of {hole}")
+        for name, hole in (("log", "$TEXT"), ("warn", "$CAUSE"))
+    }
+    [merged] = applied(playbook(project, lessons)).values()
+    assert merged.title == "No log of TEXT or warn of CAUSE"
+
+
+def test_patterns_stand_in_for_missing_examples(project):
+    lessons = {
+        "old": lesson(rule("old($X)", fix="newer($X)")),
+        "newer": lesson(rule("newer(...)"), fix="Stop."),
+        "rows": lesson(rule("$R.rowCount")),
+    }
+    playbook(project, lessons, settings='enable = ["postgres-js-rowcount"]')
+    assert list(kinds(project)) == ["conflict:old+newer", "dead:rows+postgres-js-rowcount"]
+
+
+def test_a_built_in_that_is_silent_here_makes_no_lesson_dead(project):
+    settings = 'enable = ["postgres-js-rowcount"]'
+    assert kinds(playbook(project, {"rows": ROWS["wide"]}, {"package.json": "{}"}, settings)) == {}
+
+
 def test_a_narrower_rule_keeps_a_fix_that_the_wider_lacks(project):
     narrow = lesson(
         rule("$R.rowCount > 0", fix="changed($R)"), bad="r.rowCount > 0", good="changed(r)"
@@ -314,13 +383,13 @@ def test_a_rule_that_excludes_all_it_matches_is_reported(project):
 
 
 def test_remarks_options_and_the_way_a_file_was_saved_are_kept(project):
-    front = "source: abc123\ntags: [café]\noptions: {limit: 3}"
+    front = "# Ask the data team.\nsource: abc123\ntags: [café]\noptions: {limit: 3}"
     narrow = one("$R.rowCount > 0", "r.rowCount > 0", front=front)
-    narrow = narrow.replace("## Bad\n", "## Bad\nSeen in the billing job:\n")
+    narrow = narrow.replace("## Bad\n", "## Bad\n### In March\nSeen in the billing job:\n")
     saved = "\ufeff" + ROWS["wide"].replace("\n", "\r\n")
     merged = applied(playbook(project, {"wide": saved, "sub/narrow": narrow}))["wide"]
     assert (merged.sources, merged.tags, merged.options) == (("abc123",), ("café",), {"limit": 3})
-    assert "Seen in the billing job:" in merged.story
+    assert merged.story.endswith("Ask the data team.\n\nIn March\nSeen in the billing job:")
     text = project.read("playbook/wide.md")
     assert text.startswith("\ufeff---\r\n")
     assert text.count("\n") == text.count("\r\n")

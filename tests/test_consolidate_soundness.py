@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from itertools import product
+from itertools import permutations, product
 from random import Random
 
 import pytest
@@ -186,6 +186,55 @@ def test_no_proved_claim_is_false():
     results = dict(trials(covers))
     assert [seed for seed, held in results.items() if not held] == []
     assert len(results) > 200
+
+
+# For the languages that the generator does not write: patterns, and code in several spellings.
+SAMPLES = {
+    "bash": (
+        "git push|git push ...|git push -f|git push ... --force|git push $X|git push $X $X|git ..."
+        "|git $S ...|$C push ...|git push -o $X|sudo git push|git push --$F|git push a a",
+        "git push\ngit -C r push -uf\nsudo -u ci git push\ngit push -o --force a\ngit push a a\n"
+        "x=--force\ngit push $x\ngit push -- --force\nbash -c 'git push a'\n",
+    ),
+    "sql": (
+        "SELECT * FROM $T|SELECT ... FROM $T|SELECT $X FROM t|SELECT * FROM $T WHERE $C|WHERE $C"
+        "|DROP TABLE $T|DROP TABLE ...|DROP $K $T|DROP TABLE $T CASCADE|$A = $A|$A = $B|a = 1",
+        "select * from t u where (a = 1); select a as b from t where a = a;\n"
+        "drop table if exists s.t cascade; drop table a, b;\n",
+    ),
+    "yaml": (
+        'a: $X|a: x|a: "..."|$K: x|$K: $K|{a: x}|{}|{a: $X, b: $X}|{a: x, b: $Y}|a: {}|a: {b: y}'
+        "|a: [...]|a: [$X]|a: [..., x, ...]|a: [x]",
+        "- &v x\n- &m {b: y}\n- {a: *v, b: x}\n- {a: {<<: *m}}\n- a: a\n- a: {}\n- a: [*v]\n"
+        "- a: ${X}\n",
+    ),
+    "json": (
+        '"a": $X|"a": "x"|"a": "..."|"a": 1|"$K": $V|{"a": $X}|{}|{"a": $X, "b": $X}|"a": [...]'
+        '|"a": [1]|"a": {}',
+        '[{"a": "x", "b": "x"}, {"a": 1e0}, {"a": "1"}, {"a": [1]}, {"a": {}}]',
+    ),
+    "java": (
+        "$F(...)|$T.sleep(...)|Thread.sleep(1)|@Disabled(...)|System.out|System.out.println(...)"
+        "|new $T(...)|new E(1)|throw new E(...);|throw $E;|$O.println($X)",
+        "import static java.lang.Thread.sleep;\nimport static java.lang.System.out;\n"
+        'class A { @Disabled("x") void a() { sleep(1); out.println(1); throw new E(1); } }\n',
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_no_proved_claim_is_false_in_the_other_languages(name):
+    (patterns, code), language = SAMPLES[name], LANGUAGES.named(name)
+    file = f"a{language.suffixes[0]}", code.encode(), language
+    guards = [guard({"match": pattern}, name, "error") for pattern in patterns.split("|")]
+    pairs = permutations([(each, found(each, file)) for each in guards], 2)
+    held = {
+        (wide.rule.yaml, narrow.rule.yaml): all(any(overlap(x, y) for y in wider) for x in narrower)
+        for (wide, wider), (narrow, narrower) in pairs
+        if narrower and covers([wide], narrow)
+    }
+    assert len(held) > 3
+    assert [pair for pair in held if not held[pair]] == []
 
 
 def test_a_rule_that_is_proved_dead_finds_nothing():

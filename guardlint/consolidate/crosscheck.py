@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
@@ -15,6 +16,7 @@ from guardlint.engine.scope import Facts, applies
 from guardlint.lessons.examples import Prover
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.model import Problem
+from guardlint.patterns.compile import CAPTURE
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.project.workers import Failure, in_workers
@@ -24,6 +26,7 @@ class Flag(NamedTuple):
     """Another lesson's finding in an example, or in what a fix makes of a Bad one."""
 
     by: str
+    # "bad" is given once, to a lesson that flags all the Bad examples.
     code: Literal["good", "bad", "fix"]
     example: Example
 
@@ -69,17 +72,30 @@ def _flags(lesson: Lesson, checker: Checker, prover: Prover, facts: Facts) -> li
         outcome = checker.check(source, checker.applicable(source.path, source.language, facts))
         return {finding.lesson for finding in outcome.findings} - {lesson.id}
 
-    def flags(example: Example) -> Iterator[Flag]:
-        names = flagging(example)
-        yield from (
-            Flag(name, "bad" if example.kind == "bad" else "good", example) for name in names
-        )
-        if example.kind == "bad" and any(rule.fix for rule in lesson.rules):
+    good, bad = ([each for each in lesson.examples if each.kind == k] for k in ("good", "bad"))
+    bad = bad or list(_specimens(lesson, prover))
+    found = [Flag(name, "good", example) for example in good for name in flagging(example)]
+    before = [flagging(example) for example in bad]
+    found += [Flag(name, "bad", bad[0]) for name in set.intersection(*before or [set()])]
+    for example, names in zip(bad, before, strict=True):
+        if any(rule.fix for rule in lesson.rules):
             after = flagging(example, fixed(lesson, example, prover))
-            yield from (Flag(name, "fix", example) for name in after - names)
-
-    found = (flag for each in lesson.examples if each.kind != "fixed" for flag in flags(each))
+            found += [Flag(name, "fix", example) for name in after - names]
     return sorted(found, key=lambda flag: (flag.by, flag.example.line))
+
+
+def _specimens(lesson: Lesson, prover: Prover) -> Iterator[Example]:
+    """Yield stand-ins for Bad examples: each pattern, with a name in each of its holes."""
+
+    def name(hole: re.Match[str]) -> str:
+        return hole[0].strip("$._").lower() or "x"
+
+    for rule in lesson.rules:
+        spelt = {q.text: key for key, each in rule.queries.items() for q in each if q.pattern}
+        for text, language in spelt.items():
+            example = Example("bad", re.sub(rf"{CAPTURE}|\.\.\.", name, text), language, rule.line)
+            if any(each.lesson == lesson.id for each in prover.run(lesson, example).findings):
+                yield example
 
 
 def _may_meet(

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count, takewhile
 
 from guardlint.consolidate.candidates import queries_of
 from guardlint.consolidate.proposal import listed
+from guardlint.engine.rule import Query
 from guardlint.lessons.lesson import Lesson
 from guardlint.patterns.compare import HOLES
 from guardlint.patterns.pattern import Pattern
 from guardlint.syntax import tree as t
 
-_WORDS = (t.NAME, t.LABEL, t.STRING)
+_WORDLESS = (*HOLES, t.NUMBER, t.CONSTANT, t.TOKEN, t.ASSIGN)
+# In YAML these are text, and say as little of a mistake as a constant does.
+_CONSTANTS = ("true", "false", "null")
+# A regular expression's escapes, classes, counts and groups' openings, and else its words.
+_REGEX_PARTS = r"(\\.|\[(?:\\.|[^]])*]|\{[^}]*}|\(\?\w*(?:<\w+>)?|\W)|(\w+)"
 # Past this a lesson is too long to read, and the family goes on in another.
 _MOST_PATTERNS = 100
 _GAP = Pattern("gap")
@@ -27,16 +32,19 @@ def families(
 
     `by_owner` also joins the methods of one object where their arguments are written differently.
     """
-    groups: dict[Hashable, list[Lesson]] = {}
+    groups: dict[Pattern, list[Lesson]] = {}
+    words: dict[tuple[Pattern, str], set[str]] = {}
     for lesson in lessons:
-        each = [list(_shapes(q.pattern, by_owner, shared_words)) for q in queries_of(lesson)]
-        for shape in dict.fromkeys(each[0]):
+        each = [dict(_shapes(_spelling(q), by_owner, shared_words)) for q in queries_of(lesson)]
+        for shape in each[0]:
             if all(shape in other for other in each):
                 groups.setdefault(shape, []).append(lesson)
+                words[shape, lesson.id] = {other[shape] for other in each}
     found, placed = [], set[str]()
-    for group in sorted(groups.values(), key=len, reverse=True):
+    for shape, group in sorted(groups.items(), key=lambda item: len(item[1]), reverse=True):
         for members in _in_portions(lesson for lesson in group if lesson.id not in placed):
-            if len(members) > 1:
+            # Two rules about one call, under different conditions, are no family.
+            if len(members) > 1 and len({w for x in members for w in words[shape, x.id]}) > 1:
                 found.append(members)
                 placed.update(lesson.id for lesson in members)
     return found
@@ -53,7 +61,7 @@ def family_id(members: Sequence[Lesson], taken: Collection[str]) -> str:
     parts = [re.split(r"[-_.]", member.id.lower()) for member in members]
     shared = [word for word in parts[0] if all(word in each for each in parts)]
     if not set(shared) - _FILLER_WORDS:
-        spelt = [_words(q.pattern) for member in members for q in queries_of(member) if q.pattern]
+        spelt = [_words(_spelling(q)) for member in members for q in queries_of(member)]
         common = " ".join(word for word in spelt[0] if all(word in each for each in spelt))
         shared = [*shared, *re.findall(r"[a-z0-9]+", common.lower())[:3]] or parts[0]
     stem = "-".join(shared).strip("-+")
@@ -102,24 +110,31 @@ def _in_portions(lessons: Iterable[Lesson]) -> list[list[Lesson]]:
     return portions
 
 
-def _shapes(pattern: Pattern | None, by_owner: bool, shared_words: int) -> Iterator[Hashable]:
-    """Yield the pattern with each word left out in turn, provided that enough words remain."""
-    if pattern is None or len(_words(pattern)) <= shared_words:
+def _spelling(query: Query) -> Pattern:
+    """Return a query's pattern, or a regular expression as a row of words and other marks."""
+    parts = re.findall(_REGEX_PARTS, query.text) if query.kind == "text" else ()
+    row = (Pattern(t.NAME, word) if word else Pattern(t.TOKEN, mark) for mark, word in parts)
+    return query.pattern or Pattern(query.kind, children=tuple(row))
+
+
+def _shapes(pattern: Pattern, by_owner: bool, shared_words: int) -> Iterator[tuple[Pattern, str]]:
+    """Yield the pattern without each word in turn, and that word, if enough words remain."""
+    if len(_words(pattern)) <= shared_words:
         return
     pattern = _unnamed(pattern)
     yield from _with_gap(pattern)
     callee = pattern.children[0] if pattern.kind == t.CALL else pattern
     if by_owner and callee.kind == t.MEMBER and _words(callee.children[0]):
-        yield callee.children[0]
+        yield callee.children[0], callee.children[-1].value
 
 
-def _with_gap(pattern: Pattern) -> Iterator[Pattern]:
-    if pattern.kind in _WORDS:
-        yield _GAP
+def _with_gap(pattern: Pattern) -> Iterator[tuple[Pattern, str]]:
+    if _is_word(pattern) and not pattern.children:
+        yield _GAP, pattern.value
     parts = pattern.children
     for index, part in enumerate(parts):
-        for changed in _with_gap(part):
-            yield pattern._replace(children=(*parts[:index], changed, *parts[index + 1 :]))
+        for changed, word in _with_gap(part):
+            yield pattern._replace(children=(*parts[:index], changed, *parts[index + 1 :])), word
 
 
 def _unnamed(pattern: Pattern) -> Pattern:
@@ -128,4 +143,9 @@ def _unnamed(pattern: Pattern) -> Pattern:
 
 
 def _words(pattern: Pattern) -> list[str]:
-    return [part.value for part in pattern.walk() if part.kind in _WORDS]
+    return [part.value for part in pattern.walk() if _is_word(part)]
+
+
+def _is_word(part: Pattern) -> bool:
+    spelt = part.kind == t.STRING or any(map(str.isalpha, part.value))
+    return spelt and part.kind not in _WORDLESS and part.value not in _CONSTANTS

@@ -8,6 +8,7 @@ from posixpath import dirname, join
 
 from guardlint.consolidate import rules
 from guardlint.consolidate.candidates import queries_of
+from guardlint.consolidate.captures import renamed, renaming
 from guardlint.consolidate.families import family_id, family_title, is_family, wider_patterns
 from guardlint.consolidate.prose import combined, section
 from guardlint.consolidate.prover import covers
@@ -27,7 +28,10 @@ from guardlint.patterns.compile import CAPTURE
 def folded(wide: Lesson, others: Sequence[Lesson], prover: Prover) -> Lesson:
     """Return the wider lesson with the others in it. Of their rules, only one with a fix may stay."""
     fixing = [
-        rule for other in others for rule in other.rules if _adds_fix(rule, other, wide, prover)
+        _in_terms_of(wide, rule, other, prover)
+        for other in others
+        for rule in other.rules
+        if _adds_fix(rule, other, wide, prover)
     ]
     # Of two rules that flag one range the first gives the fix, so the wider lesson's stay ahead.
     kept = [
@@ -49,7 +53,7 @@ def united(members: Sequence[Lesson], prover: Prover) -> Lesson:
         if found := next(((n, union) for n, union in unions if union), None):
             kept[found[0]] = found[1]
         else:
-            kept.append(rule)
+            kept.append(_in_terms_of(members[0], rule, whole, prover))
     return _absorbing(members[0], members[1:], kept, prover)
 
 
@@ -57,16 +61,20 @@ def family(members: Sequence[Lesson], taken: Collection[str], prover: Prover) ->
     """Return a lesson that lists the members' patterns, each under the ids that it had."""
     base = next(filter(is_family, members), None)
     others = [member for member in members if member is not base]
-    title = family_title([base, *others] if base else others)
+    every = [query for member in members for query in queries_of(member)]
+    captures = renaming(every, every)
+    title = renamed(family_title([base, *others] if base else others), captures)
     if base is None:
         name = family_id(members, taken)
         path = join(dirname(members[0].path), f"{name}.md")
-        base = Lesson(name, title, instruction=members[0].instruction, path=path)
+        instruction = renamed(members[0].instruction, captures)
+        base = Lesson(name, title, instruction=instruction, path=path)
     elif title != base.title:
         base = base._replace(story=(base.story + section(base)).strip(), title=title)
     listed = [(rule, ()) for rule in base.rules] + [
         (rule, (member.id, *member.shared_aliases())) for member in others for rule in member.rules
     ]
+    base = base._replace(rules=tuple(rule for rule, _ in listed))
     lesson = combined(base, others, prover)._replace(
         rules=tuple(rules.listing(listed)), severity=members[0].severity, enabled=members[0].enabled
     )
@@ -157,16 +165,30 @@ def _union(one: Rule, other: Rule, lesson: Lesson, prover: Prover) -> Rule | Non
     """Return one rule that flags exactly what two do, if there is one."""
     if _fix_of(one) != _fix_of(other):
         return None
-    field = read_yaml((union := rules.with_both_scopes(one, other)).yaml, "the rule", "", 1)
-    assert field
     try:
-        union = compile_rule(field, lesson, prover.languages, prover.coded)._replace(
-            yaml=union.yaml
-        )
+        union = _compiled(rules.with_both_scopes(one, other).yaml, lesson, prover)
     except GuardlintError:
         return None  # the pattern is not code in the other rule's language
     old, new = _guards([one, other]), _guards([union])
     return union if covers(old, *new) and all(covers(new, guard) for guard in old) else None
+
+
+def _in_terms_of(base: Lesson, rule: Rule, lesson: Lesson, prover: Prover) -> Rule:
+    """Give a rule's captures the names that the title and instruction of `base` use."""
+    names = renaming(queries_of(lesson._replace(rules=(rule,))), queries_of(base))
+    names = {old: new for old, new in names.items() if new.startswith("$")}
+    used = set(re.findall(CAPTURE, rule.yaml))
+    names |= {name: f"{name}_" for name in used - names.keys() if name in names.values()}
+    text = renamed(rule.yaml, names)
+    if text == rule.yaml or len({names.get(name, name) for name in used}) < len(used):
+        return rule
+    return _compiled(text, lesson, prover)
+
+
+def _compiled(text: str, lesson: Lesson, prover: Prover) -> Rule:
+    field = read_yaml(text, "the rule", "", 1)
+    assert field
+    return compile_rule(field, lesson, prover.languages, prover.coded)._replace(yaml=text)
 
 
 def _fix_of(rule: Rule) -> object:

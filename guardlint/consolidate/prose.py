@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from guardlint.consolidate.candidates import queries_of
+from guardlint.consolidate.captures import renamed, renaming
 from guardlint.consolidate.proposal import listed
 from guardlint.lessons.examples import Prover
 from guardlint.lessons.lesson import Example, Lesson
+from guardlint.patterns.compare import generalises
 
 _FRONT_MATTER = r"(?s)\A\s*---[ \t]*\n.*?(?m:^(?:---|\.\.\.)[ \t]*$)"
 _OCCASION = r"(?:For|In) `.*: |Also:\s"
-# A heading, its underline, or either end of a fence.
-_MARKUP = r"#{1,6}(?:\s|$)|[=-]+$|[\s>*+.\d-]*(?:```|~~~)"
+# A section's name, a heading or its underline, or either end of a fence.
+_MARKUP = (
+    r"(?i)[*_]*(?:fix|fixed|rules?|bad|good)(?: examples?)?[\s:*_]*$"
+    r"|#{1,6}(?:\s|$)|[=-]+$|[\s>*+.\d-]*(?:```|~~~)"
+)
 
 
 def combined(base: Lesson, others: Sequence[Lesson], prover: Prover) -> Lesson:
@@ -21,12 +26,15 @@ def combined(base: Lesson, others: Sequence[Lesson], prover: Prover) -> Lesson:
     every = [base, *others]
     story, instruction = _story(base), base.instruction
     for other in others:
+        captures = renaming(queries_of(other), queries_of(base))
         told = _story(other)
+        for index, part in enumerate(instructions(other)):
+            if (retold := renamed(part, captures)) != part:
+                told = f"{told}\n\nIts instruction was:\n\n{part}".strip()
+            if not _says(instruction, retold):
+                instruction += f"\n\n{'' if index else _occasion(other, base, captures)}{retold}"
         if not (_says(f"{base.title}\n{story}", other.title) and _says(story, told)):
             story += section(other, told)
-        for index, part in enumerate(instructions(other)):
-            if not _says(instruction, part):
-                instruction += f"\n\n{'' if index else _occasion(other, base)}{part}"
     names = (name for lesson in every for name in (lesson.id, *lesson.aliases))
     return base._replace(
         story=story.strip(),
@@ -56,32 +64,41 @@ def flat(text: str) -> str:
 
 def _says(text: str, part: str) -> bool:
     """Say whether a text has a part as whole lines: "Use a." is not said by "Never use a."."""
-    lead = rf"^(?:|## From `.*: |{_OCCASION})"
-    return not part or (part in text and bool(re.search(f"(?m){lead}{re.escape(part)}$", text)))
+    before = f"{text}\n".split(f"{part}\n")[:-1]
+    leads = (each.rpartition("\n")[2] for each in before)
+    return not part or any(re.fullmatch(rf"|## From `.*: |{_OCCASION}", lead) for lead in leads)
 
 
 def _story(lesson: Lesson) -> str:
-    """Return the story, with any remarks that stand between the rules and the examples."""
+    """Return the story, with any remarks in the front matter and between rules and examples."""
     code = [*(rule.yaml for rule in lesson.rules), *(each.code for each in lesson.examples)]
     parts = (lesson.title, lesson.story, lesson.instruction, *code)
     known = {line.strip() for part in parts for line in part.split("\n")}
-    lines = map(str.strip, re.sub(_FRONT_MATTER, "", lesson.text).split("\n"))
-    left = ("" if line in known or re.match(_MARKUP, line) else line for line in lines)
-    return "\n\n".join(
-        filter(None, [lesson.story, re.sub(r"\n{3,}", "\n\n", "\n".join(left)).strip()])
-    )
+
+    def remark(line: str) -> str:
+        words = re.sub(r"^\s*#{1,6}(?:\s+|$)|\s+#+\s*$", "", line)
+        said = line.strip() in known or flat(words) in known or re.match(_MARKUP, words.strip())
+        return "" if said else words
+
+    text = re.sub(_FRONT_MATTER, lambda f: "\n".join(re.findall(r"\s(# .*)", f[0])), lesson.text)
+    remarks = re.sub(r"\n{3,}", "\n\n", "\n".join(map(remark, text.split("\n")))).strip()
+    # A former title with no story under it is read with a line end too many.
+    story = re.sub(r"(?m)^(## From `.*\n\n)\n", r"\1", lesson.story).strip()
+    return "\n\n".join(filter(None, [story, remarks]))
 
 
-def _occasion(lesson: Lesson, base: Lesson) -> str:
+def _occasion(lesson: Lesson, base: Lesson, captures: Mapping[str, str]) -> str:
     """Say which findings an instruction was written for, where that takes a few words."""
     if not re.match(r"[^\W\d]|`[^`]", lesson.instruction):
         return "Also:\n\n"  # a list or a fence must start its line
-    texts, known = ([q.text for q in queries_of(each) if q.pattern] for each in (lesson, base))
     paths = _distinct(glob for rule in lesson.rules for glob in rule.scope.paths)
     if paths and all(rule.scope.paths for rule in lesson.rules):
         return f"In {listed([f'`{glob}`' for glob in paths])}: "
-    if len(set(texts)) == 1 and texts[0] not in known and not re.search(r"[\n`]", texts[0]):
-        return f"For `{texts[0]}`: "
+    (own, *rest), wider = queries_of(lesson), (query.pattern for query in queries_of(base))
+    short = all(each.text == own.text for each in rest) and not re.search(r"[\n`]", own.text)
+    if short and (pattern := own.pattern):
+        same = (each and next(generalises(pattern, each, {}), None) is not None for each in wider)
+        return "Also: " if all(same) else f"For `{renamed(own.text, captures)}`: "
     return "Also: "
 
 

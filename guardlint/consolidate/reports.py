@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
@@ -65,7 +64,11 @@ def dead(
     for lesson in (lesson for lesson in project.playbook if lesson.id in guards):
         wider = [each.id for each in shipped.wider(lesson)]
         theirs = [guard for name in wider for guard in guards[name]]
-        alike = _flagging_all(lesson, flags) & built_in & shadows.get(lesson.id, built_in)
+        alike = built_in.intersection(
+            (flag.by for flag in flags.get(lesson.id, ()) if flag.code == "bad"),
+            shadows.get(lesson.id, built_in),
+            *(lessons for lessons in seen.together if lesson.id in lessons),
+        )
         if causes := [(rule, cause) for rule in lesson.rules if (cause := _futility(rule))]:
             for rule, cause in causes:
                 reason = f"The rule at {lesson.path}:{rule.line} can never match: {cause}."
@@ -78,15 +81,9 @@ def dead(
             reason = f"No file of this repository is in the languages and scope of `{lesson.id}`."
             yield Proposal("dead", (lesson.id,), False, reason)
         elif name := min(alike, default=""):
-            what = f"the Bad examples of `{lesson.id}`, and all that it finds in this repository"
+            tried = "Bad examples" if any(x.kind == "bad" for x in lesson.examples) else "patterns"
+            what = f"the {tried} of `{lesson.id}`, and all that it finds in this repository"
             yield Proposal("dead", (lesson.id, name), False, f"The built-in `{name}` flags {what}.")
-
-
-def _flagging_all(lesson: Lesson, flags: Mapping[str, Sequence[Flag]]) -> set[str]:
-    """Return the other lessons that flag every one of a lesson's Bad examples."""
-    counts = Counter(flag.by for flag in flags.get(lesson.id, ()) if flag.code == "bad")
-    bad = sum(example.kind == "bad" for example in lesson.examples)
-    return {name for name, count in counts.items() if count == bad}
 
 
 def _covered(project: Project, home: dict[str, str]) -> Iterator[tuple[tuple[str, str], str]]:

@@ -76,7 +76,7 @@ def with_pattern(rule: Rule, pattern: str) -> list[Rule]:
 
 
 def _listed(members: Sequence[tuple[Rule, Sequence[str]]]) -> Rule:
-    every = [keys_of(rule) for rule, _ in members]
+    every = [_with_match(keys_of(rule)) for rule, _ in members]
     conditions = [{k: v for k, v in keys.items() if k in QUERY_KEYS[1:]} for keys in every]
     shared = conditions[0] if all(each == conditions[0] for each in conditions) else {}
     items = []
@@ -85,6 +85,14 @@ def _listed(members: Sequence[tuple[Rule, Sequence[str]]]) -> Rule:
         items += [_aliased(item, aliases) for item in found]
     kept = {k: v for k, v in every[0].items() if k in shared or k not in QUERY_KEYS[1:]}
     return written(kept | {"match": items}, *(rule for rule, _ in members))
+
+
+def _with_match(keys: Keys) -> Keys:
+    """A regular expression can have aliases of its own only as an item of `match`."""
+    if "text" not in keys:
+        return keys
+    items = [{"text": text} for text in _items(keys["text"])]
+    return {key: value for key, value in keys.items() if key != "text"} | {"match": items}
 
 
 def _aliased(item: Any, aliases: Sequence[str]) -> Any:

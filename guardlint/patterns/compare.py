@@ -72,7 +72,7 @@ def _places(parent: Pattern, above: frozenset[str] | None) -> Iterator[Place]:
     searched = parent.kind in (t.STATEMENT, DEEP)
     elastic = searched or parent.kind in (t.BLOCK, RUN) or above is None
     above = None if elastic else (above or frozenset()) | {parent.kind}
-    for child in parent.children if parent.kind != t.IMPORT else ():
+    for child in parent.children if parent.kind not in (t.IMPORT, t.DECORATOR) else ():
         # A function takes its name from the variable that it is assigned to.
         if child.role == t.NAME_ROLE or child.kind in (ELLIPSIS, STRING_HOLE):
             continue
