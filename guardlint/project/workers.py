@@ -18,6 +18,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from guardlint.model import GuardlintError
+from guardlint.syntax.tree import DEEPEST
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,7 +27,6 @@ Result = TypeVar("Result")
 _AHEAD = 4
 # The limit is on processor time, which load does not change. This catches code that only waits.
 _WALL_FACTOR = 12
-_RECURSION_LIMIT = 3000
 
 
 class Failure(NamedTuple):
@@ -129,7 +129,7 @@ def _serve(run: Callable[[int], object], seconds: float, tasks: int, results: in
         # What a plugin prints must not land in the report or in a protocol's stream.
         os.dup2(2, 1)
         sys.stdout = sys.stderr = open(2, "w", buffering=1, closefd=False)  # noqa: SIM115
-        sys.setrecursionlimit(_RECURSION_LIMIT)
+        sys.setrecursionlimit(DEEPEST)
         # One collection after each item frees its tree; any more would only walk live nodes.
         gc.freeze()
         gc.disable()

@@ -63,6 +63,9 @@ NAME_ROLE = "?name"
 TRANSPARENT = frozenset({GROUP, WRAPPER})
 LITERALS = frozenset({STRING, NUMBER, CONSTANT, REGEX})
 
+# The levels of nesting at which code is refused. Each term of `a + b + ...` is one.
+DEEPEST = 3000
+
 _START = attrgetter("start")
 
 
@@ -165,12 +168,13 @@ class Node:
     def at(self, offset: int) -> Node:
         """Return the innermost node that holds this byte."""
         node = self
-        while children := node.children:
+        for _ in range(DEEPEST):
+            children = node.children
             index = bisect_right(children, offset, key=_START) - 1
             if index < 0 or children[index].end <= offset:
-                break
+                return node
             node = children[index]
-        return node
+        raise RecursionError
 
     def __repr__(self) -> str:
         parts = [self.kind, *([repr(self.value)] if self.value else []), *map(repr, self.children)]
