@@ -207,6 +207,24 @@ def test_an_observed_fold_is_made_only_when_named(project):
     assert list(applied(project, "subsumed:wide+narrow")) == ["wide"]
 
 
+@pytest.mark.parametrize(("name", "offer"), [("log", "scope:a"), ("warn", "family:console")])
+def test_a_merge_that_raises_a_severity_is_made_only_when_named(project, name, offer):
+    lessons = {
+        "a": lesson(rule("console.log(...)", paths=["lib/**"])),
+        "b": lesson(rule(f"console.{name}(...)", paths=["src/**"]), front="severity: warning"),
+    }
+    assert len(applied(playbook(project, lessons))) == 2
+    assert [each.severity for each in applied(project, offer).values()] == ["error"]
+
+
+def test_a_lesson_is_not_deleted_from_under_a_link_to_it(project):
+    playbook(project, {"real": ROWS["wide"]})
+    (project.root / "playbook" / "link.md").symlink_to("real.md")
+    done = project.run("consolidate", "--apply")
+    assert (done.returncode, len(snapshot(project))) == (2, 2)
+    assert "link to playbook/real.md" in done.stderr
+
+
 def test_an_unknown_id_is_refused(project):
     done = playbook(project, ROWS).run("consolidate", "--apply", "subsumed:wid")
     assert (done.returncode, len(snapshot(project))) == (2, 2)

@@ -51,6 +51,13 @@ def write(project: Project, merges: Sequence[Merge]) -> None:
         if _text(project, path) != texts.get(path):
             cause = "it changed while the plan was made, so nothing was written. Run this again."
             raise GuardlintError(cause, path)
+    root = project.root.resolve()
+    changed = {root / path: path for path in changes}
+    for path in texts:
+        target = changed.get((root / path).resolve(), path)
+        if target != path and changes.get(path, b"") is not None:
+            cause = f"it is a link to {target}, so nothing was written. Delete the link."
+            raise GuardlintError(cause, path)
     for path, data in changes.items():
         if data is None:
             (project.root / path).unlink()

@@ -21,7 +21,7 @@ from guardlint.lessons.lesson import Example, Lesson
 from guardlint.lessons.read import read_lesson
 from guardlint.lessons.rules import compile_rule
 from guardlint.lessons.write import lesson_text
-from guardlint.model import SEVERITIES, GuardlintError
+from guardlint.model import SEVERITIES, GuardlintError, Severity
 from guardlint.patterns.compile import CAPTURE
 
 
@@ -76,7 +76,7 @@ def family(members: Sequence[Lesson], taken: Collection[str], prover: Prover) ->
     ]
     base = base._replace(rules=tuple(rule for rule, _ in listed))
     lesson = combined(base, others, prover)._replace(
-        rules=tuple(rules.listing(listed)), severity=members[0].severity, enabled=members[0].enabled
+        rules=tuple(rules.listing(listed)), severity=_highest(members), enabled=members[0].enabled
     )
     return _read_back(lesson, prover)
 
@@ -143,7 +143,7 @@ def _absorbing(
     }
     lesson = combined(base, others, prover)._replace(
         rules=tuple(rules.with_aliases(rule, partial) if partial else rule for rule in kept),
-        severity=min((each.severity for each in (base, *others)), key=SEVERITIES.index),
+        severity=_highest([base, *others]),
     )
     return _read_back(lesson, prover)
 
@@ -211,6 +211,10 @@ def _failing(lesson: Lesson, prover: Prover) -> Iterator[Example]:
 
 def _among(narrow: Iterable[Query], wide: Sequence[Query]) -> bool:
     return all(any(covers_query(w, n, by_parts=True) for w in wide) for n in narrow)
+
+
+def _highest(lessons: Iterable[Lesson]) -> Severity:
+    return min((lesson.severity for lesson in lessons), key=SEVERITIES.index)
 
 
 def _has_aliases(rule: Rule) -> bool:

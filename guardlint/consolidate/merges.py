@@ -52,7 +52,7 @@ def compatible(one: Lesson, other: Lesson) -> bool:
     return all(other.options.get(name, value) == value for name, value in one.options.items())
 
 
-def wording(lesson: Lesson) -> Hashable:
+def wording(lesson: Lesson) -> tuple[str, str]:
     return flat(instructions(lesson)[0]), lesson.severity
 
 

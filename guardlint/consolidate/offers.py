@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from guardlint.consolidate import merge
+from guardlint.consolidate.candidates import Candidates
 from guardlint.consolidate.changes import with_merges
 from guardlint.consolidate.families import families, is_family
 from guardlint.consolidate.merges import Merger, compatible, grouped, mergeable, wording
@@ -23,6 +24,7 @@ from guardlint.project.workers import Failure, in_workers
 
 # More than these are hardly one mistake, unless their patterns and instructions both say so.
 _MOST_MEMBERS = 10
+_RAISED = "each finding would then have the highest of their severities"
 
 
 def offers(
@@ -35,6 +37,7 @@ def offers(
     groups = mergeable(after.playbook, project.settings)
     yield from _widenings(after, [each for group in groups for each in group], replaces, merger)
     yield from _doubtful_families(groups, replaces, merger)
+    yield from _raised_scopes(groups, replaces, merger)
     yield from _observed_folds(project, groups, replaces, merger, seen)
 
 
@@ -91,6 +94,29 @@ def _doubts(lessons: Sequence[Lesson], merger: Merger) -> Iterator[tuple[list[Le
         for members in families(group, shared_words=0):
             if len(members) <= _MOST_MEMBERS and not families(members):
                 yield members, "only their instruction says that they are related"
+    for group in grouped(free, lambda lesson: wording(lesson)[0]):
+        if len({lesson.severity for lesson in group}) > 1:
+            for members in families(group, by_owner=True):
+                if len({member.severity for member in members}) > 1:
+                    yield members, _RAISED
+
+
+def _raised_scopes(
+    groups: Sequence[Sequence[Lesson]], replaces: Mapping[str, frozenset[str]], merger: Merger
+) -> Iterator[Proposal]:
+    """Offer the scope merges that only severity holds back."""
+    for lessons in (each for each in groups if len({x.severity for x in each}) > 1):
+        candidates = Candidates(lessons)
+        pairs = ((high, low) for low in lessons for high in candidates.wider(low))
+        for high, low in pairs:
+            raised = SEVERITIES.index(high.severity) < SEVERITIES.index(low.severity)
+            free = raised and low.id not in merger.pinned and compatible(high, low)
+            if free and merge.same_rules(high, low, merger.prover):
+                with suppress(GuardlintError):  # too long for one lesson
+                    lesson = merge.united([high, low], merger.prover)
+                    change = Merge(lesson, replaces[high.id] | replaces[low.id])
+                    reason = f"{named([high, low])} look for the same code, but {_RAISED}."
+                    yield Proposal("scope", (high.id, low.id), True, reason, change)
 
 
 def _observed_folds(
