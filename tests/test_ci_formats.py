@@ -67,6 +67,7 @@ def test_what_could_not_be_checked_is_an_error_in_every_format(mixed):
     assert commands[0][1]["file"] == "::error::b.py"
     assert "UTF-16" in page
     assert json.loads(mixed.read("../quality.json"))[0]["severity"] == "blocker"
+    assert mixed.run("check", "--format", "sarif").stderr.startswith("guardlint: ::error::b.py")
 
 
 def test_a_broken_lesson_is_annotated_at_its_line(project):

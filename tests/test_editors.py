@@ -103,8 +103,9 @@ def test_the_extension_packages_with_its_language_client(tmp_path):
         {file.name: file.read_bytes() for file in files if file.suffix != ".vsix"}
     )
     path = {**os.environ, "PATH": f"{Path(vsce).parent}:{os.environ['PATH']}"}
-    for arguments in (["install", "--omit=dev", "--no-audit", "--no-fund"], ["run", "package"]):
-        subprocess.run([npm, *arguments], cwd=tmp_path, env=path, check=True)
+    # vsce is installed already, and even with `--omit=dev` npm would look up all that it needs.
+    for command in ("pkg delete devDependencies", "install --no-audit --no-fund", "run package"):
+        subprocess.run([npm, *command.split()], cwd=tmp_path, env=path, check=True)
     names = zipfile.ZipFile(tmp_path / "guardlint.vsix").namelist()
     assert {
         "extension/executable.js",

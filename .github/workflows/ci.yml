@@ -29,6 +29,15 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
 
+  extension:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: npm install && npm run package
+        working-directory: editors/vscode
+
   guardlint:
     runs-on: ubuntu-latest
     permissions:

@@ -61,7 +61,7 @@ def deliver(project: Project, report: Report, destinations: Sequence[Destination
 
 def say(problems: Iterable[Problem], format_name: str) -> None:
     """Print problems to stderr, where GitHub obeys a line that starts with `::` or holds `##[`."""
-    if format_name != "github":
+    if format_name not in _FOR_CODE_HOSTS:
         print_problems(problems)
         return
     for problem in problems:
