@@ -198,6 +198,7 @@ def test_search_finds_a_pattern_in_every_language_that_can_say_it(project):
     assert [f["path"] for f in project.json("search", "f($X)")["findings"]] == ["a.py", "b.ts"]
     assert [f["path"] for f in project.json("search", "f($X)", "-l", "ts")["findings"]] == ["b.ts"]
     assert project.run("search", "f($X", "-l", "py").returncode == 2
+    assert project.run("search", "((").returncode == 2
 
 
 def test_lessons_lists_and_explain_shows_one_by_a_former_id(project):

@@ -85,6 +85,7 @@ def test_unparsed_code_is_reported_only_where_it_could_hide_a_match(language, co
         ("a.ts", "interface A<out T> {}; bad(1)"),
         ("a.ts", "bad<typeof import('a')>(1)"),
         ("a.ts", "const f: {\n  <A>(a: A): B<A>\n  /** Two. */\n  <A>(a: A, b: A): C\n} = bad(1)"),
+        ("a.ts", "type T = `a \\` b`; type M = { [K in A]+?: B }; bad(1)"),
         ("a.tsx", "x = <p>R&D {bad(1)}</p>"),
         ("a.tsx", 'x = <a href="/x?a=1&b=2" id={bad(1)} />'),
         ("a.py", "class A[T = int](bad(1)): pass"),

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     import libcst.metadata
     import tree_sitter
 
-_PATTERNS: dict[tuple[str, str], Pattern] = {}
-
 
 class Code:
     """A piece of a file: a match of a pattern, one of its captures, or a range."""
@@ -266,7 +264,4 @@ def _first(patterns: Iterable[str], nodes: Iterable[Node]) -> Code | None:
 def _compiled(text: str, source: Source) -> Pattern:
     if source.language is None:
         raise TypeError("a file of no known language has no patterns")
-    key = source.language.name, text
-    if key not in _PATTERNS:
-        _PATTERNS[key] = compile_pattern(text, source.language)
-    return _PATTERNS[key]
+    return compile_pattern(text, source.language)

@@ -44,6 +44,7 @@ _FOREIGN = (
         "a hole cannot have a type. Test it under `where`.",
     ),
 )
+_COMPILED: dict[tuple[str, str], Pattern] = {}
 _MARK = "guardlint_hole_"
 _MOST_CHARACTERS = 10_000
 _MOST_SPELLINGS = 400
@@ -95,6 +96,13 @@ class Parsed(NamedTuple):
 
 def compile_pattern(text: str, language: Language) -> Pattern:
     """Return the pattern, or raise an error that says why it is none."""
+    key = language.name, text
+    if key not in _COMPILED:
+        _COMPILED[key] = _compile(text, language)
+    return _COMPILED[key]
+
+
+def _compile(text: str, language: Language) -> Pattern:
     parsed = parse_pattern(text, language)
     try:
         parts = tuple(parsed.pattern(node)._replace(role="") for node in parsed.nodes)

@@ -56,7 +56,7 @@ def scan(
         files_checked=sum(job.language is not None for job in work),
         findings=in_order(findings),
         problems=tuple(sorted(problems, key=lambda problem: (problem.path, problem.message))),
-        lessons=_summaries(project, checker),
+        lessons=_summaries(project, checker, findings),
         read=project.files.read,
     )
 
@@ -162,7 +162,10 @@ def _cache_key(project: Project, checker: Checker) -> tuple[str, ...]:
     )
 
 
-def _summaries(project: Project, checker: Checker) -> tuple[LessonSummary, ...]:
+def _summaries(
+    project: Project, checker: Checker, findings: Sequence[Finding]
+) -> tuple[LessonSummary, ...]:
     lessons = {lesson.id: lesson for lesson in project.lessons}
-    ran = sorted({guard.lesson for guard in checker.guards} & project.ids)
+    ruled = {guard.lesson for guard in checker.guards if guard.rule.queries}
+    ran = sorted((ruled | {finding.lesson for finding in findings}) & project.ids)
     return tuple((lessons.get(name) or project.lesson(name)).summary() for name in ran)

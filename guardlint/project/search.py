@@ -11,6 +11,7 @@ from guardlint.patterns.compile import compile_pattern
 from guardlint.project.project import Project
 from guardlint.project.scan import Progress, scan
 from guardlint.syntax.language import Language
+from guardlint.syntax.tree import STRING
 
 SEARCH = "search"
 
@@ -27,9 +28,13 @@ def search(
     queries, errors = {}, []
     for language in [_named(project, name) for name in languages] or known.all.values():
         try:
-            queries[language.name] = (Query("match", pattern, compile_pattern(pattern, language)),)
+            compiled = compile_pattern(pattern, language)
         except GuardlintError as error:
             errors.append(error)
+            continue
+        # Any text at all is a YAML string, which would hide a mistake in the pattern.
+        if languages or compiled.kind != STRING or pattern.lstrip()[0] in "\"'`":
+            queries[language.name] = (Query("match", pattern, compiled),)
     if languages and errors:
         raise errors[0]
     if not queries:

@@ -29,7 +29,7 @@ def _ended_signatures(data: bytes) -> bytes:
     ended = bytearray(data)
     for line in re.finditer(rb"\n[ \t]+<(?=[A-Z\r\n]|const )", data):
         if re.search(
-            rb"[:>|].*[\w\])}\"']$|[^=]>$|^\s*[\])}]$", _code_line_before(data, line.start())
+            rb"[:>|].*[\w\])}\"']$|(?<!=)>$|^\s*[\])}]$", _code_line_before(data, line.start())
         ):
             ended[line.end() - 2] = ord(";")
     return bytes(ended)
@@ -48,6 +48,9 @@ def _code_line_before(data: bytes, at: int) -> bytes:
 def repair(data: bytes, root: ts.Node) -> bytes:
     data = blanked(_ended_signatures(data), rb"\bexport\s+(type)\s+\*")
     data = blanked(data, rb"[<,]\s*((?:in\s+out|in|out))\s+\w+\s*(?=[,>=]|extends\b)")
+    # A mapped type's `+?`, and an escaped backtick in a template literal type.
+    data = blanked(data, rb"\](\+)\?:")
+    data = re.sub(rb"\\[\\`]", b"__", data)
     # In JSX a bare `&` is text, which the grammar takes for a broken entity.
     repaired = bytearray(data)
     for start, end in errors(root):

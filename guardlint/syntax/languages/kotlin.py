@@ -189,6 +189,8 @@ def _respell(data: bytes) -> bytes:
 
 
 def _repair(data: bytes, root: ts.Node) -> bytes:
+    # It lacks the strings of `$$"${a}"`, in which one `$` is text.
+    data = re.sub(rb'\$\$+"[^"\n]+"', lambda m: b'"%b"' % (b"_" * (len(m[0]) - 2)), data)
     # It takes the start of `in1` for the operator, and some names for keywords.
     data = re.sub(rb"\bin(?=\d)", b"i_", data)
     data = re.sub(rb"\b(?:o(?=pen(?:[(\[.,):]| =))|[gs](?=et[\[.]))", b"_", data)
