@@ -172,6 +172,7 @@ future.set_exception(ValueError(«f"no {a}"»))
 raise E("over %d and %d" % (1, LIMIT))
 raise E("over {}".format(3))
 raise E(a % 2)
+m = "no"¶  m += f" {a}"¶  log(m)¶  if a:¶    raise E(«m») from None
 raise TypeError("not text but %s" % type(a).__name__)
 raise TypeError(«f"{a} is no {self.__class__.__name__}"»)
 from click import UsageError¶  raise UsageError(f"no {a}")
