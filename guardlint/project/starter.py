@@ -17,7 +17,7 @@ version = {FORMAT_VERSION}
 # disable = ["variable-error-message"]
 
 # [lessons.swallowed-error]
-# severity = "warning"
+# severity = "error"
 # exclude = ["scripts/"]
 """
 _README = """\
