@@ -336,7 +336,16 @@ def test_a_run_on_one_file_gives_it_the_verdict_of_a_whole_run(project):
             assert [(f.path, f.line) for f in project.check(name).findings] == about
 
 
-@pytest.mark.parametrize("broken", [REVOKE.encode("utf-16"), b"function f( {{ result.rowCount ]"])
+@pytest.mark.parametrize(
+    "broken",
+    [
+        REVOKE.encode("utf-16"),
+        "function f( {{ result.rowCount ]",
+        REVOKE.replace("id) {", "id)"),
+        REVOKE.replace("id)\n", "id\n"),
+    ],
+    ids=["UTF-16", "unparsed", "no brace", "no bracket"],
+)
 def test_an_entry_whose_file_could_not_be_checked_is_kept(project, broken):
     frozen(project, {"a.ts": REVOKE, "b.ts": "use(r.rowCount)\n"})
     project.write({"a.ts": broken, "b.ts": CLEAN})

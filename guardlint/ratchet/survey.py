@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from guardlint.engine.checker import UNPARSED, Checker
 from guardlint.model import SEVERITIES, Finding, Report, Severity, in_order
-from guardlint.project.discovery import is_excluded
+from guardlint.project.discovery import is_excluded, language_of
 from guardlint.project.project import Project
 from guardlint.project.scan import Progress, scan
 from guardlint.ratchet.baseline import FILE, Entry
 from guardlint.ratchet.pairing import Pairing, code_of, owner_of, pair
+from guardlint.syntax.source import Source
 
 # Past these, searching files for names saves nothing over checking them.
 _MOST_WORDS = 20
@@ -81,7 +82,7 @@ def survey(run: Run, report: Report, entries: Sequence[Entry]) -> Survey:
     looked_for = run.severities()
     if run.checker.selected:
         result = _without_false_survivors(run, entries, result)
-    unsure = _unsure(reports, result.fresh)
+    unsure = _unsure(reports, result.fresh) | _reshaped(run, result)
     found = Survey(result.held, result.fresh, [], [])
     for entry in result.stale:
         seen = entry.lesson in looked_for and entry.path not in unsure and "" not in unsure
@@ -168,6 +169,24 @@ def _may_hold(project: Project, identities: Collection[str]) -> list[str]:
 
     project.files.preload(names)
     return list(filter(spells_one, names))
+
+
+def _reshaped(run: Run, result: Pairing) -> set[str]:
+    """Return the files in which a syntax error may have made a frozen finding look new."""
+    fresh = {(f.path, name) for f in result.fresh for name in (f.lesson, *f.aliases)}
+    paths = sorted({entry.path for entry in result.stale if (entry.path, entry.lesson) in fresh})
+    if not paths:
+        return set()
+    from guardlint.patterns.compile import is_sound
+    from guardlint.project.workers import in_workers
+
+    project = run.project
+
+    def parses(path: str) -> bool:
+        return is_sound(Source(path, project.files.read(path), language_of(project, path)))
+
+    results = in_workers(parses, paths, run.jobs, project.settings.seconds)
+    return {path for path, sound in results if sound is not True}
 
 
 def _unsure(reports: Iterable[Report], fresh: Iterable[Finding] = ()) -> set[str]:
