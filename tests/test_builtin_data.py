@@ -64,7 +64,10 @@ def test_a_quantity_that_is_refused_or_cannot_be_meant(pointed):
     cases = {
         **{pod(asks(f'memory: "{each}"')): [f'"{each}"'] for each in wrong},
         **{pod(asks(f'memory: "{each}"')): [] for each in right},
-        **{pod(asks(limits=f"cpu: {each}")): [each] for each in ["500M", "1Gi", "2cores"]},
+        **{
+            pod(asks(limits=f"cpu: {each}")): [each]
+            for each in ["500M", "1Gi", "2cores", "50%", "0.5m"]
+        },
         **{pod(asks(limits=f"cpu: {each}")): [] for each in ["1.", ".5", "100m", "1E3", "null"]},
         pod(asks('"memory": 1GB')): ["1GB"],
         pod(WEB, more="  volumes: [{emptyDir: {sizeLimit: 1GB, medium: Memory}}]"): ["1GB"],
@@ -93,7 +96,7 @@ def test_an_unpinned_image(pointed):
         pod(WEB, more="  ephemeralContainers: [{image: busybox}]"): ["busybox"],
         "services: {web: {image: nginx}}\ncontainers: [{image: nginx}]": [],
     }
-    assert pointed("k8s-unpinned-image", cases) == cases
+    assert pointed("k8s-unpinned-image", cases, "overlays/test/a.yaml") == cases
 
 
 def test_a_pod_that_no_node_can_hold(pointed):
@@ -112,6 +115,7 @@ def test_a_pod_that_no_node_can_hold(pointed):
         pod(WEB, more="  resources: {requests: {memory: 9Gi}}"): ["9Gi"],
         pod(f"{WEB}, resources: &r {{requests: {{cpu: 3}}}}", f"{WEB}, resources: *r"): ["3"],
         workload("Deployment", "replicas: 9", asks("cpu: 4")): [],
+        pod(asks("memory: 1Gi"), more="  resources: {limits: {memory: 9Gi}}"): [],
         workload("Job", container=asks("cpu: 5")): ["5"],
     }
     options = '[lessons.k8s-request-over-node.options]\nnode-memory = "8Gi"\nnode-cpu = 4\n'
@@ -200,7 +204,7 @@ def test_a_model_alias_in_python_and_yaml(pointed):
         'ask(model=os.getenv("MODEL", "grok-2-latest"))': ['"grok-2-latest"'],
         'Model = Literal["grok-2-latest", "grok-3"]': [],
         'if model in ("grok-2-latest", "grok-3"): refuse()': [],
-        'KNOWN = ["a", "b", "c", "grok-2-latest"]': [],
+        'KNOWN = ["a", "b", "c", "grok-2-latest"]': ['"grok-2-latest"'],
         'FALLBACKS = ["grok-3", "grok-2-latest"]': ['"grok-2-latest"'],
         'PRICES = {"grok-2-latest": 2}': [],
     }
@@ -219,6 +223,9 @@ def test_a_leaked_response(pointed):
         json.dumps(json.dumps(response)),
         '[{"type":"text","text":"Hello"}]',
         '{"candidates": [{"finishReason": "STOP"}]}',
+        '{"choices":[{"message":{"content":"Hi"}}]}',
+        '{"candidates":[{"content":{"parts":[{"text":"Hi"}]}}]}',
+        "{ id: 'chatcmpl-1', object: 'chat.completion' }",
         "ChatCompletion(id='chatcmpl-1', choices=[])",
         f"---\ndescription: '{json.dumps(response)}'\n---\n",
     ]
@@ -248,7 +255,13 @@ def test_a_build_that_nothing_type_checks(pointed):
         **{package(build="vite build", check=each): [] for each in checkers},
         package(build="tsc && vite build"): [],
         package(build="tsup src --dts"): [],
-        '{"types": "a.d.ts", "scripts": {"build": "tsup"}, "devDependencies": {"tsup": "8"}}': [],
+        '{"types": "a.d.ts", "scripts": {"build": "tsup"}, "devDependencies": {"tsup": "8"}}': [
+            "tsup"
+        ],
+        package(build="vite build&&ls", clean="tsc -b --clean", a="echo tsc"): ["vite build&&ls"],
+        package(postinstall="npm rebuild esbuild"): [],
+        package(build="node build.mjs"): [],
+        package(build="node build.mjs").replace('"^5"', '"^5", "esbuild": "1"'): ["node build.mjs"],
         package(build="next build"): [],
         package(dev="esbuild src/a.ts --watch"): [],
         json.dumps({"scripts": {"build": "vite build"}}): [],

@@ -160,6 +160,36 @@ def test_a_step_sees_the_earlier_steps_of_its_own_job(path, code, line):
     assert lines("ship", code, "bash", path, not_preceded_by="plan") == [line]
 
 
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.py", 'c = ["git", "push"]\nif a:\n    c += ["-f"]\nsubprocess.run(c)'),
+        ("a.py", 'from subprocess import (\n    call as c,\n)\nc("git push -f")'),
+        (
+            "a.go",
+            'package a\nfunc f() {\na := []string{"push"}\na = append(a, "-f")\n'
+            'exec.Command("git", a...)\n}',
+        ),
+        ("Makefile", "a:\n\t$(Q)git push -f\n"),
+        (WORKFLOW, steps("run: git push -f") + "    runs-on: windows-2022\n"),
+    ],
+)
+def test_a_command_is_found_however_it_is_put_together(path, code):
+    assert len(flagged(PUSH, "bash", path, code)) == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("package.json", '{"scripts": {"a": "b" "c": "git push -f"}}'),
+        (WORKFLOW, steps("run: git push -f && echo a: b")),
+    ],
+)
+def test_a_script_in_a_broken_host_is_not_passed_in_silence(path, code):
+    assert [each.lesson for each in findings(PUSH, code, "bash", path)] == ["unparsed-code"]
+    assert not findings(PUSH, code.replace("push -f", "log"), "bash", path)
+
+
 def test_a_comment_of_either_language_suppresses():
     ignore = "# guardlint: ignore[rule] a mirror"
     code = steps(f"run: |\n        {ignore}\n        git push -f", f"run: git push -f {ignore}")

@@ -15,6 +15,12 @@ def matching(pattern, snippets):
 @pytest.mark.parametrize(
     ("pattern", "wanted", "others"),
     [
+        ("NOT IN (SELECT ...)", ["SELECT a NOT IN (SELECT b FROM c)"], ["SELECT a NOT IN (1, 2)"]),
+        (
+            "ON DELETE CASCADE",
+            ["CREATE TABLE a (b int REFERENCES c (d) ON DELETE CASCADE)"],
+            ["CREATE TABLE a (b int REFERENCES c (d) ON UPDATE CASCADE)"],
+        ),
         (
             "COUNT(*) > 0",
             [

@@ -50,6 +50,7 @@ CASES = {
         [
             python("return bool(db.execute(text(<Q>)).scalar())"),
             python("q = <Q>", "db.execute(q)", "(n,) = db.fetchone()", "if n == 0:", "    stop()"),
+            python("if (n := db.scalar(<Q>)) > 0:", "    stop()"),
             python("n = await db.fetchval(<Q>, 1)", "if not n:", "    stop()"),
             python("row = db.execute(<Q>).fetchone()", "return row is not None and row[0] > 0"),
             f"ANY = {QUERY}\n" + python("return db.execute(ANY).fetchone()[0] != 0"),
@@ -73,6 +74,8 @@ CASES = {
     ),
     "ts": (
         [
+            script("return db.query(<Q>).then((r) => r.rows[0].n > 0)"),
+            script("const [r] = await sql<{ n: N }[]>`select count(*) n from t`\nreturn r.n > 0"),
             script("const [{ n }] = await sql`select count(*) as n from t`\nreturn Number(n) > 0"),
             script(
                 "const { rows } = await db.query(<Q>)\nreturn parseInt(rows[0].count, 10) === 0"

@@ -69,6 +69,10 @@ def test_a_lone_item_matches_in_a_list_of_any_length():
     assert flagged("- uses: $ACTION", "steps:\n- run: a\n- name: b\n  uses: c\n") == [4]
 
 
+def test_a_boolean_may_have_capitals():
+    assert lines("a: true", "- a: True\n- a: 'True'\n- a: TRUE", "yaml") == [1, 3]
+
+
 def test_scalars_keep_their_spelling():
     assert flagged("on: 3.10", "- on: 3.10\n- true: 3.1\n- 'on': '3.10'\n") == [1, 3]
 

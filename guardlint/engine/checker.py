@@ -197,7 +197,7 @@ class Checker:
     def _fragments(self, file: Source, numbers: tuple[int, ...]) -> Iterator[Source]:
         for guest in self._guests(file.language):
             if needs := self._index(guest, numbers).hiding_in(file):
-                yield from guest.fragments(file, list(offsets_of(needs, file)))
+                yield from guest.fragments(file, offsets_of(needs, file))
 
     def _run(self, task: _Task, source: Source) -> Iterator[Hit]:
         guard, query = task.guard, task.query

@@ -108,7 +108,7 @@ class Language(NamedTuple):
     # The languages that this one is embedded in. `fragments` gets such a source and the offsets
     # of the rules' words in it, and gives at least the fragments that hold one of them.
     hosts: frozenset[str] = frozenset()
-    fragments: Callable[[Source, Sequence[int]], Iterable[Source]] = lambda host, hits: ()
+    fragments: Callable[[Source, Iterable[int]], Iterable[Source]] = lambda host, hits: ()
 
 
 _TEST_FOLDERS = r"(?:^|/)(?:tests?|__tests__|e2e)/"

@@ -33,7 +33,7 @@ _SAME_VALUE = (
     r"(?:await|[+*]|int|Number|parseInt|BigInt|[\w.]*parse(?:Int|Long))?@(?:,\s*10\))?"
     r"|@(?:\??\.|\[|!|as\b|if\b|\?\?|\?:|\|\||or\b).*|.*(?:\?|&&|\band)@(?::.*)?|\([\w.]+\)@"
 )
-_MORE_TEXT = r".*\+@|@[+%][^=].*|\w+\s*=@|[\w.$<>\[\]]+@"
+_MORE_TEXT = r".*\+@|@[+%][^=].*|\w+\s*=@|[\w.$]+(?:<.*>)?@"
 # Calls that give their text back, and do not run it.
 _STILL_TEXT = r"(?i).*\b(?:text|sql|raw|sprintf|format\w*|rebind|dedent|trim\w*|strip)\b"
 
@@ -67,6 +67,8 @@ def _uses(file: File, value: Code, is_text: bool, steps: int) -> Iterator[bool]:
             return
         if assignment and assignment["$VALUE"].start <= value.start:
             yield from _variables(file, assignment["$TARGET"], parent, is_text, steps)
+            if file.language == "python" and context.endswith(":=@"):
+                yield from _uses(file, parent, is_text, steps - 1)
             return
         if re.fullmatch(_ZERO_TEST, context, re.DOTALL):
             yield True
@@ -79,13 +81,25 @@ def _uses(file: File, value: Code, is_text: bool, steps: int) -> Iterator[bool]:
             yield False
             return
         if call:
-            # Go hands a variable to the call that fills it.
-            targets = parent.find("&$TARGET") if file.language == "go" else []
-            if targets := [each for each in targets if not value.start <= each.start < value.end]:
-                yield from _variables(file, targets[0]["$TARGET"], parent, False, steps)
+            if filled := _filled(file, parent, value):
+                yield from _variables(file, *filled, False, steps)
                 return
             is_text = is_text and bool(re.fullmatch(_STILL_TEXT, call["$CALLEE"].text, re.DOTALL))
         value = parent
+
+
+def _filled(file: File, call: Code, value: Code) -> tuple[Code, Code] | None:
+    """Return the variable that a call puts its result in, and the code after which it holds it."""
+    if file.language == "go":
+        others = (
+            each for each in call.find("&$TARGET") if not value.start <= each.start < value.end
+        )
+        return next(((each["$TARGET"], call) for each in others), None)
+    if file.language in ("javascript", "typescript"):
+        found = call.matches("$_(..., function (..., $RESULT) { ... })")
+        if found and not call.matches("$_.catch(...)"):
+            return found["$RESULT"], found["$RESULT"]
+    return None
 
 
 def _context(file: File, value: Code, parent: Code) -> str:

@@ -10,6 +10,7 @@ from guardlint import Code, File, GuardlintError, quantity, rule
 if TYPE_CHECKING:
     from fractions import Fraction
 
+_AMOUNTS = ("requests", "limits")
 _REPLICATED = ("Deployment", "StatefulSet", "ReplicaSet", "ReplicationController")
 
 
@@ -60,20 +61,22 @@ def _phases(pod: Code, resource: str) -> Iterator[list[_Request]]:
     """Yield the requests that hold at one time, for each phase of a pod's life."""
     if not pod.matches("{containers: ...}"):
         return
-    yield _requests(pod, resource)
+    # A pod's own limit stands for its request only where no container has one.
+    containers = _listed(pod, "containers")
+    together = [request for each in containers for request in _requests(each, resource)]
+    yield _requests(pod, resource, _AMOUNTS[:1] if together else _AMOUNTS)
     sidecars: list[_Request] = []
     for container in _listed(pod, "initContainers"):
         running = sidecars + _requests(container, resource)
         yield running
         if container.matches("{restartPolicy: Always}"):
             sidecars = running
-    containers = _listed(pod, "containers")
-    yield sidecars + [request for each in containers for request in _requests(each, resource)]
+    yield sidecars + together
 
 
-def _requests(owner: Code, resource: str) -> list[_Request]:
+def _requests(owner: Code, resource: str, keys: tuple[str, ...] = _AMOUNTS) -> list[_Request]:
     """Return the request, which defaults to the limit; none where it is templated or invalid."""
-    for key in ("requests", "limits"):
+    for key in keys:
         if found := owner.matches(f"{{resources: {{{key}: {{{resource}: $AMOUNT}}}}}}"):
             amount = quantity(found["$AMOUNT"].value)
             return [] if amount is None else [_Request(amount, found["$AMOUNT"])]

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Sequence
+from itertools import takewhile
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.languages import _bash_programs as programs
@@ -64,6 +65,21 @@ def command(
     return node
 
 
+def runs_its_input(node: Node) -> bool:
+    """Say whether a command, behind any wrapper, is a shell that is given no script of its own."""
+    operands = node.operands
+    if not isinstance(node, Command) or not operands:
+        return False
+    if isinstance(operands[-1], Command):
+        return runs_its_input(operands[-1])
+    program = operands[0].value
+    return (
+        len(operands) == 2
+        if program == "ssh"
+        else len(operands) == 1 and program in programs.SHELLS
+    )
+
+
 class _Sorter:
     def __init__(self, words: Sequence[Node], script: Script, reverse: Collection[int]) -> None:
         self.words = words
@@ -86,7 +102,9 @@ class _Sorter:
         operands, ended = 0, False
         while self.at < len(self.words):
             word = self.words[self.at]
-            if not ended and _is_flag(word):
+            if self.name == "find" and word.value in programs.FIND_ACTIONS:
+                self._action(word)
+            elif not ended and _is_flag(word):
                 ended = prefix(word) == "--" and word.kind == t.STRING
                 self._flags(word)
             elif self._wraps(operands, ended) and not is_ellipsis(word):
@@ -96,6 +114,12 @@ class _Sorter:
                 operands += not is_ellipsis(word)
                 operands *= not self._operand(word, operands)
             self.at += 1
+
+    def _action(self, flag: Node) -> None:
+        self._flag(flag, flag.value, 0, None, last=False)
+        words = list(takewhile(lambda w: w.value not in (";", "+"), self.words[self.at + 1 :]))
+        self._wrapped(words)
+        self.at += len(words) + 1
 
     def _wraps(self, operands: int, ended: bool) -> bool:
         """Say whether the next word starts a command that this one runs."""
@@ -186,7 +210,10 @@ class _Sorter:
         start = span[0] if index > 1 else word.start
         end = max(parts[-1].end, word.end if last else 0)
         flag = Flag(word.source, FLAG, start, end, dashes, "?flag", parts)
-        flag.synonyms = [other for other in option.names if other != name] if option else []
+        names = option.names if option else ()
+        if self.name in programs.EITHER_DASH:
+            names = f"-{bare}", f"--{bare}"
+        flag.synonyms = [other for other in names if other != name]
         self.given.add(name)
         self.children.append(flag)
 

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
+from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language
 from guardlint.syntax.languages._bash_grammar import raw_tree
 from guardlint.syntax.languages._bash_in_code import commands
-from guardlint.syntax.languages._bash_in_data import package_scripts, pipeline_jobs
+from guardlint.syntax.languages._bash_in_data import broken_parts, package_scripts, pipeline_jobs
 from guardlint.syntax.languages._bash_in_make import recipes
 from guardlint.syntax.languages._fragment import joined
 from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node
 
 _FINDERS = {"json": package_scripts, "yaml": pipeline_jobs, "make": recipes}
 # The blank line ends a step whose last line is continued.
 _BETWEEN_STEPS = b"\n\n"
 
 
-def scripts(host: Source, hits: Sequence[int], bash: Language) -> Iterator[Source]:
+def scripts(host: Source, hits: Iterable[int], bash: Language) -> Iterator[Source]:
     finder = _FINDERS.get(host.language.name if host.language else "")
     for steps in filter(None, finder(host) if finder else commands(host, hits)):
         if len(steps) > 1:
@@ -26,3 +28,9 @@ def scripts(host: Source, hits: Sequence[int], bash: Language) -> Iterator[Sourc
             yield from (step.source(bash) for step in broken)
             steps = [step for step in steps if step not in broken]
         yield joined(host, steps, _BETWEEN_STEPS).source(bash)
+    for part in broken_parts(host):
+        yield part.source(bash._replace(parse=_unreadable, comments=lambda source: ()))
+
+
+def _unreadable(source: Source) -> Node:
+    return Node(source, t.ERROR, 0, len(source.data))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from guardlint.syntax import tree as t
@@ -67,20 +67,41 @@ LAUNCHERS = {
     "java": _JVM,
     "kotlin": _JVM,
 }
-_ADDERS = ("append", "extend", "push")
+# In lower case, the start of a launcher's last name.
+_LAST_NAME = (
+    rb"\b(?:_?run|sh\b|shell\b|call\b|check_|get\w*output|popen|system\b|_?exec|spawn|command"
+    rb"|create_subprocess|processbuilder)|\$(?![\w{])"
+)
+_ADDERS = ("append", "extend", "push", "add")
 _ARGUMENT_KEYS = ("args", "cmd", "command")
 
 
-def commands(host: Source, hits: Sequence[int]) -> Iterator[list[Fragment]]:
+def commands(host: Source, hits: Iterable[int]) -> Iterator[list[Fragment]]:
     """Yield all of a file's commands as one script, so that each can see those before it."""
     assert host.language is not None
     launchers = LAUNCHERS[host.language.name]
     if not any(sign in host.data for sign in launchers.signs):
         return
-    if not any(host.root.at(hit).kind in (*TEXTS, t.TEXT) for hit in hits):
+    sites = list(_sites(host))
+    if not sites or not any(host.root.at(hit).kind in (*TEXTS, t.TEXT) for hit in hits):
         return
-    calls = (node for node in host.root.walk() if node.kind in (t.CALL, t.NEW))
+    around = {node for site in sites for node in host.root.at(site).ancestors()}
+    calls = [node for node in around if node.kind in (t.CALL, t.NEW)]
+    calls.sort(key=lambda call: (call.start, -call.end))
     yield [script for call in calls if (script := _script(call, launchers))]
+
+
+def _sites(host: Source) -> Iterator[int]:
+    """Yield where a launcher may be called: by its last name, or by a name that is given to one."""
+    text, names = host.lowered, set()
+    for found in re.finditer(_LAST_NAME, text):
+        start = max(0, found.start() - 80)
+        before = text[start : found.start()].rpartition(b"\n")[2]
+        names.update(re.findall(rb"([\w$]+)\s*(?::?=|from\b)", before))
+        name = re.compile(rb"([\w$]+)(?:(?:\s+as\s|\s*:)\s*([\w$]+))?").match(text, found.start())
+        names.update(name.groups() if name else ())
+    called_names = re.finditer(rb"(?<![\w$])[\w$]++(?=\s*[(`<])", text) if names else ()
+    return (found.start() for found in called_names if found[0] in names)
 
 
 def _script(call: Node, launchers: _Launchers) -> Fragment | None:
@@ -94,7 +115,7 @@ def _script(call: Node, launchers: _Launchers) -> Fragment | None:
     if any(re.fullmatch(launchers.spread, name) for name in names):
         skipped = called(call).endswith("Context")
         return _quoted(
-            call.source, [w for each in arguments[skipped:] for w in items(each) or [each]]
+            call.source, [w for each in arguments[skipped:] for w in _words(each) or [each]]
         )
     if not any(re.fullmatch(launchers.whole, name) for name in names):
         return None
@@ -130,15 +151,31 @@ def _names(callee: Node) -> list[str]:
 
 
 def _words(argument: Node) -> list[Node]:
-    """Return a list's items, with those that the same block has added to it by then."""
-    words, use = items(argument) or [], argument.statement()
-    for statement in use.parent.children if words and use.parent else ():
-        call = statement.children[0] if statement.kind == t.STATEMENT else statement
-        if words[-1].end <= call.start < use.start and call.kind == t.CALL:
-            added = call.children[-1].operands
-            if call.operands[0].text in (f"{argument.text}.{method}" for method in _ADDERS):
-                words += [word for each in added for word in items(each) or [each]]
+    """Return a list's items, with those that the same function may have added to it by then."""
+    words, name = items(argument) or [], argument.text.strip("*.")
+    if not name.isidentifier():
+        return words
+    function = argument.enclosing(t.FUNCTION)
+    for node in (function or argument.source.root).walk():
+        if node.end > argument.start or not (node.kind in (t.ASSIGN, t.CALL) or node.value == "+="):
+            continue
+        if not node.children or node.enclosing(t.FUNCTION) is not function:
+            continue
+        target, last = node.children[0].text, node.children[-1]
+        if node.kind == t.CALL and target in (f"{name}.{method}" for method in _ADDERS):
+            words = words and words + _spread(last.operands)
+        elif node.kind != t.CALL and target == name:
+            if last.text.startswith(f"append({name},"):
+                words = words and words + _spread(last.children[-1].operands[1:])
+            elif node.value == "+=":
+                words = words and words + _spread([last])
+            else:
+                words = items(last) or []
     return words
+
+
+def _spread(arguments: Sequence[Node]) -> list[Node]:
+    return [word for each in arguments for word in items(each) or [each]]
 
 
 def _named(entries: Sequence[Node]) -> Node | None:

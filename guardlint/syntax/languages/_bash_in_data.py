@@ -1,6 +1,6 @@
 """Find the scripts in GitHub workflows and actions, GitLab pipelines and `package.json`.
 
-Each function yields a list of steps for each job.
+Each finder yields a list of steps for each job.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ _SCALARS = (t.STRING, t.UNKNOWN)
 _GITLAB_STEPS = ("before_script", "script", "after_script")
 # With one of these beside `script`, a file of any name is part of a GitLab pipeline.
 _GITLAB_KEYS = frozenset({"stage", "extends", "before_script", "rules"})
+_SCRIPT_FILES = r"(?:^|/)(?:package\.json|(?:\.github/.*|[^/]*gitlab-ci[^/]*|action)\.ya?ml)$"
 _MOST_REFERENCES = 10
 
 
@@ -44,6 +45,15 @@ def pipeline_jobs(host: Source) -> Iterator[list[Fragment]]:
         yield from ([_text(step) for step in steps] for steps in _gitlab_jobs(document))
 
 
+def broken_parts(host: Source) -> Iterator[Fragment]:
+    """Yield what did not parse in a file that holds scripts, since one may be hidden there."""
+    for node in host.root.walk() if re.search(_SCRIPT_FILES, host.path) else ():
+        if node.kind == t.ERROR:
+            part = Fragment(host)
+            part.copy(node.start, node.end)
+            yield part
+
+
 def _github_steps(workflow: Node, job: Node | None) -> Iterator[Node]:
     steps = _get(job, "steps")
     defaults = [_get(each, "defaults", "run", "shell") for each in (job, workflow)]
@@ -51,9 +61,11 @@ def _github_steps(workflow: Node, job: Node | None) -> Iterator[Node]:
     on_windows = runner and any(each.value.lower().startswith("windows") for each in runner.walk())
     for step in steps.children if steps else ():
         chosen = next(filter(None, (_get(step, "shell"), *defaults)), None)
-        shell = chosen.value if chosen else "pwsh" if on_windows else "bash"
-        programs = {word.rpartition("/")[2] for word in shell.split()}
         script = _get(step, "run")
+        # Windows runs PowerShell, in which a single command reads much the same.
+        is_powershell = on_windows and script and re.search(r"[\n(){};`]", script.value.strip())
+        shell = chosen.value if chosen else "pwsh" if is_powershell else "bash"
+        programs = {word.rpartition("/")[2] for word in shell.split()}
         if script and script.kind in _SCALARS and (programs & SHELLS or shell.startswith("${{")):
             yield script
 

@@ -14,7 +14,8 @@ _LINE = re.compile(rb"(?:\\\r?\n|[^\r\n])+")
 _ASSIGNMENT = re.compile(rb"\s*(?:(?:export|override)\s+)*([\w.-]+)\s*([:?+!]{0,3})=\s*([^#]*)")
 _RULE = re.compile(rb"([^:#=]+)::?(?![:=])([^;#=]*)(;)?")
 _NO_END_OF_RULE = re.compile(rb"\s*(?:#|$|(?:ifn?eq|ifn?def|else|endif)\b)")
-_PREFIXES = b"@+- \t"
+# A variable that touches the program's name, as in `$(Q)git`, holds one of these signs or nothing.
+_PREFIX = rb"^[@+\-\s]*(?:\$\{\w+\}(?=[a-z]))?"
 _MOST_NESTING = 4
 _LONGEST_VALUE = 1000
 
@@ -66,7 +67,7 @@ class _Expander(NamedTuple):
 
     def line(self, start: int, end: int) -> Fragment:
         line = self.expanded(start, end, _MOST_NESTING)
-        prefix = len(line.data) - len(line.data.lstrip(_PREFIXES))
+        prefix = len(line.data) - len(re.sub(_PREFIX, b"", line.data))
         del line.data[:prefix], line.starts[:prefix], line.ends[:prefix]
         return line
 

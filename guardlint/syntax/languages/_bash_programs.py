@@ -16,24 +16,12 @@ class Option(NamedTuple):
 
 
 SHELLS = frozenset({"bash", "sh", "zsh", "dash", "ash", "ksh"})
-# Programs whose long flags have one dash.
-SINGLE_DASH = frozenset(
-    {
-        *(
-            "find",
-            "go",
-            "gofmt",
-            "terraform",
-            "tofu",
-            "packer",
-            "vault",
-            "java",
-            "javac",
-            "kotlinc",
-        ),
-        *("openssl", "gcc", "g++", "cc", "clang", "ffmpeg", "xcodebuild", "keytool", "pwsh"),
-    }
-)
+# Programs whose long flags have one dash. The first ones also accept two.
+EITHER_DASH = frozenset({"go", "gofmt", "terraform", "tofu", "packer", "vault"})
+SINGLE_DASH = EITHER_DASH | {
+    *("find", "java", "javac", "kotlinc", "openssl", "gcc", "g++", "cc", "clang", "ffmpeg"),
+    *("xcodebuild", "keytool", "pwsh", "test", "["),
+}
 # Each wrapper, and how many operands of its own come before the command that it runs.
 WRAPPERS = {
     **dict.fromkeys(["env", "sudo", "doas", "time", "nohup", "xargs", "command", "builtin"], 0),
@@ -41,14 +29,17 @@ WRAPPERS = {
     **dict.fromkeys(["npx", "bunx", "pnpx", "uvx", "cross-env", "xvfb-run", "caffeinate"], 0),
     **dict.fromkeys(["npm exec", "pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx"], 0),
     **dict.fromkeys(["uv run", "poetry run", "pipenv run", "pipx run", "bundle exec"], 0),
-    **dict.fromkeys(["microk8s", "k3s", "k0s"], 0),
+    **dict.fromkeys(["microk8s", "k3s", "k0s", "git submodule foreach"], 0),
+    "docker exec": 1,
     **dict.fromkeys(
         ["timeout", "gtimeout", "taskset", "chroot", "chrt", "flock", "gosu", "ssh"], 1
     ),
 }
 WRAPPERS_AFTER_DASHES = frozenset({"kubectl exec"})
 # Wrappers that hand their words to a shell, so that one quoted word is a script.
-SCRIPT_WRAPPERS = frozenset({"eval", "ssh", "watch"})
+SCRIPT_WRAPPERS = frozenset({"eval", "ssh", "watch", "git submodule foreach"})
+# Flags of `find` that a command follows, up to `;` or `+`.
+FIND_ACTIONS = frozenset({"-exec", "-execdir", "-ok", "-okdir"})
 # Flags with which a wrapper only tells about the command.
 INQUIRIES = {"command": {"-v", "-V"}, "sudo": {"-l", "--list"}}
 
@@ -88,6 +79,7 @@ _FLAGS = {
     "-v|--verbose --tags --all --mirror --follow-tags --atomic",
     "git rebase": "-i|--interactive --onto= -x|--exec! -s|--strategy= -X|--strategy-option=",
     "git reset": "--hard --soft --mixed -q|--quiet",
+    "git submodule": "--init --recursive --remote -q|--quiet",
     "git tag": "-m|--message= -F|--file= -a|--annotate -d|--delete -f|--force -s|--sign",
     "kubectl": "-n|--namespace= --context= --cluster= --kubeconfig= --user= -s|--server= --token= "
     "--as= --request-timeout= -v|--v= -f|--filename= -k|--kustomize= -l|--selector= -o|--output= "

@@ -97,15 +97,23 @@ def _moved(value: Node, use: Node) -> Node:
 
 
 def _values(source: Source) -> dict[str, Node | None]:
-    """Return the value of each variable that the script sets exactly once."""
+    """Return the value of each variable that the script sets once. An array may then grow."""
     if "shell values" not in source.memo:
         values: dict[str, Node | None] = {}
         for node in source.root.walk():
             for name, value in _settings(node):
-                values[name] = None if name in values else value
+                values[name] = _extended(values[name], node) if name in values else value
         source.memo["shell values"] = values
     found: dict[str, Node | None] = source.memo["shell values"]
     return found
+
+
+def _extended(array: Node | None, setting: Node) -> Node | None:
+    more = setting.children[-1]
+    if array and array.kind == more.kind == t.LIST and setting.value == "+=":
+        items = [copied(item) for item in (*array.children, *more.children)]
+        return Node(array.source, t.LIST, array.start, array.end, "", "", items)
+    return None
 
 
 def _settings(node: Node) -> Iterator[tuple[str, Node | None]]:

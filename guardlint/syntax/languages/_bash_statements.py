@@ -12,7 +12,7 @@ from itertools import groupby, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.syntax import tree as t
-from guardlint.syntax.languages._bash_commands import command
+from guardlint.syntax.languages._bash_commands import command, runs_its_input
 from guardlint.syntax.languages._bash_grammar import next_statement, raw_tree
 from guardlint.syntax.languages._bash_words import HOLE, Words
 from guardlint.syntax.source import Source
@@ -120,7 +120,7 @@ class _Reader:
         return found
 
     def _list(self, raw: ts.Node) -> list[Node]:
-        """Return a statement, and after it the commands that its here-documents substitute."""
+        """Return a statement, and after it the commands that its here-documents run."""
         items, documents = _flattened(raw)
         pipelines: list[tuple[str, list[Node]]] = []
         operator, negation = "", None
@@ -144,6 +144,10 @@ class _Reader:
             if found and operator in ("&&", "||"):
                 node = _statement(_around(t.BINARY, [found.pop(), node], operator))
             found.append(node)
+        if documents and runs_its_input(pipelines[0][1][-1].children[0]):
+            span = self.words.node(t.TEXT, *documents[0].byte_range)
+            if block := self._parsed(span.start, span.end, rb"(.)"):
+                return [*found, *block.children]
         inner = (node for body in documents for node in self.words.substitutions(body))
         return [*found, *map(_statement, inner)]
 
@@ -273,14 +277,16 @@ class _Reader:
         if source.holes or not re.fullmatch(rb"""'[^']+'|".+\"""", quoted, re.DOTALL):
             return None
         escape = rb"""\\(["\\$`])|(.)""" if quoted.startswith(b'"') else rb"(.)"
-        found = list(
-            re.compile(escape, re.DOTALL).finditer(source.data, word.start + 1, word.end - 1)
-        )
+        return self._parsed(word.start + 1, word.end - 1, escape)
+
+    def _parsed(self, start: int, end: int, character: bytes) -> Node | None:
+        source = self.words.source
+        found = list(re.compile(character, re.DOTALL).finditer(source.data, start, end))
         data = bytes(each[0][-1] for each in found)
         starts, ends = [each.start() for each in found], [each.end() for each in found]
         script = Source(source.path, data, source.language, source, starts, ends)
         raw = raw_tree(script)
-        return None if raw.has_error else _Reader(source, script).block(raw)
+        return None if raw.has_error or not data else _Reader(source, script).block(raw)
 
 
 def _flattened(raw: ts.Node) -> tuple[list[_Unit | ts.Node], list[ts.Node]]:

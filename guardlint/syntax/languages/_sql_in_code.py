@@ -11,7 +11,7 @@ from guardlint.syntax.languages._host_strings import TEXTS, called, text_of, who
 from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
-_BLANK = rb"(?:[\s(\\]|(?<=\\)[nrt]|--[^\n]*\n|/\*[^*]*\*/)"
+_BLANK = rb"(?:[\s(|\\]|(?<=\\)[nrt]|--[^\n]*\n|/\*[^*]*\*/)"
 _OBJECT = (
     rb"(?:table|index|view|schema|database|sequence|function|trigger|type|extension|role|user)"
 )
@@ -19,9 +19,10 @@ _OBJECT = (
 _OPENER = re.compile(
     rb"[\"'`](?=%b{0,400}+(?:(?:explain(?: analyze)?|begin;?)\s+)?"
     rb"(?:select(?:\s|\\[nrt]|\*)(?:[\s\w.]{0,40}[(*\d$]|[^;]{0,4000}?\bfrom\b)"
-    rb"|(?:insert|merge|delete)\s[^;]{0,24}?\b(?:into|from)\b|update\s[^;]{1,120}?\bset\s"
+    rb"|(?:insert|merge|replace|delete)\s[^;]{0,24}?\b(?:into|from)\b|update\s[^;]{1,120}?\bset\s"
     rb"|with\s[^;.]{1,200}?\bas(?: \w+)*\s*\(|(?:create|alter|drop)\s+(?:\w+\s+){0,3}%b\s"
-    rb"|(?:truncate|grant)\s|(?:where|having)\s+[^\s;]+\s*(?:[=<>!]|in\s*\(|is (?:not )?null|like\s)))"
+    rb"|(?:truncate|grant|lock table)\s"
+    rb"|(?:where|having)\s+[^\s;]+\s*(?:[=<>!]|in\s*\(|is (?:not )?null|like\s)))"
     % (_BLANK, _OBJECT)
 )
 _TAG_ENDS = (b"sql", b"SQL", b"Sql", b"Raw", b".raw", b".having")
@@ -29,7 +30,7 @@ _AFTER_TAG = re.compile(rb"(?:<[^`;]{1,400}>)?(?:`|\(\s*[\"'`])")
 _NAME = rb"[\w.\"`\[\]${}%]+"
 _STATEMENT = re.compile(
     rb"%b*+(?:explain(?: analyze)?\s+|begin\W+)?(?:select\b(?:.*\bfrom\b|\s*[\w.]*\s*[(*\d$])"
-    rb"|(?:insert|merge)\s+(?:\w+\s+){0,2}into\s|delete\s+(?:\w+\s+)?from\s"
+    rb"|(?:insert|merge)\s+(?:\w+\s+){0,2}into\s|(?-i:REPLACE INTO|LOCK TABLE)\s|delete\s+(?:\w+\s+)?from\s"
     rb"|update\s+(?:%b\s+){1,3}set\s|with\s+(?:recursive\s+)?%b\s*(?:\([^()]*\))?\s*as\b[\w\s]*\("
     rb"|(?:create|alter|drop)\s+(?:\w+\s+){0,3}%b\s"
     rb"|truncate\s+(?:table\s|%b\s*(?:;|cascade|restart|$))|grant\s.*\son\s.*\sto\s"
@@ -55,6 +56,9 @@ def queries(host: Source) -> Iterator[Fragment]:
         # A string that is a statement on its own is a docstring.
         if whole.parent and whole.parent.kind != t.STATEMENT:
             fragment = text_of(whole)
+            if fragment.data.lstrip().startswith(b"|"):
+                # The margin that Kotlin's `trimMargin` removes.
+                fragment.data[:] = re.sub(rb"(?m)^([ \t]*)\|", rb"\1 ", fragment.data)
             if _is_tagged(whole) or _is_statement(bytes(fragment.data)):
                 yield fragment
 

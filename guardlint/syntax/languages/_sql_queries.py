@@ -35,9 +35,10 @@ _CONTINUATIONS = {
     "create": {"select", "with"},
     "alter": _DEFINITIONS - {"create"},
 }
-# After one of these, a clause's keyword is only a word: `ON UPDATE`, `IS DISTINCT FROM`.
+_ACTIONS = ("on delete", "on update")
+# After one of these, a clause's keyword is only a word: `DO UPDATE`, `ON DELETE SET NULL`.
 _BEFORE_WORDS = frozenset(
-    {".", "on", "do", "key", "before", "after", "or", "grant", "revoke", "time"}
+    {".", "on", "do", "key", "before", "after", "or", "grant", "revoke", "time", *_ACTIONS}
 )
 _ALIASED = frozenset(
     {"select", "from", "join", "update", "delete from", "insert into", "returning"}
@@ -71,7 +72,9 @@ _POWERS = {
     "::": 8,
 }
 _PREFIXES = {"not": 3, "-": 7}
-_SEVERAL_WORDS = frozenset(each for each in (*_CLAUSES, *_MODIFIERS, *_POWERS) if " " in each)
+_SEVERAL_WORDS = frozenset(
+    each for each in (*_CLAUSES, *_MODIFIERS, *_POWERS, *_ACTIONS) if " " in each
+)
 _FIRST_WORDS = frozenset(each.partition(" ")[0] for each in _SEVERAL_WORDS)
 
 

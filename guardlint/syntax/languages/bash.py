@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
-from guardlint.syntax.language import Language, Span
+from guardlint.syntax.language import Context, Language, Span
 from guardlint.syntax.source import Source
-from guardlint.syntax.tree import Node
+from guardlint.syntax.tree import NAME, Node
 
 # `${NAME}` is a variable, and `./...` is a path.
 _HOLES = (
     r"(?<![\\$])\$(?:\.\.\.)?[A-Z_][A-Z0-9_]*\b"
     r"|(?<![^\s;|&(=`])\.\.\.(?![^\s;|&)`])|(?<=[\"'])\.\.\.(?=[\"'])"
 )
+_NO_EXPANSION = r"(?!\$[({]|`)"
+
+
+def _prepare(pattern: str) -> str:
+    """A `case` may always have more branches than the pattern, so `...` among them says nothing."""
+    return re.sub(r"(\bcase\s+\S+\s+in|;;)\s+\.\.\.(?=\s+[^\s)])", r"\1", pattern)
 
 
 def _parse(source: Source) -> Node:
@@ -33,7 +40,7 @@ def _readings(node: Node) -> Iterable[Node]:
     return readings(node)
 
 
-def _fragments(host: Source, hits: Sequence[int]) -> Iterable[Source]:
+def _fragments(host: Source, hits: Iterable[int]) -> Iterable[Source]:
     from guardlint.syntax.languages._bash_hosts import scripts
 
     return scripts(host, hits, BASH)
@@ -47,6 +54,12 @@ BASH = Language(
     parse=_parse,
     comments=_comments,
     readings=dict.fromkeys(("command", "flag", "pipeline"), _readings),
+    # A lone `${NAME}` or `$(...)` is that expansion, and not a command that it names.
+    contexts=(
+        *(Context(": ", kind=kind, unless=_NO_EXPANSION) for kind in (NAME, "substitution")),
+        Context(),
+    ),
+    prepare=_prepare,
     holes=_HOLES,
     wordwise=True,
     # A command's words may stand in a variable that is set far from it.

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from guardlint.model import GuardlintError
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language, Span, suffix_of
 from guardlint.syntax.literals import verbatim
@@ -51,6 +52,15 @@ def comments(source: Source) -> Sequence[Span]:
         return ()  # so that a `text` rule that finds nothing costs no parse
     found: list[Span] = source.root.source.memo["comments"]
     return found
+
+
+def prepare(pattern: str) -> str:
+    if not pattern.startswith(("#", "`", "~", "<")) and not pattern.endswith(("==", "--")):
+        raise GuardlintError(
+            "a Markdown pattern is a heading, a code block or a code span. "
+            "For prose and links, use `text` with a regular expression."
+        )
+    return pattern
 
 
 @cache
@@ -115,6 +125,7 @@ LANGUAGES = [
         aliases=("md", "mdx"),
         comments=comments,
         comment_syntax=("<!-- ", " -->"),
+        prepare=prepare,
         anchored=False,
     )
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from guardlint.syntax.language import Language, Span
@@ -23,10 +24,16 @@ def _comments(source: Source) -> Sequence[Span]:
     return lexed(source).comments
 
 
-def _fragments(host: Source, hits: Sequence[int]) -> Iterable[Source]:
+def _fragments(host: Source, hits: Iterable[int]) -> Iterable[Source]:
     from guardlint.syntax.languages._sql_in_code import queries
 
     return (query.source(SQL) for query in queries(host))
+
+
+def _prepare(pattern: str) -> str:
+    """Give a left side to a pattern that starts with its operator, as `NOT IN (...)` does."""
+    operator = r"(?i)(?:not\s+)?(?:in|i?like|between|is)\b|[=<>]|!="
+    return f"$_ {pattern}" if re.match(operator, pattern) else pattern
 
 
 def _stretches(phrase: Node) -> Iterator[Node]:
@@ -46,6 +53,7 @@ SQL = Language(
     comments=_comments,
     comment_syntax=("-- ", ""),
     readings={"phrase": _stretches},
+    prepare=_prepare,
     anchored=False,
     folds_case=True,
     hosts=frozenset({"python", "javascript", "typescript", "go", "java", "kotlin"}),

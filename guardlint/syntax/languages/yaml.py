@@ -26,6 +26,7 @@ from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
 MERGE = "<<"
+_BOOLEANS = frozenset({"True", "TRUE", "False", "FALSE"})
 _MOST_ALIASED = 300_000
 _MOST_BROKEN_ENTRIES = 8
 _DOCUMENT = r"(?<![^\r\n])(?:%(?:YAML|TAG) [^\r\n]*\s+){0,9}---(?!\S)"
@@ -164,6 +165,8 @@ class _Builder:
             if start == end and parent.parts and self.text[start - 1] not in ":-":
                 # libyaml puts a value that is left out at the next token, however far that is.
                 body = start = end = parent.parts[-1].end
+        if value in _BOOLEANS and not event.style:
+            value = value.lower()
         if "#" in value:
             self.scalars.append((body, end))
         return Node(self.source, string_kind(value), start, end, value)
