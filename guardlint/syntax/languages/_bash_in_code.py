@@ -88,7 +88,15 @@ def commands(host: Source, hits: Iterable[int]) -> Iterator[list[Fragment]]:
     around = {node for site in sites for node in host.root.at(site).ancestors()}
     calls = [node for node in around if node.kind in (t.CALL, t.NEW)]
     calls.sort(key=lambda call: (call.start, -call.end))
-    yield [script for call in calls if (script := _script(call, launchers))]
+    yield [_forwards(script, call) for call in calls if (script := _script(call, launchers))]
+
+
+def _forwards(script: Fragment, call: Node) -> Fragment:
+    """Place words that are written above the program's name at the call's end, so no span runs back."""
+    for index, start in enumerate(script.starts):
+        if start < script.starts[0]:
+            script.starts[index], script.ends[index] = call.end - 1, call.end
+    return script
 
 
 def _sites(host: Source) -> Iterator[int]:
@@ -155,11 +163,11 @@ def _words(argument: Node) -> list[Node]:
     words, name = items(argument) or [], argument.text.strip("*.")
     if not name.isidentifier():
         return words
-    function = argument.enclosing(t.FUNCTION)
-    for node in (function or argument.source.root).walk():
-        if node.end > argument.start or not (node.kind in (t.ASSIGN, t.CALL) or node.value == "+="):
-            continue
-        if not node.children or node.enclosing(t.FUNCTION) is not function:
+    source, function = argument.source, argument.enclosing(t.FUNCTION)
+    for at in source.occurrences(name.encode(), function.start if function else 0, argument.start):
+        around = source.root.at(at).ancestors()
+        node = next((n for n in around if n.kind in (t.ASSIGN, t.CALL) or n.value == "+="), None)
+        if not node or node.end > argument.start or node.enclosing(t.FUNCTION) is not function:
             continue
         target, last = node.children[0].text, node.children[-1]
         if node.kind == t.CALL and target in (f"{name}.{method}" for method in _ADDERS):
