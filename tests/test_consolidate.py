@@ -400,6 +400,12 @@ def test_a_rule_that_excludes_all_it_matches_is_reported(project):
     assert "can never match" in kinds(project)["dead:never"]["reason"]
 
 
+def test_a_story_that_two_lessons_share_is_told_once(project):
+    lessons = {name: text.replace("## Fix", "It broke.\n\n## Fix") for name, text in ROWS.items()}
+    story = applied(playbook(project, lessons))["wide"].story.strip()
+    assert story == "It broke.\n\n## From `narrow`: No r.rowCount > 0"
+
+
 def test_remarks_options_and_the_way_a_file_was_saved_are_kept(project):
     front = "# Ask the data team.\nsource: abc123\ntags: [café]\noptions: {limit: 3}"
     narrow = one("$R.rowCount > 0", "r.rowCount > 0", front=front)

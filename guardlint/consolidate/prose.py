@@ -27,14 +27,15 @@ def combined(base: Lesson, others: Sequence[Lesson], prover: Prover) -> Lesson:
     story, instruction = _story(base), base.instruction
     for other in others:
         captures = renaming(queries_of(other), queries_of(base))
-        told = _story(other)
+        told = [_story(other)]
         for index, part in enumerate(instructions(other)):
             if (retold := renamed(part, captures)) != part:
-                told = f"{told}\n\nIts instruction was:\n\n{part}".strip()
+                told.append(f"Its instruction was:\n\n{part}")
             if not _says(instruction, retold):
                 instruction += f"\n\n{'' if index else _occasion(other, base, captures)}{retold}"
-        if not (_says(f"{base.title}\n{story}", other.title) and _says(story, told)):
-            story += section(other, told)
+        new = [part for part in told if not _says(story, part)]
+        if new or not _says(f"{base.title}\n{story}", other.title):
+            story += section(other, "\n\n".join(new))
     names = (name for lesson in every for name in (lesson.id, *lesson.aliases))
     return base._replace(
         story=story.strip(),
