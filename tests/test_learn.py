@@ -72,10 +72,10 @@ def test_the_empty_catch_incident_gives_the_handler_however_it_was_fixed(project
 @pytest.mark.parametrize("pinned", ["claude-3-5-sonnet-20241022", "claude-sonnet-4-20250514"])
 def test_the_latest_incident_gives_a_rule_for_any_such_string(project, pinned):
     code = 'const reply = await client.create({{ model: "{}" }})\n'
-    beside = {"b.ts": "const SMALL = 'mistral-small-latest'\nconst page = 'latest-news'\n"}
+    beside = {"b.ts": "f('mistral-small-latest')\nf('latest-news')\nf('ubuntu-latest')\n"}
     fixed(project, "a.ts", code.format("claude-3-5-sonnet-latest"), code.format(pinned), beside)
     rule = best(project, "--from-commit", "HEAD")
-    assert rule == {"match": '"$TEXT"', "where": {"$TEXT": {"regex": "-latest$"}}}
+    assert rule == {"match": '"$TEXT"', "where": {"$TEXT": {"regex": "-.*-latest$"}}}
     assert flagged(project) == ["b.ts:1"]
 
 
@@ -167,6 +167,72 @@ FIXES = {
         'curl --fail "$A"\ncurl "$B"\n',
         [2],
     ),
+    "a wrapper in a template": (
+        "a.ts",
+        "function f(u) { fetch(`/a/${u.name}`) }\n",
+        "function f(u) { fetch(`/a/${encode(u.name)}`) }\n",
+        "fetch(`/b?q=${q}`)\nfetch(`/b?q=${encode(q)}`)\nlog(u.name)\n",
+        [1],
+    ),
+    "a wrapper around the one argument": (
+        "a.js",
+        "function f(res, name) { res.send(name) }\n",
+        "function f(res, name) { res.send(escapeHtml(name)) }\n",
+        "res.send(title)\nres.send(escapeHtml(title))\nres.send('ok')\n",
+        [1],
+    ),
+    "a comparison with a string": (
+        "A.java",
+        'class A { boolean f(String s) { return s == "a"; } }\n',
+        'class A { boolean f(String s) { return "a".equals(s); } }\n',
+        'class B { boolean a = t == "b";\nboolean b = n == 1;\nboolean c = t == null; }\n',
+        [1],
+    ),
+    "a comparison with a library's value": (
+        "a.go",
+        'package a\nimport "io"\nfunc f(e error) bool { return e == io.EOF }\n',
+        'package a\nimport "io"\nfunc f(e error) bool { return errors.Is(e, io.EOF) }\n',
+        'package a\nimport "io"\nvar a = err == io.EOF\nvar b = err == nil\n',
+        [3],
+    ),
+    "a fallback": ("a.ts", "f(o.n || 3)\n", "f(o.n ?? 3)\n", "g(a || 'x')\ng(a || b)\n", [1]),
+    "an optional chain": (
+        "a.js",
+        "function f(u) { return u.profile.name }\n",
+        "function f(u) { return u.profile?.name }\n",
+        "f(a.profile.name)\nf(a.profile?.name)\nf(a.name)\n",
+        [1],
+    ),
+    "an assertion": (
+        "a.kt",
+        "val n = user!!.name\n",
+        "val n = user?.name\n",
+        "val a = b!!.size\nval c = d.name\n",
+        [1],
+    ),
+    "an asynchronous callback": (
+        "a.js",
+        "items.forEach(async (x) => {\n  await save(x)\n})\n",
+        "for (const x of items) {\n  await save(x)\n}\n",
+        "rows.forEach(async (r) => { await put(r) })\nrows.forEach((r) => { put(r) })\n",
+        [1],
+    ),
+    "a keyword": ("a.js", "var n = 0\n", "let n = 0\n", "var a = f()\nlet b = 1\n", [1]),
+    "an exit in the shell": ("a.sh", "cd a\n", "cd a || exit 1\n", "cd b\ncd c || die\n", [1]),
+    "a word of SQL": (
+        "a.sql",
+        "CREATE INDEX i ON users (email);\n",
+        "CREATE INDEX CONCURRENTLY i ON users (email);\n",
+        "create index j on t (a, b);\ncreate index concurrently k on t (a);\n",
+        [1],
+    ),
+    "a clause of SQL": (
+        "a.sql",
+        "DELETE FROM a;\n",
+        "DELETE FROM a WHERE id = 1;\n",
+        "delete from b;\ndelete from b where old;\n",
+        [1],
+    ),
     "a setting in YAML": (
         "a.yaml",
         "security:\n  privileged: true\n",
@@ -245,6 +311,43 @@ def test_a_handler_can_be_given_without_its_try(project):
     project.write({**SETTINGS, "a.ts": "try { f() } catch (e) { return [] }\n"})
     learn(project, "--bad", "catch { return [] }", "--good", "catch (e) { log(e); return [] }")
     assert flagged(project) == ["a.ts:1"]
+
+
+@pytest.mark.parametrize(
+    ("bad", "good", "pattern"),
+    [
+        ("const n = result.rowCount", "", "$RESULT.rowCount"),
+        ("requests.get(url, verify=False)", "", "requests.get(..., verify=False)"),
+        ("try { f() } catch (e) { return [] }", "", "catch { return [] }"),
+        ("const y = x as any", "const y = x as User", "$X as any"),
+        ('import m from "moment"', 'import d from "dayjs"', 'import $M from "moment"'),
+        ("SELECT * FROM users", "SELECT id FROM users", "SELECT *"),
+    ],
+)
+def test_a_bad_example_that_no_edit_explains_is_its_own_rule(project, bad, good, pattern):
+    project.write(SETTINGS)
+    assert best(project, "--bad", bad, *["--good", good] * bool(good)) == {"match": pattern}
+
+
+def test_the_fix_of_a_command_keeps_its_other_words(project):
+    project.write({**SETTINGS, "a.sh": "git push --force origin main\n"})
+    learn(project, "--bad", "git push --force", "--good", "git push --force-with-lease")
+    project.run("check", "--fix", "--unsafe-fixes")
+    assert project.read("a.sh") == "git push --force-with-lease origin main\n"
+
+
+def test_the_fix_of_a_template_keeps_its_wording(project):
+    code = "function f(q) {{ fetch(`/a?q=${{{}}}`) }}\n"
+    fixed(project, "a.js", code.format("q"), code.format("encode(q)"), {"b.js": "fetch(`/b/${n}`)"})
+    learn(project, "--from-commit", "HEAD")
+    project.run("check", "--fix", "--unsafe-fixes")
+    assert project.read("b.js") == "fetch(`/b/${encode(n)}`)"
+
+
+def test_beside_examples_a_commit_gives_only_the_words_and_the_source(project):
+    commit = fixed(project, "a.js", "T = 1\n", "T = 2\n", message="Read the count")
+    assert best(project, "--from-commit", "HEAD", "--bad", "eval(a)") == {"match": "eval(...)"}
+    assert f"source: {commit}\n---\n# Read the count" in project.read("playbook/learnt.md")
 
 
 def test_further_examples_generalise_the_rule(project):
@@ -330,7 +433,7 @@ def test_a_lesson_is_never_overwritten_and_yes_only_mentions_one_that_covers_it(
         (("--from-commit", "nowhere"), "no commit `nowhere`"),
         (("--bad", "f(", "--good", "g()", "--language", "python"), "do not all parse"),
         (("--bad", "src/gone.py", "--good", "g()"), "no such file"),
-        (("--bad", "f()"), "Give `--good` too"),
+        (("--bad", "f()", "g()"), "its own `--bad`"),
         (("--bad", "f()", "--good", "f()"), "also given as a good one"),
         (("--bad", "f()", "--good", "g()", "--not", "a.py:9"), "no such line"),
         (("--pattern", "f((", "--language", "python"), "does not parse"),

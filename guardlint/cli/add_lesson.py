@@ -17,6 +17,7 @@ from guardlint.lessons.lesson import Lesson
 from guardlint.lessons.write import to_yaml
 from guardlint.model import GuardlintError
 from guardlint.output.plain import counted, lines, one_line
+from guardlint.project.git import commit_of
 from guardlint.project.project import Project
 
 _MOST_HITS_IN_JSON = 100
@@ -85,15 +86,14 @@ _OFFER_ADVICE = "Keep it as advice with `--advice 'what to do'`, or give the rul
 
 
 def _refuse_conflicts(arguments: argparse.Namespace) -> None:
-    if arguments.bad and (arguments.from_commit or arguments.paths):
-        raise GuardlintError("`--bad` stands in for a commit and its paths. Give one or the other.")
+    if arguments.bad and arguments.paths:
+        raise GuardlintError(
+            f"`{arguments.paths[0]}` would narrow a fix, and `--bad` stands in for one. "
+            "Quote each example, and give it its own `--bad`."
+        )
     if arguments.advice is not None and (arguments.pattern or arguments.spared):
         raise GuardlintError(
             "advice has no rule. Leave out `--advice`, or `--pattern` and `--not`."
-        )
-    if arguments.bad and not (arguments.good or arguments.pattern) and arguments.advice is None:
-        raise GuardlintError(
-            "a rule is inferred from a difference. Give `--good` too, or `--pattern`."
         )
     for flag in ("pattern", "from_commit"):
         if getattr(arguments, flag) is not None and not getattr(arguments, flag).strip():
@@ -107,6 +107,9 @@ def _request(project: Project, arguments: argparse.Namespace, paths: Sequence[st
             for each in (arguments.bad, arguments.good)
         )
         found = snippets.from_snippets(project, bad, good, arguments.language)
+        if arguments.from_commit:
+            told = incident.described(project, commit_of(project.root, arguments.from_commit))
+            found = found._replace(title=told.title, story=told.story, commit=told.commit)
     elif arguments.from_commit:
         found = incident.from_commit(project, arguments.from_commit, paths)
     elif arguments.advice is not None or (arguments.pattern and arguments.good):
@@ -116,7 +119,7 @@ def _request(project: Project, arguments: argparse.Namespace, paths: Sequence[st
         if not found.pairs and not arguments.pattern:
             raise GuardlintError(
                 f"there is no uncommitted edit{' under those paths' * bool(paths)} to learn from.\n"
-                "Give `--from-commit HEAD`, or `--bad` and `--good`, or `--pattern`."
+                "Give `--from-commit HEAD`, `--bad` and `--good`, `--pattern` or `--advice`."
             )
     like = next(iter(found.pairs), None) if found.examples or not arguments.pattern else None
     spared = [

@@ -162,7 +162,7 @@ def title_for(incident: Incident, candidate: Candidate | None, words: Words) -> 
         return re.split(r"(?<=[.!?])\s|\n", words.instruction.strip())[0].rstrip(".")
     keys = candidate.keys
     if expression := keys.get("text") or keys.get("where", {}).get("$TEXT", {}).get("regex"):
-        text = code_span(re.sub(r"\\b|^\^|\$$|\\", "", expression))
+        text = code_span(re.sub(r"^.*\.\*|\\b|^\^|\$$|\\", "", expression))
         call = keys.get("match", "").partition("(")[0]
         return f"Avoid {text}" + f" in {code_span(call)}" * ("(" in keys.get("match", ""))
     pattern = trial.listed(keys["match"])[0]

@@ -99,6 +99,11 @@ def _is_replaced(old: Node, new: Node) -> bool:
         return True
     if old.kind == t.MEMBER and not {*map(shape, old.children)} & {*map(shape, new.children)}:
         return old.children[-1].value != new.children[-1].value
+    # In the shell, `cd dir || exit` holds the statement `cd dir`, but it is the command that counts.
+    if old.kind == t.STATEMENT and all(
+        part.kind != t.BLOCK for n in (old, new) for part in n.walk()
+    ):
+        return False
     return holds(new, old) or holds(old, new)
 
 

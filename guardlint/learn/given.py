@@ -106,7 +106,7 @@ def _family(pair: Pair, languages: Languages) -> list[str]:
 
 def _excerpts(rule: Rule, source: Source, languages: Languages) -> Iterator[Example]:
     whole = Example("bad", source.text(0, len(source.data)), trial.fence_word(source))
-    if source.data.count(b"\n") > 10:
+    if not source.path.startswith("<") or source.data.count(b"\n") > 10:
         node = trial.matches(rule, source)[0].node
         trail = tuple((each, each) for each in (node, *node.ancestors()))
         cut = (whole._replace(code=code) for code, _ in excerpts(trail, [node], [node]))

@@ -10,7 +10,7 @@ from typing import Any
 from guardlint.learn import roles
 from guardlint.learn.changes import Change, holds, shape, vocabulary
 from guardlint.learn.draft import Draft, by_example, code_span
-from guardlint.learn.sketch import Sketch, Style
+from guardlint.learn.sketch import FALLBACKS, OWNERS, Sketch, Style
 from guardlint.learn.statements import handler_drafts, statement_drafts, wrapper_drafts
 from guardlint.learn.trial import listed
 from guardlint.learn.wording import string_drafts
@@ -20,12 +20,13 @@ from guardlint.syntax.tree import Node
 
 _STYLES = [
     Style(owner, *choices)
-    for owner in ("full", "spelt", "hole")
+    for owner in OWNERS
     for choices in product((True, False), (False, True), (False, True), (False, True))
 ]
 # No pattern starts with one of these.
 _NO_ANCHORS = frozenset(
     {t.LABEL, t.TOKEN, t.TEXT, t.ARGUMENTS, t.PARAMETERS, t.PARAMETER, t.STATEMENT, t.LIST}
+    | {t.SYMBOL, "flag", "phrase"}
 )
 _ARITHMETIC = {"+", "-", "*", "/", "%"}
 # Within a row, one operator in place of another is other logic, and neither is wrong as such.
@@ -54,6 +55,7 @@ def drafts(change: Change) -> Iterator[Draft]:
     else:
         yield from string_drafts(change)
         yield from _destructured(change)
+        yield from _unasserted(change)
         if (cost := _doubt(change)) is not None:
             yield from _anchored(change, cost + 0.3 * change.partial)
     for cost, vanished in _vanished(change):
@@ -67,6 +69,16 @@ def _destructured(change: Change) -> Iterator[Draft]:
         if members and change.gone and roles.is_distinctive(name := roles.api_name(members[0])):
             rule = {"match": f"$OBJECT.{name}"}
             yield Draft(rule, -0.1, by_example(old, [new]), (old,), (new,))
+
+
+def _unasserted(change: Change) -> Iterator[Draft]:
+    """Where a fix gave up `!!` or a cast and no name, that was the mistake."""
+    old, new = change.old, change.new
+    lost = vocabulary([old]) - vocabulary([new])
+    for cast in (part for part in old.walk() if part.kind == t.WRAPPER and part.value in lost):
+        if lost <= vocabulary([cast]) - vocabulary([cast.bare()]):
+            pattern = "$VALUE" + cast.source.text(cast.children[0].end, cast.end)
+            yield Draft({"match": pattern}, -0.1, by_example(old, [new]), (old,), (new,))
 
 
 def _is_compound(node: Node) -> bool:
@@ -140,6 +152,11 @@ def _is_bare_name(node: Node, change: Change) -> bool:
     """A name or literal alone is a rule only where it is a library's, and the fix gave it up."""
     if node.kind == t.NAME:
         return change.wraps or roles.is_owner(node) or roles.is_local(node)
+    if node is change.old and node.kind == t.MEMBER and _is_passed_through(change):
+        return (
+            not roles.is_distinctive(roles.api_name(node))
+            and roles.origin(roles.head(node)) == "local"
+        )
     return node.kind in t.LITERALS or (change.wraps and roles.is_callee(node))
 
 
@@ -153,6 +170,10 @@ def _rungs(change: Change, old: Node, new: Node) -> Iterator[Draft]:
     counted = change.old.kind == t.ARGUMENTS and not change.gone and not role
     counted = counted and all(node.kind != t.OBJECT for node in change.came)
     styles = [style for style in _STYLES if not (counted and style.open)]
+    if old is not change.old and _is_passed_through(change):
+        styles = [s._replace(any_value=True) for s in styles if not s.names] + styles * (
+            change.old.kind != t.ARGUMENTS
+        )
     for place, style in product([change.old, *beside[:3]], styles):
         sketch = Sketch(old, style, change.gone, change.came, place)
         if sketch.pattern in seen or len(sketch.pattern) > _MOST_BYTES:
@@ -164,6 +185,18 @@ def _rungs(change: Change, old: Node, new: Node) -> Iterator[Draft]:
                 draft = draft._replace(cost=draft.cost + 0.1, old=(*draft.old, place))
             yield draft
             yield from _variants(draft, old, sketch)
+            if not sketch.words and old.kind == t.BINARY:
+                yield from _of_literals(draft, old, new, sketch)
+
+
+def _is_passed_through(change: Change) -> bool:
+    """Say whether the fix gave a value to a function first, as to one that escapes it."""
+    old, new = _alone(change.old), _alone(change.new)
+    return change.wraps and new.kind in roles.CALLS and old.kind not in (t.ARGUMENTS, *t.LITERALS)
+
+
+def _alone(node: Node) -> Node:
+    return node.children[0] if node.kind == t.ARGUMENTS and len(node.children) == 1 else node
 
 
 def _is_operator_rule(change: Change, anchor: Node) -> bool:
@@ -187,12 +220,21 @@ def _draft(change: Change, old: Node, new: Node, sketch: Sketch) -> Draft:
         # A promise that is returned is awaited by the caller.
         returned = [f"return {sketch.pattern}"] if new.kind == "await" else []
         absence = {"not-inside": [loose, *returned] if returned else loose}
-    came, fix = (*change.came, change.new), _fix(exact, sketch)
-    general = len(exact) <= 100 and not any(
-        part.kind in (t.STRING, t.TEXT) and " " in part.value
-        for node in change.came
-        for part in node.walk()
-    )
+    elif change.wraps and (hole := sketch.hole_of(_alone(change.old))):
+        # The hole would capture the wrapper too; and a constant needs no escaping or copying.
+        absence = {"not": re.sub(rf"\{hole}\b", "$_", loose)}
+        if _is_passed_through(change):
+            absence["where"] = {hole: {"constant": False}}
+        # A value with a telling name is the point, more than the place where it goes.
+        telling = roles.is_distinctive(roles.api_name(change.old))
+        cost += 1.2 if telling else 0.5 * (change.old.kind != t.ARGUMENTS)
+    elif [node.kind for node in change.came] == ["clause"] and not change.gone:
+        absence, exact = {"not-has": change.came[0].value.upper()}, ""
+    # A sentence or a query belongs to its one place, so a fix must not copy it to the others.
+    parts = (part for node in change.came for part in node.walk())
+    worded = not exact or any(p.kind in (t.STRING, t.TEXT) and " " in p.value for p in parts)
+    came, fix = (*change.came, change.new), {} if worded else _fix(exact, sketch)
+    general = len(exact) <= 100 and not worded
     instruction = f"Write {code_span(exact)} instead." if general else by_example(old, [new])
     return Draft(rule, cost, instruction, shown, came, {"match": loose}, fix, absence)
 
@@ -212,7 +254,12 @@ def _cost(change: Change, anchor: Node, sketch: Sketch) -> float:
             if _spares_method(change)
             else 0.6
         )
-    return cost + 0.6 * (anchor.kind in (t.PAIR, *_CONTAINERS)) + 0.4 * (not sketch.words)
+    if not sketch.words:
+        cost += 1.6 if anchor.kind == t.BINARY and _depends_on_operands(anchor, change.new) else 0.4
+    # That a member may be missing is a fact about its owner.
+    if [node.role for node in change.came] == ["?chain"] and style.owner == "hole":
+        cost += 1.2
+    return cost + 0.6 * (anchor.kind in (t.PAIR, *_CONTAINERS))
 
 
 def _spares_method(change: Change) -> bool:
@@ -244,6 +291,20 @@ def _fix(template: str, sketch: Sketch) -> dict[str, Any]:
     return {"fix": template, **({"imports": list(dict.fromkeys(imports))} if imports else {})}
 
 
+def _of_literals(draft: Draft, old: Node, new: Node, sketch: Sketch) -> Iterator[Draft]:
+    """`role == "admin"` and `retries || 3` were wrong with any literal like that one."""
+    for operand in old.children if _depends_on_operands(old, new) else ():
+        if operand.kind in (t.STRING, t.NUMBER) and (hole := sketch.hole_of(operand)):
+            test = {"constant": True} if old.value in FALLBACKS else {"pattern": '"..."'}
+            rule = {**draft.rule, "where": {hole: test}}
+            yield draft._replace(rule=rule, cost=draft.cost - 1.5)
+
+
+def _depends_on_operands(old: Node, new: Node) -> bool:
+    """`==` is always wrong beside `===`. Beside `equals` it is wrong only for some operands."""
+    return old.kind != new.kind or old.value in FALLBACKS
+
+
 def _variants(draft: Draft, anchor: Node, sketch: Sketch) -> Iterator[Draft]:
     """A function may be reached through an object or module here and by its bare name there."""
     name, called = roles.api_name(anchor), anchor.kind in roles.CALLS
@@ -263,9 +324,10 @@ def _variants(draft: Draft, anchor: Node, sketch: Sketch) -> Iterator[Draft]:
 def _either(draft: Draft, spelt: str, other: str, cost: float) -> Draft:
     """Return a draft that also has each of its patterns in another spelling."""
 
-    def both(keys: Mapping[str, Any]) -> dict[str, list[str]]:
-        lists = {key: listed(patterns) for key, patterns in keys.items()}
-        return {k: [*old, *(p.replace(spelt, other) for p in old)] for k, old in lists.items()}
+    def both(keys: Mapping[str, Any]) -> dict[str, Any]:
+        lists = {key: listed(patterns) for key, patterns in keys.items() if key != "where"}
+        more = {k: [*old, *(p.replace(spelt, other) for p in old)] for k, old in lists.items()}
+        return {**keys, **more}
 
     rule, absence = both(draft.rule), both(draft.absence)
     return draft._replace(rule=rule, cost=draft.cost + cost, absence=absence, fix={})
@@ -291,4 +353,7 @@ def _vanished(change: Change) -> Iterator[tuple[float, Change]]:
         if heir := next((part for part in alike if shape(part.operands[0]) == first), None):
             yield cost, Change(((use, heir), block), (use,), (heir,))
         elif use.kind in roles.CALLS or roles.is_distinctive(name):
-            yield cost + 0.1, Change(((use, block[1]), block), (use,), change.came)
+            # `forEach` is fine, and `forEach(async ...)` is not.
+            marks = (part for given in use.children[-1].children for part in given.children)
+            lost_marks = tuple(m for m in marks if m.kind == t.TOKEN and m.value not in kept)
+            yield cost + 0.1, Change(((use, block[1]), block), lost_marks or (use,), change.came)

@@ -11,7 +11,7 @@ from guardlint.syntax.tree import Node
 
 REST = "..."
 # Optional parts that the text around them cannot do without.
-WRITTEN = ("?declares", "?item", "?format", t.NAME_ROLE)
+WRITTEN = ("?declares", "?declarator", "?item", "?format", "?clause", "?body", t.NAME_ROLE)
 # What leads in to an optional part, and goes when that goes.
 _LEAD_IN = r"(?:\bas|\belse:?|\bfrom|->|[:=])\s*$"
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from guardlint.learn import given, snippets, trial
+from guardlint.learn import given, lone, snippets, trial
 from guardlint.learn.candidate import Candidate, Spared
 from guardlint.learn.generalise import generalised
 from guardlint.learn.incident import Incident
@@ -40,15 +40,21 @@ class Proposal(NamedTuple):
 def propose(project: Project, request: Request, progress: Progress | None = None) -> Proposal:
     incident, languages = request.incident, project.registry.languages
     notes: list[str] = []
+    fixed = not incident.examples or any(pair.after for pair in incident.pairs)
     if request.rule:
         found, changes = [_given(project, request)], 1
     else:
-        found, changes, notes = infer(project, incident, request.spared)
+        found, changes, notes = infer(project, incident, request.spared) if fixed else ([], 0, [])
+    lone_examples = incident.examples and not changes
+    if lone_examples:
+        found = snippets.in_isolation(
+            project, lambda: lone.candidates(incident, request.spared, languages)
+        )
     if incident.examples and found:
         found = snippets.in_isolation(project, lambda: generalised(found, incident, languages))
     if not found:
         return Proposal((), _reason(request, changes), notes)
-    ranking = rank(project, found, progress, given=bool(request.rule))
+    ranking = rank(project, found, progress, given=bool(request.rule) or lone_examples)
     notes += (f"{problem.path}: {problem.message}" for problem in ranking.problems[:5])
     best = _distinct(ranking.candidates)[:MOST_CANDIDATES]
     return Proposal(best, "" if best else _TOO_WIDE, notes)
@@ -60,6 +66,8 @@ _TOO_WIDE = "each rule that fits this fix describes only this one place, or fire
 def _reason(request: Request, changes: int) -> str:
     if not request.incident.pairs:
         return "the change only adds, deletes or renames files, or edits binary ones"
+    if request.incident.examples and not any(pair.after for pair in request.incident.pairs):
+        return "the example alone makes no pattern, so give `--good` too"
     if not changes:
         return (
             "nothing changed that a rule could name, only such things as order, imports or comments"

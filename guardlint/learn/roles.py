@@ -123,7 +123,7 @@ def import_of(name: Node) -> str:
         if whole is None:
             return leaf.statement().text
         text = whole.text
-        listed = [child for child in whole.children if child.role == "?imported"]
+        listed = [child for child in whole.children if "imported" in (child.role[1:], child.kind)]
         if len(listed) > 1 and "{" not in source.text(listed[0].end, listed[-1].start):
             own = next((each for each in listed if each.start <= offset < each.end), listed[0])
             before = source.text(whole.start, listed[0].start).rstrip("(\r\n\t ")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from guardlint.learn import roles
@@ -17,6 +17,8 @@ _FRAMES = frozenset({t.LABEL, t.TOKEN, t.TEXT, t.ARGUMENTS, t.PARAMETERS, t.BLOC
 _LISTS = frozenset({t.ARGUMENTS, t.PARAMETERS, t.OBJECT, "dictionary", "elements", "array"})
 # A function is known by one of these, where it is not known by its name.
 _SIGNATURE = ("?decorator", "?default")
+OWNERS = ("full", "spelt", "hole")
+FALLBACKS = ("||", "??", "?:", "or")
 
 
 class Style(NamedTuple):
@@ -31,6 +33,8 @@ class Style(NamedTuple):
     names: bool = False
     # The outermost method's name is a hole.
     any_method: bool = False
+    # What the fix put in a wrapper is a hole: the mistake is where it goes, whatever it is.
+    any_value: bool = False
 
 
 class Sketch:
@@ -71,11 +75,17 @@ class Sketch:
         self.introduced = []
         return tidy(self._new(node, loose), node)
 
+    def hole_of(self, node: Node) -> str:
+        return self._holes.get(shape(node), "")
+
     def _old(self, node: Node) -> str:
         if node.kind in t.TRANSPARENT:
             inner = self._old(node.bare())
             loose = node.bare().kind in (t.BINARY, t.UNARY, t.ASSIGN, "await")
             return f"({inner})" if loose and not re.fullmatch(r"\$\w+", inner) else inner
+        if self.style.any_value and node in self._touched:
+            holes = [*map(self._hole, node.children)] if node.kind == t.ARGUMENTS else []
+            return listed(node, holes) if holes else self._hole(node)
         if self._is_any_callee(node):
             return self._hole(node, "FUNCTION")
         if roles.is_owner(node) and node is not self._anchor and not self._is_edited(node):
@@ -90,10 +100,12 @@ class Sketch:
             return '"..."'
         if node.kind in (t.LABEL, *t.LITERALS) or (node in self._changed and not node.children):
             self.words.append(node.value)
+        if node.kind == "clause":
+            self.words.append(node.value)
         if node.kind == "command":
             return listed(node, [*(self._word(child, node) for child in node.children), REST])
         if node.kind == t.TEMPLATE:
-            return self._template(node)
+            return self._template(node, self._old, self._path)
         if node.kind in (*_LISTS, t.BLOCK):
             return listed(node, [self._item(child, node) for child in node.children])
         return spliced(node, self._old, self._path)
@@ -132,6 +144,9 @@ class Sketch:
         return self._item(node, command)
 
     def _name(self, node: Node) -> str:
+        # In SQL's `INDEX name`, the words before the last are keywords.
+        if node.parent and node.parent.kind == "phrase" and node is not node.parent.children[-1]:
+            return node.text
         if roles.is_callee(node) or node in self._path or node in self._changed:
             if roles.is_callee(node) or roles.is_owner(node) or not roles.is_local(node):
                 return self._spelt(node)
@@ -198,15 +213,15 @@ class Sketch:
         keyed = any(each in self._path and roles.is_keyed(each) for each in arguments)
         return keyed and roles.is_callee(node) and roles.outer(node) is self._anchor
 
-    def _template(self, node: Node) -> str:
+    def _template(self, node: Node, write: Callable[[Node], str], wanted: set[Node]) -> str:
         """The wording of a message is its own, so only one expression in it is kept."""
         parts = [child for child in node.operands if child.kind != t.TEXT]
-        part = next((each for each in parts if each in self._path), parts[0])
+        part = next((each for each in parts if each in wanted), parts[0])
         opening = re.match(r"\w*[\"'`]", node.text)
         if opening is None:
             return self._hole(node)
         dollar = "$" * ("${" in node.text and opening[0] in ("`", '"'))
-        return f"{opening[0]}...{dollar}{{{self._old(part)}}}...{opening[0][-1]}"
+        return f"{opening[0]}...{dollar}{{{write(part)}}}...{opening[0][-1]}"
 
     def _hole(self, node: Node, name: str = "") -> str:
         if shape(node) not in self._holes:
@@ -222,11 +237,19 @@ class Sketch:
             return self._holes[shape(node)]
         if node.kind == t.NAME:
             return self._new_name(node, loose)
+        if node.kind == t.TEMPLATE and node not in self._came and self._came & {*node.children}:
+            return self._template(node, lambda part: self._new(part, loose), self._came)
+        if loose and self._is_fallback(node):
+            return "$_"
         if loose and node in self._came and roles.is_keyed(node):
             key = node.children[0]
             return spliced(node, lambda part: part.text if part is key else "$_", node.children)
         if node.kind in (*_LISTS, t.BLOCK, "command"):
             items = [self._new_item(child, loose) for child in node.children]
+            if node.kind == "command" and (
+                node not in self._came or shape(node) == shape(self._anchor)
+            ):
+                items.append(REST)
             keyed = any(child.role.startswith(t.KEYWORD) for child in node.children)
             return listed(node, [REST, *items] if loose and keyed and REST not in items else items)
         written = {shape(part) for part in self._anchor.children if part in self._path}
@@ -235,7 +258,16 @@ class Sketch:
         ]
         return spliced(node, lambda child: self._new(child, loose), kept)
 
+    def _is_fallback(self, node: Node) -> bool:
+        """After `cd dir ||` or `name ??`, anything will do."""
+        parent = node.parent
+        if parent is None or parent.value not in FALLBACKS or node is not parent.children[-1]:
+            return False
+        return parent in self._came and shape(self._anchor) in map(shape, parent.children[0].walk())
+
     def _new_name(self, node: Node, loose: bool) -> str:
+        if node.parent and node.parent.kind == "phrase":
+            return node.text
         if node.value in self.words:
             return node.value if self.style.owner == "spelt" else roles.full_name(node)
         self.introduced.append(node)
@@ -245,6 +277,12 @@ class Sketch:
         if shape(node) in self._folded and (node not in self._came or self._gone):
             return "" if node.role.startswith(t.OPTIONAL) else REST
         return self._new(node, loose)
+
+
+def plainest(node: Node, kept: Sequence[Node] = ()) -> str:
+    """Return the pattern that a person would most likely write for a call or a member."""
+    sketches = (Sketch(node, Style(owner), kept) for owner in OWNERS)
+    return min(sketches, key=lambda sketch: sketch.cost).pattern
 
 
 def outline(node: Node, kept: Node) -> str:
@@ -260,6 +298,23 @@ def outline(node: Node, kept: Node) -> str:
         return spliced(each, part, [c for c in each.children if c.role == "?handler"])
 
     return tidy(part(node), node)
+
+
+def with_holes(node: Node) -> str:
+    """Return code as it is written, with a hole for each of its local names."""
+    source, text, at = node.source, "", node.start
+    scoped = source.language is not None and source.language.names is not None
+    for part in sorted(node.walk(), key=lambda each: each.start) if scoped else ():
+        if part.kind != t.NAME or part.start < at or part.role.endswith("type"):
+            continue
+        owner = roles.outer(part) if roles.is_owner(part) else None
+        # In `time.sleep(s)` the owner may be a module that the example does not import.
+        if part.role == "?imported" or (
+            roles.is_local(part) and not (owner and roles.is_callee(owner))
+        ):
+            hole = re.sub(r"[^A-Z0-9]", "_", part.value.upper())
+            text, at = f"{text}{source.text(at, part.start)}${hole}", part.end
+    return (text + source.text(at, node.end)).strip().rstrip(";")
 
 
 def _hole_name(node: Node) -> str:

@@ -24,6 +24,15 @@ from guardlint.syntax.source import BOM, Source, words
 
 Result = TypeVar("Result")
 _MOST_BYTES = 400_000
+# Where nothing else tells, an example is in none of these.
+_RARER = ("go", "java", "kotlin")
+# How code in these languages starts. Another grammar may accept it too, and mean something else.
+_TELLTALES = {
+    "yaml": rb"\s*(?:- )?[\w.-]+:\s",
+    "sql": rb"(?i)\s*(?:select\s.*\sfrom|insert into|delete from|update \S+ set"
+    rb"|(?:create|alter|drop) (?:unique )?(?:table|index))\s",
+    "bash": rb"\s*(?!return |yield )[a-z][\w-]*(?: [\w./:-]+)* --?[a-zA-Z]",
+}
 
 
 class Snippet(NamedTuple):
@@ -123,6 +132,9 @@ def likeliest(project: Project, possible: Sequence[Language], code: bytes) -> li
 
     Shell and YAML accept almost any text, so they need evidence that a programming language does not.
     """
+    for each in possible:
+        if re.match(_TELLTALES.get(each.name, rb"(?!)"), code):
+            return [each]
     word = max(words(re.sub(rb"\$[A-Z_]+", b"", code)), key=len, default=b"")
     files: Counter[str] = Counter()
     using: Counter[str] = Counter()
@@ -131,10 +143,10 @@ def likeliest(project: Project, possible: Sequence[Language], code: bytes) -> li
             files[language.name] += 1
             using[language.name] += word in project.files.read(name, _MOST_BYTES)
     strict = [each for each in possible if each.names]
-    if re.match(rb"\s*(?:- )?[\w.-]+:\s", code):
-        strict = []
     among = strict or [each for each in possible if not each.names] or possible
-    ranked = sorted(among, key=lambda each: (-using[each.name], -files[each.name]))
+    ranked = sorted(
+        among, key=lambda each: (-using[each.name], -files[each.name], each.name in _RARER)
+    )
     if using[ranked[0].name] or not strict:
         return ranked[:1]
     return [each for each in ranked if files[each.name]] or ranked

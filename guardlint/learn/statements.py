@@ -8,11 +8,10 @@ from collections.abc import Iterator, Sequence
 from guardlint.learn import roles
 from guardlint.learn.changes import Change, holds, shape
 from guardlint.learn.draft import Draft, code_span
-from guardlint.learn.sketch import Sketch, Style, outline
+from guardlint.learn.sketch import OWNERS, Sketch, Style, outline, plainest
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
-_STYLES = (Style(), Style("spelt"), Style("hole"))
 # How many statements away from an added one the call that needs it is looked for.
 _REACH = 3
 _SHORT_HANDLER = 2
@@ -130,8 +129,7 @@ def _step(added: Node) -> str:
     if any(child.kind == t.BLOCK for child in added.children) and not roles.calls(added):
         return outline(added, added)
     if found := roles.calls(added):
-        sketches = [Sketch(found[0], style) for style in _STYLES]
-        pattern = min(sketches, key=lambda sketch: sketch.cost).pattern
+        pattern = plainest(found[0])
     else:
         core = added.children[0] if added.kind == t.STATEMENT else added
         target = core.operands[:1] if core.kind == t.ASSIGN else ()
@@ -148,7 +146,7 @@ def _anonymous(pattern: str) -> str:
 
 def _calls(statement: Node) -> Iterator[tuple[float, Sketch]]:
     for depth, call in enumerate(roles.calls(statement)[:2]):
-        sketches = {each.pattern: each for each in (Sketch(call, s) for s in _STYLES[::-1])}
+        sketches = {each.pattern: each for each in (Sketch(call, Style(o)) for o in OWNERS[::-1])}
         yield from ((0.3 * depth + sketch.cost, sketch) for sketch in sketches.values())
 
 

@@ -39,13 +39,21 @@ def string_drafts(change: Change) -> Iterator[Draft]:
     where = {"where": {"$TEXT": {"regex": swap.expression}}}
     # In a sentence a word is only wording, but a mark such as `%v` means something to the call.
     prose, marked = " " in old.value, not swap.old[0].isalnum()
-    rules: list[tuple[float, dict[str, Any]]] = [(1.6 * prose, {"match": '"$TEXT"', **where})]
+    # A name of several parts, such as `claude-3-opus-latest`, is not of a kind with `ubuntu-latest`.
+    mark = swap.old[0]
+    parted = marked and not prose and mark in "-_" and mark in old.value.partition(swap.old)[0]
+    rules: list[tuple[float, dict[str, Any]]] = [
+        (1.6 * prose + parted, {"match": '"$TEXT"', **where})
+    ]
+    if parted:
+        alike = {"$TEXT": {"regex": f"{mark}.*{swap.expression}"}}
+        rules.append((0, {"match": '"$TEXT"', "where": alike}))
     if swap.opening and not prose:
         narrow = {"$TEXT": {"regex": f"^{swap.opening}.*{swap.expression}"}}
         rules.append((0.4, {"match": '"$TEXT"', "where": narrow}))
     for call in [node for node, _ in change.trail[1:4] if node.kind in roles.CALLS][:1]:
         pattern = Sketch(call, Style(), [old]).pattern.replace(old.text, '"$TEXT"')
-        rules.append((0.5 if marked or not prose else 1.6, {"match": pattern, **where}))
+        rules.append((0.5 + parted if marked or not prose else 1.6, {"match": pattern, **where}))
     for cost, rule in rules:
         yield Draft(rule, cost, _instruction(swap), (old,), (new,))
 

@@ -70,12 +70,14 @@ def _escaped(prover: Prover, lesson: Lesson, example: Example) -> Iterator[tuple
     start = _offset(source, flagged[0].line, flagged[0].column)
     end = _offset(source, flagged[0].end_line, flagged[0].end_column)
     nodes = [node for node in source.root.walk() if node.start < end and start < node.end]
+    # Where the mistake is a missing `?.`, that spelling is the cure.
+    good = {prover.source(lesson, e).data.strip() for e in lesson.examples if e.kind == "good"}
     for kind, form in forms.items():
         for edits in [*filter(None, (_RESPELL[kind](node, form) for node in nodes))][
             -_MOST_PLACES:
         ]:
             other = Source(source.path, _applied(source.data, edits), source.language)
-            if not is_sound(other):
+            if not is_sound(other) or other.data.strip() in good:
                 continue
             findings, problems = prover.run(lesson, example, other.data)
             if not problems and sum(f.lesson == lesson.id for f in findings) < len(flagged):
