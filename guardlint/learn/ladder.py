@@ -9,6 +9,7 @@ from typing import Any
 
 from guardlint.learn import roles
 from guardlint.learn.changes import Change, holds, shape, vocabulary
+from guardlint.learn.doubts import doubt, is_logic
 from guardlint.learn.draft import Draft, by_example, code_span
 from guardlint.learn.sketch import FALLBACKS, OWNERS, Sketch, Style
 from guardlint.learn.statements import handler_drafts, statement_drafts, wrapper_drafts
@@ -28,17 +29,6 @@ _NO_ANCHORS = frozenset(
     {t.LABEL, t.TOKEN, t.TEXT, t.ARGUMENTS, t.PARAMETERS, t.PARAMETER, t.STATEMENT, t.LIST}
     | {t.SYMBOL, "flag", "phrase"}
 )
-_ARITHMETIC = {"+", "-", "*", "/", "%"}
-# Within a row, one operator in place of another is other logic, and neither is wrong as such.
-_LOGIC = (
-    {"<", "<=", ">", ">=", "==", "!="},
-    {"<", "<=", ">", ">=", "===", "!=="},
-    _ARITHMETIC,
-    {"&&", "||"},
-    {"and", "or"},
-    {"is", "is not"},
-    {"in", "not in"},
-)
 _CONTAINERS = (t.OBJECT, t.TEMPLATE, "dictionary", "elements", "array")
 _MOST_ANCHORS = 3
 _MOST_BYTES = 1500
@@ -56,7 +46,7 @@ def drafts(change: Change) -> Iterator[Draft]:
         yield from string_drafts(change)
         yield from _destructured(change)
         yield from _unasserted(change)
-        if (cost := _doubt(change)) is not None:
+        if (cost := doubt(change)) is not None:
             yield from _anchored(change, cost + 0.3 * change.partial)
     for cost, vanished in _vanished(change):
         yield from _anchored(vanished, cost)
@@ -81,52 +71,8 @@ def _unasserted(change: Change) -> Iterator[Draft]:
             yield Draft({"match": pattern}, -0.1, by_example(old, [new]), (old,), (new,))
 
 
-def _is_compound(node: Node) -> bool:
-    return node.kind != t.FUNCTION and any(child.kind == t.BLOCK for child in node.children)
-
-
 def _has_body(node: Node) -> bool:
     return any(part.kind == t.BLOCK for part in node.walk())
-
-
-def _doubt(change: Change) -> float | None:
-    """Return how much a change looks like a choice of this one place. None: it is nothing else."""
-    old, new = change.old, change.new
-    if change.gone != (old,):
-        return 0
-    if change.wraps or holds(old, new):
-        around = new if change.wraps else old
-        if around.value in _ARITHMETIC and any(part.kind == t.NUMBER for part in around.children):
-            return None
-        return {t.UNARY: 1.5, t.BINARY: 0.7}.get(around.kind, 1.5 * _is_compound(old))
-    if old.kind == t.NAME and roles.is_local(old) and not roles.is_owner(old):
-        return None if new.kind == t.NAME and roles.origin(new) == "local" else 0.8
-    if old.kind == t.LABEL and old.role == t.NAME_ROLE:
-        return None
-    if old.kind in t.LITERALS:
-        return _literal_doubt(old, new)
-    if _is_compound(old):
-        return 1.5
-    return 1.5 * _is_logic(old, new) + 0.4 * (old.kind == t.BINARY != new.kind)
-
-
-def _literal_doubt(old: Node, new: Node) -> float | None:
-    """A flag or a name that is given to an API can be wrong anywhere. An amount cannot."""
-    parent = roles.outer(old)
-    given = parent and (roles.is_keyed(parent) or parent.kind in (t.ARGUMENTS, t.BINARY))
-    if new.kind in t.LITERALS and (old.kind == t.NUMBER or not given or _is_amount(old, new)):
-        return None
-    flag = old.kind == t.CONSTANT or old.value in ("true", "false")
-    return 0.3 if flag else 2 if " " in old.value else 0.8
-
-
-def _is_amount(old: Node, new: Node) -> bool:
-    return re.sub(r"\d+", "0", old.value) == re.sub(r"\d+", "0", new.value)
-
-
-def _is_logic(old: Node, new: Node) -> bool:
-    swapped = old.kind == new.kind == t.BINARY and old.value != new.value
-    return swapped and any({old.value, new.value} <= row for row in _LOGIC)
 
 
 def _anchored(change: Change, cost: float) -> Iterator[Draft]:
@@ -171,9 +117,8 @@ def _rungs(change: Change, old: Node, new: Node) -> Iterator[Draft]:
     counted = counted and all(node.kind != t.OBJECT for node in change.came)
     styles = [style for style in _STYLES if not (counted and style.open)]
     if old is not change.old and _is_passed_through(change):
-        styles = [s._replace(any_value=True) for s in styles if not s.names] + styles * (
-            change.old.kind != t.ARGUMENTS
-        )
+        anything = [style._replace(any_value=True) for style in styles if not style.names]
+        styles = anything if change.old.kind == t.ARGUMENTS else [*anything, *styles]
     for place, style in product([change.old, *beside[:3]], styles):
         sketch = Sketch(old, style, change.gone, change.came, place)
         if sketch.pattern in seen or len(sketch.pattern) > _MOST_BYTES:
@@ -206,7 +151,7 @@ def _is_operator_rule(change: Change, anchor: Node) -> bool:
     if old.kind == t.HANDLER:
         return anchor is old
     plain = bool(old.children) and not _has_body(old)
-    return replaced and plain and not (change.wraps or _is_logic(old, new))
+    return replaced and plain and not (change.wraps or is_logic(old, new))
 
 
 def _draft(change: Change, old: Node, new: Node, sketch: Sketch) -> Draft:
@@ -247,13 +192,10 @@ def _cost(change: Change, anchor: Node, sketch: Sketch) -> float:
         # In `expect(x).toBe(y)` it is the first call that names the API.
         subject = [call for call in roles.calls(anchor)[1:2] if roles.is_owner(call)]
         fluent = change.wraps and any(call.children[-1].children for call in subject)
-        cost += (
-            -0.15
-            if fluent or anchor.kind == t.FUNCTION
-            else 0.25
-            if _spares_method(change)
-            else 0.6
-        )
+        if fluent or anchor.kind == t.FUNCTION:
+            cost -= 0.15
+        else:
+            cost += 0.25 if _spares_method(change) else 0.6
     if not sketch.words:
         cost += 1.6 if anchor.kind == t.BINARY and _depends_on_operands(anchor, change.new) else 0.4
     # That a member may be missing is a fact about its owner.

@@ -17,6 +17,9 @@ _FRAMES = frozenset({t.LABEL, t.TOKEN, t.TEXT, t.ARGUMENTS, t.PARAMETERS, t.BLOC
 _LISTS = frozenset({t.ARGUMENTS, t.PARAMETERS, t.OBJECT, "dictionary", "elements", "array"})
 # A function is known by one of these, where it is not known by its name.
 _SIGNATURE = ("?decorator", "?default")
+_NO_SUBCOMMANDS = frozenset(
+    {"cd", "pushd", "rm", "cp", "mv", "ln", "mkdir", "cat", "echo", "grep", "read", "curl", "wget"}
+)
 OWNERS = ("full", "spelt", "hole")
 FALLBACKS = ("||", "??", "?:", "or")
 
@@ -138,7 +141,8 @@ class Sketch:
 
     def _word(self, node: Node, command: Node) -> str:
         """A program is named by its first word and by a subcommand, as in `git commit`."""
-        if node in command.children[:2] and re.fullmatch(r"[a-z][\w./-]*", node.text):
+        named = command.children[: 1 if command.children[0].value in _NO_SUBCOMMANDS else 2]
+        if node in named and re.fullmatch(r"[a-z][\w./-]*", node.text):
             self.words.append(node.value)
             return node.text
         return self._item(node, command)
