@@ -11,7 +11,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.syntax.language import Span
 from guardlint.syntax.source import OutsideExcerpt, Source
-from guardlint.syntax.tree import BLOCK, ERROR, GROUP, LABEL, NAME, RETURN, TOKEN, Node
+from guardlint.syntax.tree import (
+    ASSIGN,
+    BLOCK,
+    ERROR,
+    GROUP,
+    LABEL,
+    NAME,
+    RETURN,
+    STRING,
+    TEMPLATE,
+    TEXT,
+    TOKEN,
+    Node,
+)
 
 if TYPE_CHECKING:
     import tree_sitter as ts
@@ -203,6 +216,24 @@ def around(kind: str, nodes: Sequence[Node], role: str = "", value: str = "") ->
         if node.role == role:
             node.role = ""
     return Node(nodes[0].source, kind, nodes[0].start, nodes[-1].end, value, role, nodes)
+
+
+def string_of(source: Source, raw: ts.Node, parts: Sequence[Node]) -> Node:
+    """Return a string if all its parts are text, and else a template."""
+    span = raw.start_byte, raw.end_byte
+    if all(part.kind == TEXT for part in parts):
+        node = Node(source, STRING, *span, "".join(part.value for part in parts))
+    else:
+        node = Node(source, TEMPLATE, *span, children=parts)
+    node.raw = raw
+    return node
+
+
+def assignment(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
+    """A maker for grammars that have one type for `a = b` and for `a += b`."""
+    operator = raw.child_by_field_name("operator")
+    plain = operator is not None and operator.type == "="
+    return Lazy(grammar, source, raw, Shape(ASSIGN) if plain else Shape("update", None))
 
 
 def as_block(node: Node) -> Node:

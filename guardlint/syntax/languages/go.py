@@ -7,7 +7,15 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from guardlint.syntax import tree as t
-from guardlint.syntax.grammar import Grammar, Lazy, Shape, around, with_blocks, with_label
+from guardlint.syntax.grammar import (
+    Grammar,
+    Lazy,
+    Shape,
+    around,
+    assignment,
+    with_blocks,
+    with_label,
+)
 from guardlint.syntax.language import Binding, Context, DottedPath, Language, Names
 from guardlint.syntax.literals import number, unquote, verbatim
 from guardlint.syntax.meaning import dotted_names
@@ -26,12 +34,6 @@ def _list(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
     """A list of one is that one."""
     items = grammar.named(raw)
     return grammar.lower(source, items[0]) if len(items) == 1 else Lazy(grammar, source, raw, _LIST)
-
-
-def _assignment(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
-    operator = raw.child_by_field_name("operator")
-    plain = operator is not None and operator.type == "="
-    return Lazy(grammar, source, raw, Shape(t.ASSIGN) if plain else Shape("update", None))
 
 
 def _spec(node: Node, children: list[Node]) -> list[Node]:
@@ -220,7 +222,7 @@ _SHAPES = {
 GRAMMAR = Grammar(
     wheel=lambda path: "tree_sitter_go:language",
     shapes=_SHAPES,
-    makers={"expression_list": _list, "assignment_statement": _assignment},
+    makers={"expression_list": _list, "assignment_statement": assignment},
     spliced=frozenset({"import_spec_list", "var_spec_list", "literal_element", "type_elem"}),
     skipped=frozenset({"comment", "empty_statement"}),
     # Since Go 1.26 `new` also takes a value.

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from guardlint.syntax import tree as t
 from guardlint.syntax.grammar import (
     Grammar,
-    Lazy,
     Shape,
     around,
     as_body,
+    assignment,
     labelled,
     with_blocks,
     with_label,
@@ -19,11 +19,10 @@ from guardlint.syntax.grammar import (
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.languages import _jvm
 from guardlint.syntax.literals import number, unescape, verbatim
-from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
 if TYPE_CHECKING:
-    import tree_sitter as ts
+    pass
 
 
 def _string(text: str) -> str:
@@ -69,12 +68,6 @@ def _variadic(node: Node, children: list[Node]) -> list[Node]:
 
 def _handler(node: Node, children: list[Node]) -> list[Node]:
     return [*(part for child in children[:-1] for part in child.children), children[-1]]
-
-
-def _assignment(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
-    operator = raw.child_by_field_name("operator")
-    plain = operator is not None and operator.type == "="
-    return Lazy(grammar, source, raw, Shape(t.ASSIGN) if plain else Shape("update", None))
 
 
 def _case(node: Node, children: list[Node]) -> list[Node]:
@@ -181,7 +174,7 @@ _SHAPES = {
 GRAMMAR = Grammar(
     wheel=lambda path: "tree_sitter_java:language",
     shapes=_SHAPES,
-    makers={"assignment_expression": _assignment},
+    makers={"assignment_expression": assignment},
     spliced=frozenset(
         {
             *("modifiers", "superclass", "super_interfaces", "extends_interfaces", "type_list"),

@@ -15,6 +15,7 @@ from guardlint.syntax.grammar import (
     as_body,
     blanked,
     labelled,
+    string_of,
     with_label,
 )
 from guardlint.syntax.language import Context, Language
@@ -47,13 +48,7 @@ def _string(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
         parts += (grammar.lower(source, inner) for inner in grammar.named(hole))
         at = hole.end_byte
     parts += _pieces(source, at, raw.end_byte - quotes, quotes)
-    span = raw.start_byte, raw.end_byte
-    if all(part.kind == t.TEXT for part in parts):
-        node = Node(source, t.STRING, *span, "".join(part.value for part in parts))
-    else:
-        node = Node(source, t.TEMPLATE, *span, children=parts)
-    node.raw = raw
-    return node
+    return string_of(source, raw, parts)
 
 
 def _pieces(source: Source, start: int, end: int, quotes: int) -> Iterator[Node]:

@@ -16,6 +16,7 @@ from guardlint.syntax.grammar import (
     as_body,
     blanked,
     labelled,
+    string_of,
     with_label,
 )
 from guardlint.syntax.language import Context, Language
@@ -132,13 +133,7 @@ def _string(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
             elif piece.type == "string_content":
                 span = piece.start_byte, piece.end_byte
                 parts.append(Node(source, t.TEXT, *span, _content(text, prefix)))
-    span = raw.start_byte, raw.end_byte
-    if all(part.kind == t.TEXT for part in parts):
-        node = Node(source, t.STRING, *span, "".join(part.value for part in parts))
-    else:
-        node = Node(source, t.TEMPLATE, *span, children=parts)
-    node.raw = raw
-    return node
+    return string_of(source, raw, parts)
 
 
 def _import(node: Node, children: list[Node]) -> list[Node]:
