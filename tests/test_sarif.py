@@ -75,6 +75,12 @@ def test_a_clean_run_has_an_empty_list_of_results(project):
     assert run_of(project.write({"a.py": "pass\n"}))[0]["results"] == []
 
 
+def test_the_rules_are_the_lessons_that_ran_or_were_broken(project):
+    project.write({"playbook/no-old.md": lesson(RULE), "a.py": "pass  # guardlint: ignore\n"})
+    run, _ = run_of(project.write({"guardlint.toml": "builtin = false\n"}))
+    assert [rule["id"] for rule in run["tool"]["driver"]["rules"]] == ["bad-suppression", "no-old"]
+
+
 def test_too_many_results_are_cut_by_severity_and_that_is_said(project):
     notes = lesson({"languages": ["any"], "text": "q"}, front="severity: note")
     project.write(
