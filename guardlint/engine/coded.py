@@ -164,19 +164,25 @@ class File:
         """Return the matches of these patterns, in source order."""
         return _code(self._root()).find(*patterns)
 
-    def at(self, place: Place, **captures: Place) -> Code:
+    def at(self, place: Place, **captures: Place | str) -> Code:
         """Return the code at a node of either tree, or at a range of bytes, to yield as a finding.
 
-        The lesson's title and instruction can name the captures: `NAME=` gives `$NAME`.
+        The lesson's title and instruction can name the captures: `NAME=` gives `$NAME`, and may be text.
         """
         match = self._located(place)
-        named = {f"${name}": self._located(each).node for name, each in captures.items()}
+        named = {f"${name}": self._capture(each) for name, each in captures.items()}
         return Code(match._replace(captures={**match.captures, **named}))
 
     def _root(self) -> Node:
         # Code that did not parse can hide something only from a rule that looks at the tree.
         self._source.memo["read", self._rule] = True
         return self._source.root
+
+    def _capture(self, value: Place | str) -> Node:
+        if not isinstance(value, str):
+            return self._located(value).node
+        data = value.encode(errors="replace")
+        return Node(Source(self.path, data, None), t.TEXT, 0, len(data))
 
     def _located(self, place: Place) -> Match:
         if isinstance(place, Code):

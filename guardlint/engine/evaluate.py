@@ -167,7 +167,11 @@ class Evaluator:
             return (each for each in inner if of_capture or end > node.end or each is not node)
 
         def anywhere(query: Query, pattern: Pattern) -> Iterable[Node]:
-            return candidates(pattern, self.source)
+            key, memo = ("matching", id(pattern)), self.source.memo
+            if key not in memo:
+                nodes = candidates(pattern, self.source)
+                memo[key] = [each for each in nodes if next(match_at(pattern, each, {}), None)]
+            return list(memo[key])
 
         if test == "pattern":
             last = _before_semicolon(self.source, end)

@@ -113,6 +113,10 @@ def _compile(text: str, language: Language) -> Pattern:
         pattern = pattern.children[0]
     if all(part.kind == ELLIPSIS for part in parts):
         raise GuardlintError("`...` alone would match anything. Write the code around it.")
+    texts = (part.value for part in pattern.walk() if part.kind in (t.STRING, t.LABEL, t.UNKNOWN))
+    if language.whole_values and any(re.search(rf"{CAPTURE}|\.\.\.", each) for each in texts):
+        remedy = "Write `$X` for all of it, and test $X with a regular expression under `where`."
+        raise GuardlintError(f"a hole stands for a whole value, not for a part of one.\n{remedy}")
     return pattern
 
 

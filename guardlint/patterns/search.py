@@ -44,8 +44,12 @@ def hits(pattern: Pattern, source: Source) -> tuple[list[Node], int] | None:
     None where that says nothing, because the pattern has no word or a wildcard import hides it.
     """
     anchor = rarest(pattern, source)
-    nodes = anchor and _followed(source.occurrences(anchor.word), pattern, source)
-    return None if anchor is None or nodes is None else (nodes, anchor.depth)
+    if anchor is None:
+        return None
+    key = "hits", anchor.word, _holds_function(pattern)
+    if key not in source.memo:
+        source.memo[key] = _followed(source.occurrences(anchor.word), pattern, source)
+    return None if source.memo[key] is None else (source.memo[key], anchor.depth)
 
 
 def rarest(pattern: Pattern, source: Source) -> Anchor | None:
@@ -142,9 +146,7 @@ def _followed(offsets: Iterable[int], pattern: Pattern, source: Source) -> list[
     names = source.language.names if source.language else None
     if names is None:
         return leaves
-    functions = any(
-        part.kind in (t.FUNCTION, DEEP) for child in pattern.children for part in child.walk()
-    )
+    functions = _holds_function(pattern)
     seen: set[Node] = set()
     followed: set[tuple[str, Node]] = set()
     for leaf in leaves:  # grows as aliases are found
@@ -159,6 +161,12 @@ def _followed(offsets: Iterable[int], pattern: Pattern, source: Source) -> list[
                     uses = source.occurrences(name.encode(), scope.start, end)
                     leaves.extend(_code_at(uses, scope))
     return leaves
+
+
+def _holds_function(pattern: Pattern) -> bool:
+    """Say whether a word of the pattern can lie in a function that is passed by its name."""
+    parts = (part for child in pattern.children for part in child.walk())
+    return any(part.kind in (t.FUNCTION, DEEP) for part in parts)
 
 
 def _code_at(offsets: Iterable[int], within: Node) -> Iterator[Node]:

@@ -97,6 +97,8 @@ class Language(NamedTuple):
     anchored: bool = True
     # Code is words in a row, as in shell: parentheses group nothing, and `-rf` is two parts.
     wordwise: bool = False
+    # A value that holds a hole is a mistake in the pattern, and never text that is meant.
+    whole_values: bool = False
     # The tree's values are in lower case, whatever the source's are.
     folds_case: bool = False
     # An offset inside each node of a kind, for patterns that have no word. None: walk the tree.
