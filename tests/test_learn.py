@@ -217,6 +217,27 @@ FIXES = {
         "rows.forEach(async (r) => { await put(r) })\nrows.forEach((r) => { put(r) })\n",
         [1],
     ),
+    "a dropped result": (
+        "a.go",
+        "package a\nfunc f() {\n\tsaveAll(b)\n}\n",
+        "package a\nfunc f() {\n\tif err := saveAll(b); err != nil {\n\t\tpanic(err)\n\t}\n}\n",
+        "package a\nfunc g() error {\n\tsaveAll(x)\n\terr := saveAll(y)\n\treturn saveAll(z)\n}\n",
+        [3],
+    ),
+    "a handled promise": (
+        "a.js",
+        "sendMail(u)\n",
+        "sendMail(u).catch(report)\n",
+        "sendMail(a)\nsendMail(a).catch((e) => log(e))\nawait sendMail(a)\n",
+        [1],
+    ),
+    "a subscript": (
+        "a.py",
+        'import os\nf(os.environ["A"])\n',
+        'import os\nf(os.environ.get("A"))\n',
+        'import os\nb = os.environ["B"]\nc = d["B"]\n',
+        [2],
+    ),
     "a keyword": ("a.js", "var n = 0\n", "let n = 0\n", "var a = f()\nlet b = 1\n", [1]),
     "an exit in the shell": ("a.sh", "cd a\n", "cd a || exit 1\n", "cd b\ncd c || die\n", [1]),
     "a word of SQL": (

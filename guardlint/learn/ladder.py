@@ -12,7 +12,12 @@ from guardlint.learn.changes import Change, holds, shape, vocabulary
 from guardlint.learn.doubts import doubt, is_logic
 from guardlint.learn.draft import Draft, by_example, code_span
 from guardlint.learn.sketch import FALLBACKS, OWNERS, Sketch, Style
-from guardlint.learn.statements import handler_drafts, statement_drafts, wrapper_drafts
+from guardlint.learn.statements import (
+    handler_drafts,
+    result_drafts,
+    statement_drafts,
+    wrapper_drafts,
+)
 from guardlint.learn.trial import listed
 from guardlint.learn.wording import string_drafts
 from guardlint.syntax import tree as t
@@ -30,6 +35,8 @@ _NO_ANCHORS = frozenset(
     | {t.SYMBOL, "flag", "phrase"}
 )
 _CONTAINERS = (t.OBJECT, t.TEMPLATE, "dictionary", "elements", "array")
+# A promise that is awaited or returned is somebody's to handle.
+_AS_GOOD = {"await": ("return",), "catch": ("await", "return")}
 _MOST_ANCHORS = 3
 _MOST_BYTES = 1500
 _PLAIN_WORDS = 4
@@ -40,6 +47,8 @@ def drafts(change: Change) -> Iterator[Draft]:
     yield from handler_drafts(change)
     if change.old.kind == t.BLOCK:
         yield from statement_drafts(change)
+    elif kept := [*result_drafts(change)]:
+        yield from kept
     elif change.wraps and change.old.statement() is change.old and _has_body(change.new):
         yield from wrapper_drafts(change)
     else:
@@ -162,9 +171,9 @@ def _draft(change: Change, old: Node, new: Node, sketch: Sketch) -> Draft:
     loose, exact = sketch.fixed(new, loose=True), sketch.fixed(new)
     absence: dict[str, Any] = {"not": loose}
     if holds(new, old):
-        # A promise that is returned is awaited by the caller.
-        returned = [f"return {sketch.pattern}"] if new.kind == "await" else []
-        absence = {"not-inside": [loose, *returned] if returned else loose}
+        others = _AS_GOOD.get("await" if new.kind == "await" else roles.api_name(new), ())
+        also = [f"{word} {sketch.pattern}" for word in others]
+        absence = {"not-inside": [loose, *also] if also else loose}
     elif change.wraps and (hole := sketch.hole_of(_alone(change.old))):
         # The hole would capture the wrapper too; and a constant needs no escaping or copying.
         absence = {"not": re.sub(rf"\{hole}\b", "$_", loose)}

@@ -122,9 +122,11 @@ class Sketch:
             return True
         if roles.is_callee(node) or node.role in WRITTEN:
             return True
-        fixed = node.kind in t.LITERALS or (
-            node.kind == t.MEMBER and roles.origin(roles.head(node)) == "import"
-        )
+        imported = node.kind == t.MEMBER and roles.origin(roles.head(node)) == "import"
+        parent = node.parent
+        if imported and parent and parent.kind == t.INDEX and node is parent.children[0]:
+            return True
+        fixed = imported or node.kind in t.LITERALS
         if fixed and self.style.literals:
             self.cost += 0.1 if node.kind == t.CONSTANT else 0.5
         return fixed and self.style.literals
@@ -243,8 +245,8 @@ class Sketch:
             return self._new_name(node, loose)
         if node.kind == t.TEMPLATE and node not in self._came and self._came & {*node.children}:
             return self._template(node, lambda part: self._new(part, loose), self._came)
-        if loose and self._is_fallback(node):
-            return "$_"
+        if loose and self._is_appended(node):
+            return f"({REST})" if node.kind == t.ARGUMENTS else "$_"
         if loose and node in self._came and roles.is_keyed(node):
             key = node.children[0]
             return spliced(node, lambda part: part.text if part is key else "$_", node.children)
@@ -262,10 +264,12 @@ class Sketch:
         ]
         return spliced(node, lambda child: self._new(child, loose), kept)
 
-    def _is_fallback(self, node: Node) -> bool:
-        """After `cd dir ||` or `name ??`, anything will do."""
+    def _is_appended(self, node: Node) -> bool:
+        """After `cd dir ||` or `send().catch`, anything will do."""
         parent = node.parent
-        if parent is None or parent.value not in FALLBACKS or node is not parent.children[-1]:
+        if parent is None or node is not parent.children[-1]:
+            return False
+        if parent.value not in FALLBACKS and not (node.kind == t.ARGUMENTS and node.children):
             return False
         return parent in self._came and shape(self._anchor) in map(shape, parent.children[0].walk())
 

@@ -15,6 +15,8 @@ from guardlint.syntax.tree import Node
 # How many statements away from an added one the call that needs it is looked for.
 _REACH = 3
 _SHORT_HANDLER = 2
+# The usual ways to use a call's result. No pattern says "a statement of its own".
+_USES = ("$_ = {}", "return {}", "$_(..., {}, ...)", "{}.$_", "{} == $_", "{} != $_")
 
 
 def handler_drafts(change: Change) -> Iterator[Draft]:
@@ -41,6 +43,23 @@ def handler_drafts(change: Change) -> Iterator[Draft]:
             yield Draft(
                 {"match": sketch.pattern}, 1.5 if busy else -1, instruction, (handler,), came
             )
+
+
+def result_drafts(change: Change) -> Iterator[Draft]:
+    """A call whose result was dropped, and that the fix assigned."""
+    call = change.old.children[0] if change.old.kind == t.STATEMENT else change.old
+    if call.kind != t.CALL or call.parent is None or call.parent.kind != t.STATEMENT:
+        return
+    assignments = (part for node in change.came for part in node.walk() if part.kind == t.ASSIGN)
+    for kept in (each for each in assignments if shape(each.children[-1]) == shape(call)):
+        for owner in OWNERS:
+            sketch = Sketch(call, Style(owner))
+            rule = {
+                "match": sketch.pattern,
+                "not-inside": [use.format(_anonymous(sketch.pattern)) for use in _USES],
+            }
+            instruction = f"Use its result, as in {code_span(kept.text)}."
+            yield Draft(rule, sketch.cost, instruction, (call,), (kept, *change.came))
 
 
 def wrapper_drafts(change: Change) -> Iterator[Draft]:
