@@ -123,6 +123,12 @@ def test_a_pod_that_no_node_can_hold(pointed):
     assert not any(pointed("k8s-request-over-node", cases).values())
 
 
+def test_the_finding_states_the_size_of_a_node():
+    settings = {"guardlint.toml": '[lessons.k8s-request-over-node.options]\nnode-memory = "7Gi"\n'}
+    [found] = builtin("k8s-request-over-node", "a.yaml", pod(asks("memory: 9Gi")), settings)
+    assert "more memory than a node's 7Gi" in found.message
+
+
 def test_a_node_size_that_is_no_quantity_is_a_problem(tmp_path):
     options = '[lessons.k8s-request-over-node.options]\nnode-memory = "8GB"\n'
     done = Folder(tmp_path).write({"guardlint.toml": options, "a.yaml": pod(WEB)}).run("check")

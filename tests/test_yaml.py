@@ -73,6 +73,21 @@ def test_a_boolean_may_have_capitals():
     assert lines("a: true", "- a: True\n- a: 'True'\n- a: TRUE", "yaml") == [1, 3]
 
 
+@pytest.mark.parametrize(
+    ("language", "pattern", "remedy"),
+    [
+        ("yaml", "image: $X:latest", "`where`"),
+        ("json", '"a": "^$X"', "`where`"),
+        ("sql", "LIKE '%...'", "`where`"),
+        ("markdown", "click here", "`text`"),
+    ],
+)
+def test_a_pattern_that_could_match_nothing_is_refused(project, language, pattern, remedy):
+    rule = lesson({"languages": [language], "match": pattern})
+    done = project.write({"playbook/rule.md": rule, "a.yaml": "a: b"}).run("check")
+    assert (done.returncode, remedy in done.stderr) == (2, True)
+
+
 def test_scalars_keep_their_spelling():
     assert flagged("on: 3.10", "- on: 3.10\n- true: 3.1\n- 'on': '3.10'\n") == [1, 3]
 

@@ -30,7 +30,8 @@ def request_over_node(file: File) -> Iterator[Code]:
             peak = max(_phases(pod, resource), key=_total, default=[])
             if peak and _total(peak) > node:
                 largest = max(peak, key=lambda request: request.amount).written
-                yield file.at(largest, REQUEST=largest)
+                size = str(file.options[f"node-{resource}"])
+                yield file.at(largest, REQUEST=largest, RESOURCE=resource, NODE=size)
 
 
 @rule("k8s-default-replicas", literals=["containers", "HorizontalPodAutoscaler"])

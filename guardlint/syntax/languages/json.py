@@ -107,6 +107,7 @@ LANGUAGES = [
         contexts=(Context("{", "}", t.PAIR), Context()),
         fillers=("{}", "{}: 0"),
         prepare=prepare,
+        whole_values=True,
         anchored=False,
     )
 ]

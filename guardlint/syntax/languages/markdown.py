@@ -126,6 +126,7 @@ LANGUAGES = [
         comments=comments,
         comment_syntax=("<!-- ", " -->"),
         prepare=prepare,
+        whole_values=True,
         anchored=False,
     )
 ]

@@ -54,6 +54,7 @@ SQL = Language(
     comment_syntax=("-- ", ""),
     readings={"phrase": _stretches},
     prepare=_prepare,
+    whole_values=True,
     anchored=False,
     folds_case=True,
     hosts=frozenset({"python", "javascript", "typescript", "go", "java", "kotlin"}),

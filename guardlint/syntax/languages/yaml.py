@@ -280,6 +280,7 @@ LANGUAGES = [
         # Beside another key, a pattern of one key is that entry and not a whole mapping.
         contexts=(Context("_: _\n", kind=t.PAIR), Context()),
         prepare=prepare,
+        whole_values=True,
         anchored=False,
     )
 ]
