@@ -15,6 +15,8 @@ from guardlint.syntax.language import Span
 from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
+# A statement that parsed whole can be trusted, even inside a stretch that did not.
+_WHOLE = frozenset({t.STATEMENT, t.RETURN, t.IMPORT, t.FUNCTION, t.CLASS, "declaration"})
 # Around an error the parser may put a word under nodes that the code does not have.
 _SLACK = 2
 
@@ -26,21 +28,7 @@ def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
     )
     if by_text or _sound(source):
         return
-    depth = ANY_DEPTH
-    spans: Iterable[Span]
-    if query.pattern and anchors(query.pattern):
-        # The longest word says most: `console` in a broken line is no sign of `console.table`.
-        word, depth = max(reversed(anchors(query.pattern)), key=lambda anchor: len(anchor.word))
-        spans = [(at, at + len(word)) for at in source.occurrences(word)]
-        aliases, _ = hits(query.pattern, source) or ([], 0)
-        spans += [(node.start, node.end) for node in aliases if node.kind == t.NAME]
-    elif needs.texts:
-        group = needs.texts[0]
-        spans = [(at, at + len(text)) for text in group for at in find_all(source.lowered, text)]
-        if query.kind == "check":
-            spans = [(start, end) for start, end in spans if not _runs_on(source.data, end)]
-    else:
-        spans = ((n.start, n.end) for n in _errors(source.root))
+    spans, depth = _suspects(query, needs, source)
     places: set[object] = set()
     for start, end in spans:
         leaf = source.root.at(start)
@@ -66,6 +54,24 @@ def unparsed_hits(guard: Guard, blind: list[Hit], found: list[Hit], file: Source
     ]
 
 
+def _suspects(query: Query, needs: Needs, source: Source) -> tuple[Iterable[Span], int]:
+    """Return where a match could lie, and how many nodes above that it could reach."""
+    if query.pattern and anchors(query.pattern):
+        # The longest word says most: `console` in a broken line is no sign of `console.table`.
+        word, depth = max(reversed(anchors(query.pattern)), key=lambda anchor: len(anchor.word))
+        aliases, _ = hits(query.pattern, source) or ([], 0)
+        spans = [(at, at + len(word)) for at in source.occurrences(word)]
+        return spans + [(node.start, node.end) for node in aliases if node.kind == t.NAME], depth
+    if not needs.texts:
+        return ((node.start, node.end) for node in _errors(source.root)), ANY_DEPTH
+    spans = [
+        (at, at + len(text)) for text in needs.texts[0] for at in find_all(source.lowered, text)
+    ]
+    if query.kind == "check":
+        spans = [(start, end) for start, end in spans if not _runs_on(source.data, end)]
+    return spans, ANY_DEPTH
+
+
 def _runs_on(data: bytes, end: int) -> bool:
     return data[end - 1 : end + 1].isalpha() and end < len(data)
 
@@ -88,10 +94,6 @@ def _damaged(leaf: Node, depth: int) -> bool:
             return False
         node, depth = node.parent, depth - 1
     return False
-
-
-# A statement that parsed whole can be trusted, even inside a stretch that did not.
-_WHOLE = frozenset({t.STATEMENT, t.RETURN, t.IMPORT, t.FUNCTION, t.CLASS, "declaration"})
 
 
 def _holds_error(node: Node) -> bool:

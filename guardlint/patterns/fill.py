@@ -108,23 +108,26 @@ class _Rewriter:
             moves = has_unwritten(pattern, code) and _module(pattern) != _module(wanted)
             if moves or not spelt:
                 raise Inexpressible
-        if spelt and wanted.kind == pattern.kind == new.kind and pattern.children:
-            old, now = list(pattern.children), list(zip(wanted.children, new.children, strict=True))
+        alike = spelt and wanted.kind == pattern.kind == new.kind and pattern.children
+        changes = self.by_parts(pattern, wanted, new, code.bare()) if alike else None
+        yield from self.replace([pattern], [new]) if changes is None else changes
+
+    def by_parts(
+        self, pattern: Pattern, wanted: Pattern, new: Node, code: Node
+    ) -> list[Change] | None:
+        """Edit the parts of a node that keeps its kind; None where all of it must be replaced."""
+        old, now = list(pattern.children), list(zip(wanted.children, new.children, strict=True))
+        if _outline(old) == _outline(wanted.children):
             same = wanted.value == pattern.value
-            if _outline(old) == _outline(wanted.children):
-                own = [] if same or self.wordwise else self.swap(pattern, wanted.value, code.bare())
-                if same or own:
-                    yield from own
-                    for part, (_, node) in zip(old, now, strict=True):
-                        yield from self.align(part, node)
-                    return
-            if pattern.kind in COMMA_LISTS and (changes := self.splice(old, now, code.bare())):
-                yield from changes
-                return
-            if now and old[-1].kind == t.BLOCK and old[-1] == now[-1][0]:
-                yield self.header(pattern, new, code.bare())
-                return
-        yield from self.replace([pattern], [new])
+            own = [] if same or self.wordwise else self.swap(pattern, wanted.value, code)
+            if same or own:
+                pairs = zip(old, new.children, strict=True)
+                return own + [change for part, node in pairs for change in self.align(part, node)]
+        if pattern.kind in COMMA_LISTS and (changes := self.splice(old, now, code)):
+            return changes
+        if now and old[-1].kind == t.BLOCK and old[-1] == now[-1][0]:
+            return [self.header(pattern, new, code)]
+        return None
 
     def swap(self, pattern: Pattern, value: str, code: Node) -> list[Change]:
         """Change a keyword, or an operator where that cannot change what binds to what."""
@@ -199,18 +202,7 @@ class _Rewriter:
         if self.wordwise:
             self.keep_words(patterns[0], first, low, high)
         used = [v for hole, v in self.values.items() if low <= hole.start < high and v is not None]
-        for pattern in patterns:
-            self.trace.refuse_loss(pattern)
-        lost = (
-            part
-            for each in patterns
-            for part in each.walk()
-            if any(part is p for p in self.unpaired)
-        )
-        # An `elif` is an `if` to a pattern, but nothing else can stand in its place.
-        is_elif = first.kind == "if" and first.raw is None
-        if is_elif or any(self.code(part).children for part in lost):
-            raise Inexpressible
+        self.keep_code(patterns, first)
         self.keep_comments(start, end, used)
         text = self.filled(low, high, first)
         if self.source.data[end - 1 : end] == b";" and not text.endswith((";", "}")):
@@ -220,6 +212,17 @@ class _Rewriter:
         elif len(nodes) == 1 and first.parent and not self.is_tight(nodes[0], text):
             text = fitted(text, first.parent, start, end)
         yield Change(start, end, text)
+
+    def keep_code(self, patterns: Sequence[Pattern], first: Node) -> None:
+        """Refuse to replace what the template has no place for."""
+        for pattern in patterns:
+            self.trace.refuse_loss(pattern)
+        replaced = {id(part) for pattern in patterns for part in pattern.walk()}
+        if any(self.code(dots).children for dots in self.unpaired if id(dots) in replaced):
+            raise Inexpressible
+        # An `elif` is an `if` to a pattern, but nothing else can stand in its place.
+        if first.kind == "if" and first.raw is None:
+            raise Inexpressible
 
     def is_tight(self, node: Node, text: str) -> bool:
         span = node.start, node.end

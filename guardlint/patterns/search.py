@@ -7,13 +7,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from guardlint.patterns.anchors import ANY_DEPTH, Anchor, anchors, operator
 from guardlint.patterns.pattern import DEEP, ELLIPSIS, RUN, Pattern
 from guardlint.syntax import tree as t
-from guardlint.syntax.language import Names
+from guardlint.syntax.language import Language, Names
 from guardlint.syntax.meaning import is_alias
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
 # Kinds that only a grammar's own node types give, so that a query finds them all.
 _LOCATABLE = frozenset({t.CALL, t.FUNCTION, t.ASSIGN, t.DECORATOR, t.OBJECT})
+# Nodes that code can have where the pattern has none.
+_UNCOUNTED = frozenset({*t.TRANSPARENT, "computed_property_name"})
 _TEXTS = frozenset({t.STRING, t.TEXT, t.TEMPLATE})
 
 
@@ -74,13 +76,7 @@ def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -
     first = pattern.children[0] if pattern.kind == RUN else pattern
     found = hits(first, source) or hits(pattern, source)
     if found is None and not anchors(pattern):
-        offsets: Iterable[int] | None = hints and source.parsed(hints)
-        if offsets is None and (symbol := operator(pattern)):
-            offsets = source.occurrences(symbol)
-        if offsets is None and pattern.kind in _LOCATABLE:
-            offsets = language.locate(source, pattern.kind)
-        nodes = None if offsets is None else _followed(offsets, pattern, source)
-        found = None if nodes is None else (nodes, ANY_DEPTH)
+        found = _wordless_hits(pattern, source, language, hints)
     if found is None:
         return source.whole().walk()
     nodes, depth = found
@@ -90,6 +86,19 @@ def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -
     if anchors(first) and first.kind != ELLIPSIS:
         return [node for node in around if node.parent and node.parent.kind == t.BLOCK]
     return [child for node in around if node.kind == t.BLOCK for child in node.children]
+
+
+def _wordless_hits(
+    pattern: Pattern, source: Source, language: Language, hints: Sequence[int] | None
+) -> tuple[list[Node], int] | None:
+    """Go by the caller's hints, by the pattern's operator, or by its kind."""
+    offsets: Iterable[int] | None = hints and source.parsed(hints)
+    if offsets is None and (symbol := operator(pattern)):
+        offsets = source.occurrences(symbol)
+    if offsets is None and pattern.kind in _LOCATABLE:
+        offsets = language.locate(source, pattern.kind)
+    nodes = None if offsets is None else _followed(offsets, pattern, source)
+    return None if nodes is None else (nodes, ANY_DEPTH)
 
 
 def _by_key(pattern: Pattern, source: Source) -> Iterable[Node]:
@@ -134,10 +143,6 @@ def _outward(leaves: Iterable[Node], depth: int, pattern: Pattern) -> dict[Node,
             if node and left != ANY_DEPTH and not in_text and node.kind not in _UNCOUNTED:
                 left -= 1
     return reached
-
-
-# Nodes that code can have where the pattern has none.
-_UNCOUNTED = frozenset({*t.TRANSPARENT, "computed_property_name"})
 
 
 def _followed(offsets: Iterable[int], pattern: Pattern, source: Source) -> list[Node] | None:

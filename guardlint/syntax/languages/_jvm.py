@@ -6,16 +6,32 @@ import re
 from collections.abc import Iterator
 
 from guardlint.syntax import tree as t
-from guardlint.syntax.language import Binding, DottedPath, Names
+from guardlint.syntax.grammar import Grammar
+from guardlint.syntax.language import Binding, DottedPath, Language, Names
 from guardlint.syntax.tree import Node, Reading
 
-TESTS = r"(?:^|/)(?:tests?|src/\w*Test|testFixtures)/|(?:Tests?|[a-z]IT|TestCase)\.\w+$"
+_TESTS = r"(?:^|/)(?:tests?|src/\w*Test|testFixtures)/|(?:Tests?|[a-z]IT|TestCase)\.\w+$"
 
 _SCOPES = (t.BLOCK, t.FUNCTION, t.HANDLER, t.CLASS, "for", "try")
 _PACKAGE = r"(?:javax?|jakarta|kotlinx?|androidx?|org|com|io|net)(?:\.[a-z_][a-z0-9_]*)+"
 
 
-def prepare(pattern: str) -> str:
+def language(name: str, suffixes: tuple[str, ...], grammar: Grammar) -> Language:
+    return Language(
+        name,
+        suffixes,
+        grammar.parse,
+        tests=_TESTS,
+        comments=grammar.comments,
+        comment_syntax=("// ", ""),
+        locate=grammar.locate,
+        names=_NAMES,
+        readings={t.IMPORT: _packages, t.MEMBER: _unqualified},
+        prepare=_prepare,
+    )
+
+
+def _prepare(pattern: str) -> str:
     """`catch { ... }` is not Java or Kotlin, but it is the obvious pattern for any handler."""
     return re.sub(r"\bcatch\s*\{", "catch (...) {", pattern)
 
@@ -62,14 +78,15 @@ def _binding(leaf: Node) -> Binding | None:
     if holder.kind == t.PARAMETER and target.role == "":
         return Binding(leaf.value, holder.enclosing(t.FUNCTION, t.CLASS), "parameter")
     if holder.kind in (t.ASSIGN, "update") and target is holder.operands[0]:
-        declared = holder.part("?declares") or (
-            holder.parent and holder.parent.kind == "declaration"
-        )
-        if not declared:
-            return Binding(leaf.value, None)
-        value = holder.operands[1] if target is leaf and len(holder.operands) == 2 else None
-        return Binding(leaf.value, holder.enclosing(*_SCOPES), value=value)
+        return _assigned(leaf, holder)
     return None
+
+
+def _assigned(leaf: Node, assign: Node) -> Binding:
+    if not (assign.part("?declares") or (assign.parent and assign.parent.kind == "declaration")):
+        return Binding(leaf.value, None)
+    value = assign.operands[1] if leaf.parent is assign and len(assign.operands) == 2 else None
+    return Binding(leaf.value, assign.enclosing(*_SCOPES), value=value)
 
 
 def _wildcards(node: Node) -> Iterator[DottedPath]:
@@ -102,11 +119,10 @@ def _unqualified(node: Node) -> Iterator[Node]:
         yield Reading(node, t.NAME, name.value)
 
 
-NAMES = Names(
+_NAMES = Names(
     _binding,
     lambda node: (a for a in node.ancestors() if a.kind in _SCOPES or a.parent is None),
     wildcards=_wildcards,
     wildcard_mark=rb"\.\s*\*",
     formats=_formats,
 )
-READINGS = {t.IMPORT: _packages, t.MEMBER: _unqualified}

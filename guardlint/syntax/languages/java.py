@@ -16,7 +16,7 @@ from guardlint.syntax.grammar import (
     with_label,
     with_prefix,
 )
-from guardlint.syntax.language import Context, Language
+from guardlint.syntax.language import Context
 from guardlint.syntax.languages import _jvm
 from guardlint.syntax.literals import number, unescape, verbatim
 from guardlint.syntax.tree import Node
@@ -184,17 +184,7 @@ GRAMMAR = Grammar(
     skipped=frozenset({"line_comment", "block_comment"}),
 )
 
-JAVA = Language(
-    name="java",
-    suffixes=(".java",),
-    tests=_jvm.TESTS,
-    parse=GRAMMAR.parse,
-    comments=GRAMMAR.comments,
-    comment_syntax=("// ", ""),
-    locate=GRAMMAR.locate,
-    names=_jvm.NAMES,
-    readings=_jvm.READINGS,
-    prepare=_jvm.prepare,
+JAVA = _jvm.language("java", (".java",), GRAMMAR)._replace(
     contexts=(
         Context("try {} ", kind=t.HANDLER),
         Context("try {} ", kind="finally"),

@@ -18,7 +18,7 @@ from guardlint.syntax.grammar import (
     string_of,
     with_label,
 )
-from guardlint.syntax.language import Context, Language
+from guardlint.syntax.language import Context
 from guardlint.syntax.languages import _jvm
 from guardlint.syntax.literals import number, unescape, verbatim
 from guardlint.syntax.source import Source
@@ -294,18 +294,8 @@ GRAMMAR = Grammar(
     repair=_repair,
 )
 
-KOTLIN = Language(
-    name="kotlin",
+KOTLIN = _jvm.language("kotlin", (".kt", ".kts"), GRAMMAR)._replace(
     aliases=("kt", "kts"),
-    suffixes=(".kt", ".kts"),
-    tests=_jvm.TESTS,
-    parse=GRAMMAR.parse,
-    comments=GRAMMAR.comments,
-    comment_syntax=("// ", ""),
-    locate=GRAMMAR.locate,
-    names=_jvm.NAMES,
-    readings=_jvm.READINGS,
-    prepare=_jvm.prepare,
     contexts=(
         Context("try {} ", kind=t.HANDLER),
         Context("try {} ", kind="finally"),
