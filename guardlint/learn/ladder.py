@@ -45,10 +45,10 @@ _PLAIN_WORDS = 4
 def drafts(change: Change) -> Iterator[Draft]:
     """Yield every rule worth trying for a change; none for a changed number or local name."""
     yield from handler_drafts(change)
-    if change.old.kind == t.BLOCK:
-        yield from statement_drafts(change)
-    elif kept := [*result_drafts(change)]:
+    if kept := [*result_drafts(change)]:
         yield from kept
+    elif change.old.kind == t.BLOCK:
+        yield from statement_drafts(change)
     elif change.wraps and change.old.statement() is change.old and _has_body(change.new):
         yield from wrapper_drafts(change)
     else:

@@ -47,7 +47,8 @@ def handler_drafts(change: Change) -> Iterator[Draft]:
 
 def result_drafts(change: Change) -> Iterator[Draft]:
     """A call whose result was dropped, and that the fix assigned."""
-    call = change.old.children[0] if change.old.kind == t.STATEMENT else change.old
+    old = change.gone[0] if change.gone else change.old
+    call = old.children[0] if old.kind == t.STATEMENT else old
     if call.kind != t.CALL or call.parent is None or call.parent.kind != t.STATEMENT:
         return
     assignments = (part for node in change.came for part in node.walk() if part.kind == t.ASSIGN)
