@@ -6,12 +6,12 @@ import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from guardlint.cli.terminal import add_format, painter, print_json, print_problems
 from guardlint.consolidate import changes
 from guardlint.consolidate.plan import make_plan, outcome
-from guardlint.consolidate.proposal import Proposal
+from guardlint.consolidate.proposal import Merge, Proposal
 from guardlint.consolidate.verify import differences
 from guardlint.model import Problem
 from guardlint.output.plain import counted, one_line
@@ -23,6 +23,15 @@ _ABORTED = (
     "the merged playbook cannot be shown to give the same verdict, so nothing was changed. "
     "Settle the above, or name the other merges after --apply."
 )
+
+
+class _Result(NamedTuple):
+    shown: Sequence[Proposal]
+    chosen: Sequence[Proposal]
+    # The playbook's size without and with the chosen merges.
+    before: dict[str, int]
+    after: dict[str, int]
+    applied: bool
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,36 +60,50 @@ def run(arguments: argparse.Namespace) -> int:
     merges = outcome(chosen)
     problems = list(plan.problems)
     patch = changes.diff(project, merges) if arguments.diff else None
+    applied = False
     if writing and merges and not problems:
-        widened = [name for each in chosen if each.kind == "widening" for name in each.lessons]
-        if found := differences(project, merges, judge, widened):
-            problems = [*found, Problem("", _ABORTED)]
-        else:
-            changes.write(project, merges)
-    applied = writing and bool(merges) and not problems
-    before, after = _size(project), _size(changes.with_merges(project, merges))
-    shown = chosen if ids else plan.proposals
+        problems = _apply(project, chosen, merges)
+        applied = not problems
+    result = _Result(
+        shown=chosen if ids else plan.proposals,
+        chosen=chosen,
+        before=_size(project),
+        after=_size(changes.with_merges(project, merges)),
+        applied=applied,
+    )
     if arguments.format == "json":
-        print_json(
-            before=before,
-            after=after,
-            applied=applied,
-            proposals=[_fields(proposal) for proposal in shown],
-            problems=[{"path": each.path, "message": each.message} for each in problems],
-            **({} if patch is None else {"diff": patch.decode(errors="replace")}),
-        )
+        _print_as_json(result, problems, patch)
     elif patch is not None:
         sys.stdout.buffer.write(patch)
     elif not (writing and problems):
-        _print_proposals(shown, chosen)
-        print(_summary(before, after, len(chosen), applied))
+        _print_as_text(result)
     print_problems(problems)
     return 2 if problems else int(arguments.check and bool(merges))
+
+
+def _apply(project: Project, chosen: Sequence[Proposal], merges: Sequence[Merge]) -> list[Problem]:
+    """Write the merges, or else return why they may change the verdict."""
+    widened = [name for each in chosen if each.kind == "widening" for name in each.lessons]
+    if found := differences(project, merges, judge, widened):
+        return [*found, Problem("", _ABORTED)]
+    changes.write(project, merges)
+    return []
 
 
 def _size(project: Project) -> dict[str, int]:
     lessons = project.playbook
     return {"lessons": len(lessons), "rules": sum(len(lesson.rules) for lesson in lessons)}
+
+
+def _print_as_json(result: _Result, problems: Sequence[Problem], patch: bytes | None) -> None:
+    print_json(
+        before=result.before,
+        after=result.after,
+        applied=result.applied,
+        proposals=[_fields(proposal) for proposal in result.shown],
+        problems=[{"path": each.path, "message": each.message} for each in problems],
+        **({} if patch is None else {"diff": patch.decode(errors="replace")}),
+    )
 
 
 def _fields(proposal: Proposal) -> dict[str, Any]:
@@ -97,35 +120,37 @@ def _fields(proposal: Proposal) -> dict[str, Any]:
     }
 
 
-def _print_proposals(proposals: Sequence[Proposal], chosen: Sequence[Proposal]) -> None:
+def _print_as_text(result: _Result) -> None:
+    shown, ids = result.shown, {proposal.id for proposal in result.chosen}
+    offers = [each for each in shown if each.merge and each.id not in ids]
+    _print_group("Merges", [each for each in shown if each.id in ids])
+    _print_group("Offers, made only by `--apply ID`", offers)
+    _print_group("Reports", [each for each in shown if not each.merge])
+    print(_summary(result))
+
+
+def _print_group(heading: str, proposals: Sequence[Proposal]) -> None:
+    if not proposals:
+        return
     paint = painter()
-    ids = {proposal.id for proposal in chosen}
-    groups = {
-        "Merges": [each for each in proposals if each.id in ids],
-        "Offers, made only by `--apply ID`": [x for x in proposals if x.merge and x.id not in ids],
-        "Reports": [each for each in proposals if not each.merge],
-    }
-    for heading, group in groups.items():
-        if group:
-            print(paint(heading, "bold"))
-        for each in group:
-            basis = paint("proved", "green") if each.proved else paint("observed", "yellow")
-            print(f"  {one_line(each.id)}\n    {basis}: {one_line(each.reason)}")
-            for path, line in each.places[:_MOST_PLACES]:
-                print(f"    {one_line(path)}:{line}")
-            if len(each.places) > _MOST_PLACES:
-                print(f"    and {len(each.places) - _MOST_PLACES} more, which --format json lists")
-        if group:
-            print()
+    print(paint(heading, "bold"))
+    for each in proposals:
+        basis = paint("proved", "green") if each.proved else paint("observed", "yellow")
+        print(f"  {one_line(each.id)}\n    {basis}: {one_line(each.reason)}")
+        for path, line in each.places[:_MOST_PLACES]:
+            print(f"    {one_line(path)}:{line}")
+        if len(each.places) > _MOST_PLACES:
+            print(f"    and {len(each.places) - _MOST_PLACES} more, which --format json lists")
+    print()
 
 
-def _summary(before: dict[str, int], after: dict[str, int], merges: int, applied: bool) -> str:
+def _summary(result: _Result) -> str:
     old, new = (
         f"{counted(size['lessons'], 'lesson')} and {counted(size['rules'], 'rule')}"
-        for size in (before, after)
+        for size in (result.before, result.after)
     )
-    if not merges:
+    if not result.chosen:
         return f"{old}: no proved merge is pending."
-    if applied:
+    if result.applied:
         return f"{old} became {new}."
     return f"{old} would become {new}. Run `guardlint consolidate --apply`."

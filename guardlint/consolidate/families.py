@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import count, takewhile
+from itertools import chain, count, takewhile
 
 from guardlint.consolidate.candidates import queries_of
 from guardlint.consolidate.proposal import listed
@@ -59,13 +59,13 @@ def is_family(lesson: Lesson) -> bool:
 def family_id(members: Sequence[Lesson], taken: Collection[str]) -> str:
     """Return a new id: a member's own would come to stand for the others' patterns too."""
     parts = [re.split(r"[-_.]", member.id.lower()) for member in members]
-    shared = [word for word in parts[0] if all(word in each for each in parts)]
+    shared = _in_all(parts)
     if not set(shared) - _FILLER_WORDS:
         spelt = [_words(_spelling(q)) for member in members for q in queries_of(member)]
-        common = " ".join(word for word in spelt[0] if all(word in each for each in spelt))
+        common = " ".join(_in_all(spelt))
         shared = [*shared, *re.findall(r"[a-z0-9]+", common.lower())[:3]] or parts[0]
     stem = "-".join(shared).strip("-+")
-    names = (stem if n == 0 else f"{stem}-family" if n == 1 else f"{stem}-{n}" for n in count())
+    names = chain([stem, f"{stem}-family"], (f"{stem}-{n}" for n in count(2)))
     return next(name for name in names if name not in taken and name != "readme")
 
 
@@ -90,6 +90,11 @@ def wider_patterns(lesson: Lesson) -> Iterator[str]:
             text = queries[0].text
             for found in re.finditer(rf"(?<![\w$]){re.escape(word)}(?!\w)", text):
                 yield f"{text[: found.start()]}$_{text[found.end() :]}"
+
+
+def _in_all(spellings: Sequence[Collection[str]]) -> list[str]:
+    """Return the words of the first that all the others have too."""
+    return [word for word in spellings[0] if all(word in each for each in spellings)]
 
 
 def _alike(titles: Sequence[Sequence[str]]) -> int:

@@ -125,27 +125,39 @@ def fixed(lesson: Lesson, example: Example, prover: Prover) -> bytes:
 def _absorbing(
     base: Lesson, others: Sequence[Lesson], kept: Sequence[Rule], prover: Prover
 ) -> Lesson:
-    """Each old id comes to stand for the patterns that cover its own, which is often all."""
+    """Return `base` with the kept rules, and with the others' words, ids and severity."""
+    partial = _partial_aliases(base, others, kept)
+    lesson = combined(base, others, prover)._replace(
+        rules=tuple(rules.with_aliases(rule, partial) if partial else rule for rule in kept),
+        severity=_highest([base, *others]),
+    )
+    return _read_back(lesson, prover)
+
+
+def _partial_aliases(
+    base: Lesson, others: Sequence[Lesson], kept: Sequence[Rule]
+) -> dict[str, set[str]]:
+    """Return the old ids that come to stand for only some of the kept patterns, and for which."""
     queries = queries_of(base._replace(rules=tuple(kept)))
+    # A rule that stays only for its fix says nothing of which mistake an id names.
+    every = {query.text.strip() for query in queries_of(base)} & {q.text.strip() for q in queries}
+    claimed = {alias for query in queries for alias in query.aliases}
+    return {
+        name: texts
+        for name, texts in _covering_patterns(others, queries).items()
+        if name in claimed or not (every <= texts or name in base.aliases)
+    }
+
+
+def _covering_patterns(others: Sequence[Lesson], queries: Sequence[Query]) -> dict[str, set[str]]:
+    """Return, for each old id, the text of the queries that cover one of its own."""
     patterns: dict[str, set[str]] = {}
     for guard in (guard for other in others for guard in other.guards()):
         own = [query for each in guard.rule.queries.values() for query in each]
         texts = {wide.text.strip() for wide in queries if any(_among([q], [wide]) for q in own)}
         for name in (guard.lesson, *guard.aliases):
             patterns.setdefault(name, set()).update(texts)
-    # A rule that stays only for its fix says nothing of which mistake an id names.
-    every = {query.text.strip() for query in queries_of(base)} & {q.text.strip() for q in queries}
-    claimed = {alias for query in queries for alias in query.aliases}
-    partial = {
-        name: texts
-        for name, texts in patterns.items()
-        if name in claimed or not (every <= texts or name in base.aliases)
-    }
-    lesson = combined(base, others, prover)._replace(
-        rules=tuple(rules.with_aliases(rule, partial) if partial else rule for rule in kept),
-        severity=_highest([base, *others]),
-    )
-    return _read_back(lesson, prover)
+    return patterns
 
 
 def _adds_fix(rule: Rule, lesson: Lesson, wide: Lesson, prover: Prover) -> bool:

@@ -24,21 +24,10 @@ _MARKUP = (
 def combined(base: Lesson, others: Sequence[Lesson], prover: Prover) -> Lesson:
     """Return `base` with all that the others hold but their rules."""
     every = [base, *others]
-    story, instruction = _story(base), base.instruction
-    for other in others:
-        captures = renaming(queries_of(other), queries_of(base))
-        told = [_story(other)]
-        for index, part in enumerate(instructions(other)):
-            if (retold := renamed(part, captures)) != part:
-                told.append(f"Its instruction was:\n\n{part}")
-            if not _says(instruction, retold):
-                instruction += f"\n\n{'' if index else _occasion(other, base, captures)}{retold}"
-        new = [part for part in told if not _says(story, part)]
-        if new or not _says(f"{base.title}\n{story}", other.title):
-            story += section(other, "\n\n".join(new))
+    story, instruction = _story_and_instruction(base, others)
     names = (name for lesson in every for name in (lesson.id, *lesson.aliases))
     return base._replace(
-        story=story.strip(),
+        story=story,
         instruction=instruction,
         examples=_examples(every, prover),
         aliases=_distinct(name for name in names if name != base.id),
@@ -61,6 +50,26 @@ def section(lesson: Lesson, story: str = "") -> str:
 
 def flat(text: str) -> str:
     return " ".join(text.split())
+
+
+def _story_and_instruction(base: Lesson, others: Sequence[Lesson]) -> tuple[str, str]:
+    """Add to those of `base` whatever the others say and it does not."""
+    story, instruction = _story(base), base.instruction
+    for other in others:
+        captures = renaming(queries_of(other), queries_of(base))
+        told = [_story(other)]
+        for index, part in enumerate(instructions(other)):
+            retold = renamed(part, captures)
+            if retold != part:
+                told.append(f"Its instruction was:\n\n{part}")
+            if not _says(instruction, retold):
+                # The parts after the first came from earlier merges, and name their occasion.
+                occasion = _occasion(other, base, captures) if index == 0 else ""
+                instruction += f"\n\n{occasion}{retold}"
+        new = [part for part in told if not _says(story, part)]
+        if new or not _says(f"{base.title}\n{story}", other.title):
+            story += section(other, "\n\n".join(new))
+    return story.strip(), instruction
 
 
 def _says(text: str, part: str) -> bool:

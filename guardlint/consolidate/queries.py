@@ -150,14 +150,34 @@ def _follows(
             yield links
         return
     known = [each for each in known if (each.test, each.negated) == (wanted.test, wanted.negated)]
-    if wanted.negated:
-        # An exclusion runs the other way: all that `wide` excludes, `narrow` must exclude too.
-        back = dict.fromkeys(taken | _bound(narrow), Link())
-        back |= {link.name: Link(name, link.exact) for name, link in links.items() if link.name}
-        excluded = [query for each in known for query in each.queries]
-        if all(_one_of(excluded, query, back, frozenset(links)) for query in wanted.queries):
-            yield links
-        return
+    if not wanted.negated:
+        yield from _requirement_follows(wanted, known, narrow, links, taken)
+    elif _exclusion_follows(wanted, known, narrow, links, taken):
+        yield links
+
+
+def _exclusion_follows(
+    wanted: Condition,
+    known: Sequence[Condition],
+    narrow: Query,
+    links: Links,
+    taken: frozenset[str],
+) -> bool:
+    """An exclusion runs the other way: all that is `wanted` out, `narrow` must exclude too."""
+    back = dict.fromkeys(taken | _bound(narrow), Link())
+    back |= {link.name: Link(name, link.exact) for name, link in links.items() if link.name}
+    excluded = [query for each in known for query in each.queries]
+    return all(_one_of(excluded, query, back, frozenset(links)) for query in wanted.queries)
+
+
+def _requirement_follows(
+    wanted: Condition,
+    known: Sequence[Condition],
+    narrow: Query,
+    links: Links,
+    taken: frozenset[str],
+) -> Iterator[Links]:
+    """Yield links for each known condition of which every choice implies a wanted one."""
     for each in known:
         earlier = narrow.conditions[: narrow.conditions.index(each)]
         before = taken | _bound(narrow._replace(conditions=earlier))
@@ -198,6 +218,11 @@ def _compares_within(known: Condition, wanted: Condition, links: Links) -> bool:
     )
     if (known.test, known.negated, known.operands) == (wanted.test, wanted.negated, renamed):
         return True
+    return _bound_is_tighter(known, wanted)
+
+
+def _bound_is_tighter(known: Condition, wanted: Condition) -> bool:
+    """Say whether every amount within the known bound is within the wanted one."""
     has, needs = (_OPPOSITES.get(c.test, "") if c.negated else c.test for c in (known, wanted))
     amounts = [quantity(each) for each in (*known.operands, *wanted.operands)]
     if len(amounts) != 2 or amounts[0] is None or amounts[1] is None:

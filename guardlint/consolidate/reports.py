@@ -62,28 +62,53 @@ def dead(
     built_in = {lesson.id for lesson in shipped.lessons}
     shadows = shadowing(seen.findings)
     for lesson in (lesson for lesson in project.playbook if lesson.id in guards):
-        wider = [each.id for each in shipped.wider(lesson)]
-        theirs = [guard for name in wider for guard in guards[name]]
-        alike = built_in.intersection(
-            (flag.by for flag in flags.get(lesson.id, ()) if flag.code == "bad"),
-            shadows.get(lesson.id, built_in),
-            *(lessons for lessons in seen.together if lesson.id in lessons),
-        )
-        if causes := [(rule, cause) for rule in lesson.rules if (cause := _futility(rule))]:
-            for rule, cause in causes:
-                reason = f"The rule at {lesson.path}:{rule.line} can never match: {cause}."
-                yield Proposal("dead", (lesson.id,), True, reason)
-        elif theirs and all(covers(theirs, guard) for guard in guards[lesson.id]):
-            names = listed([f"`{name}`" for name in wider])
-            reason = f"Whatever the code, the built-in {names} flags all that `{lesson.id}` can."
-            yield Proposal("dead", (lesson.id, *wider), True, reason)
+        if futile := list(_futile_rules(lesson)):
+            yield from futile
+        elif repeat := _proved_repeat(lesson, shipped, guards):
+            yield repeat
         elif lesson.id not in applied:
             reason = f"No file of this repository is in the languages and scope of `{lesson.id}`."
             yield Proposal("dead", (lesson.id,), False, reason)
-        elif name := min(alike, default=""):
-            tried = "Bad examples" if any(x.kind == "bad" for x in lesson.examples) else "patterns"
-            what = f"the {tried} of `{lesson.id}`, and all that it finds in this repository"
-            yield Proposal("dead", (lesson.id, name), False, f"The built-in `{name}` flags {what}.")
+        else:
+            shadowed_by = built_in.intersection(shadows.get(lesson.id, built_in))
+            if repeat := _observed_repeat(lesson, shadowed_by, flags.get(lesson.id, ()), seen):
+                yield repeat
+
+
+def _futile_rules(lesson: Lesson) -> Iterator[Proposal]:
+    for rule in lesson.rules:
+        if cause := _futility(rule):
+            reason = f"The rule at {lesson.path}:{rule.line} can never match: {cause}."
+            yield Proposal("dead", (lesson.id,), True, reason)
+
+
+def _proved_repeat(
+    lesson: Lesson, shipped: Candidates, guards: Mapping[str, Sequence[Guard]]
+) -> Proposal | None:
+    """Report a lesson that built-in ones cover, whatever the code."""
+    wider = [each.id for each in shipped.wider(lesson)]
+    theirs = [guard for name in wider for guard in guards[name]]
+    if not theirs or not all(covers(theirs, guard) for guard in guards[lesson.id]):
+        return None
+    names = listed([f"`{name}`" for name in wider])
+    reason = f"Whatever the code, the built-in {names} flags all that `{lesson.id}` can."
+    return Proposal("dead", (lesson.id, *wider), True, reason)
+
+
+def _observed_repeat(
+    lesson: Lesson, shadowed_by: set[str], flags: Sequence[Flag], seen: Sightings
+) -> Proposal | None:
+    """Report a lesson if one that shadows it also flags its examples and runs on all its files."""
+    alike = shadowed_by.intersection(
+        (flag.by for flag in flags if flag.code == "bad"),
+        *(lessons for lessons in seen.together if lesson.id in lessons),
+    )
+    if not alike:
+        return None
+    name = min(alike)
+    tried = "Bad examples" if any(each.kind == "bad" for each in lesson.examples) else "patterns"
+    what = f"the {tried} of `{lesson.id}`, and all that it finds in this repository"
+    return Proposal("dead", (lesson.id, name), False, f"The built-in `{name}` flags {what}.")
 
 
 def _covered(project: Project, home: dict[str, str]) -> Iterator[tuple[tuple[str, str], str]]:

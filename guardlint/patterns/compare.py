@@ -136,9 +136,12 @@ class _Comparison:
         elif wide.kind == t.STATEMENT and wide.children[:1] and wide.children[0].kind == HOLE:
             is_hole = narrow.kind == t.STATEMENT and narrow.children[0].kind == HOLE
             yield from self.link(wide.children[0], narrow.children[0] if is_hole else None, links)
-        elif wide.value != narrow.value or not _same_root(wide, narrow):
-            return
-        elif wide.kind in (t.STATEMENT, DEEP):
+        elif wide.value == narrow.value and _same_root(wide, narrow):
+            yield from self.children(wide, narrow, links)
+
+    def children(self, wide: Pattern, narrow: Pattern, links: Links) -> Iterator[Links]:
+        """The two are of one kind, which decides how their children line up."""
+        if wide.kind in (t.STATEMENT, DEEP):
             if _same_root(wide.children[0], narrow.children[0]):
                 yield from self.node(wide.children[0], narrow.children[0], links)
         elif wide.kind == RUN or _is_chain(wide):
