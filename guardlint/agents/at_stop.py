@@ -49,9 +49,8 @@ def at_stop(event: Event) -> Answer:
     room = event.dialect.most_bytes - _WRAPPING_BYTES
     if not blocking:
         return Answer(to_person=fitted(_of_each(_for_person, reviews), room))
-    parts = [_RED, *_of_each(_red_parts, red)] if red else []
-    parts += [_UNDO, *_of_each(_weakening_parts, reviews)] if untold else []
-    return Answer(fitted([*parts, _LAST if known.blocks == MOST_BLOCKS else ""], room))
+    weakening = reviews if untold else []
+    return Answer(fitted(_for_agent(red, weakening, last=known.blocks == MOST_BLOCKS), room))
 
 
 def _brought_up_to_date(known: Conversation, event: Event) -> Conversation:
@@ -69,6 +68,15 @@ def _of_each(tell: Callable[[Review], list[str | Part]], reviews: list[Review]) 
         if told := list(filter(None, tell(review))):
             parts += [f"In {one_line(str(review.root))}:" * (review.root != review.home), *told]
     return parts
+
+
+def _for_agent(red: list[Review], weakening: list[Review], *, last: bool) -> list[str | Part]:
+    parts: list[str | Part] = []
+    if red:
+        parts += [_RED, *_of_each(_red_parts, red)]
+    if weakening:
+        parts += [_UNDO, *_of_each(_weakening_parts, weakening)]
+    return [*parts, _LAST if last else ""]
 
 
 def _for_person(review: Review) -> list[str | Part]:

@@ -37,12 +37,7 @@ class Event(NamedTuple):
 
 def read_event(agent: str, data: bytes) -> Event | None:
     """Return None for an event that needs no answer. Raises an error for one that is not understood."""
-    try:
-        payload = json.loads(data)
-    except (ValueError, RecursionError) as error:
-        raise GuardlintError(f"stdin is not JSON ({error}).") from None
-    if not isinstance(payload, dict):
-        raise GuardlintError("stdin is not a JSON object.")
+    payload = _payload(data)
     name, dialect = _text(payload, "hook_event_name"), DIALECTS[agent]
     if agent == "claude" and DIALECTS["cursor"].moment(name):
         dialect = DIALECTS["cursor"]  # it runs Claude Code's hooks too
@@ -55,12 +50,27 @@ def read_event(agent: str, data: bytes) -> Event | None:
     event = Event(dialect, name, moment, _folders(payload), conversation)
     if moment == "stop":
         return _stop(event, payload)
-    if "tool_name" in payload and _text(payload, "tool_name") not in _TOOLS[moment]:
+    return _tool_use(event, payload)
+
+
+def _payload(data: bytes) -> Mapping[str, Any]:
+    try:
+        payload = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise GuardlintError(f"stdin is not JSON ({error}).") from None
+    if not isinstance(payload, dict):
+        raise GuardlintError("stdin is not a JSON object.")
+    return payload
+
+
+def _tool_use(event: Event, payload: Mapping[str, Any]) -> Event | None:
+    """Add the command or the edited files. Other tools need no answer."""
+    if "tool_name" in payload and _text(payload, "tool_name") not in _TOOLS[event.moment]:
         return None
     given = payload.get("tool_input", payload)
     if not isinstance(given, dict):
         raise GuardlintError("`tool_input` is not a JSON object.")
-    if moment == "shell":
+    if event.moment == "shell":
         return event._replace(command=_command(given))
     key = next((key for key in _PATH_KEYS if key in given), "")
     names = [_text(given, key)] if key else _patched(given)

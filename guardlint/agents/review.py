@@ -11,7 +11,7 @@ from guardlint.gate.changes import changed_files, commit_or_nothing, last_shared
 from guardlint.gate.describe import failure_text, lesson_failures
 from guardlint.gate.run import is_due, missing_verifiers, run_gate
 from guardlint.gate.verifiers import verify
-from guardlint.model import Finding, GuardlintError
+from guardlint.model import Finding, GuardlintError, Report
 from guardlint.output.plain import lines
 from guardlint.project.files import Revision, WorkTree
 from guardlint.project.gate_settings import read_gate
@@ -103,15 +103,21 @@ def _fill(review: Review, apart: Sequence[Path]) -> None:
         review.changed = changed != []
         review.faults.append(lines(str(error)))
         return
+    review.faults += lesson_failures(proofs)
+    _add_report(review, report, others)
+    review.failures += [failure_text(each) for each in results if each.status == "failed"]
+    review.advice = "" if apart else missing_verifiers(project)
+
+
+def _add_report(review: Review, report: Report, others: tuple[str, ...]) -> None:
+    """Add the report's findings and problems, but for those under the `others` folders."""
     kinds = {WEAKENED: review.weakenings, DODGED: review.dodges}
     for each in report.findings:
         if (each.severity == "error" or each.lesson in kinds) and not each.path.startswith(others):
-            kinds.get(each.lesson, review.findings).append(seen_from(review.home, root, each))
-    review.faults += lesson_failures(proofs)
+            finding = seen_from(review.home, review.root, each)
+            kinds.get(each.lesson, review.findings).append(finding)
     problems = (each for each in report.problems if not each.path.startswith(others))
     review.faults += [lines(f"{each.path or 'guardlint'}: {each.message}") for each in problems]
-    review.failures += [failure_text(each) for each in results if each.status == "failed"]
-    review.advice = "" if apart else missing_verifiers(project)
 
 
 def _hidden_failures(project: Project, base: str, changed: list[str] | None) -> Iterator[str]:

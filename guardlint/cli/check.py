@@ -73,11 +73,7 @@ def _check(arguments: argparse.Namespace) -> int:
     project, paths = _open(arguments)
     destinations = [Destination(arguments.format, arguments.output), *arguments.also]
     reports.refuse_wrong(project, destinations)
-    select = [
-        name.strip() for ids in arguments.select or () for name in ids.split(",") if name.strip()
-    ]
-    if arguments.select and not select:
-        raise GuardlintError("`--select` names no lesson. Give it ids from `guardlint lessons`.")
+    select = _selected(arguments.select or [])
 
     def verdict(project: Project) -> Report:
         with progress_bar() as progress:
@@ -116,6 +112,14 @@ def _open(arguments: argparse.Namespace) -> tuple[Project, list[str]]:
         raise GuardlintError("`--stdin-filename` checks stdin alone. Leave the paths out.")
     project, paths = project_for([name], cache=not arguments.no_cache)
     return project.with_unsaved(paths[0], sys.stdin.buffer.read()), paths
+
+
+def _selected(lists: list[str]) -> list[str]:
+    """Return the ids in all uses of `--select`."""
+    ids = [name.strip() for each in lists for name in each.split(",") if name.strip()]
+    if lists and not ids:
+        raise GuardlintError("`--select` names no lesson. Give it ids from `guardlint lessons`.")
+    return ids
 
 
 def _destination(text: str) -> Destination:

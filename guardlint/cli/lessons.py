@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import argparse
 import sys
+from collections.abc import Sequence
 
 from guardlint.agents.reading import briefing, lessons_for
 from guardlint.cli.terminal import add_format, painter, print_json, project_for
 from guardlint.lessons.describe import lesson_object
+from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError
 from guardlint.output.plain import counted, one_line
 
@@ -29,16 +31,24 @@ def run(arguments: argparse.Namespace) -> int:
         lessons = lessons_for(project, paths[0])
     if arguments.format == "agent":
         sys.stdout.write(briefing([each for each in lessons if paths or each.enabled], *paths))
-        return 0
-    if arguments.format == "json":
+    elif arguments.format == "json":
         print_json(lessons=list(map(lesson_object, lessons)))
-        return 0
+    else:
+        _print_table(lessons)
+    return 0
+
+
+def _print_table(lessons: Sequence[Lesson]) -> None:
     paint = painter()
     width = max((len(lesson.id) for lesson in lessons), default=0)
     for lesson in lessons:
-        state = "off" if not lesson.enabled else lesson.severity if lesson.rules else "advice"
         name = paint(lesson.id.ljust(width), "bold" if lesson.enabled else "dim")
-        print(f"{name}  {state:<7}  {lesson.origin:<7}  {one_line(lesson.title)}")
+        print(f"{name}  {_state(lesson):<7}  {lesson.origin:<7}  {one_line(lesson.title)}")
     on = sum(lesson.enabled for lesson in lessons)
     print(f"\n{counted(len(lessons), 'lesson')}, {on} on. `guardlint explain ID` shows one.")
-    return 0
+
+
+def _state(lesson: Lesson) -> str:
+    if not lesson.enabled:
+        return "off"
+    return lesson.severity if lesson.rules else "advice"

@@ -51,21 +51,27 @@ def verdict(opened: Opened, name: str, data: bytes) -> Verdict:
         report = judge(project.with_unsaved(name, data), [name])
     except GuardlintError as error:
         return empty._replace(faults=list(dict.fromkeys([*faults, Fault.of(error)])))
-    hidden = _unsettled(project, report, name, data)
-    findings, baselined = (
-        [each for each in _shown_in(name, group) if each.lesson not in hidden]
-        for group in (report.findings, report.baselined)
-    )
+    findings, baselined = _to_show(project, report, name, data)
     if opened.held_back.plugins or opened.fault:
         findings = [each for each in findings if not _names_a_missing_lesson(each)]
     problems = [Fault(problem.message, problem.path) for problem in report.problems]
-    named = {finding.lesson for finding in findings + baselined}
     return empty._replace(
         findings=findings,
         baselined=baselined,
         faults=faults + [each for each in problems if each.path == name],
         doubts=[each for each in problems if each.path != name],
-        cards={each.id: _card(project, each, name) for each in project.lessons if each.id in named},
+        cards=_cards(project, findings + baselined, name),
+    )
+
+
+def _to_show(
+    project: Project, report: Report, name: str, data: bytes
+) -> tuple[list[Finding], list[Finding]]:
+    """Return the document's new findings and its baselined ones, less those that must wait."""
+    hidden = _unsettled(project, report, name, data)
+    return (
+        [each for each in _shown_in(name, report.findings) if each.lesson not in hidden],
+        [each for each in _shown_in(name, report.baselined) if each.lesson not in hidden],
     )
 
 
@@ -97,6 +103,11 @@ def _is_saved(project: Project, name: str, data: bytes) -> bool:
     except OSError:
         return False
     return saved.removeprefix(BOM).splitlines() == data.removeprefix(BOM).splitlines()
+
+
+def _cards(project: Project, findings: Sequence[Finding], document: str) -> dict[str, Card]:
+    named = {finding.lesson for finding in findings}
+    return {each.id: _card(project, each, document) for each in project.lessons if each.id in named}
 
 
 def _card(project: Project, lesson: Lesson, document: str) -> Card:

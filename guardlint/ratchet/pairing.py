@@ -12,6 +12,8 @@ from guardlint.model import Finding
 from guardlint.project.files import Files
 from guardlint.ratchet.baseline import Entry, is_cut
 
+# Positions in a list, by lesson and by the key of one way of pairing.
+_Groups = dict[tuple[str, Hashable], list[int]]
 _Item = TypeVar("_Item", Entry, Finding)
 
 
@@ -135,15 +137,7 @@ def _quotes(entry: Entry, finding: Finding) -> bool:
 
 
 def _pair_by(way: _Way, entries: list[Entry], findings: list[Finding]) -> Pairing:
-    groups: dict[tuple[str, Hashable], list[int]] = {}
-    for index, finding in enumerate(findings):
-        key = way.key(finding.path, finding.identity)
-        groups.setdefault((finding.lesson, key), []).append(index)
-    keys = {key for _, key in groups}
-    pools: dict[tuple[str, Hashable], list[int]] = {}
-    for index, entry in enumerate(entries):
-        if (key := way.key(entry.path, entry.identity)) in keys and way.allows(entry):
-            pools.setdefault((entry.lesson, key), []).append(index)
+    groups, pools = _grouped(way, entries, findings)
     holders: dict[int, int] = {}
     used: set[int] = set()
     for (lesson, key), group in groups.items():
@@ -159,6 +153,20 @@ def _pair_by(way: _Way, entries: list[Entry], findings: list[Finding]) -> Pairin
         [finding for index, finding in enumerate(findings) if index not in holders],
         [entry for index, entry in enumerate(entries) if index not in used],
     )
+
+
+def _grouped(way: _Way, entries: list[Entry], findings: list[Finding]) -> tuple[_Groups, _Groups]:
+    """Return the findings, and the entries that may hold one of them, by lesson and key."""
+    groups: _Groups = {}
+    for index, finding in enumerate(findings):
+        key = way.key(finding.path, finding.identity)
+        groups.setdefault((finding.lesson, key), []).append(index)
+    keys = {key for _, key in groups}
+    pools: _Groups = {}
+    for index, entry in enumerate(entries):
+        if (key := way.key(entry.path, entry.identity)) in keys and way.allows(entry):
+            pools.setdefault((entry.lesson, key), []).append(index)
+    return groups, pools
 
 
 def _takers(

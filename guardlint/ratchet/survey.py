@@ -131,11 +131,20 @@ def _paired_in_part(run: Run, entries: Sequence[Entry], reports: list[Report]) -
         return result
     result = widened({entry.path for entry in entries if entry.identity in doubtful})
     # An entry that has left its place may be claimed from any file.
+    if wanted := _vacated(run, result) & doubtful:
+        result = widened(_may_hold(project, wanted))
+    return _covered_by(run, result)
+
+
+def _vacated(run: Run, result: Pairing) -> set[str]:
+    """Return the identities of the entries that the run looked for, and did not find in place."""
     looked_for = run.severities()
     left = [*result.stale, *(entry for entry, _ in _moved(result))]
-    wanted = {e.identity for e in left if e.identity in doubtful and e.lesson in looked_for}
-    if wanted:
-        result = widened(_may_hold(project, wanted))
+    return {entry.identity for entry in left if entry.lesson in looked_for}
+
+
+def _covered_by(run: Run, result: Pairing) -> Pairing:
+    """Leave out what lies in files that were only read to settle the verdict."""
     return Pairing(
         [(entry, finding) for entry, finding in result.held if run.covers(finding.path)],
         [finding for finding in result.fresh if run.covers(finding.path)],

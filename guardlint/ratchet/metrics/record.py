@@ -8,7 +8,7 @@ from typing import NamedTuple
 from guardlint.model import Problem
 from guardlint.ratchet.baseline import Baseline, Entry
 from guardlint.ratchet.metrics.settings import read_metrics
-from guardlint.ratchet.metrics.standing import entries_of, standings
+from guardlint.ratchet.metrics.standing import Standing, entries_of, standings
 from guardlint.ratchet.survey import Run
 
 
@@ -34,15 +34,21 @@ def record(run: Run, old: Baseline, accepted: Collection[str]) -> Record:
         takes_in = metric.lesson in accepted or not (accepted or metric.key in old.metrics)
         if takes_in and standing.complete:
             result.metrics.add(metric.key)
-        result.entries.extend(standing.unseen)
-        result.problems.extend(standing.problems)
-        for (path, identity, amount, _, _, mark), entry in standing.measures:
-            worse = standing.is_worse(amount, entry.amount if entry else None)
-            if worse and not takes_in:
-                result.outside.append(metric.lesson)
-            elif entry is None or entry.amount != amount:
-                (result.changed if entry else result.added).append(metric.lesson)
-                entry = Entry(path, metric.key, identity, amount, mark)
-            if entry:
-                result.entries.append(entry._replace(path=path, identity=identity))
+        _add_measures(result, standing, takes_in)
     return result
+
+
+def _add_measures(result: Record, standing: Standing, takes_in: bool) -> None:
+    """A measure that got worse keeps its old entry, or has none, unless it is taken in."""
+    metric = standing.metric
+    result.entries.extend(standing.unseen)
+    result.problems.extend(standing.problems)
+    for (path, identity, amount, _, _, mark), entry in standing.measures:
+        worse = standing.is_worse(amount, entry.amount if entry else None)
+        if worse and not takes_in:
+            result.outside.append(metric.lesson)
+        elif entry is None or entry.amount != amount:
+            (result.changed if entry else result.added).append(metric.lesson)
+            entry = Entry(path, metric.key, identity, amount, mark)
+        if entry:
+            result.entries.append(entry._replace(path=path, identity=identity))
