@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from guardlint.engine.coded import CodedRule
 from guardlint.engine.evaluate import Evaluator, focused
-from guardlint.engine.excerpts import excerpt_for, is_local
+from guardlint.engine.excerpts import cut_for, is_local, within_excerpt
 from guardlint.engine.findings import Hit, findings
 from guardlint.engine.literals import Index, Needs, needs_of, offsets_of
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query, Scope
@@ -17,7 +18,7 @@ from guardlint.engine.unparsed import unparsed, unparsed_hits
 from guardlint.model import SEVERITIES, Finding, GuardlintError, Problem
 from guardlint.patterns.match import STEP_BUDGET, OutOfSteps
 from guardlint.syntax.language import Language, Languages
-from guardlint.syntax.source import OutsideExcerpt, Source
+from guardlint.syntax.source import Source
 
 UNPARSED = "unparsed-code"
 
@@ -128,18 +129,13 @@ class Checker:
         if local and not (
             source.is_parsed or source.host or self.exhaustive or source.holds(b"guardlint")
         ):
-            source.excerpt = excerpt_for((task.query for task in local), source)
+            cut_for((task.query for task in local), source)
         self._attempt(local, source, found)
 
     def _attempt(self, tasks: Iterable[_Task], source: Source, found: _Found) -> None:
         for task in tasks:
             try:
-                try:
-                    hits = list(self._run(task, source))
-                except OutsideExcerpt:
-                    source.widen()
-                    hits = list(self._run(task, source))
-                for hit in hits:
+                for hit in within_excerpt(partial(self._run, task, source), source):
                     _keep(found.hits, hit)
                 for start, end in unparsed(task.query, task.needs, source):
                     span = source.in_file(start, end)

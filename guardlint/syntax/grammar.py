@@ -74,11 +74,11 @@ class Grammar(NamedTuple):
         # Some grammars reject, and one hangs on, a file with no final newline.
         data = self.respell(data) + b"\n"
         tree = parser.parse(data)
-        if source.excerpt and tree.root_node.has_error:
-            raise OutsideExcerpt
         if tree.root_node.has_error and (repaired := self.repair(data, tree.root_node)) != data:
             trees = (tree, parser.parse(repaired))
             tree = min(trees, key=lambda each: len(errors(each.root_node)))
+        if source.excerpt and tree.root_node.has_error:
+            raise OutsideExcerpt
         source.memo["tree"] = tree
         root = self.lower(source, tree.root_node)
         root.start, root.end = 0, len(source.data)

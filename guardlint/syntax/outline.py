@@ -25,8 +25,8 @@ class Outline(NamedTuple):
     starts: bytes
     # Matches a whole comment or string.
     quoted: bytes
-    # Matches what is left of one that is not closed.
-    unclosed: bytes
+    # What is left of one that is not closed.
+    unclosed: tuple[bytes, ...]
     # Matches the end of code that the next line continues.
     continued: bytes = rb"[=,\\]\s*\Z"
 
@@ -89,5 +89,5 @@ def _is_closed(data: bytes, start: int, end: int, outline: Outline) -> bool:
         return False
     balanced = all(code.count(pair[0]) == code.count(pair[1]) for pair in (b"()", b"[]", b"{}"))
     return balanced and not (
-        re.search(outline.unclosed, code) or re.search(outline.continued, code[-200:])
+        any(mark in code for mark in outline.unclosed) or re.search(outline.continued, code[-200:])
     )

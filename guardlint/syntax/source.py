@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import Any
 
 from guardlint.syntax.language import Language, Span
+from guardlint.syntax.outline import excerpt
 from guardlint.syntax.tree import Node
 
 BOM = b"\xef\xbb\xbf"
@@ -23,6 +24,10 @@ def words(data: bytes) -> list[bytes]:
 
 class OutsideExcerpt(Exception):
     """The answer lies in a part of the source that was not parsed."""
+
+    def __init__(self, offsets: Iterable[int] = ()) -> None:
+        # The places that are needed. Empty: all of the source.
+        self.offsets = list(offsets)
 
 
 class Source:
@@ -48,6 +53,7 @@ class Source:
         self.holes: dict[Span, str] = {}
         # The spans that are parsed. None: all of it.
         self.excerpt: Sequence[Span] | None = None
+        self._wanted: list[int] = []
         self._held: dict[bytes, bool] = {}
         # What other modules have worked out about this source, each under its own keys.
         self.memo: dict[Any, Any] = {}
@@ -130,11 +136,12 @@ class Source:
 
     def parsed(self, offsets: Iterable[int]) -> Iterator[int]:
         """Pass offsets on, and raise at one that is outside the excerpt."""
-        for offset in offsets:
+        remaining = iter(offsets)
+        for offset in remaining:
             if spans := self.excerpt:
                 start, end = spans[bisect_right(spans, (offset, len(self.data))) - 1]
                 if not start <= offset < end:
-                    raise OutsideExcerpt
+                    raise OutsideExcerpt([offset, *remaining])
             yield offset
 
     def whole(self) -> Node:
@@ -143,9 +150,19 @@ class Source:
             raise OutsideExcerpt
         return self.root
 
+    def cut(self, offsets: Sequence[int]) -> None:
+        """Parse from now on only the declarations at these offsets and at those given before."""
+        outline = self.language.outline if self.language else None
+        self._wanted += offsets
+        self._forget()
+        self.excerpt = outline and excerpt(self.data, self._wanted, outline)
+
     def widen(self) -> None:
-        """Forget the excerpt, and all that was worked out from it."""
+        """Parse all of the source from now on."""
+        self._forget()
         self.excerpt = None
+
+    def _forget(self) -> None:
         self.memo.clear()
         for name in ("root", "comments"):
             vars(self).pop(name, None)

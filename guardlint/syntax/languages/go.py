@@ -249,7 +249,7 @@ GO = Language(
     outline=Outline(
         starts=rb"\n(?:func|type|var|const) ",
         quoted=rb"""(?s)//[^\n]*|/\*.*?\*/|`[^`]*`|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]|\\.)++'""",
-        unclosed=rb"[`'\"]|/\*",
+        unclosed=(b"`", b"'", b'"', b"/*"),
     ),
     readings={t.IMPORT: _parents},
     groups=("imports", "type_declaration"),

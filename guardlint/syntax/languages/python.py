@@ -313,7 +313,7 @@ PYTHON = Language(
     outline=Outline(
         starts=rb"\n(?:    )?(?:def |class |async |@)",
         quoted=rb"(?s)#[^\n]*|" + _STRINGS,
-        unclosed=rb"['\"]",
+        unclosed=(b"'", b'"'),
     ),
     readings={t.IMPORT: _import_readings, t.STRING: _as_template},
     # `f"..."` is any f-string.
