@@ -94,6 +94,8 @@ def read_yaml(text: str, what: str, path: str, first_line: int) -> Field | None:
 
 def _refuse_nesting(text: str, what: str, path: str, first_line: int) -> None:
     """Refuse depth, and aliases that nest, which can expand without end."""
+    if "*" not in text and sum(map(text.count, "[{-:?")) <= _DEEPEST:
+        return  # too little to hold either, and most rules are
     open_anchors: list[str | None] = []
     for event in yaml.parse(text, yaml.CSafeLoader):
         if isinstance(event, yaml.CollectionStartEvent):

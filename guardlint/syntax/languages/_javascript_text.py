@@ -61,7 +61,7 @@ def repair(data: bytes, root: ts.Node) -> bytes:
 
 
 OUTLINE = Outline(
-    starts=rb"\n(?:@|(?:export|function|async|class|const|let|interface|type|describe|test|it)\b)",
+    starts=rb"\n(?:@|/\*\*|(?:export|function|async|class|const|let|interface|type|describe|test|it)\b)",
     quoted=(
         rb"""(?s)//[^\n]*|/\*.*?\*/|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]++|\\.)*+'"""
         # A template with another inside it is left unclosed, and so is parsed whole.

@@ -247,7 +247,7 @@ GO = Language(
         formats=_formats,
     ),
     outline=Outline(
-        starts=rb"\n(?:func|type|var|const) ",
+        starts=rb"\n(?:(?:func|type|var|const) |(?<=\n\n)//)",
         quoted=rb"""(?s)//[^\n]*|/\*.*?\*/|`[^`]*`|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]|\\.)++'""",
         unclosed=(b"`", b"'", b'"', b"/*"),
     ),
