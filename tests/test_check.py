@@ -61,6 +61,13 @@ def test_terminal_escapes_in_names_and_code_stay_text(project, form):
     assert "\x1b" not in output and "a\\x1b[2J\\nb.ts:1:1" in output
 
 
+@pytest.mark.parametrize("form", ["text", "agent"])
+def test_a_name_or_code_gives_no_command_to_a_ci_runner(project, form):
+    project.write({"::error::a.ts": "r.rowCount // ##[error]x"})
+    output = project.run("check", "--format", form).stdout
+    assert "\\x3a:error::a.ts:1:1" in output and "##[" not in output
+
+
 def test_a_terminal_gets_colour(project):
     project.write({"a.ts": BAD})
     ours, theirs = pty.openpty()

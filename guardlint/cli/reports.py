@@ -12,7 +12,7 @@ from typing import NamedTuple
 from guardlint.cli.terminal import painter, print_problems
 from guardlint.model import GuardlintError, Problem, Report, suggestion
 from guardlint.output.formats import text
-from guardlint.output.plain import one_line
+from guardlint.output.plain import inert, one_line
 from guardlint.project.git import top_level
 from guardlint.project.project import Project
 from guardlint.project.settings import find_root
@@ -66,7 +66,7 @@ def say(problems: Iterable[Problem], format_name: str) -> None:
         return
     for problem in problems:
         line = one_line(": ".join(filter(None, ("guardlint", problem.path, problem.message))))
-        print(line.replace("##[", "## ["), file=sys.stderr)
+        print(inert(line), file=sys.stderr)
 
 
 def annotate_error(error: GuardlintError) -> None:

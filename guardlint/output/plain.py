@@ -17,5 +17,10 @@ def lines(text: str, indent: str = "") -> str:
     return f"\n{indent}".join(map(one_line, text.split("\n")))
 
 
+def inert(log: str) -> str:
+    """In a CI log, GitHub obeys a line that starts with `::` or holds `##[`."""
+    return re.sub(r"(?m)^([ \t]*):(?=:)", r"\1\\x3a", log).replace("##[", "## [")
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from guardlint.model import SEVERITIES, Finding, Report
 from guardlint.output.formats.text import summary
-from guardlint.output.plain import lines, one_line
+from guardlint.output.plain import inert, lines, one_line
 
 
 def render(report: Report) -> str:
-    return "".join(f"{group}\n" for group in groups(report.findings)) + summary(report)
+    return inert("".join(f"{group}\n" for group in groups(report.findings))) + summary(report)
 
 
 def groups(findings: Iterable[Finding]) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from unicodedata import combining, east_asian_width
 
 from guardlint.model import SEVERITIES, Finding, Report
-from guardlint.output.plain import counted, lines, one_line
+from guardlint.output.plain import counted, inert, lines, one_line
 
 # Gives a text in one of rich's styles.
 Paint = Callable[[str, str], str]
@@ -15,9 +15,8 @@ _COLOURS = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 
 
 def render(report: Report, paint: Paint = lambda text, style: text) -> str:
-    return "".join(f"{finding_text(finding, paint)}\n" for finding in report.findings) + summary(
-        report
-    )
+    findings = "".join(f"{finding_text(finding, paint)}\n" for finding in report.findings)
+    return inert(findings) + summary(report)
 
 
 def finding_text(finding: Finding, paint: Paint = lambda text, style: text) -> str:
