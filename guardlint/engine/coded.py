@@ -198,9 +198,7 @@ class File:
             start, end = (self._offset(at.line, at.column) for at in (span.start, span.end))
         if not 0 <= start <= end <= len(self.data):
             raise ValueError(f"bytes {start} to {end} are not in the file")
-        around = self._root().at(start)
-        while around.parent and around.end < end:
-            around = around.parent
+        around = self._root().holding(start, end)
         if (around.start, around.end) != (start, end):
             parent, around = around, Node(self._source, t.TEXT, start, end)
             around.parent = parent

@@ -96,7 +96,7 @@ class Evaluator:
                     if value is not None
                 }
                 if not source.in_comment(start) or found[0].strip():
-                    matches.append(Match(start, end, _holding(source.root, start, end), captures))
+                    matches.append(Match(start, end, source.root.holding(start, end), captures))
             source.memo["text", expression] = matches
         result: list[Match] = source.memo["text", expression]
         return result
@@ -257,13 +257,6 @@ def _searchable(source: Source) -> tuple[str, Callable[[int], int]]:
     return result
 
 
-def _holding(root: Node, start: int, end: int) -> Node:
-    node = root.at(start)
-    while node.parent and node.end < end:
-        node = node.parent
-    return node
-
-
 def _wrappers(node: Node) -> Iterator[Node]:
     """Yield the ancestors that span the same code."""
     for parent in node.ancestors():
@@ -274,7 +267,7 @@ def _wrappers(node: Node) -> Iterator[Node]:
 
 def _real(node: Node) -> Node:
     if isinstance(node, Reading) or (node.parent is None and node is not node.source.root):
-        return _holding(node.source.root, node.start, node.end)
+        return node.source.root.holding(node.start, node.end)
     return node
 
 

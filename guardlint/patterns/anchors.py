@@ -45,8 +45,9 @@ def _anchors(pattern: Pattern, depth: int) -> Iterator[tuple[Anchor, bool]]:
     if pattern.kind not in _WORDLESS and not escaped:
         for word in words(pattern.value.encode(errors="replace")):
             yield Anchor(word, depth), in_string
-    chain = pattern.kind == t.MEMBER and pattern.children[-1].kind == ELLIPSIS
-    below = ANY_DEPTH if chain or pattern.kind in _ELASTIC else min(depth + 1, ANY_DEPTH)
+    below = (
+        ANY_DEPTH if pattern.is_chain() or pattern.kind in _ELASTIC else min(depth + 1, ANY_DEPTH)
+    )
     for child in pattern.children:
         yield from _anchors(child, below)
 

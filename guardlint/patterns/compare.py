@@ -80,7 +80,7 @@ def _places(parent: Pattern, above: frozenset[str] | None) -> Iterator[Place]:
             yield Place(child, False, above)
         elif child.kind in _REFERENCES:
             follows_names = parent.kind in (t.CALL, t.NEW, t.ASSIGN, *t.TRANSPARENT)
-            if child.kind != t.NAME and not follows_names and not _is_chain(child):
+            if child.kind != t.NAME and not follows_names and not child.is_chain():
                 yield Place(child, True, above)
         elif searched or not _may_be_held(child):
             yield Place(child, child.kind not in (t.STATEMENT, DEEP, t.BLOCK), above)
@@ -108,11 +108,7 @@ def _may_be_literal(pattern: Pattern) -> bool:
 
 def _same_root(wide: Pattern, narrow: Pattern) -> bool:
     """At a root, the pattern's kind decides which nodes are tried at all."""
-    return wide.kind == narrow.kind and _is_chain(wide) == _is_chain(narrow)
-
-
-def _is_chain(pattern: Pattern) -> bool:
-    return pattern.kind == t.MEMBER and pattern.children[-1].kind == ELLIPSIS
+    return wide.kind == narrow.kind and wide.is_chain() == narrow.is_chain()
 
 
 def _is_loose(pattern: Pattern) -> bool:
@@ -144,7 +140,7 @@ class _Comparison:
         if wide.kind in (t.STATEMENT, DEEP):
             if _same_root(wide.children[0], narrow.children[0]):
                 yield from self.node(wide.children[0], narrow.children[0], links)
-        elif wide.kind == RUN or _is_chain(wide):
+        elif wide.kind == RUN or wide.is_chain():
             yield from self.pairwise(wide.children, narrow.children, links)
         elif wide.kind == t.BLOCK:
             yield from self.ordered(wide.children, narrow.children, links, in_block=True)

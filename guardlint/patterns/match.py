@@ -58,7 +58,7 @@ def _may_differ(pattern: Pattern, node: Node) -> bool:
         return node.kind == t.STRING
     if node.kind in (t.NAME, "await"):
         return pattern.kind == t.MEMBER
-    if _is_chain(pattern):
+    if pattern.is_chain():
         return node.kind in (t.CALL, t.INDEX)
     language = node.source.language
     return language is not None and node.kind in language.readings
@@ -115,7 +115,7 @@ class Matcher:
                 yield from self.within(pattern.children[0], part, captures)
         elif kind == t.STATEMENT:
             yield from self.statement(pattern, node, captures)
-        elif _is_chain(pattern):
+        elif pattern.is_chain():
             yield from self.chain(pattern.children[0], node, captures)
         elif kind == t.NAME and node.kind == t.LABEL:
             # `a = 1` is also a class's field.
@@ -310,10 +310,6 @@ def _in_order(nodes: Sequence[Node]) -> list[Node]:
 def _fits(pattern: Pattern, node: Node) -> bool:
     # A reading borrows real nodes as its children, and those keep the roles they had.
     return pattern.role == node.role or not (pattern.role or node.role.startswith(KEYWORD))
-
-
-def _is_chain(pattern: Pattern) -> bool:
-    return pattern.kind == t.MEMBER and pattern.children[-1].kind == ELLIPSIS
 
 
 def _is_compound(statement: Node) -> bool:

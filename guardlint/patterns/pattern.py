@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from guardlint.syntax.meaning import spellings
-from guardlint.syntax.tree import GROUP, OPTIONAL, TRANSPARENT, Node
+from guardlint.syntax.tree import GROUP, MEMBER, OPTIONAL, TRANSPARENT, Node
 
 HOLE = "$"  # `$X`; the value is the name, and `$_` captures nothing
 ELLIPSIS = "..."  # `...`, or `$...ARGS` with the name as its value
@@ -27,6 +27,10 @@ class Pattern(NamedTuple):
         yield self
         for child in self.children:
             yield from child.walk()
+
+    def is_chain(self) -> bool:
+        """Say whether this is the `a. ...` of `a. ... .b()`."""
+        return self.kind == MEMBER and self.children[-1].kind == ELLIPSIS
 
     def captures(self) -> set[str]:
         """Return the names that a match of this pattern binds."""

@@ -176,6 +176,13 @@ class Node:
             node = children[index]
         raise RecursionError
 
+    def holding(self, start: int, end: int) -> Node:
+        """Return the innermost node that holds all of a span."""
+        node = self.at(start)
+        while node.parent and node.end < end:
+            node = node.parent
+        return node
+
     def __repr__(self) -> str:
         parts = [self.kind, *([repr(self.value)] if self.value else []), *map(repr, self.children)]
         return f"{self.role}{':' * bool(self.role)}({' '.join(parts)})"
