@@ -136,6 +136,11 @@ def _plugins(now: Project, base: Project, written: Settings) -> Iterator[Looseni
     for name in written.plugins:
         if name not in now.settings.plugins:
             yield in_settings(now, f"the plugin `{name}` was removed", "plugins")
+    # A plugin runs inside the check, where it can replace a lesson, a rule or a language.
+    for name in now.settings.plugins:
+        if name not in written.plugins:
+            detail = f"the plugin `{name}` was added, and code cannot be proved as strict"
+            yield in_settings(now, detail, "plugins")
     # The base's rules were loaded from the work tree, so an edit there shows nowhere else.
     files = base.files
     assert isinstance(files, Revision)
