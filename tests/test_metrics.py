@@ -107,6 +107,16 @@ def test_duplicated_code_is_found_through_spacing_comments_and_quotes(project):
     assert verdict(project.write({"b.py": "", "c.py": ""})) == [STALE, STALE]
 
 
+@pytest.mark.parametrize(
+    ("suffix", "opening", "closing"),
+    [("py", "from m import (", ")"), ("ts", "import type {", "} from 'm'")],
+)
+def test_an_import_of_many_lines_is_no_duplicated_code(project, suffix, opening, closing):
+    code = f"{opening}\n" + "".join(f"    name{n},\n" for n in range(6)) + f"{closing}\n"
+    files = {f"a.{suffix}": code, f"b.{suffix}": code}
+    assert verdict(measured(project, "duplicated-code = 3", files)) == []
+
+
 def test_a_new_metric_is_recorded_once_and_a_tightened_one_needs_accept(project):
     lower(measured(project, "", {"a.py": function(8), "b.py": function(4)}))
     assert lower(measured(project, "file-length = 5", {})).added == 1

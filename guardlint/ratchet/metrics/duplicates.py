@@ -10,6 +10,8 @@ from typing import NamedTuple
 _SPACING = b" \t\f\"'`;,"
 # Lines that repeat by nature: comments, imports, and those that are only brackets.
 _IDLE = rb"[^\w\x80-\xff]*$|\s*(?:#|//|/\*|\*[\s/]|(?:import|package)\s|from\s+\S+\s+import\b)"
+# An import that lists its names on several lines.
+_LONG_IMPORT = rb"(?m)^(?:from +\S+ +)?import +(?:\w+,? +)?[({][^(){}]*[)}].*"
 
 
 class Duplicate(NamedTuple):
@@ -54,6 +56,8 @@ def _lines(data: bytes) -> tuple[list[int], tuple[bytes, ...]]:
     """Return the numbers and the texts of the lines that count."""
     is_idle = re.compile(_IDLE).match
     texts = _squeezed(data)
-    lines = data.splitlines()
+    lines = re.sub(
+        _LONG_IMPORT, lambda found: b"#" + b"\n#" * found[0].count(b"\n"), data
+    ).splitlines()
     numbers = [n for n, line in enumerate(lines, 1) if not is_idle(line)]
     return numbers, tuple(texts[number - 1] for number in numbers)
