@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from guardlint.engine.coded import CodedRule
 from guardlint.engine.evaluate import Evaluator, focused
-from guardlint.engine.excerpts import cut_for, is_local, within_excerpt
 from guardlint.engine.findings import Hit, findings
 from guardlint.engine.literals import Index, Needs, needs_of, offsets_of
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query, Scope
@@ -18,6 +17,7 @@ from guardlint.engine.unparsed import unparsed, unparsed_hits
 from guardlint.model import SEVERITIES, Finding, GuardlintError, Problem
 from guardlint.patterns.match import STEP_BUDGET, OutOfSteps
 from guardlint.syntax.language import Language, Languages
+from guardlint.syntax.pieces import NeedsWhole
 from guardlint.syntax.source import Source
 
 UNPARSED = "unparsed-code"
@@ -32,7 +32,6 @@ class _Task(NamedTuple):
     guard: Guard
     query: Query
     needs: Needs
-    local: bool
 
 
 class _Found(NamedTuple):
@@ -98,6 +97,13 @@ class Checker:
             file.language is None and b"\0" in file.data[:8000]
         ):
             return Outcome()
+        # Suppressions are looked for in all of the tree.
+        if not (self.exhaustive or file.is_parsed or b"guardlint" in file.data):
+            with suppress(NeedsWhole):
+                return self._outcome(file.in_pieces(), numbers)
+        return self._outcome(file, numbers)
+
+    def _outcome(self, file: Source, numbers: tuple[int, ...]) -> Outcome:
         found = _Found({}, [], [])
         try:
             fragments = list(self._fragments(file, numbers))
@@ -121,21 +127,10 @@ class Checker:
         return Outcome(findings(file, hits), problems)
 
     def _search(self, source: Source, numbers: tuple[int, ...], found: _Found) -> None:
-        tasks = list(self._tasks(source, numbers))
         source.memo["walk"] = self.exhaustive
-        self._attempt([task for task in tasks if not task.local], source, found)
-        local = [task for task in tasks if task.local]
-        # Suppressions are looked for in all of the tree.
-        if local and not (
-            source.is_parsed or source.host or self.exhaustive or source.holds(b"guardlint")
-        ):
-            cut_for((task.query for task in local), source)
-        self._attempt(local, source, found)
-
-    def _attempt(self, tasks: Iterable[_Task], source: Source, found: _Found) -> None:
-        for task in tasks:
+        for task in self._tasks(source, numbers):
             try:
-                for hit in within_excerpt(partial(self._run, task, source), source):
+                for hit in self._run(task, source):
                     _keep(found.hits, hit)
                 for start, end in unparsed(task.query, task.needs, source):
                     span = source.in_file(start, end)
@@ -170,12 +165,7 @@ class Checker:
         name = language.name if language else ANY_LANGUAGE
         if (name, numbers) not in self._indexes:
             tasks = (
-                _Task(
-                    guard,
-                    query,
-                    needs_of(query, self.coded),
-                    is_local(query) and not guard.rule.fix,
-                )
+                _Task(guard, query, needs_of(query, self.coded))
                 for guard in map(self.guards.__getitem__, sorted(numbers))
                 for query in guard.rule.queries.get(name, ())
             )

@@ -93,6 +93,7 @@ class Code:
         whole = (
             node.parent if self.end > node.end and node.parent and node.kind != SEQUENCE else node
         )
+        _look(source, self.start, self.end)
         found: dict[tuple[int, int], Code] = {}
         for text in patterns:
             pattern = _compiled(text, source)
@@ -118,11 +119,10 @@ class Code:
 class File:
     """The one file that a coded rule is given. Each tree is built when first asked for."""
 
-    __slots__ = ("_rule", "_source", "options")
+    __slots__ = ("_source", "options")
 
-    def __init__(self, source: Source, options: Mapping[str, Any], rule: str) -> None:
+    def __init__(self, source: Source, options: Mapping[str, Any]) -> None:
         self._source = source
-        self._rule = rule
         #: The lesson's options, with the project's settings applied.
         self.options = options
 
@@ -143,7 +143,8 @@ class File:
     @property
     def tree(self) -> tree_sitter.Tree:
         """tree-sitter's tree. Take text from `data`: the parser may have been given a respelling."""
-        if not hasattr(self._root().raw, "has_error"):
+        _look(self._source, 0, len(self.data))
+        if not hasattr(self._source.whole().raw, "has_error"):
             raise TypeError(f"{self.language or 'this file'} is not parsed by tree-sitter")
         tree: tree_sitter.Tree = self._source.memo["tree"]
         return tree
@@ -162,7 +163,7 @@ class File:
 
     def find(self, *patterns: str) -> list[Code]:
         """Return the matches of these patterns, in source order."""
-        return _code(self._root()).find(*patterns)
+        return _code(self._source.root).find(*patterns)
 
     def at(self, place: Place, **captures: Place | str) -> Code:
         """Return the code at a node of either tree, or at a range of bytes, to yield as a finding.
@@ -172,11 +173,6 @@ class File:
         match = self._located(place)
         named = {f"${name}": self._capture(each) for name, each in captures.items()}
         return Code(match._replace(captures={**match.captures, **named}))
-
-    def _root(self) -> Node:
-        # Code that did not parse can hide something only from a rule that looks at the tree.
-        self._source.memo["read", self._rule] = True
-        return self._source.root
 
     def _capture(self, value: Place | str) -> Node:
         if not isinstance(value, str):
@@ -198,7 +194,8 @@ class File:
             start, end = (self._offset(at.line, at.column) for at in (span.start, span.end))
         if not 0 <= start <= end <= len(self.data):
             raise ValueError(f"bytes {start} to {end} are not in the file")
-        around = self._root().holding(start, end)
+        _look(self._source, start, end)
+        around = self._source.root.holding(start, end)
         if (around.start, around.end) != (start, end):
             parent, around = around, Node(self._source, t.TEXT, start, end)
             around.parent = parent
@@ -234,7 +231,8 @@ class CodedRule(NamedTuple):
     literals: tuple[str, ...] = ()
 
     def run(self, source: Source, options: Mapping[str, Any]) -> Iterator[Match]:
-        for code in self.function(File(source, options, self.name)):
+        source.memo["looked"] = set()
+        for code in self.function(File(source, options)):
             if not isinstance(code, Code):
                 raise TypeError(
                     f"it yielded {type(code).__name__}; yield `file.at(...)` or a match"
@@ -251,6 +249,11 @@ def rule(
     """
     needed = (literals,) if isinstance(literals, str) else tuple(literals)
     return lambda function: CodedRule(name, function, needed)
+
+
+def _look(source: Source, start: int, end: int) -> None:
+    """Code that did not parse can hide something from a rule only where it looks at the tree."""
+    source.memo["looked"].add((start, end))
 
 
 def _code(node: Node) -> Code:

@@ -11,7 +11,7 @@ import re
 
 # hashlib gives this same function, after loading OpenSSL for the others.
 from _blake2 import blake2b
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
 from guardlint.syntax import tree as t
@@ -160,12 +160,9 @@ def _without_comments(source: Source, spans: list[Span]) -> Iterator[Span]:
     may_open = re.compile(rb"#|//|/\*|--").search
     for start, end in spans:
         if may_open(source.data, start, end):
-            comments = source.comments
-            for index in range(bisect_right(comments, (start, 0)), len(comments)):
-                if comments[index][0] >= end:
-                    break
-                yield start, comments[index][0]
-                start = comments[index][1]
+            for first, last in source.comments_in(start, end):
+                yield start, first
+                start = last
         yield start, end
 
 

@@ -49,7 +49,7 @@ def _meaning(name: str, place: Node) -> list[Binding]:
 def _is_usable(name: str, scope: Node | None, place: Node) -> bool:
     """An import that is only for types, under an `if`, or further down, is not there at run time."""
     source = place.source
-    leaves = map(source.root.at, source.places(name.encode(), scope.start if scope else 0))
+    leaves = map(source.root.at, source.occurrences(name.encode(), scope.start if scope else 0))
     statement = next(filter(None, (leaf.enclosing(t.IMPORT) for leaf in leaves)), None)
     if statement is None:
         return True  # a `require`

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 from guardlint.engine.findings import Hit
 from guardlint.engine.literals import Needs
 from guardlint.engine.rule import Guard, Query
-from guardlint.patterns.anchors import ANY_DEPTH, anchors
+from guardlint.patterns.anchors import ANY_DEPTH
 from guardlint.patterns.compile import is_sound
-from guardlint.patterns.search import hits
+from guardlint.patterns.search import hits, rarest
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span
+from guardlint.syntax.pieces import Pieces
 from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
@@ -23,10 +24,14 @@ _SLACK = 2
 
 def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
     """Yield the spans of the query's words, and their aliases, that the parser could not place."""
-    by_text = query.kind == "text" or (
-        query.kind == "check" and ("read", query.text) not in source.memo
-    )
-    if by_text or _sound(source):
+    if query.kind == "text" or (query.kind == "check" and not source.memo["looked"]):
+        return
+    if isinstance(root := source.root, Pieces):
+        # A piece that does not parse ends the piecewise check, so parsing these is all there is to do.
+        for start, _ in _suspects(query, needs, source)[0]:
+            root.raw_at(start)
+        return
+    if _sound(source):
         return
     spans, depth = _suspects(query, needs, source)
     places: set[object] = set()
@@ -56,17 +61,25 @@ def unparsed_hits(guard: Guard, blind: list[Hit], found: list[Hit], file: Source
 
 def _suspects(query: Query, needs: Needs, source: Source) -> tuple[Iterable[Span], int]:
     """Return where a match could lie, and how many nodes above that it could reach."""
-    if query.pattern and anchors(query.pattern):
-        # The longest word says most: `console` in a broken line is no sign of `console.table`.
-        word, depth = max(reversed(anchors(query.pattern)), key=lambda anchor: len(anchor.word))
+    if anchor := query.pattern and rarest(query.pattern, source):
+        # The rarest word says most: `console` in a broken line is no sign of `console.table`.
+        word, depth = anchor
         aliases, _ = hits(query.pattern, source) or ([], 0)
         spans = [(at, at + len(word)) for at in source.occurrences(word)]
         return spans + [(node.start, node.end) for node in aliases if node.kind == t.NAME], depth
     if not needs.texts:
         return ((node.start, node.end) for node in _errors(source.root)), ANY_DEPTH
-    spans = [
-        (at, at + len(text)) for text in needs.texts[0] for at in find_all(source.lowered, text)
-    ]
+    looked = source.memo["looked"] if query.kind == "check" else [(0, len(source.data))]
+    spans = sorted(
+        {
+            (at, at + len(text))
+            for start, end in looked
+            for text in needs.texts[0]
+            for at in find_all(
+                source.lowered, text, max(start - len(text) + 1, 0), end + len(text) - 1
+            )
+        }
+    )
     if query.kind == "check":
         spans = [(start, end) for start, end in spans if not _runs_on(source.data, end)]
     return spans, ANY_DEPTH

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from guardlint.patterns.match import CONTENT
@@ -28,18 +28,15 @@ _ARITHMETIC: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
 }
 
 
-def texts(node: Node) -> list[str]:
-    """Return the code's text, and the content of the string that it is or stands for."""
-    found = []
+def texts(node: Node) -> Iterator[str]:
+    """Yield the code's text, and the content of the string that it is or stands for."""
     for view in views(node):
         if view.kind in (t.STRING, t.LABEL, CONTENT):
-            found.append(view.value)
+            yield view.value
         elif view.kind == t.TEMPLATE:
-            parts = view.children
-            found.append("".join(p.value if p.kind == t.TEXT else f"{{{p.text}}}" for p in parts))
+            yield "".join(p.value if p.kind == t.TEXT else f"{{{p.text}}}" for p in view.children)
         elif view is node.bare():
-            found.append(view.text)
-    return found
+            yield view.text
 
 
 def quantity(text: str) -> Fraction | None:

@@ -256,8 +256,8 @@ class _Rewriter:
         self.values.update(dict.fromkeys(holes, sequence(others, self.code(command))))
 
     def keep_comments(self, start: int, end: int, used: Sequence[Node]) -> None:
-        for first, last in self.source.comments:
-            if start <= first < end and not any(n.start <= first and last <= n.end for n in used):
+        for first, last in self.source.comments_in(start, end):
+            if not any(n.start <= first and last <= n.end for n in used):
                 raise Inexpressible
 
     def filled(self, start: int, end: int, place: Node) -> str:

@@ -26,6 +26,7 @@ CONTENT = "content"  # the kind of what `"$X"` captures
 Captures: TypeAlias = Mapping[str, Node]
 # Statements still to be matched, as a linked list: `...` can step into one without copying.
 _Rest: TypeAlias = "tuple[Node, _Rest] | None"
+_ANY_STATEMENTS = (Pattern(ELLIPSIS),)
 _WORDS = frozenset({t.NAME, t.LABEL, CONTENT})
 
 
@@ -66,6 +67,9 @@ def _may_differ(pattern: Pattern, node: Node) -> bool:
 
 class Matcher:
     """One attempt. Every method yields the captures with which its part matches."""
+
+    # A body that is all `...` matches unseen, so it need not be built or even parsed.
+    skims = True
 
     def __init__(self) -> None:
         self.steps = STEP_BUDGET
@@ -123,13 +127,18 @@ class Matcher:
                 yield captures
         elif kind == node.kind and pattern.value == node.value:
             if kind == t.BLOCK:
-                rest = _linked(node.children, None)
-                ends = self.statements(pattern.children, rest, captures, 0, True, node)
-                yield from (found for found, _ in ends)
+                yield from self.block(pattern, node, captures)
             elif pattern.children:
                 yield from self.children(pattern.children, node, captures)
             elif not (node.children if kind == t.OBJECT else node.operands):
                 yield captures
+
+    def block(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
+        if self.skims and pattern.children == _ANY_STATEMENTS:
+            return iter((captures,))
+        rest = _linked(node.children, None)
+        ends = self.statements(pattern.children, rest, captures, 0, True, node)
+        return (found for found, _ in ends)
 
     def within(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
         """Match one of the nodes that a search at any depth comes to."""

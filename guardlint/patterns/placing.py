@@ -127,7 +127,7 @@ def deletion(match: Match) -> Change:
         raise Inexpressible
     if block.start == start and block.parent and len(block.children) == 1:
         raise Inexpressible  # a body without braces cannot be empty
-    if any(start <= first < end for first, _ in source.comments):
+    if source.comments_in(start, end):
         raise Inexpressible
     first, last = source.line_span(source.line(start))[0], source.line_span(source.line(end))[1]
     if not source.data[first:start].strip() and not source.data[end:last].strip():

@@ -36,8 +36,7 @@ def candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None = N
 def is_anchored(pattern: Pattern, source: Source) -> bool:
     """Say whether finding the pattern's candidates is cheaper than walking a part of the tree."""
     language = source.language
-    whole = not source.excerpt and not source.memo.get("walk")
-    return bool(whole and language and language.anchored and anchors(pattern))
+    return bool(not source.memo.get("walk") and language and language.anchored and anchors(pattern))
 
 
 def hits(pattern: Pattern, source: Source) -> tuple[list[Node], int] | None:
@@ -58,7 +57,7 @@ def rarest(pattern: Pattern, source: Source) -> Anchor | None:
     words = anchors(pattern)
     if len(words) < 2:
         return next(iter(words), None)
-    return min(words, key=lambda each: _count(each.word, source))
+    return min(words, key=lambda each: (_count(each.word, source), -len(each.word)))
 
 
 def _count(word: bytes, source: Source) -> int:
@@ -70,7 +69,7 @@ def _count(word: bytes, source: Source) -> int:
 def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -> Iterable[Node]:
     language = source.language
     if language is None or source.memo.get("walk"):
-        return source.whole().walk()
+        return source.root.walk()
     if not language.anchored:
         return _by_key(pattern, source)
     first = pattern.children[0] if pattern.kind == RUN else pattern
@@ -78,7 +77,7 @@ def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -
     if found is None and not anchors(pattern):
         found = _wordless_hits(pattern, source, language, hints)
     if found is None:
-        return source.whole().walk()
+        return source.root.walk()
     nodes, depth = found
     if pattern.kind != RUN:
         return _outward(nodes, depth, pattern)
@@ -92,7 +91,7 @@ def _wordless_hits(
     pattern: Pattern, source: Source, language: Language, hints: Sequence[int] | None
 ) -> tuple[list[Node], int] | None:
     """Go by the caller's hints, by the pattern's operator, or by its kind."""
-    offsets: Iterable[int] | None = hints and source.parsed(hints)
+    offsets: Iterable[int] | None = hints
     if offsets is None and (symbol := operator(pattern)):
         offsets = source.occurrences(symbol)
     if offsets is None and pattern.kind in _LOCATABLE:
@@ -107,10 +106,10 @@ def _by_key(pattern: Pattern, source: Source) -> Iterable[Node]:
     keys = [entry.children[0] for entry in entries if entry.kind == t.PAIR]
     names = [key.value for key in keys if key.kind == t.LABEL]
     if not names:
-        return source.whole().walk()
+        return source.root.walk()
     if "entries" not in source.memo:
         index = source.memo["entries"] = {}
-        for node in source.whole().walk():
+        for node in source.root.walk():
             if node.kind == t.PAIR:
                 index.setdefault(node.children[0].value, []).append(node)
     pairs: list[Node] = min((source.memo["entries"].get(name, []) for name in names), key=len)
@@ -161,9 +160,7 @@ def _followed(offsets: Iterable[int], pattern: Pattern, source: Source) -> list[
             for name, scope in _aliases(binder, leaf, names):
                 if (name, scope) not in followed:
                     followed.add((name, scope))
-                    # An excerpt may hold only the start of a class.
-                    end = None if scope.kind == t.CLASS and source.excerpt else scope.end
-                    uses = source.occurrences(name.encode(), scope.start, end)
+                    uses = source.occurrences(name.encode(), scope.start, scope.end)
                     leaves.extend(_code_at(uses, scope))
     return leaves
 
@@ -177,7 +174,7 @@ def _holds_function(pattern: Pattern) -> bool:
 def _code_at(offsets: Iterable[int], within: Node) -> Iterator[Node]:
     for offset in offsets:
         node = within.at(offset)
-        if not (node.children and node.source.in_comment(offset)):
+        if not ((node.kind == t.BLOCK or node.children) and node.source.in_comment(offset)):
             yield node
 
 

@@ -66,6 +66,8 @@ def has_unwritten(pattern: Pattern, code: Node) -> bool:
 class _Tracer(Matcher):
     """Also records, under each pattern node's id, the code that it matched and how it was read."""
 
+    skims = False
+
     def spelt(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
         for found in super().spelt(pattern, node, captures):
             yield {f"read {id(pattern)}": node, f"at {id(pattern)}": node, **found}

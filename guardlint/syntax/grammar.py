@@ -10,7 +10,9 @@ from importlib.util import find_spec, module_from_spec
 from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.syntax.language import Span
-from guardlint.syntax.source import OutsideExcerpt, Source
+from guardlint.syntax.outline import Cuts
+from guardlint.syntax.pieces import FEWEST_BYTES, NeedsWhole, Piece, Pieces
+from guardlint.syntax.source import Source
 from guardlint.syntax.tree import (
     ASSIGN,
     BLOCK,
@@ -67,20 +69,37 @@ class Grammar(NamedTuple):
     repair: Callable[[bytes, ts.Node], bytes] = lambda data, root: data
 
     def parse(self, source: Source) -> Node:
-        parser = _parser(self.wheel(source.path), source.excerpt)
         data = source.data.replace(b"\0", b" ")
         if b"\r" in data:
             data = re.sub(_STRAY, b"\n", data)
         # Some grammars reject, and one hangs on, a file with no final newline.
-        data = self.respell(data) + b"\n"
-        tree = parser.parse(data)
-        if tree.root_node.has_error and (repaired := self.repair(data, tree.root_node)) != data:
-            trees = (tree, parser.parse(repaired))
-            tree = min(trees, key=lambda each: len(errors(each.root_node)))
-        if source.excerpt and tree.root_node.has_error:
-            raise OutsideExcerpt
-        source.memo["tree"] = tree
-        root = self.lower(source, tree.root_node)
+        text = [self.respell(data) + b"\n"]
+        parser = _parser(self.wheel(source.path))
+
+        def tree() -> ts.Tree:
+            first = parser.parse(text[0])
+            if (
+                first.root_node.has_error
+                and (mended := self.repair(text[0], first.root_node)) != text[0]
+            ):
+                second = parser.parse(mended)
+                if len(errors(second.root_node)) < len(errors(first.root_node)):
+                    text[0] = mended
+                    return second
+            return first
+
+        def read(spans: Sequence[Span]) -> Piece:
+            parser.included_ranges = _ranges(spans)
+            if (raw := tree().root_node).has_error:
+                raise NeedsWhole
+            return Piece(raw, self.lower(source, raw).children)
+
+        outline = source.piecewise and source.language and source.language.outline
+        if outline and len(data) >= FEWEST_BYTES:
+            cuts = Cuts(data, outline)
+            return Pieces(source, [*cuts.statements(), len(data)], read, cuts)
+        source.memo["tree"] = whole = tree()
+        root = self.lower(source, whole.root_node)
         root.start, root.end = 0, len(source.data)
         return root
 
@@ -97,7 +116,7 @@ class Grammar(NamedTuple):
         return [child for child in raw.named_children if child.type not in self.skipped]
 
     def comments(self, source: Source) -> list[Span]:
-        root = source.root.raw
+        root = source.whole().raw
         opener = re.compile(self.comment_openers)
         spans: list[Span] = []
         at = 0
@@ -150,6 +169,12 @@ class Lazy(Node):
 
     @property
     def children(self) -> Sequence[Node]:
+        if self._children is None:
+            self._children = self._find_children()
+        return self._children
+
+    def near(self, offset: int) -> Sequence[Node]:
+        # This is `children` again, since a search calls it at every level of every hit.
         if self._children is None:
             self._children = self._find_children()
         return self._children
@@ -319,15 +344,18 @@ def _language(wheel: str) -> ts.Language:
     return ts.Language(getattr(module_from_spec(spec), function)())
 
 
-def _parser(wheel: str, spans: Sequence[Span] | None) -> ts.Parser:
+def _parser(wheel: str) -> ts.Parser:
     import tree_sitter as ts
 
     # A parser cannot be shared by threads, and making one costs next to nothing.
-    parser = ts.Parser(_language(wheel))
-    if spans:
-        # Each span starts a line. Lines are never read from the tree, so any rising numbers do.
-        parser.included_ranges = [ts.Range((a, 0), (b, 0), a, b) for a, b in spans]
-    return parser
+    return ts.Parser(_language(wheel))
+
+
+def _ranges(spans: Sequence[Span]) -> list[ts.Range]:
+    import tree_sitter as ts
+
+    # Each span starts a line. Lines are never read from the tree, so any rising numbers do.
+    return [ts.Range((start, 0), (end, 0), start, end) for start, end in spans]
 
 
 @cache

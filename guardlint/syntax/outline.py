@@ -1,93 +1,93 @@
-"""Cut out the declarations that hold some offsets, so that the rest of a file need not be parsed.
+"""Find where a file can be cut into pieces that parse on their own, without parsing it.
 
-A cut is made only where everything before it is closed: no string, comment or bracket is open.
+A cut is made only where everything before it is closed: no string, comment, bracket or statement.
 """
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import NamedTuple
 
 Span = tuple[int, int]
 
-# Below this, and above that share of the file, cutting saves less than it costs.
-_FEWEST_BYTES = 2000
-_LARGEST_SHARE = 0.8
+# A shorter comment is parsed with the code before it.
+_LONG_COMMENT = 300
+# Enough of the code before a cut to see how it ends.
+_LOOK_BACK = 200
+# In the mask every bracket is a parenthesis, and a quote that nothing closes is `"`.
+_ALIKE = bytes.maketrans(b"[{]}'`", b'(())""')
 
 
 class Outline(NamedTuple):
-    """Regular expressions that show a file's structure without parsing it."""
+    """What shows a language's structure in its text. The first three are regular expressions."""
 
-    # Matches the line end before a declaration.
+    # Matches the line end before a top-level statement.
     starts: bytes
     # Matches a whole comment or string.
     quoted: bytes
-    # What is left of one that is not closed.
-    unclosed: tuple[bytes, ...]
-    # Matches the end of code that the next line continues.
-    continued: bytes = rb"[=,\\]\s*\Z"
+    # Matches at the start of a class whose members are told by their indentation.
+    owner: bytes = b""
+    # How code ends, and how the line of a closing parenthesis starts, if the next line continues it.
+    continued: tuple[bytes, ...] = (b"\\",)
+    headers: tuple[bytes, ...] = ()
 
 
-def excerpt(data: bytes, offsets: Iterable[int], outline: Outline) -> list[Span] | None:
-    """Return the spans to parse, or None for all of the file."""
-    if len(data) < _FEWEST_BYTES:
-        return None
-    starts = [found.start() + 1 for found in re.finditer(outline.starts, data)]
-    # A decorator stays with what it decorates.
-    cuts = [
-        0,
-        *(at for before, at in pairwise([0, *starts]) if not _decorates(data, before)),
-        len(data),
-    ]
-    chosen: set[int] = set()
-    for index in {bisect_right(cuts, offset) - 1 for offset in offsets}:
-        chosen.update(_with_owner(data, cuts, index))
-    spans: list[Span] = []
-    for index in sorted(chosen):
-        start = spans.pop()[0] if index - 1 in chosen else cuts[index]
-        spans.append((start, cuts[index + 1]))
-    if not spans or sum(end - start for start, end in spans) > _LARGEST_SHARE * len(data):
-        return None
-    edges = [0, *(edge for span in spans for edge in span)]
-    closed = all(_is_closed(data, start, end, outline) for start, end in pairwise(edges))
-    return spans if closed else None
+class Cuts:
+    """The places at which one file can be cut."""
 
+    def __init__(self, data: bytes, outline: Outline) -> None:
+        self.data = data
+        self.outline = outline
+        parts = re.split(b"(?s)(%b)" % outline.quoted, data)
+        parts[1::2] = map(bytes, map(len, parts[1::2]))
+        # The code alone, with NUL for each byte of a comment or a string.
+        self.mask = b"".join(parts).translate(_ALIKE)
+        # After a quote or a comment that is not closed, the mask cannot be trusted.
+        unclosed = [self.mask.find(mark) for mark in (b'"', b"/*")]
+        self.limit = min((at for at in unclosed if at >= 0), default=len(data))
 
-def _decorates(data: bytes, at: int) -> bool:
-    return data[at : at + 9].lstrip(b" ")[:1] == b"@"
+    def statements(self) -> list[int]:
+        """Return where the pieces of the file start."""
+        return [0, *self._between(self.outline.starts, 0, len(self.data))]
 
+    def members(self, start: int, end: int) -> list[int]:
+        """Return where the members start, if this piece is a class that can be cut further."""
+        owner = self.outline.owner and re.compile(self.outline.owner).match(self.mask, start, end)
+        first = owner and re.compile(rb"\n([ \t]+)(?:def |async |@)").search(self.mask, start, end)
+        if not first:
+            return []
+        indent = first[1]
+        # With less indentation anywhere, that first definition is nested in something else.
+        narrower = re.compile(rb"\n[ \t](?![ \t]{%d})[ \t]*[^\s\0]" % (len(indent) - 1))
+        if narrower.search(self.mask, start, end):
+            return []
+        return list(self._between(rb"\n%b(?:def |async |class |@)" % indent, start, end))
 
-def _is_member(data: bytes, at: int) -> bool:
-    return at > 0 and data[at : at + 1] == b" "
+    def _between(self, starts: bytes, start: int, end: int) -> Iterator[int]:
+        mask, depth, counted = self.mask, 0, start
+        decorated = start == 0 and mask.startswith(b"@")
+        for found in re.compile(starts).finditer(mask, start, min(end, self.limit)):
+            at = found.start() + 1
+            depth += mask.count(b"(", counted, at) - mask.count(b")", counted, at)
+            code, counted = counted, at
+            if depth == 0:
+                # A decorator stays with what it decorates.
+                if not decorated:
+                    yield from self._before(code + len(mask[code:at].rstrip(b"\0 \t\r\n")), at)
+                decorated = found[0].endswith(b"@")
 
-
-def _with_owner(data: bytes, cuts: list[int], index: int) -> Iterable[int]:
-    """A method needs its class's header. Any other nested definition needs all that is around it."""
-    first = last = index
-    while _is_member(data, cuts[first]):
-        first -= 1
-    # Where a class is indented by less, four spaces mark something nested in a method.
-    narrow = re.compile(rb"\n {1,3}[a-z@]").search(data, cuts[first], cuts[index])
-    if data.startswith(b"class ", cuts[first]) and not narrow:
-        return first, index
-    while _is_member(data, cuts[last + 1]):
-        last += 1
-    return range(first, last + 1)
-
-
-def _is_closed(data: bytes, start: int, end: int, outline: Outline) -> bool:
-    code = re.sub(outline.quoted, b"0", data[start:end])
-    # Between a class's header and one of its methods, nothing may end the class.
-    if (
-        _is_member(data, start)
-        and _is_member(data, end)
-        and re.search(rb"\n(?!class |@|0)[^\s]", code)
-    ):
-        return False
-    balanced = all(code.count(pair[0]) == code.count(pair[1]) for pair in (b"()", b"[]", b"{}"))
-    return balanced and not (
-        any(mark in code for mark in outline.unclosed) or re.search(outline.continued, code[-200:])
-    )
+    def _before(self, code_end: int, at: int) -> Iterator[int]:
+        """Cut before a statement and before its long comment, unless the code above runs on."""
+        data = self.data
+        between = data[code_end:at].lstrip()
+        if between[:1] in (b"", b"#") or between.startswith((b"//", b"/*")):
+            code = data[max(code_end - _LOOK_BACK, 0) : code_end]
+            if code.endswith(self.outline.continued) or (
+                code.endswith(b")") and code.rpartition(b"\n")[2].startswith(self.outline.headers)
+            ):
+                return
+            if len(between) > _LONG_COMMENT and between.startswith(b"/"):
+                line = self.mask.find(b"\n", code_end, at) + 1
+                yield from [line] * (0 < line < at)
+        yield at

@@ -28,7 +28,7 @@ def wildcards(source: Source) -> list[DottedPath]:
         marks = (
             re.finditer(names.wildcard_mark, source.data) if names and names.wildcard_mark else ()
         )
-        leaves = map(source.root.at, source.parsed(mark.end() - 1 for mark in marks))
+        leaves = map(source.root.at, (mark.end() - 1 for mark in marks))
         imports = filter(None, (leaf.enclosing(IMPORT) for leaf in leaves))
         found = [path for node in imports for path in names.wildcards(node)] if names else []
         source.memo["wildcards"] = list(dict.fromkeys(found))
@@ -42,10 +42,8 @@ def _bound_in(scope: Node, name: str, names: Names) -> tuple[list[Binding], list
     if (scope, name) not in memo:
         found: list[tuple[int, Binding]] = []
         source, word = scope.source, name.encode()
-        places = source.places(word, scope.start, scope.end)
-        for offset in source.parsed(
-            at for at in places if names.may_bind(source.data, at, at + len(word))
-        ):
+        places = source.occurrences(word, scope.start, scope.end)
+        for offset in (at for at in places if names.may_bind(source.data, at, at + len(word))):
             binding = names.binding(scope.at(offset))
             if binding and binding.name == name and binding not in (b for _, b in found[-1:]):
                 found.append((offset, binding))

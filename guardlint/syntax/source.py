@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
 from guardlint.syntax.language import Language, Span
-from guardlint.syntax.outline import excerpt
+from guardlint.syntax.pieces import NeedsWhole, Pieces
 from guardlint.syntax.tree import Node
 
 BOM = b"\xef\xbb\xbf"
@@ -20,14 +21,6 @@ _SPACES = bytes(byte if byte in _WORD else 32 for byte in range(256))
 def words(data: bytes) -> list[bytes]:
     """Split into runs of ASCII letters, digits and underscores."""
     return data.translate(_SPACES).split()
-
-
-class OutsideExcerpt(Exception):
-    """The answer lies in a part of the source that was not parsed."""
-
-    def __init__(self, offsets: Iterable[int] = ()) -> None:
-        # The places that are needed. Empty: all of the source.
-        self.offsets = list(offsets)
 
 
 class Source:
@@ -51,9 +44,8 @@ class Source:
         self.ends = ends
         # For a pattern: each hole as it was written, by the span of what stands in for it.
         self.holes: dict[Span, str] = {}
-        # The spans that are parsed. None: all of it.
-        self.excerpt: Sequence[Span] | None = None
-        self._wanted: list[int] = []
+        # Lets the root be `Pieces`. Whoever sets this must be ready for `NeedsWhole`.
+        self.piecewise = False
         self._held: dict[bytes, bool] = {}
         # What other modules have worked out about this source, each under its own keys.
         self.memo: dict[Any, Any] = {}
@@ -114,10 +106,6 @@ class Source:
         return line, 1 + (offset - start if self._ascii else len(self.text(start, offset)))
 
     def occurrences(self, word: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
-        """Yield the places of a word, each of which must lie in what was parsed."""
-        return self.parsed(self.places(word, start, end))
-
-    def places(self, word: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
         """Yield where a whole word stands, or anything else wherever it stands."""
         end = len(self.data) if end is None else end
         if word.translate(None, _WORD):
@@ -134,46 +122,46 @@ class Source:
             found = self._held[text] = text in self.lowered
         return found
 
-    def parsed(self, offsets: Iterable[int]) -> Iterator[int]:
-        """Pass offsets on, and raise at one that is outside the excerpt."""
-        remaining = iter(offsets)
-        for offset in remaining:
-            if spans := self.excerpt:
-                start, end = spans[bisect_right(spans, (offset, len(self.data))) - 1]
-                if not start <= offset < end:
-                    raise OutsideExcerpt([offset, *remaining])
-            yield offset
+    def in_pieces(self) -> Source:
+        """Return this file again, to be parsed only as far as it is looked at."""
+        other = Source(self.path, b"", self.language)
+        other.data, other.piecewise = self.data, True
+        return other
 
     def whole(self) -> Node:
-        """Return the root, for a search of all the tree."""
-        if self.excerpt:
-            raise OutsideExcerpt
+        """Return the root of one tree of all the source."""
+        if isinstance(self.root, Pieces):
+            raise NeedsWhole
         return self.root
 
-    def cut(self, offsets: Sequence[int]) -> None:
-        """Parse from now on only the declarations at these offsets and at those given before."""
-        outline = self.language.outline if self.language else None
-        self._wanted += offsets
-        self._forget()
-        self.excerpt = outline and excerpt(self.data, self._wanted, outline)
-
-    def widen(self) -> None:
-        """Parse all of the source from now on."""
-        self._forget()
-        self.excerpt = None
-
-    def _forget(self) -> None:
-        self.memo.clear()
-        for name in ("root", "comments"):
-            vars(self).pop(name, None)
-
     def in_comment(self, offset: int) -> bool:
-        if "tree" in self.memo and not self.host and "comments" not in vars(self):
-            # Asking tree-sitter about one place is cheaper than listing every comment.
-            raw = self.memo["tree"].root_node.descendant_for_byte_range(offset, offset + 1)
-            return bool(raw and raw.type.endswith("comment"))
+        if raw := self._raw_at(offset):
+            return bool(raw.type.endswith("comment"))
         index = bisect_right(self.comments, (offset, len(self.data))) - 1
         return index >= 0 and offset < self.comments[index][1]
+
+    def comments_in(self, start: int, end: int) -> Sequence[Span]:
+        """Return the comments that start in a span."""
+        if not isinstance(self.root, Pieces):
+            first, last = (bisect_left(self.comments, (at, 0)) for at in (start, end))
+            return self.comments[first:last]
+        openers = re.compile(rb"#|//|/\*").finditer(self.data, start, end)
+        nodes = ((found.start(), self._raw_at(found.start())) for found in openers)
+        return [
+            (at, raw.end_byte - (self.data[raw.end_byte - 1] == 13))
+            for at, raw in nodes
+            if raw.start_byte == at and raw.type.endswith("comment")
+        ]
+
+    def _raw_at(self, offset: int) -> Any:
+        """Asking tree-sitter about one place is cheaper than listing every comment."""
+        if self.piecewise and isinstance(self.root, Pieces):
+            root = self.root.raw_at(offset)
+        elif "tree" in self.memo and not self.host and "comments" not in vars(self):
+            root = self.memo["tree"].root_node
+        else:
+            return None
+        return root.descendant_for_byte_range(offset, offset + 1)
 
     def in_file(self, start: int, end: int) -> Span:
         """Return where a span of this source lies in the file that holds it."""

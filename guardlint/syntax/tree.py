@@ -118,6 +118,10 @@ class Node:
     def children(self) -> Sequence[Node]:
         return self._children or ()
 
+    def near(self, offset: int) -> Sequence[Node]:
+        """Return children in a row, among them any that holds this byte."""
+        return self.children
+
     @property
     def text(self) -> str:
         return self.source.text(self.start, self.end)
@@ -169,7 +173,7 @@ class Node:
         """Return the innermost node that holds this byte."""
         node = self
         for _ in range(DEEPEST):
-            children = node.children
+            children = node.near(offset)
             index = bisect_right(children, offset, key=_START) - 1
             if index < 0 or children[index].end <= offset:
                 return node

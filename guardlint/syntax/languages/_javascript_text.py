@@ -47,7 +47,7 @@ def _code_line_before(data: bytes, at: int) -> bytes:
 
 def repair(data: bytes, root: ts.Node) -> bytes:
     data = blanked(_ended_signatures(data), rb"\bexport\s+(type)\s+\*")
-    data = blanked(data, rb"[<,]\s*((?:in\s+out|in|out))\s+\w+\s*(?=[,>=]|extends\b)")
+    data = blanked(data, rb"(?:[<,]|\*/)\s*((?:in\s+out|in|out))\s+\w+\s*(?=[,>=]|extends\b)")
     # A mapped type's `+?`, and an escaped backtick in a template literal type.
     data = blanked(data, rb"\](\+)\?:")
     data = re.sub(rb"\\[\\`]", b"__", data)
@@ -60,16 +60,22 @@ def repair(data: bytes, root: ts.Node) -> bytes:
     return bytes(repaired)
 
 
+def _template(inner: bytes) -> bytes:
+    """Return an expression for a template, in which `inner` ones may stand."""
+    code = rb"[^`{}]++|%b" % inner
+    return rb"`(?:[^`\\$]++|\\.|\$(?!\{)|\$\{(?:%b|\{[^`{}]*+\})*+\})*+`" % code
+
+
 OUTLINE = Outline(
-    starts=rb"\n(?:@|/\*\*|(?:export|function|async|class|const|let|interface|type|describe|test|it)\b)",
+    starts=rb"\n(?:@|(?:export|function|async|class|const|let|interface|type|describe|test|it)\b)",
     quoted=(
-        rb"""(?s)//[^\n]*|/\*.*?\*/|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]++|\\.)*+'"""
-        # A template with another inside it is left unclosed, and so is parsed whole.
-        rb"|`(?:[^`\\$]++|\\.|\$(?!\{)|\$\{[^`{}]*\})*+`"
+        rb"""//[^\n]*|/\*.*?\*/|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]++|\\.)*+'"""
+        rb"|%b"
         # A regular expression, known by what stands before it.
         rb"|/(?:(?<=[(,=:!&|?\[>]/)|(?<=[(,=:!&|?>\s] /)|(?<=return /))"
         rb"(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
-    ),
-    unclosed=(b"`", b"'", b'"', b"/*"),
-    continued=rb"(?:=>?|,|\belse|\n(?:if|while|for)\b.*\))\s*\Z",
+    )
+    % _template(_template(_template(rb"(?!)"))),
+    continued=(*(bytes([sign]) for sign in b"=,+-*&|?:.<"), b"=>", b"else", b"default", b"export"),
+    headers=(b"if", b"while", b"for", b"else", b"} else"),
 )

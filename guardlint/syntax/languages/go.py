@@ -247,9 +247,9 @@ GO = Language(
         formats=_formats,
     ),
     outline=Outline(
-        starts=rb"\n(?:(?:func|type|var|const) |(?<=\n\n)//)",
-        quoted=rb"""(?s)//[^\n]*|/\*.*?\*/|`[^`]*`|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]|\\.)++'""",
-        unclosed=(b"`", b"'", b'"', b"/*"),
+        starts=rb"\n(?:func|type|var|const) ",
+        quoted=rb"""//[^\n]*|/\*.*?\*/|`[^`]*`|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]|\\.)++'""",
+        continued=(b"=", b","),
     ),
     readings={t.IMPORT: _parents},
     groups=("imports", "type_declaration"),

@@ -311,9 +311,9 @@ PYTHON = Language(
     faults=_faults,
     names=NAMES,
     outline=Outline(
-        starts=rb"\n(?:    )?(?:def |class |async |@)",
-        quoted=rb"(?s)#[^\n]*|" + _STRINGS,
-        unclosed=(b"'", b'"'),
+        starts=rb"\n(?!(?:else|elif|except|finally)\b)[A-Za-z_@]",
+        quoted=rb"#[^\n]*|" + _STRINGS,
+        owner=rb"(?:@(?s:.*?)\n)?class ",
     ),
     readings={t.IMPORT: _import_readings, t.STRING: _as_template},
     # `f"..."` is any f-string.

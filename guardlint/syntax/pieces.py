@@ -1,0 +1,107 @@
+"""A tree whose statements are parsed when they are first looked at.
+
+Rules look at few of a file's declarations, and parsing the others is most of what a check would cost.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from guardlint.syntax.outline import Cuts, Span
+from guardlint.syntax.tree import BLOCK, Node
+
+if TYPE_CHECKING:
+    import tree_sitter as ts
+
+    from guardlint.syntax.source import Source
+
+# In a smaller file or class, cutting saves less than it costs.
+FEWEST_BYTES = 1500
+
+
+class NeedsWhole(BaseException):
+    """A piece did not parse, or one tree of all the file is needed. No rule may catch this."""
+
+
+class Piece(NamedTuple):
+    raw: ts.Node
+    statements: Sequence[Node]
+    # The body of the class that this piece is, where that is in pieces too.
+    body: Pieces | None = None
+
+
+class Pieces(Node):
+    """The block of a file or of a class. `read` parses some spans of the file as one."""
+
+    __slots__ = ("_cuts", "_edges", "_parsed", "_read")
+
+    def __init__(
+        self,
+        source: Source,
+        edges: list[int],
+        read: Callable[[Sequence[Span]], Piece],
+        cuts: Cuts | None = None,
+    ) -> None:
+        super().__init__(source, BLOCK, edges[0], edges[-1])
+        self._children = None
+        self._edges = edges
+        self._read = read
+        self._cuts = cuts
+        self._parsed: dict[int, Piece] = {}
+
+    @property
+    def children(self) -> Sequence[Node]:
+        if self._children is None:
+            pieces = map(self._piece, range(len(self._edges) - 1))
+            self._children = [node for piece in pieces for node in piece.statements]
+        return self._children
+
+    def near(self, offset: int) -> Sequence[Node]:
+        return self._piece(self._index(offset)).statements
+
+    def raw_at(self, offset: int) -> ts.Node:
+        """Return the root of the parser's tree that holds this byte."""
+        raw, _, body = self._piece(self._index(offset))
+        return body.raw_at(offset) if body and body.start <= offset < body.end else raw
+
+    def _index(self, offset: int) -> int:
+        return bisect_right(self._edges, offset, 1, len(self._edges) - 1) - 1
+
+    def _piece(self, index: int) -> Piece:
+        if (piece := self._parsed.get(index)) is None:
+            piece = self._keep(index, self._parse(*self._edges[index : index + 2]))
+        return piece
+
+    def _keep(self, index: int, piece: Piece) -> Piece:
+        for statement in piece.statements:
+            statement.parent = self
+        self._parsed[index] = piece
+        return piece
+
+    def _parse(self, start: int, end: int) -> Piece:
+        cuts = self._cuts if end - start >= FEWEST_BYTES else None
+        members = cuts.members(start, end) if cuts else []
+        if len(members) < 3:
+            return self._read([(start, end)])
+        # With its head and its last member, a class has its true span. The rest can wait.
+        piece = self._read([(start, members[0]), (members[-1], end)])
+        owner = piece.statements[0]
+        *header, block = owner.children
+        first = min(block.start, members[0])
+        body = Pieces(self.source, [first, *members, block.end], self._read)
+        body.role, body.parent, body.raw = block.role, owner, block.raw
+        body.start = block.start if block.start < members[0] else _code_from(self.source, first)
+        for index, before in ((0, True), (len(members), False)):
+            own = [node for node in block.children if (node.start < members[0]) is before]
+            body._keep(index, Piece(piece.raw, own))
+        owner._children = [*header, body]
+        return piece._replace(body=body)
+
+
+def _code_from(source: Source, line: int) -> int:
+    """Return where the code of a line starts."""
+    while source.data[line] in b" \t":
+        line += 1
+    return line
