@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from guardlint.engine.coded import CodedRule
@@ -15,7 +16,7 @@ from guardlint.engine.scope import Facts, applies
 from guardlint.engine.suppressions import Silencer, suppressions
 from guardlint.engine.unparsed import unparsed, unparsed_hits
 from guardlint.model import SEVERITIES, Finding, GuardlintError, Problem
-from guardlint.patterns.match import STEP_BUDGET, OutOfSteps
+from guardlint.patterns.match import OutOfSteps
 from guardlint.syntax.language import Language, Languages
 from guardlint.syntax.pieces import NeedsWhole
 from guardlint.syntax.source import Source
@@ -28,6 +29,16 @@ class Outcome(NamedTuple):
     problems: Sequence[Problem] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class _Overrun(Problem):
+    lesson: str
+
+
+def overrun(problems: Iterable[Problem]) -> set[str]:
+    """Return the lessons that ran out of time or steps."""
+    return {problem.lesson for problem in problems if isinstance(problem, _Overrun)}
+
+
 class _Task(NamedTuple):
     guard: Guard
     query: Query
@@ -38,7 +49,7 @@ class _Found(NamedTuple):
     hits: dict[tuple[str, int, int], Hit]
     # Where a rule's words lie in code that did not parse.
     blind: list[Hit]
-    failures: list[str]
+    failures: list[Problem]
 
 
 class Checker:
@@ -123,12 +134,13 @@ class Checker:
                 g for g in guards if not found.failures and (g.rule.queries or not self.selected)
             ]
             hits = Silencer(file, own, ran, self.known, self.selected).apply(directives, hits)
-        problems = [Problem(file.path, cause) for cause in dict.fromkeys(found.failures)]
-        return Outcome(findings(file, hits), problems)
+        return Outcome(findings(file, hits), list(dict.fromkeys(found.failures)))
 
     def _search(self, source: Source, numbers: tuple[int, ...], found: _Found) -> None:
         source.memo["walk"] = self.exhaustive
         for task in self._tasks(source, numbers):
+            if found.failures and task.guard.lesson in overrun(found.failures):
+                continue
             try:
                 for hit in self._run(task, source):
                     _keep(found.hits, hit)
@@ -138,7 +150,7 @@ class Checker:
             except Exception as error:  # one rule's failure must not hide the others' findings
                 if isinstance(error, GuardlintError) and not source.is_parsed:
                     raise  # the parser refused the file
-                found.failures.append(_failure(task, error))
+                found.failures.append(_failure(source.path, task, error))
 
     def _refusal(self, file: Source, numbers: tuple[int, ...]) -> str:
         head = file.data[:8000]
@@ -215,16 +227,17 @@ def _keep(hits: dict[tuple[str, int, int], Hit], hit: Hit) -> None:
         hits[key] = first._replace(guard=guard, fix=first.fix or hit.fix)
 
 
-def _failure(task: _Task, error: Exception) -> str:
-    lesson = f"the lesson `{task.guard.lesson}`"
+def _failure(path: str, task: _Task, error: Exception) -> Problem:
+    name = task.guard.lesson
+    lesson, remedy = f"the lesson `{name}`", "or add the file to the lesson's `exclude`."
     if isinstance(error, OutOfSteps):
-        return (
-            f"a pattern of {lesson} took over {STEP_BUDGET:,} steps at one place. "
-            "Give it fewer `...`, or add the file to the lesson's `exclude`."
-        )
+        cause = f"a pattern of {lesson} takes too many steps at one place."
+        return _Overrun(path, f"{cause} Give it fewer `...`, {remedy}", name)
     if isinstance(error, TimeoutError):
-        return f"a regular expression of {lesson} backtracks without end. Simplify it."
+        cause = f"a regular expression of {lesson} backtracks without end."
+        return _Overrun(path, f"{cause} Simplify it, {remedy}", name)
     if isinstance(error, RecursionError):
-        return f"the code is nested too deeply for {lesson}. Add the file to `exclude` in the settings."
+        cause = f"the code is nested too deeply for {lesson}."
+        return Problem(path, f"{cause} Add the file to `exclude` in the settings.")
     rule = f"the coded rule `{task.query.text}` of " if task.query.kind == "check" else ""
-    return f"{rule}{lesson} failed with {type(error).__name__}: {error}"
+    return Problem(path, f"{rule}{lesson} failed with {type(error).__name__}: {error}")

@@ -86,7 +86,8 @@ class Evaluator:
         if ("text", expression) not in source.memo:
             text, offsets = _searchable(source)
             matches = []
-            for found in regex.finditer(expression, text, regex.MULTILINE, timeout=REGEX_SECONDS):
+            search = regex.finditer(expression, text, regex.MULTILINE, timeout=self._seconds(text))
+            for found in list(search):  # or the time to parse would count
                 start, end = offsets(found.start()), offsets(found.end())
                 captures: dict[str, Node] = {
                     f"${name}": Node(
@@ -100,6 +101,10 @@ class Evaluator:
             source.memo["text", expression] = matches
         result: list[Match] = source.memo["text", expression]
         return result
+
+    def _seconds(self, text: str) -> float:
+        """Return how long a regular expression may search a text."""
+        return min(0.005 + len(text) / 1e6, REGEX_SECONDS) if self.source.hasty else REGEX_SECONDS
 
     def _meets(self, conditions: Sequence[Condition], match: Match) -> Iterator[Captures]:
         if not conditions:
@@ -195,10 +200,9 @@ class Evaluator:
         if condition.test == "regex":
             import regex
 
-            found = (
-                regex.search(r, s, timeout=REGEX_SECONDS) for s in texts(node) for r in operands
+            return any(
+                regex.search(r, s, timeout=self._seconds(s)) for s in texts(node) for r in operands
             )
-            return any(found)
         if condition.test == "one-of":
             names = {*texts(node), *dotted_names(node)}
             return any(fnmatchcase(name, glob) for name in names for glob in operands)

@@ -38,6 +38,13 @@ def targets(project: Project, paths: Sequence[str] = ()) -> list[Target]:
     return [Target(name, language_of(project, name)) for name in kept]
 
 
+def shut_folders(project: Project, paths: Sequence[str] = ()) -> list[str]:
+    """Return the folders at or below these paths that `targets` could not look into."""
+    shut = project.files.shut if isinstance(project.files, WorkTree) else ()
+    starts = tuple("" if path == "." else f"{path}/" for path in paths or ["."])
+    return sorted(n for n in shut if n.startswith(starts) and not is_excluded(project, n))
+
+
 def is_excluded(project: Project, name: str) -> bool:
     settings = project.settings
     in_playbook = name.startswith(f"{settings.playbook}/") and suffix_of(name) == ".md"
@@ -50,6 +57,10 @@ def language_of(project: Project, name: str) -> Language | None:
     if language or suffix_of(name):
         return language
     try:
-        return languages.of_shebang(project.files.read(name, 200))
+        # A script in UTF-16 must be known as one, so that its check can say what is wrong.
+        head = project.files.read(name, 200).replace(b"\0", b"").lstrip(b"\xff\xfe")
+        return languages.of_shebang(head)
+    except PermissionError:
+        return languages.named("bash")  # it may be a script, and its check will name the cause
     except OSError:
         return None

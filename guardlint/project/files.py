@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import errno
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
 from guardlint.engine.scope import in_globs
 from guardlint.model import GuardlintError
-from guardlint.project.git import GitError, git, split_names, top_level
+from guardlint.project.git import GitError, git, git_with_warnings, split_names, top_level
 
 _NEVER_WALKED = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__"})
 
@@ -41,6 +43,8 @@ class WorkTree:
         self.root = root
         self.unsaved = dict(unsaved or {})
         self._prefix = os.path.join(root, "")
+        # The folders, each with a final `/`, that could not be opened to list the files so far.
+        self.shut: set[str] = set()
 
     @cached_property
     def names(self) -> Sequence[str]:
@@ -65,7 +69,7 @@ class WorkTree:
         with open(self._prefix + name, "rb", 0, opener=_without_blocking) as file:
             about = os.fstat(file.fileno())
             if not stat.S_ISREG(about.st_mode):
-                raise OSError(errno.EINVAL, "It is not a regular file")
+                raise OSError(errno.EINVAL, "Not a regular file")
             return file.read(limit if limit < about.st_size else -1)
 
     def preload(self, names: Iterable[str]) -> None:
@@ -73,23 +77,29 @@ class WorkTree:
 
     def _from_git(self) -> list[str] | None:
         """Return git's view; None where the project lies in a folder that git ignores."""
-        found = split_names(
-            git(self.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        top = top_level(self.root) or self.root
+        listing, warnings = git_with_warnings(
+            self.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"
         )
-        if not found and top_level(self.root) != self.root:
-            return None
-        return found
+        # git only warns, and names the folder from the top of the repository.
+        for name in re.findall(rb"(?s)could not open directory '(.*?)/': ", warnings):
+            if (folder := top / os.fsdecode(name)).is_relative_to(self.root):
+                self.shut.add(f"{folder.relative_to(self.root)}/")
+        return split_names(listing) if listing or top == self.root else None
 
     def _walk(self, folder: str, ignores: tuple[tuple[str, tuple[str, ...]], ...]) -> Iterator[str]:
         """Walk as git would, reading each `.gitignore`, and leave installed packages out."""
         try:
             entries = {entry.name: entry for entry in os.scandir(self._prefix + folder)}
-            if ".gitignore" in entries:
+        except (FileNotFoundError, NotADirectoryError):
+            return
+        except OSError:
+            self.shut.add(folder or "./")
+            return
+        if ".gitignore" in entries:
+            with suppress(OSError):  # more is then checked, never less
                 lines = self.read(f"{folder}.gitignore").decode("utf-8-sig", "replace").splitlines()
                 ignores = (*ignores, (folder, tuple(filter(_is_glob, lines))))
-        except OSError as error:
-            self._refuse_folder(error)
-            return
         for name, entry in entries.items() if "pyvenv.cfg" not in entries or not folder else ():
             is_folder = entry.is_dir(follow_symlinks=False)
             path = folder + name + "/" * is_folder
@@ -166,7 +176,8 @@ def read_text(files: Files, name: str) -> str:
     try:
         return files.read(name).decode("utf-8-sig")
     except OSError as error:
-        raise GuardlintError(f"it cannot be read: {error.strerror}.", name) from None
+        remedy = "Make it a file that can be read, or remove it."
+        raise GuardlintError(f"it cannot be read: {error.strerror}. {remedy}", name) from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise GuardlintError("the file is not UTF-8. Save it as UTF-8.", name, line) from None

@@ -25,19 +25,23 @@ class GitError(GuardlintError):
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
     """Return what a git command prints."""
+    return git_with_warnings(folder, *arguments, stdin=stdin)[0]
+
+
+def git_with_warnings(folder: Path, *arguments: str, stdin: bytes = b"") -> tuple[bytes, bytes]:
+    """Return a git command's stdout and stderr, which is in English whatever the locale."""
     import subprocess
 
     # A repository's own configuration must not be able to start a program.
     command = ["git", "--literal-pathspecs", "-c", "core.fsmonitor=false", *arguments]
+    english = {**environment(), "LANGUAGE": "en"}
     try:
-        done = subprocess.run(
-            command, cwd=folder, input=stdin, capture_output=True, env=environment()
-        )
+        done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, env=english)
     except FileNotFoundError:
         raise GuardlintError("this needs git, which is not on the PATH. Install git.") from None
     if done.returncode:
         raise GitError(arguments[0], done.returncode, done.stderr.decode(errors="replace").strip())
-    return done.stdout
+    return done.stdout, done.stderr
 
 
 def environment() -> dict[str, str]:

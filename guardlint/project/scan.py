@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from typing import Any, NamedTuple
 
 from guardlint.engine.checker import Checker, Outcome
 from guardlint.engine.identity import digest
 from guardlint.model import Finding, LessonSummary, Problem, Report, in_order
 from guardlint.project.codec import decode_finding, encode_finding
-from guardlint.project.discovery import is_excluded, targets
+from guardlint.project.discovery import is_excluded, shut_folders, targets
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.files import Files, WorkTree
 from guardlint.project.project import Project
@@ -69,7 +70,8 @@ def plan(
     every = (Job(*each, checker.applicable(*each, facts)) for each in targets(project, paths))
     work = [job for job in every if job.language or job.numbers]
     project.files.preload(job.name for job in work)
-    return work, list(facts.problems.values())
+    shut = [failed(name, "the folder cannot be read") for name in shut_folders(project, paths)]
+    return work, [*facts.problems.values(), *shut]
 
 
 def failed(name: str, cause: str) -> Problem:
@@ -102,16 +104,16 @@ def _outcomes(
             todo.append(job)
     if not todo:
         return
+    from guardlint.project.retries import with_retries
     from guardlint.project.workers import Failure, in_workers
 
     if isinstance(files, WorkTree) and len(todo) > 1:
         # Large files go first, so that no worker is left with one at the end.
         todo.sort(key=lambda job: -_size(os.path.join(files.root, job.name)))
-    results = in_workers(
-        lambda job: _check(files, checker, job, cached), todo, jobs, project.settings.seconds
-    )
+    check, seconds = partial(_check, files, checker, cached=cached), project.settings.seconds
+    results = in_workers(partial(check, hasty=True), todo, jobs, seconds)
     with closing(results):
-        for done, (job, result) in enumerate(results, 1):
+        for done, (job, result) in enumerate(with_retries(results, check, seconds), 1):
             if isinstance(result, Failure):
                 result = "", [], [failed(job.name, result.cause)]
             content, rows, problems = result
@@ -125,7 +127,7 @@ def _outcomes(
 
 
 def _check(
-    files: Files, checker: Checker, job: Job, cached: bool
+    files: Files, checker: Checker, job: Job, cached: bool, hasty: bool = False
 ) -> tuple[str, list[list[Any]], Sequence[Problem]]:
     """Return the digest of what was read, and the findings as rows, which cross a pipe fastest."""
     try:
@@ -134,7 +136,9 @@ def _check(
         return "", [], [failed(job.name, f"it cannot be read ({error.strerror})")]
     if len(data) >= _MOST_READ and (job.language or b"\0" not in data[:8000]):
         return "", [], [failed(job.name, f"it has over {_MOST_READ // 10**6} MB")]
-    findings, problems = checker.check(Source(job.name, data, job.language), job.numbers)
+    source = Source(job.name, data, job.language)
+    source.hasty = hasty
+    findings, problems = checker.check(source, job.numbers)
     return digest(data, 16) if cached else "", list(map(encode_finding, findings)), problems
 
 

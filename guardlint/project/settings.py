@@ -44,6 +44,10 @@ class Settings(NamedTuple):
     # Everything as it was written. The ratchet reads `metrics` from it, and the gate `gate`.
     table: Table = Table()
 
+    @property
+    def most_bytes(self) -> int:
+        return int(self.megabytes * 1e6)
+
 
 def find_root(start: Path) -> Path:
     """Return the nearest folder with settings, or else the repository, or else one with a playbook."""

@@ -23,6 +23,8 @@ from guardlint.syntax.tree import DEEPEST
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+# As `jobs`, for code that already runs in a worker: start no other.
+HERE = -1
 # Items that a worker holds at once, so that it never waits for the parent.
 _AHEAD = 4
 # The limit is on processor time, which load does not change. This catches code that only waits.
@@ -47,6 +49,9 @@ def in_workers(
     function: Callable[[Item], Result], items: Sequence[Item], jobs: int = 0, seconds: float = 10
 ) -> Generator[tuple[Item, Result | Failure], None, None]:
     """Yield each item with its result, in any order. Workers inherit the items; results are pickled."""
+    if jobs == HERE:
+        yield from ((item, function(item)) for item in items)
+        return
     queue = deque(range(len(items)))
     count = min(jobs or _cores(), len(items))
     workers: dict[int, _Worker] = {}

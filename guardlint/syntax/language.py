@@ -72,6 +72,8 @@ class Language(NamedTuple):
     # Whole file names, and interpreters named by a shebang, that select the language.
     filenames: tuple[str, ...] = ()
     interpreters: tuple[str, ...] = ()
+    # A regular expression for the paths of further files, where no name or suffix says otherwise.
+    paths: str = ""
     # Languages of one family share their tree's kinds, so they can share a pattern.
     family: str = ""
     # A regular expression that finds test files by their path. Empty: the usual folders.
@@ -125,6 +127,7 @@ class Languages:
         self._named = {name: each for each in every for name in (each.name, *each.aliases)}
         self._suffixes = {suffix: each for each in every for suffix in each.suffixes}
         self._filenames = {name: each for each in every for name in each.filenames}
+        self._by_path = [each for each in every if each.paths]
         self._interpreters = {name: each for each in every for name in each.interpreters}
 
     def named(self, name: str) -> Language | None:
@@ -132,7 +135,8 @@ class Languages:
 
     def of_path(self, path: str) -> Language | None:
         name = path.rpartition("/")[2]
-        return self._filenames.get(name) or self._suffixes.get(suffix_of(name))
+        named = self._filenames.get(name) or self._suffixes.get(suffix_of(name))
+        return named or next((each for each in self._by_path if re.search(each.paths, path)), None)
 
     def of_shebang(self, head: bytes) -> Language | None:
         """Return the language of a script that starts with these bytes."""

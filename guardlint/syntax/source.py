@@ -42,6 +42,8 @@ class Source:
         self.host = host
         self.offsets = offsets
         self.ends = ends
+        # Whether a rule that backtracks gives up early, as the file can be checked again.
+        self.hasty: bool = host.hasty if host else False
         # For a pattern: each hole as it was written, by the span of what stands in for it.
         self.holes: dict[Span, str] = {}
         # Lets the root be `Pieces`. Whoever sets this must be ready for `NeedsWhole`.
@@ -125,7 +127,7 @@ class Source:
     def in_pieces(self) -> Source:
         """Return this file again, to be parsed only as far as it is looked at."""
         other = Source(self.path, b"", self.language)
-        other.data, other.piecewise = self.data, True
+        other.data, other.hasty, other.piecewise = self.data, self.hasty, True
         return other
 
     def whole(self) -> Node:
