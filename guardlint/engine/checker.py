@@ -194,7 +194,8 @@ class Checker:
 
     def _fragments(self, file: Source, numbers: tuple[int, ...]) -> Iterator[Source]:
         for guest in self._guests(file.language):
-            if needs := self._index(guest, numbers).hiding_in(file):
+            index = self._index(guest, numbers)
+            if needs := index.items and guest.may_lie_in(file) and index.hiding_in(file):
                 yield from guest.fragments(file, offsets_of(needs, file))
 
     def _run(self, task: _Task, source: Source) -> Iterator[Hit]:

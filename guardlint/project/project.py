@@ -89,15 +89,19 @@ class Project:
                 self.registry.coded,
                 self.ids,
                 selected=select,
-                most_bytes=int(self.settings.megabytes * 1e6),
+                most_bytes=self.settings.most_bytes,
             )
         return self._checkers[tuple(select)]
 
     def with_unsaved(self, name: str, data: bytes) -> Project:
         """Return this project with other content in one file of its work tree."""
         unsaved = self.files.unsaved if isinstance(self.files, WorkTree) else {}
-        project = replace(self, files=WorkTree(self.root, {**unsaved, name: data}))
-        # An editor asks at every keystroke, and the rules do not depend on the file.
+        return self.with_files(WorkTree(self.root, {**unsaved, name: data}))
+
+    def with_files(self, files: Files) -> Project:
+        """Return this project's rules on other files."""
+        project = replace(self, files=files)
+        # An editor asks at every keystroke, and the rules do not depend on the files.
         kept = ("lessons", "ids", "_shipped", "_checkers")
         vars(project).update({name: getattr(self, name) for name in kept})
         return project

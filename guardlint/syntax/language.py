@@ -112,6 +112,8 @@ class Language(NamedTuple):
     # The languages that this one is embedded in. `fragments` gets such a source and the offsets
     # of the rules' words in it, and gives at least the fragments that hold one of them.
     hosts: frozenset[str] = frozenset()
+    # False where a glance shows that such a source holds none.
+    may_lie_in: Callable[[Source], bool] = lambda host: True
     fragments: Callable[[Source, Iterable[int]], Iterable[Source]] = lambda host, hits: ()
 
 
