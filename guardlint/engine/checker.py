@@ -11,7 +11,7 @@ from guardlint.engine.coded import CodedRule
 from guardlint.engine.evaluate import Evaluator, focused
 from guardlint.engine.findings import Hit, findings
 from guardlint.engine.literals import Index, Needs, needs_of, offsets_of
-from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query, Scope
+from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query
 from guardlint.engine.scope import Facts, applies
 from guardlint.engine.suppressions import Silencer, suppressions
 from guardlint.engine.unparsed import unparsed, unparsed_hits
@@ -95,8 +95,7 @@ class Checker:
             self._groups[name] = list(groups.values())
         numbers: list[int] = []
         for group in self._groups[name]:
-            guard = self.guards[group[0]]
-            if (guard.rule.scope == Scope() and not guard.narrowed) or applies(guard, path, facts):
+            if applies(self.guards[group[0]], path, facts):
                 numbers += group
         return tuple(numbers)
 
@@ -134,7 +133,7 @@ class Checker:
                 g for g in guards if not found.failures and (g.rule.queries or not self.selected)
             ]
             hits = Silencer(file, own, ran, self.known, self.selected).apply(directives, hits)
-        return Outcome(findings(file, hits), list(dict.fromkeys(found.failures)))
+        return Outcome(findings(file, hits) if hits else (), list(dict.fromkeys(found.failures)))
 
     def _search(self, source: Source, numbers: tuple[int, ...], found: _Found) -> None:
         source.memo["walk"] = self.exhaustive
@@ -171,7 +170,7 @@ class Checker:
         return ""
 
     def _guests(self, host: Language | None) -> list[Language]:
-        return [each for each in self.languages.all.values() if host and host.name in each.hosts]
+        return self.languages.guests.get(host.name, []) if host else []
 
     def _index(self, language: Language | None, numbers: tuple[int, ...]) -> Index[_Task]:
         name = language.name if language else ANY_LANGUAGE

@@ -9,7 +9,7 @@ from guardlint.engine.values import texts
 from guardlint.patterns.compile import compile_pattern
 from guardlint.patterns.match import SEQUENCE, Match, match_at
 from guardlint.patterns.pattern import Pattern
-from guardlint.patterns.search import candidates, is_anchored
+from guardlint.patterns.search import candidates, has_words, is_anchored
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import definition, dotted_names, is_constant
 from guardlint.syntax.source import Source
@@ -81,11 +81,12 @@ class Code:
         node = self._match.node.bare()
         if node.kind == t.STATEMENT and len(node.children) == 1:
             node = node.children[0].bare()
-        return _first(patterns, [node])
+        return _first(_possible(patterns, node.source), [node])
 
     def enclosing(self, *patterns: str) -> Code | None:
         """Return the nearest code around this that matches one of the patterns."""
-        return _first(patterns, self._match.node.ancestors())
+        node = self._match.node
+        return _first(_possible(patterns, node.source), node.ancestors())
 
     def find(self, *patterns: str) -> list[Code]:
         """Return the matches at any depth inside this code, itself included, in source order."""
@@ -95,8 +96,7 @@ class Code:
         )
         _look(source, self.start, self.end)
         found: dict[tuple[int, int], Code] = {}
-        for text in patterns:
-            pattern = _compiled(text, source)
+        for pattern in _possible(patterns, source):
             direct = node is source.root or (
                 self.end - self.start > 400 and is_anchored(pattern, source)
             )
@@ -260,15 +260,20 @@ def _code(node: Node) -> Code:
     return Code(Match(node.start, node.end, node, {}))
 
 
-def _first(patterns: Iterable[str], nodes: Iterable[Node]) -> Code | None:
-    for node in nodes:
-        for text in patterns:
-            for match in match_at(_compiled(text, node.source), node, {}):
+def _first(patterns: list[Pattern], nodes: Iterable[Node]) -> Code | None:
+    for node in nodes if patterns else ():
+        for pattern in patterns:
+            for match in match_at(pattern, node, {}):
                 return Code(match)
     return None
 
 
-def _compiled(text: str, source: Source) -> Pattern:
+def _possible(texts: tuple[str, ...], source: Source) -> list[Pattern]:
+    """Compile patterns, and return those whose words the source has."""
     if source.language is None:
         raise TypeError("a file of no known language has no patterns")
-    return compile_pattern(text, source.language)
+    if (key := ("possible", texts)) not in source.memo:
+        patterns = [compile_pattern(text, source.language) for text in texts]
+        source.memo[key] = [pattern for pattern in patterns if has_words(pattern, source)]
+    found: list[Pattern] = source.memo[key]
+    return found

@@ -5,20 +5,22 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import partial
 from itertools import accumulate, islice
 from typing import Any
 
+from guardlint.engine.relations import Where, relation
 from guardlint.engine.rule import Condition, Query, option_values
 from guardlint.engine.values import amount, quantity, texts
 from guardlint.patterns.anchors import anchors, regex_literals
-from guardlint.patterns.match import CONTENT, SEQUENCE, Captures, Match, match_at
+from guardlint.patterns.match import CONTENT, Captures, Match, match_at
 from guardlint.patterns.pattern import RUN, Pattern
-from guardlint.patterns.search import candidates, is_anchored
+from guardlint.patterns.search import candidates, has_words
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import dotted_names, is_constant, views
 from guardlint.syntax.scopes import bindings
 from guardlint.syntax.source import Source, find_all
-from guardlint.syntax.tree import Node, Reading
+from guardlint.syntax.tree import Node
 
 REGEX_SECONDS = 3
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -44,7 +46,7 @@ class Evaluator:
             first_line = self.source.line_span(1)[1]
             return (match._replace(end=first_line) for match in self.accepted(query, [whole]))
         if query.pattern is None or query.pattern.kind == RUN or query.focus:
-            return self.accepted(query, self._raw(query, {}, self._anywhere))
+            return self.accepted(query, self._raw(query, {}, partial(self._anywhere, query)))
         # Every match at one node has the same range, so the first that is accepted is enough.
         ways = (match_at(query.pattern, n, {}) for n in self._anywhere(query, query.pattern))
         return (match for each in ways for match in islice(self.accepted(query, each), 1))
@@ -67,15 +69,13 @@ class Evaluator:
             pattern, self.source, None if anchors(pattern) else hints(query, self.source)
         )
 
-    def _raw(
-        self, query: Query, captures: Captures, where: Callable[[Query, Pattern], Iterable[Node]]
-    ) -> Iterator[Match]:
+    def _raw(self, query: Query, captures: Captures, where: Where) -> Iterator[Match]:
         if query.pattern is None:
             for match in self._text(query.text):
                 if all(captures.get(k, v).text == v.text for k, v in match.captures.items()):
                     yield match._replace(captures={**captures, **match.captures})
-        else:
-            for node in where(query, query.pattern):
+        elif has_words(query.pattern, self.source):
+            for node in where(query.pattern):
                 yield from match_at(query.pattern, node, captures)
 
     def _text(self, expression: str) -> list[Match]:
@@ -135,64 +135,11 @@ class Evaluator:
             nodes = views(of) if condition.test in ("pattern", "has") else [of]
             subjects = [Match(node.start, node.end, node, match.captures) for node in nodes]
         for subject in subjects:
-            nodes_for, lies = self._relation(condition.test, subject, of is not None)
+            nodes_for, lies = relation(condition.test, subject, of is not None, self.source)
             for query in condition.queries:
                 for other in self._raw(query, match.captures, nodes_for):
                     if lies(other):
                         yield from self._meets(query.conditions, other)
-
-    def _relation(
-        self, test: str, match: Match, of_capture: bool
-    ) -> tuple[Callable[[Query, Pattern], Iterable[Node]], Callable[[Match], bool]]:
-        """Return where to look for another match, and the test of where it lies."""
-        start, end, node, _ = match
-
-        def same(query: Query, pattern: Pattern) -> Iterable[Node]:
-            if node.kind in (SEQUENCE, t.BLOCK):
-                return node.children[:1]
-            statement = node.statement()
-            parts = node.children if node.kind == t.STATEMENT else ()
-            return [statement] if pattern.kind == RUN else [node, *parts, *_wrappers(node)]
-
-        def around(query: Query, pattern: Pattern) -> Iterable[Node]:
-            outer = [node, *_real(node).ancestors()]
-            if pattern.kind != RUN:
-                return outer
-            blocks = set(outer)
-            firsts = candidates(pattern, self.source)
-            return [first for first in firsts if first.parent in blocks and first.start <= start]
-
-        def below(query: Query, pattern: Pattern) -> Iterable[Node]:
-            if is_anchored(pattern, self.source) and end - start > 400:
-                found: Iterable[Node] = candidates(pattern, self.source)
-            else:
-                whole = node.parent if end > node.end and node.parent else node
-                found = whole.walk()
-            inner = (each for each in found if start <= each.start and each.end <= end)
-            return (each for each in inner if of_capture or end > node.end or each is not node)
-
-        def anywhere(query: Query, pattern: Pattern) -> Iterable[Node]:
-            key, memo = ("matching", id(pattern)), self.source.memo
-            if key not in memo:
-                nodes = candidates(pattern, self.source)
-                memo[key] = [each for each in nodes if next(match_at(pattern, each, {}), None)]
-            return list(memo[key])
-
-        if test == "pattern":
-            last = _before_semicolon(self.source, end)
-            return (
-                same,
-                lambda o: o.start == start and _before_semicolon(self.source, o.end) == last,
-            )
-        if test == "inside":
-            return around, lambda other: other.start <= start and end <= other.end
-        if test == "has":
-            return below, lambda other: start <= other.start and other.end <= end
-        if test == "preceded-by":
-            return anywhere, lambda other: other.end <= start and _in_reach(node, other.node)
-        if test == "followed-by":
-            return anywhere, lambda other: other.start >= end and _in_reach(node, other.node)
-        return anywhere, lambda other: True
 
     def _test(self, condition: Condition, node: Node, captures: Captures) -> bool | None:
         """Test a capture's value. None where the test has no answer, so that its negation fails too."""
@@ -259,30 +206,6 @@ def _searchable(source: Source) -> tuple[str, Callable[[int], int]]:
         source.memo["searchable"] = text, offsets.__getitem__
     result: tuple[str, Callable[[int], int]] = source.memo["searchable"]
     return result
-
-
-def _wrappers(node: Node) -> Iterator[Node]:
-    """Yield the ancestors that span the same code."""
-    for parent in node.ancestors():
-        if (parent.start, parent.end) != (node.start, node.end):
-            return
-        yield parent
-
-
-def _real(node: Node) -> Node:
-    if isinstance(node, Reading) or (node.parent is None and node is not node.source.root):
-        return node.source.root.holding(node.start, node.end)
-    return node
-
-
-def _before_semicolon(source: Source, end: int) -> int:
-    return end - (source.data[end - 1 : end] == b";")
-
-
-def _in_reach(node: Node, other: Node) -> bool:
-    """Say whether two nodes are in one function, or in two of which one holds the other."""
-    one, two = (each.enclosing(t.FUNCTION) or each.source.root for each in (node, other))
-    return one.start <= other.start < one.end or two.start <= node.start < two.end
 
 
 def _head(node: Node) -> Node:

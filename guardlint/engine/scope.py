@@ -23,13 +23,16 @@ class Facts(Protocol):
 
 
 def applies(guard: Guard, path: str, facts: Facts) -> bool:
-    return all(_covers(scope, guard, path, facts) for scope in (guard.rule.scope, *guard.narrowed))
+    for scope in (guard.rule.scope, *guard.narrowed):
+        if any(scope) and not _covers(scope, guard, path, facts):
+            return False
+    return True
 
 
 def in_globs(globs: tuple[str, ...], path: str) -> bool:
     """Say whether gitignore-style globs select a path that is relative to the project root."""
     # Most paths lack even a glob's letters, and then the library need not be imported.
-    return any(text in path for text in _plain_texts(globs)) and glob_matcher(globs)(path)
+    return any(map(path.__contains__, _plain_texts(globs))) and glob_matcher(globs)(path)
 
 
 @lru_cache(maxsize=4096)
@@ -76,8 +79,12 @@ def companions(templates: tuple[str, ...], path: str) -> Iterator[str]:
 def _covers(scope: Scope, guard: Guard, path: str, facts: Facts) -> bool:
     if scope.files and facts.is_test(path) != (scope.files == "tests"):
         return False
-    if (scope.paths and not in_globs(scope.paths, path)) or in_globs(scope.exclude, path):
+    if scope.paths and not in_globs(scope.paths, path):
         return False
+    if scope.exclude and in_globs(scope.exclude, path):
+        return False
+    if not (scope.when or scope.companion):
+        return True
     if not all(_holds(fact, values, guard, path, facts) for fact, values in scope.when):
         return False
     return not any(facts.has_file(other) for other in companions(scope.companion, path))

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from guardlint.engine.findings import Hit
 from guardlint.engine.literals import Needs
 from guardlint.engine.rule import Guard, Query
-from guardlint.patterns.anchors import ANY_DEPTH
+from guardlint.patterns.anchors import ANY_DEPTH, anchors
 from guardlint.patterns.compile import is_sound
+from guardlint.patterns.pattern import RUN
 from guardlint.patterns.search import hits, rarest
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span
@@ -27,8 +28,9 @@ def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
     if query.kind == "text" or (query.kind == "check" and not source.memo["looked"]):
         return
     if isinstance(root := source.root, Pieces):
-        # A piece that does not parse ends the piecewise check, so parsing these is all there is to do.
-        for start, _ in _suspects(query, needs, source)[0]:
+        # A piece with an error ends the piecewise check, so it is enough that each has been parsed.
+        searched = query.pattern and anchors(query.pattern)
+        for start, _ in () if searched else _suspects(query, needs, source)[0]:
             root.raw_at(start)
         return
     if _sound(source):
@@ -61,9 +63,9 @@ def unparsed_hits(guard: Guard, blind: list[Hit], found: list[Hit], file: Source
 
 def _suspects(query: Query, needs: Needs, source: Source) -> tuple[Iterable[Span], int]:
     """Return where a match could lie, and how many nodes above that it could reach."""
-    if anchor := query.pattern and rarest(query.pattern, source):
+    if query.pattern and (anchor := rarest(query.pattern, source)):
         # The rarest word says most: `console` in a broken line is no sign of `console.table`.
-        word, depth = anchor
+        word, depth = anchor.word, ANY_DEPTH if query.pattern.kind == RUN else anchor.depth
         aliases, _ = hits(query.pattern, source) or ([], 0)
         spans = [(at, at + len(word)) for at in source.occurrences(word)]
         return spans + [(node.start, node.end) for node in aliases if node.kind == t.NAME], depth

@@ -39,6 +39,15 @@ def is_anchored(pattern: Pattern, source: Source) -> bool:
     return bool(not source.memo.get("walk") and language and language.anchored and anchors(pattern))
 
 
+def has_words(pattern: Pattern, source: Source) -> bool:
+    """Say whether a source holds all that a match of the pattern must."""
+    key, memo = ("words", id(pattern)), source.memo
+    if key not in memo:
+        found = memo.get("walk") or all(_count(word, source) for word, _ in anchors(pattern))
+        memo[key] = found, pattern
+    return bool(memo[key][0])
+
+
 def hits(pattern: Pattern, source: Source) -> tuple[list[Node], int] | None:
     """Return the innermost nodes at the pattern's rarest word and its aliases, and the word's depth.
 
@@ -54,10 +63,13 @@ def hits(pattern: Pattern, source: Source) -> tuple[list[Node], int] | None:
 
 
 def rarest(pattern: Pattern, source: Source) -> Anchor | None:
-    words = anchors(pattern)
+    """Return the word that leads the search, of those that every match must hold."""
+    first = pattern.children[0] if pattern.kind == RUN else pattern
+    words = anchors(first) or anchors(pattern)
     if len(words) < 2:
         return next(iter(words), None)
-    return min(words, key=lambda each: (_count(each.word, source), -len(each.word)))
+    # The first word is often a module's, and then stands for each name that is imported from it.
+    return min(words, key=lambda each: _count(each.word, source) * (8 if each is words[0] else 1))
 
 
 def _count(word: bytes, source: Source) -> int:
@@ -73,7 +85,7 @@ def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -
     if not language.anchored:
         return _by_key(pattern, source)
     first = pattern.children[0] if pattern.kind == RUN else pattern
-    found = hits(first, source) or hits(pattern, source)
+    found = hits(pattern, source)
     if found is None and not anchors(pattern):
         found = _wordless_hits(pattern, source, language, hints)
     if found is None:

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, lru_cache
 from posixpath import dirname, join
 from typing import Any
 
@@ -29,8 +29,10 @@ class ProjectFacts:
         # Manifests that could not be read. Rules run as if there were none.
         self.problems: dict[str, Problem] = {}
         self._packages: dict[tuple[str, tuple[str, ...]], frozenset[str] | None] = {}
+        # Each of a file's rules asks in turn.
+        self.is_test = lru_cache(1)(self._is_test)
 
-    def is_test(self, path: str) -> bool:
+    def _is_test(self, path: str) -> bool:
         for glob in reversed(self.settings.tests):
             if in_globs((glob.removeprefix("!"),), path):
                 return not glob.startswith("!")

@@ -45,7 +45,7 @@ def search(
         Guard(SEARCH, f"Matches `{pattern}`", "", "note", Rule(queries)),
         project.lesson(UNPARSED).guard(Rule({}))._replace(severity="note"),
     ]
-    checker = Checker(guards, known, {}, most_bytes=int(project.settings.megabytes * 1e6))
+    checker = Checker(guards, known, {}, most_bytes=project.settings.most_bytes)
     return scan(project, paths, checker=checker, progress=progress)
 
 

@@ -206,33 +206,23 @@ class Lazy(Node):
     def _gather(self, raw: ts.Node, inherited: str, children: list[Node]) -> None:
         grammar, source, shape = self._grammar, self.source, self._shape
         roles = shape.roles if shape else None
-        if shape and not roles:
-            # No field or token matters, as in a block, so the quick way to the children will do.
-            for each in raw.named_children:
-                if (name := each.type) in grammar.spliced:
-                    self._gather(each, inherited, children)
-                elif name not in grammar.skipped:
-                    children.append(grammar.lower(source, each, inherited))
-            return
-        cursor = raw.walk()
-        more = cursor.goto_first_child()
-        while more:
-            child: ts.Node = cursor.node  # type: ignore[assignment]
-            name = child.type
-            if not child.is_named:
+        # Where no field or token matters, as in a block, the quick way to the children will do.
+        plain = shape is not None and not roles
+        for index, child in enumerate(raw.named_children if plain else raw.children):
+            name, role = child.type, inherited
+            if not (plain or child.is_named):
                 if roles and name in roles:
-                    span = child.start_byte, child.end_byte
-                    children.append(Node(source, TOKEN, *span, name, roles[name]))
+                    children.append(Node(source, TOKEN, *child.byte_range, name, roles[name]))
+                continue
+            if not plain:
+                field = raw.field_name_for_child(index) or ""
+                role = (roles.get(field) or roles.get(name) if roles else field) or inherited
+            if name in grammar.spliced:
+                self._gather(child, role, children)
+            elif name in grammar.makers:
+                children.append(grammar.lower(source, child, role))
             elif name not in grammar.skipped:
-                if roles is None:
-                    role = cursor.field_name or inherited
-                else:
-                    role = roles.get(cursor.field_name or "") or roles.get(name) or inherited
-                if name in grammar.spliced:
-                    self._gather(child, role, children)
-                else:
-                    children.append(grammar.lower(source, child, role))
-            more = cursor.goto_next_sibling()
+                children.append(Lazy(grammar, source, child, grammar.shapes.get(name), role))
 
 
 def around(kind: str, nodes: Sequence[Node], role: str = "", value: str = "") -> Node:

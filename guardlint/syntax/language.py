@@ -126,6 +126,8 @@ class Languages:
     def __init__(self, languages: Iterable[Language]) -> None:
         self.all = {language.name: language for language in languages}
         every = self.all.values()
+        # The languages that can be embedded in each.
+        self.guests = {name: [each for each in every if name in each.hosts] for name in self.all}
         self._named = {name: each for each in every for name in (each.name, *each.aliases)}
         self._suffixes = {suffix: each for each in every for suffix in each.suffixes}
         self._filenames = {name: each for each in every for name in each.filenames}

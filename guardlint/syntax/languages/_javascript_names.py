@@ -47,10 +47,12 @@ def _binding(leaf: Node) -> Binding | None:
 
 
 def _may_bind(data: bytes, start: int, end: int) -> bool:
-    before = data[max(start - 40, 0) : start]
-    if data[end : end + 1] == b"(":
-        return before.rstrip(b" *\t\r\n").endswith((b"function", b"/"))
-    return data[end : end + 1] != b"." and (not before.endswith(b".") or before.endswith(b"..."))
+    before, after = data[max(start - 40, 0) : start], data[end : end + 1]
+    if after in (b"(", b"<"):
+        return before.rstrip(b" *\t\r\n").endswith((b"function", b"class", b"/"))
+    if after in (b".", b'"', b"'", b"`", b"[") or before.endswith((b"new ", b'"', b"'", b"`")):
+        return False
+    return not before.endswith(b".") or before.endswith(b"...")
 
 
 def _is_target(node: Node, parent: Node) -> bool:

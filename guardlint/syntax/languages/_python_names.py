@@ -18,6 +18,18 @@ _COMPREHENSIONS = (
 _SCOPES = (t.FUNCTION, t.CLASS, *_COMPREHENSIONS)
 _TARGETS = frozenset({t.LIST, t.GROUP, "array", "list_splat_pattern", "dictionary_splat_pattern"})
 _BINDERS = frozenset({t.ASSIGN, t.PARAMETER, "augmented_assignment", "for", "for_in_clause"})
+_BEFORE_USES = (
+    b".",
+    b"% ",
+    b" raise ",
+    b" except ",
+    b" return ",
+    b" if ",
+    b" in ",
+    b'"',
+    b"'",
+    b"{",
+)
 
 
 def _scopes(node: Node) -> Iterator[Node]:
@@ -61,10 +73,12 @@ def _binding(leaf: Node) -> Binding | None:
 
 
 def _may_bind(data: bytes, start: int, end: int) -> bool:
-    if data[end : end + 1] not in (b".", b"(", b"["):
-        return data[start - 1 : start] != b"."
+    after = data[end : end + 1]
+    if after not in (b".", b"(", b"[") and not data.endswith(_BEFORE_USES, 0, start):
+        return True
     before = data[data.rfind(b"\n", 0, start) + 1 : start]
-    return b"import" in before or before.rstrip().endswith((b"def", b"class"))
+    walrus = data.startswith((b":=", b" :="), end)
+    return walrus or b"import" in before or before.rstrip().endswith((b"def", b"class"))
 
 
 def _imported(leaf: Node, parent: Node) -> Binding | None:

@@ -118,7 +118,7 @@ def _may_bind(data: bytes, start: int, end: int) -> bool:
     if data[end : end + 1] == b"(":
         return data.endswith(b"func ", 0, start)
     # In an import's path, a dot may follow the package's name: `yaml.v3`.
-    return data[end : end + 1] != b"." or data[start - 1 : start] in b'/"-'
+    return data[end : end + 1] != b"." or data.endswith((b"/", b'"', b"go-"), 0, start)
 
 
 def _value(name: Node, declaration: Node) -> Node | None:
