@@ -1,10 +1,9 @@
 """Run the rules in force on one source. Every verdict comes from here."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from guardlint.engine.coded import CodedRule
@@ -13,7 +12,6 @@ from guardlint.engine.findings import Hit, findings
 from guardlint.engine.literals import Index, Needs, needs_of, offsets_of
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query
 from guardlint.engine.scope import Facts, applies
-from guardlint.engine.suppressions import Silencer, suppressions
 from guardlint.engine.unparsed import unparsed, unparsed_hits
 from guardlint.model import SEVERITIES, Finding, GuardlintError, Problem
 from guardlint.patterns.match import OutOfSteps
@@ -22,6 +20,8 @@ from guardlint.syntax.pieces import NeedsWhole
 from guardlint.syntax.source import Source
 
 UNPARSED = "unparsed-code"
+# What every suppression holds.
+_MARK = b"guardlint"
 
 
 class Outcome(NamedTuple):
@@ -108,7 +108,7 @@ class Checker:
         ):
             return Outcome()
         # Suppressions are looked for in all of the tree.
-        if not (self.exhaustive or file.is_parsed or b"guardlint" in file.data):
+        if not (self.exhaustive or file.is_parsed or file.holds(_MARK)):
             with suppress(NeedsWhole):
                 return self._outcome(file.in_pieces(), numbers)
         return self._outcome(file, numbers)
@@ -119,21 +119,28 @@ class Checker:
             fragments = list(self._fragments(file, numbers))
             for source in (file, *fragments):
                 self._search(source, numbers, found)
-            directives = suppressions(file, fragments) if self.known else []
+            hits = list(found.hits.values())
+            if found.blind or file.holds(_MARK):
+                hits = self._with_own_lessons(file, fragments, numbers, found)
         except GuardlintError as refusal:
             return Outcome(problems=[Problem(file.path, refusal.cause)])
-        hits = list(found.hits.values())
-        if found.blind or directives:
-            guards = [self.guards[number] for number in numbers]
-            own = {guard.lesson: guard for guard in guards if not guard.rule.queries}
-            if UNPARSED in own:
-                hits += unparsed_hits(own[UNPARSED], found.blind, hits, file)
-            # Which code counts as unparsed depends on the rules that ran.
-            ran = [
-                g for g in guards if not found.failures and (g.rule.queries or not self.selected)
-            ]
-            hits = Silencer(file, own, ran, self.known, self.selected).apply(directives, hits)
         return Outcome(findings(file, hits) if hits else (), list(dict.fromkeys(found.failures)))
+
+    def _with_own_lessons(
+        self, file: Source, fragments: list[Source], numbers: tuple[int, ...], found: _Found
+    ) -> list[Hit]:
+        """Add the code that did not parse to the hits, and apply the suppressions."""
+        from guardlint.engine.suppressions import Silencer, suppressions
+
+        hits = list(found.hits.values())
+        guards = [self.guards[number] for number in numbers]
+        own = {guard.lesson: guard for guard in guards if not guard.rule.queries}
+        if UNPARSED in own:
+            hits += unparsed_hits(own[UNPARSED], found.blind, hits, file)
+        directives = suppressions(file, fragments) if self.known else []
+        # Which code counts as unparsed depends on the rules that ran.
+        ran = [g for g in guards if not found.failures and (g.rule.queries or not self.selected)]
+        return Silencer(file, own, ran, self.known, self.selected).apply(directives, hits)
 
     def _search(self, source: Source, numbers: tuple[int, ...], found: _Found) -> None:
         source.memo["walk"] = self.exhaustive
@@ -170,7 +177,13 @@ class Checker:
         return ""
 
     def _guests(self, host: Language | None) -> list[Language]:
-        return self.languages.guests.get(host.name, []) if host else []
+        return [each for each in self._embeddable if host and host.name in each.hosts]
+
+    @cached_property
+    def _embeddable(self) -> list[Language]:
+        """The languages of the rules that can lie in another's files."""
+        names = sorted({name for guard in self.guards for name in guard.rule.queries})
+        return [each for each in map(self.languages.named, names) if each and each.hosts]
 
     def _index(self, language: Language | None, numbers: tuple[int, ...]) -> Index[_Task]:
         name = language.name if language else ANY_LANGUAGE

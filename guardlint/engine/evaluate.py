@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
@@ -23,6 +24,7 @@ from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
 REGEX_SECONDS = 3
+_START = operator.attrgetter("start")
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "above": operator.gt,
     "at-least": operator.ge,
@@ -69,9 +71,15 @@ class Evaluator:
             pattern, self.source, None if anchors(pattern) else hints(query, self.source)
         )
 
-    def _raw(self, query: Query, captures: Captures, where: Where) -> Iterator[Match]:
+    def _raw(
+        self, query: Query, captures: Captures, where: Where, within: Match | None = None
+    ) -> Iterator[Match]:
         if query.pattern is None:
-            for match in self._text(query.text):
+            matches = self._text(query.text)
+            if within:
+                first = bisect_left(matches, within.start, key=_START)
+                matches = matches[first : bisect_right(matches, within.end, key=_START)]
+            for match in matches:
                 if all(captures.get(k, v).text == v.text for k, v in match.captures.items()):
                     yield match._replace(captures={**captures, **match.captures})
         elif has_words(query.pattern, self.source):
@@ -98,7 +106,7 @@ class Evaluator:
                 }
                 if not source.in_comment(start) or found[0].strip():
                     matches.append(Match(start, end, source.root.holding(start, end), captures))
-            source.memo["text", expression] = matches
+            source.memo["text", expression] = sorted(matches, key=_START)
         result: list[Match] = source.memo["text", expression]
         return result
 
@@ -136,8 +144,9 @@ class Evaluator:
             subjects = [Match(node.start, node.end, node, match.captures) for node in nodes]
         for subject in subjects:
             nodes_for, lies = relation(condition.test, subject, of is not None, self.source)
+            within = subject if condition.test in ("pattern", "has") else None
             for query in condition.queries:
-                for other in self._raw(query, match.captures, nodes_for):
+                for other in self._raw(query, match.captures, nodes_for, within):
                     if lies(other):
                         yield from self._meets(query.conditions, other)
 

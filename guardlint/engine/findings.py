@@ -1,7 +1,5 @@
 """Turn spans in a file into findings."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable

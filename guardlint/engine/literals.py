@@ -1,7 +1,5 @@
 """Choose, from a file's bytes alone, the queries that can match it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Generic, NamedTuple, TypeVar
 
@@ -80,6 +78,8 @@ class Index(Generic[T]):
     def select(self, source: Source) -> list[T]:
         """Return the items whose needs the source meets, in their own order."""
         present = self._words.intersection(source.spaced.split()) if self._words else frozenset()
+        if self._words and source.language:
+            present |= self._words.intersection(source.language.implied(source))
         numbers = [number for word in present for number in self._by_word.get(word, ())]
         chosen = (self.items[number] for number in sorted(numbers + self._wordless))
         return [

@@ -1,7 +1,5 @@
 """A compiled rule: plain, immutable values that can be compared, stored and generated."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -19,7 +17,7 @@ class Condition(NamedTuple):
     negated: bool = False
     capture: str = ""
     # Any one of the queries, or of the operands, satisfies the test.
-    queries: tuple[Query, ...] = ()
+    queries: tuple["Query", ...] = ()
     operands: tuple[str, ...] = ()
     # The lesson's option that gives the operands.
     option: str = ""

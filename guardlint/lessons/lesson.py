@@ -1,7 +1,5 @@
 """A lesson as it is read from its file."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 

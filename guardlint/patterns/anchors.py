@@ -1,7 +1,5 @@
 """Derive from a pattern or a regular expression the text that any match must contain."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache

@@ -3,8 +3,6 @@
 Each hole is replaced by an identifier, and the text is tried in each of the language's contexts.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import combinations, islice, product

@@ -1,7 +1,5 @@
 """Match a pattern against one node, backtracking under a step budget."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 

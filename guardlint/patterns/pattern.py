@@ -1,7 +1,5 @@
 """A compiled pattern: a plain, immutable tree with the kinds and roles of the code's own tree."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -21,9 +19,9 @@ class Pattern(NamedTuple):
     kind: str
     value: str = ""
     role: str = ""
-    children: tuple[Pattern, ...] = ()
+    children: tuple["Pattern", ...] = ()
 
-    def walk(self) -> Iterator[Pattern]:
+    def walk(self) -> Iterator["Pattern"]:
         yield self
         for child in self.children:
             yield from child.walk()

@@ -85,15 +85,10 @@ def refuse_joining(statement: Node, changes: Sequence[Change]) -> None:
         statement.parent.children if statement.parent and statement.parent.kind == t.BLOCK else ()
     )
     for change in changes:
-        earlier = [each for each in siblings if each.end <= change.start <= statement.start]
         opening = (change.text or source.text(change.end, change.end + 200).lstrip())[:1]
-        if (
-            earlier
-            and opening
-            and opening in "([`+-/"
-            and source.language
-            and not source.language.wordwise
-        ):
+        if not (opening and opening in "([`+-/" and source.language) or source.language.wordwise:
+            continue
+        if earlier := [each for each in siblings if each.end <= change.start <= statement.start]:
             joined = Source(source.path, f"{earlier[-1].text}\n(x)".encode(), source.language)
             if len(joined.root.children) < 2:
                 raise Inexpressible

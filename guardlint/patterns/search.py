@@ -40,10 +40,11 @@ def is_anchored(pattern: Pattern, source: Source) -> bool:
 
 
 def has_words(pattern: Pattern, source: Source) -> bool:
-    """Say whether a source holds all that a match of the pattern must."""
+    """Say whether a source has the words that a match of the pattern needs, or may imply them."""
     key, memo = ("words", id(pattern)), source.memo
     if key not in memo:
-        found = memo.get("walk") or all(_count(word, source) for word, _ in anchors(pattern))
+        unsure = memo.get("walk") or not (source.language and source.language.anchored)
+        found = unsure or all(_count(word, source) for word, _ in anchors(pattern))
         memo[key] = found, pattern
     return bool(memo[key][0])
 

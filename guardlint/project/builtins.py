@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
 from types import ModuleType
@@ -14,16 +14,22 @@ from guardlint.project.plugins import hookimpl
 from guardlint.syntax import languages
 from guardlint.syntax.language import Language
 
+# A run imports language modules in turn until it has those that it needs, so the usual ones lead.
+_USUAL = ("javascript", "python", "go")
+
 
 @hookimpl
-def guardlint_languages() -> Iterator[Language]:
-    for name in _modules(languages):
-        yield from import_module(f"{languages.__name__}.{name}").LANGUAGES
+def guardlint_languages() -> list[Callable[[], Iterable[Language]]]:
+    return [partial(_languages, name) for name in dict.fromkeys([*_USUAL, *_modules(languages)])]
 
 
 @hookimpl
 def guardlint_formats() -> dict[str, Callable[[Report], str]]:
     return {name: partial(_render, name) for name in _modules(formats)}
+
+
+def _languages(name: str) -> Iterable[Language]:
+    return tuple(import_module(f"{languages.__name__}.{name}").LANGUAGES)
 
 
 def _render(name: str, report: Report) -> str:

@@ -1,7 +1,5 @@
 """Keep JSON values between runs. A cache that is missing, damaged or read-only is just empty."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys

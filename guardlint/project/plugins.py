@@ -1,10 +1,8 @@
 """The plugin hooks. They only register things, and the built-ins use them too."""
 
-from __future__ import annotations
-
 import sys
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from os import PathLike
@@ -40,8 +38,8 @@ class Hooks:
         raise NotImplementedError
 
     @_hookspec
-    def guardlint_languages(self) -> Iterable[Language]:
-        """Return languages."""
+    def guardlint_languages(self) -> Iterable[Callable[[], Iterable[Language]]]:
+        """Return functions that load languages."""
         raise NotImplementedError
 
 
@@ -63,55 +61,82 @@ def load_plugins(names: tuple[str, ...] = (), root: Path = Path()) -> Registry:
     manager.add_hookspecs(Hooks)
     for name in _BUILT_IN:
         manager.register(import_module(name), name)
-    code = []
-    for name in dict.fromkeys(names):
-        try:
-            module = _import(name, root)
-            manager.register(module, name)
-            manager.check_pending()
-        except GuardlintError:
-            raise
-        except Exception as error:  # a plugin's own code can raise anything
-            raise _failed(name, error) from None
-        if not manager.get_hookcallers(module):
-            raise GuardlintError(
-                f"the plugin `{name}` registers nothing. Mark its hooks with `@hookimpl`."
-            )
-        file = Path(module.__file__ or "")
-        code.append(file.parent if module.__package__ else file)
-
-    def results(hook: str) -> list[tuple[str, Any]]:
-        found = []
-        for implementation in getattr(manager.hook, hook).get_hookimpls():
-            try:
-                result = implementation.function() or ()
-                items = result.items() if isinstance(result, Mapping) else result
-                found += [(implementation.plugin_name, item) for item in items]
-            except Exception as error:
-                raise _failed(implementation.plugin_name, error) from None
-        return found
-
-    coded: dict[str, CodedRule] = {}
-    for plugin, rule in results("guardlint_coded_rules"):
-        if not isinstance(rule, CodedRule):
-            raise GuardlintError(
-                f"the plugin `{plugin}` gave a rule that lacks `@guardlint.rule(...)`."
-            )
-        if coded.setdefault(rule.name, rule) is not rule:
-            raise GuardlintError(
-                f"the plugin `{plugin}` reuses the rule name `{rule.name}`. Rename it."
-            )
+    code = [_register(manager, name, root) for name in dict.fromkeys(names)]
+    coded = _CodedRules(manager)
+    if names:
+        len(coded)  # a plugin's mistake is refused whether or not a lesson uses its rules
     (_, shipped), *packs = (
-        (plugin, Path(folder)) for plugin, folder in results("guardlint_playbooks")
+        (plugin, Path(folder)) for plugin, folder in _results(manager, "guardlint_playbooks")
     )
     for plugin, folder in packs:
         if not folder.is_dir():
             raise GuardlintError(
                 f"the plugin `{plugin}` names the playbook {folder}, which is no folder."
             )
-    languages = Languages(language for _, language in results("guardlint_languages"))
-    formats = dict(item for _, item in results("guardlint_formats"))
+    languages = Languages(load for _, load in _results(manager, "guardlint_languages"))
+    formats = dict(item for _, item in _results(manager, "guardlint_formats"))
     return Registry(languages, coded, formats, shipped, tuple(packs), tuple(code))
+
+
+class _CodedRules(Mapping[str, CodedRule]):
+    """The coded rules by name. Their modules are imported when the first one is asked for."""
+
+    def __init__(self, manager: pluggy.PluginManager) -> None:
+        self._manager = manager
+
+    def __getitem__(self, name: str) -> CodedRule:
+        return self._rules[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rules)
+
+    def __len__(self) -> int:
+        return len(self._rules)
+
+    @cached_property
+    def _rules(self) -> dict[str, CodedRule]:
+        rules: dict[str, CodedRule] = {}
+        for plugin, rule in _results(self._manager, "guardlint_coded_rules"):
+            if not isinstance(rule, CodedRule):
+                raise GuardlintError(
+                    f"the plugin `{plugin}` gave a rule that lacks `@guardlint.rule(...)`."
+                )
+            if rules.setdefault(rule.name, rule) is not rule:
+                raise GuardlintError(
+                    f"the plugin `{plugin}` reuses the rule name `{rule.name}`. Rename it."
+                )
+        return rules
+
+
+def _register(manager: pluggy.PluginManager, name: str, root: Path) -> Path:
+    """Register a plugin, and return its file or package."""
+    try:
+        module = _import(name, root)
+        manager.register(module, name)
+        manager.check_pending()
+    except GuardlintError:
+        raise
+    except Exception as error:  # a plugin's own code can raise anything
+        raise _failed(name, error) from None
+    if not manager.get_hookcallers(module):
+        raise GuardlintError(
+            f"the plugin `{name}` registers nothing. Mark its hooks with `@hookimpl`."
+        )
+    file = Path(module.__file__ or "")
+    return file.parent if module.__package__ else file
+
+
+def _results(manager: pluggy.PluginManager, hook: str) -> list[tuple[str, Any]]:
+    """Return each thing that a hook gives, with the name of its plugin."""
+    found = []
+    for implementation in getattr(manager.hook, hook).get_hookimpls():
+        try:
+            result = implementation.function() or ()
+            items = result.items() if isinstance(result, Mapping) else result
+            found += [(implementation.plugin_name, item) for item in items]
+        except Exception as error:
+            raise _failed(implementation.plugin_name, error) from None
+    return found
 
 
 def _import(name: str, root: Path) -> ModuleType:

@@ -1,7 +1,5 @@
 """Check a project's files against the rules in force. The ratchet is not applied here."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing

@@ -4,8 +4,6 @@ Parsers crash and hang in C, where nothing can be caught. Each worker sets a tim
 ends it, so even a worker whose parent was killed does not live on.
 """
 
-from __future__ import annotations
-
 import gc
 import os
 import pickle

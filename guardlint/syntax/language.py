@@ -1,9 +1,8 @@
 """What a language module tells the rest of guardlint."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.syntax.outline import Outline
@@ -21,9 +20,9 @@ class Binding(NamedTuple):
 
     name: str
     # The node in which the name is visible. None: an assignment to a name declared elsewhere.
-    scope: Node | None
+    scope: "Node | None"
     origin: str = "local"  # or "import" or "parameter"
-    value: Node | None = None
+    value: "Node | None" = None
     # For an import, each dotted path by which a pattern may name what it brings in.
     paths: tuple[DottedPath, ...] = ()
     # The offset before which the name still has its outer meaning.
@@ -34,19 +33,19 @@ class Names(NamedTuple):
     """How a language binds names."""
 
     # The binding that this leaf makes, if it makes one.
-    binding: Callable[[Node], Binding | None]
+    binding: Callable[["Node"], Binding | None]
     # The nodes in which a name used at this node is looked up, innermost first.
-    scopes: Callable[[Node], Iterable[Node]]
+    scopes: Callable[["Node"], Iterable["Node"]]
     # False where the text around a name shows it to be a plain use, so the tree is not built there.
     may_bind: Callable[[bytes, int, int], bool] = lambda data, start, end: True
     # The modules whose every name this IMPORT node brings in.
-    wildcards: Callable[[Node], Iterable[DottedPath]] = lambda node: ()
+    wildcards: Callable[["Node"], Iterable[DottedPath]] = lambda node: ()
     # A regular expression whose match ends inside each such node.
     wildcard_mark: bytes = b""
     # The module that this expression loads, as `require("fs")` does.
-    loads: Callable[[Node], tuple[DottedPath, ...]] = lambda node: ()
+    loads: Callable[["Node"], tuple[DottedPath, ...]] = lambda node: ()
     # Whether this call builds a message, as `"{}".format(x)` does.
-    formats: Callable[[Node], bool] = lambda node: False
+    formats: Callable[["Node"], bool] = lambda node: False
 
 
 class Context(NamedTuple):
@@ -66,7 +65,7 @@ class Language(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     # Turns a source into the shared tree. What does not parse becomes an ERROR node.
-    parse: Callable[[Source], Node]
+    parse: Callable[["Source"], "Node"]
     # Other names that lessons and fences may use, in lower case.
     aliases: tuple[str, ...] = ()
     # Whole file names, and interpreters named by a shebang, that select the language.
@@ -78,11 +77,11 @@ class Language(NamedTuple):
     family: str = ""
     # A regular expression that finds test files by their path. Empty: the usual folders.
     tests: str = ""
-    comments: Callable[[Source], Sequence[Span]] = lambda source: ()
+    comments: Callable[["Source"], Sequence[Span]] = lambda source: ()
     comment_syntax: tuple[str, str] = ("# ", "")
     names: Names | None = None
     # Other spellings of a node, by its kind: `a["b"]` is also `a.b`.
-    readings: Mapping[str, Callable[[Node], Iterable[Node]]] = {}
+    readings: Mapping[str, Callable[["Node"], Iterable["Node"]]] = {}
     # Kinds that a pattern is normalised out of, into the node's first reading.
     respelt: frozenset[str] = frozenset()
     # Kinds that only group declarations, so that a pattern with one is that one.
@@ -97,6 +96,8 @@ class Language(NamedTuple):
     holes: str = ""
     # False where a match can lie far from its words, as through a YAML alias.
     anchored: bool = True
+    # Words that a source may mean without spelling them, as `$GIT` means `git`. Needs `anchored` off.
+    implied: Callable[["Source"], Iterable[bytes]] = lambda source: ()
     # Code is words in a row, as in shell: parentheses group nothing, and `-rf` is two parts.
     wordwise: bool = False
     # A value that holds a hole is a mistake in the pattern, and never text that is meant.
@@ -104,50 +105,61 @@ class Language(NamedTuple):
     # The tree's values are in lower case, whatever the source's are.
     folds_case: bool = False
     # An offset inside each node of a kind, for patterns that have no word. None: walk the tree.
-    locate: Callable[[Source, str], Iterable[int] | None] = lambda source, kind: None
+    locate: Callable[["Source", str], Iterable[int] | None] = lambda source, kind: None
     # Counts the errors that the grammar lets pass, so that a fix does not write one.
-    faults: Callable[[Source], int] = lambda source: 0
+    faults: Callable[["Source"], int] = lambda source: 0
     # Lets the engine parse only the declarations that hold a rule's words.
     outline: Outline | None = None
     # The languages that this one is embedded in. `fragments` gets such a source and the offsets
     # of the rules' words in it, and gives at least the fragments that hold one of them.
     hosts: frozenset[str] = frozenset()
     # False where a glance shows that such a source holds none.
-    may_lie_in: Callable[[Source], bool] = lambda host: True
-    fragments: Callable[[Source, Iterable[int]], Iterable[Source]] = lambda host, hits: ()
+    may_lie_in: Callable[["Source"], bool] = lambda host: True
+    fragments: Callable[["Source", Iterable[int]], Iterable["Source"]] = lambda host, hits: ()
 
 
 _TEST_FOLDERS = r"(?:^|/)(?:tests?|__tests__|e2e)/"
 
 
 class Languages:
-    """The registered languages, by name and by path."""
+    """The registered languages, by name and by path. Each loader runs only when a search gets to it."""
 
-    def __init__(self, languages: Iterable[Language]) -> None:
-        self.all = {language.name: language for language in languages}
-        every = self.all.values()
-        # The languages that can be embedded in each.
-        self.guests = {name: [each for each in every if name in each.hosts] for name in self.all}
-        self._named = {name: each for each in every for name in (each.name, *each.aliases)}
-        self._suffixes = {suffix: each for each in every for suffix in each.suffixes}
-        self._filenames = {name: each for each in every for name in each.filenames}
-        self._by_path = [each for each in every if each.paths]
-        self._interpreters = {name: each for each in every for name in each.interpreters}
+    def __init__(self, loaders: Iterable[Callable[[], Iterable[Language]]]) -> None:
+        self._loaders = [cache(loader) for loader in loaders]
+        self.named = cache(self._named)
+        self._of_suffix = cache(lambda suffix: self._first(lambda each: suffix in each.suffixes))
 
-    def named(self, name: str) -> Language | None:
-        return self._named.get(name.lower())
+    @cached_property
+    def all(self) -> dict[str, Language]:
+        every = (language for load in self._loaders for language in load())
+        return {language.name: language for language in sorted(every, key=lambda each: each.name)}
 
     def of_path(self, path: str) -> Language | None:
+        if not path:
+            return None
+        if found := self._of_suffix(suffix_of(path)):
+            return found
         name = path.rpartition("/")[2]
-        named = self._filenames.get(name) or self._suffixes.get(suffix_of(name))
-        return named or next((each for each in self._by_path if re.search(each.paths, path)), None)
+        for each in self.all.values():
+            if name in each.filenames or (each.paths and re.search(each.paths, path)):
+                return each
+        return None
 
     def of_shebang(self, head: bytes) -> Language | None:
         """Return the language of a script that starts with these bytes."""
         line = re.match(rb"(?:\xef\xbb\xbf)?#!(.*)", head)
         words = line[1].decode(errors="replace").split() if line else []
         programs = (word.rpartition("/")[2].rstrip("0123456789.") for word in words)
-        return next(filter(None, map(self._interpreters.get, programs)), None)
+        every = self.all.values()
+        return next(
+            (each for name in programs for each in every if name in each.interpreters), None
+        )
+
+    def _named(self, name: str) -> Language | None:
+        return self._first(lambda each: name.lower() in (each.name, *each.aliases))
+
+    def _first(self, fits: Callable[[Language], bool]) -> Language | None:
+        return next((each for load in self._loaders for each in load() if fits(each)), None)
 
 
 def suffix_of(path: str) -> str:

@@ -12,7 +12,7 @@ from guardlint.syntax.tree import IMPORT, Node
 def bindings(name: Node) -> list[Binding]:
     """Return every binding of the variable that this name refers to; none if it is undeclared."""
     language = name.source.language
-    if language is None or language.names is None:
+    if language is None or language.names is None or not name.value:
         return []
     for scope in language.names.scopes(name):
         declared, written = _bound_in(scope, name.value, language.names)

@@ -128,6 +128,7 @@ class Source:
         """Return this file again, to be parsed only as far as it is looked at."""
         other = Source(self.path, b"", self.language)
         other.data, other.hasty, other.piecewise = self.data, self.hasty, True
+        other.lowered, other._held = self.lowered, self._held
         return other
 
     def whole(self) -> Node:
