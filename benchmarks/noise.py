@@ -38,10 +38,12 @@ IN_SOURCE = {
             "try { return JSON.parse(await load(id)) } catch (e) { return null }",
             "const all = await db.orders().catch(() => [])",
             "sendReceipt(order).catch(() => {})",
+            "try { store.write(order) } catch { /* ignore */ }",
         ],
         "py": [
             "try: save(order)\nexcept Exception: pass",
             "try: return load(key)\nexcept: return []",
+            "try: store.write(order)\nexcept Exception: pass  # best effort",
         ],
         "go": ["if err := save(order); err != nil { return nil }"],
         "java": ["try { save(order); } catch (IOException e) {}"],
@@ -106,7 +108,7 @@ def sample(args):
             print(f"-- {number}. {folder.name}/{path}:{line}")
             lines = (folder / path).read_text(errors="replace").split("\n")
             for at in range(max(1, line - args.context), min(len(lines), line + args.context) + 1):
-                print(">" if at == line else " ", lines[at - 1].strip()[:140])
+                print(">" if at == line else " ", lines[at - 1].rstrip().expandtabs(2)[:160])
 
 
 def bodies(folders, in_tests):

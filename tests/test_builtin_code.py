@@ -5,6 +5,7 @@ import re
 import pytest
 
 from builtin_samples import SAMPLES
+from builtin_samples.handlers import MEANT
 from harness import Folder, builtin, findings
 
 CASES = [
@@ -82,6 +83,20 @@ def test_with_reporters_only_those_and_a_rethrow_count(path, code):
     settings = '[lessons.swallowed-error.options]\nreporters = ["report", "Sentry.capture*"]\n'
     found = builtin("swallowed-error", path, unmarked(code), {"guardlint.toml": settings})
     assert marked(unmarked(code), found) == code
+
+
+def test_strict_reports_each_handler_that_is_meant(project):
+    files = {f"{number}/{path}": code for number, (path, code) in enumerate(MEANT)}
+    project.write({**files, "guardlint.toml": "[lessons.swallowed-error.options]\nstrict = true\n"})
+    found = project.check(select=["swallowed-error"]).findings
+    assert sorted(finding.path for finding in found) == sorted(files)
+
+
+def test_a_suppression_is_not_taken_for_a_reason():
+    code = "f().catch(() => {}) // guardlint: ignore[swallowed-error] the next poll repeats it\n"
+    assert builtin("swallowed-error", "a.ts", code) == []
+    nameless = builtin("swallowed-error", "a.ts", code.replace("[swallowed-error]", ""))
+    assert "swallowed-error" in {finding.lesson for finding in nameless}
 
 
 def test_an_option_names_more_assertions():

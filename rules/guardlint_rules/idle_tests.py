@@ -27,7 +27,7 @@ _PYTHON_CHECKS = (
     r"(^|\.)(raises|warns|deprecated_call|fail|xfail|skip|skipTest|fail(If|Unless)\w*)$"
     r"|^(self|cls)\._*check|^super\.|\.(fnmatch|re_match)_lines$|^benchmark\b|^check\."
     r"|(^|\.)(check_call|check_output|check_returncode|raise_for_status|does_not_raise)$"
-    r"|_assert_|^snapshot\b|\.RaisesGroup$"
+    r"|(^|\.)_*wait_(for_(?!timeout)\w+|until\w*)$|_assert_|^snapshot\b|\.RaisesGroup$"
 )
 # What `unittest.TestCase` gives a test, besides assertions.
 _INHERITED = r"subTest|add\w*Cleanup|enterContext|setUp|tearDown|(modify_)?settings|patch\w*"
@@ -36,10 +36,22 @@ _ONLY_RUNS = (
     r"(?i)(?<![a-z])(?:(?:(?:can)?not|never|(?:do|does|should|wo)n'?t)[ _](?:[a-z]+[ _]){0,2}?"
     r"|(?:no|without)[ _](?:[a-z]+[ _])??)"
     r"(?:rais|throw|crash|error|exception|fail|hang|reject|blow|warn|trip|break)"
-    r"|smoke|survives|@ts-expect-error| satisfies "
+    r"|smoke|survives|@ts-expect-error| satisfies |Expect<|AssertTrue<"
 )
+_PROMISES_NO_MORE = (
+    r"(?i)(?<![a-z])(?:no[-_ ]?op|does[ _]nothing|tolerates|compiles|(?:runs|completes)[ _]success)"
+)
+# A test that hands valid input to something that throws on the invalid.
+_ACCEPTS = r"(?i)(?<![a-z])(?:accept|allow|pass(?:es)?(?![a-z])|valid(?![a-z]))"
+_VALIDATES = (
+    r"(?m)^\s*(?:await )?(?:[\w.]+\.)?_?(?:\w+_)?"
+    r"(?:validate|check|ensure|enforce|require|parse|compile|clean)\w*\("
+)
+_WAIVED = rb"(?:eslint|oxlint)-disable[^\n]*expect-expect"
 _PLAIN_ASSERTION = rb"\n[ \t]*(?:await |with |return )?(?:\w+\.)*(?:expect\(|assert(?![a-z]))"
 _FUNCTION = "(...) => { ... }"
+_GROUPS = ("describe(...)", "context(...)", "$_.describe(...)")
+_OWN_CHECK = r"(?m)^[^/#\n]*(?:\bexpect\(|\bassert|\.should\()"
 
 
 @rule("test-call-without-assertion", literals=["it(", "it.", "it (", "test", "specify"])
@@ -51,9 +63,9 @@ def test_call_without_assertion(file: File) -> Iterator[Code]:
         if _plainly_asserts(_indented(file.data, found.start())):
             continue
         test = _test_call(file.at(found.span()))
-        if test is None or re.search(_ONLY_RUNS, test.text):
+        if test is None or _only_runs(test, test["$TITLE"]) or _is_waived(file, test):
             continue
-        if not suite.asserts(test["$...REST"]):
+        if not suite.asserts(test["$...REST"]) and not suite.asserts_after(test):
             yield file.at((test.start, test["$TITLE"].end))
 
 
@@ -64,9 +76,9 @@ def test_function_without_assertion(file: File) -> Iterator[Code]:
         if suite.plainly_asserts(_indented(file.data, found.start())):
             continue
         test = suite.function_at(found.span(1))
-        if test is None or not _is_collected(test) or re.search(_ONLY_RUNS, test.text):
+        if test is None or not _is_collected(test) or _only_runs(test, test["$NAME"]):
             continue
-        if not suite.asserts(test):
+        if not suite.asserts(test) and not suite.asserts_after(test):
             yield test["$NAME"]
 
 
@@ -120,6 +132,18 @@ class _Suite:
             waiting += fresh
         return False
 
+    def asserts_after(self, test: Code) -> bool:
+        """Say whether the test's own group checks each of its tests in a tear-down."""
+        if self.python:
+            group = test.enclosing("class $_: ...")
+            hooks = ("def tearDown(...): ...", "def teardown_method(...): ...")
+        else:
+            group = test.enclosing(*_GROUPS)
+            hooks = ("afterEach(...)", "$_.afterEach(...)")
+        found = group.find(*hooks) if group else []
+        own = (hook for hook in found if self.python or hook.enclosing(*_GROUPS) == group)
+        return any(re.search(_OWN_CHECK, hook.text) for hook in own)
+
     def function_at(self, name: tuple[int, int]) -> Code | None:
         forms = (
             ["def $NAME(...): ..."]
@@ -130,9 +154,10 @@ class _Suite:
         return function if function and function["$NAME"].start == name[0] else None
 
     def _has_check(self, code: Code) -> bool:
-        if not re.search(r"\b(assert|raise|throw|should)\b", code.text):
+        if not re.search(r"\b(assert|raise|throw|should|reject)\b", code.text):
             return False
-        forms = ("assert ...", "raise ...") if self.python else ("throw $_", "$_.should")
+        javascript = ("throw $_", "$_.should", "reject(...)")
+        forms = ("assert ...", "raise ...") if self.python else javascript
         return bool(code.find(*forms))
 
     def _is_assertion(self, callee: Code) -> bool:
@@ -158,6 +183,20 @@ class _Suite:
         for name in self.helpers.keys() & set(re.findall(r"\w+", code.text)):
             if name in methods or any(each.text == name for each in code.find("$NAME")):
                 yield from filter(None, map(self.function_at, self.helpers[name]))
+
+
+def _only_runs(test: Code, title: Code) -> bool:
+    """Say whether a test shows that its whole point is that nothing is thrown."""
+    accepts = re.search(_ACCEPTS, title.text) and re.search(_VALIDATES, test.text)
+    return bool(
+        accepts or re.search(_PROMISES_NO_MORE, title.text) or re.search(_ONLY_RUNS, test.text)
+    )
+
+
+def _is_waived(file: File, test: Code) -> bool:
+    """Say whether the line above a test turns off another linter's rule for this same thing."""
+    above = file.data[: test.start].rsplit(b"\n", 2)[-2:]
+    return re.search(_WAIVED, above[0]) is not None
 
 
 def _indented(data: bytes, header: int) -> bytes:
@@ -199,5 +238,7 @@ def _is_collected(test: Code) -> bool:
     """Say whether pytest or unittest runs this function as a test."""
     owner = test.enclosing("class $CLASS: ...", "def $_(...): ...")
     if owner and not (owner.get("$CLASS") and re.search(r"class [^:]*(?i:test)", owner.text)):
+        return False
+    if owner and owner.enclosing("def $_(...): ..."):
         return False
     return not re.search(_NOT_RUN, test.text.partition("def test")[0])

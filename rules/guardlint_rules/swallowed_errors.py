@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from guardlint import Code, File, rule
 from guardlint_rules._assertions import later_uses
+from guardlint_rules._attempts import Attempt, source_of, work_before, work_under
+from guardlint_rules._intent import is_meant
 from guardlint_rules._names import is_one_of, option, words
 
 
@@ -97,11 +99,15 @@ _GO_CHECK = rb"!= ?nil ?\{(?!\s*(?:return\b.*(?:\berr\b|Errorf|errors\.)|[tb]\.(
 def swallowing_catch(file: File) -> Iterator[Code]:
     for handler in file.find("catch { $...BODY }"):
         if _handler_swallows(file, handler) and not _is_expected(handler):
-            yield handler
+            yield from _unless_meant(file, handler, work_before(file, handler), handler)
     for call in file.find(*_SPELLINGS[file.language].callbacks):
-        named = _callback_swallows(file, call["$HANDLER"]) and call.matches("$TASK.$METHOD(...)")
+        callback = call["$HANDLER"]
+        function = (callback.definition or callback).matches(*_SPELLINGS[file.language].functions)
+        swallows = _callback_swallows(file, function) if function else is_one_of(callback, ["noop"])
+        named = swallows and call.matches("$TASK.$METHOD(...)")
         if named and not _is_awaited_later(file, named):
-            yield file.at((named["$METHOD"].start, call.end))
+            handler = file.at((named["$METHOD"].start, call.end))
+            yield from _unless_meant(file, handler, named["$TASK"], function)
 
 
 @rule(
@@ -112,9 +118,11 @@ def swallowing_except(file: File) -> Iterator[Code]:
     for handler in file.find("except: $...BODY", "except $TYPE: $...BODY"):
         kind = handler.get("$TYPE")
         if (kind is None or re.search(_CATCH_ALL, kind.text)) and _handler_swallows(file, handler):
-            yield handler
-    yield from file.find("contextlib.suppress(..., Exception, ...)")
-    yield from file.find("contextlib.suppress(..., BaseException, ...)")
+            yield from _unless_meant(file, handler, work_before(file, handler), handler)
+    for manager in file.find(
+        "contextlib.suppress(..., Exception, ...)", "contextlib.suppress(..., BaseException, ...)"
+    ):
+        yield from _unless_meant(file, manager, work_under(file, manager), None)
 
 
 @rule("swallowing-error-check", literals=["!= nil", "!=nil"])
@@ -124,7 +132,18 @@ def swallowing_error_check(file: File) -> Iterator[Code]:
         if name and re.fullmatch(_GO_ERROR, name[0].decode()):
             check = file.at(found.span()).enclosing("if $ERROR != nil { $...BODY }")
             if check and check["$ERROR"].end + 1 >= found.start() and _go_swallows(file, check):
-                yield check
+                yield from _unless_meant(file, check, source_of(file, check), check)
+
+
+def _unless_meant(
+    file: File, handler: Code, work: Code | None, block: Code | None
+) -> Iterator[Code]:
+    """Yield a swallowing handler, whose statements are the block's, unless it shows its intent."""
+    body = block["$...BODY"].items if block else ()
+    acts = [each.text for each in body if not _does_nothing(each, logs=False)]
+    strict = file.options.get("strict") in (True, "true")
+    if strict or not is_meant(Attempt(file, handler, work, acts[-1] if acts else "")):
+        yield handler
 
 
 def _handler_swallows(file: File, handler: Code) -> bool:
@@ -132,11 +151,7 @@ def _handler_swallows(file: File, handler: Code) -> bool:
     return _swallows(file, handler["$...BODY"].items, caught["$ERROR"].text if caught else "")
 
 
-def _callback_swallows(file: File, callback: Code) -> bool:
-    forms = _SPELLINGS[file.language].functions
-    function = (callback.definition or callback).matches(*forms)
-    if function is None:
-        return is_one_of(callback, ["noop"])
+def _callback_swallows(file: File, function: Code) -> bool:
     error = function.get("$ERROR")
     return _swallows(file, function["$...BODY"].items, error.text if error else "it arguments")
 
@@ -148,6 +163,8 @@ def _go_swallows(file: File, check: Code) -> bool:
     if not _swallows(file, body, error):
         return False
     function = check.enclosing("func(...) { ... }")
+    if function and body[-1].text == "return" and _is_deferred_to(file, function, check):
+        return False
     typed = function and function.matches("func(...) $RESULTS { ... }")
     if typed is None:
         # A goroutine or a serving loop has no caller to tell, and an error is how it learns to stop.
@@ -155,6 +172,16 @@ def _go_swallows(file: File, check: Code) -> bool:
     # A bare return carries a named result out.
     named = re.search(rf"[(,]\s*{error}\b", typed["$RESULTS"].text)
     return not (named and body[-1].text == "return")
+
+
+def _is_deferred_to(file: File, function: Code, check: Code) -> bool:
+    """Say whether a deferred function reads the same variable that this check looks at."""
+    error, source = check["$ERROR"].text, source_of(file, check)
+    if source is None or (":=" in source.text and source.start > check.start):
+        return False
+    deferred = (each for each in function.find("defer $_") if each.end <= check.start)
+    uses = (re.search(rf"\b{error}\b( :?=)?", each.text) for each in deferred)
+    return any(use and not use[1] for use in uses)
 
 
 def _swallows(file: File, body: Sequence[Code], binding: str) -> bool:

@@ -1,0 +1,21 @@
+"""Code for the built-in lessons, by lesson. «» marks what must be reported; the rest must not be."""
+
+from builtin_samples.flaky import CHANCE, CLOCKS, RETRIED, SLEEPS
+from builtin_samples.handlers import MEANT, NEARLY_MEANT, SWALLOWED
+from builtin_samples.source import MESSAGES, PRINTS, ROWCOUNT, UNTRACED
+from builtin_samples.unchecked import FOCUSED, IDLE, SKIPPED
+
+SAMPLES = {
+    "postgres-js-rowcount": ROWCOUNT,
+    "swallowed-error": [*SWALLOWED, *MEANT, *NEARLY_MEANT],
+    "variable-error-message": MESSAGES,
+    "sleep-in-test": SLEEPS,
+    "focused-test": FOCUSED,
+    "skipped-test": SKIPPED,
+    "test-without-assertion": IDLE,
+    "retried-test": RETRIED,
+    "unseeded-random-in-test": CHANCE,
+    "wall-clock-in-test": CLOCKS,
+    "unstructured-logging": PRINTS,
+    "untraced-handler": UNTRACED,
+}

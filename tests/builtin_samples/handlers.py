@@ -1,0 +1,257 @@
+"""Samples of `swallowed-error`."""
+
+from builtin_samples.forms import GO, JAVA, KOTLIN, each
+
+SWALLOWED = [
+    *each("static/jquery.min.js", "try { f() } catch {}"),
+    *each("src/generated/client.ts", "try { f() } catch {}"),
+    *each("vendor/a.go", "func f() { if err != nil {} }", GO),
+    *each(
+        "a.ts",
+        """
+try { f() } «catch { /* nothing */ }»
+try { f() } «catch (e) { login(); return new Map() }»
+try { f() } «catch (e) { rows = [] }»
+try { f() } «catch (e) { state.e = 1; return undefined }»
+try { f() } «catch { return }»
+f()¶  .then(g)¶  .«catch(() => {})»
+f().«then(g, () => null)»
+const ignore = () => {}; f().«catch(ignore)»
+f().«catch(() => Promise.resolve([]))»
+try { f() } catch { return false }
+try { f() } catch { return " " }
+try { f() } catch { return defaults }
+try { f() } catch { retry(); return }
+try { f() } catch ({ code }) { last = code; return [] }
+try { f() } catch (e) { save({ e }); return [] }
+try { f() } catch { this.showError("no"); return null }
+try { f(); assert.fail("no") } catch {}
+try { f() } «catch (e) { const e2 = 1; return {} as Row }»
+f()?.«catch(() => undefined)»
+f().«catch(function () {})»
+f().catch(console.error)
+try { f() } catch (e) { if (e.code !== "ENOENT") throw e }
+try { f() } catch { res.status(500).end(); return null }
+f().catch(reject)
+const p = f(); p.catch(() => {}); await expect(p).rejects.toThrow()
+function g() { const p = f(); p.catch(() => {}); return p }
+const p = f(); p.«catch(() => {})»; await p.«catch(() => [])»
+function g(p) { p.«catch(() => {})» }; function h(p) { return p }
+f().catch(() => Promise.reject(new Failure()))
+z.string().catch("")
+""",
+    ),
+    *each(
+        "a.py",
+        """
+«except: pass»
+«except (KeyError, Exception): ...»
+«except Exception as e:¶  return {}»
+except Exception:¶  traceback.print_exc()¶  return None
+except Exception as e:¶  last = f"{e}"¶  return []
+except Exception:¶  sys.exit(1)
+except MyException: pass
+«except Exception:¶  # nothing to do¶  return list()»
+except Exception:¶  warnings.warn("no")¶  return None
+except Exception:¶  if a: raise¶  return None
+except KeyError: raise¶else:¶  with «contextlib.suppress(Exception)»: g()
+""",
+        "try: f()\n%s",
+    ),
+    *each(
+        "a.go",
+        """
+func f() error { «if err := g(); err != nil { return nil }»; return nil }
+func f() (int, error) { «if err != nil { return 0, nil }»; return 1, nil }
+func f() { «if err != nil {}» }
+func f() ([]T, error) { «if err != nil {¶// none¶return []T{}, nil¶}»¶return a, nil }
+func f() (n int, err error) { «if err != nil { return 0, nil }»¶return }
+func f() *T { «if loadErr != nil { return nil }»¶return a }
+func f() error { if a { g() } else «if err != nil { return nil }»¶return a }
+func f() error { return walk(func() error { «if err != nil { return nil }»¶return a }) }
+func f() (err error) { defer func() { if err != nil { tx.Rollback() } }()¶return }
+func f() { «if err != nil { return }» }
+func f() { var err error¶defer func() { report(err) }()¶if err = g(); err != nil { return } }
+func f() { defer func() { report(err) }()¶«if err := g(); err != nil { return }» }
+func f() { go func() { if err != nil { return } }() }
+func f() (int, bool) { if err != nil { return 0, false }; return 1, true }
+func f() (int, error) { if err != nil { return 0, ErrGone }; return 1, nil }
+func (d *D) f() { if d.err != nil { return } }
+func f() { if err != nil { http.Error(w, "no", 500); return } }
+func f() error { if err != nil { errs <- err; return nil }; return nil }
+func f() error { if err != nil { if conn != nil { return nil }; return err }; return nil }
+""",
+        GO,
+    ),
+    *each(
+        "A.java",
+        """
+try { g(); } «catch (IOException e) { return Optional.empty(); }»
+try (var r = g()) { h(); } «catch (final A | B e) { return new ArrayList<>(); }»
+return g().«exceptionally(e -> null)»;
+try { g(); } catch (Exception e) { e.printStackTrace(); return null; }
+try { g(); } catch (A | B e) { last = e; return null; }
+try { g(); } catch (Exception e) { LOG.warn("no"); return null; }
+try { g(); } catch (InterruptedException e) { Thread.currentThread().interrupt(); return null; }
+try { g(); fail(); } catch (IllegalStateException expected) {}
+""",
+        JAVA,
+    ),
+    *each(
+        "A.kt",
+        """
+try { g() } «catch (e: Exception) { }»
+val a = try { g() } «catch (_: Exception) { null }»
+try { g() } «catch (e: Exception) { return listOf() }»
+val a = runCatching { g() }.«getOrElse { emptyList() }»
+val a = runCatching { g() }.getOrElse { last = it; null }
+val a = try { g() } catch (e: Exception) { last = "$e"; null }
+val a = try { g() } catch (e: Exception) { fallback() }
+try { g() } catch (e: Exception) { error("no") }
+try { g(); fail<Unit>() } catch (e: IOException) {}
+try { g() } catch (expected: IOException) {}
+""",
+        KOTLIN,
+    ),
+]
+
+# Each kind of intent, and then code that comes near it.
+MEANT = [
+    *each(
+        "a.ts",
+        """
+try { return JSON.parse(raw.trim()) } catch { return null }
+try { show(JSON.parse(raw)) } catch {}
+try { sharp = require("sharp") } catch {}
+await fs.stat(path).catch(() => null)
+const body = await response.json().catch(() => ({}))
+try { return a.b.c } catch { return undefined }
+function parseToken(a) { try { return verify(a) } catch { return null } }
+try { localStorage.setItem("a", b.label()) } catch { /* ignore */ }
+try { await save.mutateAsync(a); close() } catch {}
+try { socket.close() } catch {}
+reader.cancel().catch(() => {})
+try { f() } finally { await drop(a).catch(() => {}) }
+try { f() } catch (e) { await undo(a).catch(() => {}); throw e }
+afterEach(async () => { await db.drop().catch(() => {}) })
+function tryLoad() { try { return load() } catch { return null } }
+const userOrNull = () => load().catch(() => null)
+function f() { try { return await cache.get(a) } catch {} return db.get(a) }
+while (a) { try { await connect(); break } catch {} }
+let lang = "en"; try { lang = detect(a) } catch {}
+const a = await load().catch(() => null); if (!a) throw new Gone()
+try { await run() } catch {} expect(calls).toBe(1)
+try { f() } catch { /* the next poll sends it again */ }
+try { f() } catch { /* not supported */ }
+try { f() } catch { /* 旧版本没有这个接口 */ }
+f().catch(() => []) // the sidebar works without tips
+// Best effort: the badge is redrawn on focus.¶f().catch(() => {})
+/** Returns null if the host cannot be reached. */¶function f() { return g().catch(() => null) }
+""",
+    ),
+    *each(
+        "a.py",
+        """
+try: import ujson¶except Exception: ujson = None
+try: n = int(text)¶except Exception: n = None
+with contextlib.suppress(Exception): socket.close()
+def __del__(self):¶  try: self.flush()¶  except Exception: pass
+@pytest.fixture¶def row():¶  yield 1¶  try: db.delete(1)¶  except Exception: pass
+try: f()¶except Exception:  # old kernels lack this call¶  pass
+try: f()¶except Exception:¶  pass  # old kernels lack this call
+def f():¶  \"""Return None if the probe fails.\"""¶  try: return g()¶  except Exception: return None
+""",
+    ),
+    *each(
+        "a.go",
+        """
+func f() string { u, err := url.Parse(a)¶if err != nil { return "" }¶return u.Host }
+func f() error { if _, err := os.Stat(a); err != nil { return nil }¶return g() }
+func f() { wait.Poll(d, func() (bool, error) { if err != nil { return false, nil }¶return true, nil }) }
+func f() error { if err != nil {¶// A deleted file has no size.¶return nil }¶return g() }
+""",
+        GO,
+    ),
+    *each(
+        "A.java",
+        """
+try { return g(); } catch (NumberFormatException | DateTimeParseException e) { return null; }
+try { g(); } catch (IOException ignored) {}
+try { stream.close(); } catch (IOException e) {}
+""",
+        JAVA,
+    ),
+    *each(
+        "A.kt",
+        """
+val a = try { text.toInt() } catch (e: Exception) { null }
+val a = try { g() } catch (e: java.text.ParseException) { null }
+}¶fun loadOrNull() = try { g() } catch (e: Exception) { null }¶fun h() {
+""",
+        KOTLIN,
+    ),
+]
+
+NEARLY_MEANT = [
+    *each(
+        "a.ts",
+        """
+try { return JSON.parse(raw) } «catch { return [] }»
+try { return JSON.parse(await load(a)) } «catch { return null }»
+try { return JSON.parse(fs.readFileSync(a)) } «catch { return null }»
+try { console.log(total()) } «catch {}»
+try { save(JSON.parse(raw)) } «catch {}»
+try { await take(JSON.parse(raw)) } «catch {}»
+try { return await sql`SELECT a.b` } «catch { return null }»
+fetch(a).then((r) => r.json()).«catch(() => null)»
+try { store.write(a); console.log("saved") } «catch {}»
+try { file.write(a); file.close() } «catch {}»
+orders.cancel(id).«catch(() => {})»
+try { f() } catch { await g().«catch(() => {})» }
+function issue() { try { return load() } «catch { return null }» }
+function f() { try { return await db.get(a) } «catch {}» return [] }
+function f() { try { all.map((a) => { return g(a) }) } «catch {}» return all }
+for (const a of all) { try { await send(a) } «catch {}» }
+let rows = []; try { rows = await load() } «catch {}»
+const a = await load().«catch(() => null)»; if (!a) return
+try { expect(f()).toBe(1) } «catch {}» expect(calls).toBe(1)
+try { store.write(a) } «catch { /* noop */ }»
+try { store.write(a) } «catch {¶// Silently ignore any errors, nothing we can do here.¶}»
+try { store.write(a) } «catch {¶// TODO: show a banner to the customer¶}»
+try { store.write(a) } «catch {¶// logger.warn("store unavailable", e)¶}»
+try { store.write(a) } «catch {¶// eslint-disable-next-line no-empty¶}»
+try { store.write(a) } «catch { /* 忽略错误 */ }»
+api.get("http://shop/unpaid/orders").«catch(() => [])»
+// Load the customer's orders.¶api.get(a).«catch(() => [])»
+""",
+    ),
+    *each(
+        "a.py",
+        """
+try: store.write(a)¶«except Exception:¶  # best effort¶  pass»
+try: store.write(a)¶«except Exception:  # noqa: BLE001 pylint: disable=broad-except¶  pass»
+try: return json.loads(requests.get(a).text)¶«except Exception: return None»
+with «contextlib.suppress(Exception)»: store.write(a)
+def rows():¶  yield 1¶  try: db.delete(1)¶  «except Exception: pass»
+""",
+    ),
+    *each(
+        "a.go",
+        """
+func f() (*U, error) { u, err := url.Parse(a)¶«if err != nil { return nil, nil }»¶return u, nil }
+func f() error { «if err := file.Close(); err != nil { return nil }»¶return g() }
+func f() string { u, err := db.Name(a)¶«if err != nil { return "" }»¶return u }
+""",
+        GO,
+    ),
+    *each(
+        "A.java",
+        """
+try { return g(); } «catch (NumberFormatException | IOException e) { return null; }»
+try { g(); } «catch (Exception ignored) {}»
+try (var a = open()) { a.close(); } «catch (IOException e) {}»
+""",
+        JAVA,
+    ),
+    *each("A.kt", "val a = try { api.count().toInt() } «catch (e: Exception) { null }»", KOTLIN),
+]
