@@ -4,6 +4,7 @@ import pytest
 
 from snippets import flagged_among
 
+NAMESPACE = "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: a\n"
 CASES = {
     "no-verify": (
         [
@@ -77,6 +78,8 @@ CASES = {
             "git diff\necho kubectl diff\nkubectl --context=b apply -k a",
             "cat <<EOF | kubectl apply -f -\nkubectl diff\nEOF",
             "kubectl apply --dry-run=none -f a",
+            "kubectl apply -f a\nkind create cluster",
+            f"cat <<EOF | kubectl apply -f -\n{NAMESPACE}---\nkind: Pod\nEOF",
             "kubectl create secret a --dry-run=client -o yaml | kubectl apply -f -",
         ],
         [
@@ -85,6 +88,9 @@ CASES = {
             "kubectl apply --dry-run=client -f a",
             "ship() { kubectl apply -f a; }\nkubectl diff -f a\nship",
             "kubectl get apply",
+            "kind create cluster --name a\nkubectl apply -f a",
+            "kubectl create ns a --dry-run=client -o yaml | kubectl apply -f -",
+            f"cat <<EOF | kubectl apply -f -\n{NAMESPACE}EOF",
         ],
     ),
     "rollout-not-awaited": (

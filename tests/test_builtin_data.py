@@ -99,6 +99,46 @@ def test_an_unpinned_image(pointed):
     assert pointed("k8s-unpinned-image", cases, "overlays/test/a.yaml") == cases
 
 
+@pytest.mark.parametrize("tool", ["k8s/kustomization.yaml", "skaffold.yaml"])
+def test_a_tool_fills_in_the_tags_of_the_projects_own_images(tool):
+    code = pod("image: shop/web", "image: redis", "image: 'shop/web:latest'")
+    found = builtin("k8s-unpinned-image", "k8s/a.yaml", code, {tool: "kind: Config\n"})
+    assert [finding.line for finding in found] == [6, 7]
+
+
+@pytest.mark.parametrize(
+    ("lesson", "code", "reported", "left_out"),
+    [
+        ("k8s-unpinned-image", pod("image: nginx"), "k8s/a.yaml", "pkg/testdata/a.yaml"),
+        ("k8s-unpinned-image", pod("image: a"), "c/templates/a.yaml", "c/templates/tests/a.yaml"),
+        ("floating-model-alias", "model: grok-2-latest", "a.yaml", "cassettes/a.yaml"),
+        ("floating-model-alias", 'ask("grok-2-latest")', "a.py", "test_a.py"),
+        ("kubectl-apply-without-diff", "kubectl apply -f a", "a.sh", "test/a.sh"),
+        ("count-for-existence", 'run("SELECT COUNT(*) FROM a") > 0', "a.py", "test_a.py"),
+        (
+            "untyped-build",
+            '{"scripts": {"build": "tsup"}}',
+            "web/package.json",
+            "examples/web/package.json",
+        ),
+    ],
+)
+def test_what_never_reaches_production_is_left_out(project, lesson, code, reported, left_out):
+    project.write({reported: code, left_out: code})
+    assert [finding.path for finding in project.check(select=[lesson]).findings] == [reported]
+
+
+def test_a_catalogue_chooses_no_model(pointed):
+    entries = "".join(f'{{ id: "grok-{number}", tokens: 9 }},\n' for number in range(5))
+    cases = {
+        'const all = ["a", "b", "grok-2-latest", "c", "d"]': [],
+        f'const all = [{entries}{{ id: "grok-2-latest" }}]': [],
+        f'const all = [{entries}]\nask({{ model: "grok-2-latest" }})': ['"grok-2-latest"'],
+        'const chosen = { name: "grok-2-latest" }': ['"grok-2-latest"'],
+    }
+    assert pointed("floating-model-alias", cases, "a.ts") == cases
+
+
 def test_a_pod_that_no_node_can_hold(pointed):
     def init(more):
         return f"  initContainers: [{{{asks('memory: 5Gi')}{more}}}]"
