@@ -9,7 +9,7 @@ from typing import Any
 
 from guardlint.cli import lesson_dialogue as dialogue
 from guardlint.cli.terminal import add_format, count, print_json, progress_bar, project_for
-from guardlint.learn import authoring, incident, snippets
+from guardlint.learn import authoring, incident, naming, snippets
 from guardlint.learn.authoring import Words
 from guardlint.learn.candidate import Candidate
 from guardlint.learn.proposal import Proposal, Request, propose
@@ -21,6 +21,7 @@ from guardlint.project.git import commit_of
 from guardlint.project.project import Project
 
 _MOST_HITS_IN_JSON = 100
+_OFFER_ADVICE = "Keep it as advice with `--advice 'what to do'`, or give the rule with `--pattern`."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,38 +52,40 @@ def run(arguments: argparse.Namespace) -> int:
     project, paths = project_for(arguments.paths)
     words = Words(arguments.id, arguments.title, arguments.instruction or arguments.advice or "")
     if words.id:
-        authoring.refuse_taken(project, words.id)
+        naming.refuse_taken(project, words.id)
     request = _request(project, arguments, paths)
-    decided = arguments.yes or arguments.candidate or arguments.dry_run
-    asks = not decided and arguments.format == "text" and sys.stdin.isatty() and sys.stdout.isatty()
     proposal = Proposal(())
     if arguments.advice is None:
         with progress_bar() as progress:
             proposal = propose(project, request, progress)
-        for note in proposal.notes:
-            print(f"guardlint: {lines(note, '  ')}", file=sys.stderr)
-    if asks:
+    for note in proposal.notes:
+        print(f"guardlint: {lines(note, '  ')}", file=sys.stderr)
+    decided = arguments.yes or arguments.candidate or arguments.dry_run
+    if not decided and arguments.format == "text" and sys.stdin.isatty() and sys.stdout.isatty():
         return dialogue.converse(project, request, proposal, words)
-    chosen = _chosen(proposal, arguments.candidate or 1)
-    lesson = None
-    if chosen or arguments.advice is not None:
-        lesson = authoring.author(project, request.incident, chosen, words)
-    # With advice, or with a pattern, the user has already chosen.
-    writes = bool(decided or arguments.advice is not None or arguments.pattern)
-    written = lesson is not None and writes and not arguments.dry_run
+    return _without_asking(project, request, proposal, words, arguments)
+
+
+def _without_asking(
+    project: Project, request: Request, proposal: Proposal, words: Words, flags: argparse.Namespace
+) -> int:
+    chosen, advice = _chosen(proposal, flags.candidate or 1), flags.advice is not None
+    lesson = (
+        authoring.author(project, request.incident, chosen, words) if chosen or advice else None
+    )
     covering = authoring.covering(project, chosen) if chosen else []
+    # With advice, or with a pattern, there is nothing to choose.
+    decided = bool(flags.yes or flags.candidate or advice or flags.pattern)
+    written = lesson is not None and decided and not flags.dry_run
     if lesson and written:
         authoring.save(project, lesson)
-    if arguments.format == "json":
+    if flags.format == "json":
         _print_json(proposal, lesson, covering, written)
     elif lesson is None:
         print(f"guardlint: no honest rule: {proposal.reason}.\n{_OFFER_ADVICE}", file=sys.stderr)
     else:
-        _print_text(proposal, chosen, lesson, covering, written=written, dry=arguments.dry_run)
-    return 0 if written or (lesson and arguments.dry_run) else 1
-
-
-_OFFER_ADVICE = "Keep it as advice with `--advice 'what to do'`, or give the rule with `--pattern`."
+        _print_text(proposal, chosen, lesson, covering, written=written, dry=flags.dry_run)
+    return 0 if written or (lesson and flags.dry_run) else 1
 
 
 def _refuse_conflicts(arguments: argparse.Namespace) -> None:
@@ -148,7 +151,7 @@ def _print_text(
     if not written:
         dialogue.show_candidates(proposal.candidates)
     elif chosen:
-        print(f"{lines(to_yaml(chosen.keys))}")
+        print(lines(to_yaml(chosen.keys)))
     for other in covering:
         print(f"The lesson `{other.id}` already covers this mistake ({one_line(other.path)}).")
     if written:

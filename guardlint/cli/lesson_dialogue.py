@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from guardlint.cli.terminal import painter, progress_bar
-from guardlint.learn import authoring, snippets, trial
+from guardlint.learn import authoring, naming, snippets, trial
 from guardlint.learn.authoring import Words
 from guardlint.learn.candidate import Candidate
 from guardlint.learn.proposal import Proposal, Request, propose
@@ -119,7 +119,7 @@ def _choose(project: Project, request: Request, proposal: Proposal) -> Candidate
 
 def _revised(project: Project, request: Request, candidate: Candidate, action: str) -> Request:
     if action == "e" and isinstance(candidate.keys.get("match"), str | list):
-        old = trial.listed(candidate.keys["match"])[0]
+        old = trial.as_list(candidate.keys["match"])[0]
         pattern = _ask("Pattern", old if isinstance(old, str) else "")
         kept = {k: v for k, v in candidate.keys.items() if k.startswith("not") or k == "where"}
         if "where" in kept and not all(name in pattern for name in kept["where"]):
@@ -159,13 +159,12 @@ def _named(project: Project, request: Request, chosen: Candidate | None, given: 
     instruction = given.instruction or _ask(
         "What to do instead", chosen.instruction if chosen else ""
     )
-    words = given._replace(instruction=instruction)
     while True:
         try:
             title = given.title or _ask(
-                "Title", authoring.title_for(request.incident, chosen, words)
+                "Title", naming.title_for(request.incident, chosen, instruction)
             )
-            name = given.id or _ask("Id", authoring.free_id(project, title))
+            name = given.id or _ask("Id", naming.free_id(project, title))
             return authoring.author(
                 project, request.incident, chosen, Words(name, title, instruction)
             )

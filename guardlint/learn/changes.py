@@ -20,6 +20,8 @@ Trail = tuple[tuple[Node, Node], ...]
 
 
 class Change(NamedTuple):
+    """One edit: the nodes `gone` from the old tree gave way to those that `came` in the new one."""
+
     # The smallest old node that holds the change with its new counterpart, then their ancestors.
     trail: Trail
     gone: tuple[Node, ...]
@@ -95,6 +97,7 @@ def _compare(old: Node, new: Node, trail: Trail) -> Iterator[Change]:
 
 
 def _is_replaced(old: Node, new: Node) -> bool:
+    """Say whether a node is better seen as replaced whole than as edited in its parts."""
     if (old.kind, old.value) != (new.kind, new.value) or not (old.children or new.children):
         return True
     if old.kind == t.MEMBER and not {*map(shape, old.children)} & {*map(shape, new.children)}:
@@ -108,6 +111,7 @@ def _is_replaced(old: Node, new: Node) -> bool:
 
 
 def _parts(old: Node, new: Node, trail: Trail) -> Iterator[Change]:
+    """Yield the changes among two nodes' children. Several in one call also count as one."""
     if _is_reordered(old.children, new.children):
         return
     found: list[Change] = []

@@ -10,6 +10,7 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
 REST = "..."
+LISTS = frozenset({t.ARGUMENTS, t.PARAMETERS, t.OBJECT, "dictionary", "elements", "array"})
 # Optional parts that the text around them cannot do without.
 WRITTEN = ("?declares", "?declarator", "?item", "?format", "?clause", "?body", t.NAME_ROLE)
 # What leads in to an optional part, and goes when that goes.
@@ -54,7 +55,7 @@ def _gap(node: Node, start: int, end: int) -> str:
     return re.sub(r"\s+", " ", re.sub(r"\s*\n\s*(?=[.)\]])|(?<=[.(\[])\s+", "", gap))
 
 
-def listed(node: Node, items: Sequence[str]) -> str:
+def bracketed(node: Node, items: Sequence[str]) -> str:
     """Return arguments, entries or statements between the node's own brackets."""
     items = [REST, *items, REST] if node.kind == t.PARAMETERS else [*filter(None, items)]
     items = [x for item, run in groupby(items) for x in ([item] if item == REST else run)]
@@ -82,7 +83,19 @@ def _block(node: Node, statements: Sequence[str], opening: str) -> str:
     return "".join(f"\n    {line}" for each in statements for line in each.split("\n")) + "\n"
 
 
+def in_template(node: Node, write: Callable[[Node], str], wanted: Collection[Node]) -> str:
+    """Return a template string with one of its expressions and none of its wording, if it can be."""
+    parts = [child for child in node.operands if child.kind != t.TEXT]
+    opening = re.match(r"\w*[\"'`]", node.text)
+    if opening is None or not parts:
+        return ""
+    part = next((each for each in parts if each in wanted), parts[0])
+    dollar = "$" * ("${" in node.text and opening[0] in ("`", '"'))
+    return f"{opening[0]}...{dollar}{{{write(part)}}}...{opening[0][-1]}"
+
+
 def tidy(pattern: str, node: Node) -> str:
+    """Finish the pattern for a node, so that it parses alone."""
     if node.kind in ("jsx_tag", "jsx_element"):
         pattern = re.sub(r"(?<=\w)=(\$\w+)", r"={\1}", pattern)
     if node.kind == "jsx_tag":

@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from guardlint.learn import given, lone, snippets, trial
+from guardlint.learn import bad_only, guessing, own_rule, trial
+from guardlint.learn.all_examples import covering_all
 from guardlint.learn.candidate import Candidate, Spared
-from guardlint.learn.generalise import generalised
 from guardlint.learn.incident import Incident
 from guardlint.learn.infer import infer
 from guardlint.learn.ranking import rank
+from guardlint.learn.trial import in_isolation
 from guardlint.model import GuardlintError
-from guardlint.patterns.compile import compile_pattern
 from guardlint.project.project import Project
 from guardlint.project.scan import Progress
 from guardlint.project.search import SEARCH, search
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source
 
-MOST_CANDIDATES = 5
+_MOST_CANDIDATES = 5
+_TOO_WIDE = "each rule that fits this fix describes only this one place, or fires everywhere"
 
 
 class Request(NamedTuple):
@@ -31,7 +32,7 @@ class Request(NamedTuple):
 
 
 class Proposal(NamedTuple):
-    # Best first. None means that there is no honest rule, and then `reason` says why.
+    # Best first. Empty means that there is no honest rule, and then `reason` says why.
     candidates: Sequence[Candidate]
     reason: str = ""
     notes: Sequence[str] = ()
@@ -42,25 +43,22 @@ def propose(project: Project, request: Request, progress: Progress | None = None
     notes: list[str] = []
     fixed = not incident.examples or any(pair.after for pair in incident.pairs)
     if request.rule:
-        found, changes = [_given(project, request)], 1
+        found, changes = [_own_rule(project, request)], 1
     else:
         found, changes, notes = infer(project, incident, request.spared) if fixed else ([], 0, [])
-    lone_examples = incident.examples and not changes
-    if lone_examples:
-        found = snippets.in_isolation(
-            project, lambda: lone.candidates(incident, request.spared, languages)
+    only_bad = incident.examples and not changes
+    if only_bad:
+        found = in_isolation(
+            project, lambda: bad_only.candidates(incident, request.spared, languages)
         )
     if incident.examples and found:
-        found = snippets.in_isolation(project, lambda: generalised(found, incident, languages))
+        found = in_isolation(project, lambda: covering_all(found, incident, languages))
     if not found:
         return Proposal((), _reason(request, changes), notes)
-    ranking = rank(project, found, progress, given=bool(request.rule) or lone_examples)
+    ranking = rank(project, found, progress, given=bool(request.rule) or only_bad)
     notes += (f"{problem.path}: {problem.message}" for problem in ranking.problems[:5])
-    best = _distinct(ranking.candidates)[:MOST_CANDIDATES]
+    best = _distinct(ranking.candidates)[:_MOST_CANDIDATES]
     return Proposal(best, "" if best else _TOO_WIDE, notes)
-
-
-_TOO_WIDE = "each rule that fits this fix describes only this one place, or fires everywhere"
 
 
 def _reason(request: Request, changes: int) -> str:
@@ -81,7 +79,7 @@ def _reason(request: Request, changes: int) -> str:
 
 
 def _distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Of rules that flag the same lines, two with different patterns are choice enough."""
+    """Keep at most two of the rules that flag the same lines, and those with different patterns."""
     patterns: dict[object, list[object]] = {}
     kept = []
     for each in candidates:
@@ -93,15 +91,16 @@ def _distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
     return kept
 
 
-def _given(project: Project, request: Request) -> Candidate:
+def _own_rule(project: Project, request: Request) -> Candidate:
+    """Prove the user's own rule: on the fix, else on the examples, else on its first hit."""
     incident, keys, languages = request.incident, request.rule, project.registry.languages
     if incident.pairs and not incident.examples:
-        found = snippets.in_isolation(
-            project, lambda: given.on_incident(keys, incident, request.spared, languages)
+        found = in_isolation(
+            project, lambda: own_rule.on_incident(keys, incident, request.spared, languages)
         )
         if found:
             return found
-    pattern = trial.listed(keys["match"])[0]
+    pattern = trial.as_list(keys["match"])[0]
     if incident.examples:
         language, bad = incident.pairs[0].language, [pair.sources()[0] for pair in incident.pairs]
         names = trial.family(language, languages)
@@ -115,22 +114,13 @@ def _given(project: Project, request: Request) -> Candidate:
     language = languages.all[names[0]]
     path = f"<example>{''.join(language.suffixes[:1])}"
     spared = [s if s.language else s._replace(language=language, path=path) for s in request.spared]
-    return snippets.in_isolation(
-        project, lambda: given.on_examples(keys, names, bad, spared, languages)
-    )
+    return in_isolation(project, lambda: own_rule.on_examples(keys, names, bad, spared, languages))
 
 
 def _first_hit(project: Project, pattern: str, request: Request) -> tuple[list[str], list[Source]]:
     """Return the languages of a pattern, and a file in which it matches if there is one."""
     languages = project.registry.languages
-    named = [snippets.language_named(project, request.language)] if request.language else []
-    able = snippets.able_languages(
-        project, named, lambda each: bool(compile_pattern(pattern, each))
-    )
-    strict = [each for each in able if each.names]
-    if not able:
-        likely = named or snippets.likeliest(project, [*languages.all.values()], pattern.encode())
-        snippets.in_isolation(project, lambda: compile_pattern(pattern, likely[0]))
+    able = guessing.pattern_languages(project, pattern, request.language)
     spared = {each.path for each in request.spared if each.line}
     report = search(project, pattern, [each.name for each in able])
     paths = dict.fromkeys(each.path for each in report.findings if each.lesson == SEARCH)
@@ -141,7 +131,8 @@ def _first_hit(project: Project, pattern: str, request: Request) -> tuple[list[s
     ]
     chosen: Sequence[Language | None] = [each.language for each in sources]
     if not sources:
-        chosen = snippets.likeliest(project, strict or able, pattern.encode())
+        programming = [each for each in able if each.names]
+        chosen = guessing.likeliest(project, programming or able, pattern.encode())
     names = (name for each in chosen for name in trial.family(each, languages))
     bad = [each for each in sources[:1] if each.path not in spared]
     return [name for name in dict.fromkeys(names) if languages.all[name] in able], bad

@@ -1,7 +1,8 @@
-"""Let the repository rank the candidates, in one scan.
+"""Rank the candidates by what one scan of the repository finds.
 
-A good rule has company. Places that already use the fixed form support it. One that fires far more
-often than that has lost the point, unless it is kept to the part of the project that it came from.
+A good rule has other hits, and is supported by places that already use the fixed form. One with far
+more hits than that support explains is too wide, unless it is kept to the part of the project that
+it came from.
 """
 
 from __future__ import annotations
@@ -65,7 +66,7 @@ def rank(
 
 
 def _name(rule: Rule) -> str:
-    """A problem in the scan names the rule, which has no lesson yet."""
+    """Name a rule that has no lesson yet, for a problem in the scan to quote."""
     return " ".join(rule.yaml.split("\n")[1:]).strip() + f" in {', '.join(rule.queries)}"
 
 
@@ -74,7 +75,7 @@ def _score(candidate: Candidate) -> float:
 
 
 def _merit(candidate: Candidate) -> float:
-    """The first sibling counts most: more hits alone are no reason to prefer a wider rule."""
+    """Weigh hits and support against cost. The first hit counts most, so width alone gains little."""
     hits, support = len(candidate.hits), max(0, candidate.support - candidate.explains)
     company = 0.6 * bool(hits) + 0.25 * log2(1 + min(hits, _ENOUGH_COMPANY))
     convention = 0.3 * support / (support + hits + 1)

@@ -10,7 +10,10 @@ from guardlint.syntax.scopes import bindings
 from guardlint.syntax.tree import Node
 
 CALLS = (t.CALL, t.NEW)
+# Kinds whose first part says what they call or use.
 _HEADED = (*CALLS, t.DECORATOR, "jsx_tag", "command")
+FALLBACKS = ("||", "??", "?:", "or")
+CONTAINERS = (t.PAIR, t.OBJECT, t.TEMPLATE, "dictionary", "elements", "array")
 SELF = ("self", "this", "cls")
 # A word this long, such as `overwrite`, seldom names two unrelated things.
 _RARE_LENGTH = 8
@@ -48,6 +51,20 @@ def is_owner(node: Node) -> bool:
     """Say whether this stands before a dot."""
     parent = outer(node)
     return bool(parent and parent.kind == t.MEMBER and parent.operands[0].bare() is node)
+
+
+def is_shared_owner(owner: Node) -> bool:
+    """Say whether other files would spell this owner the same way, as they do a module."""
+    member, first = outer(owner) or owner, head(owner)
+    distinctive = is_distinctive(api_name(member))
+    if first.kind != t.NAME or origin(first) == "local":
+        return False
+    if owner.kind in CALLS and distinctive and not owner.children[-1].children:
+        return False  # as in `getInstance().sendList`, where a variable could hold the result
+    if origin(first) != "import" and is_local(first):
+        # `logger.warn(...)` names a module's logger, or a library that an example does not import.
+        return is_callee(member) and not distinctive
+    return True
 
 
 def is_keyed(node: Node) -> bool:
@@ -90,6 +107,10 @@ def calls(statement: Node) -> list[Node]:
             found.append(node)
         stack.extend(child for child in reversed(node.children) if child.kind != t.BLOCK)
     return found
+
+
+def has_body(node: Node) -> bool:
+    return any(part.kind == t.BLOCK for part in node.walk())
 
 
 def variables(node: Node) -> set[str]:

@@ -5,34 +5,23 @@ from __future__ import annotations
 import os
 import re
 import textwrap
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from guardlint.learn.candidate import Spared
+from guardlint.learn.guessing import able_languages, language_named, likeliest
 from guardlint.learn.incident import Incident, Pair
-from guardlint.model import GuardlintError, suggestion
+from guardlint.learn.trial import in_isolation
+from guardlint.model import GuardlintError
 from guardlint.patterns.compile import is_sound
-from guardlint.project.discovery import targets
 from guardlint.project.project import Project
-from guardlint.project.workers import Failure, in_workers, isolated
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import BOM, Source, words
 
-Result = TypeVar("Result")
 _MOST_BYTES = 400_000
-# Where nothing else tells, an example is in none of these.
-_RARER = ("go", "java", "kotlin")
-# How code in these languages starts. Another grammar may accept it too, and mean something else.
-_TELLTALES = {
-    "yaml": rb"\s*(?:- )?[\w.-]+:\s",
-    "sql": rb"(?i)\s*(?:select\s.*\sfrom|insert into|delete from|update \S+ set"
-    rb"|(?:create|alter|drop) (?:unique )?(?:table|index))\s",
-    "bash": rb"\s*(?!return |yield )[a-z][\w-]*(?: [\w./:-]+)* --?[a-zA-Z]",
-}
 
 
 class Snippet(NamedTuple):
@@ -111,64 +100,6 @@ def spared_place(project: Project, name: str, line: int) -> Spared:
     return Spared(name, languages.of_path(name) or languages.of_shebang(data), data, line)
 
 
-def language_named(project: Project, name: str) -> Language:
-    known = project.registry.languages
-    if language := known.named(name):
-        return language
-    raise GuardlintError(f"there is no language `{name}`. {suggestion(name, known.all)}")
-
-
-def able_languages(
-    project: Project, among: Sequence[Language], test: Callable[[Language], bool]
-) -> list[Language]:
-    """Return the languages that pass a test which parses; of these, or of all with patterns."""
-    among = among or [each for each in project.registry.languages.all.values() if each.contexts]
-    results = in_workers(lambda number: test(among[number]), range(len(among)))
-    return [among[number] for number in sorted(n for n, result in results if result is True)]
-
-
-def likeliest(project: Project, possible: Sequence[Language], code: bytes) -> list[Language]:
-    """Return the language that some code is in, or all that it may be in where nothing tells.
-
-    Shell and YAML accept almost any text, so they need evidence that a programming language does not.
-    """
-    for each in possible:
-        if re.match(_TELLTALES.get(each.name, rb"(?!)"), code):
-            return [each]
-    word = max(words(re.sub(rb"\$[A-Z_]+", b"", code)), key=len, default=b"")
-    files: Counter[str] = Counter()
-    using: Counter[str] = Counter()
-    for name, language in targets(project) if len(possible) > 1 else ():
-        if language in possible and language is not None:
-            files[language.name] += 1
-            using[language.name] += word in project.files.read(name, _MOST_BYTES)
-    strict = [each for each in possible if each.names]
-    among = strict or [each for each in possible if not each.names] or possible
-    ranked = sorted(
-        among, key=lambda each: (-using[each.name], -files[each.name], each.name in _RARER)
-    )
-    if using[ranked[0].name] or not strict:
-        return ranked[:1]
-    return [each for each in ranked if files[each.name]] or ranked
-
-
-def in_isolation(project: Project, function: Callable[[], Result]) -> Result:
-    """Call something that parses. Its own errors are raised here, as is a parser's crash."""
-
-    def guarded() -> tuple[Result | None, str]:
-        try:
-            return function(), ""
-        except GuardlintError as error:
-            return None, str(error)
-
-    outcome = isolated(guarded, 3 * project.settings.seconds)
-    if isinstance(outcome, Failure):
-        raise GuardlintError(f"the code could not be read: {outcome.cause}. Give a shorter part.")
-    if outcome[1]:
-        raise GuardlintError(outcome[1])
-    return outcome[0]  # type: ignore[return-value]
-
-
 def _path(snippet: Snippet, language: Language) -> str:
     suffix = os.path.splitext(snippet.path)[1].lower()
     markup = language.name == "typescript" and re.search(rb"</|/>", snippet.data)
@@ -177,7 +108,7 @@ def _path(snippet: Snippet, language: Language) -> str:
 
 
 def _source(snippet: Snippet, language: Language) -> Source:
-    """A handler that is given alone gets a `try` before it."""
+    """Parse a snippet. A handler that is given alone gets a `try` before it."""
     plain = Source(_path(snippet, language), snippet.data, language)
     handlers = (each for each in language.contexts if each.kind == t.HANDLER)
     tried = (
@@ -192,7 +123,7 @@ def _source(snippet: Snippet, language: Language) -> Source:
 
 
 def _is_misread(source: Source) -> bool:
-    """`f(a=1)` is an assignment in some languages, and nobody who writes it means that."""
+    """Say whether `f(a=1)` parsed as an assignment, which shows that the language is wrong."""
     lists = (node for node in source.root.walk() if node.kind == t.ARGUMENTS)
     return any(child.kind == t.ASSIGN for node in lists for child in node.children)
 

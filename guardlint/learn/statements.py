@@ -1,4 +1,4 @@
-"""Rules for a fix that added, wrapped or took out whole statements."""
+"""Draft rules for a fix that added, wrapped or took out whole statements."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from guardlint.learn import roles
 from guardlint.learn.changes import Change, holds, shape
 from guardlint.learn.draft import Draft, code_span
-from guardlint.learn.sketch import OWNERS, Sketch, Style, outline, plainest
+from guardlint.learn.outlines import outline
+from guardlint.learn.sketch import OWNERS, Sketch, Style, plainest
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
@@ -20,7 +21,7 @@ _USES = ("$_ = {}", "return {}", "$_(..., {}, ...)", "{}.$_", "{} == $_", "{} !=
 
 
 def handler_drafts(change: Change) -> Iterator[Draft]:
-    """A short handler whose body the fix changed, or that it took out, is the mistake as a whole."""
+    """Draft a rule for a short error handler as a whole, where the fix changed or removed it."""
     around = [pair for pair in change.trail[1:4] if pair[0].kind == t.HANDLER]
     found: list[tuple[Node, tuple[Node, ...]]] = [
         (old, (new,)) for old, new in around if _body(old).start <= change.old.start
@@ -46,7 +47,7 @@ def handler_drafts(change: Change) -> Iterator[Draft]:
 
 
 def result_drafts(change: Change) -> Iterator[Draft]:
-    """A call whose result was dropped, and that the fix assigned."""
+    """Draft rules for a call whose result was dropped, and that the fix assigned."""
     old = change.gone[0] if change.gone else change.old
     call = old.children[0] if old.kind == t.STATEMENT else old
     if call.kind != t.CALL or call.parent is None or call.parent.kind != t.STATEMENT:
@@ -64,7 +65,7 @@ def result_drafts(change: Change) -> Iterator[Draft]:
 
 
 def wrapper_drafts(change: Change) -> Iterator[Draft]:
-    """A statement that was put under a lock, a guard or a `try`."""
+    """Draft rules for a statement that the fix put under a lock, a guard or a `try`."""
     wrapper = change.new
     inner = next(part for part in wrapper.walk() if shape(part) == shape(change.old))
     around = outline(wrapper.children[0] if wrapper.kind == t.STATEMENT else wrapper, inner)
@@ -82,6 +83,7 @@ def wrapper_drafts(change: Change) -> Iterator[Draft]:
 
 
 def statement_drafts(change: Change) -> Iterator[Draft]:
+    """Draft rules for statements that the fix added to a block, or took out of it."""
     if change.gone:
         yield from _removed(change)
         return
@@ -94,14 +96,14 @@ def statement_drafts(change: Change) -> Iterator[Draft]:
 
 
 def _removed(change: Change) -> Iterator[Draft]:
-    """Calls that went are found by the ladder. This is for the rest, such as `debugger`."""
+    """Draft a rule for a lone keyword such as `debugger`. Removed calls are `ladder`'s."""
     for node in change.gone[:1]:
         if not node.children and node.value and len(change.gone) == 1:
             yield Draft({"match": node.text.rstrip(";")}, 0.5, "Take it out.", (node,), change.came)
 
 
 def _missing(change: Change, added: Node) -> Iterator[Draft]:
-    """Name the call or the function that needs the added step."""
+    """Draft rules for the calls, and the function, that need an added statement."""
     step = _step(added)
     if not step:
         return
@@ -160,7 +162,7 @@ def _step(added: Node) -> str:
 
 
 def _anonymous(pattern: str) -> str:
-    """A hole that happened to have a name of the match's would have to be the same code."""
+    """Make each hole `$_`: one that shared a name with the match's would have to be the same code."""
     return re.sub(r"\$[A-Z][A-Z0-9_]*", "$_", pattern)
 
 
@@ -178,6 +180,7 @@ def _assigned(statement: Node) -> set[str]:
 
 
 def _twins(statement: Node, among: Sequence[Node]) -> list[Node]:
+    """Return the same statement in the fixed code, if it is there."""
     return [node for node in among if shape(node) == shape(statement)][:1]
 
 

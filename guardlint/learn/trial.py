@@ -1,9 +1,9 @@
-"""Try a rule on code. All of this parses, so it runs in a worker."""
+"""Try a rule on code. This parses, so call it in a worker or through `in_isolation`."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 from guardlint.engine.evaluate import Evaluator
 from guardlint.engine.fixes import settle
@@ -14,11 +14,15 @@ from guardlint.lessons.fields import read_yaml
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.lessons.rules import compile_rule
 from guardlint.lessons.write import to_yaml
+from guardlint.model import GuardlintError
 from guardlint.patterns.compile import is_sound
 from guardlint.patterns.match import Match
+from guardlint.project.project import Project
+from guardlint.project.workers import Failure, isolated
 from guardlint.syntax.language import Language, Languages
 from guardlint.syntax.source import Source
 
+Result = TypeVar("Result")
 _LESSON = Lesson("candidate", "A candidate", instruction="Fix it.")
 
 
@@ -75,5 +79,22 @@ def fence_word(source: Source) -> str:
     return suffix if suffix in ("tsx", "jsx") else source.language.name
 
 
-def listed(patterns: str | Sequence[str]) -> list[str]:
+def as_list(patterns: str | Sequence[str]) -> list[str]:
     return [patterns] if isinstance(patterns, str) else list(patterns)
+
+
+def in_isolation(project: Project, function: Callable[[], Result]) -> Result:
+    """Call a function in a worker. Its errors, and a parser's crash, are raised as GuardlintError."""
+
+    def guarded() -> tuple[Result | None, str]:
+        try:
+            return function(), ""
+        except GuardlintError as error:
+            return None, str(error)
+
+    outcome = isolated(guarded, 3 * project.settings.seconds)
+    if isinstance(outcome, Failure):
+        raise GuardlintError(f"the code could not be read: {outcome.cause}. Give a shorter part.")
+    if outcome[1]:
+        raise GuardlintError(outcome[1])
+    return outcome[0]  # type: ignore[return-value]

@@ -32,7 +32,7 @@ class _Swap(NamedTuple):
 
 
 def string_drafts(change: Change) -> Iterator[Draft]:
-    """A part of a string, such as `-latest`, is a mistake in any string like it."""
+    """Draft rules for a part of a string, such as `-latest`, in any string like it."""
     old, new = change.old, change.new
     if old.kind != t.STRING or new.kind != t.STRING or not (swap := _swap(old.value, new.value)):
         return
@@ -81,7 +81,7 @@ def _line(source: Source, number: int) -> Node:
 
 
 def _swap(old: str, new: str) -> _Swap | None:
-    """Find the words that a text lost. A version or an amount that moved on was not wrong as such."""
+    """Find the few words that a text lost. A changed version or amount loses none."""
     one, two = re.findall(_TOKEN, old), re.findall(_TOKEN, new)
     lost = [n for n, token in enumerate(one) if token.isalpha() and token not in two]
     kept = any(token.isalpha() and token in two for token in one)
@@ -89,17 +89,23 @@ def _swap(old: str, new: str) -> _Swap | None:
         return None
     start, end = lost[0], lost[-1] + 1
     if start and one[start - 1].strip():
-        start -= 1
+        start -= 1  # the mark before the word belongs to it, as in `-latest`
     text = "".join(one[start:end])
     before = "^" if start == 0 else r"\b" * text[0].isalnum()
     after = "$" if end == len(one) else r"\b"
-    gained = [n for n, token in enumerate(two) if token.isalnum() and token not in one]
-    last = [n for n in gained if n >= gained[-1] - 2]
-    heir = text[: not text[0].isalnum()] + "".join(two[last[0] : last[-1] + 1]) if last else ""
+    escaped = re.sub(r"[.^$*+?()\[\]{}|\\]", r"\\\g<0>", text)
     opening = one[0] if start and one[0].isalnum() else ""
-    return _Swap(
-        before + re.sub(r"[.^$*+?()\[\]{}|\\]", r"\\\g<0>", text) + after, text, heir, opening
-    )
+    return _Swap(before + escaped + after, text, _replacement(text, one, two), opening)
+
+
+def _replacement(lost: str, old: list[str], new: list[str]) -> str:
+    """Return the last words that a text gained, after the mark that the lost ones had."""
+    gained = [n for n, token in enumerate(new) if token.isalnum() and token not in old]
+    if not gained:
+        return ""
+    first = next(n for n in gained if n >= gained[-1] - 2)
+    mark = "" if lost[0].isalnum() else lost[0]
+    return mark + "".join(new[first : gained[-1] + 1])
 
 
 def _instruction(swap: _Swap) -> str:

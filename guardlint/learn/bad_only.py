@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from guardlint.learn import given, roles, trial
+from guardlint.learn import own_rule, roles, trial
 from guardlint.learn.candidate import Candidate, Spared
 from guardlint.learn.incident import Incident
-from guardlint.learn.sketch import Sketch, Style, plainest, with_holes
+from guardlint.learn.outlines import with_holes
+from guardlint.learn.sketch import Sketch, Style, plainest
 from guardlint.model import GuardlintError
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Languages
@@ -16,7 +17,7 @@ from guardlint.syntax.tree import Node
 
 # These only carry the code that the example is about.
 _CARRIERS = (t.STATEMENT, t.RETURN, t.GROUP, t.ASSIGN, "declaration", "await")
-_AS_IT_STANDS = 0.9
+_COST_OF_WHOLE_CODE = 0.9
 
 
 def candidates(
@@ -30,14 +31,15 @@ def candidates(
         return []
     names = trial.family(incident.pairs[0].language, languages)
     found = []
-    for cost, rung in zip((0, _AS_IT_STANDS), zip(*map(_patterns, bad), strict=True), strict=False):
-        patterns = [*dict.fromkeys(rung)]
+    widest, narrowest = zip(*map(_patterns, bad), strict=True)
+    for cost, each in ((0, widest), (_COST_OF_WHOLE_CODE, narrowest)):
+        patterns = [*dict.fromkeys(each)]
         keys = {"match": patterns if len(patterns) > 1 else patterns[0]}
         try:
             rule = trial.compiled({"languages": names, **keys}, languages)
             if not any(trial.matches(rule, after) for _, after in pairs):
-                found.append(given.on_examples(keys, names, bad, spared, languages))
-                found[-1] = found[-1]._replace(cost=cost)
+                candidate = own_rule.on_examples(keys, names, bad, spared, languages)
+                found.append(candidate._replace(cost=cost))
         except GuardlintError:
             continue  # not all code is still a pattern once it has holes
     return found

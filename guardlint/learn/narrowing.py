@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
 from guardlint.learn.excerpts import excerpts
-from guardlint.learn.sketch import Sketch, Style, outline
+from guardlint.learn.outlines import outline
+from guardlint.learn.sketch import Sketch, Style
 from guardlint.lessons.lesson import Example
 from guardlint.model import GuardlintError
 from guardlint.patterns.compile import is_sound
@@ -20,7 +21,11 @@ from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
 # From the widest exception to the narrowest.
-_STYLES = (Style("spelt"), Style("spelt", False, True), Style("spelt", False, True, True))
+_STYLES = (
+    Style("spelt"),
+    Style("spelt", open=False, literals=True),
+    Style("spelt", open=False, literals=True, names=True),
+)
 
 
 class Narrowed(NamedTuple):
@@ -30,7 +35,7 @@ class Narrowed(NamedTuple):
     examples: tuple[Example, ...] = ()
 
 
-def sparing(
+def narrow(
     keys: Mapping[str, Any],
     spared: Sequence[tuple[Source, int]],
     languages: Languages,
@@ -41,7 +46,7 @@ def sparing(
     for source, line in spared:
         while flagged := _flagged(trial.compiled(keys, languages), source, line):
             for key, value in _exceptions(flagged[0].node, line):
-                tried = {**keys, key: [*trial.listed(keys.get(key, ())), value]}
+                tried = {**keys, key: [*trial.as_list(keys.get(key, ())), value]}
                 try:
                     rule = trial.compiled(tried, languages)
                 except GuardlintError:
@@ -64,13 +69,14 @@ def _flagged(rule: Rule, source: Source, line: int) -> list[Match]:
 def _exceptions(node: Node, line: int) -> Iterator[tuple[str, str]]:
     for style in _STYLES:
         yield "not", Sketch(node, style, [node] if style.names else ()).pattern
-    if function := node.enclosing(t.FUNCTION):
-        yield from [("not-inside", outline(function, node))] * bool(function.part(t.NAME_ROLE))
+    function = node.enclosing(t.FUNCTION)
+    if function and function.part(t.NAME_ROLE):
+        yield "not-inside", outline(function, node)
     if line:
         yield "exclude", f"/{escape(node.source.path)}"
     for outer in list(node.ancestors())[:4]:
         if outer.kind not in (t.BLOCK, t.STATEMENT, t.ARGUMENTS):
-            yield "not-inside", Sketch(outer, _STYLES[1], place=node).pattern
+            yield "not-inside", Sketch(outer, _STYLES[1], kept=node).pattern
 
 
 def _examples(rule: Rule, source: Source, line: int, languages: Languages) -> Iterator[Example]:

@@ -8,12 +8,13 @@ from typing import Any
 
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
+from guardlint.learn.bench import Bench
 from guardlint.learn.candidate import Candidate, Spared
 from guardlint.learn.draft import Draft, code_span
 from guardlint.learn.excerpts import excerpts
-from guardlint.learn.incident import Incident, Pair
-from guardlint.learn.infer import Bench, changes_in
-from guardlint.learn.sparing import sparing
+from guardlint.learn.incident import Incident
+from guardlint.learn.infer import changes_in
+from guardlint.learn.narrowing import narrow
 from guardlint.lessons.lesson import Example
 from guardlint.model import GuardlintError
 from guardlint.syntax.language import Language, Languages
@@ -37,7 +38,9 @@ def on_incident(
     for pair in incident.pairs:
         bench = Bench([pair], spared, languages)
         try:
-            rule = trial.compiled({**keys, "languages": _family(pair, languages)}, languages)
+            rule = trial.compiled(
+                {**keys, "languages": trial.family(pair.language, languages)}, languages
+            )
         except GuardlintError:
             continue  # a file in another language
         before, after = bench.sources[0]
@@ -79,29 +82,25 @@ def on_examples(
             code = code_span(source.text(0, 200))
             raise GuardlintError(f"the pattern does not flag the bad example {code}. Widen it.")
     places = [(Source(each.path, each.data, each.language), each.line) for each in spared]
-    narrowed = sparing(keys, places, languages, lambda r: all(trial.matches(r, s) for s in bad))
+    narrowed = narrow(keys, places, languages, lambda r: all(trial.matches(r, s) for s in bad))
     if narrowed is None:
         raise GuardlintError("the pattern flags code that must stay unflagged. Narrow it.")
     rule = trial.compiled(narrowed.keys, languages)
     language = languages.all[names[0]]
     shown = [next(_excerpts(rule, source, languages)) for source in bad]
-    shown = shown or [_filled_in(rule, trial.listed(keys["match"])[0], language, languages)]
-    good = narrowed.examples or (mention(shown[0], language),)
+    shown = shown or [_filled_in(rule, trial.as_list(keys["match"])[0], language, languages)]
+    good = narrowed.examples or (_in_a_comment(shown[0], language),)
     instruction = "Change it as the Good example shows."
     if not narrowed.examples:
-        instruction = f"Do without {code_span(trial.listed(keys['match'])[0])}."
+        instruction = f"Do without {code_span(trial.as_list(keys['match'])[0])}."
     return Candidate(narrowed.keys, rule, instruction, (*shown, *good))
 
 
-def mention(bad: Example, language: Language) -> Example:
+def _in_a_comment(bad: Example, language: Language) -> Example:
     """Return the one Good example that needs no knowledge of the fix: the mistake in a comment."""
     opening, closing = language.comment_syntax
     lines = (f"{opening}{line}{closing}" for line in bad.code.strip().split("\n"))
     return bad._replace(kind="good", code="\n".join(lines) if opening else "{}")
-
-
-def _family(pair: Pair, languages: Languages) -> list[str]:
-    return trial.family(pair.language, languages)
 
 
 def _excerpts(rule: Rule, source: Source, languages: Languages) -> Iterator[Example]:

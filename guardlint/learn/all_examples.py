@@ -1,4 +1,4 @@
-"""Make candidates answer to all of the user's examples, and not only the one they came from."""
+"""Make the candidates flag all of the user's Bad examples, and not only the one they came from."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from guardlint.syntax.language import Languages
 _MOST_LINES = 25
 
 
-def generalised(
+def covering_all(
     candidates: Sequence[Candidate], incident: Incident, languages: Languages
 ) -> list[Candidate]:
     """Return the candidates that flag every bad example, and one made of several where needed."""
@@ -35,6 +35,7 @@ def generalised(
 def _union(
     reach: list[tuple[Candidate, set[int]]], count: int, languages: Languages
 ) -> Iterator[Candidate]:
+    """Yield one rule that lists several candidates, if together they flag every example."""
     parts: list[Candidate] = []
     left = set(range(count))
     for candidate, flagged in reach:
@@ -60,7 +61,7 @@ def _alternative(candidate: Candidate) -> Any:
 
 
 def _with_examples(candidate: Candidate, bad: Sequence[Example]) -> Candidate:
-    """The first Bad example stays first, since the Fixed one belongs to it."""
+    """Add the user's examples after the candidate's own, since its Fixed one belongs to the first."""
     short = [each for each in bad if each.code.count("\n") < _MOST_LINES]
     unique = {(each.kind, each.code.strip()): each for each in (*candidate.examples, *short)}
     examples = [each for each in unique.values() if each.code.count("\n") < 2 * _MOST_LINES]

@@ -1,0 +1,79 @@
+"""Tell the language of an example or a pattern that comes with no file name."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from guardlint.learn.trial import in_isolation
+from guardlint.model import GuardlintError, suggestion
+from guardlint.patterns.compile import compile_pattern
+from guardlint.project.discovery import targets
+from guardlint.project.project import Project
+from guardlint.project.workers import in_workers
+from guardlint.syntax.language import Language
+from guardlint.syntax.source import words
+
+_MOST_BYTES = 400_000
+# Where nothing else tells, an example is in none of these.
+_RARER = ("go", "java", "kotlin")
+# How code in these languages starts. Another grammar may accept it too, and mean something else.
+_TELLTALES = {
+    "yaml": rb"\s*(?:- )?[\w.-]+:\s",
+    "sql": rb"(?i)\s*(?:select\s.*\sfrom|insert into|delete from|update \S+ set"
+    rb"|(?:create|alter|drop) (?:unique )?(?:table|index))\s",
+    "bash": rb"\s*(?!return |yield )[a-z][\w-]*(?: [\w./:-]+)* --?[a-zA-Z]",
+}
+
+
+def language_named(project: Project, name: str) -> Language:
+    known = project.registry.languages
+    if language := known.named(name):
+        return language
+    raise GuardlintError(f"there is no language `{name}`. {suggestion(name, known.all)}")
+
+
+def able_languages(
+    project: Project, among: Sequence[Language], test: Callable[[Language], bool]
+) -> list[Language]:
+    """Return the languages that pass a test, which may parse. An empty `among` means all."""
+    among = among or [each for each in project.registry.languages.all.values() if each.contexts]
+    results = in_workers(lambda number: test(among[number]), range(len(among)))
+    return [among[number] for number in sorted(n for n, result in results if result is True)]
+
+
+def pattern_languages(project: Project, pattern: str, name: str) -> list[Language]:
+    """Return the languages in which a pattern compiles, or raise its error in the likeliest one."""
+    named = [language_named(project, name)] if name else []
+    able = able_languages(project, named, lambda each: bool(compile_pattern(pattern, each)))
+    if not able:
+        every = list(project.registry.languages.all.values())
+        likely = named or likeliest(project, every, pattern.encode())
+        in_isolation(project, lambda: compile_pattern(pattern, likely[0]))
+    return able
+
+
+def likeliest(project: Project, possible: Sequence[Language], code: bytes) -> list[Language]:
+    """Return the language that some code is in, or all that it may be in where nothing tells.
+
+    Shell and YAML accept almost any text, so they need evidence that a programming language does not.
+    """
+    for each in possible:
+        if re.match(_TELLTALES.get(each.name, rb"(?!)"), code):
+            return [each]
+    word = max(words(re.sub(rb"\$[A-Z_]+", b"", code)), key=len, default=b"")
+    files: Counter[str] = Counter()
+    using: Counter[str] = Counter()
+    for name, language in targets(project) if len(possible) > 1 else ():
+        if language in possible and language is not None:
+            files[language.name] += 1
+            using[language.name] += word in project.files.read(name, _MOST_BYTES)
+    programming = [each for each in possible if each.names]
+    among = programming or possible
+    ranked = sorted(
+        among, key=lambda each: (-using[each.name], -files[each.name], each.name in _RARER)
+    )
+    if using[ranked[0].name] or not programming:
+        return ranked[:1]
+    return [each for each in ranked if files[each.name]] or ranked
