@@ -156,6 +156,102 @@ FIXES = {
         "sendMail(a)\nsendMail(a).catch((e) => log(e))\nawait sendMail(a)\n",
         [1],
     ),
+    "a method for strings": (
+        "a.js",
+        'const f = (s) => s.replace("-", "_")\n',
+        'const f = (s) => s.replaceAll("-", "_")\n',
+        'a.replace("/", b)\na.replace(/x/g, "")\nlocation.replace(url)\nrouter.replace("/")\n',
+        [1],
+    ),
+    "an attribute that another calls for": (
+        "a.tsx",
+        'const A = <a target="_blank" href={u}>x</a>\n',
+        'const A = <a target="_blank" href={u} rel="noopener">x</a>\n',
+        'f(<a href="b" target="_blank" />)\nf(<a href="c" />)\nf(<a target="_blank" rel="x" />)\n',
+        [1],
+    ),
+    "an attribute beside a class": (
+        "a.tsx",
+        'const A = <button className="wide" />\n',
+        'const A = <button className="wide" type="button" />\n',
+        'f(<button />)\nf(<button type="submit" />)\n',
+        [1],
+    ),
+    "a test for None": (
+        "a.py",
+        "def f(d):\n    u = d.get(1)\n    return u.name\n",
+        "def f(d):\n    u = d.get(1)\n    if u is None:\n        return 0\n    return u.name\n",
+        "def g(m):\n    v = m.get(1)\n    return v.id\n"
+        "def h(m):\n    v = m.get(1)\n    if not v:\n        raise E\n    return v.id\n"
+        "def i(m):\n    v = m.get(1)\n    return v, m.get(2)\n",
+        [2],
+    ),
+    "a test for null around the use": (
+        "a.ts",
+        "function f(m) {\n  const u = m.get(k)\n  use(u.name)\n}\n",
+        "function f(m) {\n  const u = m.get(k)\n  if (u) {\n    use(u.name)\n  }\n}\n",
+        "function g(a) { let v = a.get(1); return v.id }\napp.get('/', g)\n"
+        "function h(a) { let v = a.get(1); return v?.id }\n",
+        [1],
+    ),
+    "a test for null in Java": (
+        "A.java",
+        "class A { void f(Map m) {\n  U u = m.get(k);\n  u.run();\n} }\n",
+        "class A { void f(Map m) {\n  U u = m.get(k);\n  if (u == null) return;\n  u.run();\n} }\n",
+        "class B { void g(Map a) { R v = a.get(1); v.id(); }\n"
+        "void h(Map a) { R v = a.get(1); if (v != null) v.id(); } }\n",
+        [1],
+    ),
+    "a test for null in Kotlin": (
+        "a.kt",
+        "fun f(m: M) {\n  val u = m.get(k)\n  u.run()\n}\n",
+        "fun f(m: M) {\n  val u = m.get(k)\n  if (u == null) return\n  u.run()\n}\n",
+        "fun g(a: M) { val v = a.get(1); v.id() }\nfun h(a: M) { val v = a.get(1); v?.id() }\n",
+        [1],
+    ),
+    "a test for nil": (
+        "a.go",
+        "package a\nfunc f() {\n\tu, err := loadUser(k)\n\tuse(u)\n}\n",
+        "package a\nfunc f() {\n\tu, err := loadUser(k)\n\tif err != nil {\n\t\treturn\n\t}\n\tuse(u)\n}\n",
+        "package a\nfunc g() { v, e := loadUser(1); use(v) }\n"
+        "func h() { v, e := loadUser(1); if e == nil { use(v) } }\n",
+        [2],
+    ),
+    "an optional chain after a call": (
+        "a.js",
+        "const f = (m) => m.get(k).name\n",
+        "const f = (m) => m.get(k)?.name\n",
+        "a.get(1).id\na.get(1)?.id\na.name\n",
+        [1],
+    ),
+    "a condition made exact": (
+        "a.js",
+        "if (job.timeoutId) { stop() }\n",
+        "if (job.timeoutId !== undefined) { stop() }\n",
+        "if (a.timeoutId) { go() }\nclear(a.timeoutId)\n",
+        [1],
+    ),
+    "a link taken out of a chain": (
+        "a.ts",
+        "import { z } from 'zod'\nf(z.string().uuid())\n",
+        "import { z } from 'zod'\nf(z.uuid())\n",
+        "import { z } from 'zod'\nz.string().uuid()\nz.string().min(1)\n",
+        [2],
+    ),
+    "a keyword taken off a call": (
+        "a.go",
+        "package a\nfunc f(r R) {\n\tdefer r.Body.Close()\n}\n",
+        "package a\nfunc f(r R) {\n\tr.Body.Close()\n}\n",
+        "package a\nfunc g() { defer x.Body.Close() }\nfunc h() { defer mu.Unlock() }\n",
+        [2],
+    ),
+    "a cleanup far from its object": (
+        "a.py",
+        "def f():\n    s = open_store()\n    a()\n    b()\n    c()\n    d()\n",
+        "def f():\n    s = open_store()\n    a()\n    b()\n    c()\n    d()\n    s.close()\n",
+        "def g():\n    x = open_store()\ndef h():\n    x = open_store()\n    x.close()\n",
+        [2],
+    ),
     "a subscript": (
         "a.py",
         'import os\nf(os.environ["A"])\n',

@@ -97,6 +97,14 @@ def test_a_rule_that_fires_everywhere_is_kept_to_where_it_came_from(project):
     assert flagged(project) == ["hmr/b.js:1"]
 
 
+def test_a_call_that_is_right_everywhere_else_is_kept_to_handlers(project):
+    code = "try:\n    run()\nexcept OSError:\n    logger.{}(text)\n"
+    beside = {"b.py": "logger.error(a)\n" * 60, "c.py": code.format("error")}
+    fixed(project, "a.py", code.format("error"), code.format("exception"), beside)
+    learn(project, "--from-commit", "HEAD")
+    assert flagged(project) == ["c.py:4"]
+
+
 def test_the_fix_of_a_command_keeps_its_other_words(project):
     project.write({**SETTINGS, "a.sh": "git push --force origin main\n"})
     learn(project, "--bad", "git push --force", "--good", "git push --force-with-lease")

@@ -12,6 +12,8 @@ from guardlint.syntax.tree import Node
 
 # A pattern with more words than this describes one place.
 _PLAIN_WORDS = 4
+# Attributes that name, label or style an element, whatever it does.
+_NOT_MODES = frozenset({"className", "class", "id", "key", "name", "title", "alt", "href", "src"})
 _ARITHMETIC = {"+", "-", "*", "/", "%"}
 # Within a row, one operator in place of another is other logic, and neither is wrong as such.
 _LOGIC = (
@@ -78,16 +80,31 @@ def pattern_cost(change: Change, anchor: Node, sketch: Sketch) -> float:
         # In `expect(x).toBe(y)` it is the first call that names the API.
         subject = [call for call in roles.calls(anchor)[1:2] if roles.is_owner(call)]
         fluent = change.wraps and any(call.children[-1].children for call in subject)
-        if fluent or anchor.kind == t.FUNCTION:
+        if fluent or anchor.kind == t.FUNCTION or _adds_optional_chain(change):
             cost -= 0.15
         else:
-            cost += 0.25 if _spares_method(change) else 0.6
+            cost += 0.4 if _spares_method(change) else 0.6
     if not sketch.words:
         cost += 1.6 if anchor.kind == t.BINARY and depends_on_operands(anchor, change.new) else 0.4
     # That a member may be missing is a fact about its owner.
-    if [node.role for node in change.came] == ["?chain"] and style.owner == "hole":
+    if _adds_optional_chain(change) and style.owner == "hole":
         cost += 1.2
     return cost + 0.6 * (anchor.kind in roles.CONTAINERS)
+
+
+def neighbour_cost(kept: Node, sketch: Sketch) -> float:
+    """Return the cost of naming a part that the fix left alone.
+
+    It is below zero for an attribute that sets what an HTML element does, as `target="_blank"` does:
+    an element has many uses, and the added attribute is more likely for that one than for all.
+    """
+    if kept.kind != "jsx_attribute" or not roles.is_keyed(kept):
+        return 0.1
+    key, value = kept.children
+    is_mode = key.value not in _NOT_MODES and re.fullmatch(r"[a-z_]+", value.value)
+    is_html = sketch.pattern[1].islower()
+    spelt = value.kind == t.STRING and value.text in sketch.pattern
+    return -1.2 if is_mode and is_html and spelt else 0.1
 
 
 def _spares_method(change: Change) -> bool:
@@ -95,6 +112,10 @@ def _spares_method(change: Change) -> bool:
     replaced = change.gone == (change.old,) and change.old.kind not in roles.CALLS
     given = any(old.kind == t.ARGUMENTS for old, _ in change.trail[1:3]) and bool(change.gone)
     return given or (replaced and roles.is_owner(change.old))
+
+
+def _adds_optional_chain(change: Change) -> bool:
+    return [node.role for node in change.came] == ["?chain"]
 
 
 def _shifts_arguments(change: Change) -> bool:

@@ -11,8 +11,8 @@ from itertools import product
 from typing import Any
 
 from guardlint.learn import roles
-from guardlint.learn.changes import Change, holds
-from guardlint.learn.costs import is_logic, pattern_cost
+from guardlint.learn.changes import Change, holds, shape
+from guardlint.learn.costs import is_logic, neighbour_cost, pattern_cost
 from guardlint.learn.draft import Draft, by_example, code_span
 from guardlint.learn.rewrite import Rewrite
 from guardlint.learn.sketch import OWNERS, Sketch, Style
@@ -32,7 +32,9 @@ _NO_ANCHORS = frozenset(
 )
 # A promise that is awaited or returned is somebody's to handle.
 _AS_GOOD = {"await": ("return",), "catch": ("await", "return")}
+_COMPARISONS = frozenset({"==", "!=", "===", "!==", "is", "is not", "<", "<=", ">", ">="})
 _MOST_ANCHORS = 3
+_MOST_NEIGHBOURS = 6
 _MOST_BYTES = 1500
 
 
@@ -43,6 +45,8 @@ def expression_drafts(change: Change, cost: float) -> Iterator[Draft]:
         if old.kind == t.BLOCK or used == _MOST_ANCHORS:
             return
         if old.kind in _NO_ANCHORS or old.role.startswith(t.KEYWORD) or _is_bare_name(old, change):
+            continue
+        if old is change.old and _needs_context(change):
             continue
         found = list(_at_anchor(change, old, new))
         by_reference = roles.is_callee(old)
@@ -64,16 +68,20 @@ def _at_anchor(change: Change, old: Node, new: Node) -> Iterator[Draft]:
         if sketch.words or _is_operator_rule(change, old):
             draft = _draft(change, old, new, sketch)
             if kept is not change.old:
-                draft = draft._replace(cost=draft.cost + 0.1, old=(*draft.old, kept))
+                cost = draft.cost + neighbour_cost(kept, sketch)
+                draft = draft._replace(cost=cost, old=(*draft.old, kept))
             yield draft
-            yield from variants(draft, old, new, sketch)
+            yield from variants(draft, change, new, sketch)
 
 
 def _neighbours(change: Change, anchor: Node) -> list[Node]:
-    """Return the decorators, attributes or entries beside an added one, which may call for it."""
+    """Return parts that the fix left alone, any of which may be why the change was needed."""
+    if anchor is change.old and change.gone == (anchor,):
+        return _unwrapped(change)
+    # The decorators, attributes or entries beside an added one.
     if anchor is not change.old or change.gone or not change.came[0].role.startswith(t.OPTIONAL):
         return []
-    return [node for node in anchor.children if node.role == change.came[0].role][:3]
+    return [node for node in anchor.children if node.role == change.came[0].role][:_MOST_NEIGHBOURS]
 
 
 def _styles(change: Change, anchor: Node) -> list[Style]:
@@ -165,6 +173,15 @@ def _is_bare_name(node: Node, change: Change) -> bool:
     return node.kind in t.LITERALS or (change.wraps and roles.is_callee(node))
 
 
+def _needs_context(change: Change) -> bool:
+    """Say whether the old code was wrong only for how it was used, so that alone it is no rule."""
+    old, new = change.old, change.new
+    # `if (job.timeout)` became `if (job.timeout !== undefined)`.
+    compared = change.wraps and new.value in _COMPARISONS and old.kind not in roles.CALLS
+    # `z.string().uuid()` became `z.uuid()`.
+    return compared or (roles.is_owner(old) and old.kind == t.CALL and holds(old, new))
+
+
 def _is_passed_through(change: Change) -> bool:
     """Say whether the fix gave a value to a function first, as to one that escapes it."""
     old, new = _alone(change.old), _alone(change.new)
@@ -172,8 +189,12 @@ def _is_passed_through(change: Change) -> bool:
 
 
 def _alone(node: Node) -> Node:
-    """Return the only argument of a list, or else the node itself."""
-    return node.children[0] if node.kind == t.ARGUMENTS and len(node.children) == 1 else node
+    """Return a list's only argument or a statement's expression, or else the node itself."""
+    return (
+        node.children[0]
+        if node.kind in (t.ARGUMENTS, t.STATEMENT) and len(node.children) == 1
+        else node
+    )
 
 
 def _is_operator_rule(change: Change, anchor: Node) -> bool:
@@ -183,4 +204,10 @@ def _is_operator_rule(change: Change, anchor: Node) -> bool:
     if old.kind == t.HANDLER:
         return anchor is old
     plain = bool(old.children) and not roles.has_body(old)
-    return replaced and plain and not (change.wraps or is_logic(old, new))
+    return replaced and plain and not (change.wraps or is_logic(old, new) or _unwrapped(change))
+
+
+def _unwrapped(change: Change) -> list[Node]:
+    """Return the call that the fix took out from under a keyword, such as `defer` or `await`."""
+    calls = (part for part in change.old.children if part.kind == t.CALL)
+    return [call for call in calls if shape(call) == shape(_alone(change.new))]

@@ -9,6 +9,7 @@ from guardlint.learn.changes import Change, shape, vocabulary
 from guardlint.learn.costs import doubt
 from guardlint.learn.draft import Draft, by_example
 from guardlint.learn.expressions import expression_drafts
+from guardlint.learn.null_checks import null_check_drafts
 from guardlint.learn.statements import (
     handler_drafts,
     result_drafts,
@@ -24,9 +25,17 @@ from guardlint.syntax.tree import Node
 def drafts(change: Change) -> Iterator[Draft]:
     """Yield every rule worth trying for a change; none for a changed number or local name."""
     yield from handler_drafts(change)
-    if kept := [*result_drafts(change)]:
-        yield from kept
-    elif change.old.kind == t.BLOCK:
+    # Rules that know what the fix was for come before those that only describe its text.
+    specific = [*result_drafts(change), *null_check_drafts(change)]
+    yield from specific
+    for draft in _by_form(change):
+        yield draft._replace(cost=draft.cost + 2 * bool(specific))
+    for cost, lost in _lost_uses(change):
+        yield from expression_drafts(lost, cost)
+
+
+def _by_form(change: Change) -> Iterator[Draft]:
+    if change.old.kind == t.BLOCK:
         yield from statement_drafts(change)
     elif change.wraps and change.old.statement() is change.old and roles.has_body(change.new):
         yield from wrapper_drafts(change)
@@ -36,8 +45,6 @@ def drafts(change: Change) -> Iterator[Draft]:
         yield from _unasserted(change)
         if (cost := doubt(change)) is not None:
             yield from expression_drafts(change, cost + 0.3 * change.partial)
-    for cost, lost in _lost_uses(change):
-        yield from expression_drafts(lost, cost)
 
 
 def _destructured(change: Change) -> Iterator[Draft]:

@@ -28,7 +28,7 @@ _MOST_SCANNED = 36
 # So many hits need no support to be believed.
 _BELIEVABLE = 14
 # Company counts up to this many hits.
-_ENOUGH_COMPANY = 40
+_ENOUGH_COMPANY = 12
 _MOST_SUPPORT = 60
 # Below these a rule says more about one place than about a mistake.
 _LEAST_MERIT = -1.35
@@ -57,8 +57,12 @@ def rank(
     facts = ProjectFacts(project.files, project.settings, project.registry.languages)
     scored: list[Candidate] = []
     for each in chosen:
-        support = found[_name(each.fixed_form)] if each.fixed_form else []
-        whole = each._replace(hits=tuple(found[_name(each.rule)]), support=len(support))
+        hits = found[_name(each.rule)]
+        uses = found[_name(each.fixed_form)] if each.fixed_form else []
+        # The fixed form may be a part of the mistake, as `close()` is of `defer close()`.
+        flagged = {(hit.path, hit.line) for hit in hits}
+        support = [use for use in uses if (use.path, use.line) not in flagged]
+        whole = each._replace(hits=tuple(hits), support=len(support))
         scored += [whole] if given else [whole, *_scoped(whole, support, facts)]
     honest = [each for each in scored if given or _is_honest(each)]
     problems = [problem for problem in report.problems if problem.path]
@@ -79,8 +83,8 @@ def _merit(candidate: Candidate) -> float:
     hits, support = len(candidate.hits), max(0, candidate.support - candidate.explains)
     company = 0.6 * bool(hits) + 0.25 * log2(1 + min(hits, _ENOUGH_COMPANY))
     convention = 0.3 * support / (support + hits + 1)
-    believed = _BELIEVABLE + 2 * candidate.explains + min(support / 2, _MOST_SUPPORT)
-    flood = 1.1 * log2(max(1, hits / believed))
+    believed = _BELIEVABLE + 2 * candidate.explains + min(support / 4, _MOST_SUPPORT)
+    flood = 0.9 * log2(max(1, hits / believed))
     return company + convention + log2(candidate.explains) - flood - candidate.cost
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import spellings
@@ -115,6 +116,13 @@ def has_body(node: Node) -> bool:
 
 def variables(node: Node) -> set[str]:
     return {part.value for part in node.walk() if part.kind == t.NAME and is_local(part)}
+
+
+def last_assignment(statements: Sequence[Node], names: set[str]) -> Node | None:
+    """Return the last assignment to one of these variables that the statements themselves make."""
+    parts = (part for each in reversed(statements) for part in (each, *each.children))
+    assignments = (part for part in parts if part.kind == t.ASSIGN and len(part.children) > 1)
+    return next((each for each in assignments if names & variables(each.children[0])), None)
 
 
 def full_name(name: Node) -> str:

@@ -98,7 +98,9 @@ class Sketch:
 
     def _written_out(self, node: Node) -> str:
         if node.kind == t.LABEL and self._is_any_method(node):
-            return self._hole(node, "NAME" if node.role else "METHOD")
+            return self._hole(
+                node, "METHOD" if node.parent and roles.is_callee(node.parent) else "NAME"
+            )
         if node.kind == t.STRING and " " in node.value and node in self._changed - self._outermost:
             return '"..."'
         changed_word = node in self._changed and not node.children
@@ -185,6 +187,8 @@ class Sketch:
             self.cost += _OWNER_AS_HOLE[shared, distinctive]
             self.owners += [] if shared else [self._hole(node)]
             return self._hole(node)
+        if node.kind == t.NAME and not shared and self._starts_chain(node):
+            return self._hole(node)
         if node.kind == t.NAME:
             self.cost += 0 if shared else 0.9 if distinctive else 0.5
             return self._spelt(node)
@@ -194,12 +198,19 @@ class Sketch:
         self.cost += 0.6 if distinctive else 0.2
         return f"{self._hole(node.operands[0])}.{roles.api_name(node)}"
 
+    def _starts_chain(self, owner: Node) -> bool:
+        """Say whether this is the `a` of `a.get().b`, where the later names say enough."""
+        call = roles.outer(roles.outer(owner) or owner)
+        return call is not None and call is not self.anchor and roles.is_owner(call)
+
     def _is_any_method(self, label: Node) -> bool:
         member = label.parent
         if not self.style.any_method or member is None or label in self._changed | self._outermost:
             return False
         if label.role == t.NAME_ROLE:
             return member is self.anchor and any(p.role in _SIGNATURE for p in self.path)
+        if member is self.anchor and any(part.role == "?chain" for part in self.came):
+            return True
         called = roles.is_callee(member) and roles.outer(member) is self.anchor
         return member.kind == t.MEMBER and (
             called or (member is self.anchor and roles.is_callee(member))
@@ -234,7 +245,12 @@ def _hole_name(node: Node) -> str:
     if parent and parent.kind == t.BINARY:
         return "LEFT" if parent.children[0].bare() is node else "RIGHT"
     name = roles.api_name(node) if node.kind in (t.NAME, t.MEMBER) else ""
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
     if words and len(words[-1]) <= 12 and name not in roles.SELF:
         return str(words[-1].upper())
     return "OBJECT" if roles.is_owner(node) else "VALUE"
+
+
+def anonymous(pattern: str) -> str:
+    """Make each hole `$_`: one that shared a name with the match's would have to be the same code."""
+    return re.sub(r"\$[A-Z][A-Z0-9_]*", "$_", pattern)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from guardlint.learn import roles
 from guardlint.learn.changes import Change, holds, shape
 from guardlint.learn.draft import Draft, code_span
 from guardlint.learn.outlines import outline
-from guardlint.learn.sketch import OWNERS, Sketch, Style, plainest
+from guardlint.learn.sketch import OWNERS, Sketch, Style, anonymous, plainest
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
@@ -58,7 +57,7 @@ def result_drafts(change: Change) -> Iterator[Draft]:
             sketch = Sketch(call, Style(owner))
             rule = {
                 "match": sketch.pattern,
-                "not-inside": [use.format(_anonymous(sketch.pattern)) for use in _USES],
+                "not-inside": [use.format(anonymous(sketch.pattern)) for use in _USES],
             }
             instruction = f"Use its result, as in {code_span(kept.text)}."
             yield Draft(rule, sketch.cost, instruction, (call,), (kept, *change.came))
@@ -107,29 +106,34 @@ def _missing(change: Change, added: Node) -> Iterator[Draft]:
     step = _step(added)
     if not step:
         return
-    block, shared = change.old.children, roles.variables(added)
-    sides = (
-        ("not-followed-by", "after", block[: change.at][::-1]),
-        ("not-preceded-by", "before", block[change.at :]),
-    )
-    for key, side, neighbours in sides:
-        for distance, statement in enumerate(neighbours[:_REACH]):
-            related = 0.5 if shared & roles.variables(statement) else 1.2
-            if side == "after" and shared & _assigned(statement):
-                related = 0.1
-            twins = _twins(statement, change.new.children)
-            for cost, sketch in _calls(statement):
-                yield Draft(
-                    {"match": sketch.pattern, key: step},
-                    cost + 0.25 * distance + related,
-                    f"Add {_shown(added, step)} {side} it.",
-                    (statement,),
-                    (added, *twins),
-                    {"match": sketch.pattern, key.removeprefix("not-"): step},
-                )
+    for statement, side, distance in _neighbours(change, added):
+        key = "followed-by" if side == "after" else "preceded-by"
+        twins = _twins(statement, change.new.children)
+        for cost, sketch in _calls(statement):
+            yield Draft(
+                {"match": sketch.pattern, f"not-{key}": step},
+                cost + distance,
+                f"Add {_shown(added, step)} {side} it.",
+                (statement,),
+                (added, *twins),
+                {"match": sketch.pattern, key: step},
+            )
     function = change.old.parent
     if function and function.kind == t.FUNCTION and function.part(t.NAME_ROLE):
         yield from _in_function(change, function, added, step)
+
+
+def _neighbours(change: Change, added: Node) -> Iterator[tuple[Node, str, float]]:
+    """Yield each statement that may need the added one, the side that is on, and a cost."""
+    earlier, later = change.old.children[: change.at], change.old.children[change.at :]
+    shared = roles.variables(added)
+    # A cleanup belongs to the statement that made its object, however far back that is.
+    if made := roles.last_assignment(earlier, shared):
+        yield made.statement(), "after", 0.1 + 0.25 * (made.statement() is not earlier[-1])
+    for side, statements in (("after", earlier[::-1]), ("before", later)):
+        for distance, statement in enumerate(statements[:_REACH]):
+            related = shared & roles.variables(statement)
+            yield statement, side, 0.25 * distance + (0.5 if related else 1.2)
 
 
 def _in_function(change: Change, function: Node, added: Node, step: str) -> Iterator[Draft]:
@@ -158,25 +162,13 @@ def _step(added: Node) -> str:
         if not target or target[0].kind != t.MEMBER:
             return ""
         pattern = Sketch(core, Style("hole"), target).pattern
-    return _anonymous(pattern)
-
-
-def _anonymous(pattern: str) -> str:
-    """Make each hole `$_`: one that shared a name with the match's would have to be the same code."""
-    return re.sub(r"\$[A-Z][A-Z0-9_]*", "$_", pattern)
+    return anonymous(pattern)
 
 
 def _calls(statement: Node) -> Iterator[tuple[float, Sketch]]:
     for depth, call in enumerate(roles.calls(statement)[:2]):
         sketches = {each.pattern: each for each in (Sketch(call, Style(o)) for o in OWNERS[::-1])}
         yield from ((0.3 * depth + sketch.cost, sketch) for sketch in sketches.values())
-
-
-def _assigned(statement: Node) -> set[str]:
-    targets = (
-        part.children[0] for part in (statement, *statement.children) if part.kind == t.ASSIGN
-    )
-    return {name for target in targets for name in roles.variables(target)}
 
 
 def _twins(statement: Node, among: Sequence[Node]) -> list[Node]:
