@@ -121,8 +121,8 @@ def variables(node: Node) -> set[str]:
 def last_assignment(statements: Sequence[Node], names: set[str]) -> Node | None:
     """Return the last assignment to one of these variables that the statements themselves make."""
     parts = (part for each in reversed(statements) for part in (each, *each.children))
-    assignments = (part for part in parts if part.kind == t.ASSIGN and len(part.children) > 1)
-    return next((each for each in assignments if names & variables(each.children[0])), None)
+    assignments = (part for part in parts if part.kind == t.ASSIGN and len(part.operands) > 1)
+    return next((each for each in assignments if names & variables(each.operands[0])), None)
 
 
 def full_name(name: Node) -> str:

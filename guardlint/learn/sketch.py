@@ -13,7 +13,9 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
 # Parts with no meaning of their own, which stay whenever their parent does.
-_FRAMES = frozenset({t.LABEL, t.TOKEN, t.TEXT, t.ARGUMENTS, t.PARAMETERS, t.BLOCK, t.STATEMENT})
+_FRAMES = frozenset(
+    {t.LABEL, t.TOKEN, t.TEXT, t.ARGUMENTS, t.PARAMETERS, t.BLOCK, t.STATEMENT, t.LIST}
+)
 # A function is known by one of these, where it is not known by its name.
 _SIGNATURE = ("?decorator", "?default")
 # The word after one of these programs is a file or a text.
