@@ -25,7 +25,7 @@ from branched import (
 )
 from guardlint import GuardlintError
 from guardlint.project.project import open_project
-from guardlint.ratchet.update import accept, update
+from guardlint.ratchet.update import update
 from harness import Folder, lesson
 
 
@@ -68,7 +68,7 @@ def test_the_baseline_may_freeze_old_debt_but_not_the_changes_own(project):
     assert update(open_project(project.root)).added == 2
     assert places(project) == []
     for added in (NEW, OLD):
-        accept(open_project(project.write({"src/0.ts": added}).root), ["rowcount"])
+        update(open_project(project.write({"src/0.ts": added}).root), ["rowcount"])
         [finding] = judged(project)
         assert "the baseline grew by an entry for `rowcount` in src/0.ts" in finding.message
 

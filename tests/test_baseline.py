@@ -8,7 +8,7 @@ import pytest
 from baselined import BASELINE, CLEAN, REVOKE, ROWCOUNT, STALE, fixed, frozen, lower, verdict
 from guardlint import GuardlintError
 from guardlint.project.project import open_project
-from guardlint.ratchet.update import accept
+from guardlint.ratchet.update import update
 from harness import lesson
 
 PURGE = REVOKE.replace("revoke(", "purge(")
@@ -144,7 +144,7 @@ def test_accept_takes_in_one_lesson_only(project):
     assert "run (2)" in project.run("baseline").stdout
     assert project.run("baseline", "--accept", "run").returncode == 0
     assert verdict(project) == [("rowcount", "b.ts")]
-    assert accept(open_project(project.root), ["rowcount"]).added == 1
+    assert update(open_project(project.root), ["rowcount"]).added == 1
     assert "Did you mean `run`" in project.run("baseline", "--accept", "rum").stderr
 
 

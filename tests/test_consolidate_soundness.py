@@ -7,9 +7,9 @@ from random import Random
 
 import pytest
 
+from guardlint.consolidate.implication import never_matches
 from guardlint.consolidate.proposal import overlap
 from guardlint.consolidate.prover import covers
-from guardlint.consolidate.queries import never_matches
 from guardlint.consolidate.scopes import covered
 from guardlint.engine.checker import Checker
 from guardlint.engine.rule import Guard, Scope

@@ -8,7 +8,7 @@ import pytest
 
 from guardlint import GuardlintError
 from guardlint.project.project import open_project
-from guardlint.ratchet.update import accept, update
+from guardlint.ratchet.update import update
 from guardlint.ratchet.verdict import judge
 
 REPORTS = Path(__file__).parent / "data/reports"
@@ -121,7 +121,7 @@ def test_a_new_metric_is_recorded_once_and_a_tightened_one_needs_accept(project)
     lower(measured(project, "", {"a.py": function(8), "b.py": function(4)}))
     assert lower(measured(project, "file-length = 5", {})).added == 1
     assert lower(measured(project, "file-length = 3", {})).outside == {"file-length": 1}
-    accept(open_project(project.root), ["file-length"])
+    update(open_project(project.root), ["file-length"])
     assert verdict(project) == []
     assert lower(measured(project, "", {})).entries == 0
 
@@ -232,7 +232,7 @@ def test_the_coverage_floor_only_rises(project):
     assert verdict(project.write(lcov(809))) == []
     lower(project.write(lcov(799)))
     assert verdict(project) == [("coverage-floor", BASELINE)]
-    accept(open_project(project.root), ["coverage"])
+    update(open_project(project.root), ["coverage"])
     assert verdict(project, base="main") == [("guardrail-weakened", BASELINE)]
     assert verdict(project.write(lcov(850))) == [STALE]
     lower(project)
@@ -246,7 +246,7 @@ def test_a_change_may_freeze_the_bases_measures_but_not_its_own(project):
     lower(project)
     assert verdict(project, base="main") == []
     assert verdict(project.write({"a.py": function(9)}), base="main") == [("complexity", "a.py")]
-    accept(open_project(project.root), ["complexity"])
+    update(open_project(project.root), ["complexity"])
     assert verdict(project, base="main") == [("guardrail-weakened", BASELINE)]
 
 

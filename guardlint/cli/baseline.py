@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Mapping
+from dataclasses import asdict
 
 from guardlint.cli.terminal import (
     add_format,
@@ -61,7 +62,7 @@ def _tell(result: Update, form: str) -> None:
             removed=result.removed,
             changed=result.changed,
             outside=outside,
-            problems=[{"path": each.path, "message": each.message} for each in result.problems],
+            problems=list(map(asdict, result.problems)),
         )
         return
     if result.written:

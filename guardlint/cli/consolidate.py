@@ -5,11 +5,12 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from guardlint.cli.terminal import add_format, painter, print_json, print_problems
-from guardlint.consolidate import changes
+from guardlint.consolidate import writing
 from guardlint.consolidate.plan import make_plan, outcome
 from guardlint.consolidate.proposal import Merge, Proposal
 from guardlint.consolidate.verify import differences
@@ -53,29 +54,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     project = open_project(Path.cwd())
     ids = [name for each in arguments.apply or () for name in each.split(",") if name]
-    writing = arguments.apply is not None and not arguments.diff
-    acting = arguments.check or arguments.diff or writing
+    writes = arguments.apply is not None and not arguments.diff
+    acting = arguments.check or arguments.diff or writes
     plan = make_plan(project, proved_only=acting and not ids)
     chosen = plan.chosen(ids)
     merges = outcome(chosen)
     problems = list(plan.problems)
-    patch = changes.diff(project, merges) if arguments.diff else None
+    patch = writing.diff(project, merges) if arguments.diff else None
     applied = False
-    if writing and merges and not problems:
+    if writes and merges and not problems:
         problems = _apply(project, chosen, merges)
         applied = not problems
     result = _Result(
         shown=chosen if ids else plan.proposals,
         chosen=chosen,
         before=_size(project),
-        after=_size(changes.with_merges(project, merges)),
+        after=_size(writing.with_merges(project, merges)),
         applied=applied,
     )
     if arguments.format == "json":
         _print_as_json(result, problems, patch)
     elif patch is not None:
         sys.stdout.buffer.write(patch)
-    elif not (writing and problems):
+    elif not (writes and problems):
         _print_as_text(result)
     print_problems(problems)
     return 2 if problems else int(arguments.check and bool(merges))
@@ -86,7 +87,7 @@ def _apply(project: Project, chosen: Sequence[Proposal], merges: Sequence[Merge]
     widened = [name for each in chosen if each.kind == "widening" for name in each.lessons]
     if found := differences(project, merges, judge, widened):
         return [*found, Problem("", _ABORTED)]
-    changes.write(project, merges)
+    writing.write(project, merges)
     return []
 
 
@@ -101,7 +102,7 @@ def _print_as_json(result: _Result, problems: Sequence[Problem], patch: bytes | 
         after=result.after,
         applied=result.applied,
         proposals=[_fields(proposal) for proposal in result.shown],
-        problems=[{"path": each.path, "message": each.message} for each in problems],
+        problems=list(map(asdict, problems)),
         **({} if patch is None else {"diff": patch.decode(errors="replace")}),
     )
 

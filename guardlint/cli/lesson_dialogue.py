@@ -17,6 +17,7 @@ from guardlint.lessons.write import to_yaml
 from guardlint.model import Finding, GuardlintError
 from guardlint.output.plain import counted, lines, one_line
 from guardlint.project.project import Project, open_project
+from guardlint.ratchet.update import update
 
 _FEW_HITS = 3
 _MOST_SIBLINGS = 25
@@ -47,9 +48,7 @@ def converse(project: Project, request: Request, proposal: Proposal, words: Word
     show_written(lesson, chosen)
     with suppress(_Quit):
         if chosen and chosen.hits and _confirm("Freeze them in the baseline instead?", False):
-            from guardlint.ratchet.update import accept
-
-            accept(open_project(project.root), [lesson.id])
+            update(open_project(project.root), [lesson.id])
             print("The baseline holds them now, and only new ones fail.")
     return 0
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
             passed=passed and not problems,
             commits_checked=len(steps),
             commits=[_as_json(step) for step in shown],
-            problems=[{"path": each.path, "message": each.message} for each in problems],
+            problems=list(map(asdict, problems)),
         )
     elif arguments.since is None:
         for step in steps:

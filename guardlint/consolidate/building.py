@@ -6,13 +6,13 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from posixpath import dirname, join
 
-from guardlint.consolidate import rules
+from guardlint.consolidate import rule_text
 from guardlint.consolidate.candidates import queries_of
 from guardlint.consolidate.captures import renamed, renaming
 from guardlint.consolidate.families import family_id, family_title, is_family, wider_patterns
+from guardlint.consolidate.implication import covers_query
 from guardlint.consolidate.prose import combined, section
 from guardlint.consolidate.prover import covers
-from guardlint.consolidate.queries import covers_query
 from guardlint.engine.fixes import settle
 from guardlint.engine.rule import Guard, Query, Rule
 from guardlint.lessons.examples import Prover
@@ -76,7 +76,9 @@ def family(members: Sequence[Lesson], taken: Collection[str], prover: Prover) ->
     ]
     base = base._replace(rules=tuple(rule for rule, _ in listed))
     lesson = combined(base, others, prover)._replace(
-        rules=tuple(rules.listing(listed)), severity=_highest(members), enabled=members[0].enabled
+        rules=tuple(rule_text.listing(listed)),
+        severity=_highest(members),
+        enabled=members[0].enabled,
     )
     return _read_back(lesson, prover)
 
@@ -85,7 +87,7 @@ def widened(lesson: Lesson, prover: Prover) -> tuple[Lesson, str] | None:
     """Return a family with one pattern that covers all of its own, and that pattern."""
     whole = combined(lesson, [], prover)
     for pattern in wider_patterns(lesson):
-        changed = (*rules.with_pattern(lesson.rules[0], pattern), *lesson.rules[1:])
+        changed = (*rule_text.with_pattern(lesson.rules[0], pattern), *lesson.rules[1:])
         try:
             wider = _read_back(whole._replace(rules=changed), prover)
         except GuardlintError:
@@ -128,7 +130,7 @@ def _absorbing(
     """Return `base` with the kept rules, and with the others' words, ids and severity."""
     partial = _partial_aliases(base, others, kept)
     lesson = combined(base, others, prover)._replace(
-        rules=tuple(rules.with_aliases(rule, partial) if partial else rule for rule in kept),
+        rules=tuple(rule_text.with_aliases(rule, partial) if partial else rule for rule in kept),
         severity=_highest([base, *others]),
     )
     return _read_back(lesson, prover)
@@ -178,7 +180,7 @@ def _union(one: Rule, other: Rule, lesson: Lesson, prover: Prover) -> Rule | Non
     if _fix_of(one) != _fix_of(other):
         return None
     try:
-        union = _compiled(rules.with_both_scopes(one, other).yaml, lesson, prover)
+        union = _compiled(rule_text.with_both_scopes(one, other).yaml, lesson, prover)
     except GuardlintError:
         return None  # the pattern is not code in the other rule's language
     old, new = _guards([one, other]), _guards([union])

@@ -11,7 +11,10 @@ from guardlint.patterns.compare import words
 
 
 class Candidates:
-    """Lessons by their patterns' rarest words: a wider pattern has no word that a narrower lacks."""
+    """An index of lessons by their patterns' rarest words.
+
+    It works because a wider pattern has no word that a narrower one lacks.
+    """
 
     def __init__(self, lessons: Sequence[Lesson]) -> None:
         self.lessons = lessons

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
-from guardlint.consolidate.merge import fixed
+from guardlint.consolidate.building import fixed
 from guardlint.consolidate.scopes import covered
 from guardlint.consolidate.sightings import Sightings
 from guardlint.engine.checker import Checker
@@ -73,7 +73,7 @@ def _flags(lesson: Lesson, checker: Checker, prover: Prover, facts: Facts) -> li
         return {finding.lesson for finding in outcome.findings} - {lesson.id}
 
     good, bad = ([each for each in lesson.examples if each.kind == k] for k in ("good", "bad"))
-    bad = bad or list(_specimens(lesson, prover))
+    bad = bad or list(_made_up_examples(lesson, prover))
     found = [Flag(name, "good", example) for example in good for name in flagging(example)]
     before = [flagging(example) for example in bad]
     found += [Flag(name, "bad", bad[0]) for name in set.intersection(*before or [set()])]
@@ -84,7 +84,7 @@ def _flags(lesson: Lesson, checker: Checker, prover: Prover, facts: Facts) -> li
     return sorted(found, key=lambda flag: (flag.by, flag.example.line))
 
 
-def _specimens(lesson: Lesson, prover: Prover) -> Iterator[Example]:
+def _made_up_examples(lesson: Lesson, prover: Prover) -> Iterator[Example]:
     """Yield stand-ins for Bad examples: each pattern, with a name in each of its holes."""
 
     def name(hole: re.Match[str]) -> str:
@@ -101,6 +101,7 @@ def _specimens(lesson: Lesson, prover: Prover) -> Iterator[Example]:
 def _may_meet(
     lesson: Lesson, flag: Flag, guards: Mapping[str, Sequence[Guard]], seen: Sightings, facts: Facts
 ) -> bool:
+    """Say whether the lesson and the one that flagged its example could apply to one file."""
     if flag.example.path:
         return any(applies(guard, flag.example.path, facts) for guard in guards[flag.by])
     own, theirs = (
@@ -112,6 +113,6 @@ def _may_meet(
 
 
 def _is_about_the_file(guard: Guard) -> bool:
-    """An example is a fragment, so it lacks what a whole file must have."""
+    """Say whether a rule judges a whole file. An example is a fragment, and would fail it."""
     every = (query for queries in guard.rule.queries.values() for query in queries)
     return any(query.kind == "file" for query in every)

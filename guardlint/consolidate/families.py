@@ -57,7 +57,7 @@ def is_family(lesson: Lesson) -> bool:
 
 
 def family_id(members: Sequence[Lesson], taken: Collection[str]) -> str:
-    """Return a new id: a member's own would come to stand for the others' patterns too."""
+    """Return a new id. A member's own would come to stand for the others' patterns too."""
     parts = [re.split(r"[-_.]", member.id.lower()) for member in members]
     shared = _in_all(parts)
     if not set(shared) - _FILLER_WORDS:

@@ -1,4 +1,8 @@
-"""Decide that every finding of one query overlaps a finding of another, conditions and all."""
+"""Decide that every finding of one query overlaps a finding of another, conditions and all.
+
+`links` say what each capture of the wider query stands for in the narrower one. `taken` holds the
+narrower query's captures that are already bound.
+"""
 
 from __future__ import annotations
 
@@ -23,7 +27,11 @@ _MOST_WAYS = 50
 
 
 def covers_query(wide: Query, narrow: Query, *, by_parts: bool) -> bool:
-    """`by_parts` says that the language's code is read elsewhere only through bound names."""
+    """Say whether `wide` flags some of the code of every match of `narrow`.
+
+    With `by_parts` it may do so by matching a part of the narrow pattern. That is sound only in a
+    language whose code is not embedded in others, and where other spellings come only from names.
+    """
     if wide.kind != narrow.kind:
         return False
     if (wide.pattern or wide.text, wide.focus) == (
@@ -106,6 +114,7 @@ def _covers_part(wide: Query, narrow: Query, place: Place) -> bool:
 
 
 def _holds_of_part(condition: Condition, place: Place) -> bool:
+    """Say whether a condition on a whole match also holds of one part of it."""
     if condition.capture or condition.test == "file-has":
         return True
     if condition.test != "inside" or not condition.negated:
@@ -163,7 +172,7 @@ def _exclusion_follows(
     links: Links,
     taken: frozenset[str],
 ) -> bool:
-    """An exclusion runs the other way: all that is `wanted` out, `narrow` must exclude too."""
+    """Say whether `narrow` excludes all that the `wanted` condition excludes."""
     back = dict.fromkeys(taken | _bound(narrow), Link())
     back |= {link.name: Link(name, link.exact) for name, link in links.items() if link.name}
     excluded = [query for each in known for query in each.queries]
@@ -194,6 +203,7 @@ def _one_of(
 
 
 def _agreed(ways: Sequence[Links]) -> Links:
+    """Return the links that all ways agree on. The other captures stand for nothing known."""
     names = {name for way in ways for name in way}
     same = {name for name in names if all(way.get(name) == ways[0].get(name) for way in ways)}
     return {name: ways[0][name] if name in same else Link() for name in names}

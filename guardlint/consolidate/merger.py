@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 
-from guardlint.consolidate import merge
+from guardlint.consolidate import building
 from guardlint.consolidate.candidates import Candidates, connected
 from guardlint.consolidate.families import families
 from guardlint.consolidate.proposal import Kind, Merge, Place, Proposal, named
@@ -30,7 +30,7 @@ def mergeable(lessons: Iterable[Lesson], settings: Settings) -> list[list[Lesson
     """Sort the lessons that are on into groups that the settings treat alike."""
     groups: dict[Hashable, list[Lesson]] = {}
     for lesson in lessons:
-        each = {_treatment((lesson.id, *guard.aliases), settings) for guard in lesson.guards()}
+        each = {_settings_key((lesson.id, *guard.aliases), settings) for guard in lesson.guards()}
         names = {lesson.id, *lesson.aliases}
         on = (lesson.enabled or names & set(settings.enable)) and not names & set(settings.disable)
         if on and len(each) == 1:
@@ -53,6 +53,7 @@ def compatible(one: Lesson, other: Lesson) -> bool:
 
 
 def wording(lesson: Lesson) -> tuple[str, str]:
+    """Return the instruction and the severity, which the members of a family must share."""
     return flat(instructions(lesson)[0]), lesson.severity
 
 
@@ -87,7 +88,7 @@ class Merger:
         self.merges = {each.id: Merge(each, frozenset([each.id])) for each in lessons}
         self.written = {each.id: each for each in lessons}
         self.proposals, self.refused = [], set()
-        while self._fold() or self._unite() or self._list():
+        while self._merge_covered() or self._merge_scopes() or self._merge_families():
             pass
         return self.proposals
 
@@ -104,7 +105,8 @@ class Merger:
             ),
         )
 
-    def _fold(self) -> bool:
+    def _merge_covered(self) -> bool:
+        """Fold each lesson into one that covers it. Say whether any pair was tried."""
         lessons = self.lessons
         candidates = Candidates(lessons)
         groups: dict[str, tuple[Kind, list[Lesson]]] = {}
@@ -122,10 +124,11 @@ class Merger:
                     groups[wide.id][1].insert(1, narrow)
                     gone.add(narrow.id)
         for kind, members in groups.values():
-            self._merge(kind, members, lambda ones: merge.folded(ones[0], ones[1:], self.prover))
+            self._merge(kind, members, lambda ones: building.folded(ones[0], ones[1:], self.prover))
         return bool(groups)
 
-    def _unite(self) -> bool:
+    def _merge_scopes(self) -> bool:
+        """Unite lessons that look for the same code in different files. Say whether any were tried."""
         lessons = self.lessons
         candidates = Candidates(lessons)
         placed: set[str] = set()
@@ -134,14 +137,15 @@ class Merger:
             for other in candidates.wider(first) if first.id not in placed else ():
                 free = other.id not in placed and other.id not in self.pinned
                 alike = free and other.severity == first.severity and self._may_join(first, other)
-                if alike and merge.same_rules(first, other, self.prover):
+                if alike and building.same_rules(first, other, self.prover):
                     members.append(other)
             if len(members) > 1:
                 placed.update(member.id for member in members)
-                self._merge("scope", members, partial(merge.united, prover=self.prover))
+                self._merge("scope", members, partial(building.united, prover=self.prover))
         return bool(placed)
 
-    def _list(self) -> bool:
+    def _merge_families(self) -> bool:
+        """List in one lesson the patterns that differ in one word. Say whether any merged."""
         before = len(self.merges)
         free = sorted((each for each in self.lessons if each.id not in self.pinned), key=_id)
         for group in grouped(free, wording):
@@ -149,7 +153,7 @@ class Merger:
                 # One whose Good example another flags is left out, and the rest may still join.
                 while len(members) > 1:
                     taken = {*self.taken, *self.merges}
-                    build = partial(merge.family, taken=taken, prover=self.prover)
+                    build = partial(building.family, taken=taken, prover=self.prover)
                     joined = self._merge("family", members, build)
                     members = [each for each in members if each.id not in joined]
         return len(self.merges) < before
@@ -180,7 +184,7 @@ class Merger:
         try:
             merged = build(members)
         except GuardlintError as error:
-            self._hold(members, f"the merged lesson would not load ({flat(error.cause)})")
+            self._report_apart(members, f"the merged lesson would not load ({flat(error.cause)})")
             return None
         if not all(compatible(merged, member) for member in members):
             return None
@@ -188,7 +192,7 @@ class Merger:
         new = self._guards(merged)
         if not (_all_covered(new, old) and _all_covered(old, new)):
             return None
-        if broken := merge.broken_examples(_with_open_examples(merged), members, self.prover):
+        if broken := building.broken_examples(_with_open_examples(merged), members, self.prover):
             kind, code = broken[0].kind, broken[0].code
             files = sorted(name for member in members for name in self.merges[member.id].replaces)
             places = tuple(
@@ -197,12 +201,16 @@ class Merger:
                 for example in lesson.examples
                 if (example.kind, example.code) == (kind, code)
             )
-            self._hold(members, f"a {kind.title()} example of one fails under the other", places)
+            self._report_apart(
+                members, f"a {kind.title()} example of one fails under the other", places
+            )
             return None
         return merged
 
-    def _hold(self, members: Sequence[Lesson], cause: str, places: tuple[Place, ...] = ()) -> None:
-        """Say once why two lessons stay apart. A larger set is still being narrowed down."""
+    def _report_apart(
+        self, members: Sequence[Lesson], cause: str, places: tuple[Place, ...] = ()
+    ) -> None:
+        """Report once why two lessons stay apart. A larger set is split and tried again instead."""
         ids = tuple(sorted(map(_id, members)))
         told = (each for each in self.proposals if not each.merge)
         if len(ids) == 2 and not any(x.lessons == ids or set(x.places) & set(places) for x in told):
@@ -216,14 +224,14 @@ class Merger:
         return _all_covered(self._guards(wide), self._guards(narrow))
 
     def _guards(self, lesson: Lesson) -> list[Guard]:
-        """Of the settings only the options matter to a proof: the rest is alike for all."""
+        """Return a lesson's guards with its options as set. Its other settings are those of all."""
         tables = filter(None, map(self.settings.lessons.get, (*lesson.aliases, lesson.id)))
         given = {name: value for table in tables for name, value in table.options.items()}
         return [guard._replace(options={**lesson.options, **given}) for guard in lesson.guards()]
 
 
 def _all_covered(wide: Sequence[Guard], narrow: Iterable[Guard]) -> bool:
-    """Try the guards with the same ids first, so that a long list is not compared pairwise."""
+    """Say whether `wide` covers each guard. Those that share an id are tried first, for speed."""
     by_name: dict[str, list[Guard]] = {}
     for guard in wide:
         for name in (guard.lesson, *guard.aliases):
@@ -243,7 +251,8 @@ def _with_open_examples(lesson: Lesson) -> Lesson:
     return lesson._replace(examples=tuple(e for e in lesson.examples if e.line not in proved))
 
 
-def _treatment(names: Iterable[str], settings: Settings) -> Hashable:
+def _settings_key(names: Iterable[str], settings: Settings) -> Hashable:
+    """Return a value that two lessons share when the settings treat them alike."""
     each = (
         (name in settings.enable, settings.lessons.get(name, LessonSettings())) for name in names
     )

@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from guardlint.consolidate import merge
+from guardlint.consolidate import building
 from guardlint.consolidate.candidates import Candidates
-from guardlint.consolidate.changes import with_merges
 from guardlint.consolidate.families import families, is_family
-from guardlint.consolidate.merges import Merger, compatible, grouped, mergeable, wording
+from guardlint.consolidate.merger import Merger, compatible, grouped, mergeable, wording
 from guardlint.consolidate.proposal import Merge, Proposal, named, places_of
 from guardlint.consolidate.prose import flat
 from guardlint.consolidate.sightings import Sightings, shadowing, sightings
+from guardlint.consolidate.writing import with_merges
 from guardlint.lessons.examples import Prover
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import SEVERITIES, Finding, GuardlintError
@@ -30,7 +30,7 @@ _RAISED = "each finding would then have the highest of their severities"
 def offers(
     project: Project, merges: Sequence[Merge], merger: Merger, seen: Sightings
 ) -> Iterator[Proposal]:
-    """Each offer builds on the playbook as the proved merges leave it."""
+    """Yield the offers, each of which builds on the playbook as the proved merges leave it."""
     after = with_merges(project, merges)
     replaces = {lesson.id: frozenset([lesson.id]) for lesson in after.playbook}
     replaces |= {each.lesson.id: each.replaces for each in merges}
@@ -47,7 +47,8 @@ def _widenings(
     replaces: Mapping[str, frozenset[str]],
     merger: Merger,
 ) -> Iterator[Proposal]:
-    widen = partial(merge.widened, prover=merger.prover)
+    """Offer one pattern with a hole for a family's list, with the places that it would add."""
+    widen = partial(building.widened, prover=merger.prover)
     made = in_workers(widen, list(filter(is_family, lessons)), 0, 12 * project.settings.seconds)
     wider = {old.id: new for old, new in made if new and not isinstance(new, Failure)}
     if not wider:
@@ -71,10 +72,11 @@ def _widenings(
 def _doubtful_families(
     groups: Sequence[Sequence[Lesson]], replaces: Mapping[str, frozenset[str]], merger: Merger
 ) -> Iterator[Proposal]:
+    """Offer the families that differ in instruction or severity, or share no word."""
     taken = set(merger.taken)
-    for members, doubt in (each for group in groups for each in _doubts(group, merger)):
+    for members, doubt in (each for group in groups for each in _near_families(group, merger)):
         with suppress(GuardlintError):  # too long for one lesson
-            lesson = merge.family(members, taken, merger.prover)
+            lesson = building.family(members, taken, merger.prover)
             taken.add(lesson.id)
             reason = f"{named(members)} differ in one word, so a list flags the same code, but"
             change = Merge(lesson, frozenset().union(*(replaces[each.id] for each in members)))
@@ -83,8 +85,8 @@ def _doubtful_families(
                 yield Proposal("family", ids, True, f"{reason} {doubt}.", change)
 
 
-def _doubts(lessons: Sequence[Lesson], merger: Merger) -> Iterator[tuple[list[Lesson], str]]:
-    """Yield the groups that lack one of the two marks of a family, and which."""
+def _near_families(lessons: Sequence[Lesson], merger: Merger) -> Iterator[tuple[list[Lesson], str]]:
+    """Yield the groups that just miss being a family, each with what it misses."""
     free = sorted((x for x in lessons if x.id not in merger.pinned), key=lambda each: each.id)
     for group in grouped(free, lambda lesson: lesson.severity):
         for members in families(group):
@@ -111,9 +113,9 @@ def _raised_scopes(
         for high, low in pairs:
             raised = SEVERITIES.index(high.severity) < SEVERITIES.index(low.severity)
             free = raised and low.id not in merger.pinned and compatible(high, low)
-            if free and merge.same_rules(high, low, merger.prover):
+            if free and building.same_rules(high, low, merger.prover):
                 with suppress(GuardlintError):  # too long for one lesson
-                    lesson = merge.united([high, low], merger.prover)
+                    lesson = building.united([high, low], merger.prover)
                     change = Merge(lesson, replaces[high.id] | replaces[low.id])
                     reason = f"{named([high, low])} look for the same code, but {_RAISED}."
                     yield Proposal("scope", (high.id, low.id), True, reason, change)
@@ -154,5 +156,5 @@ def _fold(wide: Lesson, narrow: Lesson, prover: Prover) -> Lesson | None:
     lower = SEVERITIES.index(wide.severity) > SEVERITIES.index(narrow.severity)
     if lower or not compatible(wide, narrow):
         return None
-    lesson = merge.folded(wide, [narrow], prover)
-    return None if merge.broken_examples(lesson, (wide, narrow), prover) else lesson
+    lesson = building.folded(wide, [narrow], prover)
+    return None if building.broken_examples(lesson, (wide, narrow), prover) else lesson

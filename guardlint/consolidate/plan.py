@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from guardlint.consolidate.crosscheck import crosscheck
-from guardlint.consolidate.merges import Merger, clusters, mergeable
+from guardlint.consolidate.merger import Merger, clusters, mergeable
 from guardlint.consolidate.offers import offers
 from guardlint.consolidate.proposal import Merge, Proposal, named
 from guardlint.consolidate.reports import conflicts, dead, overlaps
@@ -38,7 +38,7 @@ class Plan(NamedTuple):
 
 
 def make_plan(project: Project, *, proved_only: bool = False) -> Plan:
-    """With `proved_only`, give only the merges, and read no file of the repository."""
+    """Return all proposals. With `proved_only`, only the merges, which need no file of the repository."""
     prover = Prover(project.registry.languages, project.registry.coded)
     pinned = replace(project, playbook=()).ids
     merger = Merger(project.settings, prover, {*map(str.lower, project.ids)}, pinned)
@@ -98,7 +98,7 @@ def _new_ids(cluster: Sequence[Lesson], proposals: Iterable[Proposal]) -> set[st
 
 
 def _with_ids(proposals: Iterable[Proposal]) -> Iterator[Proposal]:
-    """An id names lessons and not a position, so it holds while other lessons come and go."""
+    """Name each proposal after its lessons, so that its id holds while other lessons come and go."""
     seen: Counter[str] = Counter()
     for proposal in proposals:
         merged = proposal.merge and proposal.proved and [proposal.merge.lesson.id]

@@ -56,6 +56,7 @@ def places_of(findings: Iterable[Finding]) -> tuple[Place, ...]:
 
 
 def overlap(one: Finding, other: Finding) -> bool:
+    """Say whether two findings share some code."""
     (start, end), (other_start, other_end) = (
         ((each.line, each.column), (each.end_line, each.end_column)) for each in (one, other)
     )

@@ -113,7 +113,7 @@ def _occasion(lesson: Lesson, base: Lesson, captures: Mapping[str, str]) -> str:
 
 
 def _examples(lessons: Sequence[Lesson], prover: Prover) -> tuple[Example, ...]:
-    """The first Fixed example belongs to the first Bad one, so those that have one go first."""
+    """Return the distinct examples. Fixed ones pair with Bad ones by order, so the pairs go first."""
     pairs: dict[object, tuple[Example, Example]] = {}
     single: dict[object, Example] = {}
     for lesson in lessons:
@@ -129,7 +129,7 @@ def _examples(lessons: Sequence[Lesson], prover: Prover) -> tuple[Example, ...]:
 
 
 def _with_languages(lesson: Lesson, prover: Prover) -> Iterator[Example]:
-    """A bare fence has the language of its lesson's first rule, which a merge can change."""
+    """Give each bare fence its language, which is that of a first rule that a merge can change."""
     for example in lesson.examples:
         language = None if example.language else prover.source(lesson, example).language
         yield example._replace(language=language.name) if language else example

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from guardlint.consolidate.queries import covers_query
+from guardlint.consolidate.implication import covers_query
 from guardlint.consolidate.scopes import Scopes, covered
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query, option_values
 from guardlint.model import SEVERITIES

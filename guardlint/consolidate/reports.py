@@ -7,10 +7,10 @@ from itertools import groupby
 
 from guardlint.consolidate.candidates import Candidates
 from guardlint.consolidate.crosscheck import Flag, by_lesson
-from guardlint.consolidate.merges import mergeable
+from guardlint.consolidate.implication import never_matches
+from guardlint.consolidate.merger import mergeable
 from guardlint.consolidate.proposal import Merge, Place, Proposal, listed, places_of
 from guardlint.consolidate.prover import covers
-from guardlint.consolidate.queries import never_matches
 from guardlint.consolidate.scopes import is_empty
 from guardlint.consolidate.sightings import Sightings, overlapping, shadowing
 from guardlint.engine.rule import Guard, Rule
@@ -62,8 +62,8 @@ def dead(
     built_in = {lesson.id for lesson in shipped.lessons}
     shadows = shadowing(seen.findings)
     for lesson in (lesson for lesson in project.playbook if lesson.id in guards):
-        if futile := list(_futile_rules(lesson)):
-            yield from futile
+        if never := list(_dead_rules(lesson)):
+            yield from never
         elif repeat := _proved_repeat(lesson, shipped, guards):
             yield repeat
         elif lesson.id not in applied:
@@ -75,9 +75,9 @@ def dead(
                 yield repeat
 
 
-def _futile_rules(lesson: Lesson) -> Iterator[Proposal]:
+def _dead_rules(lesson: Lesson) -> Iterator[Proposal]:
     for rule in lesson.rules:
-        if cause := _futility(rule):
+        if cause := _why_never(rule):
             reason = f"The rule at {lesson.path}:{rule.line} can never match: {cause}."
             yield Proposal("dead", (lesson.id,), True, reason)
 
@@ -147,7 +147,7 @@ def _obstacle(wide: Lesson, narrow: Lesson, alike: bool, whole: bool) -> str:
     return "" if whole else "not the rest of that lesson"
 
 
-def _futility(rule: Rule) -> str:
+def _why_never(rule: Rule) -> str:
     if is_empty(rule.scope):
         return "`exclude` takes out all of its paths"
     every = (query for queries in rule.queries.values() for query in queries)

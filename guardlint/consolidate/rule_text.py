@@ -27,7 +27,7 @@ def written(keys: Keys, *sources: Rule) -> Rule:
 
 
 def with_both_scopes(one: Rule, other: Rule) -> Rule:
-    """Return the first rule for about the union of two scopes. Only a proof can say if exactly."""
+    """Return the first rule with roughly the union of both scopes. The caller must prove it exact."""
     keys, first, second = keys_of(one), one.scope, other.scope
     facts = dict(second.when)
     changes = {
@@ -67,7 +67,7 @@ def with_aliases(rule: Rule, patterns: Mapping[str, Collection[str]]) -> Rule:
 
 
 def with_pattern(rule: Rule, pattern: str) -> list[Rule]:
-    """Return a rule with one more pattern, which a fix that was made for the others is not given."""
+    """Add a pattern to a rule, or beside it if the rule has a fix or aliases that do not suit it."""
     keys = keys_of(rule)
     if rule.fix is None and "aliases" not in keys:
         return [written(keys | {"match": [pattern, *_items(keys["match"])]}, rule)]
@@ -88,7 +88,7 @@ def _listed(members: Sequence[tuple[Rule, Sequence[str]]]) -> Rule:
 
 
 def _with_match(keys: Keys) -> Keys:
-    """A regular expression can have aliases of its own only as an item of `match`."""
+    """Turn `text` into items of `match`, since only those can have aliases of their own."""
     if "text" not in keys:
         return keys
     items = [{"text": text} for text in _items(keys["text"])]

@@ -35,7 +35,7 @@ def glob_within(narrow: str, wide: str) -> bool:
 
 
 def has_exceptions(globs: Sequence[str]) -> bool:
-    """With a `!` among them, the meaning of globs depends on their order."""
+    """Say whether any glob starts with `!`, which makes their order matter."""
     return any(glob.startswith("!") for glob in globs)
 
 
@@ -61,6 +61,7 @@ def _choices(scope: Scope) -> list[Scope]:
 
 
 def _follows(wanted: Scope, known: Scopes) -> bool:
+    """Say whether every file that is in all the `known` scopes is in the `wanted` one."""
     return (
         (not wanted.files or any(each.files == wanted.files for each in known))
         and (not wanted.paths or any(_within(each.paths or ("*",), wanted.paths) for each in known))
@@ -112,7 +113,7 @@ def _apart(glob: str, paths: Sequence[str]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _forms(glob: str) -> tuple[_Segments, ...]:
-    """Return whole paths, with `**` for any number of folders: a glob selects what it holds too."""
+    """Return what a glob selects as lists of path segments: itself, and all below it."""
     glob = glob.removeprefix(".") if glob.startswith("./") else glob
     anywhere = ("**",) if "/" not in glob.removesuffix("/") else ()
     segments = (*anywhere, *glob.strip("/").split("/"))
@@ -127,6 +128,7 @@ def _forms(glob: str) -> tuple[_Segments, ...]:
 
 @lru_cache(maxsize=65536)
 def _spans(wide: _Segments, narrow: _Segments) -> bool:
+    """Say whether one list of segments matches every path that another does."""
     if not wide:
         return not narrow
     if wide[0] == "**":

@@ -30,7 +30,7 @@ def sightings(project: Project, guards: Iterable[Guard] | None = None) -> Sighti
         guards,
         project.registry.languages,
         project.registry.coded,
-        most_bytes=int(project.settings.megabytes * 1e6),
+        most_bytes=project.settings.most_bytes,
     )
     jobs, _ = scan.plan(project, checker, ())
     if not jobs or not guards:

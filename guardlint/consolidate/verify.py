@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from guardlint.consolidate.changes import with_merges
-from guardlint.consolidate.merge import broken_examples
+from guardlint.consolidate.building import broken_examples
 from guardlint.consolidate.proposal import Merge, overlap
 from guardlint.consolidate.sightings import sightings
+from guardlint.consolidate.writing import with_merges
 from guardlint.lessons.examples import Prover
 from guardlint.model import SEVERITIES, Finding, Problem, Report
 from guardlint.project.project import Project

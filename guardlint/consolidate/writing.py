@@ -16,6 +16,7 @@ from guardlint.syntax.source import BOM
 
 
 def with_merges(project: Project, merges: Sequence[Merge]) -> Project:
+    """Return the project as it would be after these merges."""
     gone = {name for merge in merges for name in merge.replaces}
     kept = [lesson for lesson in project.playbook if lesson.id not in gone]
     lessons = sorted([*kept, *(merge.lesson for merge in merges)], key=lambda each: each.path)

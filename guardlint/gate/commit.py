@@ -119,6 +119,7 @@ class _Runner:
         return verdict
 
     def _run(self, verifier: Verifier) -> Result:
+        """Return a verifier's stored result, or else run it."""
         results = self.attempts[-1].results
         if verifier.name not in results:
             variables = self._variables

@@ -94,5 +94,5 @@ def _plan_script(plan: Plan, path: Path, marker: str, command: str, husky: bool 
 
 
 def _takes_a_block(path: Path, data: bytes) -> bool:
-    """Another language cannot, a link's target is not ours, and a hook that is off must stay off."""
+    """Say whether a hook can be edited in place: a shell script that is on, and is no link."""
     return bool(_SHELL.match(data)) and not path.is_symlink() and os.access(path, os.X_OK)

@@ -34,6 +34,7 @@ def pushes(root: Path, remote: str, rows: str) -> list[Push]:
 
 
 def _base(root: Path, remote: str, commit: str, replaced: str) -> str:
+    """Return the commit that a push replaces if it is an ancestor, or else the newest shared one."""
     if replaced and last_shared(root, commit, replaced) == replaced:
         return replaced
     return last_shared(root, commit, f"--remotes={remote}", *filter(None, [replaced]))

@@ -73,7 +73,7 @@ def metric_reports(project: Project) -> list[str]:
 
 
 def is_due(verifier: Verifier, changed: Sequence[str] | None) -> bool:
-    """With no base, `changed` is None: anything may have changed."""
+    """Say whether a verifier must run. `changed` is None with no base, and then all must."""
     if changed is None or not verifier.paths:
         return True
     return any(in_globs(verifier.paths, name) for name in changed)

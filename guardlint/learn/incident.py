@@ -115,7 +115,7 @@ def is_under(name: str, paths: Sequence[str]) -> bool:
 
 
 def _pairs(project: Project, edited: list[Edited], before: Files, after: Files) -> Iterator[Pair]:
-    """An added or deleted file has nothing to be compared with, and a binary one no code."""
+    """Yield the text files that exist on both sides and differ."""
     kept = [
         (old, new)
         for old, new in edited
@@ -123,7 +123,7 @@ def _pairs(project: Project, edited: list[Edited], before: Files, after: Files) 
     ]
     before.preload(old for old, _ in kept)
     after.preload(new for _, new in kept)
-    languages, most = project.registry.languages, int(project.settings.megabytes * 1e6)
+    languages, most = project.registry.languages, project.settings.most_bytes
     for old, new in kept:
         one, two = before.read(old, most), after.read(new, most)
         if one != two and all(len(data) < most and b"\0" not in data[:8000] for data in (one, two)):

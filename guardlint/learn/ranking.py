@@ -48,7 +48,7 @@ def rank(
     chosen = sorted(unique.values(), key=_score, reverse=True)[:_MOST_SCANNED]
     rules = [rule for each in chosen for rule in (each.rule, each.fixed_form) if rule]
     guards = {rule.yaml: Guard(_name(rule), "", "", "note", rule) for rule in rules}
-    most_bytes = int(project.settings.megabytes * 1e6)
+    most_bytes = project.settings.most_bytes
     checker = Checker([*guards.values()], project.registry.languages, {}, most_bytes=most_bytes)
     report = scan(replace(project, cache=Cache()), checker=checker, progress=progress)
     found: dict[str, list[Finding]] = defaultdict(list)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,12 +17,11 @@ from guardlint.project.files import Revision
 from guardlint.project.git import commit_of, git
 from guardlint.project.project import Project
 from guardlint.project.scan import Progress, scan
+from guardlint.ratchet.leftovers import leftovers
 
 # A commit's id, alone or in a link to it.
 _COMMIT = r"(?:^|/commits?/)([0-9a-fA-F]{7,64})(?:$|[/#?])"
-
-
-# When two findings are one: on the same line, then the same code anywhere, then edited in its file.
+# Two findings count as one if they are the same line, else the same code anywhere, else in one file.
 _SAME: tuple[Callable[[Finding], object], ...] = (
     lambda finding: (finding.path, finding.identity, finding.snippet.strip()),
     lambda finding: finding.identity,
@@ -99,12 +97,12 @@ class _History:
     def __init__(self, project: Project, lesson: Lesson) -> None:
         if not lesson.rules:
             raise GuardlintError("the lesson is advice, so it has no rule to replay.", lesson.path)
-        self.project = project
+        self.project = replace(project, cache=Cache())
         self.id = lesson.id
-        self.checker = project.checker([lesson.id])
+        self.checker = self.project.checker([lesson.id])
 
     def step(self, commit: str, parents: Sequence[str]) -> Step:
-        """A merge brings in only what none of its parents had."""
+        """Compare a commit with its parents. A merge brings in only what none of them had."""
         first, *others = (self._against(commit, parent) for parent in parents or [""])
         introduced = [f for f in first.introduced if all(f in other.introduced for other in others)]
         return first._replace(introduced=introduced)
@@ -129,9 +127,7 @@ class _History:
         names = [n for n in names if n and files.is_file(n) and not is_excluded(self.project, n)]
         if not names:
             return [], []
-        then = replace(self.project, files=files, cache=Cache())
-        then.__dict__["lessons"] = self.project.lessons
-        report = scan(then, names, checker=self.checker)
+        report = scan(self.project.with_files(files), names, checker=self.checker)
         problems = [each for each in report.problems if each.path]
         unread = [f for f in report.findings if f.lesson == UNPARSED]
         problems += (Problem(f.path, f"line {f.line} did not parse.") for f in unread)
@@ -143,20 +139,5 @@ def _beyond(
     findings: Sequence[Finding], others: Sequence[Finding], renamed: dict[str, str]
 ) -> list[Finding]:
     """Return the findings that are left when each has been paired off with one of the others."""
-    left = list(findings)
     rest = [replace(other, path=renamed.get(other.path, "")) for other in others]
-    for key in _SAME:
-        left, rest = _without(left, rest, key), _without(rest, left, key)
-    return left
-
-
-def _without(
-    findings: list[Finding], others: list[Finding], key: Callable[[Finding], object]
-) -> list[Finding]:
-    spare = Counter(map(key, others))
-    kept = []
-    for finding in findings:
-        spare[key(finding)] -= 1
-        if spare[key(finding)] < 0:
-            kept.append(finding)
-    return kept
+    return leftovers(findings, rest, *_SAME)

@@ -14,7 +14,7 @@ _THRESHOLD = (
 
 
 def refuse_thresholds() -> None:
-    """Ignoring such a variable would let its author believe that it works."""
+    """Raise if a variable names a threshold. Ignoring it would let its author believe that it works."""
     for name in sorted(os.environ):
         if name[:10].upper() == "GUARDLINT_" and re.search(_THRESHOLD, name):
             raise GuardlintError(

@@ -47,7 +47,7 @@ def notice(
 
 
 def stale_notice(project: Project, entry: Entry, severity: Severity, change: str = "") -> Finding:
-    """A stale entry fails a run exactly when its finding would, whatever the settings say."""
+    """Report a stale entry with its lesson's severity, so that it fails when its finding would."""
     owner = entry.identity.partition(":")[2]
     place = f"`{owner}` in {entry.path}" if owner else entry.path
     place = "the project" if place == "." else place

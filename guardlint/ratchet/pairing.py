@@ -38,7 +38,7 @@ def pair(
     files: Files,
     unsure: Collection[str] = (),
 ) -> Pairing:
-    """Pair them off, in the order given. Entries of `unsure` files stand only for what is there."""
+    """Pair entries with findings, in the order given. An entry of an `unsure` file cannot move."""
     result = Pairing([], list(findings), list(entries))
     for way in _ways(files, unsure, {name for finding in findings for name in finding.aliases}):
         if result.fresh and result.stale:
@@ -48,10 +48,12 @@ def pair(
 
 
 def code_of(identity: str) -> str:
+    """Return the digest in an identity, which is `DIGEST:FUNCTION`."""
     return identity.partition(":")[0]
 
 
 def owner_of(identity: str) -> str:
+    """Return the function's name in an identity; empty outside any function."""
     return identity.partition(":")[2]
 
 
@@ -65,6 +67,8 @@ def names_owner(files: Files, entry: Entry) -> bool:
 
 
 def _ways(files: Files, unsure: Collection[str], aliases: Collection[str]) -> Iterator[_Way]:
+    """Yield the ways to pair, strictest first: in place, moved, in a renamed function, by an alias."""
+
     def may_have_moved(entry: Entry) -> bool:
         """Code outside any function moves only with its file: else a swap would pass as a move."""
         stays = not owner_of(entry.identity) and files.is_file(entry.path)
@@ -88,7 +92,7 @@ def _roughly(path: str, identity: str) -> Hashable:
 
 
 def _not_absorbed(entries: list[Entry], held: list[tuple[Entry, Finding]]) -> list[Entry]:
-    """Two lessons that pointed at different parts of one long statement may now be one."""
+    """Drop entries that a merge made redundant: two lessons' parts of one long statement."""
     absorbed = {
         (name, _roughly(finding.path, finding.identity))
         for entry, finding in held
@@ -100,7 +104,7 @@ def _not_absorbed(entries: list[Entry], held: list[tuple[Entry, Finding]]) -> li
 
 
 def _with_survivors(left: Pairing) -> Pairing:
-    """Fixing one of a statement's findings edits the statement, which must not make the rest new."""
+    """Pair the findings left in a statement that was edited to fix one of its other findings."""
     before, held = _by_statement(left.stale), []
     for place, statements in _by_statement(left.fresh).items():
         for findings, entries in product(statements.values(), before.get(place, {}).values()):

@@ -91,7 +91,10 @@ def survey(run: Run, report: Report, entries: Sequence[Entry]) -> Survey:
 
 
 def _without_false_survivors(run: Run, entries: Sequence[Entry], result: Pairing) -> Pairing:
-    """Only a run of every lesson shows whether an edit to a statement fixed one of its findings."""
+    """Check again, with every lesson, the findings that were held although their statement changed.
+
+    That is allowed only if the edit fixed another finding, which a run with `--select` cannot see.
+    """
     edited = [(e, f) for e, f in result.held if code_of(e.identity) != code_of(f.identity)]
     if not edited:
         return result

@@ -32,15 +32,10 @@ class Update(NamedTuple):
     written: bool = False
 
 
-def accept(project: Project, ids: Iterable[str]) -> Update:
-    """Take these lessons' present findings into the baseline, which is made if there is none."""
-    return update(project, list(ids))
-
-
 def update(
     project: Project, accepted: Sequence[str] = (), jobs: int = 0, progress: Progress | None = None
 ) -> Update:
-    """Lower the baseline, and take in the accepted lessons; with none and no baseline, take in all."""
+    """Lower the baseline, and take in the `accepted` lessons' findings. A first run with none takes all."""
     refuse_thresholds()
     old = read_baseline(project.files, conflicted=True)
     everything = old is None and not accepted

@@ -61,13 +61,15 @@ def outer_settings(root: Path, commit: str) -> Path | None:
 
 
 class _BaseFiles(Revision):
+    """The base's files, with a playbook outside the root and without `required-version`."""
+
     def __init__(self, root: Path, commit: str, playbook: str = "") -> None:
         super().__init__(root, commit)
         self._playbook = playbook
 
     @cached_property
     def blobs(self) -> dict[str, str]:
-        """A playbook that several projects share lies outside the root."""
+        """Also list a playbook that several projects share, which lies outside the root."""
         shared = [".", self._playbook] if self._playbook.startswith("../") else []
         listing = split_names(git(self.root, "ls-tree", "-rz", self.commit, "--", *shared))
         rows = (row.split("\t", 1) for row in listing)
@@ -81,7 +83,7 @@ class _BaseFiles(Revision):
         return sorted(name for name in self.blobs if name.startswith(f"{folder}/"))
 
     def read(self, name: str, limit: int = -1) -> bytes:
-        """A change that upgrades guardlint has a base that asks for the old version."""
+        """Drop `required-version`: the base of a change that upgrades guardlint asks for the old one."""
         data = super().read(name, limit)
         if name in (FILE, "pyproject.toml"):
             return re.sub(rb"(?m)^(\xef\xbb\xbf)?[ \t]*[\"']?required-version\b.*", b"", data)
@@ -99,7 +101,7 @@ def _heads(project: Project) -> list[str]:
 
 
 def _deepening(root: Path, ref: str) -> str:
-    """A shallow clone follows one branch, so `--unshallow` alone would not bring the base."""
+    """Return the command that fetches the base. `--unshallow` alone follows only one branch."""
     remotes = git(root, "remote").decode(errors="replace").split()
     remote = next((name for name in remotes if ref.startswith(f"{name}/")), "")
     is_branch = re.fullmatch(r"(?!HEAD|[0-9a-f]{7,}$)\w[\w./-]*", ref) and not remote

@@ -66,7 +66,7 @@ def calls(files: Files, name: str) -> Iterator[Call]:
 
 
 def _document(name: str, text: str) -> Any:
-    """A file that its tool cannot read runs nothing."""
+    """Parse a file. None if it does not parse, since its tool then runs nothing either."""
     import yaml
 
     try:
@@ -79,6 +79,7 @@ def _document(name: str, text: str) -> Any:
 
 
 def _triggered(workflow: Mapping[str, Any], call: Call) -> Call:
+    """Add a workflow's events, and their filters, to a call."""
     on = workflow.get("on") or ()
     for trigger in _TRIGGERS:
         if trigger in (on if isinstance(on, dict | list) else [on]):
@@ -92,7 +93,7 @@ def _triggered(workflow: Mapping[str, Any], call: Call) -> Call:
 
 
 def _in_data(value: Any, key: str, around: Call, seen: set[int]) -> Iterator[Call]:
-    """`seen` keeps YAML's aliases from multiplying the work."""
+    """Yield the calls below a value. `seen` keeps YAML's aliases from multiplying the work."""
     if isinstance(value, str) and key in _SCRIPTS:
         yield from _in_script(value, around)
     if not isinstance(value, dict | list) or id(value) in seen:
@@ -122,6 +123,7 @@ def _pre_commit_hook(hook: Mapping[str, Any], around: Call) -> Iterator[Call]:
 
 
 def _within(mapping: Mapping[str, Any], around: Call) -> Call:
+    """Add what a job, a step or a hook sets to the calls inside it."""
     inputs = mapping.get("with")
     settings = {**mapping, **(inputs if isinstance(inputs, dict) else {})}
     arguments = f"{_text(settings.get('args'))} --fail-on {_text(settings.get('fail-on'))}"
@@ -161,7 +163,7 @@ def _with_arguments(call: Call, arguments: str) -> Call:
 
 
 def _paths(arguments: str) -> list[str]:
-    """A check of some paths is laxer than one of the whole project."""
+    """Return the paths given to `check`, which make it laxer than a check of the whole project."""
     own = re.split(r"[|;&)]|\d?>", re.sub(r"\$\{\{.*?\}\}|\$\([^)]*\)", "$X", arguments))[0]
     paths = [
         word

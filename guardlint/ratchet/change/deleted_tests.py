@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
+from operator import attrgetter
 from posixpath import basename
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from guardlint.project.scan import Job
 from guardlint.ratchet.change.difference import Difference, Loosening
 from guardlint.ratchet.change.dodges import code_at
 from guardlint.ratchet.change.marks import read_sides
+from guardlint.ratchet.leftovers import leftovers
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source, words
 
@@ -33,6 +34,13 @@ _DEFINITION = (
 )
 _TEST_AFFIXES = r"^test_|[._-](?:test|spec|cy|e2e)$|Tests?$"
 _MOST_NAMED = 3
+# A test survives if it was moved, edited, moved and edited, or renamed.
+_SAME_TEST = (
+    attrgetter("name", "body"),
+    attrgetter("path", "name"),
+    attrgetter("name"),
+    attrgetter("body"),
+)
 
 
 class _Test(NamedTuple):
@@ -51,18 +59,12 @@ def deleted_tests(change: Difference) -> Iterator[Loosening]:
         return _tests(file) if facts.is_test(file.path) else iter(())
 
     before, after, _ = read_sides(change, read)
-    for key in (
-        lambda x: (x.name, x.body),
-        lambda x: (x.path, x.name),
-        lambda x: x.name,
-        lambda x: x.body,
-    ):
-        before, after = _without(before, after, key), _without(after, before, key)
-    if not before:
+    deleted = leftovers(before, after, *_SAME_TEST)
+    if not deleted:
         return
     gone_names, gone_stems = _gone(change, facts)
     by_file: dict[str, list[str]] = {}
-    for test in before:
+    for test in deleted:
         if not test.words & gone_names and _stem(test.path) not in gone_stems:
             by_file.setdefault(test.path, []).append(f"`{test.name}`")
     for path, names in by_file.items():
@@ -70,18 +72,6 @@ def deleted_tests(change: Difference) -> Iterator[Loosening]:
         listed = ", ".join(names[:_MOST_NAMED]) + more
         detail = f"a test was deleted while its subject stays: {listed}"
         yield Loosening(change.renamed.get(path, path), 1, detail)
-
-
-def _without(
-    tests: list[_Test], others: list[_Test], key: Callable[[_Test], object]
-) -> list[_Test]:
-    spare = Counter(map(key, others))
-    left = []
-    for test in tests:
-        spare[key(test)] -= 1
-        if spare[key(test)] < 0:
-            left.append(test)
-    return left
 
 
 def _tests(file: Source) -> Iterator[_Test]:

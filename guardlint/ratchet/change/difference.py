@@ -5,11 +5,9 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from guardlint.project.files import Files, Revision
-from guardlint.project.project import Project
 from guardlint.project.scan import Job, plan
 from guardlint.ratchet.survey import Run
 
@@ -48,9 +46,9 @@ class Difference(NamedTuple):
 
 
 def difference(now: Run, base: Revision) -> Difference:
-    """Compare contents, not git's index, which can be told to overlook a file."""
+    """Compare today's files with the base's by content: git's index can be told to overlook a file."""
     files = now.project.files
-    then = Run(on_files(now.project, base), now.checker, (), now.jobs)
+    then = Run(now.project.with_files(base), now.checker, (), now.jobs)
     jobs_now, jobs_then = (
         {job.name: job for job in plan(run.project, run.checker, run.paths)[0]}
         for run in (now, then)
@@ -58,17 +56,11 @@ def difference(now: Run, base: Revision) -> Difference:
     same = frozenset(name for name in jobs_now.keys() & jobs_then if is_same(name, files, base))
     gone = [name for name, job in jobs_then.items() if job.language and not files.is_file(name)]
     added = [name for name in files.names if not base.is_file(name)] if gone else []
-    return Difference(now, then, jobs_now, jobs_then, same, _renames(gone, base, added, files))
-
-
-def on_files(project: Project, files: Files) -> Project:
-    moved = replace(project, files=files)
-    moved.__dict__["lessons"] = project.lessons
-    return moved
+    return Difference(now, then, jobs_now, jobs_then, same, renames(gone, base, added, files))
 
 
 def is_same(name: str, files: Files, base: Revision) -> bool:
-    """Line ends do not count, since git may convert them at checkout."""
+    """Say whether a file is as at the base. Line ends do not count, since git may convert them."""
     blob = base.blobs.get(name, "")
     if isinstance(files, Revision):
         return files.blobs.get(name) == blob
@@ -85,9 +77,7 @@ def is_same(name: str, files: Files, base: Revision) -> bool:
     return matches(data) or (b"\r\n" in data and matches(data.replace(b"\r\n", b"\n")))
 
 
-def _renames(
-    gone: Sequence[str], base: Files, added: Sequence[str], files: Files
-) -> dict[str, str]:
+def renames(gone: Sequence[str], base: Files, added: Sequence[str], files: Files) -> dict[str, str]:
     """Pair each deleted file with a new one that shares most of its lines. git misses untracked ones."""
     files.preload(added)
     lines = {name: _lines(files, name) for name in added}

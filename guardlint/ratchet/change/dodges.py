@@ -142,7 +142,7 @@ def _is_type(node: Node, holder: Node) -> bool:
 
 
 def _widened(change: Difference, marks: list[Mark]) -> list[Loosening]:
-    """New code may use `any`; what had another type before has been widened."""
+    """Report each `any` on a name that had another type at the base. New code may use `any`."""
     old_names = {new: old for old, new in change.renamed.items()}
     wanted: dict[str, set[str]] = {}
     for mark in marks:

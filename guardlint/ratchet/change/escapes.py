@@ -24,7 +24,7 @@ def escaped_files(change: Difference, base: Project) -> Iterator[Loosening]:
 
 
 def _nested_settings(change: Difference) -> Iterator[Loosening]:
-    """The nearest settings decide which project a run in a folder belongs to."""
+    """Report settings added to or removed from a subfolder, which change the rules of a run there."""
     now, then = change.now.project.files, change.then.project.files
     for name in sorted(set(now.names).symmetric_difference(then.names)):
         if (
@@ -39,6 +39,7 @@ def _nested_settings(change: Difference) -> Iterator[Loosening]:
 
 
 def _unchecked(change: Difference, base: Project) -> Iterator[Loosening]:
+    """Report files that were checked at the base, still exist, and are no longer checked."""
     now = change.now.project
     listed = set(now.files.names)
     for old, job in change.jobs_then.items():
@@ -56,7 +57,7 @@ def _unchecked(change: Difference, base: Project) -> Iterator[Loosening]:
 
 
 def _out_of_scope(change: Difference) -> Iterator[Loosening]:
-    """A rename or a dropped dependency is honest, unless it hides a finding."""
+    """Report a rename or a dropped dependency, but only where it hides a finding."""
     project, checker = change.now.project, change.now.checker
     work = list(_lost_guards(change))
     project.files.preload(job.name for job in work)
@@ -103,7 +104,7 @@ def _lost_guards(change: Difference) -> Iterator[Job]:
 
 
 def _can_be_dodged(guard: Guard) -> bool:
-    """Where a rule asks for a file to exist, adding that file is the fix."""
+    """Say whether leaving a rule's scope hides a mistake. If it asks for a file, adding that is the fix."""
     scope = guard.rule.scope
     wants_a_file = scope.companion or any(fact == "no-file" for fact, _ in scope.when)
     return bool(guard.rule.queries) and not wants_a_file

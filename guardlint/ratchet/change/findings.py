@@ -9,6 +9,7 @@ from typing import NamedTuple
 from guardlint.model import Finding, Report
 from guardlint.ratchet.baseline import Entry, entry_for
 from guardlint.ratchet.change.difference import Difference
+from guardlint.ratchet.leftovers import leftovers
 from guardlint.ratchet.pairing import pair
 from guardlint.ratchet.survey import Survey
 
@@ -23,11 +24,13 @@ class BroughtIn(NamedTuple):
 def brought_in(
     change: Difference, report: Report, found: Survey, old_entries: Sequence[Entry] = ()
 ) -> BroughtIn:
-    """`found` sets today's `report` against today's baseline."""
+    """Compare today's findings with the base's. `found` pairs `report` with today's baseline."""
     files = change.now.project.files
     before = _findings_then(change, report)
+    # The base's findings, as the entries that would freeze them.
     had = list(map(entry_for, before))
     old_entries = [entry for entry in old_entries if entry.amount is None]
+    # Entries that were already stale at the base.
     spare = pair(old_entries, before, change.then.project.files).stale
     # What the baseline holds is paired first, so that a copy cannot hide behind its original.
     frozen = pair(had, [finding for _, finding in found.held], files)
@@ -47,17 +50,11 @@ def _findings_then(change: Difference, report: Report) -> list[Finding]:
 
 
 def _beyond(entries: Iterable[Entry], others: Iterable[Entry]) -> list[Entry]:
-    spare = Counter(entry[:3] for entry in others)
-    left = []
-    for entry in entries:
-        spare[entry[:3]] -= 1
-        if spare[entry[:3]] < 0:
-            left.append(entry)
-    return left
+    return leftovers(entries, others, lambda entry: (entry.path, entry.lesson, entry.identity))
 
 
 def _unchanged_first(change: Difference, findings: list[Finding]) -> list[Finding]:
-    """Of identical findings in one file, the new ones are those whose neighbours are new."""
+    """Put last, among identical findings, those whose next lines changed: they are the new ones."""
     alike = Counter((finding.path, finding.lesson, finding.identity) for finding in findings)
     paths = {path for (path, _, _), number in alike.items() if number > 1}
     old: dict[str, set[tuple[bytes, ...]]] = {}

@@ -18,7 +18,7 @@ from guardlint.ratchet.metrics.settings import METRIC_LESSONS, read_metrics
 
 
 def loosened_guardrails(now: Project, base: Project, written: Settings) -> Iterator[Loosening]:
-    """`written` is the base's settings, with the plugins that it was not loaded with."""
+    """Yield each loosening. `written` is the base's settings with all its plugins, loaded or not."""
     yield from _lessons(now, base)
     yield from _exclusions(now, base)
     yield from _plugins(now, base, written)

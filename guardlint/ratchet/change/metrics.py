@@ -63,7 +63,7 @@ def _grown(
 def _since_base(
     change: Difference, measures: Sequence[Measure], entries: Sequence[Entry]
 ) -> list[tuple[Measure, Entry | None]]:
-    """What a file was allowed goes with its rename, and no other file inherits it from a deletion."""
+    """Pair measures with the base's entries. A file's entry follows a rename, and nothing else."""
     entries = [each._replace(path=change.renamed.get(each.path, each.path)) for each in entries]
     fixed = {entry.path for entry in entries if entry.identity == WHOLE_FILE}
     return matched(measures, entries, change.now.project.files, fixed)[0]
@@ -72,6 +72,7 @@ def _since_base(
 def _without_old(
     change: Difference, standing: Standing, had: list[Entry], spare: list[Entry]
 ) -> Standing:
+    """Leave out the failures and stale entries that the base already had."""
     before = dict(_since_base(change, [each for each, _ in standing.measures], had))
 
     def is_old(each: Measure, entry: Entry | None) -> bool:

@@ -31,7 +31,7 @@ def added_suppressions(change: Difference) -> tuple[list[Loosening], list[Proble
 
 
 def without_suppressions(checker: Checker) -> Checker:
-    """A checker that knows no ids reads no suppression."""
+    """Return a copy that ignores suppressions, as a checker that knows no ids does."""
     unsuppressed = copy(checker)
     unsuppressed.known = ()
     return unsuppressed

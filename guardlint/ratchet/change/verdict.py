@@ -24,7 +24,7 @@ from guardlint.ratchet.change.guardrails import loosened_guardrails
 from guardlint.ratchet.change.ignored import newly_ignored
 from guardlint.ratchet.change.metrics import metrics_brought_in
 from guardlint.ratchet.change.suppressions import added_suppressions, without_suppressions
-from guardlint.ratchet.change.wiring import unwired
+from guardlint.ratchet.change.wiring import lost_calls
 from guardlint.ratchet.metrics.settings import read_metrics
 from guardlint.ratchet.metrics.standing import within
 from guardlint.ratchet.metrics.verdict import with_metrics
@@ -41,7 +41,7 @@ class _Compared(NamedTuple):
 
 
 def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
-    """The whole change is always compared, since what it loosens need not lie in the run's paths."""
+    """Judge the run's paths against a base. Weakenings are looked for in the whole change."""
     project = run.project
     read_metrics(project.settings)  # a mistake here is the change's, and not the base's
     files = Revision(project.root, merge_base(project, ref))
@@ -66,7 +66,7 @@ def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
         problems += more
         weakened += [*suppressed, *_growth([*compared.new.grown, *grown])]
         weakened += [*escaped_files(change, base), *newly_ignored(change)]
-    weakened += unwired(project, files)
+    weakened += lost_calls(project, files)
     findings += _notices(base, WEAKENED, weakened, allow_weakening)
     findings += _notices(base, DODGED, dodged, allow_weakening)
     unsaid = {each.path: each for each in problems if run.covers(each.path)}
@@ -115,6 +115,7 @@ def _open(project: Project, files: Revision) -> tuple[Project, Baseline, list[Lo
 
 
 def _adopts(project: Project, base: Project) -> bool:
+    """Say whether this change is the one that sets guardlint up."""
     return is_set_up(project.files, project.settings) and not is_set_up(base.files, base.settings)
 
 
@@ -158,7 +159,7 @@ def _growth(entries: Sequence[Entry]) -> Iterator[Loosening]:
 def _notices(
     base: Project, name: str, found: Iterable[Loosening], allowed: bool
 ) -> Iterator[Finding]:
-    """Only the base's settings have a say in these lessons."""
+    """Turn loosenings into findings of one lesson, under the base's settings and not the change's."""
     lesson = base.lesson(name)
     settings = base.settings.lessons.get(name)
     for path, line, detail in sorted(found) if lesson.enabled else ():

@@ -28,17 +28,17 @@ _ACTION = ".github/actions/guardlint"
 _INCLUDES = frozenset({("gate", "check"), ("gate", "test"), (PACKAGED, "check")})
 
 
-def unwired(project: Project, base: Revision) -> Iterator[Loosening]:
+def lost_calls(project: Project, base: Revision) -> Iterator[Loosening]:
     files = project.files
-    yield from _unwired(files, base, "")
+    yield from _lost_below(files, base, "")
     top = top_level(project.root)
     if top and top != project.root:
         now = Revision(top, files.commit) if isinstance(files, Revision) else WorkTree(top)
         prefix = f"{os.path.relpath(top, project.root)}/"
-        yield from _unwired(now, Revision(top, base.commit), prefix)
+        yield from _lost_below(now, Revision(top, base.commit), prefix)
 
 
-def _unwired(now: Files, base: Revision, prefix: str) -> Iterator[Loosening]:
+def _lost_below(now: Files, base: Revision, prefix: str) -> Iterator[Loosening]:
     for place, pattern in _PLACES.items():
         is_here = re.compile(pattern).fullmatch
         before = [call for name in filter(is_here, base.names) for call in calls(base, name)]
@@ -53,6 +53,7 @@ def _unwired(now: Files, base: Revision, prefix: str) -> Iterator[Loosening]:
 
 
 def _covers(new: Call, old: Call) -> bool:
+    """Say whether a call of guardlint is at least as strict as an old one."""
     does = new.command == old.command or (new.command, old.command) in _INCLUDES
     # The action finds a pull request's base itself.
     strict = new.strict | {"--base"} if new.command == PACKAGED else new.strict

@@ -26,7 +26,7 @@ def coverage(project: Project, reports: Sequence[str]) -> float:
 
 
 def _lines(text: str) -> dict[tuple[str, str], bool]:
-    """A report may list a line several times: once for each test run, class or method."""
+    """Say of each line whether it ran. A report may list it once for each test run or method."""
     lines: dict[tuple[str, str], bool] = {}
     try:
         for file, line, ran in (_cobertura if text.lstrip().startswith("<") else _lcov)(text):

@@ -16,7 +16,6 @@ from guardlint.project.facts import ProjectFacts
 from guardlint.project.scan import failed
 from guardlint.project.workers import Failure, in_workers
 from guardlint.ratchet.metrics.coverage import coverage
-from guardlint.ratchet.metrics.damage import intact_functions, unparsed_functions
 from guardlint.ratchet.metrics.duplicates import duplicates
 from guardlint.ratchet.metrics.functions import functions, most_complexity
 from guardlint.ratchet.metrics.reports import reported
@@ -28,6 +27,7 @@ from guardlint.ratchet.metrics.settings import (
     FUNCTION_LENGTH,
     Metric,
 )
+from guardlint.ratchet.metrics.syntax_errors import intact_functions, unparsed_functions
 from guardlint.ratchet.survey import Run
 from guardlint.syntax.source import BOM, Source
 
@@ -137,7 +137,7 @@ def _of_functions(
     contents: dict[str, bytes],
     problems: list[Problem],
 ) -> Measures:
-    """These need every file parsed, so their measures are cached."""
+    """Measure functions. That parses every file, so the measures are cached."""
     project = run.project
     key = "metric", str(project.root), type(project.files).__name__, repr(metric)
     cached = len(wanted) >= _FEWEST_CACHED
@@ -167,7 +167,7 @@ def _of_functions(
 
 
 def _large_unparsed(file: Source, metric: Metric) -> Iterator[Measure]:
-    """A grammar rejects some valid code, so this is a measure, which the baseline can hold."""
+    """Measure a function that does not parse. It may be valid code, so the baseline can hold it."""
     for start, end in unparsed_functions(file):
         code = file.data[start:end]
         amount = most_complexity(code) if metric.key == COMPLEXITY else len(code.splitlines())

@@ -55,7 +55,7 @@ def reported(project: Project, metric: Metric) -> dict[str, list[tuple[int, str]
 
 
 def read_report(project: Project, name: str, read: Callable[[str], Result]) -> Result:
-    """A report is a tool's product and seldom committed, so it always comes from the disk."""
+    """Read a report from the disk, even when checking a commit, since reports are seldom committed."""
     path = project.root / name
     if not path.is_file():
         cause = (
@@ -69,7 +69,7 @@ def read_report(project: Project, name: str, read: Callable[[str], Result]) -> R
 
 
 def _name(project: Project, own: Collection[str], report: str, path: str) -> str:
-    """A tool may have run in the report's folder or in one above it, or on another machine."""
+    """Find the project's file for a path that a tool wrote, in any folder above or on another machine."""
     path = normpath(path.replace("\\", "/"))
     if re.match(r"/|[A-Za-z]:/", path):
         inside = os.path.relpath(os.path.realpath(path), project.root)

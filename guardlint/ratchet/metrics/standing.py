@@ -16,6 +16,8 @@ from guardlint.ratchet.survey import Run
 
 
 class Standing(NamedTuple):
+    """One metric's measures, paired with its entries in the baseline."""
+
     metric: Metric
     guard: Guard
     # Each measure, with the entry that stands for it.

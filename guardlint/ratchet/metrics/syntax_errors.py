@@ -16,7 +16,7 @@ _OPENS_FUNCTION = rb"\b(?:def|function|func|fun)\b|=>|\)\s*\{"
 
 
 def intact_functions(file: Source) -> list[str]:
-    """Return the names that no error touches. A stray brace ends a function before the error."""
+    """Name the functions with no error in them or right after them, as a stray brace leaves one."""
     errors = sorted(node.start for node in _errors(file.root))
     functions = [node for node in file.root.walk() if node.kind == t.FUNCTION]
     starts = [*sorted(node.start for node in functions), len(file.data) + 1]
