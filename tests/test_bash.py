@@ -134,6 +134,28 @@ def test_a_variable_that_is_set_once_is_read_as_its_value():
     assert matching(FORCE, once + twice) == once
 
 
+def test_a_command_is_found_behind_a_function_or_a_variable_that_is_named_for_it():
+    runs = [
+        "retry git push -f",
+        "with_backoff -n 3 -- sudo git push -f",
+        'retry "$TIMES" 5s run git push -f',
+        'quiet() { "$@" > /dev/null; }\nquiet git push -f',
+        'step() { echo "$1"; shift; time "$@"; }\nstep publish git push -f',
+        'function a { local c="$*"; eval "$c"; }\nb() { a "$@"; }\nb git push -f',
+        "$GIT push -f",
+        'GIT_BIN=$(find_it)\n$SUDO "${GIT_BIN}" push -f',
+        "retry $GIT push -f",
+    ]
+    others = [
+        "retry echo git push -f",
+        "log git push -f",
+        'run() { echo "$@"; }\nrun git push -f',
+        "GIT=echo\n$GIT push -f",
+        "$DOCKER push -f",
+    ]
+    assert matching(FORCE, runs + others) == runs
+
+
 def test_conditions_see_a_flag_s_name_and_value():
     pattern, code = "docker run ... --memory $SIZE", "docker run -m=2G a\ndocker run -m 1G a\n"
     assert lines(pattern, code, "bash", where={"$SIZE": {"above": "1G"}}) == [1]
@@ -153,6 +175,13 @@ def test_a_finding_spans_the_wrapped_command_once():
 
 def test_a_script_is_known_by_its_shebang():
     assert lines(FORCE, "#!/usr/bin/env -S zsh -e\ngit push -f\n", "sh", "bin/ship") == [2]
+
+
+def test_a_file_that_only_lies_beside_hooks_or_a_dockerfile_is_no_script(project):
+    names = [".husky/pre-push", ".husky/notes.txt", "Dockerfile", "Dockerfile.dockerignore"]
+    project.write(dict.fromkeys(names, "git push --no-verify\nRUN git push --no-verify\n"))
+    found = [(each.path, each.line) for each in project.check().findings]
+    assert found == [(".husky/pre-push", 1), ("Dockerfile", 2)]
 
 
 def test_a_script_saved_with_a_bom_and_crlf_gives_the_same_findings():

@@ -15,6 +15,9 @@ COMPOSE = "docker-compose ...", "docker compose ..."
         (LEASE, "git push -uf b", "git push -uf b"),
         (COMPOSE, "sudo docker-compose -f a up -d", "sudo docker compose -f a up -d"),
         (COMPOSE, "A=1 docker-compose up", "A=1 docker-compose up"),
+        (LEASE, "retry 3 git push --force b", "retry 3 git push --force-with-lease b"),
+        (LEASE, "$GIT push --force b", "$GIT push --force-with-lease b"),
+        (COMPOSE, "retry docker-compose up", "retry docker-compose up"),
         (("curl $URL", "curl --fail $URL"), "curl -s a", "curl -s a"),
     ],
 )

@@ -107,6 +107,14 @@ def steps(*scripts):
             'val p = ProcessBuilder().command("git", "push", "$a", "-f")\n',
             '"git", "push", "$a", "-f"',
         ),
+        (".husky/pre-push", "npm test\ngit push -f\n", "git push -f"),
+        ("Dockerfile", "FROM a\nrun --mount=type=ssh cd a && git push -f", "git push -f"),
+        ("a/Dockerfile.ci", "RUN git push \\ \n # why\n\n -f\n", "git push \\ \n # why\n\n -f"),
+        ("Containerfile", "# escape=`\nRUN git push `\n -f `\n", "git push `\n -f"),
+        ("a.Dockerfile", 'ONBUILD RUN ["git", "push", "-f"]\n', '"git", "push", "-f"'),
+        ("Dockerfile", 'RUN ["sh", "-c", "a; git push -f"]\n', "git push -f"),
+        ("Dockerfile", "RUN <<'EOF'\nset -e\ngit push -f\nEOF\nUSER a\n", "git push -f"),
+        ("Dockerfile", "RUN bash <<EOF\ngit push -f\nEOF\n", "git push -f"),
     ],
 )
 def test_shell_is_found_at_its_place_in_the_host(path, code, text):
@@ -127,6 +135,10 @@ def test_shell_is_found_at_its_place_in_the_host(path, code, text):
         ),
         ("a.py", 'import subprocess\nsubprocess.run(["git", "push", "a -f"])'),
         ("a.ts", "pattern.exec('git push -f')"),
+        ("Dockerfile", "# RUN git push -f\nLABEL a=\\\n  RUN git push -f\nRUN echo git push -f\n"),
+        ("Dockerfile", "COPY <<A /a\nRUN git push -f\nA\nRUN cat <<B > b\ngit push -f\nB\n"),
+        ("Dockerfile", 'SHELL ["pwsh", "-c"]\nRUN if ($a) { git push -f }\n'),
+        ("Dockerfile", "RUN <<A\n#!/usr/bin/env python\nprint('git push -f')\nA\n"),
     ],
 )
 def test_other_text_is_not_shell(path, code):
@@ -148,6 +160,7 @@ def test_other_text_is_not_shell(path, code):
             5,
         ),
         ("package.json", '{"scripts": {"prea": "plan", "a": "ship",\n"b": "ship"}}', 2),
+        ("Dockerfile", "FROM a\nRUN plan\nRUN ship\nFROM b\nRUN ship\n", 5),
         ("Makefile", "a:\n\tplan\nb: a\n\tship\nc:\n\tship\n", 6),
         (
             "a.py",
@@ -171,6 +184,7 @@ def test_a_step_sees_the_earlier_steps_of_its_own_job(path, code, line):
             'exec.Command("git", a...)\n}',
         ),
         ("Makefile", "a:\n\t$(Q)git push -f\n"),
+        ("Makefile", "a:\n\t$(GIT) push -f\n"),
         (WORKFLOW, steps("run: git push -f") + "    runs-on: windows-2022\n"),
     ],
 )
@@ -195,6 +209,8 @@ def test_a_comment_of_either_language_suppresses():
     code = steps(f"run: |\n        {ignore}\n        git push -f", f"run: git push -f {ignore}")
     assert lines(PUSH, code, "bash", WORKFLOW) == []
     assert lines(PUSH, f"a:\n{ignore}\n\tgit push -f\n", "bash", "Makefile") == []
+    assert lines(PUSH, f"{ignore}\nRUN git push -f\n", "bash", "Dockerfile") == []
+    assert lines(PUSH, f"RUN a && \\\n{ignore}\n  git push -f\n", "bash", "Dockerfile") == []
 
 
 @pytest.mark.parametrize(

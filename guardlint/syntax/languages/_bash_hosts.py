@@ -9,12 +9,13 @@ from guardlint.syntax.language import Language
 from guardlint.syntax.languages._bash_grammar import raw_tree
 from guardlint.syntax.languages._bash_in_code import commands
 from guardlint.syntax.languages._bash_in_data import broken_parts, package_scripts, pipeline_jobs
+from guardlint.syntax.languages._bash_in_docker import stages
 from guardlint.syntax.languages._bash_in_make import recipes
 from guardlint.syntax.languages._fragment import joined
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
-_FINDERS = {"json": package_scripts, "yaml": pipeline_jobs, "make": recipes}
+_FINDERS = {"json": package_scripts, "yaml": pipeline_jobs, "make": recipes, "dockerfile": stages}
 # The blank line ends a step whose last line is continued.
 _BETWEEN_STEPS = b"\n\n"
 

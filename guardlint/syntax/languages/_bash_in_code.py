@@ -127,20 +127,26 @@ def _script(call: Node, launchers: _Launchers) -> Fragment | None:
         )
     if not any(re.fullmatch(launchers.whole, name) for name in names):
         return None
-    first = resolved(_named(arguments) or arguments[0])
-    if words := _words(_named(arguments) or arguments[0]):
-        return _quoted(call.source, words)
+    return _whole(call.source, arguments)
+
+
+def _whole(host: Source, arguments: Sequence[Node]) -> Fragment | None:
+    """Return the command of a launcher that takes a script or a list, and perhaps more words."""
+    given = _named(arguments) or arguments[0]
+    if words := _words(given):
+        return _quoted(host, words)
+    first = resolved(given)
     more = resolved(arguments[1]) if arguments[1:] else None
     rest = _words(_named(more.children) or arguments[1]) if more else []
     if not is_text(first):
         return None
     if rest and arguments[0].bare().kind == t.NAME and first.kind == t.STRING:
-        return _quoted(call.source, [arguments[0], *rest])
+        return _quoted(host, [arguments[0], *rest])
     script = text_of(first)
     if rest:
         script.starts[:1] = [first.start][: len(script.starts)]
         script.separate(b" ")
-        script.extend(_quoted(call.source, rest))
+        script.extend(_quoted(host, rest))
     return script
 
 
@@ -167,19 +173,25 @@ def _words(argument: Node) -> list[Node]:
     for at in source.occurrences(name.encode(), function.start if function else 0, argument.start):
         around = source.root.at(at).ancestors()
         node = next((n for n in around if n.kind in (t.ASSIGN, t.CALL) or n.value == "+="), None)
-        if not node or node.end > argument.start or node.enclosing(t.FUNCTION) is not function:
-            continue
-        target, last = node.children[0].text, node.children[-1]
-        if node.kind == t.CALL and target in (f"{name}.{method}" for method in _ADDERS):
-            words = words and words + _spread(last.operands)
-        elif node.kind != t.CALL and target == name:
-            if last.text.startswith(f"append({name},"):
-                words = words and words + _spread(last.children[-1].operands[1:])
-            elif node.value == "+=":
-                words = words and words + _spread([last])
-            else:
-                words = items(last) or []
+        if node and node.end <= argument.start and node.enclosing(t.FUNCTION) is function:
+            words = _after(node, name, words)
     return words
+
+
+def _after(change: Node, name: str, words: list[Node]) -> list[Node]:
+    """Return the items of the list with this name, after a call or an assignment."""
+    target, last = change.children[0].text, change.children[-1]
+    if change.kind == t.CALL:
+        added = last.operands if target in (f"{name}.{method}" for method in _ADDERS) else ()
+    elif target != name:
+        added = ()
+    elif last.text.startswith(f"append({name},"):
+        added = last.children[-1].operands[1:]
+    elif change.value == "+=":
+        added = [last]
+    else:
+        return items(last) or []
+    return words and words + _spread(added)
 
 
 def _spread(arguments: Sequence[Node]) -> list[Node]:

@@ -67,9 +67,7 @@ class _Expander(NamedTuple):
 
     def line(self, start: int, end: int) -> Fragment:
         line = self.expanded(start, end, _MOST_NESTING)
-        prefix = len(line.data) - len(re.sub(_PREFIX, b"", line.data))
-        del line.data[:prefix], line.starts[:prefix], line.ends[:prefix]
-        return line
+        return line.part(len(line.data) - len(re.sub(_PREFIX, b"", line.data)), len(line.data))
 
     def expanded(self, start: int, end: int, depth: int) -> Fragment:
         fragment, data = Fragment(self.host), self.host.data

@@ -8,7 +8,9 @@ from itertools import chain, combinations, islice
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.languages._bash_commands import COMMAND, Command, Flag, command
+from guardlint.syntax.languages._bash_indirect import unwrapped
 from guardlint.syntax.languages._bash_words import EXPANSION, copied, joined, pieces
+from guardlint.syntax.languages.bash import program_of
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node, Reading
 
@@ -44,19 +46,33 @@ def _stretches(pipeline: Node) -> Iterator[Node]:
 
 
 def _commands(node: Command) -> Iterator[Node]:
-    """Read each doubtful flag the other way too, and variables that are set once as their values."""
+    """Read doubtful flags the other way too, variables as their values, and behind a function."""
     forms = [node]
     filled = [new for word in node.words for new in _filled(word)]
     if filled and filled != list(node.words):
         forms.append(_again(node, filled, ()))
+    waiting = forms[-1:]
+    while waiting and len(forms) < _MOST_READINGS:
+        form = waiting.pop()
+        behind = [_again(node, words, ()) for words in _meant(form.words)]
         # A variable may have hidden a wrapper, as `$SUDO` does.
-        while inner := next((c for c in forms[-1].children if isinstance(c, Command)), None):
-            forms.append(inner)
+        behind += [each for each in form.children if isinstance(each, Command) and form is not node]
+        forms += behind
+        waiting += behind
     for form in list(forms):
         sizes = (1, len(form.doubts), *range(2, len(form.doubts))) if form.doubts else ()
         choices = chain.from_iterable(combinations(form.doubts, size) for size in sizes)
         forms += [_again(form, form.words, each) for each in islice(choices, _MOST_READINGS)]
     return (Reading(node, COMMAND, "", form.children) for form in forms[1:])
+
+
+def _meant(words: Sequence[Node]) -> Iterator[Sequence[Node]]:
+    """A variable whose value is not known stands for the program that it is named for."""
+    if words and (first := words[0]).kind == t.NAME:
+        program = Node(first.source, t.STRING, first.start, first.end, program_of(first.value))
+        if re.match("[a-z]", program.value):
+            yield [program, *words[1:]]
+    yield from unwrapped(words)
 
 
 def _again(node: Command, words: Sequence[Node], reversed_doubts: Sequence[int]) -> Command:

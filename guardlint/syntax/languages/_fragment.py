@@ -40,6 +40,12 @@ class Fragment:
         self.starts += [start] * len(text)
         self.ends += [end] * len(text)
 
+    def part(self, start: int, end: int) -> Fragment:
+        """Return a stretch of this fragment's own text."""
+        part, kept = Fragment(self.host), slice(start, end)
+        part.data, part.starts, part.ends = self.data[kept], self.starts[kept], self.ends[kept]
+        return part
+
     def separate(self, text: bytes) -> None:
         """Add text that has no place in the host."""
         at = self.ends[-1] if self.ends else 0

@@ -22,6 +22,16 @@ def _prepare(pattern: str) -> str:
     return re.sub(r"(\bcase\s+\S+\s+in|;;)\s+\.\.\.(?=\s+[^\s)])", r"\1", pattern)
 
 
+def program_of(variable: str) -> str:
+    """Return the program that a variable such as `KUBECTL` or `HELM_BIN` is named for."""
+    return re.sub(r"_(?:bin|binary|cmd|command|exe|path)$", "", variable.lower()).replace("_", "-")
+
+
+def _programs(source: Source) -> Iterable[bytes]:
+    names = set(re.findall(rb"\$\{?(\w+)", source.data))
+    return (word.encode() for name in names for word in program_of(name.decode()).split("-"))
+
+
 def _parse(source: Source) -> Node:
     from guardlint.syntax.languages._bash_statements import parse
 
@@ -51,6 +61,8 @@ BASH = Language(
     aliases=("sh", "shell", "zsh"),
     suffixes=(".sh", ".bash", ".zsh", ".ksh"),
     interpreters=("bash", "sh", "zsh", "dash", "ash", "ksh"),
+    # husky runs its hooks with `sh`, so they have no shebang.
+    paths=r"(?:^|/)\.husky/[a-z-]+$",
     parse=_parse,
     comments=_comments,
     readings=dict.fromkeys(("command", "flag", "pipeline"), _readings),
@@ -64,8 +76,10 @@ BASH = Language(
     wordwise=True,
     # A command's words may stand in a variable that is set far from it.
     anchored=False,
+    implied=_programs,
     hosts=frozenset(
-        {"yaml", "json", "make", "python", "javascript", "typescript", "go", "java", "kotlin"}
+        {"yaml", "json", "make", "dockerfile"}
+        | {"python", "javascript", "typescript", "go", "java", "kotlin"}
     ),
     fragments=_fragments,
 )
