@@ -13,6 +13,9 @@ from guardlint.syntax.source import Source
 
 BAD = "bad-suppression"
 UNUSED = "unused-suppression"
+# What an editor writes in place of a reason. It is none, nor is a bare `TODO` or `<reason>`.
+REASON_TO_WRITE = "TODO: say why this is right here"
+_NO_REASON = rf"(?i)\W*+(?:{REASON_TO_WRITE}|todo|fixme|reason>)?\W*"
 
 # The directive opens the comment, or follows another tool's: a mention in a sentence is none.
 _DIRECTIVE = (
@@ -39,7 +42,7 @@ class Suppression(NamedTuple):
         for name in self.ids:
             if name not in known:
                 return f"there is no lesson `{name}`. {suggestion(name, known)}".strip()
-        return "" if re.search(r"\w", self.reason) else "it gives no reason."
+        return "it gives no reason." if re.fullmatch(_NO_REASON, self.reason) else ""
 
 
 class Place(NamedTuple):
@@ -79,7 +82,11 @@ class Silencer(NamedTuple):
 
     def apply(self, directives: Sequence[Suppression], hits: list[Hit]) -> list[Hit]:
         """Drop what the directives silence, and add what is wrong with them."""
-        places = [_place(self.file, hit) for hit in hits] if directives else []
+        places: dict[int, dict[int, Place]] = {}
+        for index, hit in enumerate(hits if directives else ()):
+            place = _place(self.file, hit)
+            for line in (*place.first_lines, *place.last_lines):
+                places.setdefault(line, {})[index] = place
         ran = {name for guard in self.ran for name in (guard.lesson, *guard.aliases)}
         gone: set[int] = set()
         faults: list[tuple[str, Suppression, str]] = []
@@ -114,10 +121,13 @@ def _place(file: Source, hit: Hit) -> Place:
     )
 
 
-def _silenced(suppression: Suppression, name: str, places: Sequence[Place]) -> list[int]:
-    """Return the indexes of the findings that one id of a directive silences."""
-    named = [(index, place) for index, place in enumerate(places) if name in place.names]
+def _silenced(
+    suppression: Suppression, name: str, places: Mapping[int, Mapping[int, Place]]
+) -> list[int]:
+    """Return the indexes of the findings, given by line, that one id of a directive silences."""
     line, below = suppression.line, suppression.next_line
+    near = (each for at in {line - 1, line, below} for each in places.get(at, {}).items())
+    named = [(index, place) for index, place in near if name in place.names]
     on_line = [i for i, p in named if line in p.first_lines or line in p.last_lines]
     under = [i for i, p in named if below in p.first_lines]
     # A comment after code speaks of the next line only when its own has nothing to silence.

@@ -44,15 +44,23 @@ async def code_actions(
         for finding, remedy in zip(here, found, strict=True):
             actions += _for_finding(document, finding, remedy)
     fixable = any(finding.fix and finding.fix.safe for finding in verdict.findings)
-    if fixable and wanted(FIX_ALL) and (fixed := await pool.ask(all_fixed, name, data)) != data:
-        edit = _edit(document, [document.text.edit_to(fixed)])
-        actions.append(types.CodeAction("Fix all safe guardlint findings", FIX_ALL, edit=edit))
+    if fixable and wanted(FIX_ALL):
+        actions += await _fix_all(document, pool)
     if place.start != place.end and wanted(REFACTOR):
         title = "Start a lesson from the selection"
         actions.append(_command(title, REFACTOR, START_LESSON, document.uri, place))
     if verdict.held_back.plugins and wanted(QUICK_FIX) and place.start.line == 0:
         actions.append(_command(TRUST_TITLE, QUICK_FIX, TRUST, document.uri))
     return actions
+
+
+async def _fix_all(document: Document, pool: Pool) -> list[types.CodeAction]:
+    data, verdict = document.text.data, document.verdict
+    fixed = await pool.ask(all_fixed, document.name, data, verdict.findings, verdict.baselined)
+    if fixed == data:
+        return []
+    edit = _edit(document, [document.text.edit_to(fixed)])
+    return [types.CodeAction("Fix all safe guardlint findings", FIX_ALL, edit=edit)]
 
 
 def _for_finding(

@@ -4,24 +4,26 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from guardlint.engine import suppressions
 from guardlint.engine.checker import Outcome
 from guardlint.engine.fixes import settle
 from guardlint.lsp.opening import Opened
-from guardlint.model import Finding
+from guardlint.model import Finding, Report
 from guardlint.project.autofix import fixed_files
 from guardlint.project.discovery import language_of
 from guardlint.project.project import Project
-from guardlint.project.workers import Failure, isolated
+from guardlint.project.workers import HERE, Failure, isolated
 from guardlint.ratchet.metrics.settings import METRIC_LESSONS
 from guardlint.ratchet.notices import STALE
 from guardlint.ratchet.verdict import judge
 from guardlint.syntax.source import BOM, Source
 
-REASON_TO_WRITE = "TODO: say why this is right here"
+# Stands in for the reason while a comment is tried, since the placeholder silences nothing.
+_TRIAL_REASON = "tried"
 # How far above a finding its statement may start, when the lines between are inside a string.
 _MOST_LINES_ABOVE = 60
 _NEVER_SILENCED = {suppressions.BAD, suppressions.UNUSED, STALE, *METRIC_LESSONS}
@@ -45,21 +47,26 @@ def remedies(opened: Opened, name: str, data: bytes, findings: Sequence[Finding]
     source = Source(name, data, language_of(project, name))
 
     def tried() -> list[Remedy]:
-        before = _counts(project, name, data)
+        counts = cache(partial(_counts, project, name))
+        bom = BOM * data.startswith(BOM)
+        commented = (_suppressed(source, finding, counts) for finding in findings)
         return [
-            Remedy(_fixable(source, f), _suppressed(project, source, f, before)) for f in findings
+            Remedy(_fixable(source, finding), text and bom + text)
+            for finding, text in zip(findings, commented, strict=True)
         ]
 
     found = isolated(tried, project.settings.seconds)
     return [Remedy() for _ in findings] if isinstance(found, Failure) else found
 
 
-def all_fixed(opened: Opened, name: str, data: bytes) -> bytes:
-    """Return what `guardlint check --fix` would write."""
+def all_fixed(
+    opened: Opened, name: str, data: bytes, found: Sequence[Finding], baselined: Sequence[Finding]
+) -> bytes:
+    """Return what `guardlint check --fix` would write, given the document's findings."""
     if opened.project is None:
         return data
     project = opened.project.with_unsaved(name, data)
-    fixed = fixed_files(project, judge(project, [name]))
+    fixed = fixed_files(project, Report(1, tuple(found), baselined=tuple(baselined)))
     return next((file.after for file in fixed if file.name == name and file.applied), data)
 
 
@@ -71,41 +78,44 @@ def _fixable(source: Source, finding: Finding) -> bool:
 
 
 def _suppressed(
-    project: Project, source: Source, finding: Finding, before: Counter[str] | None
+    source: Source, finding: Finding, counts: Callable[[bytes], Counter[str] | None]
 ) -> bytes | None:
-    if before is None or finding.lesson in _NEVER_SILENCED:
+    if finding.lesson in _NEVER_SILENCED:
         return None
-    bom = BOM * project.files.read(source.path).startswith(BOM)
-    for data in _commented(source, finding):
-        after = _counts(project, source.path, data)
-        if after is not None and after[finding.lesson] < before[finding.lesson]:
-            return bom + data
+    for line, head, tail in _commented(source, finding):
+        # At the finding's own line a comment always works, and a check of the file may be slow.
+        if line < finding.line:
+            before, after = counts(source.data), counts(head + _TRIAL_REASON.encode() + tail)
+            if before is None or after is None or after[finding.lesson] >= before[finding.lesson]:
+                continue
+        return head + suppressions.REASON_TO_WRITE.encode() + tail
     return None
 
 
 def _counts(project: Project, name: str, data: bytes) -> Counter[str] | None:
     """Count each lesson's findings in this content; None if it cannot be checked."""
-    report = judge(project.with_unsaved(name, data), [name])
+    report = judge(project.with_unsaved(name, data), [name], jobs=HERE)
     if any(problem.path == name for problem in report.problems):
         return None
     return Counter(finding.lesson for finding in (*report.findings, *report.baselined))
 
 
-def _commented(source: Source, finding: Finding) -> Iterator[bytes]:
-    """Yield the content with a directive, nearest first, wherever that is a comment."""
+def _commented(source: Source, finding: Finding) -> Iterator[tuple[int, bytes, bytes]]:
+    """Yield each line, nearest first, that can take a directive, and the content around its reason."""
     language = source.language
     # guardlint reads comments in JSON, but most of its readers do not.
     if language is None or (language.name == "json" and not source.comments):
         return
     forms = [language.comment_syntax, *_OTHER_COMMENTS.get(language.comment_syntax[0], ())]
-    directive = f"guardlint: ignore[{finding.lesson}] {REASON_TO_WRITE}"
+    directive = f"guardlint: ignore[{finding.lesson}] "
     for line in range(finding.line, max(finding.line - _MOST_LINES_ABOVE, 0), -1):
         for before, after in _openings(source, line):
             for opening, closing in forms:
-                head = before + opening.encode()
-                data = head + f"{directive}{closing}".encode() + after
-                if Source(source.path, data, language).in_comment(len(head)):
-                    yield data
+                head, tail = before + f"{opening}{directive}".encode(), closing.encode() + after
+                if Source(source.path, head + tail, language).in_comment(
+                    len(before) + len(opening)
+                ):
+                    yield line, head, tail
                     break
 
 
