@@ -148,3 +148,18 @@ def test_a_wrong_destination_is_refused_before_anything_is_written(mixed, argume
     done = mixed.run("check", *arguments)
     assert (done.returncode, said in done.stderr) == (2, True)
     assert not (mixed.root / "x").exists()
+
+
+def test_a_report_replaces_an_earlier_one_and_no_other_tracked_file(project):
+    project.write({"a.ts": "r.rowCount\n", "README.md": "# A\n", "data.json": '{"version": 1}'})
+    project.write({"playbook/a.md": "# Advice\n", "guardlint.toml": ""})
+    (project.root / "link").symlink_to("README.md")
+    formats = ["text", "json", "agent", "sarif", "github", "gitlab"]
+    reports = [f"--also={name}={name}.json" for name in formats]
+    for _ in range(2):
+        assert project.run("check", *reports).returncode == 1
+        project.commit()
+    for name in ("README.md", "data.json", "link", "playbook/b.md", "guardlint.toml"):
+        done = project.run("check", "--output", name)
+        assert (done.returncode, "Name another file" in done.stderr) == (2, True)
+    assert project.git("status", "--short") == ""

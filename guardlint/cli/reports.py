@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -13,15 +14,24 @@ from guardlint.cli.terminal import painter, print_problems
 from guardlint.model import GuardlintError, Problem, Report, suggestion
 from guardlint.output.formats import text
 from guardlint.output.plain import inert, one_line
-from guardlint.project.git import top_level
+from guardlint.project.git import git, top_level
+from guardlint.project.playbook import is_lesson_file
 from guardlint.project.project import Project
+from guardlint.project.settings import FILE as SETTINGS_FILE
 from guardlint.project.settings import find_root
 from guardlint.project.writes import write_file
+from guardlint.ratchet import BASELINE_FILE
 
 # A code host looks for a file from the top of the repository, wherever the project lies in it.
 _FOR_CODE_HOSTS = ("github", "gitlab", "sarif")
 # Languages that a report is saved as. A file of any other is code, and was named by mistake.
 _OF_REPORTS = ("json", "markdown")
+# An earlier report, which may be replaced even where it is committed.
+_REPORT = (
+    rb'\A(?:\s*\Z|\[\]\s*\Z|\{"version": \d+, "files_checked"|\[\{"description": .*?"check_name"'
+    rb'|\{.{0,300}?"name": ?"guardlint", ?"|::(?:error|warning|notice) )'
+    rb"|(?:\A|\n)(?:No findings|\d+ (?:error|warning|note).*) in \d+ files?\b.*\n\Z"
+)
 _STREAMS = (Path("/dev"), Path("/dev/fd"))
 
 
@@ -42,9 +52,8 @@ def refuse_wrong(project: Project, destinations: Sequence[Destination]) -> None:
             raise GuardlintError("two reports would be written to it. Give each its own.", file)
         if file is not None and Path(file).is_dir():
             raise GuardlintError("it is a folder. Name a file for the report.", file or ".")
-        language = project.registry.languages.of_path(file or "")
-        if file and language and language.name not in _OF_REPORTS and os.path.isfile(file):
-            raise GuardlintError("the report would replace this source file. Name another.", file)
+        if file not in (None, "-") and (loss := _loss(project, Path(file))):
+            raise GuardlintError(f"the report would {loss}. Name another file.", file)
 
 
 def deliver(project: Project, report: Report, destinations: Sequence[Destination]) -> None:
@@ -77,6 +86,24 @@ def annotate_error(error: GuardlintError) -> None:
     if error.line and (root := _root_for_annotation()):
         path = normpath(f"{_folder_in_repository(root)}/{path}")
     sys.stdout.write(no_verdict(error.cause, path, error.line))
+
+
+def _loss(project: Project, given: Path) -> str:
+    """Say what writing a report to this file would damage, if anything."""
+    path = Path(os.path.realpath(given))
+    name = os.path.relpath(path, project.root)
+    if is_lesson_file(name, project.settings.playbook):
+        return "be read as a lesson"
+    if name in (SETTINGS_FILE, project.settings.table.path, BASELINE_FILE):
+        return "replace guardlint's own file"
+    if given.parent in _STREAMS or not path.is_file():
+        return ""
+    language = project.registry.languages.of_path(name)
+    is_code = language and language.name not in _OF_REPORTS
+    is_tracked = top_level(path.parent) and git(path.parent, "ls-files", "--", path.name)
+    if (is_code or is_tracked) and not re.search(_REPORT, path.read_bytes()):
+        return "replace this source file"
+    return ""
 
 
 def _root_for_annotation() -> Path | None:
