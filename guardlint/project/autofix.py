@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from guardlint.engine.checker import Outcome
+from guardlint.engine.checker import Outcome, overrun
 from guardlint.engine.fixes import settle
 from guardlint.model import GuardlintError, Problem, Report
 from guardlint.project.project import Project
@@ -42,8 +42,12 @@ def fixed_files(
     frozen -= {(f.path, f.lesson, f.identity) for f in report.findings}
 
     def fix(job: Job) -> FixedFile:
+        # A lesson that backtracks without end would cost its limit again in every pass.
+        endless = overrun(problem for problem in report.problems if problem.path == job.name)
+        numbers = tuple(n for n in job.numbers if checker.guards[n].lesson not in endless)
+
         def check(data: bytes) -> Outcome:
-            found = checker.check(Source(job.name, data, job.language), job.numbers).findings
+            found = checker.check(Source(job.name, data, job.language), numbers).findings
             return Outcome([f for f in found if (f.path, f.lesson, f.identity) not in frozen])
 
         before = project.files.read(job.name)
