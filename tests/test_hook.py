@@ -7,7 +7,7 @@ import pytest
 
 from gated import BAD, GOOD, INSTRUCTION, LESSON, InProcess, add_remote, settings, start
 from guardlint.agents.fitting import fitted, size, text_part
-from harness import lesson
+from harness import Folder, lesson
 
 AGENTS = ["claude", "cursor", "codex", "gemini"]
 CAPS = {"claude": 10_000, "cursor": 10_000, "codex": 7_500, "gemini": 10_000}
@@ -110,6 +110,27 @@ def test_an_edit_is_not_blamed_for_what_was_committed_before(project):
     assert agent.edit("app.py", f"import os\n{BAD}pass\n{BAD}").count("app.py:") == 1
     project.write({"app.py": f"pass\n{BAD}"}).commit()
     assert agent.edit("app.py", f"{BAD}pass\n{BAD}").endswith("instead.\n  app.py:1:1: risky(1)")
+
+
+@pytest.mark.parametrize("staged", [False, True])
+def test_a_renamed_file_keeps_its_old_findings_unless_it_was_excluded(project, staged):
+    code, vendored = f"import os\nimport re\n{BAD}", f"import gc\nimport io\n{BAD}"
+    top = 'builtin = false\nexclude = ["vendor/"]'
+    start(project, top=top, files={"old.py": code, "vendor/a.py": vendored})
+    for old, new in (("old.py", "new.py"), ("vendor/a.py", "a.py")):
+        (project.root / old).rename(project.root / new)
+    project.git("add", "-A" if staged else "app.py")
+    agent = Agent(project)
+    assert agent.edit("new.py", code + GOOD) == ""
+    text = agent.edit("new.py", f"{code}risky(2)\n")
+    assert ("risky(2)" in text, "risky(1)" in text) == (True, False)
+    assert "risky(1)" in agent.edit("a.py", vendored)
+
+
+def test_an_edit_that_crashes_the_parser_is_said(project):
+    start(project)
+    code = "".join(f"{' ' * n}if a:\n" for n in range(600)) + " " * 600 + "risky('s')\n"
+    assert "app.py: the parser crashed" in Agent(Folder(project.root)).edit("app.py", code)
 
 
 def test_what_is_not_an_edit_of_this_project_gets_silence(project):

@@ -14,16 +14,18 @@ from guardlint.agents.dialects import Answer
 from guardlint.agents.events import Event
 from guardlint.agents.fitting import Part, findings_part, fitted, text_part
 from guardlint.agents.projects import command_from, root_of, seen_from
-from guardlint.model import Finding, GuardlintError, in_order
+from guardlint.model import Finding, GuardlintError, Problem, in_order
 from guardlint.output.plain import counted, lines
-from guardlint.project.files import WorkTree
-from guardlint.project.git import GitError, git, top_level
+from guardlint.project.files import Revision, WorkTree
+from guardlint.project.git import GitError, git, split_names, top_level
 from guardlint.project.project import Project, load_project
+from guardlint.project.workers import HERE, Failure, isolated
 from guardlint.ratchet.metrics.settings import COVERAGE, DUPLICATED, REPORTED
 from guardlint.ratchet.verdict import judge
 
 _WRAPPING_BYTES = 400
 _LONGEST_NAMES = 200
+_SECONDS_IN_ONE_WORKER = 2
 # A report is older than the edit, and a search for copies reads the whole project.
 _LEFT_FOR_STOP = (REPORTED, COVERAGE, DUPLICATED)
 
@@ -51,50 +53,75 @@ def _news(root: Path, files: Sequence[Path], home: Path) -> list[str | Part]:
         off = (*project.settings.disable, *_LEFT_FOR_STOP)
         project = replace(project, settings=project.settings._replace(disable=off))
     names = sorted({project.name_of(file) for file in files})
-    report = judge(project, names)
-    found = [seen_from(home, root, f) for f in _not_yet_committed(project, report.findings, names)]
+    # One worker loads the grammar for both the edit and the last commit. If it fails, a worker for
+    # each file tells which one is the cause.
+    seconds = min(_SECONDS_IN_ONE_WORKER, project.settings.seconds)
+    result = isolated(lambda: _checked(project, names, HERE), seconds)
+    new, problems = _checked(project, names, 0) if isinstance(result, Failure) else result
+    found = [seen_from(home, root, finding) for finding in new]
     named = names if len(" ".join(names)) < _LONGEST_NAMES else []
     command = command_from(home, root, "check", "--format", "agent", *named)
     parts: list[str | Part] = []
     if found:
         heading = f"guardlint has {counted(len(found), 'new finding')} after this edit."
         parts += [heading, findings_part(found, command)]
-    if report.problems:
-        causes = "\n".join(f"{each.path}: {each.message}" for each in report.problems)
+    if problems:
+        causes = "\n".join(f"{each.path}: {each.message}" for each in problems)
         parts.append(text_part(f"guardlint could not check everything:\n{lines(causes)}", command))
     return parts
 
 
-def _not_yet_committed(
-    project: Project, findings: Sequence[Finding], names: Sequence[str]
-) -> Sequence[Finding]:
-    """Leave out what the same files have in the last commit.
+def _checked(
+    project: Project, names: Sequence[str], jobs: int
+) -> tuple[Sequence[Finding], Sequence[Problem]]:
+    """Return the files' problems, and the findings that they did not have in the last commit.
 
     A check against a base would compare the whole project, which is too slow after every edit.
     """
-    committed, before = {}, project
-    flagged = {finding.path for finding in findings}.intersection(names)
-    for name in sorted(flagged) if top_level(project.root) else ():
-        with suppress(GitError):  # the file is new, or there is no commit yet
-            committed[name] = git(project.root, "cat-file", "blob", f"HEAD:./{name}")
-            before = before.with_unsaved(name, committed[name])
+    report = judge(project, names, jobs=jobs)
+    flagged = sorted({finding.path for finding in report.findings}.intersection(names))
+    committed = _committed(project, flagged) if top_level(project.root) else {}
     if not committed:
-        return findings
-    old = Counter(map(_likeness, judge(before, list(committed)).findings))
+        return report.findings, report.problems
+    before, old_names = project, {name: old_name for name, (old_name, _) in committed.items()}
+    for old_name, data in committed.values():
+        before = before.with_unsaved(old_name, data)
+    then = judge(before, list(old_names.values()), jobs=jobs).findings
+    old = Counter(_likeness(finding, finding.path) for finding in then)
     edited = {
-        name: _edited_lines(data, project.files.read(name)) for name, data in committed.items()
+        name: _edited_lines(data, project.files.read(name)) for name, (_, data) in committed.items()
     }
     new = []
     # Of several that are alike, those outside the edited lines are the old ones.
-    for finding in sorted(findings, key=lambda each: each.line in edited.get(each.path, ())):
-        old[_likeness(finding)] -= 1
-        if old[_likeness(finding)] < 0:
+    for finding in sorted(report.findings, key=lambda each: each.line in edited.get(each.path, ())):
+        likeness = _likeness(finding, old_names.get(finding.path, finding.path))
+        old[likeness] -= 1
+        if old[likeness] < 0:
             new.append(finding)
-    return in_order(new)
+    return in_order(new), report.problems
 
 
-def _likeness(finding: Finding) -> tuple[str, ...]:
-    return finding.lesson, finding.path, finding.identity or finding.message
+def _committed(project: Project, names: Sequence[str]) -> dict[str, tuple[str, bytes]]:
+    """Return the name and the content that each file has in the last commit, if it is there."""
+    root, found = project.root, {}
+    for name in names:
+        with suppress(GitError):  # the file is new, or there is no commit yet
+            found[name] = name, git(root, "cat-file", "blob", f"HEAD:./{name}")
+    added = [name for name in names if name not in found]
+    deleted = ("diff-index", "-z", "--name-only", "--relative", "--diff-filter=D", "HEAD", "--")
+    with suppress(GitError):
+        if added and (gone := split_names(git(root, *deleted))):
+            from guardlint.ratchet.change.difference import _renames as renames
+
+            head = Revision(root, "HEAD")
+            head.preload(gone)
+            for old, new in renames(gone, head, added, project.files).items():
+                found[new] = old, head.read(old)
+    return found
+
+
+def _likeness(finding: Finding, path: str) -> tuple[str, ...]:
+    return finding.lesson, path, finding.identity or finding.message
 
 
 def _edited_lines(old: bytes, new: bytes) -> range:
