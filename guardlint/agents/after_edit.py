@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -34,7 +35,7 @@ def after_edit(event: Event) -> Answer:
     room = event.dialect.most_bytes - _WRAPPING_BYTES
     by_root: dict[Path, list[Path]] = {}
     try:
-        for file in filter(Path.is_file, event.files):
+        for file in filter(os.path.isfile, event.files):
             roots = (root_of(file, folder) for folder in event.folders)
             if root := next(filter(None, roots), None):
                 by_root.setdefault(root, []).append(file)
@@ -111,7 +112,7 @@ def _committed(project: Project, names: Sequence[str]) -> dict[str, tuple[str, b
     deleted = ("diff-index", "-z", "--name-only", "--relative", "--diff-filter=D", "HEAD", "--")
     with suppress(GitError):
         if added and (gone := split_names(git(root, *deleted))):
-            from guardlint.ratchet.change.difference import _renames as renames
+            from guardlint.ratchet.change.difference import renames
 
             head = Revision(root, "HEAD")
             head.preload(gone)

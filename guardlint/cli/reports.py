@@ -1,7 +1,5 @@
 """Send a check's report where it was asked for: stdout, files, and GitHub's job summary."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

@@ -1,7 +1,5 @@
 """Choose the files of a run."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Find a project's root, and read its settings."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from pathlib import Path
