@@ -82,11 +82,7 @@ class Silencer(NamedTuple):
 
     def apply(self, directives: Sequence[Suppression], hits: list[Hit]) -> list[Hit]:
         """Drop what the directives silence, and add what is wrong with them."""
-        places: dict[int, dict[int, Place]] = {}
-        for index, hit in enumerate(hits if directives else ()):
-            place = _place(self.file, hit)
-            for line in (*place.first_lines, *place.last_lines):
-                places.setdefault(line, {})[index] = place
+        places = _by_line(self.file, hits) if directives else {}
         ran = {name for guard in self.ran for name in (guard.lesson, *guard.aliases)}
         gone: set[int] = set()
         faults: list[tuple[str, Suppression, str]] = []
@@ -104,6 +100,16 @@ class Silencer(NamedTuple):
             for lesson, each, detail in faults
             if lesson in self.own
         ]
+
+
+def _by_line(file: Source, hits: Sequence[Hit]) -> dict[int, dict[int, Place]]:
+    """Return for each line the places, by their hit's index, that start or end on it."""
+    places: dict[int, dict[int, Place]] = {}
+    for index, hit in enumerate(hits):
+        place = _place(file, hit)
+        for line in (*place.first_lines, *place.last_lines):
+            places.setdefault(line, {})[index] = place
+    return places
 
 
 def _place(file: Source, hit: Hit) -> Place:

@@ -22,10 +22,8 @@ from guardlint.syntax.tree import Node
 
 
 class _Launchers(NamedTuple):
-    """How a language starts commands. The last two are regular expressions for dotted names."""
+    """How a language starts commands. Both are regular expressions for dotted names."""
 
-    # A file that holds none of these texts starts no command, and is not parsed.
-    signs: tuple[bytes, ...]
     # These take a script or a list, and then perhaps a list of more arguments.
     whole: str
     # These take each word as an argument.
@@ -35,35 +33,23 @@ class _Launchers(NamedTuple):
 # A file's own function around a launcher, such as `run`, `sh` or `run_command`.
 _OWN = r"(?:self\.|this\.)?_?(?:run|sh|shell|(?:run|exec|execute)_?(?:[cC]md|[cC]ommand|[sS]hell))"
 _NODE = _Launchers(
-    (
-        b"child_process",
-        b"exec(",
-        b"execSync",
-        b"execFile",
-        b"execa",
-        b"spawn",
-        b"$`",
-        b"Deno.Command",
-    ),
     r"(?:(?:child_process|childProcess|cp|shell|shelljs|execa|zx|Bun|(?:.*[./])?exec|cross-spawn)\.)?"
     r"(?:(?:exec|execFile|spawn|execa|execaCommand)(?:Sync|Async|Promise)?|getExecOutput|\$)"
     rf"|Deno\.Command|cross-spawn|{_OWN}",
 )
 _JVM = _Launchers(
-    (b"ProcessBuilder", b"getRuntime", b"commandLine"),
     r"(?:\w+\.)?exec",
     r"(?:java\.lang\.)?ProcessBuilder|(?:\w+\.)?(?:command|commandLine)",
 )
-LAUNCHERS = {
+_LAUNCHERS = {
     "python": _Launchers(
-        (b"subprocess", b"os.system", b"popen", b"from os import", b"import os as", b"pexpect"),
         r"subprocess\.(?:run|call|check_call|check_output|Popen|getoutput|getstatusoutput)"
         rf"|os\.(?:system|popen)|asyncio\.create_subprocess_shell|pexpect\.(?:run|spawn)|{_OWN}",
         r"asyncio\.create_subprocess_exec",
     ),
     "javascript": _NODE,
     "typescript": _NODE,
-    "go": _Launchers((b"os/exec", b"exec.Command"), "", r"(?:os[./])?exec\.Command(?:Context)?"),
+    "go": _Launchers("", r"(?:os[./])?exec\.Command(?:Context)?"),
     "java": _JVM,
     "kotlin": _JVM,
 }
@@ -79,9 +65,7 @@ _ARGUMENT_KEYS = ("args", "cmd", "command")
 def commands(host: Source, hits: Iterable[int]) -> Iterator[list[Fragment]]:
     """Yield all of a file's commands as one script, so that each can see those before it."""
     assert host.language is not None
-    launchers = LAUNCHERS[host.language.name]
-    if not any(sign in host.data for sign in launchers.signs):
-        return
+    launchers = _LAUNCHERS[host.language.name]
     sites = list(_sites(host))
     if not sites or not any(host.root.at(hit).kind in (*TEXTS, t.TEXT) for hit in hits):
         return

@@ -15,6 +15,16 @@ _HOLES = (
     r"|(?<![^\s;|&(=`])\.\.\.(?![^\s;|&)`])|(?<=[\"'])\.\.\.(?=[\"'])"
 )
 _NO_EXPANSION = r"(?!\$[({]|`)"
+_NODE = b"child_process exec( execSync execFile execa spawn $` Deno.Command".split()
+_JVM = [b"ProcessBuilder", b"getRuntime", b"commandLine"]
+# Each host of shell code. A program that holds none of these texts starts no command.
+_SIGNS: dict[str, Sequence[bytes]] = {
+    **dict.fromkeys(["yaml", "json", "make", "dockerfile"], ()),
+    **dict.fromkeys(["javascript", "typescript"], _NODE),
+    **dict.fromkeys(["java", "kotlin"], _JVM),
+    "go": [b"os/exec", b"exec.Command"],
+    "python": b"subprocess|os.system|popen|from os import|import os as|pexpect".split(b"|"),
+}
 
 
 def _prepare(pattern: str) -> str:
@@ -50,6 +60,11 @@ def _readings(node: Node) -> Iterable[Node]:
     return readings(node)
 
 
+def _may_lie_in(host: Source) -> bool:
+    signs = _SIGNS[host.language.name] if host.language else ()
+    return not signs or any(map(host.data.__contains__, signs))
+
+
 def _fragments(host: Source, hits: Iterable[int]) -> Iterable[Source]:
     from guardlint.syntax.languages._bash_hosts import scripts
 
@@ -77,10 +92,8 @@ BASH = Language(
     # A command's words may stand in a variable that is set far from it.
     anchored=False,
     implied=_programs,
-    hosts=frozenset(
-        {"yaml", "json", "make", "dockerfile"}
-        | {"python", "javascript", "typescript", "go", "java", "kotlin"}
-    ),
+    hosts=frozenset(_SIGNS),
+    may_lie_in=_may_lie_in,
     fragments=_fragments,
 )
 
