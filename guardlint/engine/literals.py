@@ -10,6 +10,8 @@ from guardlint.patterns.anchors import anchors, operator, regex_literals
 from guardlint.syntax.source import Source, find_all
 
 T = TypeVar("T")
+# For more words, splitting a file into its own is quicker than searching it for each.
+_MOST_SEARCHED = 16
 
 
 class Needs(NamedTuple):
@@ -77,7 +79,10 @@ class Index(Generic[T]):
 
     def select(self, source: Source) -> list[T]:
         """Return the items whose needs the source meets, in their own order."""
-        present = self._words.intersection(source.spaced.split()) if self._words else frozenset()
+        if len(self._words) > _MOST_SEARCHED:
+            present = self._words.intersection(source.spaced.split())
+        else:
+            present = frozenset(filter(source.has_word, self._words))
         if self._words and source.language:
             present |= self._words.intersection(source.language.implied(source))
         numbers = [number for word in present for number in self._by_word.get(word, ())]

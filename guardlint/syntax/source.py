@@ -118,6 +118,9 @@ class Source:
     def is_parsed(self) -> bool:
         return "root" in vars(self)
 
+    def has_word(self, word: bytes) -> bool:
+        return self.holds(word.lower()) and b" %b " % word in self.spaced
+
     def holds(self, text: bytes) -> bool:
         """Say whether a text in lower case is in the source, in any letter case."""
         if (found := self._held.get(text)) is None:
