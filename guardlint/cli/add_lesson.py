@@ -33,14 +33,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--from-commit", metavar="REF", help="the commit that fixed the mistake")
     add("--bad", **many, help="code, or a file, with the mistake; repeatable")
     add("--good", **many, help="code, or a file, without it; repeatable")
-    add("--not", **many, dest="spared", help="code or a path:line that must stay unflagged")
+    add("--not", **many, dest="spared", help="code or a path:line to leave unflagged; repeatable")
     add("--pattern", help="the rule's pattern, if you know it: '$X.rowCount'")
-    add("--advice", nargs="?", const="", metavar="TEXT", help="write a lesson with no rule")
-    add("--language", "--lang", "-l", default="", help="of the code or pattern; default: guessed")
+    add(
+        "--advice",
+        nargs="?",
+        const="",
+        metavar="TEXT",
+        help="write a lesson with this instruction and no rule",
+    )
+    add(
+        "--language",
+        "--lang",
+        "-l",
+        default="",
+        metavar="NAME",
+        help="of the code; default: guessed",
+    )
     add = parser.add_argument_group("what to write").add_argument
     add("--id", default="", help="the file's name; default: from the title")
     add("--title", default="", help="what goes wrong; default: the commit's subject")
-    add("--instruction", default="", help="what to do instead")
+    add("--instruction", default="", help="what to do instead; default: from the fix")
     add("--yes", "-y", action="store_true", help="take the best candidate and ask nothing")
     add("--candidate", type=count, metavar="N", help="take candidate N and ask nothing")
     add("--dry-run", action="store_true", help="show the lesson, and write nothing")
@@ -160,6 +173,7 @@ def _print_text(
         print(f"{one_line(lesson.path)} would be:\n\n{lines(lesson.text)}", end="")
     else:
         remedy = "Add `--yes` to take the first candidate, or `--candidate N`."
+        sys.stdout.flush()  # in a log, this must come after the candidates
         print(
             f"guardlint: nothing was written: there is no terminal to ask on. {remedy}",
             file=sys.stderr,

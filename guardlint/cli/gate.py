@@ -13,10 +13,13 @@ from guardlint.gate.push import pushes
 from guardlint.gate.run import require_verifiers, run_gate
 from guardlint.gate.verifiers import Result, verify
 from guardlint.model import GuardlintError
-from guardlint.output.plain import lines, one_line
+from guardlint.output.plain import one_line
 from guardlint.project.gate_settings import Verifier
 from guardlint.project.project import open_project
 from guardlint.project.settings import find_root
+
+# One line, since it comes with every push.
+_NO_VERIFIER = "no verifier is configured, so no tests ran. `guardlint gate` says how to add one."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -67,13 +70,13 @@ def before_push(remote: str, rows: str) -> int:
         )
         proofs, report, _ = judged.verdict
         # Notes, or a branch of built pages: refusing those would leave only `--no-verify`.
-        if judged.advice and not (report.files_checked or report.findings or proofs):
+        if judged.lacks_verifiers and not (report.files_checked or report.findings or proofs):
             print(f"Commit {commit} has no source file, lesson or verifier, and is not judged.")
             continue
         print_problems(report.problems)
+        if judged.lacks_verifiers:
+            print(f"guardlint: {_NO_VERIFIER}", file=sys.stderr)
         print(commit_text(judged, painter()), end="", flush=True)
-        if judged.advice:
-            print(f"guardlint: {lines(judged.advice)}", file=sys.stderr)
         status = max(status, judged.verdict.exit_code())
     return status
 

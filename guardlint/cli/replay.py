@@ -16,7 +16,7 @@ from guardlint.project.project import open_project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="the lesson")
+    parser.add_argument("id", metavar="ID", help="the lesson's id")
     parser.add_argument(
         "--since", metavar="REF", help="show each later commit that brought the mistake in"
     )

@@ -12,7 +12,7 @@ from guardlint.project.proofs import prove
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("ids", nargs="*", metavar="ID", help="default: every lesson")
+    parser.add_argument("ids", nargs="*", metavar="ID", help="the lessons to prove; default: all")
     add_format(parser)
 
 

@@ -18,7 +18,6 @@ from guardlint.gate.run import (
     Announce,
     Verdict,
     metric_reports,
-    missing_verifiers,
     require_verifiers,
     run_gate,
 )
@@ -48,8 +47,8 @@ class CommitVerdict(NamedTuple):
     # Whether the last attempt was made by an earlier run.
     stored: bool
     borrowed: list[str]
-    # How to add a verifier, where that was not required.
-    advice: str
+    # The commit's settings have no `verify`, not even an empty one.
+    lacks_verifiers: bool
 
 
 def judge_commit(
@@ -82,9 +81,9 @@ def judge_commit(
             require_verifiers(project)
         runner = _Runner(project, top, folder, record, attempts, announce)
         verdict = runner.gate(base, allow_weakening)
-        advice = missing_verifiers(project)
+        lacks_verifiers = not read_gate(project.settings.table).configured
     kept = attempts if record.exists() else []
-    return CommitVerdict(commit, verdict, kept, stored, runner.borrowed, advice)
+    return CommitVerdict(commit, verdict, kept, stored, runner.borrowed, lacks_verifiers)
 
 
 class _Runner:
