@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from guardlint.engine.identity import digest
 from guardlint.lessons.lesson import Lesson
@@ -36,27 +37,51 @@ def load_lessons(
     """Compile lessons, or raise an error that lists what is wrong with each."""
     files.preload(names)
     stored = cache.load("lessons", key) if names else {}
-    lessons: dict[str, Lesson] = {}
-    errors: list[GuardlintError] = []
+    entries: dict[str, str] = {}
+    fresh: list[tuple[str, str]] = []
+    errors: dict[str, GuardlintError] = {}
     for name in names:
         try:
             text = read_text(files, name)
-            entry = digest(f"{name}\0{text}".encode(errors="surrogateescape"), 16)
-            if entry in stored:
-                lessons[entry] = decode_lesson(stored[entry])
-            else:
-                from guardlint.lessons.read import read_lesson
-
-                lessons[entry] = read_lesson(text, name, registry.languages, registry.coded)
         except GuardlintError as error:
-            errors.append(error)
+            errors[name] = error
+            continue
+        entries[name] = digest(f"{name}\0{text}".encode(errors="surrogateescape"), 16)
+        if entries[name] not in stored:
+            fresh.append((name, text))
+    for name, result in _compiled(fresh, registry) if fresh else ():
+        if isinstance(result, GuardlintError):
+            errors[name] = result
+        else:
+            stored[entries[name]] = result
     if errors:
-        first, more = errors[0], [str(error) for error in errors[1:_MOST_ERRORS]]
-        raise GuardlintError("\n".join([first.cause, *more]), first.path, first.line)
-    if cache.folder and lessons.keys() - stored.keys():
-        rows = {entry: stored.get(entry) or encode_lesson(each) for entry, each in lessons.items()}
-        cache.store(rows, "lessons", key)
-    return list(lessons.values())
+        first, *more = [errors[name] for name in names if name in errors][:_MOST_ERRORS]
+        raise GuardlintError("\n".join([first.cause, *map(str, more)]), first.path, first.line)
+    if fresh:
+        cache.store({entry: stored[entry] for entry in entries.values()}, "lessons", key)
+    return [decode_lesson(stored[entry]) for entry in entries.values()]
+
+
+def _compiled(
+    texts: list[tuple[str, str]], registry: Registry
+) -> Iterator[tuple[str, list[Any] | GuardlintError]]:
+    """Compile in workers: a pattern can crash or hang a parser, just as a source file can."""
+    from guardlint.lessons.read import read_lesson
+    from guardlint.project.workers import Failure, in_workers
+
+    def row(item: tuple[str, str]) -> list[Any] | GuardlintError:
+        name, text = item
+        try:
+            return encode_lesson(read_lesson(text, name, registry.languages, registry.coded))
+        except GuardlintError as error:
+            return error
+
+    for (name, _), result in in_workers(row, texts):
+        if isinstance(result, Failure):
+            cause = result.cause.partition(" (")[0].replace("checking", "compiling")
+            yield name, GuardlintError(f"{cause}. Simplify the lesson's patterns.", name)
+        else:
+            yield name, result
 
 
 def refuse_clashes(lessons: Iterable[Lesson]) -> None:
