@@ -41,7 +41,9 @@ _ON_FAILURE = (
 )
 _DOCUMENTED = (
     r"(?is)\b(null|nil|none|undefined|empty)\b[^.]{0,40}\b(on|if|when)\b[^.]{0,60}"
-    r"\b(error|fail|invalid|malformed|problem|unavailable|unreadable|cannot|can't|could not)"
+    r"\b(error|fail|invalid|malformed|problem|unavailable|unreadable"
+    # That a record is not there is another thing than a failure to look.
+    r"|(cannot|can't|could not)(?! (be found|find)))"
     r"|best.effort|never (throws|raises)"
 )
 _STRING_OR_COMMENT = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`)|(%s)"""

@@ -222,6 +222,7 @@ try { store.write(a) } «catch {¶// logger.warn("store unavailable", e)¶}»
 try { store.write(a) } «catch {¶// eslint-disable-next-line no-empty¶}»
 try { store.write(a) } «catch { /* 忽略错误 */ }»
 api.get("http://shop/unpaid/orders").«catch(() => [])»
+/** Returns null if it could not be found. */¶function f() { return g().«catch(() => null)» }
 // Load the customer's orders.¶api.get(a).«catch(() => [])»
 """,
     ),
