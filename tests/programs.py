@@ -95,6 +95,7 @@ CODE = {
                 "rm(1)",
             ),
             *("p.catch(none)", "p.catch(() => [])", "use(`${a}`)", "// r.rowCount", "del(one)"),
+            *("const two = 1\n  del(two)", "try { a() } catch {}"),
         ],
     ),
     "go": (
