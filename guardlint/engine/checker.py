@@ -110,7 +110,7 @@ class Checker:
         # Suppressions are looked for in all of the tree.
         if not (self.exhaustive or file.is_parsed or file.holds(_MARK)):
             with suppress(NeedsWhole):
-                return self._outcome(file.in_pieces(), numbers)
+                return self._outcome(file.again(piecewise=True), numbers)
         return self._outcome(file, numbers)
 
     def _outcome(self, file: Source, numbers: tuple[int, ...]) -> Outcome:

@@ -144,9 +144,9 @@ class File:
     def tree(self) -> tree_sitter.Tree:
         """tree-sitter's tree. Take text from `data`: the parser may have been given a respelling."""
         _look(self._source, 0, len(self.data))
-        if not hasattr(self._source.whole().raw, "has_error"):
+        if not hasattr(self._source.whole.root.raw, "has_error"):
             raise TypeError(f"{self.language or 'this file'} is not parsed by tree-sitter")
-        tree: tree_sitter.Tree = self._source.memo["tree"]
+        tree: tree_sitter.Tree = self._source.whole.memo["tree"]
         return tree
 
     @property

@@ -30,7 +30,8 @@ def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
     if isinstance(root := source.root, Pieces):
         # A piece with an error ends the piecewise check, so it is enough that each has been parsed.
         searched = query.pattern and anchors(query.pattern)
-        for start, _ in () if searched else _suspects(query, needs, source)[0]:
+        cleared = searched or ("whole" in vars(source) and is_sound(source.whole))
+        for start, _ in () if cleared else _suspects(query, needs, source)[0]:
             root.raw_at(start)
         return
     if _sound(source):

@@ -84,8 +84,12 @@ class Matcher:
         block = first.parent
         if block is None or block.kind != t.BLOCK:
             return
+        # Most statements start no run, and then their neighbours need not be built or even parsed.
+        opening = pattern.children[0]
+        if opening.kind != ELLIPSIS and next(self.node(opening, first, captures), None) is None:
+            return
         index = block.children.index(first)
-        if index and pattern.children[0].kind == ELLIPSIS:
+        if index and opening.kind == ELLIPSIS:
             return
         rest = _linked(block.children[index:], None)
         for found, end in self.statements(pattern.children, rest, captures, first.start, False):

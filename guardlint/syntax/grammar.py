@@ -116,7 +116,7 @@ class Grammar(NamedTuple):
         return [child for child in raw.named_children if child.type not in self.skipped]
 
     def comments(self, source: Source) -> list[Span]:
-        root = source.whole().raw
+        root = source.whole.root.raw
         opener = re.compile(self.comment_openers)
         spans: list[Span] = []
         at = 0
@@ -136,7 +136,9 @@ class Grammar(NamedTuple):
         query = _query(self.wheel(source.path), types)
         if query is None:
             return None
-        found = ts.QueryCursor(query).captures(source.whole().raw)
+        if isinstance(source.root, Pieces):
+            raise NeedsWhole  # such nodes are everywhere
+        found = ts.QueryCursor(query).captures(source.root.raw)
         return sorted(min(raw.end_byte, len(source.data)) - 1 for raw in found.get("node", ()))
 
 

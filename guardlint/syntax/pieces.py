@@ -22,7 +22,7 @@ FEWEST_BYTES = 1500
 
 
 class NeedsWhole(BaseException):
-    """A piece did not parse, or one tree of all the file is needed. No rule may catch this."""
+    """A piece did not parse, or a rule looks everywhere. No rule may catch this."""
 
 
 class Piece(NamedTuple):

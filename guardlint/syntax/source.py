@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import Any
 
 from guardlint.syntax.language import Language, Span
-from guardlint.syntax.pieces import NeedsWhole, Pieces
+from guardlint.syntax.pieces import Pieces
 from guardlint.syntax.tree import Node
 
 BOM = b"\xef\xbb\xbf"
@@ -127,18 +127,17 @@ class Source:
             found = self._held[text] = text in self.lowered
         return found
 
-    def in_pieces(self) -> Source:
-        """Return this file again, to be parsed only as far as it is looked at."""
+    def again(self, *, piecewise: bool) -> Source:
+        """Return this file unparsed. If `piecewise`, it is parsed only as far as it is looked at."""
         other = Source(self.path, b"", self.language)
-        other.data, other.hasty, other.piecewise = self.data, self.hasty, True
+        other.data, other.hasty, other.piecewise = self.data, self.hasty, piecewise
         other.lowered, other._held = self.lowered, self._held
         return other
 
-    def whole(self) -> Node:
-        """Return the root of one tree of all the source."""
-        if isinstance(self.root, Pieces):
-            raise NeedsWhole
-        return self.root
+    @cached_property
+    def whole(self) -> Source:
+        """This source with one tree of all of it."""
+        return self.again(piecewise=False) if isinstance(self.root, Pieces) else self
 
     def in_comment(self, offset: int) -> bool:
         if raw := self._raw_at(offset):
