@@ -29,6 +29,7 @@ _NESTED = ("pattern", "has", "inside")
 _TESTS = (*_NESTED, "regex", "one-of", "origin", *COMPARISONS)
 _WHERE_KEYS = ("constant", *_TESTS, *(f"not-{test}" for test in _TESTS))
 _ORIGINS = ("import", "parameter", "local", "undeclared")
+_MOST_REPEATS = 100_000
 QUERY_KEYS = ("match", "text", *_RELATIONS, "where", "focus", "aliases")
 
 
@@ -188,15 +189,15 @@ class QueryCompiler:
         import regex
 
         text = field.text().removesuffix("\n")
-        if re.search(r"\{\s*\d{5,}", text) or len(re.findall(r"\)\{\d{3,}", text)) > 1:
-            raise field.error(
-                "the regular expression repeats too often. Use `+`, or a count under 10000."
-            )
+        if re.search(r"\{\s*\d{5,}", text) or _repeats(text) > _MOST_REPEATS:
+            raise field.error("the regular expression repeats too often. Use `+`, or lower counts.")
         try:
-            empty = regex.compile(text).fullmatch("") and not re.search(r"[\^$]|\\[AZ]", text)
+            empty = regex.compile(text).fullmatch("", timeout=1)
+        except (MemoryError, TimeoutError):
+            raise field.error(f"`{text}` recurses without end. Simplify it.") from None
         except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
             raise field.error(f"`{text}` is not a valid regular expression: {error}.") from None
-        if empty and searched:
+        if empty and searched and not re.search(r"[\^$]|\\[AZ]", text):
             raise field.error(f"`{text}` matches empty text, so it matches everywhere. Narrow it.")
         return text
 
@@ -227,6 +228,22 @@ def _items(field: Field) -> list[Field]:
     if not (items := field.items()):
         raise field.error(f"{field.key} is an empty list. Fill it, or leave the key out.")
     return items
+
+
+def _repeats(expression: str) -> int:
+    """Return how large counts such as `{3}` make an expression, as the library writes them out."""
+    groups, last = [0], 0
+    for token in re.finditer(
+        r"(?s)\\.|\[\^?\]?(?:\\.|[^]])*+\]?|\{(\d{1,4})[,\d]*\}|.", expression
+    ):
+        if token[0] == "(":
+            groups.append(0)
+        elif token[1]:
+            groups[-1] += last * max(int(token[1]) - 1, 0)
+        else:
+            last = groups.pop() if token[0] == ")" and len(groups) > 1 else 1
+            groups[-1] += last
+    return sum(groups)
 
 
 def _with_hole(pattern: Pattern, name: str, capture: str) -> Pattern | None:

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 ID = r"[^\W_][\w.+-]*"
 _MOST_CHARACTERS = 500_000
+# A key of a YAML mapping, in either style.
+_KEY = r"(?m)(?:^|[{,])[^\w\n{,]*+(\w++)[\"' ]*+:"
 _SECTIONS = ("fix", "rule", "bad", "good", "fixed")
 _FRONT_KEYS = ("severity", "aliases", "tags", "enabled", "source", "options", "version")
 
@@ -161,9 +163,8 @@ def _kind(section: _Section, path: str) -> str:
 def _refuse_stray_rule(section: _Section, path: str) -> None:
     """A rule under a wrong heading would make the lesson advice, and enforce nothing."""
     for fence in section.fences:
-        if re.search(r"(?m)^\W*languages\W*:", fence.code) and re.search(
-            r"(?m)(^|[{,])\W*(match|text|check)\W*:", fence.code
-        ):
+        keys = set(re.findall(_KEY, fence.code))
+        if "languages" in keys and keys & {"match", "text", "check"}:
             raise GuardlintError(
                 "this rule is not under `## Rule`. Move it there.", path, fence.line
             )

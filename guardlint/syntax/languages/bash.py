@@ -68,7 +68,7 @@ def _may_lie_in(host: Source) -> bool:
 def _fragments(host: Source, hits: Iterable[int]) -> Iterable[Source]:
     from guardlint.syntax.languages._bash_hosts import scripts
 
-    return scripts(host, hits, BASH)
+    return scripts(host, hits, BASH) if _may_lie_in(host) else ()
 
 
 BASH = Language(
