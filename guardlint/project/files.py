@@ -20,6 +20,9 @@ _NEVER_WALKED = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__"}
 
 
 class Files(Protocol):
+    # Why a worker was lost on each of these files, so that no later pass over them loses another.
+    fatal: dict[str, str]
+
     @property
     def names(self) -> Sequence[str]:
         """Every file that a whole run looks at, sorted. Symbolic links are left out."""
@@ -45,6 +48,7 @@ class WorkTree:
         self._prefix = os.path.join(root, "")
         # The folders, each with a final `/`, that could not be opened to list the files so far.
         self.shut: set[str] = set()
+        self.fatal: dict[str, str] = {}
 
     @cached_property
     def names(self) -> Sequence[str]:
@@ -130,6 +134,7 @@ class Revision:
     def __init__(self, root: Path, commit: str) -> None:
         self.root = root
         self.commit = commit
+        self.fatal: dict[str, str] = {}
         self._contents: dict[str, bytes] = {}
 
     @cached_property

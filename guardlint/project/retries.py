@@ -1,8 +1,4 @@
-"""Let a rule that backtracks without end cost its full limit once in a run, and not once a file.
-
-Every file is first checked in haste. Those on which a lesson ran short are checked again with the
-full limits, in a fixed order, so that the result does not depend on the number of workers.
-"""
+"""Pay a time limit once in a run: not in each file for a rule, nor in each pass for a file."""
 
 from __future__ import annotations
 
@@ -11,10 +7,12 @@ from typing import Any, TypeVar
 
 from guardlint.engine.checker import overrun
 from guardlint.model import Problem
+from guardlint.project.files import Files
 from guardlint.project.workers import Failure, in_workers
 
 # A file's job, which starts with its name.
 Item = TypeVar("Item", bound=tuple[Any, ...])
+Result = TypeVar("Result")
 # The digest of a file, its findings and its problems.
 Checked = tuple[str, list[list[Any]], Sequence[Problem]]
 
@@ -24,7 +22,11 @@ def with_retries(
     patient: Callable[[Item], Checked],
     seconds: float,
 ) -> Iterator[tuple[Item, Checked | Failure]]:
-    """Pass results on. A lesson that runs past the full limits gets no further retry."""
+    """Pass on the results of hasty checks, and check again where a lesson ran short.
+
+    A lesson that runs past the full limits gets no further retry. The order is fixed, so that the
+    result does not depend on the number of workers.
+    """
     short = []
     for item, result in hasty:
         if isinstance(result, Failure) or not overrun(result[2]):
@@ -45,3 +47,25 @@ def with_retries(
         # The worker that replaces a dead one starts from this process's set.
         endless.update(overrun(kept[2]))
         yield item, kept
+
+
+def unless_fatal(
+    function: Callable[[Item], Result],
+    items: Sequence[Item],
+    file_of: Callable[[Item], tuple[Files, str]],
+    jobs: int,
+    seconds: float,
+) -> Iterator[tuple[Item, Result | Failure]]:
+    """As `in_workers`, but a file that has already cost a worker fails at once."""
+    fresh = []
+    for item in items:
+        files, name = file_of(item)
+        if name in files.fatal:
+            yield item, Failure(files.fatal[name])
+        else:
+            fresh.append(item)
+    for item, result in in_workers(function, fresh, jobs, seconds):
+        if isinstance(result, Failure):
+            files, name = file_of(item)
+            files.fatal[name] = result.cause
+        yield item, result
