@@ -15,9 +15,11 @@ if TYPE_CHECKING:
 def respell(data: bytes) -> bytes:
     # With type arguments, a tagged template parses as two comparisons or not at all.
     if b">`" in data:
-        inner = rb"""[^<>`'"$/]|"[\w -]*"|'[\w -]*'"""
+        inner = (
+            rb"""=>|[^<>`'"$/]|\$(?!\{)|"[\w -]*"|'[\w -]*'|/\*[^`]{0,400}?\*/|//[^`\n]{0,400}"""
+        )
         nested = rb"%b|<(?:%b|<(?:%b)*+>)*+>" % (inner, inner, inner)
-        data = blanked(data, rb"(<(?<=\w<)(?:%b){1,600}+>)`" % nested)
+        data = blanked(data, rb"(<(?<=[\w)]<)(?:%b){1,2000}+>)`" % nested)
     # So does a call with `typeof import("a")` among them.
     if b"typeof import(" in data:
         data = re.sub(rb"(?<=typeof )import\([^()\n]*\)", lambda m: b"i" * len(m[0]), data)
@@ -51,6 +53,8 @@ def repair(data: bytes, root: ts.Node) -> bytes:
     # A mapped type's `+?`, and an escaped backtick in a template literal type.
     data = blanked(data, rb"\](\+)\?:")
     data = re.sub(rb"\\[\\`]", b"__", data)
+    # A keyword as part of a tag's name, or as an attribute's.
+    data = re.sub(rb"(</?[A-Z]\w*\.)d(?=efault\b)|(\s)i(?=n=[\"{])", rb"\1\2_", data)
     # In JSX a bare `&` is text, which the grammar takes for a broken entity.
     repaired = bytearray(data)
     for start, end in errors(root):
