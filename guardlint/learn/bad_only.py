@@ -54,7 +54,7 @@ def _patterns(source: Source) -> tuple[str, str]:
 
 
 def _core(node: Node) -> Iterator[str]:
-    while node.kind in _CARRIERS and node.children and not _sets_member(node):
+    while node.kind in _CARRIERS and node.children and not roles.is_set_member(node.children[0]):
         node = node.children[-1]
     if handlers := [each for each in node.children if each.kind == t.HANDLER]:
         yield Sketch(handlers[0], Style(open=False), handlers[0].operands).pattern
@@ -64,10 +64,6 @@ def _core(node: Node) -> Iterator[str]:
         yield plainest(node)
     elif node.kind in (t.WRAPPER, t.BINARY, t.STRING):
         yield with_holes(node)
-
-
-def _sets_member(node: Node) -> bool:
-    return node.kind == t.ASSIGN and node.children[0].kind == t.MEMBER
 
 
 def _settings(items: Node) -> Iterator[Node]:

@@ -11,8 +11,8 @@ from guardlint.syntax.source import Source, words
 from guardlint.syntax.tree import Node
 
 IMPORTS = frozenset({t.IMPORT, "imports"})
-# One use of an API: several edits inside it are also one change.
-_USES = frozenset({t.CALL, t.NEW, t.ARGUMENTS})
+# One use of an API or an operator: several edits inside it are also one change.
+_USES = frozenset({t.CALL, t.NEW, t.ARGUMENTS, t.BINARY})
 _ALIKE = 0.4
 _MOST_COMPARISONS = 2500
 
@@ -28,7 +28,7 @@ class Change(NamedTuple):
     came: tuple[Node, ...]
     # Among statements: how many of the old block's come before the change.
     at: int = 0
-    # It is one of several edits to the same call.
+    # It is one of several edits to the same call or operation.
     partial: bool = False
 
     @property

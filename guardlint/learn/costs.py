@@ -80,10 +80,10 @@ def pattern_cost(change: Change, anchor: Node, sketch: Sketch) -> float:
         # In `expect(x).toBe(y)` it is the first call that names the API.
         subject = [call for call in roles.calls(anchor)[1:2] if roles.is_owner(call)]
         fluent = change.wraps and any(call.children[-1].children for call in subject)
-        if fluent or anchor.kind == t.FUNCTION or _adds_optional_chain(change):
+        if fluent or anchor.kind in (t.FUNCTION, t.CLASS) or _adds_optional_chain(change):
             cost -= 0.15
         else:
-            cost += 0.4 if _spares_method(change) else 0.6
+            cost += 0.3 if _spares_method(change) else 0.6
     if not sketch.words:
         cost += 1.6 if anchor.kind == t.BINARY and depends_on_operands(anchor, change.new) else 0.4
     # That a member may be missing is a fact about its owner.
@@ -102,7 +102,7 @@ def neighbour_cost(kept: Node, sketch: Sketch) -> float:
         return 0.1
     key, value = kept.children
     is_mode = key.value not in _NOT_MODES and re.fullmatch(r"[a-z_]+", value.value)
-    is_html = sketch.pattern[1].islower()
+    is_html = re.match(r"<[a-z]+\s", sketch.anchor.text)
     spelt = value.kind == t.STRING and value.text in sketch.pattern
     return -1.2 if is_mode and is_html and spelt else 0.1
 

@@ -44,7 +44,7 @@ def _by_form(change: Change) -> Iterator[Draft]:
         yield from _destructured(change)
         yield from _unasserted(change)
         if (cost := doubt(change)) is not None:
-            yield from expression_drafts(change, cost + 0.3 * change.partial)
+            yield from expression_drafts(change, cost + 0.5 * change.partial)
 
 
 def _destructured(change: Change) -> Iterator[Draft]:

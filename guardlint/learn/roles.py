@@ -48,6 +48,13 @@ def is_callee(node: Node) -> bool:
     )
 
 
+def is_set_member(node: Node) -> bool:
+    """Say whether this is a member that is assigned to, as in `element.innerHTML = text`."""
+    parent = outer(node)
+    assigned = parent is not None and parent.kind == t.ASSIGN and parent.operands[0].bare() is node
+    return assigned and node.kind == t.MEMBER
+
+
 def is_owner(node: Node) -> bool:
     """Say whether this stands before a dot."""
     parent = outer(node)

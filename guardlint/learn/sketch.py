@@ -124,7 +124,7 @@ class Sketch:
         """Say whether a node is written out, and not as a hole."""
         if node.kind in _FRAMES or node in self.path or node in self._changed:
             return True
-        if roles.is_callee(node) or node.role in WRITTEN:
+        if roles.is_callee(node) or roles.is_set_member(node) or node.role in WRITTEN:
             return True
         imported = node.kind == t.MEMBER and roles.origin(roles.head(node)) == "import"
         parent = node.parent
@@ -210,7 +210,8 @@ class Sketch:
         if not self.style.any_method or member is None or label in self._changed | self._outermost:
             return False
         if label.role == t.NAME_ROLE:
-            return member is self.anchor and any(p.role in _SIGNATURE for p in self.path)
+            known = member.kind == t.CLASS or any(p.role in _SIGNATURE for p in self.path)
+            return member is self.anchor and known
         if member is self.anchor and any(part.role == "?chain" for part in self.came):
             return True
         called = roles.is_callee(member) and roles.outer(member) is self.anchor
