@@ -25,7 +25,9 @@ _MOST_ROWS = 20
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     either = parser.add_mutually_exclusive_group().add_argument
-    either("--accept", action="append", metavar="ID[,ID]", help="also freeze these lessons' findings")
+    either(
+        "--accept", action="append", metavar="ID[,ID]", help="also freeze these lessons' findings"
+    )
     either("--show", action="store_true", help="sum up the debt and its trend, and write nothing")
     add_format(parser)
     add = parser.add_argument
