@@ -58,8 +58,10 @@ _OWN_CHECK = r"(?m)^[^/#\n]*(?:\bexpect\(|\bassert|\.should\()"
 def test_call_without_assertion(file: File) -> Iterator[Code]:
     suite = _Suite(file)
     own = [b"".join(names) for names in re.findall(_OWN_RUNNERS, file.data)]
-    runners = b"|".join([b"it", b"test", b"specify", b"Deno\\.test", *own])
-    for found in re.finditer(rb"(?<![\w.$])(?:%b)(?=\s*[.(])" % runners, file.data):
+    # Each choice starts with its name, and looks back afterwards, which is several times quicker.
+    names = [b"it", b"test", b"specify", b"Deno\\.test", *own]
+    runners = b"|".join(rb"%b(?<![\w.$]%b)" % (name, name) for name in names)
+    for found in re.finditer(rb"(?:%b)(?=\s*[.(])" % runners, file.data):
         if _plainly_asserts(_indented(file.data, found.start())):
             continue
         test = _test_call(file.at(found.span()))
