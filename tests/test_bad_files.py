@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -18,6 +19,8 @@ import os, pathlib, guardlint
 def fragile(file):
     if "crash" in file.path:
         os.kill(os.getpid(), 11)
+    if "delete" in file.path:
+        os.remove("gone.py")
     while "hang" in file.path:
         pathlib.Path(f"{os.getpid()}.pid").touch()
     return file.find("bad(...)")
@@ -29,7 +32,8 @@ def guardlint_coded_rules():
 
 @pytest.fixture
 def guarded(project):
-    rule = lesson({"languages": LANGUAGES, "match": "bad(...)"})
+    patterns = {**dict.fromkeys(LANGUAGES, "bad(...)"), "bash": "bad ...", "yaml": "bad: 1"}
+    rule = lesson([{"languages": [name], "match": each} for name, each in patterns.items()])
     settings = "builtin = false\n[limits]\nseconds = 3\nmegabytes = 1\n"
     return project.write({"playbook/r.md": rule, "guardlint.toml": settings, "ok.py": CALL})
 
@@ -50,6 +54,11 @@ BAD_FILES = {
     "minified.js": "var a=1;" * 40_000 + CALL,
     "huge.js": "var a=1;" * 200_000 + CALL,
     "annotation.kt": "val x = bad(1)\n@Foo",
+    "dashes.yaml": "- " * 254 + "bad: 1\n",
+    "laughs.yaml": "a0: &a0 {bad: 1}\n"
+    + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(30)),
+    "tag.sh": "echo {\U000e0067}\nbad 1\n",
+    "utf16-script": "#!/bin/sh\nbad 1\n".encode("utf-16"),
     "latin1.py": b"# caf\xe9\n" + CALL.encode(),
     "invalid.ts": b"\xff\xc0\x80;\n" + CALL.encode(),
     "utf16.py": CALL.encode("utf-16"),
@@ -64,6 +73,8 @@ def test_each_bad_file_is_named_and_hides_nothing_in_the_others(guarded):
     guarded.write({**BAD_FILES, "empty.py": "", "big-and-harmless.js": "var a=1;" * 200_000})
     os.mkfifo(guarded.root / "pipe.py")
     (guarded.root / "dangling.py").symlink_to("nowhere")
+    (guarded.root / "circle").symlink_to(".")
+    guarded.write({".gitignore": "[z-a]\n\\\n!\n", "pyproject.toml": b"# caf\xe9\n"})
     done = guarded.run("check", "--format", "json")
     report = json.loads(done.stdout)
     named = {each["path"] for each in report["findings"] + report["problems"]}
@@ -73,6 +84,42 @@ def test_each_bad_file_is_named_and_hides_nothing_in_the_others(guarded):
     assert "megabytes" in causes["huge.js"] and "exclude" in causes["huge.js"]
     assert not {"latin1.py", "comments.py", "annotation.kt", "one-nul.py"} & causes.keys()
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+
+
+@pytest.mark.parametrize("in_git", [False, True])
+def test_what_cannot_be_opened_is_named_unless_it_is_excluded(guarded, in_git):
+    # root reads everything, until it gives that right up.
+    as_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.getuid() == 0)
+    if as_user and not shutil.which("setpriv"):
+        pytest.skip("root can read every file")
+    if in_git:
+        guarded.commit()
+    guarded.write({"guardlint.toml": 'builtin = false\nexclude = ["volume/"]'})
+    guarded.write(dict.fromkeys(["a.py", "script", "shut/a.py", "volume/a.py"], CALL))
+    shut = [guarded.root / name for name in ("a.py", "script", "shut", "volume")]
+    for path in shut:
+        path.chmod(0)
+    runs = [
+        subprocess.run(
+            [*as_user, GUARDLINT, "check", "--format=json", *paths],
+            cwd=guarded.root,
+            capture_output=True,
+        )
+        for paths in ([], ["ok.py", "a.py", "script", "shut"])
+    ]
+    for path in shut:
+        path.chmod(0o700)
+    for report in (json.loads(done.stdout) for done in runs):
+        assert [finding["path"] for finding in report["findings"]] == ["ok.py"]
+        assert [problem["path"] for problem in report["problems"]] == ["a.py", "script", "shut/"]
+
+
+def test_a_file_that_vanishes_during_the_run_is_named(project):
+    # Large files go first, and the plugin deletes the other one.
+    fragile(project).write({"delete.py": CALL * 2, "gone.py": CALL})
+    report = project.json("check", "--jobs", "1")
+    assert {finding["path"] for finding in report["findings"]} == {"delete.py"}
+    assert [problem["path"] for problem in report["problems"]] == ["gone.py"]
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -99,16 +146,26 @@ def test_a_crash_or_a_hang_costs_that_one_file(project, jobs):
         ),
     ],
 )
-def test_a_rule_that_backtracks_without_end_is_a_problem(guarded, rule, code, said):
-    guarded.write({"guardlint.toml": "builtin = false", "slow.py": code + "\n" + CALL})
-    report = guarded.write({"playbook/slow.md": lesson({"languages": ["python"], **rule})}).check()
-    assert [finding.path for finding in report.findings] == ["ok.py", "slow.py"]
-    [problem] = report.problems
-    assert (problem.path, said in problem.message, "`slow`" in problem.message) == (
-        "slow.py",
-        True,
-        True,
-    )
+def test_a_rule_that_backtracks_without_end_is_a_problem_in_each_file(guarded, rule, code, said):
+    names = [f"slow{number}.py" for number in range(10)]
+    guarded.write({"guardlint.toml": "builtin = false", **dict.fromkeys(names, f"{code}\n{CALL}")})
+    guarded.write({"playbook/slow.md": lesson({"languages": ["python"], **rule})})
+    report = guarded.json("check")
+    assert [finding["path"] for finding in report["findings"]] == ["ok.py", *names]
+    assert [problem["path"] for problem in report["problems"]] == names
+    [message] = {problem["message"] for problem in report["problems"]}
+    assert all(part in message for part in (said, "`slow`", "`exclude`"))
+
+
+def test_a_slow_rule_gets_its_full_limit_until_it_runs_past_it_with_any_number_of_workers(project):
+    rule = lesson({"languages": ["python"], "match": "f(..., $A, ..., $B, ..., $C, 0) + $D"})
+    slow, endless = (f"f({'1, ' * count}) + 1\nf(1, 2, 3, 0) + 1\n" for count in (40, 600))
+    project.write({"guardlint.toml": "builtin = false", "playbook/slow.md": rule})
+    project.write({"a.py": slow, "b.py": endless, "c.py": slow, "d.py": "f(1, 2, 3, 0) + 1\n"})
+    one, many = (project.json("check", "--jobs", jobs) for jobs in "14")
+    assert one == many
+    assert [finding["path"] for finding in one["findings"]] == ["a.py", "d.py"]
+    assert [problem["path"] for problem in one["problems"]] == ["b.py", "c.py"]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -1,10 +1,12 @@
 """Same input, same bytes out: whatever the fast path, the cache, the workers or the order of paths."""
 
 import os
+import random
 import subprocess
 
 import pytest
 
+from guardlint.output.formats.json import render
 from harness import GUARDLINT, lesson
 from programs import generated
 
@@ -45,6 +47,31 @@ def test_a_cold_warm_corrupt_or_unwritable_cache_changes_nothing(code):
             entry.write_bytes(damage(entry.read_bytes()))
         assert code.output() == expected
     assert code.output(XDG_CACHE_HOME=str(code.root / "guardlint.toml")) == expected
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_no_history_of_edits_and_damage_lets_the_cache_change_a_byte(code, monkeypatch, seed):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(code.cache))
+    chance, files = random.Random(seed), sorted((code.root / "src").iterdir())
+    code.write({"guardlint.toml": "builtin = false\n[metrics]\nfunction-length = 3\n"})
+    outputs = set()
+    for _ in range(8):
+        # Lines change places, so the file keeps its size; and it is given back its time.
+        file = chance.choice(files)
+        stamp, rows = file.stat(), file.read_bytes().splitlines(keepends=True)
+        cut = chance.randrange(len(rows))
+        file.write_bytes(b"".join(rows[cut:] + rows[:cut]))
+        os.utime(file, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+        for entry in sorted(code.cache.rglob("*.json")):
+            if chance.random() < 0.2:
+                data = bytearray(entry.read_bytes())
+                data[int(chance.random() * len(data))] ^= 1
+                entry.write_bytes(data)
+        paths = [f"src/{each.name}" for each in chance.sample(files, chance.randint(9, 12))]
+        expected = render(code.check(*sorted(paths), cache=False, jobs=1))
+        assert render(code.check(*paths, jobs=chance.randint(1, 4))) == expected
+        outputs.add(expected)
+    assert len(outputs) > 4
 
 
 def test_a_full_disk_and_two_runs_at_once_change_nothing(code):

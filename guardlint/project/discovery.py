@@ -29,7 +29,7 @@ def targets(project: Project, paths: Sequence[str] = ()) -> list[Target]:
             names.update(below)
         elif not isinstance(files, WorkTree) or not os.path.lexists(project.root / path):
             raise GuardlintError("there is no such file or folder. Check the path.", path)
-        else:
+        elif f"{path}/" not in files.shut:
             names.update(files.under(path) if (project.root / path).is_dir() else [path])
     kept = [name for name in sorted(names) if not is_excluded(project, name)]
     files.preload(name for name in kept if not suffix_of(name))

@@ -7,16 +7,17 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
-from guardlint.engine.scope import in_globs
+from guardlint.engine.scope import glob_matcher, in_globs
 from guardlint.model import GuardlintError
 from guardlint.project.git import GitError, git, git_with_warnings, split_names, top_level
 
 _NEVER_WALKED = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__"})
+# The globs of each `.gitignore` above a file, with its folder.
+_Ignores = tuple[tuple[str, tuple[str, ...]], ...]
 
 
 class Files(Protocol):
@@ -53,7 +54,7 @@ class WorkTree:
     @cached_property
     def names(self) -> Sequence[str]:
         listed = self._from_git() if top_level(self.root) else None
-        found = self._walk("", ()) if listed is None else listed
+        found = self._walk() if listed is None else listed
         return sorted({*filter(self._is_own_file, found), *self.unsaved})
 
     def under(self, folder: str) -> Sequence[str]:
@@ -91,25 +92,43 @@ class WorkTree:
                 self.shut.add(f"{folder.relative_to(self.root)}/")
         return split_names(listing) if listing or top == self.root else None
 
-    def _walk(self, folder: str, ignores: tuple[tuple[str, tuple[str, ...]], ...]) -> Iterator[str]:
+    def _walk(self) -> Iterator[str]:
         """Walk as git would, reading each `.gitignore`, and leave installed packages out."""
+        waiting: list[tuple[str, _Ignores]] = [("", ())]
+        while waiting:
+            folder, ignores = waiting.pop()
+            entries = self._entries(folder)
+            if folder and "pyvenv.cfg" in entries:
+                continue
+            if ".gitignore" in entries:
+                ignores = (*ignores, (folder, self._globs(f"{folder}.gitignore")))
+            for name, is_folder in entries.items():
+                path = folder + name + "/" * is_folder
+                if name in _NEVER_WALKED or any(in_globs(g, path[len(at) :]) for at, g in ignores):
+                    continue
+                if is_folder:
+                    waiting.append((path, ignores))
+                else:
+                    yield path
+
+    def _entries(self, folder: str) -> dict[str, bool]:
+        """Return each name in a folder, and whether it is a folder itself."""
         try:
-            entries = {entry.name: entry for entry in os.scandir(self._prefix + folder)}
+            entries = os.scandir(self._prefix + folder)
+            return {entry.name: entry.is_dir(follow_symlinks=False) for entry in entries}
         except (FileNotFoundError, NotADirectoryError):
-            return
+            return {}
         except OSError:
             self.shut.add(folder or "./")
-            return
-        if ".gitignore" in entries:
-            with suppress(OSError):  # more is then checked, never less
-                lines = self.read(f"{folder}.gitignore").decode("utf-8-sig", "replace").splitlines()
-                ignores = (*ignores, (folder, tuple(filter(_is_glob, lines))))
-        for name, entry in entries.items() if "pyvenv.cfg" not in entries or not folder else ():
-            is_folder = entry.is_dir(follow_symlinks=False)
-            path = folder + name + "/" * is_folder
-            if name in _NEVER_WALKED or any(in_globs(g, path[len(at) :]) for at, g in ignores):
-                continue
-            yield from self._walk(path, ignores) if is_folder else (path,)
+            return {}
+
+    def _globs(self, name: str) -> tuple[str, ...]:
+        """Return the valid lines of a `.gitignore`. Without the others, more is checked."""
+        try:
+            lines = self.read(name).decode("utf-8-sig", "replace").splitlines()
+        except OSError:
+            return ()
+        return tuple(filter(_is_glob, lines))
 
     def _is_own_file(self, name: str) -> bool:
         try:
@@ -193,4 +212,9 @@ def _without_blocking(path: str, flags: int) -> int:
 
 
 def _is_glob(line: str) -> bool:
-    return bool(line.strip(" !")) and not line.endswith("\\")
+    try:
+        if "[" in line or "\\" in line:
+            glob_matcher((line,))
+    except (ValueError, re.error):
+        return False
+    return bool(line.strip(" !"))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from posixpath import normpath
 from typing import Any, NamedTuple, cast
@@ -98,9 +99,13 @@ def _settings_file(files: Files) -> str:
 
 def _has_section(files: Files) -> bool:
     name = "pyproject.toml"
-    if not files.is_file(name) or "guardlint" not in (text := read_text(files, name)):
+    if not files.is_file(name):
         return False
-    tool = read_toml(text, name).data.get("tool")
+    # What is wrong with a file that holds no settings is none of guardlint's business.
+    with suppress(OSError):
+        if b"guardlint" not in files.read(name).replace(b"\0", b""):
+            return False
+    tool = read_toml(read_text(files, name), name).data.get("tool")
     return isinstance(tool, dict) and "guardlint" in tool
 
 
