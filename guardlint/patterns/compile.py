@@ -46,6 +46,8 @@ _COMPILED: dict[tuple[str, str], Pattern] = {}
 _MARK = "guardlint_hole_"
 _MOST_CHARACTERS = 10_000
 _MOST_SPELLINGS = 400
+_MOST_STRAY_BRACKETS = 100
+_TOO_DEEP = "the pattern is nested too deeply. Use a shorter one."
 # These can span the same text as their only child, and it is the child that `...` stands for.
 _LISTS = frozenset({t.BLOCK, t.ARGUMENTS, t.PARAMETERS})
 
@@ -105,7 +107,7 @@ def _compile(text: str, language: Language) -> Pattern:
     try:
         parts = tuple(parsed.pattern(node)._replace(role="") for node in parsed.nodes)
     except RecursionError:
-        raise GuardlintError("the pattern is nested too deeply. Use a shorter one.") from None
+        raise GuardlintError(_TOO_DEEP) from None
     pattern = parts[0] if len(parts) == 1 else Pattern(RUN, children=parts)
     while pattern.kind == DEEP:
         pattern = pattern.children[0]
@@ -121,7 +123,7 @@ def _compile(text: str, language: Language) -> Pattern:
 def parse_pattern(text: str, language: Language) -> Parsed:
     from textwrap import dedent
 
-    text = dedent(text.replace("\r\n", "\n")).strip()
+    text = dedent(text.replace("\r\n", "\n")).strip().lstrip("\ufeff")
     if not language.contexts:
         raise GuardlintError(f"{language.name} has no code patterns. Use `text` instead.")
     if not text or len(text) > _MOST_CHARACTERS:
@@ -137,7 +139,10 @@ def parse_pattern(text: str, language: Language) -> Parsed:
     contexts = [
         each for each in language.contexts if not (each.unless and re.match(each.unless, text))
     ]
-    for fillers in islice(_fillings(pieces[1::2], language.fillers), _MOST_SPELLINGS):
+    # A parse that fails takes time with the square of the length, most of all among stray brackets.
+    stray = max(abs(text.count(one) - text.count(other)) for one, other in ("()", "[]", "{}"))
+    most = min(_MOST_SPELLINGS, 10**8 // len(text) ** 2) * (stray <= _MOST_STRAY_BRACKETS)
+    for fillers in islice(_fillings(pieces[1::2], language.fillers), most):
         for context in contexts:
             if parsed := _parse(pieces, fillers, context, language):
                 return parsed
@@ -173,8 +178,11 @@ def _parse(
     suffix = context.suffix or next(iter(language.suffixes), "")
     source = Source(f"pattern{suffix}", data + context.after.encode(), language)
     source.holes = {(hole.start, hole.end): hole.text for hole in holes}
-    if not is_sound(source):
-        return None
+    try:
+        if not is_sound(source):
+            return None
+    except (RecursionError, GuardlintError):  # a parser's own refusal speaks of a file
+        raise GuardlintError(_TOO_DEEP) from None
     nodes = _spanning(source.root, start, len(data))
     if len(nodes) == 1 and not context.kind:
         while nodes[0].kind in (t.STATEMENT, *language.groups) and len(nodes[0].children) == 1:

@@ -113,6 +113,7 @@ def _outcomes(
     with closing(results):
         for done, (job, result) in enumerate(with_retries(results, check, seconds), 1):
             if isinstance(result, Failure):
+                files.fatal[job.name] = result.cause
                 result = "", [], [failed(job.name, result.cause)]
             content, rows, problems = result
             if cached and not problems:

@@ -93,7 +93,7 @@ def read_toml(text: str, path: str) -> Table:
 
     try:
         return Table(tomllib.loads(text), (), path, text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
         cause = f"the file is not valid TOML: {error}. Correct it."
         raise GuardlintError(cause, path, int(line[1]) if line else text.count("\n") + 1) from None

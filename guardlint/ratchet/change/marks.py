@@ -6,8 +6,9 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from guardlint.model import Problem
+from guardlint.project.retries import unless_fatal
 from guardlint.project.scan import Job, failed
-from guardlint.project.workers import Failure, in_workers
+from guardlint.project.workers import Failure
 from guardlint.ratchet.change.difference import Difference
 from guardlint.ratchet.pairing import owner_of
 from guardlint.ratchet.survey import Run
@@ -42,7 +43,8 @@ def read_sides(
     before: list[Item] = []
     after: list[Item] = []
     problems = []
-    results = in_workers(one, work, change.now.jobs, change.now.project.settings.seconds)
+    jobs, seconds = change.now.jobs, change.now.project.settings.seconds
+    results = unless_fatal(one, work, lambda w: (w[0].project.files, w[1].name), jobs, seconds)
     for (run, job), found in sorted(results, key=lambda result: result[0][1].name):
         if not isinstance(found, Failure):
             (after if run is change.now else before).extend(found)

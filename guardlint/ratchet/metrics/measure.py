@@ -13,8 +13,9 @@ from guardlint.output.plain import counted
 from guardlint.patterns.compile import is_sound
 from guardlint.project.discovery import Target, is_excluded, targets
 from guardlint.project.facts import ProjectFacts
+from guardlint.project.retries import unless_fatal
 from guardlint.project.scan import failed
-from guardlint.project.workers import Failure, in_workers
+from guardlint.project.workers import Failure
 from guardlint.ratchet.metrics.coverage import coverage
 from guardlint.ratchet.metrics.duplicates import duplicates
 from guardlint.ratchet.metrics.functions import functions, most_complexity
@@ -152,7 +153,9 @@ def _of_functions(
             return large, None
         return [*large, *_large_unparsed(file, metric)], intact_functions(file)
 
-    for (name, _), found in in_workers(over, todo, run.jobs, project.settings.seconds):
+    seconds = project.settings.seconds
+    results = unless_fatal(over, todo, lambda each: (project.files, each.name), run.jobs, seconds)
+    for (name, _), found in results:
         if isinstance(found, Failure):
             problems.append(failed(name, found.cause))
             stored.pop(name, None)
