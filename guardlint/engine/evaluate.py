@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import operator
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
-from itertools import accumulate, islice
+from itertools import islice
 from typing import Any
 
+from guardlint.engine.expressions import is_found, text_matches
 from guardlint.engine.relations import Where, relation
 from guardlint.engine.rule import Condition, Query, option_values
 from guardlint.engine.values import amount, quantity, texts
@@ -23,8 +23,6 @@ from guardlint.syntax.scopes import bindings
 from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
-REGEX_SECONDS = 3
-_START = operator.attrgetter("start")
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "above": operator.gt,
     "at-least": operator.ge,
@@ -72,47 +70,15 @@ class Evaluator:
         )
 
     def _raw(
-        self, query: Query, captures: Captures, where: Where, within: Match | None = None
+        self, query: Query, captures: Captures, where: Where, touching: Match | None = None
     ) -> Iterator[Match]:
         if query.pattern is None:
-            matches = self._text(query.text)
-            if within:
-                first = bisect_left(matches, within.start, key=_START)
-                matches = matches[first : bisect_right(matches, within.end, key=_START)]
-            for match in matches:
+            for match in text_matches(query.text, self.source, touching):
                 if all(captures.get(k, v).text == v.text for k, v in match.captures.items()):
                     yield match._replace(captures={**captures, **match.captures})
         elif has_words(query.pattern, self.source):
             for node in where(query.pattern):
                 yield from match_at(query.pattern, node, captures)
-
-    def _text(self, expression: str) -> list[Match]:
-        """Match a regular expression against the text, with comments blanked and LF line ends."""
-        import regex
-
-        source = self.source
-        if ("text", expression) not in source.memo:
-            text, offsets = _searchable(source)
-            matches = []
-            search = regex.finditer(expression, text, regex.MULTILINE, timeout=self._seconds(text))
-            for found in list(search):  # or the time to parse would count
-                start, end = offsets(found.start()), offsets(found.end())
-                captures: dict[str, Node] = {
-                    f"${name}": Node(
-                        source, CONTENT, offsets(found.start(name)), offsets(found.end(name)), value
-                    )
-                    for name, value in found.groupdict().items()
-                    if value is not None
-                }
-                if not source.in_comment(start) or found[0].strip():
-                    matches.append(Match(start, end, source.root.holding(start, end), captures))
-            source.memo["text", expression] = sorted(matches, key=_START)
-        result: list[Match] = source.memo["text", expression]
-        return result
-
-    def _seconds(self, text: str) -> float:
-        """Return how long a regular expression may search a text."""
-        return min(0.005 + len(text) / 1e6, REGEX_SECONDS) if self.source.hasty else REGEX_SECONDS
 
     def _meets(self, conditions: Sequence[Condition], match: Match) -> Iterator[Captures]:
         if not conditions:
@@ -144,9 +110,9 @@ class Evaluator:
             subjects = [Match(node.start, node.end, node, match.captures) for node in nodes]
         for subject in subjects:
             nodes_for, lies = relation(condition.test, subject, of is not None, self.source)
-            within = subject if condition.test in ("pattern", "has") else None
+            touching = subject if condition.test in ("pattern", "has", "inside") else None
             for query in condition.queries:
-                for other in self._raw(query, match.captures, nodes_for, within):
+                for other in self._raw(query, match.captures, nodes_for, touching):
                     if lies(other):
                         yield from self._meets(query.conditions, other)
 
@@ -154,11 +120,7 @@ class Evaluator:
         """Test a capture's value. None where the test has no answer, so that its negation fails too."""
         operands = condition.operands or option_values(self.options, condition.option)
         if condition.test == "regex":
-            import regex
-
-            return any(
-                regex.search(r, s, timeout=self._seconds(s)) for s in texts(node) for r in operands
-            )
+            return any(is_found(r, text, self.source) for text in texts(node) for r in operands)
         if condition.test == "one-of":
             names = {*texts(node), *dotted_names(node)}
             return any(fnmatchcase(name, glob) for name in names for glob in operands)
@@ -195,26 +157,6 @@ def capture_literals(query: Query) -> tuple[bytes, ...]:
             if literals and all(literals):
                 return tuple(text for each in literals for text in each)
     return ()
-
-
-def _searchable(source: Source) -> tuple[str, Callable[[int], int]]:
-    """Return the text that `text` rules see, and the byte offset of each index in it."""
-    if "searchable" not in source.memo:
-        data = bytearray(source.data)
-        for start, end in source.comments:
-            data[start:end] = bytes(byte if byte in b"\r\n" else 32 for byte in data[start:end])
-        text = data.decode(errors="surrogateescape")
-        offsets: Sequence[int] = range(len(data) + 1)
-        if len(text) != len(data) or "\r" in text:
-            marked = text.replace("\r\n", "\ud800")
-            sizes = (
-                2 if c == "\ud800" else len(c.encode(errors="surrogateescape")) for c in marked
-            )
-            offsets = [0, *accumulate(sizes)]
-            text = marked.replace("\ud800", "\n").replace("\r", "\n")
-        source.memo["searchable"] = text, offsets.__getitem__
-    result: tuple[str, Callable[[int], int]] = source.memo["searchable"]
-    return result
 
 
 def _head(node: Node) -> Node:

@@ -25,8 +25,8 @@ class Needs(NamedTuple):
         return all(any(map(source.holds, group)) for group in self.texts)
 
     def may_hide_in(self, source: Source) -> bool:
-        """Test by substring: in a host's string, an escape such as `\\n` can touch a word."""
-        return all(map(source.holds, map(bytes.lower, self.words))) and self.has_texts(source)
+        """In a host's string, an escape such as `\\n` can run into the start of a word."""
+        return all(map(source.has_ending, map(bytes.lower, self.words))) and self.has_texts(source)
 
 
 def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:

@@ -44,7 +44,7 @@ def has_words(pattern: Pattern, source: Source) -> bool:
     key, memo = ("words", id(pattern)), source.memo
     if key not in memo:
         unsure = memo.get("walk") or not (source.language and source.language.anchored)
-        found = unsure or all(_count(word, source) for word, _ in anchors(pattern))
+        found = unsure or all(source.has_word(word) for word, _ in anchors(pattern))
         memo[key] = found, pattern
     return bool(memo[key][0])
 

@@ -49,6 +49,7 @@ class Source:
         # Lets the root be `Pieces`. Whoever sets this must be ready for `NeedsWhole`.
         self.piecewise = False
         self._held: dict[bytes, bool] = {}
+        self._words: dict[bytes, bool] = {}
         # What other modules have worked out about this source, each under its own keys.
         self.memo: dict[Any, Any] = {}
 
@@ -112,14 +113,29 @@ class Source:
         end = len(self.data) if end is None else end
         if word.translate(None, _WORD):
             return find_all(self.data, word, start, end)
-        return find_all(self.spaced, b" %b " % word, start, end + 2)
+        # A search for what ends in a blank is slow in so many blanks, so that one is tested after.
+        spaced, length = self.spaced, len(word) + 1
+        return (
+            at for at in find_all(spaced, b" " + word, start, end + 1) if spaced[at + length] == 32
+        )
 
     @property
     def is_parsed(self) -> bool:
         return "root" in vars(self)
 
     def has_word(self, word: bytes) -> bool:
-        return self.holds(word.lower()) and b" %b " % word in self.spaced
+        if (found := self._words.get(word)) is None:
+            there = self.holds(word.lower()) and next(self.occurrences(word), None) is not None
+            found = self._words[word] = there
+        return found
+
+    def has_ending(self, word: bytes) -> bool:
+        """Say whether some word of the source ends in this one, in any letter case."""
+        return self.holds(word) and word + b" " in self._lowered_words
+
+    @cached_property
+    def _lowered_words(self) -> bytes:
+        return self.spaced.lower()
 
     def holds(self, text: bytes) -> bool:
         """Say whether a text in lower case is in the source, in any letter case."""

@@ -176,6 +176,8 @@ def _go_swallows(file: File, check: Code) -> bool:
 
 def _is_deferred_to(file: File, function: Code, check: Code) -> bool:
     """Say whether a deferred function reads the same variable that this check looks at."""
+    if b"defer" not in file.data[function.start : check.start]:
+        return False
     error, source = check["$ERROR"].text, source_of(file, check)
     if source is None or (":=" in source.text and source.start > check.start):
         return False

@@ -48,13 +48,14 @@ def _code_line_before(data: bytes, at: int) -> bytes:
 
 
 def repair(data: bytes, root: ts.Node) -> bytes:
-    data = blanked(_ended_signatures(data), rb"\bexport\s+(type)\s+\*")
-    data = blanked(data, rb"(?:[<,]|\*/)\s*((?:in\s+out|in|out))\s+\w+\s*(?=[,>=]|extends\b)")
+    data = blanked(_ended_signatures(data), rb"export\s+(type)\s+\*")
+    data = blanked(data, rb"[<,/]\s*(in\s+out|in|out)\s+\w+\s*(?=[,>=]|extends\b)")
     # A mapped type's `+?`, and an escaped backtick in a template literal type.
     data = blanked(data, rb"\](\+)\?:")
     data = re.sub(rb"\\[\\`]", b"__", data)
     # A keyword as part of a tag's name, or as an attribute's.
-    data = re.sub(rb"(</?[A-Z]\w*\.)d(?=efault\b)|(\s)i(?=n=[\"{])", rb"\1\2_", data)
+    data = re.sub(rb"(</?[A-Z]\w*\.)default\b", rb"\1_efault", data)
+    data = re.sub(rb"in=(?<=\sin=)(?=[\"{])", b"_n=", data)
     # In JSX a bare `&` is text, which the grammar takes for a broken entity.
     repaired = bytearray(data)
     for start, end in errors(root):

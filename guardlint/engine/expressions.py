@@ -1,0 +1,87 @@
+"""Run the regular expressions of a rule on a source, under a time limit."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from operator import itemgetter
+from typing import Any
+
+from guardlint.patterns.anchors import regex_literals
+from guardlint.patterns.match import CONTENT, Match
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node
+
+_SECONDS = 3
+_BLANKS = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
+
+# A match's span and captures.
+_Found = tuple[int, int, dict[str, Node]]
+
+
+def is_found(expression: str, text: str, source: Source) -> bool:
+    """Search the text of a capture."""
+    return _compiled(expression).search(text, timeout=_seconds(text, source)) is not None
+
+
+def text_matches(expression: str, source: Source, touching: Match | None = None) -> Iterator[Match]:
+    """Match against all of the text, with comments blanked and LF line ends."""
+    if (key := ("text", expression)) not in source.memo:
+        literals = regex_literals(expression)
+        possible = not literals or source.memo.get("walk") or any(map(source.holds, literals))
+        source.memo[key] = (
+            sorted(_search(expression, source), key=itemgetter(0, 1)) if possible else []
+        )
+    found: list[_Found] = source.memo[key]
+    if touching:
+        first = bisect_left(found, touching.start, key=itemgetter(1))
+        found = found[first : bisect_right(found, touching.end, key=itemgetter(0))]
+    return (Match(start, end, source.root.holding(start, end), each) for start, end, each in found)
+
+
+def _search(expression: str, source: Source) -> Iterator[_Found]:
+    text, offset = _searchable(source)
+    search = _compiled(expression, multiline=True).finditer(text, timeout=_seconds(text, source))
+    for found in list(search):  # or the time to parse would count
+        start, end = map(offset, found.span())
+        captures = {
+            f"${name}": Node(
+                source, CONTENT, offset(found.start(name)), offset(found.end(name)), value
+            )
+            for name, value in found.groupdict().items()
+            if value is not None
+        }
+        if found[0].strip() or not source.in_comment(start):
+            yield start, end, captures
+
+
+@lru_cache(maxsize=4096)
+def _compiled(expression: str, multiline: bool = False) -> Any:
+    import regex
+
+    return regex.compile(expression, regex.MULTILINE if multiline else 0)
+
+
+def _seconds(text: str, source: Source) -> float:
+    """Return how long a regular expression may search a text."""
+    return min(0.005 + len(text) / 1e6, _SECONDS) if source.hasty else _SECONDS
+
+
+def _searchable(source: Source) -> tuple[str, Callable[[int], int]]:
+    """Return the text that `text` rules see, and the byte offset of each index in it."""
+    if "searchable" not in source.memo:
+        data = bytearray(source.data)
+        for start, end in source.comments:
+            data[start:end] = data[start:end].translate(_BLANKS)
+        text = data.decode(errors="surrogateescape")
+        offsets: Sequence[int] = range(len(data) + 1)
+        if len(text) != len(data) or "\r" in text:
+            marked = text.replace("\r\n", "\ud800")
+            sizes = (
+                2 if c == "\ud800" else len(c.encode(errors="surrogateescape")) for c in marked
+            )
+            offsets = [0, *accumulate(sizes)]
+            text = marked.replace("\ud800", "\n").replace("\r", "\n")
+        source.memo["searchable"] = text, offsets.__getitem__
+    result: tuple[str, Callable[[int], int]] = source.memo["searchable"]
+    return result
