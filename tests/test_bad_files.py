@@ -188,3 +188,12 @@ def test_a_closed_pipe_ends_the_run_quietly(guarded):
     with subprocess.Popen([GUARDLINT, "check"], cwd=guarded.root, **pipes) as run:
         run.stdout.close()
         assert (run.stderr.read(), run.wait()) == (b"", 141)
+
+
+def test_a_file_that_cost_a_worker_is_left_alone_by_the_later_passes(project):
+    fragile(project, "[metrics]\ncomplexity = 1\n").commit()
+    code = f"def f(a):\n    return a if a else f(a)  # noqa\n{CALL}"
+    report = project.write({"crash.py": code, "ok.py": code}).json("check", "--base", "HEAD")
+    assert [problem["path"] for problem in report["problems"]] == ["crash.py"]
+    found = {(finding["path"], finding["lesson"]) for finding in report["findings"]}
+    assert found == {("ok.py", name) for name in ("r", "complexity", "check-dodged")}

@@ -91,9 +91,10 @@ def test_a_cancelled_code_action_costs_no_worker_and_none_outlives_the_server(pr
     project.write({**WITH_PLUGIN, "rules.py": PLUGIN + starts})
     file = project.root / "a.py"
     with Editor(project.root, options={"trustedFolders": [str(project.root)]}) as editor:
-        editor.open(file, "old(1)\nmood(slow)\n")
+        # A comment cannot stand right above a continued line, so the action has to check the file.
+        editor.open(file, "x = \\\nold(1)\nmood(slow)\n")
         (project.root / "slept").unlink()
-        asked = types.CodeActionParams(editor.named(file), span(0, 0), types.CodeActionContext([]))
+        asked = types.CodeActionParams(editor.named(file), span(1, 0), types.CodeActionContext([]))
         editor.client.protocol.send_request(types.TEXT_DOCUMENT_CODE_ACTION, asked, msg_id="a")
         editor.until((project.root / "slept").exists)
         editor.client.cancel_request(types.CancelParams("a"))

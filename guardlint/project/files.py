@@ -21,7 +21,7 @@ _Ignores = tuple[tuple[str, tuple[str, ...]], ...]
 
 
 class Files(Protocol):
-    # Why a worker was lost on each of these files, so that no later pass over them loses another.
+    # Why each of these files cost a worker or a time limit, so that no later pass pays it again.
     fatal: dict[str, str]
 
     @property

@@ -13,7 +13,7 @@ from guardlint.syntax.tree import Node
 
 # For a function that is defined in another file, the name is all there is to go by.
 _WRAPPER_NAME = (
-    r"(?i)(?:.*[_:-])?(?:retry|retries|backoff)(?:[_-].*|\.sh)?"
+    r"(?:.*[_:-])?(?i:retry|retries|backoff)(?:[_-].*|\.sh)?"
     r"|_?(?:run|try|execute)(?:_?(?:cmd|command))?"
 )
 _AMOUNT = r"[\d.]+[smh]?"
