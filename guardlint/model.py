@@ -1,10 +1,7 @@
 """The frozen values that a check returns."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
@@ -19,8 +16,7 @@ class GuardlintError(Exception):
         self.cause, self.path, self.line = cause, path, line
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
+class Edit(NamedTuple):
     """Text that replaces a range of the unmodified file."""
 
     line: int
@@ -33,16 +29,14 @@ class Edit:
     end: int
 
 
-@dataclass(frozen=True, slots=True)
-class Fix:
+class Fix(NamedTuple):
     """Edits that belong together, in file order."""
 
     edits: tuple[Edit, ...]
     safe: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(NamedTuple):
     """One mistake. Lines and columns start at 1, columns count code points, ends are exclusive."""
 
     lesson: str
@@ -65,16 +59,16 @@ class Finding:
     identity: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(NamedTuple):
     """Something that could not be checked. `path` is empty where no one file is the cause."""
 
     path: str
     message: str
+    # The lesson whose rule ran past its limit of time or steps, if that is the cause.
+    overrun: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class LessonSummary:
+class LessonSummary(NamedTuple):
     """What a report says of a lesson that ran."""
 
     id: str
@@ -86,8 +80,7 @@ class LessonSummary:
     tags: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Report:
+class Report(NamedTuple):
     """The result of a check."""
 
     files_checked: int
@@ -97,7 +90,7 @@ class Report:
     # Findings that the baseline holds. They fail nothing.
     baselined: tuple[Finding, ...] = ()
     # Gives the bytes of a checked file, for formats that quote or hash more than one line.
-    read: Callable[[str], bytes] = field(default=lambda path: b"", compare=False, repr=False)
+    read: Callable[[str], bytes] = lambda path: b""
 
     def exit_code(self, fail_on: Severity = "error") -> int:
         """Return 2 if there is no full verdict, 1 if a finding fails the run, and else 0."""

@@ -6,7 +6,6 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import takewhile
 from operator import eq
 from pathlib import Path
@@ -52,7 +51,10 @@ def _news(root: Path, files: Sequence[Path], home: Path) -> list[str | Part]:
     project = load_project(root, WorkTree(root))
     if "metrics" in project.settings.table.data:
         off = (*project.settings.disable, *_LEFT_FOR_STOP)
-        project = replace(project, settings=project.settings._replace(disable=off))
+        settings = project.settings._replace(disable=off)
+        project = Project(
+            root, project.files, settings, project.registry, project.playbook, project.cache
+        )
     names = sorted({project.name_of(file) for file in files})
     # One worker loads the grammar for both the edit and the last commit. If it fails, a worker for
     # each file tells which one is the cause.

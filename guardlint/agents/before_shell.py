@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from guardlint.agents.conversation import note_start
@@ -41,7 +40,7 @@ def before_shell(event: Event) -> Answer:
         project = _with_defaults(folder)
         faults.append(f"guardlint checked this command with its built-in lessons only: {error}")
     found, problems = _check(project, event.command)
-    flagged = [replace(each, path="command") for each in found if each.lesson != UNPARSED]
+    flagged = [each._replace(path="command") for each in found if each.lesson != UNPARSED]
     causes = [problem.message for problem in problems]
     causes += ["part of it does not parse."] * (bool(found) and not flagged)
     faults += [f"guardlint could not check all of this command: {cause}" for cause in causes]

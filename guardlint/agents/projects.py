@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -51,7 +50,7 @@ def roots_near(folder: Path, base: str) -> dict[Path, list[Path]]:
 
 def seen_from(folder: Path, root: Path, finding: Finding) -> Finding:
     """Return a project's finding with a path that the agent can open from where it stands."""
-    return finding if root == folder else replace(finding, path=str(root / finding.path))
+    return finding if root == folder else finding._replace(path=str(root / finding.path))
 
 
 def command_from(folder: Path, root: Path, *words: str) -> str:

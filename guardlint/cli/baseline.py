@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Mapping
-from dataclasses import asdict
 
 from guardlint.cli.terminal import (
     add_format,
@@ -15,6 +14,7 @@ from guardlint.cli.terminal import (
     project_for,
 )
 from guardlint.model import GuardlintError
+from guardlint.output.formats.json import problem_fields
 from guardlint.output.plain import one_line
 from guardlint.ratchet.baseline import FILE, amount_text
 from guardlint.ratchet.debt import Debt, debt
@@ -64,7 +64,7 @@ def _tell(result: Update, form: str) -> None:
             removed=result.removed,
             changed=result.changed,
             outside=outside,
-            problems=list(map(asdict, result.problems)),
+            problems=problem_fields(result.problems),
         )
         return
     if result.written:

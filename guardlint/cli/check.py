@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import sys
-from dataclasses import replace
 
 from guardlint.cli import reports
 from guardlint.cli.reports import Destination
@@ -94,7 +93,7 @@ def _check(arguments: argparse.Namespace) -> int:
 
         changed, problems, printed = fix(project, report, select, arguments)
         report = verdict(changed) if changed else report
-        report = replace(report, problems=(*report.problems, *problems))
+        report = report._replace(problems=(*report.problems, *problems))
     excluded = [path for path in paths if is_excluded(project, path)]
     left = [Problem(path, "not checked, as it is excluded or a lesson.") for path in excluded]
     reports.say([*report.problems, *left], arguments.format)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +14,7 @@ from guardlint.consolidate.plan import make_plan, outcome
 from guardlint.consolidate.proposal import Merge, Proposal
 from guardlint.consolidate.verify import differences
 from guardlint.model import Problem
+from guardlint.output.formats.json import problem_fields
 from guardlint.output.plain import counted, one_line
 from guardlint.project.project import Project, open_project
 from guardlint.ratchet.verdict import judge
@@ -102,7 +102,7 @@ def _print_as_json(result: _Result, problems: Sequence[Problem], patch: bytes | 
         after=result.after,
         applied=result.applied,
         proposals=[_fields(proposal) for proposal in result.shown],
-        problems=list(map(asdict, problems)),
+        problems=problem_fields(problems),
         **({} if patch is None else {"diff": patch.decode(errors="replace")}),
     )
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from guardlint.cli.terminal import print_problems
@@ -58,7 +57,7 @@ def _write(project: Project, files: Sequence[FixedFile]) -> Fixed:
         return Fixed(problems=[*failures.values()])
     total = counted(sum(file.applied for file in written), "finding")
     print(f"Fixed {total} in {counted(len(written), 'file')}.", file=sys.stderr)
-    return Fixed(replace(project, files=WorkTree(project.root)), [*failures.values()])
+    return Fixed(project.with_files(WorkTree(project.root)), [*failures.values()])
 
 
 def print_diff(diff: bytes) -> None:

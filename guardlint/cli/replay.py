@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from guardlint.cli.terminal import add_format, painter, print_json, print_problems, progress_bar
 from guardlint.learn.replay import Step, replay_since, replay_sources
 from guardlint.model import Finding
+from guardlint.output.formats.json import problem_fields
 from guardlint.output.plain import counted, one_line
 from guardlint.project.project import open_project
 
@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
             passed=passed and not problems,
             commits_checked=len(steps),
             commits=[_as_json(step) for step in shown],
-            problems=list(map(asdict, problems)),
+            problems=problem_fields(problems),
         )
     elif arguments.since is None:
         for step in steps:

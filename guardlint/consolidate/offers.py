@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from guardlint.consolidate import building
@@ -131,7 +130,7 @@ def _observed_folds(
     """Offer to fold a lesson of which another flags every finding here, and every example."""
     home = {old: new for new, each in replaces.items() for old in each}
     placed = {lesson.id: (n, lesson) for n, group in enumerate(groups) for lesson in group}
-    findings = [replace(each, lesson=home.get(each.lesson, "")) for each in seen.findings]
+    findings = [each._replace(lesson=home.get(each.lesson, "")) for each in seen.findings]
     pairs = [
         (placed[wide][1], placed[narrow][1])
         for narrow, others in sorted(shadowing(findings).items())

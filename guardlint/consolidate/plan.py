@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from guardlint.consolidate.crosscheck import crosscheck
@@ -40,7 +39,7 @@ class Plan(NamedTuple):
 def make_plan(project: Project, *, proved_only: bool = False) -> Plan:
     """Return all proposals. With `proved_only`, only the merges, which need no file of the repository."""
     prover = Prover(project.registry.languages, project.registry.coded)
-    pinned = replace(project, playbook=()).ids
+    pinned = project.with_playbook([]).ids
     merger = Merger(project.settings, prover, {*map(str.lower, project.ids)}, pinned)
     proposals, problems = _merges(project, merger)
     if not proved_only:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from guardlint.consolidate.building import broken_examples
 from guardlint.consolidate.proposal import Merge, overlap
@@ -65,7 +64,7 @@ def _examples(project: Project, merges: Sequence[Merge]) -> Iterator[Problem]:
 
 
 def _renamed(findings: Iterable[Finding], home: Mapping[str, str]) -> list[Finding]:
-    return [replace(each, lesson=home.get(each.lesson, each.lesson)) for each in findings]
+    return [each._replace(lesson=home.get(each.lesson, each.lesson)) for each in findings]
 
 
 def _unmatched(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 
 from guardlint.consolidate.proposal import Merge
 from guardlint.model import GuardlintError
@@ -20,7 +19,7 @@ def with_merges(project: Project, merges: Sequence[Merge]) -> Project:
     gone = {name for merge in merges for name in merge.replaces}
     kept = [lesson for lesson in project.playbook if lesson.id not in gone]
     lessons = sorted([*kept, *(merge.lesson for merge in merges)], key=lambda each: each.path)
-    return replace(project, playbook=tuple(lessons))
+    return project.with_playbook(lessons)
 
 
 def file_changes(project: Project, merges: Sequence[Merge]) -> dict[str, bytes | None]:

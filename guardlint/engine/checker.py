@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -29,14 +28,9 @@ class Outcome(NamedTuple):
     problems: Sequence[Problem] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class _Overrun(Problem):
-    lesson: str
-
-
 def overrun(problems: Iterable[Problem]) -> set[str]:
     """Return the lessons that ran out of time or steps."""
-    return {problem.lesson for problem in problems if isinstance(problem, _Overrun)}
+    return {problem.overrun for problem in problems if problem.overrun}
 
 
 class _Task(NamedTuple):
@@ -245,10 +239,10 @@ def _failure(path: str, task: _Task, error: Exception) -> Problem:
     lesson, remedy = f"the lesson `{name}`", "or add the file to the lesson's `exclude`."
     if isinstance(error, OutOfSteps):
         cause = f"a pattern of {lesson} takes too many steps at one place."
-        return _Overrun(path, f"{cause} Give it fewer `...`, {remedy}", name)
+        return Problem(path, f"{cause} Give it fewer `...`, {remedy}", name)
     if isinstance(error, TimeoutError):
         cause = f"a regular expression of {lesson} backtracks without end."
-        return _Overrun(path, f"{cause} Simplify it, {remedy}", name)
+        return Problem(path, f"{cause} Simplify it, {remedy}", name)
     if isinstance(error, RecursionError):
         cause = f"the code is nested too deeply for {lesson}."
         return Problem(path, f"{cause} Add the file to `exclude` in the settings.")

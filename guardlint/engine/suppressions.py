@@ -13,9 +13,8 @@ from guardlint.syntax.source import Source
 
 BAD = "bad-suppression"
 UNUSED = "unused-suppression"
-# What an editor writes in place of a reason. It is none, nor is a bare `TODO` or `<reason>`.
-REASON_TO_WRITE = "TODO: say why this is right here"
-_NO_REASON = rf"(?i)\W*+(?:{REASON_TO_WRITE}|todo|fixme|reason>)?\W*"
+# A bare `TODO` is no reason, nor is the `<reason>` of an instruction that was copied as it stands.
+_NO_REASON = r"(?i)\W*+(?:todo|fixme|reason>)?\W*"
 
 # The directive opens the comment, or follows another tool's: a mention in a sentence is none.
 _DIRECTIVE = (

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from glob import escape
 from math import log2
 from typing import Any, NamedTuple
@@ -19,7 +18,6 @@ from guardlint.engine.rule import Guard, Rule
 from guardlint.learn.candidate import Candidate
 from guardlint.learn.incident import is_under
 from guardlint.model import Finding, Problem
-from guardlint.project.cache import Cache
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.project.scan import Progress, scan
@@ -50,7 +48,7 @@ def rank(
     guards = {rule.yaml: Guard(_name(rule), "", "", "note", rule) for rule in rules}
     most_bytes = project.settings.most_bytes
     checker = Checker([*guards.values()], project.registry.languages, {}, most_bytes=most_bytes)
-    report = scan(replace(project, cache=Cache()), checker=checker, progress=progress)
+    report = scan(project.without_cache(), checker=checker, progress=progress)
     found: dict[str, list[Finding]] = defaultdict(list)
     for finding in report.findings:
         found[finding.lesson].append(finding)

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from guardlint.engine.checker import UNPARSED
 from guardlint.learn.incident import Edited, described, edited_files, parent_of
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import Finding, GuardlintError, Problem
-from guardlint.project.cache import Cache
 from guardlint.project.discovery import is_excluded
 from guardlint.project.files import Revision
 from guardlint.project.git import commit_of, git
@@ -97,7 +95,7 @@ class _History:
     def __init__(self, project: Project, lesson: Lesson) -> None:
         if not lesson.rules:
             raise GuardlintError("the lesson is advice, so it has no rule to replay.", lesson.path)
-        self.project = replace(project, cache=Cache())
+        self.project = project.without_cache()
         self.id = lesson.id
         self.checker = self.project.checker([lesson.id])
 
@@ -139,5 +137,5 @@ def _beyond(
     findings: Sequence[Finding], others: Sequence[Finding], renamed: dict[str, str]
 ) -> list[Finding]:
     """Return the findings that are left when each has been paired off with one of the others."""
-    rest = [replace(other, path=renamed.get(other.path, "")) for other in others]
+    rest = [other._replace(path=renamed.get(other.path, "")) for other in others]
     return leftovers(findings, rest, *_SAME)

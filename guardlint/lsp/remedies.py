@@ -22,8 +22,7 @@ from guardlint.ratchet.notices import STALE
 from guardlint.ratchet.verdict import judge
 from guardlint.syntax.source import BOM, Source
 
-# Stands in for the reason while a comment is tried, since the placeholder silences nothing.
-_TRIAL_REASON = "tried"
+_REASON_TO_WRITE = b"TODO: say why this is right here"
 # How far above a finding its statement may start, when the lines between are inside a string.
 _MOST_LINES_ABOVE = 60
 _NEVER_SILENCED = {suppressions.BAD, suppressions.UNUSED, STALE, *METRIC_LESSONS}
@@ -83,12 +82,13 @@ def _suppressed(
     if finding.lesson in _NEVER_SILENCED:
         return None
     for line, head, tail in _commented(source, finding):
+        data = head + _REASON_TO_WRITE + tail
         # At the finding's own line a comment always works, and a check of the file may be slow.
         if line < finding.line:
-            before, after = counts(source.data), counts(head + _TRIAL_REASON.encode() + tail)
+            before, after = counts(source.data), counts(data)
             if before is None or after is None or after[finding.lesson] >= before[finding.lesson]:
                 continue
-        return head + suppressions.REASON_TO_WRITE.encode() + tail
+        return data
     return None
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,7 +80,7 @@ def _shown_in(name: str, findings: Sequence[Finding]) -> Iterator[Finding]:
         if finding.path == name:
             yield finding
         elif finding.lesson == STALE:
-            yield replace(finding, path=name, line=1, end_line=1)
+            yield finding._replace(path=name, line=1, end_line=1)
 
 
 def _unsettled(project: Project, report: Report, name: str, data: bytes) -> set[str]:
@@ -145,7 +144,7 @@ def _read(project: Project, name: str, data: bytes) -> Lesson | Fault:
             data.decode(), name, project.registry.languages, project.registry.coded
         )
         refuse_clashes([*(each for each in project.playbook if each.path != name), lesson])
-        replace(project, playbook=(lesson,)).lesson(lesson.id)  # refuses one of guardlint's own ids
+        project.with_playbook([lesson]).lesson(lesson.id)  # refuses one of guardlint's own ids
     except GuardlintError as error:
         return Fault(error.cause, error.path, error.line or 1)
     return lesson

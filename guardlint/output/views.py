@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 from posixpath import normpath
 
 from guardlint.engine.identity import digest
@@ -19,11 +18,9 @@ def from_top(report: Report, folder: str) -> Report:
     if folder == ".":
         return report
     names = {normpath(f"{folder}/{finding.path}"): finding.path for finding in report.findings}
-    return replace(
-        report,
+    return report._replace(
         findings=tuple(
-            replace(
-                finding,
+            finding._replace(
                 path=normpath(f"{folder}/{finding.path}"),
                 # Two projects of one repository may hold the same mistake under the same name.
                 fingerprint=digest(ascii((folder, finding.fingerprint)).encode(), 16),
@@ -31,7 +28,7 @@ def from_top(report: Report, folder: str) -> Report:
             for finding in report.findings
         ),
         problems=tuple(
-            replace(problem, path=problem.path and normpath(f"{folder}/{problem.path}"))
+            problem._replace(path=problem.path and normpath(f"{folder}/{problem.path}"))
             for problem in report.problems
         ),
         read=lambda path: report.read(names[path]),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from guardlint.engine.rule import Condition, Query, Rule, Scope, Template
@@ -32,22 +32,14 @@ def decode_lesson(row: list[Any]) -> Lesson:
     return Lesson._make([name, title, story, instruction, *values, *map(tuple, lists), *row[11:]])
 
 
-def encode_finding(finding: Finding) -> list[Any]:
-    row = [getattr(finding, name) for name in Finding.__slots__]
-    if finding.fix:
-        edits = [[getattr(edit, name) for name in Edit.__slots__] for edit in finding.fix.edits]
-        row[_FIX] = [edits, finding.fix.safe]
-    return row
-
-
-def decode_finding(row: list[Any]) -> Finding:
-    fix = row[_FIX] and Fix(tuple(Edit(*edit) for edit in row[_FIX][0]), row[_FIX][1])
-    values: list[Any] = [*row[:_FIX], fix, tuple(row[_FIX + 1]), *row[_FIX + 2 :]]
-    return Finding(*values)
+def decode_finding(row: Sequence[Any]) -> Finding:
+    """A finding, too, is its own JSON."""
+    fix = row[_FIX] and Fix(tuple(map(Edit._make, row[_FIX][0])), row[_FIX][1])
+    return Finding._make([*row[:_FIX], fix, tuple(row[_FIX + 1]), *row[_FIX + 2 :]])
 
 
 _EVERYWHERE = Scope()
-_FIX = Finding.__slots__.index("fix")
+_FIX = Finding._fields.index("fix")
 
 
 class _StoredQueries(Mapping[str, tuple[Query, ...]]):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -22,17 +21,25 @@ from guardlint.project.settings import Settings, find_root, read_settings
 _Configurable = TypeVar("_Configurable", Lesson, Guard)
 
 
-@dataclass(frozen=True)
 class Project:
-    """`dataclasses.replace` gives the same rules on other files, or other lessons on the same."""
+    """Nothing changes a project: the `with_` methods give another."""
 
-    root: Path
-    files: Files
-    settings: Settings
-    registry: Registry
-    # The project's own lessons, as they are written.
-    playbook: tuple[Lesson, ...]
-    cache: Cache
+    def __init__(
+        self,
+        root: Path,
+        files: Files,
+        settings: Settings,
+        registry: Registry,
+        playbook: tuple[Lesson, ...],
+        cache: Cache,
+    ) -> None:
+        self.root = root
+        self.files = files
+        self.settings = settings
+        self.registry = registry
+        # The project's own lessons, as they are written.
+        self.playbook = playbook
+        self.cache = cache
 
     @cached_property
     def lessons(self) -> tuple[Lesson, ...]:
@@ -100,10 +107,19 @@ class Project:
 
     def with_files(self, files: Files) -> Project:
         """Return this project's rules on other files."""
-        project = replace(self, files=files)
+        project = Project(self.root, files, self.settings, self.registry, self.playbook, self.cache)
         # An editor asks at every keystroke, and the rules do not depend on the files.
         kept = ("lessons", "ids", "_shipped", "_checkers")
         vars(project).update({name: getattr(self, name) for name in kept})
+        return project
+
+    def with_playbook(self, lessons: Iterable[Lesson]) -> Project:
+        """Return this project with other lessons of its own."""
+        return Project(self.root, self.files, self.settings, self.registry, (*lessons,), self.cache)
+
+    def without_cache(self) -> Project:
+        project = self.with_files(self.files)
+        project.cache = Cache()
         return project
 
     def name_of(self, path: Path) -> str:

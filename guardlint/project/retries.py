@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from guardlint.engine.checker import overrun
-from guardlint.model import Problem
+from guardlint.model import Finding, Problem
 from guardlint.project.files import Files
 from guardlint.project.workers import Failure, in_workers
 
@@ -14,7 +14,7 @@ from guardlint.project.workers import Failure, in_workers
 Item = TypeVar("Item", bound=tuple[Any, ...])
 Result = TypeVar("Result")
 # The digest of a file, its findings and its problems.
-Checked = tuple[str, list[list[Any]], Sequence[Problem]]
+Checked = tuple[str, Sequence[Finding], Sequence[Problem]]
 
 
 def with_retries(

@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from guardlint.engine.checker import Checker, Outcome
+from guardlint.engine.checker import Checker, Outcome, overrun
 from guardlint.engine.identity import digest
 from guardlint.model import Finding, LessonSummary, Problem, Report, in_order
-from guardlint.project.codec import decode_finding, encode_finding
+from guardlint.project.codec import decode_finding
 from guardlint.project.discovery import is_excluded, shut_folders, targets
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.files import Files, WorkTree
@@ -115,10 +115,12 @@ def _outcomes(
             if isinstance(result, Failure):
                 files.fatal[job.name] = result.cause
                 result = "", [], [failed(job.name, result.cause)]
-            content, rows, problems = result
+            content, findings, problems = result
+            if endless := overrun(problems):
+                files.fatal[job.name] = f"the lesson `{min(endless)}` backtracks without end on it"
             if cached and not problems:
-                stored[job.name] = [content, stamps[job.numbers], rows]
-            yield Outcome(list(map(decode_finding, rows)), problems)
+                stored[job.name] = [content, stamps[job.numbers], findings]
+            yield Outcome(findings, problems)
             if progress:
                 progress(done, len(todo))
     if cached:
@@ -127,8 +129,8 @@ def _outcomes(
 
 def _check(
     files: Files, checker: Checker, job: Job, cached: bool, hasty: bool = False
-) -> tuple[str, list[list[Any]], Sequence[Problem]]:
-    """Return the digest of what was read, and the findings as rows, which cross a pipe fastest."""
+) -> tuple[str, Sequence[Finding], Sequence[Problem]]:
+    """Return the digest of what was read, the findings and the problems."""
     try:
         data = files.read(job.name, _MOST_READ)
     except OSError as error:
@@ -138,7 +140,7 @@ def _check(
     source = Source(job.name, data, job.language)
     source.hasty = hasty
     findings, problems = checker.check(source, job.numbers)
-    return digest(data, 16) if cached else "", list(map(encode_finding, findings)), problems
+    return digest(data, 16) if cached else "", findings, problems
 
 
 def _digest_now(files: Files, name: str) -> str:

@@ -6,10 +6,12 @@ ends it, so even a worker whose parent was killed does not live on.
 
 import gc
 import os
-import pickle
 import select
 import signal
 import sys
+
+# `pickle` gives these same functions, after defining its slow ones.
+from _pickle import dumps, loads
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
@@ -101,7 +103,7 @@ def _feed(worker: _Worker, queue: deque[int], most: int) -> None:
 
 def _results(received: bytearray) -> Iterator[Any]:
     while len(received) >= 4 and len(received) >= (end := 4 + int.from_bytes(received[:4])):
-        result = pickle.loads(received[4:end])
+        result = loads(received[4:end])
         del received[:end]
         yield result
 
@@ -150,7 +152,7 @@ def _serve(run: Callable[[int], object], seconds: float, tasks: int, results: in
                     result = Failure(f"guardlint failed on it with {type(error).__name__}: {error}")
                 signal.setitimer(signal.ITIMER_PROF, 0)
                 signal.setitimer(signal.ITIMER_REAL, 0)
-                data = pickle.dumps(result)
+                data = dumps(result)
                 output.write(len(data).to_bytes(4) + data)
                 output.flush()
                 gc.collect(0)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 
 from guardlint.engine.identity import digest, fingerprint
 from guardlint.lessons.lesson import Lesson
@@ -24,7 +23,7 @@ def under_baseline(run: Run, baseline: Baseline) -> Report:
     held, fresh, stale, _ = survey(run, report, baseline.entries)
     severities = run.severities()
     notices = [stale_notice(run.project, entry, severities[entry.lesson]) for entry in stale]
-    report = replace(report, baselined=in_order(finding for _, finding in held))
+    report = report._replace(baselined=in_order(finding for _, finding in held))
     return with_findings(run.project, report, fresh + notices)
 
 
@@ -63,12 +62,12 @@ def with_findings(project: Project, report: Report, findings: Iterable[Finding])
 
     def named(finding: Finding) -> Finding:
         seen[key := (finding.lesson, finding.path, finding.identity)] += 1
-        return replace(finding, fingerprint=fingerprint(*key, seen[key]))
+        return finding._replace(fingerprint=fingerprint(*key, seen[key]))
 
     ordered = tuple(each if each.fingerprint else named(each) for each in in_order(findings))
     held = tuple(each if each.fingerprint else named(each) for each in report.baselined)
     missing = {lesson for lesson, _, _ in seen} - {lesson.id for lesson in report.lessons}
     lessons = [*report.lessons, *(project.lesson(name).summary() for name in missing)]
-    return replace(
-        report, findings=ordered, baselined=held, lessons=tuple(sorted(lessons, key=lambda x: x.id))
+    return report._replace(
+        findings=ordered, baselined=held, lessons=tuple(sorted(lessons, key=lambda x: x.id))
     )

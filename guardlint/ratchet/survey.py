@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from guardlint.engine.checker import UNPARSED, Checker
@@ -35,7 +34,7 @@ class Run(NamedTuple):
             self.project, self.paths, jobs=self.jobs, progress=self.progress, checker=self.checker
         )
         # The baseline quotes flagged code, which a rule for any language would flag again.
-        return replace(report, findings=tuple(f for f in report.findings if f.path != FILE))
+        return report._replace(findings=tuple(f for f in report.findings if f.path != FILE))
 
     def scan_files(self, names: Iterable[str]) -> Report:
         wanted = tuple(sorted(names))

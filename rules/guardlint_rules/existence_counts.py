@@ -75,9 +75,7 @@ def _uses(file: File, value: Code, is_text: bool, steps: int) -> Iterator[bool]:
             return
         if re.fullmatch(_NULL_TEST, context):
             return
-        is_called = call is not None and call["$CALLEE"].end >= value.end
-        is_query = is_text and (call or re.fullmatch(_MORE_TEXT, context, re.DOTALL))
-        if not (is_query or is_called or re.fullmatch(_SAME_VALUE, context, re.DOTALL)):
+        if not _carries_on(value, call, context, is_text):
             yield False
             return
         if call:
@@ -86,6 +84,13 @@ def _uses(file: File, value: Code, is_text: bool, steps: int) -> Iterator[bool]:
                 return
             is_text = is_text and bool(re.fullmatch(_STILL_TEXT, call["$CALLEE"].text, re.DOTALL))
         value = parent
+
+
+def _carries_on(value: Code, call: Code | None, context: str, is_text: bool) -> bool:
+    """Say whether the code around a query, or around its result, still stands for it."""
+    is_called = call is not None and call["$CALLEE"].end >= value.end
+    is_query = is_text and (call or re.fullmatch(_MORE_TEXT, context, re.DOTALL))
+    return bool(is_query or is_called or re.fullmatch(_SAME_VALUE, context, re.DOTALL))
 
 
 def _filled(file: File, call: Code, value: Code) -> tuple[Code, Code] | None:

@@ -127,12 +127,21 @@ def swallowing_except(file: File) -> Iterator[Code]:
 
 @rule("swallowing-error-check", literals=["!= nil", "!=nil"])
 def swallowing_error_check(file: File) -> Iterator[Code]:
+    narrowed = bool(option(file, "reporters"))
     for found in re.finditer(_GO_CHECK, file.data):
-        name = re.search(rb"[\w.]*(?= ?$)", file.data[max(0, found.start() - 60) : found.start()])
-        if name and re.fullmatch(_GO_ERROR, name[0].decode()):
+        before = file.data[max(0, found.start() - 60) : found.start()]
+        name = re.split(rb"[^\w.]", before.removesuffix(b" "))[-1]
+        if re.fullmatch(_GO_ERROR, name.decode()) and (narrowed or not _hands_on(name, found)):
             check = file.at(found.span()).enclosing("if $ERROR != nil { $...BODY }")
             if check and check["$ERROR"].end + 1 >= found.start() and _go_swallows(file, check):
                 yield from _unless_meant(file, check, source_of(file, check), check)
+
+
+def _hands_on(error: bytes, check: re.Match[bytes]) -> bool:
+    """Say whether the text of a check's first statement shows that it passes the error on."""
+    first = re.compile(rb"\s*([^\n{}]*)").match(check.string, check.end())
+    code = re.sub(rb'"(?:[^"\\]|\\.)*"|(?://|/\*|`).*', b"", first[1]) if first else b""
+    return error in re.findall(rb"[(,] ?(\w+)[,).]", code)
 
 
 def _unless_meant(

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
-from guardlint.model import Finding, Report
+from guardlint.model import Finding, Problem, Report
 
 VERSION = 1
 
@@ -19,7 +20,7 @@ def document(report: Report) -> dict[str, Any]:
         "version": VERSION,
         "files_checked": report.files_checked,
         "findings": list(map(finding_object, report.findings)),
-        "problems": [{"path": each.path, "message": each.message} for each in report.problems],
+        "problems": problem_fields(report.problems),
     }
 
 
@@ -48,3 +49,7 @@ def finding_object(finding: Finding) -> dict[str, Any]:
         ],
         "fix_safety": fix and ("safe" if fix.safe else "unsafe"),
     }
+
+
+def problem_fields(problems: Iterable[Problem]) -> list[dict[str, str]]:
+    return [{"path": problem.path, "message": problem.message} for problem in problems]

@@ -6,7 +6,6 @@ import gzip
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from typing import Any
@@ -43,7 +42,7 @@ def within_limits(report: Report) -> tuple[str, str]:
                 f"to stay within GitHub's limits; {len(ranked) - most:,} were left out. "
                 "`--format json` gives all."
             )
-        text = _log(replace(report, findings=in_order(ranked[:most])), note)
+        text = _log(report._replace(findings=in_order(ranked[:most])), note)
         size = len(text) if len(text) <= _MOST_GZIPPED else len(gzip.compress(text.encode(), 6))
         if size <= _MOST_GZIPPED or not most:
             return text, note

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from guardlint.engine.scope import in_globs
@@ -72,8 +71,8 @@ def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
     unsaid = {each.path: each for each in problems if run.covers(each.path)}
     for problem in report.problems:
         unsaid.pop(problem.path, None)
-    report = replace(
-        report, findings=tuple(findings), problems=(*report.problems, *unsaid.values())
+    report = report._replace(
+        findings=tuple(findings), problems=(*report.problems, *unsaid.values())
     )
     return with_metrics(project, report, (within(run, each) for each in standings))
 
@@ -84,8 +83,7 @@ def _report(run: Run, compared: _Compared) -> Report:
     severities = run.severities()
     stale = [entry for entry in new.stale if run.covers(entry.path)]
     jobs = change.jobs_now
-    return replace(
-        report,
+    return report._replace(
         files_checked=sum(bool(job.language) for name, job in jobs.items() if run.covers(name)),
         findings=(
             *(finding for finding in new.fresh if run.covers(finding.path)),
@@ -120,7 +118,7 @@ def _adopts(project: Project, base: Project) -> bool:
 
 
 def _with_defaults(project: Project, files: Files) -> Project:
-    return replace(project, files=files, settings=Settings(), registry=load_plugins(), playbook=())
+    return Project(project.root, files, Settings(), load_plugins(), (), project.cache)
 
 
 def _compare(run: Run, base: Revision, baseline: Baseline, old: Baseline) -> _Compared:
@@ -143,9 +141,9 @@ def _add_defaults(findings: list[Finding], run: Run, files: Revision) -> list[Pr
             continue
         index = by_place.get((finding.lesson, finding.path, finding.line, finding.column))
         if index is None:
-            findings.append(replace(finding, fingerprint=""))
+            findings.append(finding._replace(fingerprint=""))
         elif SEVERITIES.index(finding.severity) < SEVERITIES.index(findings[index].severity):
-            findings[index] = replace(findings[index], severity=finding.severity)
+            findings[index] = findings[index]._replace(severity=finding.severity)
     return [problem for problem in report.problems if problem.path not in change.same]
 
 

@@ -36,7 +36,7 @@ from guardlint.syntax.source import BOM, Source
 PROJECT = "."
 ANONYMOUS = "anonymous"
 # Data and prose are long and repetitive by nature.
-_NOT_CODE = frozenset({"json", "yaml", "markdown", "sql"})
+_NOT_CODE = frozenset({"json", "yaml", "markdown", "sql", "dockerfile"})
 _FEWEST_CACHED = 8
 _MOST_QUOTED = 3
 

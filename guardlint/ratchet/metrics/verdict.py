@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from guardlint.model import Finding, Report, in_order
 from guardlint.project.project import Project
@@ -37,7 +36,7 @@ def with_metrics(project: Project, report: Report, standings: Iterable[Standing]
             elif standing.metric.lesson != COVERAGE:
                 baselined.append(finding)
     problems.sort(key=lambda problem: (problem.path, problem.message))
-    report = replace(report, problems=tuple(problems), baselined=in_order(baselined))
+    report = report._replace(problems=tuple(problems), baselined=in_order(baselined))
     return with_findings(project, report, findings)
 
 
@@ -66,4 +65,4 @@ def _finding(
     value, _, quoted = measure.detail.partition("\n")
     detail = f"{value}, and {bound}\n{quoted}".rstrip()
     finding = notice(project.lesson(metric.lesson), path, line, detail, standing.guard.severity)
-    return replace(finding, identity=f"{metric.key}:{measure.identity}")
+    return finding._replace(identity=f"{metric.key}:{measure.identity}")

@@ -17,14 +17,16 @@ from guardlint.syntax.languages._host_strings import (
     text_of,
 )
 from guardlint.syntax.meaning import definition, dotted_names
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
 
 class _Launchers(NamedTuple):
-    """How a language starts commands. Both are regular expressions for dotted names."""
+    """How a language starts commands. Each is a regular expression."""
 
-    # These take a script or a list, and then perhaps a list of more arguments.
+    # The start of a launcher's last name, in lower case.
+    last_name: bytes
+    # These dotted names take a script or a list, and then perhaps a list of more arguments.
     whole: str
     # These take each word as an argument.
     spread: str = ""
@@ -33,31 +35,29 @@ class _Launchers(NamedTuple):
 # A file's own function around a launcher, such as `run`, `sh` or `run_command`.
 _OWN = r"(?:self\.|this\.)?_?(?:run|sh|shell|(?:run|exec|execute)_?(?:[cC]md|[cC]ommand|[sS]hell))"
 _NODE = _Launchers(
+    rb"\b(?:_?run|sh\b|shell\b|_?exec|spawn|command|getexecoutput)|\$(?![\w{])",
     r"(?:(?:child_process|childProcess|cp|shell|shelljs|execa|zx|Bun|(?:.*[./])?exec|cross-spawn)\.)?"
     r"(?:(?:exec|execFile|spawn|execa|execaCommand)(?:Sync|Async|Promise)?|getExecOutput|\$)"
     rf"|Deno\.Command|cross-spawn|{_OWN}",
 )
 _JVM = _Launchers(
+    rb"\b(?:exec|command|processbuilder)",
     r"(?:\w+\.)?exec",
     r"(?:java\.lang\.)?ProcessBuilder|(?:\w+\.)?(?:command|commandLine)",
 )
 _LAUNCHERS = {
     "python": _Launchers(
+        rb"\b(?:_?run|_?sh\b|_?shell\b|call\b|check_|get\w*output|popen|system\b|_?exec|spawn|create_subp)",
         r"subprocess\.(?:run|call|check_call|check_output|Popen|getoutput|getstatusoutput)"
         rf"|os\.(?:system|popen)|asyncio\.create_subprocess_shell|pexpect\.(?:run|spawn)|{_OWN}",
         r"asyncio\.create_subprocess_exec",
     ),
     "javascript": _NODE,
     "typescript": _NODE,
-    "go": _Launchers("", r"(?:os[./])?exec\.Command(?:Context)?"),
+    "go": _Launchers(rb"command", "", r"(?:os[./])?exec\.Command(?:Context)?"),
     "java": _JVM,
     "kotlin": _JVM,
 }
-# In lower case, the start of a launcher's last name.
-_LAST_NAME = (
-    rb"\b(?:_?run|sh\b|shell\b|call\b|check_|get\w*output|popen|system\b|_?exec|spawn|command"
-    rb"|create_subprocess|processbuilder)|\$(?![\w{])"
-)
 _ADDERS = ("append", "extend", "push", "add")
 _ARGUMENT_KEYS = ("args", "cmd", "command")
 
@@ -66,7 +66,7 @@ def commands(host: Source, hits: Iterable[int]) -> Iterator[list[Fragment]]:
     """Yield all of a file's commands as one script, so that each can see those before it."""
     assert host.language is not None
     launchers = _LAUNCHERS[host.language.name]
-    sites = list(_sites(host))
+    sites = list(_sites(host, launchers.last_name))
     if not sites or not any(host.root.at(hit).kind in (*TEXTS, t.TEXT) for hit in hits):
         return
     around = {node for site in sites for node in host.root.at(site).ancestors()}
@@ -83,17 +83,18 @@ def _forwards(script: Fragment, call: Node) -> Fragment:
     return script
 
 
-def _sites(host: Source) -> Iterator[int]:
+def _sites(host: Source, last_name: bytes) -> Iterator[int]:
     """Yield where a launcher may be called: by its last name, or by a name that is given to one."""
     text, names = host.lowered, set()
-    for found in re.finditer(_LAST_NAME, text):
+    for found in re.finditer(last_name, text):
         start = max(0, found.start() - 80)
         before = text[start : found.start()].rpartition(b"\n")[2]
         names.update(re.findall(rb"([\w$]+)\s*(?::?=|from\b)", before))
         name = re.compile(rb"([\w$]+)(?:(?:\s+as\s|\s*:)\s*([\w$]+))?").match(text, found.start())
         names.update(name.groups() if name else ())
-    called_names = re.finditer(rb"(?<![\w$])[\w$]++(?=\s*[(`<])", text) if names else ()
-    return (found.start() for found in called_names if found[0] in names)
+    places = ((at, name) for name in filter(None, names) for at in find_all(text, name))
+    is_called = re.compile(rb"(?<![\w$])([\w$]++)\s*[(`<]").match
+    return (at for at, name in places if (call := is_called(text, at)) and call[1] == name)
 
 
 def _script(call: Node, launchers: _Launchers) -> Fragment | None:
