@@ -100,31 +100,38 @@ def _outcomes(
             yield Outcome(list(map(decode_finding, entry[2])))
         else:
             todo.append(job)
-    if not todo:
-        return
+    fresh = _checked(project, checker, todo, jobs, cached) if todo else ()
+    for done, (job, content, outcome) in enumerate(fresh, 1):
+        if cached and not outcome.problems:
+            stored[job.name] = [content, stamps[job.numbers], outcome.findings]
+        yield outcome
+        if progress:
+            progress(done, len(todo))
+    if cached and todo:
+        project.cache.store({name: e for name, e in stored.items() if files.is_file(name)}, *key)
+
+
+def _checked(
+    project: Project, checker: Checker, todo: list[Job], jobs: int, cached: bool
+) -> Iterator[tuple[Job, str, Outcome]]:
+    """Check files in workers, and give each with the digest of what was read."""
     from guardlint.project.retries import with_retries
     from guardlint.project.workers import Failure, in_workers
 
+    files, seconds = project.files, project.settings.seconds
     if isinstance(files, WorkTree) and len(todo) > 1:
         # Large files go first, so that no worker is left with one at the end.
         todo.sort(key=lambda job: -_size(os.path.join(files.root, job.name)))
-    check, seconds = partial(_check, files, checker, cached=cached), project.settings.seconds
-    results = in_workers(partial(check, hasty=True), todo, jobs, seconds)
-    with closing(results):
-        for done, (job, result) in enumerate(with_retries(results, check, seconds), 1):
+    check = partial(_check, files, checker, cached=cached)
+    with closing(in_workers(partial(check, hasty=True), todo, jobs, seconds)) as results:
+        for job, result in with_retries(results, check, seconds):
             if isinstance(result, Failure):
                 files.fatal[job.name] = result.cause
                 result = "", [], [failed(job.name, result.cause)]
             content, findings, problems = result
             if endless := overrun(problems):
                 files.fatal[job.name] = f"the lesson `{min(endless)}` backtracks without end on it"
-            if cached and not problems:
-                stored[job.name] = [content, stamps[job.numbers], findings]
-            yield Outcome(findings, problems)
-            if progress:
-                progress(done, len(todo))
-    if cached:
-        project.cache.store({name: e for name, e in stored.items() if files.is_file(name)}, *key)
+            yield job, content, Outcome(findings, problems)
 
 
 def _check(
