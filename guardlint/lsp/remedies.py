@@ -22,7 +22,7 @@ from guardlint.ratchet.notices import STALE
 from guardlint.ratchet.verdict import judge
 from guardlint.syntax.source import BOM, Source
 
-_REASON_TO_WRITE = b"TODO: say why this is right here"
+REASON_TO_WRITE = "TODO: say why this is right here"
 # How far above a finding its statement may start, when the lines between are inside a string.
 _MOST_LINES_ABOVE = 60
 _NEVER_SILENCED = {suppressions.BAD, suppressions.UNUSED, STALE, *METRIC_LESSONS}
@@ -82,7 +82,7 @@ def _suppressed(
     if finding.lesson in _NEVER_SILENCED:
         return None
     for line, head, tail in _commented(source, finding):
-        data = head + _REASON_TO_WRITE + tail
+        data = head + REASON_TO_WRITE.encode() + tail
         # At the finding's own line a comment always works, and a check of the file may be slow.
         if line < finding.line:
             before, after = counts(source.data), counts(data)
