@@ -92,6 +92,16 @@ class Report(NamedTuple):
     # Gives the bytes of a checked file, for formats that quote or hash more than one line.
     read: Callable[[str], bytes] = lambda path: b""
 
+    def __eq__(self, other: object) -> bool:
+        """Two runs that find the same are equal, though each has its own `read`."""
+        return isinstance(other, Report) and self[:-1] == other[:-1]
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self[:-1])
+
     def exit_code(self, fail_on: Severity = "error") -> int:
         """Return 2 if there is no full verdict, 1 if a finding fails the run, and else 0."""
         if self.problems:

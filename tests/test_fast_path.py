@@ -5,10 +5,12 @@ import pytest
 from guardlint.output.formats.json import render
 from guardlint.project.project import open_project
 from guardlint.project.scan import scan
-from harness import findings, lines
+from harness import findings, lesson, lines
 from programs import RULES, generated
 
 FILLER = "".join(f"def f{n}(a):\n    return ordinary(a, {n})\n\n" for n in range(60))
+METHODS = "".join(f"    def m{n}(a):\n        return ordinary(a, {n})\n" for n in range(60))
+FUNCTIONS = "".join(f"function f{n}(a) {{ return ordinary(a, {n}) }}\n" for n in range(60))
 
 
 @pytest.mark.parametrize("seed, line_end", [(0, b"\n"), (1, b"\n"), (2, b"\r\n")])
@@ -45,3 +47,69 @@ def test_an_error_at_a_rules_words_is_reported_in_a_large_file(rule, broken):
 def test_a_comment_before_a_variance_mark_does_not_hide_a_declaration():
     code = "interface A<\n  /** why */\n  out T = B,\n> { f: typeof out }\nout(1)\n"
     assert lines("out(...)", code, "typescript") == [5]
+
+
+def test_a_form_feed_hides_neither_a_class_nor_a_decorator():
+    code = f"class A:\n{METHODS}\fclass B:\n{METHODS}    def z(a): use(1)\n"
+    assert lines("use(...)", code, inside="class B: ...") == [243]
+    code = f"{FILLER}\f@task\ndef g(): use(1)\n"
+    assert lines("use(...)", code, inside="@task\ndef $F(): ...") == [182]
+
+
+@pytest.mark.parametrize(
+    "code, outer",
+    [
+        (
+            "const A = <p>:)</p>\nfunction g() {\nlet a\nconst b = use(1)\nlet c\n}\n",
+            "function g() { ... }",
+        ),
+        ("!\nfunction () { use(1) }()\n", "!$X"),
+        ("new\ntest(use(1))\n", "new $X(...)"),
+    ],
+)
+def test_code_that_is_not_indented_stays_in_what_holds_it(code, outer):
+    assert lines("use(...)", FUNCTIONS + code + FUNCTIONS, "javascript", inside=outer)
+
+
+def test_each_of_many_declarations_is_repaired():
+    code = "const A = () => <a b={use(1)}>Q&A & more</a>\n" * 50
+    assert lines("use(...)", code, "typescript", "src/a.tsx") == list(range(1, 51))
+
+
+@pytest.mark.parametrize(
+    "language, code",
+    [
+        ("typescript", "let i = 0\nwhile (++i<9) use(i)\n"),
+        ("python", "i = 0\nif i  := f(): use(i)\n"),
+    ],
+)
+def test_a_write_is_seen_however_it_is_spaced(language, code):
+    assert lines("use($X)", code, language, where={"$X": {"constant": False}}) == [2]
+
+
+@pytest.mark.parametrize(
+    "path, code",
+    [
+        (
+            ".github/workflows/a.yml",
+            "jobs:\n  a:\n    steps:\n      - run: $KUBECTL_BIN delete x\n",
+        ),
+        ("Makefile", "a:\n\t$(KUBECTL_BIN) delete x\n"),
+        ("a.py", 'import subprocess\ngo: Callable = subprocess.run\ngo("kubectl delete x")\n'),
+        (
+            "a.ts",
+            'import { exec } from "child_process"\n'
+            'const go =\n  promisify(\n    exec)\ngo("kubectl delete x")\n',
+        ),
+    ],
+)
+def test_a_glance_at_a_host_misses_no_command(path, code):
+    assert len(lines("kubectl delete ...", code, "bash", path)) == 1
+
+
+def test_two_runs_give_equal_reports(project):
+    rule = lesson({"languages": ["python"], "match": "use(...)"})
+    project.write({"playbook/rule.md": rule, "a.py": "use(1)\n"})
+    first = project.check()
+    assert {first} == {project.check()}
+    assert first != project.write({"a.py": "use(2)\n"}).check()

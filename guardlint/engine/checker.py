@@ -162,7 +162,7 @@ class Checker:
             )
         if len(file.data) > self.most_bytes and (file.language or b"\0" not in head):
             for language in (file.language, *self._guests(file.language)):
-                if self._index(language, numbers).hiding_in(file):
+                if self._index(language, numbers).hiding_in(file, language):
                     return (
                         f"it has {len(file.data) / 1e6:.1f} MB, over the limit of "
                         f"{self.most_bytes / 1e6:g} MB. Add it to `exclude` in the settings, "
@@ -201,7 +201,7 @@ class Checker:
     def _fragments(self, file: Source, numbers: tuple[int, ...]) -> Iterator[Source]:
         for guest in self._guests(file.language):
             index = self._index(guest, numbers)
-            if needs := index.items and guest.may_lie_in(file) and index.hiding_in(file):
+            if needs := index.items and guest.may_lie_in(file) and index.hiding_in(file, guest):
                 yield from guest.fragments(file, offsets_of(needs, file))
 
     def _run(self, task: _Task, source: Source) -> Iterator[Hit]:

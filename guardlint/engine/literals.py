@@ -7,6 +7,7 @@ from guardlint.engine.coded import CodedRule
 from guardlint.engine.evaluate import capture_literals
 from guardlint.engine.rule import Query
 from guardlint.patterns.anchors import anchors, operator, regex_literals
+from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source, find_all
 
 T = TypeVar("T")
@@ -24,9 +25,10 @@ class Needs(NamedTuple):
     def has_texts(self, source: Source) -> bool:
         return all(any(map(source.holds, group)) for group in self.texts)
 
-    def may_hide_in(self, source: Source) -> bool:
+    def may_hide_in(self, source: Source, implied: frozenset[bytes]) -> bool:
         """In a host's string, an escape such as `\\n` can run into the start of a word."""
-        return all(map(source.has_ending, map(bytes.lower, self.words))) and self.has_texts(source)
+        spelt = map(bytes.lower, self.words - implied)
+        return all(map(source.has_ending, spelt)) and self.has_texts(source)
 
 
 def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
@@ -91,5 +93,7 @@ class Index(Generic[T]):
             item for needs, item in chosen if needs.words <= present and needs.has_texts(source)
         ]
 
-    def hiding_in(self, source: Source) -> list[Needs]:
-        return [needs for needs in self._needs if needs.may_hide_in(source)]
+    def hiding_in(self, source: Source, language: Language | None) -> list[Needs]:
+        """Return the needs that code of the items' language may meet somewhere in a source."""
+        implied = self._words.intersection(language.implied(source) if language else ())
+        return [needs for needs in self._needs if needs.may_hide_in(source, implied)]

@@ -77,7 +77,7 @@ def in_workers(
                 status = _stop(workers.pop(descriptor))
                 if worker.pending:
                     yield items[worker.pending.popleft()], Failure(_cause(status, seconds))
-                    queue.extendleft(worker.pending)
+                    queue.extendleft(reversed(worker.pending))
     finally:
         for worker in workers.values():
             os.kill(worker.pid, signal.SIGKILL)

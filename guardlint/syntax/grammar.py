@@ -73,18 +73,18 @@ class Grammar(NamedTuple):
         if b"\r" in data:
             data = re.sub(_STRAY, b"\n", data)
         # Some grammars reject, and one hangs on, a file with no final newline.
-        text = [self.respell(data) + b"\n"]
+        text = original = self.respell(data) + b"\n"
         parser = _parser(self.wheel(source.path))
 
         def tree() -> ts.Tree:
-            first = parser.parse(text[0])
-            if (
-                first.root_node.has_error
-                and (mended := self.repair(text[0], first.root_node)) != text[0]
-            ):
-                second = parser.parse(mended)
+            nonlocal text
+            first = parser.parse(text)
+            # A repair goes over all of the text, so it is not made again for each piece.
+            if first.root_node.has_error and text is original:
+                mended = self.repair(text, first.root_node)
+                second = first if mended == text else parser.parse(mended)
                 if len(errors(second.root_node)) < len(errors(first.root_node)):
-                    text[0] = mended
+                    text = mended
                     return second
             return first
 

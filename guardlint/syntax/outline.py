@@ -41,9 +41,10 @@ class Cuts:
         parts[1::2] = map(bytes, map(len, parts[1::2]))
         # The code alone, with NUL for each byte of a comment or a string.
         self.mask = b"".join(parts).translate(_ALIKE)
-        # After a quote or a comment that is not closed, the mask cannot be trusted.
-        unclosed = [self.mask.find(mark) for mark in (b'"', b"/*")]
-        self.limit = min((at for at in unclosed if at >= 0), default=len(data))
+        # After a quote or a comment that is not closed, the mask cannot be trusted. After a form
+        # feed, a statement may start unseen.
+        doubts = [self.mask.find(mark) for mark in (b'"', b"/*", b"\f")]
+        self.limit = min((at for at in doubts if at >= 0), default=len(data))
 
     def statements(self) -> list[int]:
         """Return where the pieces of the file start."""
@@ -69,6 +70,8 @@ class Cuts:
             at = found.start() + 1
             depth += mask.count(b"(", counted, at) - mask.count(b")", counted, at)
             code, counted = counted, at
+            if depth < 0:
+                return  # some text was taken for code, as the `:)` in JSX can be
             if depth == 0:
                 # A decorator stays with what it decorates.
                 if not decorated:

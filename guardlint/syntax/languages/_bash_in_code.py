@@ -88,8 +88,9 @@ def _sites(host: Source, last_name: bytes) -> Iterator[int]:
     text, names = host.lowered, set()
     for found in re.finditer(last_name, text):
         start = max(0, found.start() - 80)
-        before = text[start : found.start()].rpartition(b"\n")[2]
-        names.update(re.findall(rb"([\w$]+)\s*(?::?=|from\b)", before))
+        # A formatter may break a line after `=` or `(`, and a type may stand before the `=`.
+        before = re.split(rb"(?<![=(\r])\r?\n", text[start : found.start()])[-1]
+        names.update(re.findall(rb"([\w$]++)(?=\s*(?:(?::[^=]*)?=|from\b))", before))
         name = re.compile(rb"([\w$]+)(?:(?:\s+as\s|\s*:)\s*([\w$]+))?").match(text, found.start())
         names.update(name.groups() if name else ())
     places = ((at, name) for name in filter(None, names) for at in find_all(text, name))

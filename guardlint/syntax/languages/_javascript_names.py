@@ -49,7 +49,7 @@ def _binding(leaf: Node) -> Binding | None:
 def _may_bind(data: bytes, start: int, end: int) -> bool:
     before, after = data[max(start - 40, 0) : start], data[end : end + 1]
     if after in (b"(", b"<"):
-        return before.rstrip(b" *\t\r\n").endswith((b"function", b"class", b"/"))
+        return before.rstrip(b" *\t\r\n").endswith((b"function", b"class", b"/", b"++", b"--"))
     if after in (b".", b'"', b"'", b"`", b"[") or before.endswith((b"new ", b'"', b"'", b"`")):
         return False
     return not before.endswith(b".") or before.endswith(b"...")

@@ -81,6 +81,6 @@ OUTLINE = Outline(
         rb"(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
     )
     % _template(_template(_template(rb"(?!)"))),
-    continued=(*(bytes([sign]) for sign in b"=,+-*&|?:.<"), b"=>", b"else", b"default", b"export"),
+    continued=tuple(b"= , + - * / & | ? : . < ! => else do new default export".split()),
     headers=(b"if", b"while", b"for", b"else", b"} else"),
 )

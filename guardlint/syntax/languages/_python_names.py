@@ -18,18 +18,7 @@ _COMPREHENSIONS = (
 _SCOPES = (t.FUNCTION, t.CLASS, *_COMPREHENSIONS)
 _TARGETS = frozenset({t.LIST, t.GROUP, "array", "list_splat_pattern", "dictionary_splat_pattern"})
 _BINDERS = frozenset({t.ASSIGN, t.PARAMETER, "augmented_assignment", "for", "for_in_clause"})
-_BEFORE_USES = (
-    b".",
-    b"% ",
-    b" raise ",
-    b" except ",
-    b" return ",
-    b" if ",
-    b" in ",
-    b'"',
-    b"'",
-    b"{",
-)
+_BEFORE_USES = tuple(b""".|% | raise | except | return | if | in |"|'|{""".split(b"|"))
 
 
 def _scopes(node: Node) -> Iterator[Node]:
@@ -77,7 +66,7 @@ def _may_bind(data: bytes, start: int, end: int) -> bool:
     if after not in (b".", b"(", b"[") and not data.endswith(_BEFORE_USES, 0, start):
         return True
     before = data[data.rfind(b"\n", 0, start) + 1 : start]
-    walrus = data.startswith((b":=", b" :="), end)
+    walrus = data[end : end + 80].lstrip().startswith(b":=")
     return walrus or b"import" in before or before.rstrip().endswith((b"def", b"class"))
 
 

@@ -38,7 +38,8 @@ def program_of(variable: str) -> str:
 
 
 def _programs(source: Source) -> Iterable[bytes]:
-    names = set(re.findall(rb"\$\{?(\w+)", source.data))
+    # In a Makefile a variable is `$(NAME)`.
+    names = set(re.findall(rb"\$[{(]?(\w+)", source.data))
     return (word.encode() for name in names for word in program_of(name.decode()).split("-"))
 
 
