@@ -79,6 +79,8 @@ CASES = {
             "cat <<EOF | kubectl apply -f -\nkubectl diff\nEOF",
             "kubectl apply --dry-run=none -f a",
             "kubectl apply -f a\nkind create cluster",
+            'if [ "$ENV" = dev ]; then\n  kind create cluster\nfi\nkubectl apply -f a',
+            '[ "$ENV" = dev ] && minikube start\nkubectl apply -f a',
             f"cat <<EOF | kubectl apply -f -\n{NAMESPACE}---\nkind: Pod\nEOF",
             "kubectl create secret a --dry-run=client -o yaml | kubectl apply -f -",
         ],

@@ -101,9 +101,9 @@ def test_an_unpinned_image(pointed):
 
 @pytest.mark.parametrize("tool", ["k8s/kustomization.yaml", "skaffold.yaml"])
 def test_a_tool_fills_in_the_tags_of_the_projects_own_images(tool):
-    code = pod("image: shop/web", "image: redis", "image: 'shop/web:latest'")
+    code = pod("image: shop/web", "image: redis", "image: 'a:latest'", "image: bitnami/kafka")
     found = builtin("k8s-unpinned-image", "k8s/a.yaml", code, {tool: "kind: Config\n"})
-    assert [finding.line for finding in found] == [6, 7]
+    assert [finding.line for finding in found] == [6, 7, 8]
 
 
 @pytest.mark.parametrize(
@@ -113,12 +113,12 @@ def test_a_tool_fills_in_the_tags_of_the_projects_own_images(tool):
         ("k8s-unpinned-image", pod("image: a"), "c/templates/a.yaml", "c/templates/tests/a.yaml"),
         ("floating-model-alias", "model: grok-2-latest", "a.yaml", "cassettes/a.yaml"),
         ("floating-model-alias", 'ask("grok-2-latest")', "a.py", "test_a.py"),
-        ("kubectl-apply-without-diff", "kubectl apply -f a", "a.sh", "test/a.sh"),
+        ("kubectl-apply-without-diff", "kubectl apply -f a", "deploy/test/a.sh", "test/a.sh"),
         ("count-for-existence", 'run("SELECT COUNT(*) FROM a") > 0', "a.py", "test_a.py"),
         (
             "untyped-build",
             '{"scripts": {"build": "tsup"}}',
-            "web/package.json",
+            "apps/playground/package.json",
             "examples/web/package.json",
         ),
     ],
@@ -134,6 +134,8 @@ def test_a_catalogue_chooses_no_model(pointed):
         'const all = ["a", "b", "grok-2-latest", "c", "d"]': [],
         f'const all = [{entries}{{ id: "grok-2-latest" }}]': [],
         f'const all = [{entries}]\nask({{ model: "grok-2-latest" }})': ['"grok-2-latest"'],
+        'run(["llm", "ask", "-q", "--model", "grok-2-latest"])': ['"grok-2-latest"'],
+        "env = [" + '{ value: "1" }, ' * 5 + '{ value: "grok-2-latest" }]': ['"grok-2-latest"'],
         'const chosen = { name: "grok-2-latest" }': ['"grok-2-latest"'],
     }
     assert pointed("floating-model-alias", cases, "a.ts") == cases

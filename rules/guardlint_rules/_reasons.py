@@ -21,11 +21,16 @@ safe safely should shouldn silence silent silently simply skip so something such
 swallowed than that the them then there these they this those throw to try undefined us use value
 we well went whatever when will with won worry would wrong
 """
+# Words that only say what kind of work failed.
+_WORK = """
+api call could data database db defaults during fetch found instead invalid load network occurred
+occurs operation query request save unable was while
+"""
 _FEWEST_WORDS = 2
 _REASONS_IN_A_WORD = {"supported", "unsupported", "unavailable", "unhandledrejection"}
 # A note that work is left, an order to a tool, or code that was commented out.
 _NO_REASON = (
-    r"(?i:\b(todo|fixme|xxx|hack)\b)|guardlint:"
+    r"(?i:\b(todo|fixme|xxx|hack|for now|for brevity|in a real)\b)|guardlint:"
     r"|(?m:^\W*(throw \w+|raise( \w+)?|(\w+\.)*\w+\(.*)\W*$)"
 )
 _FOR_TOOLS = (
@@ -40,7 +45,7 @@ _ON_FAILURE = (
     r"|unhandled|already (recorded|logged|reported|handled)|if (it|this|that) fails"
 )
 _DOCUMENTED = (
-    r"(?is)\b(null|nil|none|undefined|empty)\b[^.]{0,40}\b(on|if|when)\b[^.]{0,60}"
+    r"(?is)\b(null|nil|none|undefined)\b[^.]{0,40}\b(on|if|when)\b[^.]{0,60}"
     r"\b(error|fail|invalid|malformed|problem|unavailable|unreadable"
     # That a record is not there is another thing than a failure to look.
     r"|(cannot|can't|could not)(?! (be found|find)))"
@@ -50,24 +55,34 @@ _STRING_OR_COMMENT = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`)|(%s
 
 
 def gives_reason(attempt: Attempt) -> bool:
-    """Say whether a comment in the handler, above the attempt or on its function explains it."""
-    if _explains(_in_handler(attempt)):
+    """Say whether a comment in the handler or above the attempt explains it."""
+    if _explains(attempt, _in_handler(attempt)):
         return True
     above = _above(attempt, attempt.statement.start_byte)
     if attempt.work and attempt.file.language == "go":
         above += _above(attempt, attempt.work.start)
-    if re.search(_ON_FAILURE, above) and _explains(above):
-        return True
+    return bool(re.search(_ON_FAILURE, above)) and _explains(attempt, above)
+
+
+def is_documented(attempt: Attempt) -> bool:
+    """Say whether the function's documentation tells its callers what a failure gives."""
     return bool(attempt.functions and re.search(_DOCUMENTED, _documentation(attempt)))
 
 
-def _explains(comment: str) -> bool:
+def _explains(attempt: Attempt, comment: str) -> bool:
     if re.search(_NO_REASON, comment):
         return False
     prose = re.sub(_FOR_TOOLS, "", comment).lower()
     # Chinese and Japanese put no spaces between words, so three characters count as one.
     words = set(re.findall(r"[\u3040-\u9fff]{3}|[^\W\d_\u3040-\u9fff]{2,}", prose))
-    return len(words - set(_FILLER.split())) >= _FEWEST_WORDS or bool(words & _REASONS_IN_A_WORD)
+    if words & _REASONS_IN_A_WORD:
+        return True
+    # A word that the work's calls hold, give or take an ending, only restates them.
+    called = " ".join(name for name, _ in attempt.calls).lower()
+    own = words.difference(_FILLER.split(), _WORK.split())
+    return (
+        sum(re.sub(r"(?<=...)(ing|ed|s)$", "", word) not in called for word in own) >= _FEWEST_WORDS
+    )
 
 
 def _in_handler(attempt: Attempt) -> str:

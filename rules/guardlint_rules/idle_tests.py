@@ -27,7 +27,7 @@ _PYTHON_CHECKS = (
     r"(^|\.)(raises|warns|deprecated_call|fail|xfail|skip|skipTest|fail(If|Unless)\w*)$"
     r"|^(self|cls)\._*check|^super\.|\.(fnmatch|re_match)_lines$|^benchmark\b|^check\."
     r"|(^|\.)(check_call|check_output|check_returncode|raise_for_status|does_not_raise)$"
-    r"|(^|\.)_*wait_(for_(?!timeout)\w+|until\w*)$|_assert_|^snapshot\b|\.RaisesGroup$"
+    r"|(^|\.)_*wait_(for_(?!timeout|load_state)\w+|until\w*)$|_assert_|^snapshot\b|\.RaisesGroup$"
 )
 # What `unittest.TestCase` gives a test, besides assertions.
 _INHERITED = r"subTest|add\w*Cleanup|enterContext|setUp|tearDown|(modify_)?settings|patch\w*"
@@ -39,19 +39,21 @@ _ONLY_RUNS = (
     r"|smoke|survives|@ts-expect-error| satisfies |Expect<|AssertTrue<"
 )
 _PROMISES_NO_MORE = (
-    r"(?i)(?<![a-z])(?:no[-_ ]?op|does[ _]nothing|tolerates|compiles|(?:runs|completes)[ _]success)"
+    r"(?i)(?<![a-z])(?:no[-_ ]?op|tolerates|compiles\W*$|(?:runs|completes)[ _]success)"
 )
 # A test that hands valid input to something that throws on the invalid.
 _ACCEPTS = r"(?i)(?<![a-z])(?:accept|allow|pass(?:es)?(?![a-z])|valid(?![a-z]))"
+_REFUSES = r"(?i)(?<![a-z])(?:not|never|no|only)(?![a-z])|n't"
 _VALIDATES = (
     r"(?m)^\s*(?:await )?(?:[\w.]+\.)?_?(?:\w+_)?"
-    r"(?:validate|check|ensure|enforce|require|parse|compile|clean)\w*\("
+    r"(?:(?:validate|ensure|enforce)\w*|(?:check|require)[A-Z_]\w*|clean)\("
 )
 _WAIVED = rb"(?:eslint|oxlint)-disable[^\n]*expect-expect"
 _PLAIN_ASSERTION = rb"\n[ \t]*(?:await |with |return )?(?:\w+\.)*(?:expect\(|assert(?![a-z]))"
 _FUNCTION = "(...) => { ... }"
 _GROUPS = ("describe(...)", "context(...)", "$_.describe(...)")
-_OWN_CHECK = r"(?m)^[^/#\n]*(?:\bexpect\(|\bassert|\.should\()"
+# That the console stayed quiet says nothing of what a test is named for.
+_OWN_CHECK = r"(?m)^[^/#\n]*(?:\bexpect\((?!console)|\bassert|\.should\()"
 
 
 @rule("test-call-without-assertion", literals=["it(", "it.", "it (", "test", "specify"])
@@ -189,10 +191,10 @@ class _Suite:
 
 def _only_runs(test: Code, title: Code) -> bool:
     """Say whether a test shows that its whole point is that nothing is thrown."""
-    accepts = re.search(_ACCEPTS, title.text) and re.search(_VALIDATES, test.text)
-    return bool(
-        accepts or re.search(_PROMISES_NO_MORE, title.text) or re.search(_ONLY_RUNS, test.text)
-    )
+    accepts = re.search(_ACCEPTS, title.text) and not re.search(_REFUSES, title.text)
+    if accepts and re.search(_VALIDATES, test.text):
+        return True
+    return bool(re.search(_PROMISES_NO_MORE, title.text) or re.search(_ONLY_RUNS, test.text))
 
 
 def _is_waived(file: File, test: Code) -> bool:

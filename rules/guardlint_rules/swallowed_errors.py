@@ -57,7 +57,7 @@ _SPELLINGS = {
     "go": _Spelling(
         rethrows=("panic(...)",),
         yields=("return", "return $VALUE"),
-        empty=r'((nil|0|false|""|[\w.\[\]*&]+\{\}),)*nil|""|\[\][\w.*]+\{\}|map\[.*\{\}',
+        empty=r'((nil|0|false|""|[\w.\[\]*&]+\{\}),)*nil|""|(\[\])?[\w.*]+\{\}|map\[.*\{\}',
     ),
     "java": _Spelling(
         rethrows=("throw $_;",),

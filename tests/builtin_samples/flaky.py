@@ -47,6 +47,10 @@ it("a", async () => { async function settle() { await «sleep(50)» } })
 it("a", async () => { await «sleep(50)»; return request(app).expect(200) })
 async function open() { click(); await «sleep(50)»; return dialog }
 app.get("/", async (req, res) => { await sleep(50); res.end() })
+it("a", (done) => { f(); «setTimeout»(() => { expect(a).toBe(1); done() }, 50) })
+async function open() { await «sleep(50)»; return dialog }; await open()
+async function addUser(request, name) { post(name); await «sleep(50)» }
+function mockServer() { server.listen(80); await «sleep(50)» }
 const slowLoad = async () => { await sleep(50) }
 for await (const a of all) { if (a) break; await sleep(50) }
 """,
@@ -70,6 +74,8 @@ async def job(): await asyncio.sleep(1)¶  pool.submit(job)
 def check():¶    «time.sleep(1)»¶    assert ready()¶  pool.submit(check)
 pass¶class SlowDisk:¶  def read(self): time.sleep(1)¶def test_b(): «time.sleep(1)»
 pass¶class TestDisk:¶  def test_b(self): «time.sleep(1)»
+def read():¶    «time.sleep(1)»¶    return queue.size¶  assert read() == 0
+pass¶def fake_s3():¶  server.start()¶  «time.sleep(1)»
 pass¶def test_slow_disk(): «time.sleep(1)»
 pass¶@shared_task¶def job(): time.sleep(1)
 for _ in range(9):¶    try:¶      return connect()¶    except OSError:¶      time.sleep(1)
@@ -89,6 +95,8 @@ run(Job{Handler: func() error { time.Sleep(d); return nil }})
 cache.load = func() { time.Sleep(d) }
 run(Case{check: func(t *testing.T) { «time.Sleep(d)» }})
 go func() { time.Sleep(d); cancel() }()
+go func() { «time.Sleep(d)»; assert.True(t, done) }()
+}¶func (s *mockServer) Start() { go s.serve(); «time.Sleep(d)»
 go func() { start(); «time.Sleep(d)»; cancel() }()
 serve(func(w http.ResponseWriter, r *http.Request) { time.Sleep(d) }); «time.Sleep(d)»
 }¶func (s *slow) Read(b []byte) (int, error) { time.Sleep(d)
@@ -115,6 +123,7 @@ do { Thread.sleep(5); } while (!ready());
 Thread.sleep(0L);
 new Thread(() -> { try { Thread.sleep(5); stop(); } catch (Exception e) {} }).start();
 }¶Response dispatch(Request a) { Thread.sleep(5);
+}¶@BeforeEach void mockServer() { «Thread.sleep(5)»;
 }¶@Test void slowDisk() { «Thread.sleep(5)»;
 when(a.load()).thenAnswer(call -> { Thread.sleep(5); return 1; });
 «java.lang.Thread.sleep(Duration.ofSeconds(1))»;

@@ -121,7 +121,7 @@ MEANT = [
         "a.ts",
         """
 try { return JSON.parse(raw.trim()) } catch { return null }
-try { show(JSON.parse(raw)) } catch {}
+try { setDraft(JSON.parse(raw)) } catch {}
 try { sharp = require("sharp") } catch {}
 await fs.stat(path).catch(() => null)
 const body = await response.json().catch(() => ({}))
@@ -176,7 +176,6 @@ func f() error { if err != nil {¶// A deleted file has no size.¶return nil }¶
         "A.java",
         """
 try { return g(); } catch (NumberFormatException | DateTimeParseException e) { return null; }
-try { g(); } catch (IOException ignored) {}
 try { stream.close(); } catch (IOException e) {}
 """,
         JAVA,
@@ -223,6 +222,24 @@ try { store.write(a) } «catch {¶// eslint-disable-next-line no-empty¶}»
 try { store.write(a) } «catch { /* 忽略错误 */ }»
 api.get("http://shop/unpaid/orders").«catch(() => [])»
 /** Returns null if it could not be found. */¶function f() { return g().«catch(() => null)» }
+function isValid(a) { try { db.save(a) } «catch {}» return a.ok }
+function hasAccess(a) { return roles(a).«catch(() => [])» }
+let config = {}; try { config = JSON.parse(raw) } «catch {}»
+function f() { try { return JSON.parse(raw) } «catch {}» return {} }
+try { return require("./config.json") } «catch { return {} }»
+try { dispatch(JSON.parse(raw)) } «catch {}»
+const rows = await response.json().«catch(() => [])»
+try { return await analytics.revenue() } «catch { return [] }»
+try { await add.mutateAsync(a); await api.charge(a) } «catch {}»
+function close() { try { db.commit() } «catch {}» }
+function cleanupSessions() { try { db.expire() } «catch {}» }
+try { f() } finally { await db.save(a).«catch(() => {})» }
+function f() { for (let i = 0; i < 3; i++) { try { g(); return } «catch {}» } }
+let total = 0; try { total = await balance() } «catch {}»
+const a = await load().«catch(() => null)»; if (!a) throw new NotFoundError()
+try { sendEmail(a) } «catch { /* Email sending failed, continue anyway */ }»
+try { f() } «catch { /* In a real app, we would log this */ }»
+/** Returns an empty array on error. */¶function f() { return g().«catch(() => [])» }
 // Load the customer's orders.¶api.get(a).«catch(() => [])»
 """,
     ),
@@ -241,6 +258,10 @@ def rows():¶  yield 1¶  try: db.delete(1)¶  «except Exception: pass»
         """
 func f() (*U, error) { u, err := url.Parse(a)¶«if err != nil { return nil, nil }»¶return u, nil }
 func f() error { «if err := file.Close(); err != nil { return nil }»¶return g() }
+func f() Config { «if err := json.Unmarshal(a, &c); err != nil { return Config{} }»¶return c }
+func f() []T { «if err := json.Unmarshal(a, &c); err != nil { return nil }»¶return c }
+func f() { «if err := json.NewDecoder(a).Decode(&c); err != nil { return }»¶g(c) }
+func f() (int, error) { a, err := os.Stat(p)¶«if err != nil { return 0, nil }»¶return a.Size(), nil }
 func f() string { u, err := db.Name(a)¶«if err != nil { return "" }»¶return u }
 """,
         GO,
@@ -249,7 +270,9 @@ func f() string { u, err := db.Name(a)¶«if err != nil { return "" }»¶return 
         "A.java",
         """
 try { return g(); } «catch (NumberFormatException | IOException e) { return null; }»
-try { g(); } «catch (Exception ignored) {}»
+try { g(); } «catch (IOException ignored) {}»
+try { return g(); } «catch (JsonProcessingException e) { return List.of(); }»
+try { repo.save(a); } «catch (IllegalArgumentException e) {}»
 try (var a = open()) { a.close(); } «catch (IOException e) {}»
 """,
         JAVA,
