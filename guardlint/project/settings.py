@@ -38,7 +38,7 @@ class Settings(NamedTuple):
     # Globs of further test files; one that starts with `!` takes files out.
     tests: tuple[str, ...] = ()
     lessons: Mapping[str, LessonSettings] = {}
-    megabytes: float = 4
+    megabytes: float = 5
     seconds: float = 10
     # Everything as it was written. The ratchet reads `metrics` from it, and the gate `gate`.
     table: Table = Table()

@@ -80,7 +80,7 @@ _POLLS = r"(?i)poll|backoff|retry|eventually|until"
 # Exceptions that give one definite answer about the input.
 _VERDICTS = (
     r"\w*(Format|Parse|Syntax|Malformed\w*|JSON|Json\w*|NotFound|NoSuch\w+|OutOfBounds|ClassCast"
-    r"|IllegalArgument|Unsupported\w+|EOF)(Exception|Error)|NoClassDefFoundError"
+    r"|IllegalArgument|Unsupported\w+|Cancellation|EOF)(Exception|Error)|NoClassDefFoundError"
 )
 
 
@@ -127,7 +127,7 @@ def _only_parses(attempt: Attempt, text: str, names: list[str]) -> bool:
     others = [name for name in names if not _is(f"{_PARSES}|{_LOOKS}", name)]
     if not attempt.last and not attempt.exits:
         # No answer is given, so the other calls are work that is lost. A setter keeps its default.
-        return not awaited and all(re.match(r"set[A-Z]", name) for name in others)
+        return not awaited and all(_is(r"set[A-Z]\w*", name) for name in others)
     return not awaited and not any(re.search(_OUTSIDE, name) for name in others)
 
 

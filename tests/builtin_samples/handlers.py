@@ -122,6 +122,7 @@ MEANT = [
         """
 try { return JSON.parse(raw.trim()) } catch { return null }
 try { setDraft(JSON.parse(raw)) } catch {}
+try { link.setAttribute("href", new URL(href, base)) } catch {}
 try { sharp = require("sharp") } catch {}
 await fs.stat(path).catch(() => null)
 const body = await response.json().catch(() => ({}))
@@ -177,6 +178,7 @@ func f() error { if err != nil {¶// A deleted file has no size.¶return nil }¶
         """
 try { return g(); } catch (NumberFormatException | DateTimeParseException e) { return null; }
 try { stream.close(); } catch (IOException e) {}
+try { job.get(); } catch (CancellationException e) {}
 """,
         JAVA,
     ),
