@@ -16,6 +16,8 @@ from pathlib import Path
 from corpus import build
 
 CHECK = [str(Path(sys.executable).with_name("guardlint")), "check", "--format", "json"]
+COLD = [*CHECK, "--no-cache"]
+ROUNDS = 7
 ONE_FILE = "tanstack/query-core/query.ts"
 
 
@@ -48,11 +50,24 @@ def measure(root, command):
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def median(root, command):
-    return [
-        statistics.median(each)
-        for each in zip(*(measure(root, command) for _ in range(3)), strict=True)
-    ]
+def with_built_ins(root):
+    settings = root / "guardlint.toml"
+    settings.write_text('playbook = "none"\n')
+    (root / "none").mkdir(exist_ok=True)
+    try:
+        return measure(root, COLD)
+    finally:
+        settings.write_text("builtin = false\n")
+
+
+def one_round(root, peer):
+    """A machine's speed drifts, so each time is compared with ast-grep's in the same round."""
+    return {
+        "ast-grep": measure(root, peer),
+        "cold": measure(root, COLD),
+        "warm": measure(root, CHECK),
+        "cold, the default built-ins": with_built_ins(root),
+    }
 
 
 def missed(root, peer):
@@ -71,8 +86,8 @@ def one_edited_file(root):
     path, pairs = root / ONE_FILE, []
     original = path.read_text()
     try:
-        for number in range(21):
-            path.write_text(f"{original}\nx.orTry({number})\n")
+        for _ in range(21):
+            path.write_text(f"{original}\nx.orTry({time.time_ns()})\n")
             pairs.append(
                 [measure(root, c)[0] for c in ([*CHECK, ONE_FILE], [sys.executable, "-c", ""])]
             )
@@ -89,7 +104,8 @@ def ten_times(root, scratch):
     shutil.copytree(root / "playbook", scratch / "playbook")
     shutil.copy(root / "guardlint.toml", scratch)
     subprocess.run("git init -q && git add -A", shell=True, cwd=scratch, check=True)
-    return measure(scratch, [*CHECK, "--no-cache"])
+    before, (seconds, megabytes), after = (measure(at, COLD) for at in (root, scratch, root))
+    return f"{2 * seconds / (before[0] + after[0]):.1f}x the cold run, {megabytes:.0f} MB"
 
 
 def main():
@@ -100,20 +116,16 @@ def main():
         write_rules(root, peer_rules)
         peer = ["ast-grep", "scan", "-r", str(peer_rules), "--json=stream", "."]
         print(missed(root, peer))
-        rows = {"ast-grep": median(root, peer), "cold": median(root, [*CHECK, "--no-cache"])}
-        rows["warm"] = median(root, CHECK)
+        rounds = [one_round(root, peer) for _ in range(ROUNDS)]
+        for name in rounds[0]:
+            seconds, megabytes = zip(*(each[name] for each in rounds), strict=True)
+            ratios = [each[name][0] / each["ast-grep"][0] for each in rounds]
+            print(
+                f"{name}: {statistics.median(seconds):.2f} s, {statistics.median(ratios):.2f}x ast-grep",
+                f"({min(ratios):.2f} to {max(ratios):.2f}), {max(megabytes):.0f} MB",
+            )
         print("one edited file:", one_edited_file(root))
-        rows["cold, ten times the files"] = ten_times(root, Path(folder, "ten"))
-    (root / "guardlint.toml").write_text('playbook = "none"\n')
-    (root / "none").mkdir(exist_ok=True)
-    try:
-        rows["cold, the default built-ins"] = median(root, [*CHECK, "--no-cache"])
-    finally:
-        (root / "guardlint.toml").write_text("builtin = false\n")
-    for name, (seconds, megabytes) in rows.items():
-        print(
-            f"{name}: {seconds:.2f} s, {seconds / rows['ast-grep'][0]:.2f}x ast-grep, {megabytes:.0f} MB"
-        )
+        print("ten times the files:", ten_times(root, Path(folder, "ten")))
 
 
 if __name__ == "__main__":
