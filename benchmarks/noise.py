@@ -23,7 +23,7 @@ TEST_FILE = r"\.(test|spec)\.\w+$|(^|/)test_\w+\.py$|_test\.go$|/test/.*Test\.(j
 NOT_SOURCE = r"(?i)test|spec|e2e|fixture|mock|vendor|\.min\.|\.d\.ts"
 # The line that opens a function's body: of any function, and of a test.
 OPENINGS = {
-    "js": (r"(export )?(async )?function \w+\(.*\).* \{", r" *(it|test)\(.*\(\) => \{"),
+    "js": (r"(export )?(async )?function \w+\(.*\)(.*[\w>\]])? \{", r" *(it|test)\(.*\(\) => \{"),
     "py": (r" *def \w+\(.*\).*:", r" *def test\w+\(.*\).*:"),
     "go": (r"func .*\) error \{", r"func Test\w+\(t \*testing\.T\) \{"),
     "java": (r" *(public|private) void \w+\(.*\) \{", r" *public void test\w+\(\).* \{"),

@@ -162,8 +162,11 @@ def _is_compared(file: File, read: Code) -> bool:
     if part and part["$MOMENT"] == read and part["$PART"].text in ("year", "month", "day", "date"):
         return False  # these stay the same however slowly the test runs
     call = read.enclosing("$CALLED(...)")
-    if call and call != assertion and call.start > assertion.start:
-        return False  # only an input of the code under test
+    if call and call != assertion:
+        # A request can open the chain that ends in the assertion: `post().send(...).expect(...)`.
+        is_request = not re.search("expect|assert", call["$CALLED"].text)
+        if is_request or call.start > assertion.start:
+            return False  # only an input of the code under test
     limits = assertion.find("$START + $_")
     if any(_is_moment(file, each["$START"]) and not _reads_clock(file, each) for each in limits):
         return True

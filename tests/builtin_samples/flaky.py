@@ -227,6 +227,8 @@ expect(order.created).toBe(«Date.now()»)
 const a = Date.now(); f(); console.log(Date.now() - a); expect(b).toBe(1)
 const old = Date.now() - 1000; expect(expired(old)).toBe(true)
 expect(expired(Date.now())).toBe(false)
+api.post("/").send({ at: new Date() }).expect((r) => expect(r.ok).toBe(true))
+expect(«Date.now()»).toBe(order.created)
 vi.useFakeTimers(); const a = Date.now(); expect(Date.now() - a).toBe(0)
 """,
     ),
