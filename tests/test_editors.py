@@ -7,7 +7,7 @@ import tomllib
 import zipfile
 from pathlib import Path
 
-from guardlint.lsp.remedies import REASON_TO_WRITE
+from guardlint.engine.suppressions import REASON_TO_WRITE
 from guardlint.version import __version__
 from harness import GUARDLINT, REPOSITORY, Folder, lesson
 from outside import program

@@ -212,7 +212,7 @@ def test_a_fix_that_breaks_the_parse_is_not_offered(editor, project, root):
     ]
 
 
-def test_a_suppression_goes_where_it_is_a_comment_and_silences_the_finding(editor, root):
+def test_a_suppression_goes_where_it_is_a_comment_and_silences_once_it_has_a_reason(editor, root):
     cases = {
         "a.py": "\ufeffif a:\r\n<    # @\r\n>    old(1)\r\n",
         "b.py": "<# @\n>x = 1 + \\\n    old(1)\n",
@@ -229,7 +229,9 @@ def test_a_suppression_goes_where_it_is_a_comment_and_silences_the_finding(edito
             "@", "guardlint: ignore[no-old] TODO: say why this is right here"
         )
         assert editor.act(root / name, found.range, "Suppress") == before + comment + after
-        assert editor.diagnostics(root / name) == []
+        assert sorted(codes(editor.diagnostics(root / name))) == ["bad-suppression", "no-old"]
+        explained = comment.replace("TODO: say why this is right here", "an old server calls it")
+        assert editor.open(root / f"explained-{name}", before + explained + after) == []
 
 
 def test_no_suppression_is_offered_for_a_metric(editor, project, root):

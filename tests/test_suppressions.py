@@ -48,6 +48,7 @@ def test_a_comment_in_an_empty_handler_speaks_of_the_handler():
         ("bad()  # guardlint: ignore[rule]", [("rule", 1), ("bad-suppression", 1)]),
         ("bad()  # guardlint: ignore[rule] TODO", [("rule", 1), ("bad-suppression", 1)]),
         ("bad()  # guardlint: ignore[rule] <reason>", [("rule", 1), ("bad-suppression", 1)]),
+        ("bad()  # guardlint: ignore[rule] the reason", [("rule", 1), ("bad-suppression", 1)]),
         ("bad()  # guardlint: ignore[rule] TODO: gone with version 2", []),
         ("bad()  # guardlint: ignore all of it", [("rule", 1), ("bad-suppression", 1)]),
         ("bad()  # guardlint: ignore[rule, rulr] why", [("rule", 1), ("bad-suppression", 1)]),

@@ -13,8 +13,10 @@ from guardlint.syntax.source import Source
 
 BAD = "bad-suppression"
 UNUSED = "unused-suppression"
-# A bare `TODO` is no reason, nor is the `<reason>` of an instruction that was copied as it stands.
-_NO_REASON = r"(?i)\W*+(?:todo|fixme|reason>)?\W*"
+# What an editor writes in place of the reason.
+REASON_TO_WRITE = "TODO: say why this is right here"
+# A bare `TODO` is no reason, nor is a placeholder: the editor's, or one copied from an instruction.
+_NO_REASON = rf"(?i)\W*+(?:todo|fixme|(?:the )?reason|{REASON_TO_WRITE})?\W*"
 
 # The directive opens the comment, or follows another tool's: a mention in a sentence is none.
 _DIRECTIVE = (

@@ -22,7 +22,6 @@ from guardlint.ratchet.notices import STALE
 from guardlint.ratchet.verdict import judge
 from guardlint.syntax.source import BOM, Source
 
-REASON_TO_WRITE = "TODO: say why this is right here"
 # How far above a finding its statement may start, when the lines between are inside a string.
 _MOST_LINES_ABOVE = 60
 _NEVER_SILENCED = {suppressions.BAD, suppressions.UNUSED, STALE, *METRIC_LESSONS}
@@ -35,7 +34,7 @@ _OTHER_COMMENTS = {"// ": [("{/* ", " */}")]}
 class Remedy(NamedTuple):
     # Whether the finding has a fix that leaves the code parsing.
     fixable: bool = False
-    # The content with a comment that silences the finding, if one can.
+    # The content with a comment that silences the finding once it has a reason, if one can.
     suppressed: bytes | None = None
 
 
@@ -82,13 +81,12 @@ def _suppressed(
     if finding.lesson in _NEVER_SILENCED:
         return None
     for line, head, tail in _commented(source, finding):
-        data = head + REASON_TO_WRITE.encode() + tail
         # At the finding's own line a comment always works, and a check of the file may be slow.
         if line < finding.line:
-            before, after = counts(source.data), counts(data)
+            before, after = counts(source.data), counts(head + b"a trial" + tail)
             if before is None or after is None or after[finding.lesson] >= before[finding.lesson]:
                 continue
-        return data
+        return head + suppressions.REASON_TO_WRITE.encode() + tail
     return None
 
 
