@@ -146,6 +146,29 @@ def test_an_option_gives_an_operand_and_the_settings_can_change_it(project):
     assert [finding.line for finding in project.check().findings] == [1, 2]
 
 
+WRONG_OPTIONS = [
+    ("regex", "(", "not a valid regular expression"),
+    ("not-regex", "a{99999999}", "repeats too often"),
+    ("above", "five", "not a number"),
+    ("origin", "imported", "Did you mean `import`?"),
+]
+
+
+def with_option(test, default):
+    inner = {"match": "wait($N)", "where": {"$N": {test: {"option": "x"}}}}
+    rule = {"languages": ["python"], "match": "f(...)", "has": inner}
+    return lesson(rule, front=f"options:\n  x: {default}", bad="f(wait(9))")
+
+
+@pytest.mark.parametrize(("test", "value", "said"), WRONG_OPTIONS)
+def test_an_option_that_its_test_cannot_use_is_refused_in_the_lesson(project, test, value, said):
+    in_example = with_option(test, "").replace("Bad\n```", f"Bad\n```python option.x={value}")
+    for text, line in ((with_option(test, value), 3), (in_example, 16)):
+        done = project.write({"playbook/r.md": text, "a.py": ""}).run("check")
+        assert done.stderr.startswith(f"playbook/r.md:{line}: in the option `x`, ")
+        assert (done.returncode, said in done.stderr) == (2, True)
+
+
 def test_an_alias_on_one_pattern_stands_only_for_that_pattern(project):
     rule = {"languages": ["python"], "match": [{"match": "a()", "aliases": ["no-a"]}, "b()"]}
     project.write({"playbook/r.md": lesson(rule, front="aliases: [no-a, old]"), "a.py": "a()\nb()"})

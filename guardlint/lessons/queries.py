@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from guardlint.engine.evaluate import COMPARISONS
 from guardlint.engine.rule import Condition, Query
-from guardlint.engine.values import quantity
 from guardlint.lessons.fields import Field
 from guardlint.lessons.lesson import Lesson
+from guardlint.lessons.operands import operand_fault, regex_fault
 from guardlint.model import GuardlintError
-from guardlint.patterns.compile import CAPTURE, compile_pattern
+from guardlint.patterns.compile import compile_pattern
 from guardlint.patterns.pattern import HOLE, Pattern
 from guardlint.syntax.language import Language
 from guardlint.syntax.tree import LABEL, NAME
@@ -28,8 +28,6 @@ _RELATIONS = {
 _NESTED = ("pattern", "has", "inside")
 _TESTS = (*_NESTED, "regex", "one-of", "origin", *COMPARISONS)
 _WHERE_KEYS = ("constant", *_TESTS, *(f"not-{test}" for test in _TESTS))
-_ORIGINS = ("import", "parameter", "local", "undeclared")
-_MOST_REPEATS = 100_000
 QUERY_KEYS = ("match", "text", *_RELATIONS, "where", "focus", "aliases")
 
 
@@ -176,29 +174,15 @@ class QueryCompiler:
     def _operand(self, test: str, field: Field) -> str:
         if test == "regex":
             return self._regex(field)
-        if test == "origin":
-            return field.choice(_ORIGINS)
-        text = field.text()
-        if test in COMPARISONS and quantity(text) is None and not re.fullmatch(CAPTURE, text):
-            raise field.error(
-                f"`{text}` is not a number, a quantity such as `512Mi`, or a capture."
-            )
+        text = field.text().lower() if test == "origin" else field.text()
+        if fault := operand_fault(test, text):
+            raise field.error(fault)
         return text
 
     def _regex(self, field: Field, searched: bool = False) -> str:
-        import regex
-
         text = field.text().removesuffix("\n")
-        if re.search(r"\{\s*\d{5,}", text) or _repeats(text) > _MOST_REPEATS:
-            raise field.error("the regular expression repeats too often. Use `+`, or lower counts.")
-        try:
-            empty = regex.compile(text).fullmatch("", timeout=1)
-        except (MemoryError, TimeoutError):
-            raise field.error(f"`{text}` recurses without end. Simplify it.") from None
-        except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
-            raise field.error(f"`{text}` is not a valid regular expression: {error}.") from None
-        if empty and searched and not re.search(r"[\^$]|\\[AZ]", text):
-            raise field.error(f"`{text}` matches empty text, so it matches everywhere. Narrow it.")
+        if fault := regex_fault(text, searched):
+            raise field.error(fault)
         return text
 
     def _capture(self, field: Field, name: str) -> str:
@@ -228,22 +212,6 @@ def _items(field: Field) -> list[Field]:
     if not (items := field.items()):
         raise field.error(f"{field.key} is an empty list. Fill it, or leave the key out.")
     return items
-
-
-def _repeats(expression: str) -> int:
-    """Return how large counts such as `{3}` make an expression, as the library writes them out."""
-    groups, last = [0], 0
-    for token in re.finditer(
-        r"(?s)\\.|\[\^?\]?(?:\\.|[^]])*+\]?|\{(\d{1,4})[,\d]*\}|.", expression
-    ):
-        if token[0] == "(":
-            groups.append(0)
-        elif token[1]:
-            groups[-1] += last * max(int(token[1]) - 1, 0)
-        else:
-            last = groups.pop() if token[0] == ")" and len(groups) > 1 else 1
-            groups[-1] += last
-    return sum(groups)
 
 
 def _with_hole(pattern: Pattern, name: str, capture: str) -> Pattern | None:

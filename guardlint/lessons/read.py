@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from guardlint.engine.rule import Rule
 from guardlint.lessons.fields import Field, read_yaml
 from guardlint.lessons.lesson import FORMAT_VERSION, Example, Lesson
+from guardlint.lessons.operands import option_faults
 from guardlint.lessons.rules import compile_rule
 from guardlint.model import SEVERITIES, GuardlintError, suggestion
 from guardlint.syntax.language import Languages
@@ -79,12 +80,23 @@ def read_lesson(text: str, path: str, languages: Languages, coded: Collection[st
     if rules and not instruction:
         cause = "the lesson does not say what to do. Add a `## Fix` section with the instruction."
         raise GuardlintError(cause, path, sections[0].start + 1)
-    return lesson._replace(
+    lesson = lesson._replace(
         story="\n\n".join(filter(None, story)),
         instruction=instruction,
         rules=tuple(rules),
         examples=tuple(examples),
     )
+    if front:
+        _refuse_wrong_options(lesson, front)
+    return lesson
+
+
+def _refuse_wrong_options(lesson: Lesson, front: Field) -> None:
+    for name, fault in option_faults(lesson, lesson.options):
+        raise front.mapping(_FRONT_KEYS)["options"].mapping()[name].error(fault)
+    for example in lesson.examples:
+        for _, fault in option_faults(lesson, example.options):
+            raise GuardlintError(fault, lesson.path, example.line)
 
 
 def _front_matter(text: str, path: str) -> tuple[Field | None, str]:
