@@ -190,6 +190,17 @@ def test_a_closed_pipe_ends_the_run_quietly(guarded):
         assert (run.stderr.read(), run.wait()) == (b"", 141)
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no device is always full")
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize(("stream", "path"), [("stdout", "ok.py"), ("stderr", "missing.py")])
+def test_output_to_a_full_disk_is_no_verdict(guarded, stream, path, unbuffered):
+    env = {**os.environ, "PYTHONUNBUFFERED": unbuffered}
+    with open("/dev/full", "w") as full:
+        streams = {"stderr": subprocess.PIPE, stream: full}
+        done = subprocess.run([GUARDLINT, "check", path], cwd=guarded.root, env=env, **streams)
+    assert (done.returncode, b"Traceback" in (done.stderr or b"")) == (2, False)
+
+
 def test_a_file_that_cost_a_worker_is_left_alone_by_the_later_passes(project):
     fragile(project, "[metrics]\ncomplexity = 1\n").commit()
     code = f"def f(a):\n    return a if a else f(a)  # noqa\n{CALL}"
