@@ -86,6 +86,27 @@ def test_each_bad_file_is_named_and_hides_nothing_in_the_others(guarded):
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
 
 
+ODD_NAMES = [os.fsdecode(b"caf\xe9.py"), "a\rb.py", 'a"\x1b\\.py', "a b\n.py", "é .py"]
+
+
+@pytest.mark.parametrize("form", ["sarif", "gitlab"])
+def test_a_code_host_gets_valid_unicode_whatever_the_names(guarded, form):
+    guarded.commit()
+    guarded.write(dict.fromkeys(ODD_NAMES, CALL)).run("baseline")
+    guarded.write({os.fsdecode(b"\xff.py"): CALL, os.fsdecode(b"\xfe.py"): CALL.encode("utf-16")})
+    report = json.loads(guarded.run("check", "--base", "HEAD", "--format", form).stdout)
+    assert b"caf" in json.dumps(report, ensure_ascii=False).encode()
+
+
+def test_git_applies_the_diff_whatever_the_names(project):
+    rule = lesson({"languages": ["python"], "match": "bad($X)", "fix": "good($X)"})
+    project.write({"playbook/r.md": rule, **dict.fromkeys(ODD_NAMES, CALL)}).commit()
+    command = [GUARDLINT, "check", "--diff", "--unsafe-fixes"]
+    patch = subprocess.run(command, cwd=project.root, capture_output=True).stdout
+    subprocess.run(["git", "apply"], input=patch, cwd=project.root, check=True)
+    assert {project.read(name) for name in ODD_NAMES} == {"good(1)\n"}
+
+
 @pytest.mark.parametrize("in_git", [False, True])
 def test_what_cannot_be_opened_is_named_unless_it_is_excluded(guarded, in_git):
     # root reads everything, until it gives that right up.

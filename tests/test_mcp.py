@@ -10,6 +10,7 @@ from harness import GUARDLINT
 def test_the_sdks_client_calls_every_tool(project):
     files = {"app.py": BAD, "-odd.py": "x = json.loads(y)\n", "many.py": BAD * 500}
     start(project, files={**files, "json.py": "raise SystemExit\n"})
+    project.write({os.fsdecode(b"old/caf\xe9.py"): BAD})
     server = StdioServerParameters(
         command=GUARDLINT, args=["mcp"], cwd=project.root, env=dict(os.environ)
     )
@@ -28,6 +29,8 @@ def test_the_sdks_client_calls_every_tool(project):
             assert checked == {"passed": False, **project.json("check", "app.py")}
             capped = await call("check", paths=["many.py"])
             assert capped["left_out"].startswith(f"{500 - len(capped['findings'])} more findings")
+            [odd] = (await call("check", paths=["old"]))["findings"]
+            assert odd["path"] == "old/caf\\udce9.py"
             listed = await call("lessons", path="new.py")
             assert [each["id"] for each in listed["lessons"]] == ["no-risky"]
             assert (await call("explain", id="no-risky"))["instruction"] == INSTRUCTION

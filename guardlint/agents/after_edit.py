@@ -15,7 +15,7 @@ from guardlint.agents.events import Event
 from guardlint.agents.fitting import Part, findings_part, fitted, text_part
 from guardlint.agents.projects import command_from, root_of, seen_from
 from guardlint.model import Finding, GuardlintError, Problem, in_order
-from guardlint.output.plain import counted, lines
+from guardlint.output.plain import counted, lines, one_line
 from guardlint.project.files import Revision, WorkTree
 from guardlint.project.git import GitError, git, split_names, top_level
 from guardlint.project.project import Project, load_project
@@ -69,7 +69,7 @@ def _news(root: Path, files: Sequence[Path], home: Path) -> list[str | Part]:
         heading = f"guardlint has {counted(len(found), 'new finding')} after this edit."
         parts += [heading, findings_part(found, command)]
     if problems:
-        causes = "\n".join(f"{each.path}: {each.message}" for each in problems)
+        causes = "\n".join(f"{one_line(each.path)}: {each.message}" for each in problems)
         parts.append(text_part(f"guardlint could not check everything:\n{lines(causes)}", command))
     return parts
 

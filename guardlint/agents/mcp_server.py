@@ -18,6 +18,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from guardlint.model import SEVERITIES
+from guardlint.output.plain import unicode
 from guardlint.version import __version__
 
 # Claude Code cuts a tool's result at 25,000 tokens.
@@ -129,7 +130,15 @@ async def _run(
         raise ToolError(f"these arguments cannot be passed to guardlint: {error}") from None
     if not done.stdout:
         raise ToolError(done.stderr.decode(errors="replace").strip()[-_MOST_BYTES:])
-    return done.returncode, json.loads(done.stdout)
+    return done.returncode, _sendable(json.loads(done.stdout))
+
+
+def _sendable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _sendable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_sendable, value))
+    return unicode(value) if isinstance(value, str) else value
 
 
 def _capped(result: dict[str, Any], key: str) -> dict[str, Any]:

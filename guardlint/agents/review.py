@@ -12,7 +12,7 @@ from guardlint.gate.describe import failure_text, lesson_failures
 from guardlint.gate.run import is_due, missing_verifiers, run_gate
 from guardlint.gate.verifiers import verify
 from guardlint.model import Finding, GuardlintError, Report
-from guardlint.output.plain import lines
+from guardlint.output.plain import lines, one_line
 from guardlint.project.files import Revision, WorkTree
 from guardlint.project.gate_settings import read_gate
 from guardlint.project.project import Project, load_project
@@ -117,7 +117,9 @@ def _add_report(review: Review, report: Report, others: tuple[str, ...]) -> None
             finding = seen_from(review.home, review.root, each)
             kinds.get(each.lesson, review.findings).append(finding)
     problems = (each for each in report.problems if not each.path.startswith(others))
-    review.faults += [lines(f"{each.path or 'guardlint'}: {each.message}") for each in problems]
+    review.faults += [
+        lines(f"{one_line(each.path) or 'guardlint'}: {each.message}") for each in problems
+    ]
 
 
 def _hidden_failures(project: Project, base: str, changed: list[str] | None) -> Iterator[str]:

@@ -13,6 +13,7 @@ from guardlint.learn.infer import infer
 from guardlint.learn.ranking import rank
 from guardlint.learn.trial import in_isolation
 from guardlint.model import GuardlintError
+from guardlint.output.plain import one_line
 from guardlint.project.project import Project
 from guardlint.project.scan import Progress
 from guardlint.project.search import SEARCH, search
@@ -56,7 +57,7 @@ def propose(project: Project, request: Request, progress: Progress | None = None
     if not found:
         return Proposal((), _reason(request, changes), notes)
     ranking = rank(project, found, progress, given=bool(request.rule) or only_bad)
-    notes += (f"{problem.path}: {problem.message}" for problem in ranking.problems[:5])
+    notes += (f"{one_line(each.path)}: {each.message}" for each in ranking.problems[:5])
     best = _distinct(ranking.candidates)[:_MOST_CANDIDATES]
     return Proposal(best, "" if best else _TOO_WIDE, notes)
 

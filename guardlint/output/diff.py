@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import json
 import os
 import re
 
@@ -22,6 +21,6 @@ def unified_diff(name: str, before: bytes | None, after: bytes | None) -> bytes:
 
 
 def _quoted(name: str) -> bytes:
-    return os.fsencode(
-        json.dumps(name, ensure_ascii=False) if re.search(r'["\\\t\n]', name) else name
-    )
+    plain = os.fsencode(name)
+    escaped = re.sub(rb'["\\\0-\x1f]', lambda byte: b"\\%03o" % byte[0][0], plain)
+    return plain if escaped == plain else b'"%s"' % escaped

@@ -17,6 +17,11 @@ def lines(text: str, indent: str = "") -> str:
     return f"\n{indent}".join(map(one_line, text.split("\n")))
 
 
+def unicode(text: str) -> str:
+    """Show a file name's undecodable bytes as escapes: strict readers refuse JSON that holds one."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def inert(log: str) -> str:
     """In a CI log, GitHub obeys a line that starts with `::` or holds `##[`."""
     return re.sub(r"(?m)^([ \t]*):(?=:)", r"\1\\x3a", log).replace("##[", "## [")

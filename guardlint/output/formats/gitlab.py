@@ -8,7 +8,7 @@ from typing import Any
 
 from guardlint.engine.identity import digest
 from guardlint.model import Finding, Problem, Report
-from guardlint.output.plain import one_line
+from guardlint.output.plain import one_line, unicode
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
 
@@ -31,7 +31,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "fingerprint": finding.fingerprint or _digest(finding.lesson, finding.path),
         "severity": _SEVERITIES[finding.severity],
         "location": {
-            "path": finding.path,
+            "path": unicode(finding.path),
             "lines": {"begin": finding.line, "end": finding.end_line},
         },
     }
@@ -44,7 +44,7 @@ def _problem(problem: Problem) -> dict[str, Any]:
         "check_name": "guardlint",
         "fingerprint": _digest(problem.path, problem.message),
         "severity": "blocker",
-        "location": {"path": problem.path or ".", "lines": {"begin": 1}},
+        "location": {"path": unicode(problem.path) or ".", "lines": {"begin": 1}},
     }
 
 

@@ -15,6 +15,7 @@ import sarif_om as om
 
 from guardlint.model import Edit, Finding, LessonSummary, Report, in_order
 from guardlint.output.line_hashes import line_hashes
+from guardlint.output.plain import unicode
 from guardlint.output.views import worst_first
 from guardlint.version import __version__
 
@@ -177,7 +178,7 @@ def _region(span: Finding | Edit) -> Any:
 
 def _message(text: str) -> Any:
     """In a message, braces make a placeholder and `[text](target)` a link."""
-    return om.Message(text=re.sub(r"[{}]", r"\g<0>\g<0>", text).replace("](", "] ("))
+    return om.Message(text=re.sub(r"[{}]", r"\g<0>\g<0>", unicode(text)).replace("](", "] ("))
 
 
 def _cut(text: str) -> str:
