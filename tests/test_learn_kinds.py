@@ -12,6 +12,13 @@ FIXES = {
         "from requests import get\nget(a, headers=h)\nget(a, timeout=1)\ncache.get(a)\n",
         [2],
     ),
+    "another method and an added argument": (
+        "a.py",
+        "import datetime\nx = datetime.datetime.utcnow()\n",
+        "import datetime\nx = datetime.datetime.now(datetime.timezone.utc)\n",
+        "import datetime\n" + "f(datetime.datetime.today())\n" * 6,
+        [],
+    ),
     "an added option": (
         "a.js",
         "fetchJson(url, { method: 'GET' })\n",

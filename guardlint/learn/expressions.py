@@ -89,6 +89,10 @@ def _styles(change: Change, anchor: Node) -> list[Style]:
     if _adds_positional(change):
         # It is missing wherever the count is short, whatever its value would be.
         styles = [style for style in styles if not style.open]
+    new = dict(change.trail)[anchor]
+    if change.partial and roles.api_name(anchor) != roles.api_name(new):
+        # The fix also chose another method, so the old one is a part of the mistake.
+        styles = [style for style in styles if not style.any_method]
     if anchor is not change.old and _is_passed_through(change):
         anything = [style._replace(any_value=True) for style in styles if not style.names]
         return anything if change.old.kind == t.ARGUMENTS else [*anything, *styles]
