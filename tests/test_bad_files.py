@@ -222,6 +222,17 @@ def test_output_to_a_full_disk_is_no_verdict(guarded, stream, path, unbuffered):
     assert (done.returncode, b"Traceback" in (done.stderr or b"")) == (2, False)
 
 
+@pytest.mark.parametrize("filler", ["\0" * 9000, "# a\n" * 300_000], ids=["nul", "large"])
+def test_a_file_that_the_check_refuses_is_not_compared_with_the_base(guarded, filler):
+    guarded.write({"test_a.py": f"def test_a():\n    assert a\n{CALL}"}).commit()
+    guarded.write({"test_a.py": f"{filler}a = 1  # noqa\n{CALL}"})
+    report = guarded.json("check", "--base", "HEAD")
+    assert (report["findings"], [each["path"] for each in report["problems"]]) == (
+        [],
+        ["test_a.py"],
+    )
+
+
 def test_a_file_that_cost_a_worker_is_left_alone_by_the_later_passes(project):
     fragile(project, "[metrics]\ncomplexity = 1\n").commit()
     code = f"def f(a):\n    return a if a else f(a)  # noqa\n{CALL}"

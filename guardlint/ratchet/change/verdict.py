@@ -55,13 +55,15 @@ def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
         compared = _compare(whole, files, baseline, old)
         grown = metrics_brought_in(whole, compared.change, base, baseline, old)[1]
     change, findings = compared.change, list(report.findings)
+    # A file that already costs the run its verdict may be huge, and its tests would look deleted.
+    legible = change._replace(same=change.same | {problem.path for problem in report.problems})
 
-    dodged, problems = dodges(change)
-    dodged = [each for each in (*dodged, *deleted_tests(change)) if run.covers(each.path)]
+    dodged, problems = dodges(legible)
+    dodged = [each for each in (*dodged, *deleted_tests(legible)) if run.covers(each.path)]
     if not weakened and _adopts(project, base):
         problems += _add_defaults(findings, run, files)
     else:
-        suppressed, more = added_suppressions(change)
+        suppressed, more = added_suppressions(legible)
         problems += more
         weakened += [*suppressed, *_growth([*compared.new.grown, *grown])]
         weakened += [*escaped_files(change, base), *newly_ignored(change)]
