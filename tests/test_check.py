@@ -219,3 +219,7 @@ def test_lessons_lists_and_explain_shows_one_by_a_former_id(project):
         >= {"id": "r", "title": "No f", "aliases": ["old"], "rules": 1, "enabled": False}.items()
     )
     assert "# No f" in project.run("explain", "old").stdout
+
+
+def test_help_with_a_command_gives_that_commands_options(project):
+    assert project.run("help", "check").stdout == project.run("check", "--help").stdout

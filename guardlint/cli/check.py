@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--format",
         type=str.lower,
         default="text",
-        help="text, json, agent, sarif, github or gitlab",
+        help="text (the default), json, agent, sarif, github or gitlab",
     )
     add("--output", metavar="FILE", help="write the report here instead of to stdout")
     add(
@@ -32,16 +32,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FORMAT=FILE",
         help="write the same report in a further format",
     )
-    add("--select", action="append", metavar="ID[,ID]", help="only these lessons, on or off")
+    add(
+        "--select",
+        action="append",
+        metavar="ID[,ID]",
+        help="only these lessons, even if they are off",
+    )
     add(
         "--fail-on",
         type=str.lower,
         choices=SEVERITIES,
         default="error",
-        help="the lowest severity that fails",
+        help="the lowest severity that fails; default: error",
     )
     add("--fix", action="store_true", help="apply the safe fixes")
-    add("--unsafe-fixes", action="store_true", help="apply the other fixes too")
+    add("--unsafe-fixes", action="store_true", help="apply the safe fixes and the unsafe ones")
     add("--diff", action="store_true", help="show the fixes, and write nothing")
     add(
         "--base", metavar="REF", default="", help="report only what the change since REF brought in"

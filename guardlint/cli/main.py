@@ -102,6 +102,8 @@ def _without_command(argv: Sequence[str]) -> int:
     if argv and argv[0] in ("--version", "-V"):
         print(f"guardlint {__version__}")
         return 0
+    if len(argv) > 1 and argv[0] == "help":
+        return main([argv[1], "--help"])
     if argv and argv[0] not in ("--help", "-h", "help"):
         raise GuardlintError(f"there is no command `{argv[0]}`. {suggestion(argv[0], COMMANDS)}")
     listing = "".join(f"  {name:<12} {summary}\n" for name, summary in COMMANDS.items())
