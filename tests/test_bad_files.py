@@ -86,6 +86,27 @@ def test_each_bad_file_is_named_and_hides_nothing_in_the_others(guarded):
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
 
 
+ODD_NAMES = [os.fsdecode(b"caf\xe9.py"), "a\rb.py", 'a"\x1b\\.py', "a b\n.py", "é .py"]
+
+
+@pytest.mark.parametrize("form", ["sarif", "gitlab"])
+def test_a_code_host_gets_valid_unicode_whatever_the_names(guarded, form):
+    guarded.commit()
+    guarded.write(dict.fromkeys(ODD_NAMES, CALL)).run("baseline")
+    guarded.write({os.fsdecode(b"\xff.py"): CALL, os.fsdecode(b"\xfe.py"): CALL.encode("utf-16")})
+    report = json.loads(guarded.run("check", "--base", "HEAD", "--format", form).stdout)
+    assert b"caf" in json.dumps(report, ensure_ascii=False).encode()
+
+
+def test_git_applies_the_diff_whatever_the_names(project):
+    rule = lesson({"languages": ["python"], "match": "bad($X)", "fix": "good($X)"})
+    project.write({"playbook/r.md": rule, **dict.fromkeys(ODD_NAMES, CALL)}).commit()
+    command = [GUARDLINT, "check", "--diff", "--unsafe-fixes"]
+    patch = subprocess.run(command, cwd=project.root, capture_output=True).stdout
+    subprocess.run(["git", "apply"], input=patch, cwd=project.root, check=True)
+    assert {project.read(name) for name in ODD_NAMES} == {"good(1)\n"}
+
+
 @pytest.mark.parametrize("in_git", [False, True])
 def test_what_cannot_be_opened_is_named_unless_it_is_excluded(guarded, in_git):
     # root reads everything, until it gives that right up.
@@ -188,6 +209,28 @@ def test_a_closed_pipe_ends_the_run_quietly(guarded):
     with subprocess.Popen([GUARDLINT, "check"], cwd=guarded.root, **pipes) as run:
         run.stdout.close()
         assert (run.stderr.read(), run.wait()) == (b"", 141)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no device is always full")
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize(("stream", "path"), [("stdout", "ok.py"), ("stderr", "missing.py")])
+def test_output_to_a_full_disk_is_no_verdict(guarded, stream, path, unbuffered):
+    env = {**os.environ, "PYTHONUNBUFFERED": unbuffered}
+    with open("/dev/full", "w") as full:
+        streams = {"stderr": subprocess.PIPE, stream: full}
+        done = subprocess.run([GUARDLINT, "check", path], cwd=guarded.root, env=env, **streams)
+    assert (done.returncode, b"Traceback" in (done.stderr or b"")) == (2, False)
+
+
+@pytest.mark.parametrize("filler", ["\0" * 9000, "# a\n" * 300_000], ids=["nul", "large"])
+def test_a_file_that_the_check_refuses_is_not_compared_with_the_base(guarded, filler):
+    guarded.write({"test_a.py": f"def test_a():\n    assert a\n{CALL}"}).commit()
+    guarded.write({"test_a.py": f"{filler}a = 1  # noqa\n{CALL}"})
+    report = guarded.json("check", "--base", "HEAD")
+    assert (report["findings"], [each["path"] for each in report["problems"]]) == (
+        [],
+        ["test_a.py"],
+    )
 
 
 def test_a_file_that_cost_a_worker_is_left_alone_by_the_later_passes(project):
