@@ -169,6 +169,15 @@ def test_an_option_that_its_test_cannot_use_is_refused_in_the_lesson(project, te
         assert (done.returncode, said in done.stderr) == (2, True)
 
 
+@pytest.mark.parametrize(("test", "value", "said"), WRONG_OPTIONS)
+def test_an_option_that_its_test_cannot_use_is_refused_in_the_settings(project, test, value, said):
+    settings = f'[lessons.r.options]\nx = "{value}"\n'
+    project.write({"playbook/r.md": with_option(test, ""), "guardlint.toml": settings, "a.py": ""})
+    done = project.run("check")
+    assert done.stderr.startswith("guardlint.toml:2: in the option `x`, ")
+    assert (done.returncode, said in done.stderr) == (2, True)
+
+
 def test_an_alias_on_one_pattern_stands_only_for_that_pattern(project):
     rule = {"languages": ["python"], "match": [{"match": "a()", "aliases": ["no-a"]}, "b()"]}
     project.write({"playbook/r.md": lesson(rule, front="aliases: [no-a, old]"), "a.py": "a()\nb()"})

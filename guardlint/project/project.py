@@ -137,7 +137,7 @@ class Project:
         raise GuardlintError("it is outside this project. Check it in a run of its own.", str(path))
 
     def validate(self) -> None:
-        """Refuse settings that name a lesson or an option that does not exist."""
+        """Refuse settings that name a lesson or an option that does not exist, or a wrong value."""
         refuse_clashes(self.playbook)
         settings, table = self.settings, self.settings.table
         for key, names in (("enable", settings.enable), ("disable", settings.disable)):
@@ -153,11 +153,20 @@ class Project:
                 raise table.table("lessons").error(
                     name, f"there is no lesson `{name}`. {self._remedy(name)}"
                 )
-            known = self.lesson(name).options if each.options else ()
-            for option in each.options:
-                if option not in known:
-                    cause = f"`{name}` has no option `{option}`. {suggestion(option, known)}"
-                    raise table.table("lessons").table(name).table("options").error(option, cause)
+            if each.options:
+                self._validate_options(name)
+
+    def _validate_options(self, name: str) -> None:
+        from guardlint.lessons.operands import option_faults
+
+        lesson = self.lesson(name)
+        table = self.settings.table.table("lessons").table(name).table("options")
+        for option in table.data:
+            if option not in lesson.options:
+                cause = f"`{name}` has no option `{option}`. {suggestion(option, lesson.options)}"
+                raise table.error(option, cause)
+        for option, cause in option_faults(lesson, table.data):
+            raise table.error(option, cause)
 
     @cached_property
     def _checkers(self) -> dict[tuple[str, ...], Checker]:
