@@ -185,3 +185,22 @@ def test_an_alias_on_one_pattern_stands_only_for_that_pattern(project):
     assert [finding.line for finding in project.check(select=["old"]).findings] == [1, 2]
     project.write({"guardlint.toml": 'disable = ["no-a"]\n'})
     assert [finding.line for finding in project.check().findings] == [2]
+
+
+@pytest.mark.parametrize(
+    ("option", "said"),
+    [
+        ('strict = "yes"', "the option `strict` is `yes`. Write true or false"),
+        (
+            "reporters = 5",
+            "`swallowed-error` could not run: the option `reporters` must list names",
+        ),
+    ],
+)
+def test_a_coded_rules_option_of_the_wrong_type_gives_no_verdict(project, option, said):
+    settings = f"[lessons.swallowed-error.options]\n{option}\n"
+    project.write(
+        {"guardlint.toml": settings, "a.js": "try { save() } catch (e) { show(1); return [] }\n"}
+    )
+    done = project.run("check")
+    assert (done.returncode, said in done.stderr) == (2, True), done.stderr

@@ -246,5 +246,7 @@ def _failure(path: str, task: _Task, error: Exception) -> Problem:
     if isinstance(error, RecursionError):
         cause = f"the code is nested too deeply for {lesson}."
         return Problem(path, f"{cause} Add the file to `exclude` in the settings.")
+    if isinstance(error, GuardlintError):
+        return Problem(path, f"{lesson} could not run: {error}")
     rule = f"the coded rule `{task.query.text}` of " if task.query.kind == "check" else ""
     return Problem(path, f"{rule}{lesson} failed with {type(error).__name__}: {error}")

@@ -14,7 +14,7 @@ version = {FORMAT_VERSION}
 
 # exclude = ["vendor/", "*.min.js"]
 # enable = ["unstructured-logging"]
-# disable = ["variable-error-message"]
+# disable = ["skipped-test"]
 
 # [lessons.swallowed-error]
 # severity = "error"

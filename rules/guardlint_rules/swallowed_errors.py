@@ -10,7 +10,7 @@ from guardlint import Code, File, rule
 from guardlint_rules._assertions import later_uses
 from guardlint_rules._attempts import Attempt, source_of, work_before, work_under
 from guardlint_rules._intent import is_meant
-from guardlint_rules._names import is_one_of, option, words
+from guardlint_rules._names import flag, is_one_of, option, words
 
 
 class _Spelling(NamedTuple):
@@ -150,7 +150,7 @@ def _unless_meant(
     """Yield a swallowing handler, whose statements are the block's, unless it shows its intent."""
     body = block["$...BODY"].items if block else ()
     acts = [each.text for each in body if not _does_nothing(each, logs=False)]
-    strict = file.options.get("strict") in (True, "true")
+    strict = flag(file, "strict")
     if strict or not is_meant(Attempt(file, handler, work, acts[-1] if acts else "")):
         yield handler
 
