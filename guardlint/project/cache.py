@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from guardlint.engine.identity import digest
 from guardlint.model import GuardlintError
 from guardlint.project.writes import write_file
+from guardlint.version import __version__
 
 _MOST_ENTRIES = 200
 _LIBRARIES = ("tree_sitter", "regex", "yaml", "markdown_it", "libcst", "pathspec")
@@ -54,15 +55,22 @@ class Cache(NamedTuple):
         return digest(ascii((self.version, key)).encode() + body, 16).encode()
 
 
-def open_cache(plugins: Iterable[Path] = ()) -> Cache:
+def open_cache(plugins: str = "") -> Cache:
+    """`plugins` is the `version_of` their code."""
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     if not os.path.isabs(home):
         return Cache()
-    sources = (
-        file for path in plugins for file in ([path] if path.is_file() else path.rglob("*.py"))
-    )
-    contents = [digest(file.read_bytes()) for file in sorted(sources)]
-    return Cache(Path(home, "guardlint"), digest(ascii((_installation(), contents)).encode()))
+    return Cache(Path(home, "guardlint"), digest(ascii((_installation(), plugins)).encode()))
+
+
+def version_of(code: Iterable[Path]) -> str:
+    """Describe some files and packages by their content."""
+    files = {file for path in code for file in ([path] if path.is_file() else path.rglob("*.py"))}
+    contents = []
+    for file in sorted(files):
+        with suppress(OSError):  # an editor's lock is a dangling link
+            contents.append(digest(file.read_bytes()))
+    return " ".join(contents)
 
 
 @cache
@@ -73,7 +81,9 @@ def _installation() -> str:
     # In a checkout, any one module can change alone.
     edited = (os.path.dirname(origin) for origin in origins[:2] if "-packages" not in origin)
     files = [*origins, *(file for folder in edited for file in _modules(folder))]
-    return ascii([sys.version, *((s.st_size, s.st_mtime_ns) for s in map(os.stat, files))])
+    stamps = [(about.st_size, about.st_mtime_ns) for about in map(os.stat, files)]
+    # Nix and reproducible images give every file the same time.
+    return ascii([sys.version, __version__, origins, stamps])
 
 
 def _modules(folder: str) -> Iterator[str]:

@@ -1,11 +1,11 @@
 """The plugin hooks. They only register things, and the built-ins use them too."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
-from os import PathLike
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ import pluggy
 
 from guardlint.engine.coded import CodedRule
 from guardlint.model import GuardlintError, Report
+from guardlint.project.cache import version_of
 from guardlint.syntax.language import Language, Languages
 
 hookimpl = pluggy.HookimplMarker("guardlint")
@@ -28,7 +29,7 @@ class Hooks:
         raise NotImplementedError
 
     @_hookspec
-    def guardlint_playbooks(self) -> Iterable[str | PathLike[str]]:
+    def guardlint_playbooks(self) -> Iterable[str | os.PathLike[str]]:
         """Return folders of lessons."""
         raise NotImplementedError
 
@@ -50,8 +51,10 @@ class Registry(NamedTuple):
     # The folder of the built-in lessons, and those of the plugins by the plugin's name.
     shipped: Path
     packs: tuple[tuple[str, Path], ...]
-    # The files or packages of the plugins, on which the cache depends.
+    # The files or packages of the plugins, and the modules that loading them brought in.
     code: tuple[Path, ...]
+    # That code as it was loaded, on which the cache depends. An editor's process outlives edits.
+    version: str
 
 
 @cache
@@ -61,10 +64,12 @@ def load_plugins(names: tuple[str, ...] = (), root: Path = Path()) -> Registry:
     manager.add_hookspecs(Hooks)
     for name in _BUILT_IN:
         manager.register(import_module(name), name)
+    before = set(sys.modules)
     code = [_register(manager, name, root) for name in dict.fromkeys(names)]
     coded = _CodedRules(manager)
     if names:
         len(coded)  # a plugin's mistake is refused whether or not a lesson uses its rules
+        code += _files_of(sys.modules.keys() - before)
     (_, shipped), *packs = (
         (plugin, Path(folder)) for plugin, folder in _results(manager, "guardlint_playbooks")
     )
@@ -75,7 +80,7 @@ def load_plugins(names: tuple[str, ...] = (), root: Path = Path()) -> Registry:
             )
     languages = Languages(load for _, load in _results(manager, "guardlint_languages"))
     formats = dict(item for _, item in _results(manager, "guardlint_formats"))
-    return Registry(languages, coded, formats, shipped, tuple(packs), tuple(code))
+    return Registry(languages, coded, formats, shipped, tuple(packs), tuple(code), version_of(code))
 
 
 class _CodedRules(Mapping[str, CodedRule]):
@@ -126,6 +131,15 @@ def _register(manager: pluggy.PluginManager, name: str, root: Path) -> Path:
     return file.parent if module.__package__ else file
 
 
+def _files_of(modules: Iterable[str]) -> Iterator[Path]:
+    """Yield the files of these modules, but for Python's and guardlint's own."""
+    known = {"guardlint", "guardlint_rules", *sys.stdlib_module_names}
+    for name in sorted(modules):
+        if name.partition(".")[0] not in known:
+            file = getattr(sys.modules[name], "__file__", None)
+            yield from [Path(os.path.abspath(file))] if isinstance(file, str) else ()
+
+
 def _results(manager: pluggy.PluginManager, hook: str) -> list[tuple[str, Any]]:
     """Return each thing that a hook gives, with the name of its plugin."""
     found = []
@@ -143,9 +157,11 @@ def _import(name: str, root: Path) -> ModuleType:
     """Import a file of the project, a module, or an entry point of the group `guardlint`."""
     if name.endswith(".py"):
         spec = spec_from_file_location(f"guardlint_plugin_{Path(name).stem}", root / name)
-        if spec and spec.loader and (root / name).is_file():
+        if spec and (root / name).is_file():
             sys.modules[spec.name] = module = module_from_spec(spec)
-            spec.loader.exec_module(module)
+            # Python's own cache would miss an edit that keeps the size and the second.
+            code = compile((root / name).read_bytes(), root / name, "exec", dont_inherit=True)
+            exec(code, vars(module))
             return module
     elif (top := find_spec(name.partition(".")[0] or "-")) and top.origin:
         return import_module(name)

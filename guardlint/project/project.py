@@ -240,7 +240,7 @@ def load_project(
     """Read settings and lessons from these files, which may be a commit's."""
     settings = read_settings(files) if settings is None else settings
     registry = load_plugins(settings.plugins, root) if settings.plugins else load_plugins()
-    store = open_cache(registry.code) if cache else Cache()
+    store = open_cache(registry.version) if cache else Cache()
     names = lesson_files(files, settings.playbook)
     on_disk = isinstance(files, WorkTree) and "playbook" in settings.table.data
     if on_disk and not (root / settings.playbook).is_dir():

@@ -102,7 +102,7 @@ def _outcomes(
             todo.append(job)
     fresh = _checked(project, checker, todo, jobs, cached) if todo else ()
     for done, (job, content, outcome) in enumerate(fresh, 1):
-        if cached and not outcome.problems:
+        if content and not outcome.problems:
             stored[job.name] = [content, stamps[job.numbers], outcome.findings]
         yield outcome
         if progress:
@@ -114,7 +114,7 @@ def _outcomes(
 def _checked(
     project: Project, checker: Checker, todo: list[Job], jobs: int, cached: bool
 ) -> Iterator[tuple[Job, str, Outcome]]:
-    """Check files in workers, and give each with the digest of what was read."""
+    """Check files in workers. Each result that may be cached has the digest of what was read."""
     from guardlint.project.retries import with_retries
     from guardlint.project.workers import Failure, in_workers
 
@@ -122,9 +122,11 @@ def _checked(
     if isinstance(files, WorkTree) and len(todo) > 1:
         # Large files go first, so that no worker is left with one at the end.
         todo.sort(key=lambda job: -_size(os.path.join(files.root, job.name)))
-    check = partial(_check, files, checker, cached=cached)
-    with closing(in_workers(partial(check, hasty=True), todo, jobs, seconds)) as results:
-        for job, result in with_retries(results, check, seconds):
+    hasty = partial(_check, files, checker, cached=cached, hasty=True)
+    # Whether a file gets a retry depends on the other files, so its result is not cached.
+    patient = partial(_check, files, checker, cached=False, hasty=False)
+    with closing(in_workers(hasty, todo, jobs, seconds)) as results:
+        for job, result in with_retries(results, patient, seconds):
             if isinstance(result, Failure):
                 files.fatal[job.name] = result.cause
                 result = "", [], [failed(job.name, result.cause)]
@@ -135,7 +137,7 @@ def _checked(
 
 
 def _check(
-    files: Files, checker: Checker, job: Job, cached: bool, hasty: bool = False
+    files: Files, checker: Checker, job: Job, cached: bool, hasty: bool
 ) -> tuple[str, Sequence[Finding], Sequence[Problem]]:
     """Return the digest of what was read, the findings and the problems."""
     try:
@@ -170,6 +172,7 @@ def _cache_key(project: Project, checker: Checker) -> tuple[str, ...]:
         "results",
         str(project.root),
         type(project.files).__name__,
+        str(project.settings.seconds),
         digest(ascii(rules).encode(), 16),
     )
 
