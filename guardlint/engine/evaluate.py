@@ -13,7 +13,7 @@ from guardlint.engine.expressions import is_found, text_matches
 from guardlint.engine.relations import Where, relation
 from guardlint.engine.rule import Condition, Query, option_values
 from guardlint.engine.values import amount, quantity, texts
-from guardlint.patterns.anchors import anchors, regex_literals
+from guardlint.patterns.anchors import anchors, regex_literals, unbroken
 from guardlint.patterns.match import CONTENT, Captures, Match, match_at
 from guardlint.patterns.pattern import RUN, Pattern
 from guardlint.patterns.search import candidates, has_words
@@ -155,7 +155,7 @@ def capture_literals(query: Query) -> tuple[bytes, ...]:
         if condition.test == "regex" and not condition.negated and condition.capture in own:
             literals = [regex_literals(expression) for expression in condition.operands]
             if literals and all(literals):
-                return tuple(text for each in literals for text in each)
+                return tuple(unbroken(text) for each in literals for text in each)
     return ()
 
 

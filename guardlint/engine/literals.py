@@ -1,12 +1,13 @@
 """Choose, from a file's bytes alone, the queries that can match it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from guardlint.engine.coded import CodedRule
 from guardlint.engine.evaluate import capture_literals
 from guardlint.engine.rule import Query
-from guardlint.patterns.anchors import anchors, operator, regex_literals
+from guardlint.patterns.anchors import anchors, operator, regex_literals, unbroken
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source, find_all
 
@@ -96,4 +97,13 @@ class Index(Generic[T]):
     def hiding_in(self, source: Source, language: Language | None) -> list[Needs]:
         """Return the needs that code of the items' language may meet somewhere in a source."""
         implied = self._words.intersection(language.implied(source) if language else ())
-        return [needs for needs in self._needs if needs.may_hide_in(source, implied)]
+        wanted = self._needs if language is source.language else self._needs_in_hosts
+        return [needs for needs in wanted if needs.may_hide_in(source, implied)]
+
+    @cached_property
+    def _needs_in_hosts(self) -> list[Needs]:
+        """A host may join or escape a text between its words, as a Makefile's `$$` does."""
+        return [
+            Needs(words, tuple(tuple(map(unbroken, group)) for group in texts))
+            for words, texts in self._needs
+        ]

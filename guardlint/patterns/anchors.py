@@ -1,5 +1,6 @@
 """Derive from a pattern or a regular expression the text that any match must contain."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
@@ -55,6 +56,9 @@ def regex_literals(expression: str) -> tuple[bytes, ...]:
     """Return texts, in lower case, of which any match holds one. Empty if none is known."""
     from re import _parser  # type: ignore[attr-defined]
 
+    # `re` would end a set at the bracket of a POSIX class in it, as in `[^[:space:]]`.
+    if ":]" in expression and re.search(r"\[:\^?\w[^]]*:]", expression):
+        return ()
     try:
         with warnings.catch_warnings():
             # A warning means syntax that `re` and `regex` read differently.
@@ -62,6 +66,11 @@ def regex_literals(expression: str) -> tuple[bytes, ...]:
             return tuple(_required(_parser.parse(expression)))
     except (_parser.error, Warning, RecursionError, OverflowError):
         return ()
+
+
+def unbroken(text: bytes) -> bytes:
+    """Return a part of a text that stays whole in a string that is joined, as `HOST + "/v1"` is."""
+    return max(parts, key=len) if len(parts := words(text)) > 1 else text
 
 
 def _required(items: Any) -> list[bytes]:
