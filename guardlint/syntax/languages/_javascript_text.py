@@ -81,6 +81,11 @@ OUTLINE = Outline(
         rb"(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
     )
     % _template(_template(_template(rb"(?!)"))),
-    continued=tuple(b"= , + - * / & | ? : . < ! => else do new default export".split()),
+    continued=(
+        *b"= , + - * / % ^ ~ & | ? : . < ! => else do new default export".split(),
+        *b"await typeof instanceof delete".split(),
+        # Without the blank, these also end a type or a name.
+        *(b" >", b" >>", b" in", b" as"),
+    ),
     headers=(b"if", b"while", b"for", b"else", b"} else"),
 )

@@ -249,7 +249,7 @@ GO = Language(
     outline=Outline(
         starts=rb"\n(?:func|type|var|const) ",
         quoted=rb"""//[^\n]*|/\*.*?\*/|`[^`]*`|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]|\\.)++'""",
-        continued=(b"=", b","),
+        continued=tuple(b"= , + - * / % ^ & | < > !".split()),
     ),
     readings={t.IMPORT: _parents},
     groups=("imports", "type_declaration"),
