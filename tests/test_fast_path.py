@@ -11,6 +11,7 @@ from programs import RULES, generated
 FILLER = "".join(f"def f{n}(a):\n    return ordinary(a, {n})\n\n" for n in range(60))
 METHODS = "".join(f"    def m{n}(a):\n        return ordinary(a, {n})\n" for n in range(60))
 FUNCTIONS = "".join(f"function f{n}(a) {{ return ordinary(a, {n}) }}\n" for n in range(60))
+GO_FUNCTIONS = "".join(f"func f{n}(a int) {{ ordinary(a, {n}) }}\n" for n in range(60))
 
 
 @pytest.mark.parametrize("seed, line_end", [(0, b"\n"), (1, b"\n"), (2, b"\r\n")])
@@ -113,3 +114,52 @@ def test_two_runs_give_equal_reports(project):
     first = project.check()
     assert {first} == {project.check()}
     assert first != project.write({"a.py": "use(2)\n"}).check()
+
+
+@pytest.mark.parametrize("expression", ["[^[:alnum:]]key", "[_[:upper:]]+"])
+def test_a_posix_class_hides_no_match(expression):
+    assert lines({"text": expression}, "use(key, A)\n") == [1]
+    assert lines("$F(...)", "x.keyA()\n", where={"$F": expression}) == [1]
+
+
+@pytest.mark.parametrize("pattern", ["get($URL)", "$GET($URL)"])
+@pytest.mark.parametrize(
+    "code",
+    [
+        'const HOST = "http://example.com"\nget(HOST + "/v1")\n',
+        'const URL = "http://example.com" + "/v1"\nget(URL)\n',
+        '\nget("http:\\/\\/example.com\\/v1")\n',
+    ],
+)
+def test_a_regex_sees_a_string_that_is_joined_or_escaped_between_its_words(pattern, code):
+    assert lines(pattern, code, "typescript", where={"$URL": r"example\.com/v1"}) == [2]
+
+
+@pytest.mark.parametrize(
+    "language, expression, path, code",
+    [
+        ("bash", r"PATH=\$PATH", "Makefile", "a:\n\tPATH=$$PATH make\n"),
+        ("sql", r"public\.users", "a.py", 'q = ("SELECT a FROM "\n  "public." "users")\n'),
+    ],
+)
+def test_a_text_rule_sees_what_its_host_spells_otherwise(language, expression, path, code):
+    assert lines({"text": expression}, code, language, path) == [2]
+
+
+@pytest.mark.parametrize(
+    "language, filler, code, outer",
+    [
+        ("javascript", FUNCTIONS, "const a = b >\ntest(use(1))\n", "$A > $B"),
+        ("javascript", FUNCTIONS, "typeof\ntest(use(1))\n", "typeof $A"),
+        ("go", GO_FUNCTIONS, "var a = b &&\nfunc () bool { return use(1) }()\n", "$A && $B"),
+    ],
+    ids=["comparison", "typeof", "go"],
+)
+def test_an_operand_that_is_not_indented_stays_with_its_operator(language, filler, code, outer):
+    assert lines("use(...)", filler + code, language, inside=outer)
+
+
+def test_a_negative_number_of_jobs_uses_every_core(project):
+    rule = lesson({"languages": ["python"], "match": "use(...)"})
+    project.write({"playbook/rule.md": rule, "a.py": "use(1)\n"})
+    assert project.check(jobs=-2) == project.check()

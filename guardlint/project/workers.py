@@ -23,8 +23,8 @@ from guardlint.syntax.tree import DEEPEST
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# As `jobs`, for code that already runs in a worker: start no other.
-HERE = -1
+# As `jobs`, for code that already runs in a worker: start no other. No user would pass it.
+HERE = -sys.maxsize
 # Items that a worker holds at once, so that it never waits for the parent.
 _AHEAD = 4
 # The limit is on processor time, which load does not change. This catches code that only waits.
@@ -53,7 +53,7 @@ def in_workers(
         yield from ((item, function(item)) for item in items)
         return
     queue = deque(range(len(items)))
-    count = min(jobs or _cores(), len(items))
+    count = min(jobs if jobs > 0 else _cores(), len(items))
     workers: dict[int, _Worker] = {}
     poller = select.poll()
     try:
