@@ -163,3 +163,16 @@ def test_a_negative_number_of_jobs_uses_every_core(project):
     rule = lesson({"languages": ["python"], "match": "use(...)"})
     project.write({"playbook/rule.md": rule, "a.py": "use(1)\n"})
     assert project.check(jobs=-2) == project.check()
+
+
+@pytest.mark.parametrize(
+    "language, pattern, code",
+    [
+        ("python", "def $F(...): ...", "def f():\n    go()\n    # done\n"),
+        ("python", "def $F(...): ...", "def f():\n    go()  # done\n"),
+        ("javascript", "function $F(...) { ... }", "function f() { go() } // done\n"),
+        ("java", "$F(...)", '@Named("a") class A {}\n'),
+    ],
+)
+def test_a_pattern_with_no_word_finds_every_node_of_its_kind(language, pattern, code):
+    assert lines(pattern, code, language) == [1]

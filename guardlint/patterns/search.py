@@ -59,7 +59,8 @@ def hits(pattern: Pattern, source: Source) -> tuple[list[Node], int] | None:
         return None
     key = "hits", anchor.word, _holds_function(pattern)
     if key not in source.memo:
-        source.memo[key] = _followed(source.occurrences(anchor.word), pattern, source)
+        found = _code_at(source.occurrences(anchor.word), source.root)
+        source.memo[key] = _followed(found, pattern, source)
     return None if source.memo[key] is None else (source.memo[key], anchor.depth)
 
 
@@ -107,9 +108,14 @@ def _wordless_hits(
     offsets: Iterable[int] | None = hints
     if offsets is None and (symbol := operator(pattern)):
         offsets = source.occurrences(symbol)
-    if offsets is None and pattern.kind in _LOCATABLE:
-        offsets = language.locate(source, pattern.kind)
-    nodes = None if offsets is None else _followed(offsets, pattern, source)
+    if offsets is not None:
+        found: Iterable[Node] = _code_at(offsets, source.root)
+    elif pattern.kind in _LOCATABLE and (ends := language.locate(source, pattern.kind)) is not None:
+        # These count in a comment too: a Python function can end in one.
+        found = map(source.root.at, ends)
+    else:
+        return None
+    nodes = _followed(found, pattern, source)
     return None if nodes is None else (nodes, ANY_DEPTH)
 
 
@@ -157,9 +163,9 @@ def _outward(leaves: Iterable[Node], depth: int, pattern: Pattern) -> dict[Node,
     return reached
 
 
-def _followed(offsets: Iterable[int], pattern: Pattern, source: Source) -> list[Node] | None:
-    """Return the nodes at these offsets, and at every name that is bound to code around one."""
-    leaves = list(_code_at(offsets, source.root))
+def _followed(found: Iterable[Node], pattern: Pattern, source: Source) -> list[Node] | None:
+    """Return these nodes, and those at every name that is bound to code around one."""
+    leaves = list(found)
     names = source.language.names if source.language else None
     if names is None:
         return leaves

@@ -16,6 +16,8 @@ from guardlint.syntax.source import Source
 from guardlint.syntax.tree import (
     ASSIGN,
     BLOCK,
+    CALL,
+    DECORATOR,
     ERROR,
     GROUP,
     LABEL,
@@ -132,7 +134,9 @@ class Grammar(NamedTuple):
         """Return the last byte of each node of a kind, where the table alone makes that kind."""
         import tree_sitter as ts
 
-        types = tuple(name for name, shape in self.shapes.items() if shape.kind == kind)
+        # Java's `@A(1)` holds a call for which its grammar has no node.
+        kinds = (CALL, DECORATOR) if kind == CALL else (kind,)
+        types = tuple(name for name, shape in self.shapes.items() if shape.kind in kinds)
         query = _query(self.wheel(source.path), types)
         if query is None:
             return None
