@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
+from functools import partial
 
 import pytest
 
@@ -231,6 +232,13 @@ def test_a_file_that_the_check_refuses_is_not_compared_with_the_base(guarded, fi
         [],
         ["test_a.py"],
     )
+
+
+def test_a_parent_that_ignores_its_children_changes_no_verdict(guarded):
+    ignore = partial(signal.signal, signal.SIGCHLD, signal.SIG_IGN)
+    command = [GUARDLINT, "check", "--no-cache", "ok.py"]
+    done = subprocess.run(command, cwd=guarded.root, preexec_fn=ignore, capture_output=True)
+    assert (done.returncode, done.stderr) == (1, b"")
 
 
 def test_a_file_that_cost_a_worker_is_left_alone_by_the_later_passes(project):

@@ -86,3 +86,13 @@ def test_a_file_that_once_had_a_retry_fares_as_it_would_without_the_cache(projec
     project.write({**FILES, "guardlint.toml": "builtin = false", "playbook/slow.md": rule})
     assert project.write({"c.py": slow}).check().findings
     assert project.write({"b.py": endless}).check() == project.check(cache=False)
+
+
+def test_an_edit_to_what_a_plugin_imports_is_a_weakening(project):
+    files = {"tools/rules.py": f"{BESIDE}from words import PATTERN\n{RULE}", "tools/words.py": OLD}
+    with_plugin(project, "tools/rules.py", {**files, ".gitignore": "__pycache__/\n"}).commit()
+    project.write({"tools/words.py": 'PATTERN = "nothing(...)"\n'})
+    found = project.json("check", "--base", "HEAD")["findings"]
+    assert [(each["lesson"], each["path"]) for each in found] == [
+        ("guardrail-weakened", "tools/words.py")
+    ]

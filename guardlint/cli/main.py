@@ -47,6 +47,8 @@ def run() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    # A parent that ignores this passes that on, and the status of git and of each worker is lost.
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     try:
         try:
             status = main(sys.argv[1:])
