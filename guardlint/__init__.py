@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from guardlint.engine.coded import Code, CodedRule, File, rule
     from guardlint.engine.values import quantity
     from guardlint.model import Edit, Finding, Fix, GuardlintError, LessonSummary, Problem, Report
-    from guardlint.project.plugins import hookimpl
+    from guardlint.project.hooks import hookimpl
     from guardlint.ratchet.api import check
 
 __all__ = [
@@ -35,7 +35,7 @@ __all__ = [
 # Importing the package costs nothing until a name is used.
 _HOMES = {
     **dict.fromkeys(["Code", "CodedRule", "File", "rule"], "engine.coded"),
-    "hookimpl": "project.plugins",
+    "hookimpl": "project.hooks",
     "quantity": "engine.values",
     "check": "ratchet.api",
 }

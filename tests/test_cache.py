@@ -96,3 +96,12 @@ def test_an_edit_to_what_a_plugin_imports_is_a_weakening(project):
     assert [(each["lesson"], each["path"]) for each in found] == [
         ("guardrail-weakened", "tools/words.py")
     ]
+
+
+def test_with_its_lessons_cached_a_check_imports_no_slow_library(project):
+    project.write({"a.ts": "const a = 1\n"}).run("check")
+    project.write({"a.ts": "try { save() } catch {}\n"})
+    done = project.run("check", "--format", "json", "a.ts", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.split("\n")}
+    assert "swallowed-error" in done.stdout and "tree_sitter" in imported
+    assert not imported & {"inspect", "libcst", "markdown_it", "pluggy", "rich", "yaml"}

@@ -10,7 +10,6 @@ from types import ModuleType
 
 from guardlint.model import Report
 from guardlint.output import formats
-from guardlint.project.plugins import hookimpl
 from guardlint.syntax import languages
 from guardlint.syntax.language import Language
 
@@ -18,12 +17,10 @@ from guardlint.syntax.language import Language
 _USUAL = ("javascript", "python", "go")
 
 
-@hookimpl
 def guardlint_languages() -> list[Callable[[], Iterable[Language]]]:
     return [partial(_languages, name) for name in dict.fromkeys([*_USUAL, *_modules(languages)])]
 
 
-@hookimpl
 def guardlint_formats() -> dict[str, Callable[[Report], str]]:
     return {name: partial(_render, name) for name in _modules(formats)}
 

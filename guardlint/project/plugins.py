@@ -1,4 +1,4 @@
-"""The plugin hooks. They only register things, and the built-ins use them too."""
+"""Load the built-ins and the plugins that the settings name, and gather what their hooks give."""
 
 import os
 import sys
@@ -10,38 +10,18 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-import pluggy
-
 from guardlint.engine.coded import CodedRule
 from guardlint.model import GuardlintError, Report
 from guardlint.project.cache import version_of
-from guardlint.syntax.language import Language, Languages
+from guardlint.syntax.language import Languages
 
-hookimpl = pluggy.HookimplMarker("guardlint")
-_hookspec = pluggy.HookspecMarker("guardlint")
 _BUILT_IN = ("guardlint.project.builtins", "guardlint_rules")
 
 
-class Hooks:
-    @_hookspec
-    def guardlint_coded_rules(self) -> Iterable[CodedRule]:
-        """Return rules made with `guardlint.rule`."""
-        raise NotImplementedError
-
-    @_hookspec
-    def guardlint_playbooks(self) -> Iterable[str | os.PathLike[str]]:
-        """Return folders of lessons."""
-        raise NotImplementedError
-
-    @_hookspec
-    def guardlint_formats(self) -> Mapping[str, Callable[[Report], str]]:
-        """Return output formats by name."""
-        raise NotImplementedError
-
-    @_hookspec
-    def guardlint_languages(self) -> Iterable[Callable[[], Iterable[Language]]]:
-        """Return functions that load languages."""
-        raise NotImplementedError
+class _Hook(NamedTuple):
+    plugin: str
+    name: str
+    function: Callable[..., Any]
 
 
 class Registry(NamedTuple):
@@ -60,34 +40,37 @@ class Registry(NamedTuple):
 @cache
 def load_plugins(names: tuple[str, ...] = (), root: Path = Path()) -> Registry:
     """Register the built-ins and the named plugins. Nothing else that is installed takes part."""
-    manager = pluggy.PluginManager("guardlint")
-    manager.add_hookspecs(Hooks)
-    for name in _BUILT_IN:
-        manager.register(import_module(name), name)
+    # The built-ins' hooks are found by name, since importing pluggy is a twelfth of a short run.
+    hooks = [
+        _Hook(plugin, name, function)
+        for plugin in _BUILT_IN
+        for name, function in vars(import_module(plugin)).items()
+        if name.startswith("guardlint_")
+    ]
     before = set(sys.modules)
-    code = [_register(manager, name, root) for name in dict.fromkeys(names)]
-    coded = _CodedRules(manager)
+    code = [_register(hooks, name, root) for name in dict.fromkeys(names)]
+    coded = _CodedRules(hooks)
     if names:
         len(coded)  # a plugin's mistake is refused whether or not a lesson uses its rules
         code += _files_of(sys.modules.keys() - before)
     (_, shipped), *packs = (
-        (plugin, Path(folder)) for plugin, folder in _results(manager, "guardlint_playbooks")
+        (plugin, Path(folder)) for plugin, folder in _results(hooks, "guardlint_playbooks")
     )
     for plugin, folder in packs:
         if not folder.is_dir():
             raise GuardlintError(
                 f"the plugin `{plugin}` names the playbook {folder}, which is no folder."
             )
-    languages = Languages(load for _, load in _results(manager, "guardlint_languages"))
-    formats = dict(item for _, item in _results(manager, "guardlint_formats"))
+    languages = Languages(load for _, load in _results(hooks, "guardlint_languages"))
+    formats = dict(item for _, item in _results(hooks, "guardlint_formats"))
     return Registry(languages, coded, formats, shipped, tuple(packs), tuple(code), version_of(code))
 
 
 class _CodedRules(Mapping[str, CodedRule]):
     """The coded rules by name. Their modules are imported when the first one is asked for."""
 
-    def __init__(self, manager: pluggy.PluginManager) -> None:
-        self._manager = manager
+    def __init__(self, hooks: list[_Hook]) -> None:
+        self._hooks = hooks
 
     def __getitem__(self, name: str) -> CodedRule:
         return self._rules[name]
@@ -101,7 +84,7 @@ class _CodedRules(Mapping[str, CodedRule]):
     @cached_property
     def _rules(self) -> dict[str, CodedRule]:
         rules: dict[str, CodedRule] = {}
-        for plugin, rule in _results(self._manager, "guardlint_coded_rules"):
+        for plugin, rule in _results(self._hooks, "guardlint_coded_rules"):
             if not isinstance(rule, CodedRule):
                 raise GuardlintError(
                     f"the plugin `{plugin}` gave a rule that lacks `@guardlint.rule(...)`."
@@ -113,43 +96,45 @@ class _CodedRules(Mapping[str, CodedRule]):
         return rules
 
 
-def _register(manager: pluggy.PluginManager, name: str, root: Path) -> Path:
-    """Register a plugin, and return its file or package."""
+def _register(hooks: list[_Hook], name: str, root: Path) -> Path:
+    """Add a plugin's hooks, and return its file or package."""
+    from guardlint.project.hooks import hooks_of
+
     try:
         module = _import(name, root)
-        manager.register(module, name)
-        manager.check_pending()
+        found = hooks_of(module, name)
     except GuardlintError:
         raise
     except Exception as error:  # a plugin's own code can raise anything
         raise _failed(name, error) from None
-    if not manager.get_hookcallers(module):
+    if not found:
         raise GuardlintError(
             f"the plugin `{name}` registers nothing. Mark its hooks with `@hookimpl`."
         )
+    hooks += [_Hook(name, *each) for each in found]
     file = Path(module.__file__ or "")
     return file.parent if module.__package__ else file
 
 
 def _files_of(modules: Iterable[str]) -> Iterator[Path]:
     """Yield the files of these modules, but for Python's and guardlint's own."""
-    known = {"guardlint", "guardlint_rules", *sys.stdlib_module_names}
+    known = {"guardlint", "guardlint_rules", "pluggy", *sys.stdlib_module_names}
     for name in sorted(modules):
         if name.partition(".")[0] not in known:
             file = getattr(sys.modules[name], "__file__", None)
             yield from [Path(os.path.abspath(file))] if isinstance(file, str) else ()
 
 
-def _results(manager: pluggy.PluginManager, hook: str) -> list[tuple[str, Any]]:
+def _results(hooks: list[_Hook], name: str) -> list[tuple[str, Any]]:
     """Return each thing that a hook gives, with the name of its plugin."""
     found = []
-    for implementation in getattr(manager.hook, hook).get_hookimpls():
+    for hook in (each for each in hooks if each.name == name):
         try:
-            result = implementation.function() or ()
+            result = hook.function() or ()
             items = result.items() if isinstance(result, Mapping) else result
-            found += [(implementation.plugin_name, item) for item in items]
+            found += [(hook.plugin, item) for item in items]
         except Exception as error:
-            raise _failed(implementation.plugin_name, error) from None
+            raise _failed(hook.plugin, error) from None
     return found
 
 

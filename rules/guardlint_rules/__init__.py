@@ -7,19 +7,17 @@ from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
-from guardlint import CodedRule, hookimpl
+from guardlint import CodedRule
 
 _HERE = Path(__file__).parent
 
 
-@hookimpl
 def guardlint_playbooks() -> list[Path]:
     # A wheel carries the playbook inside this package; a checkout has it at its top.
     packaged = _HERE / "playbook"
     return [packaged if packaged.is_dir() else _HERE.parent.parent / "playbook"]
 
 
-@hookimpl
 def guardlint_coded_rules() -> Iterator[CodedRule]:
     """Give every rule of every public module here."""
     for name in sorted(os.listdir(_HERE)):
