@@ -5,12 +5,13 @@ Run with `python benchmarks/baseline.py`.
 
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-FILES, FINDINGS_EACH, REPEATS = 1000, 20, 5
+FILES, FINDINGS_EACH, REPEATS = 1000, 20, 11
 GUARDLINT = str(Path(sys.executable).with_name("guardlint"))
 LESSON = """\
 # postgres.js reports changed rows as `.count`
@@ -35,11 +36,18 @@ def main() -> None:
         call = "import guardlint, sys; guardlint.check(sys.argv[1:])"
         runs = {"whole project": [], "one file": ["src/m0.ts"]}
         commands = {name: [sys.executable, "-c", call, *paths] for name, paths in runs.items()}
-        without = {name: seconds(root, command) for name, command in commands.items()}
         subprocess.run([GUARDLINT, "baseline"], cwd=root, check=True)
         subprocess.run([GUARDLINT, "check"], cwd=root, check=True)
+        baseline, aside = root / "guardlint-baseline.txt", Path(folder, "aside")
         for name, command in commands.items():
-            before, after = without[name], seconds(root, command)
+            pairs = []
+            # In turns, because a machine's speed drifts.
+            for _ in range(REPEATS):
+                baseline.rename(aside)
+                without = seconds(root, command)
+                aside.rename(baseline)
+                pairs.append((without, seconds(root, command)))
+            before, after = map(statistics.median, zip(*pairs, strict=True))
             print(
                 f"{name}: {before:.2f} s of CPU without, {after:.2f} s with, {after - before:+.2f} s"
             )
@@ -59,13 +67,9 @@ def write_project(root: Path) -> None:
 
 
 def seconds(root: Path, command: list[str]) -> float:
-    """Return the least processor time of several runs. The first fills the cache."""
-    times = []
-    for _ in range(REPEATS + 1):
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        subprocess.run(command, cwd=root, check=True)
-        times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-    return min(times[1:])
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.run(command, cwd=root, check=True)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
 if __name__ == "__main__":
