@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import product
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from guardlint.engine.identity import PARTIAL
@@ -39,8 +40,9 @@ def pair(
     unsure: Collection[str] = (),
 ) -> Pairing:
     """Pair entries with findings, in the order given. An entry of an `unsure` file cannot move."""
-    result = Pairing([], list(findings), list(entries))
-    for way in _ways(files, unsure, {name for finding in findings for name in finding.aliases}):
+    aliases = {name for finding in findings for name in finding.aliases}
+    result = Pairing([], list(findings), list(entries)) if aliases else _in_place(entries, findings)
+    for way in _ways(files, unsure, aliases):
         if result.fresh and result.stale:
             held, fresh, stale = _pair_by(way, result.stale, result.fresh)
             result = Pairing(result.held + held, fresh, _not_absorbed(stale, held))
@@ -64,6 +66,21 @@ def names_owner(files: Files, entry: Entry) -> bool:
         return bool(re.search(rf"\b{name}\b", files.read(entry.path).decode(errors="replace")))
     except OSError:
         return False
+
+
+def _in_place(entries: Sequence[Entry], findings: Sequence[Finding]) -> Pairing:
+    """Pair the first entry of each place with its first finding: most of a baseline, and quickly."""
+    place = attrgetter("path", "lesson", "identity")
+    first = dict(zip(map(place, reversed(entries)), reversed(range(len(entries))), strict=True))
+    left: list[Entry | None] = list(entries)
+    result = Pairing([], [], [])
+    for finding in findings:
+        if (index := first.pop(place(finding), None)) is None:
+            result.fresh.append(finding)
+        else:
+            result.held.append((entries[index], finding))
+            left[index] = None
+    return result._replace(stale=list(filter(None, left)))
 
 
 def _ways(files: Files, unsure: Collection[str], aliases: Collection[str]) -> Iterator[_Way]:
