@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import takewhile
@@ -20,6 +19,7 @@ from guardlint.project.files import Revision, WorkTree
 from guardlint.project.git import GitError, git, split_names, top_level
 from guardlint.project.project import Project, load_project
 from guardlint.project.workers import HERE, Failure, isolated
+from guardlint.ratchet.leftovers import leftovers
 from guardlint.ratchet.metrics.settings import COVERAGE, DUPLICATED, REPORTED
 from guardlint.ratchet.verdict import judge
 
@@ -90,18 +90,17 @@ def _checked(
     for old_name, data in committed.values():
         before = before.with_unsaved(old_name, data)
     then = judge(before, list(old_names.values()), jobs=jobs).findings
-    old = Counter(_likeness(finding, finding.path) for finding in then)
     edited = {
         name: _edited_lines(data, project.files.read(name)) for name, (_, data) in committed.items()
     }
-    new = []
+
+    def likeness(finding: Finding) -> tuple[str, ...]:
+        path = old_names.get(finding.path, finding.path)
+        return finding.lesson, path, finding.identity or finding.message
+
     # Of several that are alike, those outside the edited lines are the old ones.
-    for finding in sorted(report.findings, key=lambda each: each.line in edited.get(each.path, ())):
-        likeness = _likeness(finding, old_names.get(finding.path, finding.path))
-        old[likeness] -= 1
-        if old[likeness] < 0:
-            new.append(finding)
-    return in_order(new), report.problems
+    now = sorted(report.findings, key=lambda each: each.line in edited.get(each.path, ()))
+    return in_order(leftovers(now, then, likeness)), report.problems
 
 
 def _committed(project: Project, names: Sequence[str]) -> dict[str, tuple[str, bytes]]:
@@ -121,10 +120,6 @@ def _committed(project: Project, names: Sequence[str]) -> dict[str, tuple[str, b
             for old, new in renames(gone, head, added, project.files).items():
                 found[new] = old, head.read(old)
     return found
-
-
-def _likeness(finding: Finding, path: str) -> tuple[str, ...]:
-    return finding.lesson, path, finding.identity or finding.message
 
 
 def _edited_lines(old: bytes, new: bytes) -> range:

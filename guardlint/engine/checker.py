@@ -113,9 +113,10 @@ class Checker:
             fragments = list(self._fragments(file, numbers))
             for source in (file, *fragments):
                 self._search(source, numbers, found)
-            hits = list(found.hits.values())
             if found.blind or file.holds(_MARK):
                 hits = self._with_own_lessons(file, fragments, numbers, found)
+            else:
+                hits = list(found.hits.values())
         except GuardlintError as refusal:
             return Outcome(problems=[Problem(file.path, refusal.cause)])
         return Outcome(findings(file, hits) if hits else (), list(dict.fromkeys(found.failures)))

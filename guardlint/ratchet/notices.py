@@ -10,6 +10,7 @@ from guardlint.lessons.lesson import Lesson
 from guardlint.model import Finding, Report, Severity, in_order
 from guardlint.project.project import Project
 from guardlint.ratchet.baseline import FILE, Baseline, Entry
+from guardlint.ratchet.pairing import owner_of
 from guardlint.ratchet.survey import Run, survey
 
 STALE = "stale-baseline"
@@ -47,7 +48,7 @@ def notice(
 
 def stale_notice(project: Project, entry: Entry, severity: Severity, change: str = "") -> Finding:
     """Report a stale entry with its lesson's severity, so that it fails when its finding would."""
-    owner = entry.identity.partition(":")[2]
+    owner = owner_of(entry.identity)
     place = f"`{owner}` in {entry.path}" if owner else entry.path
     place = "the project" if place == "." else place
     detail = (
