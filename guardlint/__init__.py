@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from guardlint.engine.coded import Code, CodedRule, File, rule
     from guardlint.engine.values import quantity
     from guardlint.model import Edit, Finding, Fix, GuardlintError, LessonSummary, Problem, Report
-    from guardlint.project.hooks import hookimpl
-    from guardlint.ratchet.api import check
+    from guardlint.project.hookspecs import hookimpl
+    from guardlint.verdict import check
 
 __all__ = [
     "Code",
@@ -35,9 +35,9 @@ __all__ = [
 # Importing the package costs nothing until a name is used.
 _HOMES = {
     **dict.fromkeys(["Code", "CodedRule", "File", "rule"], "engine.coded"),
-    "hookimpl": "project.hooks",
+    "hookimpl": "project.hookspecs",
     "quantity": "engine.values",
-    "check": "ratchet.api",
+    "check": "verdict",
 }
 
 

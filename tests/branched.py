@@ -1,7 +1,7 @@
 """A repository with a base branch and a change, for the tests of `check --base`."""
 
 from guardlint.project.project import open_project
-from guardlint.ratchet.verdict import judge
+from guardlint.verdict import judge
 from harness import lesson
 
 WEAKENED = "guardrail-weakened"

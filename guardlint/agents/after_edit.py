@@ -15,13 +15,13 @@ from guardlint.agents.fitting import Part, findings_part, fitted, text_part
 from guardlint.agents.projects import command_from, root_of, seen_from
 from guardlint.model import Finding, GuardlintError, Problem, in_order
 from guardlint.output.plain import counted, lines, one_line
-from guardlint.project.files import Revision, WorkTree
-from guardlint.project.git import GitError, git, split_names, top_level
 from guardlint.project.project import Project, load_project
-from guardlint.project.workers import HERE, Failure, isolated
 from guardlint.ratchet.leftovers import leftovers
 from guardlint.ratchet.metrics.settings import COVERAGE, DUPLICATED, REPORTED
-from guardlint.ratchet.verdict import judge
+from guardlint.system.files import Revision, WorkTree
+from guardlint.system.git import GitError, git, split_names, top_level
+from guardlint.system.workers import HERE, Failure, isolated
+from guardlint.verdict import judge
 
 _WRAPPING_BYTES = 400
 _LONGEST_NAMES = 200

@@ -14,14 +14,14 @@ from guardlint.engine.checker import UNPARSED, Checker, Outcome
 from guardlint.engine.rule import Guard, Rule
 from guardlint.model import GuardlintError, Problem
 from guardlint.output.plain import lines
-from guardlint.project.cache import open_cache
 from guardlint.project.facts import ProjectFacts
-from guardlint.project.files import WorkTree
 from guardlint.project.plugins import load_plugins
 from guardlint.project.project import Project, open_project
 from guardlint.project.settings import Settings, find_root
-from guardlint.project.workers import Failure, isolated
 from guardlint.syntax.source import Source
+from guardlint.system.cache import open_cache
+from guardlint.system.files import WorkTree
+from guardlint.system.workers import Failure, isolated
 
 _LANGUAGE = "bash"
 # A command is checked as a script of this name in the project's root.

@@ -11,7 +11,7 @@ from guardlint.engine.identity import digest
 from guardlint.gate import state
 from guardlint.gate.changes import commit_or_nothing
 from guardlint.model import GuardlintError
-from guardlint.project.git import top_level
+from guardlint.system.git import top_level
 
 _KEPT_SECONDS = 30 * 24 * 3600
 

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from guardlint.model import Finding, GuardlintError
-from guardlint.project.files import Files, Revision, WorkTree
-from guardlint.project.git import top_level
 from guardlint.project.settings import FILE, find_root, read_settings
+from guardlint.system.files import Files, Revision, WorkTree
+from guardlint.system.git import top_level
 
 
 def root_of(file: Path, folder: Path) -> Path | None:

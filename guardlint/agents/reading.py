@@ -8,9 +8,9 @@ from guardlint.engine.scope import in_globs
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import SEVERITIES
 from guardlint.output.plain import counted, lines, one_line
-from guardlint.project.discovery import is_excluded, language_of
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
+from guardlint.scan.discovery import is_excluded, language_of
 
 
 def lessons_for(project: Project, path: str) -> list[Lesson]:

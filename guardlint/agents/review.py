@@ -13,11 +13,11 @@ from guardlint.gate.run import is_due, missing_verifiers, run_gate
 from guardlint.gate.verifiers import verify
 from guardlint.model import Finding, GuardlintError, Report
 from guardlint.output.plain import lines, one_line
-from guardlint.project.files import Revision, WorkTree
 from guardlint.project.gate_settings import read_gate
 from guardlint.project.project import Project, load_project
 from guardlint.project.settings import read_settings
 from guardlint.ratchet.notices import DODGED, WEAKENED
+from guardlint.system.files import Revision, WorkTree
 
 _TRUNKS = ("refs/heads/main", "refs/heads/master")
 

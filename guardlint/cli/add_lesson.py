@@ -17,8 +17,8 @@ from guardlint.lessons.lesson import Lesson
 from guardlint.lessons.write import to_yaml
 from guardlint.model import GuardlintError
 from guardlint.output.plain import counted, lines, one_line
-from guardlint.project.git import commit_of
 from guardlint.project.project import Project
+from guardlint.system.git import commit_of
 
 _MOST_HITS_IN_JSON = 100
 _OFFER_ADVICE = "Keep it as advice with `--advice 'what to do'`, or give the rule with `--pattern`."

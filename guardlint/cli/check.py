@@ -9,9 +9,9 @@ from guardlint.cli import reports
 from guardlint.cli.reports import Destination
 from guardlint.cli.terminal import count, progress_bar, project_for
 from guardlint.model import SEVERITIES, GuardlintError, Problem, Report
-from guardlint.project.discovery import is_excluded
 from guardlint.project.project import Project
-from guardlint.ratchet.verdict import judge
+from guardlint.scan.discovery import is_excluded
+from guardlint.verdict import judge
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

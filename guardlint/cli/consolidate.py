@@ -17,7 +17,7 @@ from guardlint.model import Problem
 from guardlint.output.formats.json import problem_fields
 from guardlint.output.plain import counted, one_line
 from guardlint.project.project import Project, open_project
-from guardlint.ratchet.verdict import judge
+from guardlint.verdict import judge
 
 _MOST_PLACES = 5
 _ABORTED = (

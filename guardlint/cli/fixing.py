@@ -11,9 +11,9 @@ from guardlint.cli.terminal import print_problems
 from guardlint.model import Problem, Report
 from guardlint.output.diff import unified_diff
 from guardlint.output.plain import counted, lines
-from guardlint.project.autofix import FixedFile, fixed_files, write_fixed
-from guardlint.project.files import WorkTree
 from guardlint.project.project import Project
+from guardlint.scan.autofix import FixedFile, fixed_files, write_fixed
+from guardlint.system.files import WorkTree
 
 
 class Fixed(NamedTuple):

@@ -6,18 +6,18 @@ import argparse
 from pathlib import Path
 
 from guardlint.agents.dialects import DIALECTS
-from guardlint.agents.install import plan_agent
 from guardlint.cli.terminal import add_format, print_json
-from guardlint.gate.git_hook import plan_git_hook
-from guardlint.gate.installing import Plan
 from guardlint.gate.run import missing_verifiers
+from guardlint.install.agent_hooks import plan_agent
+from guardlint.install.ci import PROVIDERS, write_ci
+from guardlint.install.git_hook import plan_git_hook
+from guardlint.install.plan import Plan
+from guardlint.install.starter import write_starter
 from guardlint.model import GuardlintError
 from guardlint.output.plain import lines, one_line
-from guardlint.project.ci_setup import PROVIDERS, write_ci
 from guardlint.project.gate_settings import read_gate
 from guardlint.project.project import Project, open_project
 from guardlint.project.settings import FILE
-from guardlint.project.starter import write_starter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,13 +12,13 @@ from guardlint.cli.terminal import painter, print_problems
 from guardlint.model import GuardlintError, Problem, Report, suggestion
 from guardlint.output.formats import text
 from guardlint.output.plain import inert, one_line
-from guardlint.project.git import git, top_level
 from guardlint.project.playbook import is_lesson_file
 from guardlint.project.project import Project
 from guardlint.project.settings import FILE as SETTINGS_FILE
 from guardlint.project.settings import find_root
-from guardlint.project.writes import write_file
 from guardlint.ratchet import BASELINE_FILE
+from guardlint.system.git import git, top_level
+from guardlint.system.writes import write_file
 
 # A code host looks for a file from the top of the repository, wherever the project lies in it.
 _FOR_CODE_HOSTS = ("github", "gitlab", "sarif")

@@ -8,7 +8,7 @@ import sys
 from guardlint.cli.terminal import add_format, painter, print_problems, progress_bar, project_for
 from guardlint.output.formats import json
 from guardlint.output.plain import counted, one_line
-from guardlint.project.search import SEARCH, search
+from guardlint.scan.search import SEARCH, search
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

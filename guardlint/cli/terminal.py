@@ -16,8 +16,8 @@ from guardlint.model import Problem
 from guardlint.output.formats.text import Paint
 from guardlint.output.plain import lines, one_line
 from guardlint.project.project import Project, open_project
-from guardlint.project.scan import Progress
 from guardlint.project.settings import find_root
+from guardlint.scan.scan import Progress
 
 _QUIET_SECONDS = 1.0
 

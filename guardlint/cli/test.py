@@ -8,7 +8,7 @@ from pathlib import Path
 from guardlint.cli.terminal import add_format, painter, print_json
 from guardlint.output.plain import counted, lines, one_line
 from guardlint.project.project import open_project
-from guardlint.project.proofs import prove
+from guardlint.scan.proofs import prove
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,8 +2,5 @@
 
 - `plan` is the way in. It gathers proved merges (`merger`), changes that need a person's consent
   (`offers`), and what can only be pointed out (`reports`).
-- `prover` says whether some rules find all that another does, through `implication` and `scopes`.
 - `building` makes the merged lesson, `verify` compares the verdicts, and `writing` saves it.
-
-Of two lessons, the "wide" one flags all that the "narrow" one does.
 """

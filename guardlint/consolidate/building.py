@@ -10,12 +10,10 @@ from guardlint.consolidate import rule_text
 from guardlint.consolidate.candidates import queries_of
 from guardlint.consolidate.captures import renamed, renaming
 from guardlint.consolidate.families import family_id, family_title, is_family, wider_patterns
-from guardlint.consolidate.implication import covers_query
 from guardlint.consolidate.prose import combined, section
-from guardlint.consolidate.prover import covers
-from guardlint.engine.fixes import settle
+from guardlint.engine.fix.settle import settle
 from guardlint.engine.rule import Guard, Query, Rule
-from guardlint.lessons.examples import Prover
+from guardlint.lessons.examples import ExampleRunner
 from guardlint.lessons.fields import read_yaml
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.lessons.read import read_lesson
@@ -23,41 +21,45 @@ from guardlint.lessons.rules import compile_rule
 from guardlint.lessons.write import lesson_text
 from guardlint.model import SEVERITIES, GuardlintError, Severity
 from guardlint.patterns.compile import CAPTURE
+from guardlint.subsume.guards import covers
+from guardlint.subsume.queries import covers_query
 
 
-def folded(wide: Lesson, others: Sequence[Lesson], prover: Prover) -> Lesson:
+def folded(wide: Lesson, others: Sequence[Lesson], runner: ExampleRunner) -> Lesson:
     """Return the wider lesson with the others in it. Of their rules, only one with a fix may stay."""
     fixing = [
-        _in_terms_of(wide, rule, other, prover)
+        _in_terms_of(wide, rule, other, runner)
         for other in others
         for rule in other.rules
-        if _adds_fix(rule, other, wide, prover)
+        if _adds_fix(rule, other, wide, runner)
     ]
     # Of two rules that flag one range the first gives the fix, so the wider lesson's stay ahead.
     kept = [
         rule
         for rule in wide.rules
-        if rule.fix or _has_aliases(rule) or not covers(_guards(fixing), *_guards([rule]))
+        if rule.fix or _has_aliases(rule) or not _covers(_guards(fixing), _guards([rule]), runner)
     ]
-    ahead = [rule for rule in fixing if not covers(_guards([rule]), *_guards(wide.rules[:1]))]
+    ahead = [
+        rule for rule in fixing if not _covers(_guards([rule]), _guards(wide.rules[:1]), runner)
+    ]
     behind = [rule for rule in fixing if rule not in ahead]
-    return _absorbing(wide, others, [*ahead, *kept, *behind], prover)
+    return _absorbing(wide, others, [*ahead, *kept, *behind], runner)
 
 
-def united(members: Sequence[Lesson], prover: Prover) -> Lesson:
+def united(members: Sequence[Lesson], runner: ExampleRunner) -> Lesson:
     """Return the first lesson for all the members' scopes, in as few rules as say them exactly."""
-    whole = combined(members[0], members[1:], prover)
+    whole = combined(members[0], members[1:], runner)
     kept: list[Rule] = []
     for rule in (rule for member in members for rule in member.rules):
-        unions = ((n, _union(each, rule, whole, prover)) for n, each in enumerate(kept))
+        unions = ((n, _union(each, rule, whole, runner)) for n, each in enumerate(kept))
         if found := next(((n, union) for n, union in unions if union), None):
             kept[found[0]] = found[1]
         else:
-            kept.append(_in_terms_of(members[0], rule, whole, prover))
-    return _absorbing(members[0], members[1:], kept, prover)
+            kept.append(_in_terms_of(members[0], rule, whole, runner))
+    return _absorbing(members[0], members[1:], kept, runner)
 
 
-def family(members: Sequence[Lesson], taken: Collection[str], prover: Prover) -> Lesson:
+def family(members: Sequence[Lesson], taken: Collection[str], runner: ExampleRunner) -> Lesson:
     """Return a lesson that lists the members' patterns, each under the ids that it had."""
     base = next(filter(is_family, members), None)
     others = [member for member in members if member is not base]
@@ -75,41 +77,43 @@ def family(members: Sequence[Lesson], taken: Collection[str], prover: Prover) ->
         (rule, (member.id, *member.shared_aliases())) for member in others for rule in member.rules
     ]
     base = base._replace(rules=tuple(rule for rule, _ in listed))
-    lesson = combined(base, others, prover)._replace(
+    lesson = combined(base, others, runner)._replace(
         rules=tuple(rule_text.listing(listed)),
         severity=_highest(members),
         enabled=members[0].enabled,
     )
-    return _read_back(lesson, prover)
+    return _read_back(lesson, runner)
 
 
-def widened(lesson: Lesson, prover: Prover) -> tuple[Lesson, str] | None:
+def widened(lesson: Lesson, runner: ExampleRunner) -> tuple[Lesson, str] | None:
     """Return a family with one pattern that covers all of its own, and that pattern."""
-    whole = combined(lesson, [], prover)
+    whole = combined(lesson, [], runner)
     for pattern in wider_patterns(lesson):
         changed = (*rule_text.with_pattern(lesson.rules[0], pattern), *lesson.rules[1:])
         try:
-            wider = _read_back(whole._replace(rules=changed), prover)
+            wider = _read_back(whole._replace(rules=changed), runner)
         except GuardlintError:
             continue  # a hole cannot stand for this word
         added = [guard for guard in wider.guards() if guard.aliases == wider.shared_aliases()]
-        if all(covers(added, guard) for guard in lesson.guards()):
+        if _covers(added, lesson.guards(), runner):
             return wider, pattern
     return None
 
 
-def broken_examples(merged: Lesson, members: Iterable[Lesson], prover: Prover) -> list[Example]:
+def broken_examples(
+    merged: Lesson, members: Iterable[Lesson], runner: ExampleRunner
+) -> list[Example]:
     """Return the examples that fail in the merged lesson and did not in their own."""
-    failing = list(_failing(merged, prover))
-    known = {(e.kind, e.code) for each in members if failing for e in _failing(each, prover)}
+    failing = list(_failing(merged, runner))
+    known = {(e.kind, e.code) for each in members if failing for e in _failing(each, runner)}
     return [example for example in failing if (example.kind, example.code) not in known]
 
 
-def same_rules(one: Lesson, other: Lesson, prover: Prover) -> bool:
+def same_rules(one: Lesson, other: Lesson, runner: ExampleRunner) -> bool:
     """Say whether two lessons look for the same code, wherever and in whichever language."""
 
     def kin(lesson: Lesson) -> set[str]:
-        known = (prover.languages.all.get(name) for rule in lesson.rules for name in rule.queries)
+        known = (runner.languages.all.get(name) for rule in lesson.rules for name in rule.queries)
         return {language.family or language.name for language in known if language}
 
     first, second = queries_of(one), queries_of(other)
@@ -118,22 +122,22 @@ def same_rules(one: Lesson, other: Lesson, prover: Prover) -> bool:
     return bool(related) and _among(first, second) and _among(second, first)
 
 
-def fixed(lesson: Lesson, example: Example, prover: Prover) -> bytes:
+def fixed(lesson: Lesson, example: Example, runner: ExampleRunner) -> bytes:
     """Return an example after a lesson's fixes."""
-    source = prover.source(lesson, example)
-    return settle(source, lambda data: prover.run(lesson, example, data), unsafe=True).data
+    source = runner.source(lesson, example)
+    return settle(source, lambda data: runner.run(lesson, example, data), unsafe=True).data
 
 
 def _absorbing(
-    base: Lesson, others: Sequence[Lesson], kept: Sequence[Rule], prover: Prover
+    base: Lesson, others: Sequence[Lesson], kept: Sequence[Rule], runner: ExampleRunner
 ) -> Lesson:
     """Return `base` with the kept rules, and with the others' words, ids and severity."""
     partial = _partial_aliases(base, others, kept)
-    lesson = combined(base, others, prover)._replace(
+    lesson = combined(base, others, runner)._replace(
         rules=tuple(rule_text.with_aliases(rule, partial) if partial else rule for rule in kept),
         severity=_highest([base, *others]),
     )
-    return _read_back(lesson, prover)
+    return _read_back(lesson, runner)
 
 
 def _partial_aliases(
@@ -162,32 +166,36 @@ def _covering_patterns(others: Sequence[Lesson], queries: Sequence[Query]) -> di
     return patterns
 
 
-def _adds_fix(rule: Rule, lesson: Lesson, wide: Lesson, prover: Prover) -> bool:
+def _adds_fix(rule: Rule, lesson: Lesson, wide: Lesson, runner: ExampleRunner) -> bool:
     """Say whether the wider lesson lacks a rule's fix, or makes something else of the examples."""
     if rule.fix is None:
         return False
     fixing = [each for each in wide.rules if each.fix and each.fix.safe >= rule.fix.safe]
-    if not covers(_guards(fixing), *_guards([rule])):
+    if not _covers(_guards(fixing), _guards([rule]), runner):
         return True
     if any(_fix_of(each) == _fix_of(rule) for each in fixing):
         return False
     bad = [example for example in lesson.examples if example.kind == "bad"]
-    return not bad or any(fixed(lesson, e, prover) != fixed(wide, e, prover) for e in bad)
+    return not bad or any(fixed(lesson, e, runner) != fixed(wide, e, runner) for e in bad)
 
 
-def _union(one: Rule, other: Rule, lesson: Lesson, prover: Prover) -> Rule | None:
+def _union(one: Rule, other: Rule, lesson: Lesson, runner: ExampleRunner) -> Rule | None:
     """Return one rule that flags exactly what two do, if there is one."""
     if _fix_of(one) != _fix_of(other):
         return None
     try:
-        union = _compiled(rule_text.with_both_scopes(one, other).yaml, lesson, prover)
+        union = _compiled(rule_text.with_both_scopes(one, other).yaml, lesson, runner)
     except GuardlintError:
         return None  # the pattern is not code in the other rule's language
     old, new = _guards([one, other]), _guards([union])
-    return union if covers(old, *new) and all(covers(new, guard) for guard in old) else None
+    return union if _covers(old, new, runner) and _covers(new, old, runner) else None
 
 
-def _in_terms_of(base: Lesson, rule: Rule, lesson: Lesson, prover: Prover) -> Rule:
+def _covers(wide: Sequence[Guard], narrow: Iterable[Guard], runner: ExampleRunner) -> bool:
+    return all(covers(wide, guard, runner.languages) for guard in narrow)
+
+
+def _in_terms_of(base: Lesson, rule: Rule, lesson: Lesson, runner: ExampleRunner) -> Rule:
     """Give a rule's captures the names that the title and instruction of `base` use."""
     names = renaming(queries_of(lesson._replace(rules=(rule,))), queries_of(base))
     names = {old: new for old, new in names.items() if new.startswith("$")}
@@ -196,13 +204,13 @@ def _in_terms_of(base: Lesson, rule: Rule, lesson: Lesson, prover: Prover) -> Ru
     text = renamed(rule.yaml, names)
     if text == rule.yaml or len({names.get(name, name) for name in used}) < len(used):
         return rule
-    return _compiled(text, lesson, prover)
+    return _compiled(text, lesson, runner)
 
 
-def _compiled(text: str, lesson: Lesson, prover: Prover) -> Rule:
+def _compiled(text: str, lesson: Lesson, runner: ExampleRunner) -> Rule:
     field = read_yaml(text, "the rule", "", 1)
     assert field
-    return compile_rule(field, lesson, prover.languages, prover.coded)._replace(yaml=text)
+    return compile_rule(field, lesson, runner.languages, runner.coded)._replace(yaml=text)
 
 
 def _fix_of(rule: Rule) -> object:
@@ -216,8 +224,8 @@ def _fix_of(rule: Rule) -> object:
     return rule.fix._replace(text=numbered)
 
 
-def _failing(lesson: Lesson, prover: Prover) -> Iterator[Example]:
-    for failure in prover.failures(lesson):
+def _failing(lesson: Lesson, runner: ExampleRunner) -> Iterator[Example]:
+    for failure in runner.failures(lesson):
         if failure.line != lesson.rules[0].line:
             above = (example for example in lesson.examples if example.line <= failure.line)
             yield max(above, key=lambda example: example.line)
@@ -239,5 +247,5 @@ def _guards(each: Iterable[Rule]) -> list[Guard]:
     return [Guard("", "", "", "error", rule) for rule in each]
 
 
-def _read_back(lesson: Lesson, prover: Prover) -> Lesson:
-    return read_lesson(lesson_text(lesson), lesson.path, prover.languages, prover.coded)
+def _read_back(lesson: Lesson, runner: ExampleRunner) -> Lesson:
+    return read_lesson(lesson_text(lesson), lesson.path, runner.languages, runner.coded)

@@ -8,18 +8,18 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from guardlint.consolidate.building import fixed
-from guardlint.consolidate.scopes import covered
 from guardlint.consolidate.sightings import Sightings
 from guardlint.engine.checker import Checker
 from guardlint.engine.rule import Guard, Scope
 from guardlint.engine.scope import Facts, applies
-from guardlint.lessons.examples import Prover
+from guardlint.lessons.examples import ExampleRunner
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.model import Problem
 from guardlint.patterns.compile import CAPTURE
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
-from guardlint.project.workers import Failure, in_workers
+from guardlint.subsume.scopes import covered
+from guardlint.system.workers import Failure, in_workers
 
 
 class Flag(NamedTuple):
@@ -32,7 +32,7 @@ class Flag(NamedTuple):
 
 
 def crosscheck(
-    project: Project, prover: Prover, seen: Sightings
+    project: Project, runner: ExampleRunner, seen: Sightings
 ) -> tuple[dict[str, list[Flag]], list[Problem]]:
     """Return what flags each of the project's lessons, where both could apply to one file."""
     guards = by_lesson(project.guards())
@@ -43,10 +43,10 @@ def crosscheck(
         for guard in each
         if not _is_about_the_file(guard)
     ]
-    checker = Checker(unscoped, prover.languages, prover.coded)
-    facts = ProjectFacts(project.files, project.settings, prover.languages)
+    checker = Checker(unscoped, runner.languages, runner.coded)
+    facts = ProjectFacts(project.files, project.settings, runner.languages)
     lessons = [lesson for lesson in project.playbook if lesson.id in guards]
-    work = partial(_flags, checker=checker, prover=prover, facts=facts)
+    work = partial(_flags, checker=checker, runner=runner, facts=facts)
     results = in_workers(work, lessons, 0, 3 * project.settings.seconds)
     found, problems = {}, []
     for lesson, flags in sorted(results, key=lambda result: result[0].id):
@@ -66,25 +66,25 @@ def by_lesson(guards: Iterable[Guard]) -> dict[str, list[Guard]]:
     return found
 
 
-def _flags(lesson: Lesson, checker: Checker, prover: Prover, facts: Facts) -> list[Flag]:
+def _flags(lesson: Lesson, checker: Checker, runner: ExampleRunner, facts: Facts) -> list[Flag]:
     def flagging(example: Example, data: bytes | None = None) -> set[str]:
-        source = prover.source(lesson, example, data)
+        source = runner.source(lesson, example, data)
         outcome = checker.check(source, checker.applicable(source.path, source.language, facts))
         return {finding.lesson for finding in outcome.findings} - {lesson.id}
 
     good, bad = ([each for each in lesson.examples if each.kind == k] for k in ("good", "bad"))
-    bad = bad or list(_made_up_examples(lesson, prover))
+    bad = bad or list(_made_up_examples(lesson, runner))
     found = [Flag(name, "good", example) for example in good for name in flagging(example)]
     before = [flagging(example) for example in bad]
     found += [Flag(name, "bad", bad[0]) for name in set.intersection(*before or [set()])]
     for example, names in zip(bad, before, strict=True):
         if any(rule.fix for rule in lesson.rules):
-            after = flagging(example, fixed(lesson, example, prover))
+            after = flagging(example, fixed(lesson, example, runner))
             found += [Flag(name, "fix", example) for name in after - names]
     return sorted(found, key=lambda flag: (flag.by, flag.example.line))
 
 
-def _made_up_examples(lesson: Lesson, prover: Prover) -> Iterator[Example]:
+def _made_up_examples(lesson: Lesson, runner: ExampleRunner) -> Iterator[Example]:
     """Yield stand-ins for Bad examples: each pattern, with a name in each of its holes."""
 
     def name(hole: re.Match[str]) -> str:
@@ -94,7 +94,7 @@ def _made_up_examples(lesson: Lesson, prover: Prover) -> Iterator[Example]:
         spelt = {q.text: key for key, each in rule.queries.items() for q in each if q.pattern}
         for text, language in spelt.items():
             example = Example("bad", re.sub(rf"{CAPTURE}|\.\.\.", name, text), language, rule.line)
-            if any(each.lesson == lesson.id for each in prover.run(lesson, example).findings):
+            if any(each.lesson == lesson.id for each in runner.run(lesson, example).findings):
                 yield example
 
 

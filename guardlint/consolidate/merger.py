@@ -10,12 +10,13 @@ from guardlint.consolidate.candidates import Candidates, connected
 from guardlint.consolidate.families import families
 from guardlint.consolidate.proposal import Kind, Merge, Place, Proposal, named
 from guardlint.consolidate.prose import flat, instructions
-from guardlint.consolidate.prover import covers
 from guardlint.engine.rule import Guard
-from guardlint.lessons.examples import Prover
+from guardlint.lessons.examples import ExampleRunner
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError
 from guardlint.project.settings import LessonSettings, Settings
+from guardlint.subsume.guards import covers
+from guardlint.syntax.language import Languages
 
 _Build = Callable[[Sequence[Lesson]], Lesson]
 _REASONS: dict[Kind, str] = {
@@ -72,10 +73,14 @@ class Merger:
     """
 
     def __init__(
-        self, settings: Settings, prover: Prover, taken: Collection[str], pinned: Collection[str]
+        self,
+        settings: Settings,
+        runner: ExampleRunner,
+        taken: Collection[str],
+        pinned: Collection[str],
     ) -> None:
         self.settings = settings
-        self.prover = prover
+        self.runner = runner
         self.taken = taken
         self.pinned = pinned
         self.written: dict[str, Lesson] = {}
@@ -124,7 +129,7 @@ class Merger:
                     groups[wide.id][1].insert(1, narrow)
                     gone.add(narrow.id)
         for kind, members in groups.values():
-            self._merge(kind, members, lambda ones: building.folded(ones[0], ones[1:], self.prover))
+            self._merge(kind, members, lambda ones: building.folded(ones[0], ones[1:], self.runner))
         return bool(groups)
 
     def _merge_scopes(self) -> bool:
@@ -137,11 +142,11 @@ class Merger:
             for other in candidates.wider(first) if first.id not in placed else ():
                 free = other.id not in placed and other.id not in self.pinned
                 alike = free and other.severity == first.severity and self._may_join(first, other)
-                if alike and building.same_rules(first, other, self.prover):
+                if alike and building.same_rules(first, other, self.runner):
                     members.append(other)
             if len(members) > 1:
                 placed.update(member.id for member in members)
-                self._merge("scope", members, partial(building.united, prover=self.prover))
+                self._merge("scope", members, partial(building.united, runner=self.runner))
         return bool(placed)
 
     def _merge_families(self) -> bool:
@@ -153,7 +158,7 @@ class Merger:
                 # One whose Good example another flags is left out, and the rest may still join.
                 while len(members) > 1:
                     taken = {*self.taken, *self.merges}
-                    build = partial(building.family, taken=taken, prover=self.prover)
+                    build = partial(building.family, taken=taken, runner=self.runner)
                     joined = self._merge("family", members, build)
                     members = [each for each in members if each.id not in joined]
         return len(self.merges) < before
@@ -190,9 +195,12 @@ class Merger:
             return None
         old = [guard for member in members for guard in self._guards(member)]
         new = self._guards(merged)
-        if not (_all_covered(new, old) and _all_covered(old, new)):
+        if not (
+            _all_covered(new, old, self.runner.languages)
+            and _all_covered(old, new, self.runner.languages)
+        ):
             return None
-        if broken := building.broken_examples(_with_open_examples(merged), members, self.prover):
+        if broken := building.broken_examples(_with_open_examples(merged), members, self.runner):
             kind, code = broken[0].kind, broken[0].code
             files = sorted(name for member in members for name in self.merges[member.id].replaces)
             places = tuple(
@@ -221,7 +229,7 @@ class Merger:
         return compatible(one, other) and frozenset((one.text, other.text)) not in self.refused
 
     def _covers(self, wide: Lesson, narrow: Lesson) -> bool:
-        return _all_covered(self._guards(wide), self._guards(narrow))
+        return _all_covered(self._guards(wide), self._guards(narrow), self.runner.languages)
 
     def _guards(self, lesson: Lesson) -> list[Guard]:
         """Return a lesson's guards with its options as set. Its other settings are those of all."""
@@ -230,15 +238,19 @@ class Merger:
         return [guard._replace(options={**lesson.options, **given}) for guard in lesson.guards()]
 
 
-def _all_covered(wide: Sequence[Guard], narrow: Iterable[Guard]) -> bool:
+def _all_covered(wide: Sequence[Guard], narrow: Iterable[Guard], languages: Languages) -> bool:
     """Say whether `wide` covers each guard. Those that share an id are tried first, for speed."""
     by_name: dict[str, list[Guard]] = {}
     for guard in wide:
         for name in (guard.lesson, *guard.aliases):
             by_name.setdefault(name, []).append(guard)
     return all(
-        covers([g for name in each.aliases or [each.lesson] for g in by_name.get(name, ())], each)
-        or covers(wide, each)
+        covers(
+            [g for name in each.aliases or [each.lesson] for g in by_name.get(name, ())],
+            each,
+            languages,
+        )
+        or covers(wide, each, languages)
         for each in narrow
     )
 

@@ -14,12 +14,12 @@ from guardlint.consolidate.proposal import Merge, Proposal, named, places_of
 from guardlint.consolidate.prose import flat
 from guardlint.consolidate.sightings import Sightings, shadowing, sightings
 from guardlint.consolidate.writing import with_merges
-from guardlint.lessons.examples import Prover
+from guardlint.lessons.examples import ExampleRunner
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import SEVERITIES, Finding, GuardlintError
 from guardlint.output.plain import counted
 from guardlint.project.project import Project
-from guardlint.project.workers import Failure, in_workers
+from guardlint.system.workers import Failure, in_workers
 
 # More than these are hardly one mistake, unless their patterns and instructions both say so.
 _MOST_MEMBERS = 10
@@ -47,7 +47,7 @@ def _widenings(
     merger: Merger,
 ) -> Iterator[Proposal]:
     """Offer one pattern with a hole for a family's list, with the places that it would add."""
-    widen = partial(building.widened, prover=merger.prover)
+    widen = partial(building.widened, runner=merger.runner)
     made = in_workers(widen, list(filter(is_family, lessons)), 0, 12 * project.settings.seconds)
     wider = {old.id: new for old, new in made if new and not isinstance(new, Failure)}
     if not wider:
@@ -75,7 +75,7 @@ def _doubtful_families(
     taken = set(merger.taken)
     for members, doubt in (each for group in groups for each in _near_families(group, merger)):
         with suppress(GuardlintError):  # too long for one lesson
-            lesson = building.family(members, taken, merger.prover)
+            lesson = building.family(members, taken, merger.runner)
             taken.add(lesson.id)
             reason = f"{named(members)} differ in one word, so a list flags the same code, but"
             change = Merge(lesson, frozenset().union(*(replaces[each.id] for each in members)))
@@ -112,9 +112,9 @@ def _raised_scopes(
         for high, low in pairs:
             raised = SEVERITIES.index(high.severity) < SEVERITIES.index(low.severity)
             free = raised and low.id not in merger.pinned and compatible(high, low)
-            if free and building.same_rules(high, low, merger.prover):
+            if free and building.same_rules(high, low, merger.runner):
                 with suppress(GuardlintError):  # too long for one lesson
-                    lesson = building.united([high, low], merger.prover)
+                    lesson = building.united([high, low], merger.runner)
                     change = Merge(lesson, replaces[high.id] | replaces[low.id])
                     reason = f"{named([high, low])} look for the same code, but {_RAISED}."
                     yield Proposal("scope", (high.id, low.id), True, reason, change)
@@ -139,7 +139,7 @@ def _observed_folds(
         if placed[wide][0] == placed[narrow][0]
     ]
     seconds = project.settings.seconds
-    results = in_workers(lambda pair: _fold(*pair, merger.prover), pairs, 0, seconds)
+    results = in_workers(lambda pair: _fold(*pair, merger.runner), pairs, 0, seconds)
     for (wide, narrow), lesson in sorted(results, key=lambda each: [x.id for x in each[0]]):
         if lesson and not isinstance(lesson, Failure):
             places = places_of(each for each in findings if each.lesson == narrow.id)
@@ -151,9 +151,9 @@ def _observed_folds(
             yield Proposal("subsumed", (wide.id, narrow.id), False, reason, change, places=places)
 
 
-def _fold(wide: Lesson, narrow: Lesson, prover: Prover) -> Lesson | None:
+def _fold(wide: Lesson, narrow: Lesson, runner: ExampleRunner) -> Lesson | None:
     lower = SEVERITIES.index(wide.severity) > SEVERITIES.index(narrow.severity)
     if lower or not compatible(wide, narrow):
         return None
-    lesson = building.folded(wide, [narrow], prover)
-    return None if building.broken_examples(lesson, (wide, narrow), prover) else lesson
+    lesson = building.folded(wide, [narrow], runner)
+    return None if building.broken_examples(lesson, (wide, narrow), runner) else lesson

@@ -12,11 +12,11 @@ from guardlint.consolidate.offers import offers
 from guardlint.consolidate.proposal import Merge, Proposal, named
 from guardlint.consolidate.reports import conflicts, dead, overlaps
 from guardlint.consolidate.sightings import sightings
-from guardlint.lessons.examples import Prover
+from guardlint.lessons.examples import ExampleRunner
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError, Problem, suggestion
 from guardlint.project.project import Project
-from guardlint.project.workers import Failure, in_workers
+from guardlint.system.workers import Failure, in_workers
 
 
 class Plan(NamedTuple):
@@ -38,14 +38,14 @@ class Plan(NamedTuple):
 
 def make_plan(project: Project, *, proved_only: bool = False) -> Plan:
     """Return all proposals. With `proved_only`, only the merges, which need no file of the repository."""
-    prover = Prover(project.registry.languages, project.registry.coded)
+    runner = ExampleRunner(project.registry.languages, project.registry.coded)
     pinned = project.with_playbook([]).ids
-    merger = Merger(project.settings, prover, {*map(str.lower, project.ids)}, pinned)
+    merger = Merger(project.settings, runner, {*map(str.lower, project.ids)}, pinned)
     proposals, problems = _merges(project, merger)
     if not proved_only:
         merges = outcome(each for each in proposals if each.automatic)
         seen = sightings(project)
-        flags, failed = crosscheck(project, prover, seen)
+        flags, failed = crosscheck(project, runner, seen)
         told = {frozenset(each.lessons) for each in proposals if each.kind == "conflict"}
         proposals += offers(project, merges, merger, seen)
         proposals += overlaps(project, merges, seen)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from guardlint.consolidate.candidates import queries_of
 from guardlint.consolidate.captures import renamed, renaming
 from guardlint.consolidate.proposal import listed
-from guardlint.lessons.examples import Prover
+from guardlint.lessons.examples import ExampleRunner
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.patterns.compare import generalises
 
@@ -21,7 +21,7 @@ _MARKUP = (
 )
 
 
-def combined(base: Lesson, others: Sequence[Lesson], prover: Prover) -> Lesson:
+def combined(base: Lesson, others: Sequence[Lesson], runner: ExampleRunner) -> Lesson:
     """Return `base` with all that the others hold but their rules."""
     every = [base, *others]
     story, instruction = _story_and_instruction(base, others)
@@ -29,7 +29,7 @@ def combined(base: Lesson, others: Sequence[Lesson], prover: Prover) -> Lesson:
     return base._replace(
         story=story,
         instruction=instruction,
-        examples=_examples(every, prover),
+        examples=_examples(every, runner),
         aliases=_distinct(name for name in names if name != base.id),
         tags=_distinct(tag for lesson in every for tag in lesson.tags),
         sources=_distinct(source for lesson in every for source in lesson.sources),
@@ -112,12 +112,12 @@ def _occasion(lesson: Lesson, base: Lesson, captures: Mapping[str, str]) -> str:
     return "Also: "
 
 
-def _examples(lessons: Sequence[Lesson], prover: Prover) -> tuple[Example, ...]:
+def _examples(lessons: Sequence[Lesson], runner: ExampleRunner) -> tuple[Example, ...]:
     """Return the distinct examples. Fixed ones pair with Bad ones by order, so the pairs go first."""
     pairs: dict[object, tuple[Example, Example]] = {}
     single: dict[object, Example] = {}
     for lesson in lessons:
-        examples = list(_with_languages(lesson, prover))
+        examples = list(_with_languages(lesson, runner))
         bad, fixed = ([each for each in examples if each.kind == k] for k in ("bad", "fixed"))
         for pair in zip(bad, fixed, strict=False):
             pairs.setdefault(tuple(map(_key, pair)), pair)
@@ -128,10 +128,10 @@ def _examples(lessons: Sequence[Lesson], prover: Prover) -> tuple[Example, ...]:
     return (*paired, *(example for key, example in single.items() if key not in placed))
 
 
-def _with_languages(lesson: Lesson, prover: Prover) -> Iterator[Example]:
+def _with_languages(lesson: Lesson, runner: ExampleRunner) -> Iterator[Example]:
     """Give each bare fence its language, which is that of a first rule that a merge can change."""
     for example in lesson.examples:
-        language = None if example.language else prover.source(lesson, example).language
+        language = None if example.language else runner.source(lesson, example).language
         yield example._replace(language=language.name) if language else example
 
 

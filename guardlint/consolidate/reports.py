@@ -7,17 +7,18 @@ from itertools import groupby
 
 from guardlint.consolidate.candidates import Candidates
 from guardlint.consolidate.crosscheck import Flag, by_lesson
-from guardlint.consolidate.implication import never_matches
 from guardlint.consolidate.merger import mergeable
 from guardlint.consolidate.proposal import Merge, Place, Proposal, listed, places_of
-from guardlint.consolidate.prover import covers
-from guardlint.consolidate.scopes import is_empty
 from guardlint.consolidate.sightings import Sightings, overlapping, shadowing
 from guardlint.engine.rule import Guard, Rule
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import SEVERITIES, Finding
 from guardlint.output.plain import counted
 from guardlint.project.project import Project
+from guardlint.subsume.guards import covers
+from guardlint.subsume.queries import never_matches
+from guardlint.subsume.scopes import is_empty
+from guardlint.syntax.language import Languages
 
 
 def overlaps(project: Project, merges: Sequence[Merge], seen: Sightings) -> Iterator[Proposal]:
@@ -64,7 +65,7 @@ def dead(
     for lesson in (lesson for lesson in project.playbook if lesson.id in guards):
         if never := list(_dead_rules(lesson)):
             yield from never
-        elif repeat := _proved_repeat(lesson, shipped, guards):
+        elif repeat := _proved_repeat(lesson, shipped, guards, project.registry.languages):
             yield repeat
         elif lesson.id not in applied:
             reason = f"No file of this repository is in the languages and scope of `{lesson.id}`."
@@ -83,12 +84,12 @@ def _dead_rules(lesson: Lesson) -> Iterator[Proposal]:
 
 
 def _proved_repeat(
-    lesson: Lesson, shipped: Candidates, guards: Mapping[str, Sequence[Guard]]
+    lesson: Lesson, shipped: Candidates, guards: Mapping[str, Sequence[Guard]], languages: Languages
 ) -> Proposal | None:
     """Report a lesson that built-in ones cover, whatever the code."""
     wider = [each.id for each in shipped.wider(lesson)]
     theirs = [guard for name in wider for guard in guards[name]]
-    if not theirs or not all(covers(theirs, guard) for guard in guards[lesson.id]):
+    if not theirs or not all(covers(theirs, guard, languages) for guard in guards[lesson.id]):
         return None
     names = listed([f"`{name}`" for name in wider])
     reason = f"Whatever the code, the built-in {names} flags all that `{lesson.id}` can."
@@ -122,7 +123,10 @@ def _covered(project: Project, home: dict[str, str]) -> Iterator[tuple[tuple[str
         for wide in candidates.wider(narrow):
             if home.get(wide.id, wide.id) == home.get(narrow.id, narrow.id):
                 continue
-            each = [covers(guards[wide.id], part) for part in _parts(guards[narrow.id])]
+            each = [
+                covers(guards[wide.id], part, project.registry.languages)
+                for part in _parts(guards[narrow.id])
+            ]
             alike = treatment.get(wide.id, -1) == treatment.get(narrow.id, -2)
             if any(each) and (obstacle := _obstacle(wide, narrow, alike, all(each))):
                 first, second = sorted((wide.id, narrow.id))

@@ -9,8 +9,8 @@ from guardlint.consolidate.proposal import overlap
 from guardlint.engine.checker import Checker
 from guardlint.engine.rule import Guard
 from guardlint.model import Finding, Problem
-from guardlint.project import scan
 from guardlint.project.project import Project
+from guardlint.scan.scan import plan, scan
 
 
 class Sightings(NamedTuple):
@@ -32,10 +32,10 @@ def sightings(project: Project, guards: Iterable[Guard] | None = None) -> Sighti
         project.registry.coded,
         most_bytes=project.settings.most_bytes,
     )
-    jobs, _ = scan.plan(project, checker, ())
+    jobs, _ = plan(project, checker, ())
     if not jobs or not guards:
         return Sightings((), (), ())
-    report = scan.scan(project, checker=checker)
+    report = scan(project, checker=checker)
     numbers = dict.fromkeys(job.numbers for job in jobs)
     together = [frozenset(guards[number].lesson for number in each) for each in numbers]
     return Sightings(report.findings, together, report.problems)

@@ -8,10 +8,10 @@ from guardlint.consolidate.building import broken_examples
 from guardlint.consolidate.proposal import Merge, overlap
 from guardlint.consolidate.sightings import sightings
 from guardlint.consolidate.writing import with_merges
-from guardlint.lessons.examples import Prover
+from guardlint.lessons.examples import ExampleRunner
 from guardlint.model import SEVERITIES, Finding, Problem, Report
 from guardlint.project.project import Project
-from guardlint.project.workers import Failure, in_workers
+from guardlint.system.workers import Failure, in_workers
 
 
 def differences(
@@ -47,14 +47,14 @@ def differences(
 
 
 def _examples(project: Project, merges: Sequence[Merge]) -> Iterator[Problem]:
-    prover = Prover(project.registry.languages, project.registry.coded)
+    runner = ExampleRunner(project.registry.languages, project.registry.coded)
     lessons = {lesson.id: lesson for lesson in project.playbook}
 
     def broken(merge: Merge) -> list[str]:
         members = [lessons[name] for name in sorted(merge.replaces)]
         return [
             f"the {each.kind.title()} example `{each.code.strip()}` would fail"
-            for each in broken_examples(merge.lesson, members, prover)
+            for each in broken_examples(merge.lesson, members, runner)
         ]
 
     results = in_workers(broken, merges, 0, 12 * project.settings.seconds)

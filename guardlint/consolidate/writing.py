@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from guardlint.consolidate.proposal import Merge
 from guardlint.model import GuardlintError
 from guardlint.output.diff import unified_diff
-from guardlint.project.files import read_text
 from guardlint.project.project import Project
-from guardlint.project.writes import write_file
 from guardlint.syntax.source import BOM
+from guardlint.system.files import read_text
+from guardlint.system.writes import write_file
 
 
 def with_merges(project: Project, merges: Sequence[Merge]) -> Project:

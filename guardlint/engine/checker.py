@@ -215,7 +215,7 @@ class Checker:
         for match in matches:
             fix = None
             if guard.rule.fix:
-                from guardlint.engine.edits import fix_for
+                from guardlint.engine.fix.edits import fix_for
 
                 fix = fix_for(guard.rule.fix, query, match)
             span = source.in_file(*focused(query, match))

@@ -165,7 +165,7 @@ class File:
         """Return the matches of these patterns, in source order."""
         return _code(self._source.root).find(*patterns)
 
-    def at(self, place: Place, **captures: Place | str) -> Code:
+    def at(self, place: Locatable, **captures: Locatable | str) -> Code:
         """Return the code at a node of either tree, or at a range of bytes, to yield as a finding.
 
         The lesson's title and instruction can name the captures: `NAME=` gives `$NAME`, and may be text.
@@ -174,13 +174,13 @@ class File:
         named = {f"${name}": self._capture(each) for name, each in captures.items()}
         return Code(match._replace(captures={**match.captures, **named}))
 
-    def _capture(self, value: Place | str) -> Node:
+    def _capture(self, value: Locatable | str) -> Node:
         if not isinstance(value, str):
             return self._located(value).node
         data = value.encode(errors="replace")
         return Node(Source(self.path, data, None), t.TEXT, 0, len(data))
 
-    def _located(self, place: Place) -> Match:
+    def _located(self, place: Locatable) -> Match:
         if isinstance(place, Code):
             return place._match
         if isinstance(place, tuple):
@@ -220,7 +220,7 @@ class File:
 
 
 if TYPE_CHECKING:
-    Place = Code | tree_sitter.Node | libcst.CSTNode | tuple[int, int]
+    Locatable = Code | tree_sitter.Node | libcst.CSTNode | tuple[int, int]
 
 
 class CodedRule(NamedTuple):

@@ -46,7 +46,7 @@ class Suppression(NamedTuple):
         return "it gives no reason." if re.fullmatch(_NO_REASON, self.reason) else ""
 
 
-class Place(NamedTuple):
+class _Lines(NamedTuple):
     """The lines on which a finding can be suppressed."""
 
     names: Collection[str]
@@ -103,9 +103,9 @@ class Silencer(NamedTuple):
         ]
 
 
-def _by_line(file: Source, hits: Sequence[Hit]) -> dict[int, dict[int, Place]]:
+def _by_line(file: Source, hits: Sequence[Hit]) -> dict[int, dict[int, _Lines]]:
     """Return for each line the places, by their hit's index, that start or end on it."""
-    places: dict[int, dict[int, Place]] = {}
+    places: dict[int, dict[int, _Lines]] = {}
     for index, hit in enumerate(hits):
         place = _place(file, hit)
         for line in (*place.first_lines, *place.last_lines):
@@ -113,7 +113,7 @@ def _by_line(file: Source, hits: Sequence[Hit]) -> dict[int, dict[int, Place]]:
     return places
 
 
-def _place(file: Source, hit: Hit) -> Place:
+def _place(file: Source, hit: Hit) -> _Lines:
     spans = [(hit.start, hit.end)]
     if hit.node:
         statement = hit.node.statement()
@@ -121,7 +121,7 @@ def _place(file: Source, hit: Hit) -> Place:
         if hit.node.source.host:
             host = file.root.at(hit.start).statement()
             spans += [(host.start, host.end)] if host.parent else []
-    return Place(
+    return _Lines(
         (hit.guard.lesson, *hit.guard.aliases),
         {file.line(start) for start, _ in spans},
         {file.line(max(start, end - 1)) for start, end in spans},
@@ -129,7 +129,7 @@ def _place(file: Source, hit: Hit) -> Place:
 
 
 def _silenced(
-    suppression: Suppression, name: str, places: Mapping[int, Mapping[int, Place]]
+    suppression: Suppression, name: str, places: Mapping[int, Mapping[int, _Lines]]
 ) -> list[int]:
     """Return the indexes of the findings, given by line, that one id of a directive silences."""
     line, below = suppression.line, suppression.next_line
@@ -142,7 +142,7 @@ def _silenced(
     return nearest or [i for i, p in named if line - 1 in p.first_lines and _within(p, line)]
 
 
-def _within(place: Place, line: int) -> bool:
+def _within(place: _Lines, line: int) -> bool:
     """A comment that opens an empty handler's body speaks of the handler."""
     return line < max(place.last_lines)
 

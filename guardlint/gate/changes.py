@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from guardlint.project.git import GitError, git, split_names, top_level
+from guardlint.system.git import GitError, git, split_names, top_level
 
 
 def changed_files(folder: Path, base: str) -> list[str]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from guardlint.project.git import GitError, git, split_names
+from guardlint.system.git import GitError, git, split_names
 
 # Where package managers install into a project. A Python environment may have any name.
 _INSTALLED = frozenset(

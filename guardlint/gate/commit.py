@@ -23,11 +23,11 @@ from guardlint.gate.run import (
 )
 from guardlint.gate.verifiers import Result, verify
 from guardlint.model import GuardlintError
-from guardlint.project.files import WorkTree
 from guardlint.project.gate_settings import Verifier, read_gate
-from guardlint.project.git import commit_of, top_level
 from guardlint.project.project import Project, load_project
-from guardlint.project.writes import write_file
+from guardlint.system.files import WorkTree
+from guardlint.system.git import commit_of, top_level
+from guardlint.system.writes import write_file
 
 _SETUP_SECONDS = 1800
 

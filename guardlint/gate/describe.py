@@ -10,7 +10,7 @@ from guardlint.gate.run import Verdict
 from guardlint.gate.verifiers import Result
 from guardlint.output.formats import json, text
 from guardlint.output.plain import counted, lines, one_line
-from guardlint.project.proofs import Proof
+from guardlint.scan.proofs import Proof
 
 _ENDINGS = ("passed", "refused", "no verdict")
 _STYLES = {"passed": "bold green", "skipped": "dim", "refused": "bold red", "failed": "bold red"}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from guardlint.gate.changes import commit_or_nothing, last_shared
 from guardlint.model import GuardlintError
-from guardlint.project.git import git
+from guardlint.system.git import git
 
 
 class Push(NamedTuple):

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from guardlint.engine.scope import in_globs
 from guardlint.gate.changes import changed_files
+from guardlint.gate.proposals import propose_verifiers, verifiers_toml
 from guardlint.gate.verifiers import Result, verify
 from guardlint.model import GuardlintError, Report
 from guardlint.project.gate_settings import Verifier, read_gate
 from guardlint.project.project import Project
-from guardlint.project.proofs import Proof, prove
-from guardlint.project.proposals import propose_verifiers, verifiers_toml
 from guardlint.project.settings import FILE
 from guardlint.ratchet.change.base import merge_base
 from guardlint.ratchet.metrics.settings import read_metrics
-from guardlint.ratchet.verdict import judge
+from guardlint.scan.proofs import Proof, prove
+from guardlint.verdict import judge
 
 # Told the name of each verifier as it starts.
 Announce = Callable[[str], None]

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from guardlint.model import GuardlintError
-from guardlint.project.git import git, top_level
-from guardlint.project.writes import write_file
+from guardlint.system.git import git, top_level
+from guardlint.system.writes import write_file
 
 FORMAT_VERSION = 1
 Value = TypeVar("Value")

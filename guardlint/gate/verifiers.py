@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from guardlint.project.gate_settings import Verifier
-from guardlint.project.git import environment
+from guardlint.system.git import environment
 
 _KEPT_BYTES = 64_000
 _SHOWN_LINES = 50

@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from guardlint.consolidate.prover import covers
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
 from guardlint.learn.candidate import Candidate
 from guardlint.learn.incident import Incident
 from guardlint.learn.naming import free_id, path_of, refuse_taken, title_for
 from guardlint.learn.trial import in_isolation
-from guardlint.lessons.examples import Prover
+from guardlint.lessons.examples import ExampleRunner
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.lessons.read import read_lesson
 from guardlint.lessons.write import as_prose, fenced, lesson_text, to_yaml
 from guardlint.model import GuardlintError
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
-from guardlint.project.writes import write_file
+from guardlint.subsume.guards import covers
 from guardlint.syntax.source import Source
+from guardlint.system.writes import write_file
 
 _MOST_STORY_CHARACTERS = 4000
 
@@ -83,7 +83,11 @@ def covering(project: Project, candidate: Candidate) -> list[Lesson]:
         proved = {
             name
             for name in bad[0]
-            if covers([guard for guard in checker.guards if guard.lesson == name], narrow)
+            if covers(
+                [guard for guard in checker.guards if guard.lesson == name],
+                narrow,
+                checker.languages,
+            )
         }
         return proved | set.intersection(*bad).difference(*good)
 
@@ -111,7 +115,7 @@ def _proved(project: Project, text: str, path: str) -> Lesson:
 
     def prove() -> Lesson:
         lesson = read_lesson(text, path, languages, coded)
-        for failure in Prover(languages, coded).failures(lesson):
+        for failure in ExampleRunner(languages, coded).failures(lesson):
             raise GuardlintError(f"nothing was written, because {failure.message}")
         return lesson
 

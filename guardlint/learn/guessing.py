@@ -9,11 +9,11 @@ from collections.abc import Callable, Sequence
 from guardlint.learn.trial import in_isolation
 from guardlint.model import GuardlintError, suggestion
 from guardlint.patterns.compile import compile_pattern
-from guardlint.project.discovery import targets
 from guardlint.project.project import Project
-from guardlint.project.workers import in_workers
+from guardlint.scan.discovery import targets
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import words
+from guardlint.system.workers import in_workers
 
 _MOST_BYTES = 400_000
 # Where nothing else tells, an example is in none of these.

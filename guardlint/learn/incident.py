@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from guardlint.model import GuardlintError
-from guardlint.project.discovery import is_excluded
-from guardlint.project.files import Files, Revision
-from guardlint.project.git import commit_of, git, split_names, top_level
 from guardlint.project.project import Project
+from guardlint.scan.discovery import is_excluded
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source
+from guardlint.system.files import Files, Revision
+from guardlint.system.git import commit_of, git, split_names, top_level
 
 _TRAILER = r"(?im)^(?:[\w-]+-by|change-id):.*\n?"
 

@@ -17,10 +17,10 @@ from guardlint.learn.strings import line_changes, text_drafts
 from guardlint.model import GuardlintError
 from guardlint.patterns.match import OutOfSteps
 from guardlint.project.project import Project
-from guardlint.project.workers import Failure, in_workers
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Languages, is_test
 from guardlint.syntax.source import Source
+from guardlint.system.workers import Failure, in_workers
 
 _MOST_CHANGES = 8
 _MOST_FILES_OF_A_CHANGE = 6

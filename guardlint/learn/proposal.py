@@ -15,8 +15,8 @@ from guardlint.learn.trial import in_isolation
 from guardlint.model import GuardlintError
 from guardlint.output.plain import one_line
 from guardlint.project.project import Project
-from guardlint.project.scan import Progress
-from guardlint.project.search import SEARCH, search
+from guardlint.scan.scan import Progress
+from guardlint.scan.search import SEARCH, search
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source
 

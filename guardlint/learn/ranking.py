@@ -20,7 +20,7 @@ from guardlint.learn.incident import is_under
 from guardlint.model import Finding, Problem
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
-from guardlint.project.scan import Progress, scan
+from guardlint.scan.scan import Progress, scan
 
 _MOST_SCANNED = 36
 # So many hits need no support to be believed.

@@ -10,12 +10,12 @@ from guardlint.engine.checker import UNPARSED
 from guardlint.learn.incident import Edited, described, edited_files, parent_of
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import Finding, GuardlintError, Problem
-from guardlint.project.discovery import is_excluded
-from guardlint.project.files import Revision
-from guardlint.project.git import commit_of, git
 from guardlint.project.project import Project
-from guardlint.project.scan import Progress, scan
 from guardlint.ratchet.leftovers import leftovers
+from guardlint.scan.discovery import is_excluded
+from guardlint.scan.scan import Progress, scan
+from guardlint.system.files import Revision
+from guardlint.system.git import commit_of, git
 
 # A commit's id, alone or in a link to it.
 _COMMIT = r"(?:^|/commits?/)([0-9a-fA-F]{7,64})(?:$|[/#?])"

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from guardlint.engine.evaluate import Evaluator
-from guardlint.engine.fixes import settle
+from guardlint.engine.fix.settle import settle
 from guardlint.engine.rule import ANY_LANGUAGE, Rule
 from guardlint.engine.scope import in_globs
-from guardlint.lessons.examples import Prover
+from guardlint.lessons.examples import ExampleRunner
 from guardlint.lessons.fields import read_yaml
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.lessons.rules import compile_rule
@@ -18,9 +18,9 @@ from guardlint.model import GuardlintError
 from guardlint.patterns.compile import is_sound
 from guardlint.patterns.match import Match
 from guardlint.project.project import Project
-from guardlint.project.workers import Failure, isolated
 from guardlint.syntax.language import Language, Languages
 from guardlint.syntax.source import Source
+from guardlint.system.workers import Failure, isolated
 
 Result = TypeVar("Result")
 _LESSON = Lesson("candidate", "A candidate", instruction="Fix it.")
@@ -45,7 +45,7 @@ def matches(rule: Rule, source: Source) -> list[Match]:
 
 def example_source(example: Example, languages: Languages) -> Source:
     lesson = _LESSON._replace(rules=(Rule({ANY_LANGUAGE: ()}),))
-    return Prover(languages, {}).source(lesson, example)
+    return ExampleRunner(languages, {}).source(lesson, example)
 
 
 def flags(rule: Rule, example: Example, languages: Languages) -> bool | None:
@@ -56,9 +56,9 @@ def flags(rule: Rule, example: Example, languages: Languages) -> bool | None:
 
 def autofixed(rule: Rule, example: Example, languages: Languages) -> Source | None:
     """Return an example as the rule's fix leaves it; None if that changes nothing or fails."""
-    prover, lesson = Prover(languages, {}), _LESSON._replace(rules=(rule,))
+    runner, lesson = ExampleRunner(languages, {}), _LESSON._replace(rules=(rule,))
     source = example_source(example, languages)
-    result = settle(source, lambda data: prover.run(lesson, example, data), unsafe=True)
+    result = settle(source, lambda data: runner.run(lesson, example, data), unsafe=True)
     worked = result.applied and not result.refusals
     return Source(source.path, result.data, source.language) if worked else None
 

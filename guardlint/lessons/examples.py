@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from guardlint.engine.checker import UNPARSED, Checker, Outcome
 from guardlint.engine.coded import CodedRule
-from guardlint.engine.fixes import settle
+from guardlint.engine.fix.settle import settle
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Rule, Scope
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.syntax.language import Language, Languages, is_test
@@ -23,7 +23,7 @@ class Failure(NamedTuple):
     message: str
 
 
-class Prover(NamedTuple):
+class ExampleRunner(NamedTuple):
     languages: Languages
     coded: Mapping[str, CodedRule]
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from guardlint.lessons.examples import Failure, Prover
+from guardlint.lessons.examples import ExampleRunner, Failure
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.patterns.compile import is_sound
 from guardlint.syntax import tree as t
@@ -46,11 +46,11 @@ class _Edit(NamedTuple):
     text: str
 
 
-def escapes(prover: Prover, lesson: Lesson) -> list[Failure]:
+def escapes(runner: ExampleRunner, lesson: Lesson) -> list[Failure]:
     """Return a warning for each kind of spelling in which a Bad example is no longer flagged."""
     found: dict[str, Failure] = {}
     for example in lesson.examples if lesson.rules else ():
-        for kind, line in _escaped(prover, lesson, example) if example.kind == "bad" else ():
+        for kind, line in _escaped(runner, lesson, example) if example.kind == "bad" else ():
             remedy = "Widen the rule if that is the same mistake."
             if any(q.kind == "text" for r in lesson.rules for qs in r.queries.values() for q in qs):
                 remedy = "A `match` pattern sees through that, where `text` does not."
@@ -59,19 +59,19 @@ def escapes(prover: Prover, lesson: Lesson) -> list[Failure]:
     return sorted(found.values())
 
 
-def _escaped(prover: Prover, lesson: Lesson, example: Example) -> Iterator[tuple[str, str]]:
-    source = prover.source(lesson, example)
+def _escaped(runner: ExampleRunner, lesson: Lesson, example: Example) -> Iterator[tuple[str, str]]:
+    source = runner.source(lesson, example)
     if source.language is None or source.language.name not in _FORMS:
         return
     forms = {_LAYOUT: "", **_FORMS[source.language.name]}
-    flagged = [f for f in prover.run(lesson, example).findings if f.lesson == lesson.id]
+    flagged = [f for f in runner.run(lesson, example).findings if f.lesson == lesson.id]
     if not flagged:
         return
     start = _offset(source, flagged[0].line, flagged[0].column)
     end = _offset(source, flagged[0].end_line, flagged[0].end_column)
     nodes = [node for node in source.root.walk() if node.start < end and start < node.end]
     # Where the mistake is a missing `?.`, that spelling is the cure.
-    good = {prover.source(lesson, e).data.strip() for e in lesson.examples if e.kind == "good"}
+    good = {runner.source(lesson, e).data.strip() for e in lesson.examples if e.kind == "good"}
     for kind, form in forms.items():
         for edits in [*filter(None, (_RESPELL[kind](node, form) for node in nodes))][
             -_MOST_PLACES:
@@ -79,7 +79,7 @@ def _escaped(prover: Prover, lesson: Lesson, example: Example) -> Iterator[tuple
             other = Source(source.path, _applied(source.data, edits), source.language)
             if not is_sound(other) or other.data.strip() in good:
                 continue
-            findings, problems = prover.run(lesson, example, other.data)
+            findings, problems = runner.run(lesson, example, other.data)
             if not problems and sum(f.lesson == lesson.id for f in findings) < len(flagged):
                 yield kind, _changed_lines(source, other)
                 break

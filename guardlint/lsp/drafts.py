@@ -9,16 +9,16 @@ from pathlib import Path
 from textwrap import dedent
 
 from guardlint.engine.rule import ANY_LANGUAGE, Rule
-from guardlint.lessons.examples import Prover
+from guardlint.lessons.examples import ExampleRunner
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.lessons.read import read_lesson
 from guardlint.lessons.write import lesson_text, to_yaml
 from guardlint.lsp.opening import Opened
 from guardlint.model import GuardlintError
-from guardlint.project.discovery import language_of
 from guardlint.project.project import Project
-from guardlint.project.workers import isolated
-from guardlint.project.writes import write_file
+from guardlint.scan.discovery import language_of
+from guardlint.system.workers import isolated
+from guardlint.system.writes import write_file
 
 _MOST_CHARACTERS = 5000
 _STORY = (
@@ -70,7 +70,7 @@ def _flags_its_example(project: Project, text: str, path: str) -> bool:
         lesson = read_lesson(text, path, languages, coded)
     except GuardlintError:
         return False
-    found = Prover(languages, coded).run(lesson, lesson.examples[0]).findings
+    found = ExampleRunner(languages, coded).run(lesson, lesson.examples[0]).findings
     return any(finding.lesson == lesson.id for finding in found)
 
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError
-from guardlint.project.cache import Cache
-from guardlint.project.files import WorkTree
 from guardlint.project.playbook import lesson_files, load_lessons
 from guardlint.project.plugins import load_plugins
 from guardlint.project.project import Project, load_project
 from guardlint.project.settings import Settings, read_settings
+from guardlint.system.cache import Cache
+from guardlint.system.files import WorkTree
 
 
 class Fault(NamedTuple):

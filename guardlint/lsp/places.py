@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from guardlint.model import GuardlintError
 from guardlint.project import settings
-from guardlint.project.files import WorkTree
-from guardlint.project.git import top_level
 from guardlint.project.playbook import lesson_files
 from guardlint.ratchet import baseline
+from guardlint.system.files import WorkTree
+from guardlint.system.git import top_level
 
 # The server must go on looking whatever the disk holds. A path with a NUL raises ValueError.
 _UNREADABLE = (GuardlintError, OSError, ValueError)

@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 from guardlint.engine import suppressions
 from guardlint.engine.checker import Outcome
-from guardlint.engine.fixes import settle
+from guardlint.engine.fix.settle import settle
 from guardlint.lsp.opening import Opened
 from guardlint.model import Finding, Report
-from guardlint.project.autofix import fixed_files
-from guardlint.project.discovery import language_of
 from guardlint.project.project import Project
-from guardlint.project.workers import HERE, Failure, isolated
 from guardlint.ratchet.metrics.settings import METRIC_LESSONS
 from guardlint.ratchet.notices import STALE
-from guardlint.ratchet.verdict import judge
+from guardlint.scan.autofix import fixed_files
+from guardlint.scan.discovery import language_of
 from guardlint.syntax.source import BOM, Source
+from guardlint.system.workers import HERE, Failure, isolated
+from guardlint.verdict import judge
 
 # How far above a finding its statement may start, when the lines between are inside a string.
 _MOST_LINES_ABOVE = 60

@@ -14,11 +14,11 @@ from guardlint.lsp.opening import Fault, HeldBack, Opened
 from guardlint.model import Finding, GuardlintError, Report
 from guardlint.project.playbook import is_lesson_file, refuse_clashes
 from guardlint.project.project import Project
-from guardlint.project.proofs import prove
-from guardlint.project.workers import Failure, isolated
 from guardlint.ratchet.notices import STALE
-from guardlint.ratchet.verdict import judge
+from guardlint.scan.proofs import prove
 from guardlint.syntax.source import BOM
+from guardlint.system.workers import Failure, isolated
+from guardlint.verdict import judge
 
 
 class Card(NamedTuple):

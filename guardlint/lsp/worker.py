@@ -12,7 +12,7 @@ from pathlib import Path
 from guardlint.lsp.opening import Opened, open_for_editor
 from guardlint.lsp.verdicts import Verdict
 from guardlint.model import GuardlintError
-from guardlint.project.scan import plan
+from guardlint.scan.scan import plan
 from guardlint.syntax.source import Source
 
 _MOST_SECONDS_TO_REPEAT = 2.0

@@ -33,7 +33,7 @@ class Link(NamedTuple):
 Links: TypeAlias = Mapping[str, Link]
 
 
-class Place(NamedTuple):
+class Part(NamedTuple):
     """A part of a pattern that is always matched by code inside the match's own range."""
 
     pattern: Pattern
@@ -59,16 +59,16 @@ def words(pattern: Pattern) -> frozenset[bytes]:
     return frozenset(anchor.word for anchor in anchors(pattern))
 
 
-def places(pattern: Pattern) -> Iterator[Place]:
+def inner_parts(pattern: Pattern) -> Iterator[Part]:
     """Yield the parts below a pattern's root that cannot be matched through a name."""
     if pattern.kind in (t.MEMBER, t.INDEX):
         # `const { b } = a` is read as `a.b` with only `b` in its range.
-        yield from (Place(last, False, None) for last in pattern.children[-1:] if last.kind == HOLE)
+        yield from (Part(last, False, None) for last in pattern.children[-1:] if last.kind == HOLE)
     else:
-        yield from _places(pattern, frozenset(t.TRANSPARENT))
+        yield from _inner_parts(pattern, frozenset(t.TRANSPARENT))
 
 
-def _places(parent: Pattern, above: frozenset[str] | None) -> Iterator[Place]:
+def _inner_parts(parent: Pattern, above: frozenset[str] | None) -> Iterator[Part]:
     searched = parent.kind in (t.STATEMENT, DEEP)
     elastic = searched or parent.kind in (t.BLOCK, RUN) or above is None
     above = None if elastic else (above or frozenset()) | {parent.kind}
@@ -77,14 +77,14 @@ def _places(parent: Pattern, above: frozenset[str] | None) -> Iterator[Place]:
         if child.role == t.NAME_ROLE or child.kind in (ELLIPSIS, STRING_HOLE):
             continue
         if child.kind == HOLE:
-            yield Place(child, False, above)
+            yield Part(child, False, above)
         elif child.kind in _REFERENCES:
             follows_names = parent.kind in (t.CALL, t.NEW, t.ASSIGN, *t.TRANSPARENT)
             if child.kind != t.NAME and not follows_names and not child.is_chain():
-                yield Place(child, True, above)
+                yield Part(child, True, above)
         elif searched or not _may_be_held(child):
-            yield Place(child, child.kind not in (t.STATEMENT, DEEP, t.BLOCK), above)
-            yield from _places(child, above)
+            yield Part(child, child.kind not in (t.STATEMENT, DEEP, t.BLOCK), above)
+            yield from _inner_parts(child, above)
 
 
 def _may_be_held(pattern: Pattern) -> bool:

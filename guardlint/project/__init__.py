@@ -1,1 +1,1 @@
-"""The disk: settings, discovery, git, the cache, workers, plugins and writes."""
+"""What a project is judged by: its settings, plugins, playbook and manifests."""

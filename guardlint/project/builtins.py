@@ -8,9 +8,9 @@ from functools import partial
 from importlib import import_module
 from types import ModuleType
 
+from guardlint import languages
 from guardlint.model import Report
 from guardlint.output import formats
-from guardlint.syntax import languages
 from guardlint.syntax.language import Language
 
 # A run imports language modules in turn until it has those that it needs, so the usual ones lead.
@@ -34,5 +34,6 @@ def _render(name: str, report: Report) -> str:
 
 
 def _modules(package: ModuleType) -> list[str]:
-    names = sorted(os.listdir(package.__path__[0]))
-    return [name[:-3] for name in names if name.endswith(".py") and not name.startswith(("_", "."))]
+    """Name a package's modules and packages. `pkgutil` would import `inspect` to do so."""
+    names = (name.removesuffix(".py") for name in sorted(os.listdir(package.__path__[0])))
+    return [name for name in names if name.isidentifier() and not name.startswith("_")]

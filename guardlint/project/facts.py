@@ -12,10 +12,10 @@ from typing import Any
 
 from guardlint.engine.scope import in_globs
 from guardlint.model import GuardlintError, Problem
-from guardlint.project.files import Files, read_text
 from guardlint.project.settings import Settings
 from guardlint.project.table import read_toml
 from guardlint.syntax.language import Languages, is_test
+from guardlint.system.files import Files, read_text
 
 _NODE_SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _WORKSPACE_FILES = ("pnpm-workspace.yaml", "lerna.json", "rush.json")

@@ -8,10 +8,10 @@ from typing import Any
 from guardlint.engine.identity import digest
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError
-from guardlint.project.cache import Cache
 from guardlint.project.codec import decode_lesson, encode_lesson
-from guardlint.project.files import Files, read_text
 from guardlint.project.plugins import Registry
+from guardlint.system.cache import Cache
+from guardlint.system.files import Files, read_text
 
 _MOST_ERRORS = 10
 
@@ -67,7 +67,7 @@ def _compiled(
 ) -> Iterator[tuple[str, list[Any] | GuardlintError]]:
     """Compile in workers: a pattern can crash or hang a parser, just as a source file can."""
     from guardlint.lessons.read import read_lesson
-    from guardlint.project.workers import Failure, in_workers
+    from guardlint.system.workers import Failure, in_workers
 
     def row(item: tuple[str, str]) -> list[Any] | GuardlintError:
         name, text = item

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from guardlint.engine.coded import CodedRule
 from guardlint.model import GuardlintError, Report
-from guardlint.project.cache import version_of
 from guardlint.syntax.language import Languages
+from guardlint.system.cache import version_of
 
 _BUILT_IN = ("guardlint.project.builtins", "guardlint_rules")
 
@@ -98,7 +98,7 @@ class _CodedRules(Mapping[str, CodedRule]):
 
 def _register(hooks: list[_Hook], name: str, root: Path) -> Path:
     """Add a plugin's hooks, and return its file or package."""
-    from guardlint.project.hooks import hooks_of
+    from guardlint.project.hookspecs import hooks_of
 
     try:
         module = _import(name, root)

@@ -12,11 +12,11 @@ from guardlint.engine.checker import Checker
 from guardlint.engine.rule import Guard, Rule, Scope
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError, suggestion
-from guardlint.project.cache import Cache, open_cache
-from guardlint.project.files import Files, WorkTree
 from guardlint.project.playbook import lesson_files, load_lessons, refuse_clashes
 from guardlint.project.plugins import Registry, load_plugins
 from guardlint.project.settings import Settings, find_root, read_settings
+from guardlint.system.cache import Cache, open_cache
+from guardlint.system.files import Files, WorkTree
 
 _Configurable = TypeVar("_Configurable", Lesson, Guard)
 

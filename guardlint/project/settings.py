@@ -8,9 +8,9 @@ from posixpath import normpath
 from typing import Any, NamedTuple, cast
 
 from guardlint.model import SEVERITIES, GuardlintError, Severity
-from guardlint.project.files import Files, WorkTree, read_text
-from guardlint.project.git import top_level
 from guardlint.project.table import Table, read_toml
+from guardlint.system.files import Files, WorkTree, read_text
+from guardlint.system.git import top_level
 from guardlint.version import __version__
 
 FILE = "guardlint.toml"

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from guardlint.model import Finding, GuardlintError
 from guardlint.output.plain import one_line
-from guardlint.project.files import Files, read_text
 from guardlint.ratchet import BASELINE_FILE
+from guardlint.system.files import Files, read_text
 
 FILE = BASELINE_FILE
 FORMAT_VERSION = 1

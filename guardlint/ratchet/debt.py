@@ -7,9 +7,9 @@ from posixpath import dirname
 from typing import NamedTuple
 
 from guardlint.model import GuardlintError
-from guardlint.project.git import GitError, git, top_level
 from guardlint.project.project import Project
 from guardlint.ratchet.baseline import FILE, parse, read_baseline
+from guardlint.system.git import GitError, git, top_level
 
 _MOST_COMMITS = 12
 

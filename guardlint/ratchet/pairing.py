@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 
 from guardlint.engine.identity import PARTIAL
 from guardlint.model import Finding
-from guardlint.project.files import Files
 from guardlint.ratchet.baseline import Entry, is_cut
+from guardlint.system.files import Files
 
 # Positions in a list, by lesson and by the key of one way of pairing.
 _Groups = dict[tuple[str, Hashable], list[int]]

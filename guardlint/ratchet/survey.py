@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from guardlint.engine.checker import UNPARSED, Checker
 from guardlint.model import SEVERITIES, Finding, Report, Severity, in_order
-from guardlint.project.discovery import is_excluded, language_of
 from guardlint.project.project import Project
-from guardlint.project.scan import Progress, scan
 from guardlint.ratchet.baseline import FILE, Entry
 from guardlint.ratchet.pairing import Pairing, code_of, owner_of, pair
+from guardlint.scan.discovery import is_excluded, language_of
+from guardlint.scan.scan import Progress, scan
 from guardlint.syntax.source import Source
 
 # Past these, searching files for names saves nothing over checking them.
@@ -189,7 +189,7 @@ def _reshaped(run: Run, result: Pairing) -> set[str]:
     if not paths:
         return set()
     from guardlint.patterns.compile import is_sound
-    from guardlint.project.workers import in_workers
+    from guardlint.system.workers import in_workers
 
     project = run.project
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from guardlint.model import Finding, GuardlintError, Problem
 from guardlint.project.project import Project
-from guardlint.project.scan import Progress
-from guardlint.project.writes import write_file
 from guardlint.ratchet.baseline import FILE, Baseline, Entry, entry_for, read_baseline, render
 from guardlint.ratchet.environment import refuse_thresholds
 from guardlint.ratchet.metrics.record import record
 from guardlint.ratchet.metrics.settings import read_metrics
 from guardlint.ratchet.survey import Run, survey
+from guardlint.scan.scan import Progress
 from guardlint.syntax.source import BOM
+from guardlint.system.writes import write_file
 
 
 class Update(NamedTuple):

@@ -1,1 +1,1 @@
-"""All knowledge of languages: each module turns one language into the shared tree."""
+"""The tree that all languages share, and what a language must provide."""

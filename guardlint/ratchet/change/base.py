@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 
 from guardlint.model import GuardlintError
-from guardlint.project.files import Files, Revision
-from guardlint.project.git import GitError, commit_of, git, split_names, top_level
 from guardlint.project.playbook import lesson_files
 from guardlint.project.project import Project, load_project
 from guardlint.project.settings import FILE, Settings, read_settings
 from guardlint.ratchet import baseline
+from guardlint.system.files import Files, Revision
+from guardlint.system.git import GitError, commit_of, git, split_names, top_level
 
 
 def merge_base(project: Project, ref: str) -> str:

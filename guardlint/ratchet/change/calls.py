@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from guardlint.project.files import Files
+from guardlint.system.files import Files
 
 # The command of a call through the action or through pre-commit's hook.
 PACKAGED = "packaged"

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from guardlint.engine.identity import digest
 from guardlint.project.facts import ProjectFacts
-from guardlint.project.scan import Job
 from guardlint.ratchet.change.difference import Difference, Loosening
 from guardlint.ratchet.change.dodges import code_at
 from guardlint.ratchet.change.marks import read_sides
 from guardlint.ratchet.leftovers import leftovers
+from guardlint.scan.scan import Job
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source, words
 

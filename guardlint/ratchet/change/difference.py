@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from guardlint.project.files import Files, Revision
-from guardlint.project.scan import Job, plan
 from guardlint.ratchet.survey import Run
+from guardlint.scan.scan import Job, plan
+from guardlint.system.files import Files, Revision
 
 _MOST_COMPARED = 1_000_000
 # A line that more new files hold says nothing about which of them is the renamed one.

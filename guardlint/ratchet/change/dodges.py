@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from guardlint.engine.identity import identity, owner_of
 from guardlint.model import Problem
-from guardlint.project.scan import Job
 from guardlint.ratchet.change.difference import Difference, Loosening
 from guardlint.ratchet.change.marks import Mark, new_marks, read_sides
+from guardlint.scan.scan import Job
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node

@@ -7,14 +7,14 @@ from posixpath import basename, dirname
 
 from guardlint.engine.rule import Guard
 from guardlint.engine.scope import in_globs
-from guardlint.project.discovery import is_excluded
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
-from guardlint.project.scan import Job
 from guardlint.project.settings import FILE
-from guardlint.project.workers import Failure, in_workers
 from guardlint.ratchet.change.difference import Difference, Loosening
+from guardlint.scan.discovery import is_excluded
+from guardlint.scan.scan import Job
 from guardlint.syntax.source import Source
+from guardlint.system.workers import Failure, in_workers
 
 
 def escaped_files(change: Difference, base: Project) -> Iterator[Loosening]:

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from guardlint.consolidate.prover import covers
-from guardlint.consolidate.scopes import glob_within, has_exceptions
 from guardlint.engine.rule import Guard
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import SEVERITIES
-from guardlint.project.files import Revision
 from guardlint.project.project import Project
 from guardlint.project.settings import FILE, Settings
 from guardlint.ratchet.change.difference import Loosening, is_same
 from guardlint.ratchet.metrics.settings import METRIC_LESSONS, read_metrics
+from guardlint.subsume.guards import covers
+from guardlint.subsume.scopes import glob_within, has_exceptions
+from guardlint.system.files import Revision
 
 
 def loosened_guardrails(now: Project, base: Project, written: Settings) -> Iterator[Loosening]:
@@ -62,7 +62,11 @@ def _lost(base: Project, by_id: Mapping[str, list[Guard]]) -> dict[str, Guard]:
     lost: dict[str, Guard] = {}
     for guard in base.guards():
         kept = guard in by_id.get(guard.lesson, ()) or guard.lesson in idle
-        if not kept and guard.lesson not in lost and not covers(guards, guard):
+        if (
+            not kept
+            and guard.lesson not in lost
+            and not covers(guards, guard, base.registry.languages)
+        ):
             lost[guard.lesson] = guard
     return lost
 

@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 from posixpath import dirname
 
 from guardlint.engine.scope import in_globs
-from guardlint.project.files import Files, WorkTree
-from guardlint.project.git import git, split_names
 from guardlint.ratchet.change.difference import Difference, Loosening
+from guardlint.system.files import Files, WorkTree
+from guardlint.system.git import git, split_names
 
 # Ignoring what tools install or write is honest, whatever it holds. So is ignoring a dot-folder.
 _PRODUCTS = (

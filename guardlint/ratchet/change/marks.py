@@ -6,13 +6,13 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from guardlint.model import Problem
-from guardlint.project.retries import unless_fatal
-from guardlint.project.scan import Job, failed
-from guardlint.project.workers import Failure
 from guardlint.ratchet.change.difference import Difference
 from guardlint.ratchet.pairing import owner_of
 from guardlint.ratchet.survey import Run
+from guardlint.scan.retries import unless_fatal
+from guardlint.scan.scan import Job, failed
 from guardlint.syntax.source import Source
+from guardlint.system.workers import Failure
 
 Item = TypeVar("Item")
 

@@ -9,9 +9,9 @@ from functools import partial
 from guardlint.engine.checker import Checker
 from guardlint.engine.suppressions import Suppression, suppressions
 from guardlint.model import Finding, Problem
-from guardlint.project.scan import Job
 from guardlint.ratchet.change.difference import Difference, Loosening
 from guardlint.ratchet.change.marks import Mark, new_marks, read_sides
+from guardlint.scan.scan import Job
 from guardlint.syntax.source import Source, find_all
 
 

@@ -6,11 +6,11 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-from guardlint.project.files import Files, Revision, WorkTree
-from guardlint.project.git import top_level
 from guardlint.project.project import Project
 from guardlint.ratchet.change.calls import NAMED, PACKAGED, Call, calls
 from guardlint.ratchet.change.difference import Loosening, is_same
+from guardlint.system.files import Files, Revision, WorkTree
+from guardlint.system.git import top_level
 
 # Where guardlint is run from. A call may move between the files of one place.
 _PLACES = {

@@ -11,11 +11,7 @@ from guardlint.engine.scope import applies
 from guardlint.model import GuardlintError, Problem
 from guardlint.output.plain import counted
 from guardlint.patterns.compile import is_sound
-from guardlint.project.discovery import Target, is_excluded, targets
 from guardlint.project.facts import ProjectFacts
-from guardlint.project.retries import unless_fatal
-from guardlint.project.scan import failed
-from guardlint.project.workers import Failure
 from guardlint.ratchet.metrics.coverage import coverage
 from guardlint.ratchet.metrics.duplicates import duplicates
 from guardlint.ratchet.metrics.functions import functions, most_complexity
@@ -30,7 +26,11 @@ from guardlint.ratchet.metrics.settings import (
 )
 from guardlint.ratchet.metrics.syntax_errors import intact_functions, unparsed_functions
 from guardlint.ratchet.survey import Run
+from guardlint.scan.discovery import Target, is_excluded, targets
+from guardlint.scan.retries import unless_fatal
+from guardlint.scan.scan import failed
 from guardlint.syntax.source import BOM, Source
+from guardlint.system.workers import Failure
 
 # The path of a measure of the project as a whole.
 PROJECT = "."

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote, urlsplit
 
 from guardlint.model import GuardlintError
-from guardlint.project.files import WorkTree, read_text
 from guardlint.project.project import Project
 from guardlint.ratchet.metrics.settings import Metric
+from guardlint.system.files import WorkTree, read_text
 
 Result = TypeVar("Result")
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from guardlint.engine.rule import Guard
 from guardlint.model import Finding, GuardlintError, Problem
-from guardlint.project.files import Files
 from guardlint.ratchet.baseline import Baseline, Entry
 from guardlint.ratchet.metrics.measure import ANONYMOUS, PROJECT, Measure, Measures, measure
 from guardlint.ratchet.metrics.settings import COVERAGE, METRIC_LESSONS, Metric, read_metrics
 from guardlint.ratchet.pairing import names_owner, owner_of, pair
 from guardlint.ratchet.survey import Run
+from guardlint.system.files import Files
 
 
 class Standing(NamedTuple):

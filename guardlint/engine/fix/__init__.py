@@ -1,0 +1,1 @@
+"""Turn a rule's `fix` into edits, and apply them."""

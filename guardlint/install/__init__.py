@@ -1,0 +1,1 @@
+"""All that `init` writes: settings, agents' hooks, git hooks and CI."""

@@ -1,0 +1,190 @@
+"""The CI configuration that `init --ci` writes."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shlex
+from pathlib import Path
+from typing import Any
+
+from guardlint.install.ci_source import install_source
+from guardlint.model import GuardlintError, suggestion
+from guardlint.project.project import Project
+from guardlint.system.files import WorkTree, read_text
+from guardlint.system.git import GitError, git, top_level
+from guardlint.system.writes import write_file
+
+PROVIDERS = ("github", "gitlab")
+
+_GITHUB_WORKFLOW = """\
+name: <name>
+
+on:
+  push:
+    branches: <branches>
+  pull_request:
+    # Adding or removing the label guardlint-approved changes the verdict.
+    types: [opened, synchronize, reopened, labeled, unlabeled]
+
+permissions:
+  contents: read
+
+jobs:
+  <name>:
+    runs-on: ubuntu-latest
+    permissions:
+      actions: read
+      contents: read
+      security-events: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          # A pull request is compared with the commit that it branched from.
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - name: Install guardlint
+        run: pip install '<source>'
+      - name: Check
+        id: check
+        working-directory: <folder>
+        env:
+          BASE: ${{ github.base_ref }}
+          APPROVED: ${{ contains(github.event.pull_request.labels.*.name, 'guardlint-approved') }}
+        run: |
+          set -- --format github --also "sarif=$RUNNER_TEMP/guardlint.sarif"
+          if [ -n "$BASE" ]; then set -- "$@" --base "origin/$BASE"; fi
+          if [ "$APPROVED" = true ]; then set -- "$@" --allow-weakening; fi
+          guardlint check "$@"
+      - name: Upload to code scanning
+        # A pull request's report holds only what is new, and would close every other alert.
+        if: ${{ !cancelled() && github.event_name == 'push' }}
+        # A repository without code scanning refuses the upload. The verdict stands.
+        continue-on-error: true
+        uses: github/codeql-action/upload-sarif@v4
+        with:
+          sarif_file: ${{ runner.temp }}/guardlint.sarif
+          category: <name>
+"""
+_GITLAB_PIPELINE = """\
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+"""
+# It has no `rules`, so it joins the pipelines that the project has and starts no others.
+_GITLAB_JOB = """
+<name>:
+  stage: <stage>
+  image: python:3.12
+  variables:
+    # A merge request is compared with the commit that it branched from.
+    GIT_DEPTH: "0"
+  before_script:
+    - pip install '<source>'
+  script:
+    - |
+      cd <folder>
+      set -- --also "gitlab=$CI_PROJECT_DIR/gl-code-quality-report.json"
+      base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}}"
+      if [ -z "$base" ] && [ "${CI_COMMIT_BRANCH:-$CI_DEFAULT_BRANCH}" != "$CI_DEFAULT_BRANCH" ]; then
+        git fetch origin "$CI_DEFAULT_BRANCH"
+        base=FETCH_HEAD
+      fi
+      if [ -n "$base" ]; then set -- "$@" --base "$base"; fi
+      case ",${CI_MERGE_REQUEST_LABELS:-}," in
+        *,guardlint-approved,*) set -- "$@" --allow-weakening ;;
+      esac
+      guardlint check "$@"
+  artifacts:
+    when: always
+    reports:
+      codequality: gl-code-quality-report.json
+"""
+
+
+def write_ci(project: Project, provider: str, source: str | None) -> list[str]:
+    """Add guardlint to a provider's CI, and name what was written. Nothing that is there is lost."""
+    if provider not in PROVIDERS:
+        raise GuardlintError(f"there is no CI `{provider}`. {suggestion(provider, PROVIDERS)}")
+    top = top_level(project.root) or project.root
+    folder = project.root.relative_to(top).as_posix()
+    if "${{" in folder or not folder.isprintable():
+        raise GuardlintError("CI cannot be told this folder's name. Rename it.", folder)
+    name = re.sub(r"[^a-z0-9]+", "-", f"guardlint {folder}".lower()).strip("-")
+    file = f".github/workflows/{name}.yml" if provider == "github" else ".gitlab-ci.yml"
+    old = read_text(WorkTree(top), file) if os.path.lexists(top / file) else ""
+    if "guardlint check" in old and re.search(rf"(?m)^ *{name}:", old):
+        if source is not None and f"'{install_source(source)}'" not in old:
+            cause = "it already runs guardlint from another source. Edit its `pip install` line."
+            raise GuardlintError(cause, file)
+        return []
+    values = {"name": name, "source": install_source(source)}
+    if provider == "gitlab":
+        added = _gitlab_job(old, file, {**values, "folder": shlex.quote(f"./{folder}")})
+    elif old.strip():
+        raise GuardlintError("it exists, and was left as it is. Move it, and run this again.", file)
+    else:
+        quoted = {"folder": json.dumps(folder, ensure_ascii=False), "branches": _main_branches(top)}
+        added = _filled(_GITHUB_WORKFLOW, values | quoted)
+    before = (top / file).read_bytes() if old else b""
+    write_file(top / file, before + added.replace("\n", "\r\n" if "\r\n" in old else "\n").encode())
+    return [os.path.relpath(top / file, project.root)]
+
+
+def _main_branches(top: Path) -> str:
+    """Only a clone knows the default branch. Elsewhere it is a usual one, or else the present."""
+
+    def named(ref: str) -> list[str]:
+        try:
+            found = git(top, "symbolic-ref", "--short", ref)
+        except GitError:
+            return []
+        return [os.fsdecode(found).strip().removeprefix("origin/")]
+
+    usual = ["main", "master"]
+    if default := named("refs/remotes/origin/HEAD"):
+        return json.dumps(default)
+    if not top_level(top) or git(top, "branch", "--list", *usual):
+        return json.dumps(usual)
+    return json.dumps(list(dict.fromkeys(usual + named("HEAD"))))
+
+
+def _gitlab_job(old: str, file: str, values: dict[str, str]) -> str:
+    """Return the text to append to a pipeline, having seen that it only adds one job."""
+    keys = _top_keys(old)
+    if keys is not None:
+        listed = "stages" in keys and "test" in (item.value for item in _items(keys["stages"]))
+        # An included file may define the stages; every pipeline has `.pre`.
+        stage = "test" if listed or not keys.keys() & {"stages", "include"} else ".pre"
+        start = "\n" * (old[-1:] not in ("", "\n")) + ("" if keys else _GITLAB_PIPELINE)
+        added = start + _filled(_GITLAB_JOB, {**values, "stage": stage})
+        if (_top_keys(old + added) or {}).keys() > keys.keys() and values["name"] not in keys:
+            return added
+    cause = f"a job `{values['name']}` cannot be appended to it, so it was left as it is."
+    raise GuardlintError(f"{cause} It must be a YAML block mapping without that key.", file)
+
+
+def _top_keys(text: str) -> dict[str, Any] | None:
+    """Return the nodes of a pipeline's last document, unconverted because of GitLab's own tags."""
+    import yaml
+
+    try:
+        *_, last = None, *yaml.compose_all(text, yaml.SafeLoader)
+    except (yaml.YAMLError, RecursionError):
+        return None
+    if isinstance(last, yaml.MappingNode):
+        return {str(key.value): value for key, value in last.value}
+    return None if last and last.value else {}
+
+
+def _items(node: Any) -> list[Any]:
+    return list(node.value) if node.id == "sequence" else []
+
+
+def _filled(template: str, values: dict[str, str]) -> str:
+    return re.sub(r"<(\w+)>", lambda hole: values[hole[1]], template)

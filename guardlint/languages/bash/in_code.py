@@ -1,0 +1,201 @@
+"""Find the commands that a program starts, given as a string or as a list of arguments."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from guardlint.syntax import tree as t
+from guardlint.syntax.fragment import Fragment
+from guardlint.syntax.host_strings import (
+    TEXTS,
+    called,
+    is_text,
+    items,
+    resolved,
+    text_of,
+)
+from guardlint.syntax.meaning import definition, dotted_names
+from guardlint.syntax.source import Source, find_all
+from guardlint.syntax.tree import Node
+
+
+class _Launchers(NamedTuple):
+    """How a language starts commands. Each is a regular expression."""
+
+    # The start of a launcher's last name, in lower case.
+    last_name: bytes
+    # These dotted names take a script or a list, and then perhaps a list of more arguments.
+    whole: str
+    # These take each word as an argument.
+    spread: str = ""
+
+
+# A file's own function around a launcher, such as `run`, `sh` or `run_command`.
+_OWN = r"(?:self\.|this\.)?_?(?:run|sh|shell|(?:run|exec|execute)_?(?:[cC]md|[cC]ommand|[sS]hell))"
+_NODE = _Launchers(
+    rb"\b(?:_?run|sh\b|shell\b|_?exec|spawn|command|getexecoutput)|\$(?![\w{])",
+    r"(?:(?:child_process|childProcess|cp|shell|shelljs|execa|zx|Bun|(?:.*[./])?exec|cross-spawn)\.)?"
+    r"(?:(?:exec|execFile|spawn|execa|execaCommand)(?:Sync|Async|Promise)?|getExecOutput|\$)"
+    rf"|Deno\.Command|cross-spawn|{_OWN}",
+)
+_JVM = _Launchers(
+    rb"\b(?:exec|command|processbuilder)",
+    r"(?:\w+\.)?exec",
+    r"(?:java\.lang\.)?ProcessBuilder|(?:\w+\.)?(?:command|commandLine)",
+)
+_LAUNCHERS = {
+    "python": _Launchers(
+        rb"\b(?:_?run|_?sh\b|_?shell\b|call\b|check_|get\w*output|popen|system\b|_?exec|spawn|create_subp)",
+        r"subprocess\.(?:run|call|check_call|check_output|Popen|getoutput|getstatusoutput)"
+        rf"|os\.(?:system|popen)|asyncio\.create_subprocess_shell|pexpect\.(?:run|spawn)|{_OWN}",
+        r"asyncio\.create_subprocess_exec",
+    ),
+    "javascript": _NODE,
+    "typescript": _NODE,
+    "go": _Launchers(rb"command", "", r"(?:os[./])?exec\.Command(?:Context)?"),
+    "java": _JVM,
+    "kotlin": _JVM,
+}
+_ADDERS = ("append", "extend", "push", "add")
+_ARGUMENT_KEYS = ("args", "cmd", "command")
+
+
+def commands(host: Source, hits: Iterable[int]) -> Iterator[list[Fragment]]:
+    """Yield all of a file's commands as one script, so that each can see those before it."""
+    assert host.language is not None
+    launchers = _LAUNCHERS[host.language.name]
+    sites = list(_sites(host, launchers.last_name))
+    if not sites or not any(host.root.at(hit).kind in (*TEXTS, t.TEXT) for hit in hits):
+        return
+    around = {node for site in sites for node in host.root.at(site).ancestors()}
+    calls = [node for node in around if node.kind in (t.CALL, t.NEW)]
+    calls.sort(key=lambda call: (call.start, -call.end))
+    yield [_forwards(script, call) for call in calls if (script := _script(call, launchers))]
+
+
+def _forwards(script: Fragment, call: Node) -> Fragment:
+    """Place words that are written above the program's name at the call's end, so no span runs back."""
+    for index, start in enumerate(script.starts):
+        if start < script.starts[0]:
+            script.starts[index], script.ends[index] = call.end - 1, call.end
+    return script
+
+
+def _sites(host: Source, last_name: bytes) -> Iterator[int]:
+    """Yield where a launcher may be called: by its last name, or by a name that is given to one."""
+    text, names = host.lowered, set()
+    for found in re.finditer(last_name, text):
+        start = max(0, found.start() - 80)
+        # A formatter may break a line after `=` or `(`, and a type may stand before the `=`.
+        before = re.split(rb"(?<![=(\r])\r?\n", text[start : found.start()])[-1]
+        names.update(re.findall(rb"([\w$]++)(?=\s*(?:(?::[^=]*)?=|from\b))", before))
+        name = re.compile(rb"([\w$]+)(?:(?:\s+as\s|\s*:)\s*([\w$]+))?").match(text, found.start())
+        names.update(name.groups() if name else ())
+    places = ((at, name) for name in filter(None, names) for at in find_all(text, name))
+    is_called = re.compile(rb"(?<![\w$])([\w$]++)\s*[(`<]").match
+    return (at for at, name in places if (call := is_called(text, at)) and call[1] == name)
+
+
+def _script(call: Node, launchers: _Launchers) -> Fragment | None:
+    if len(call.operands) < 2:
+        return None
+    callee, given = call.operands[:2]
+    arguments = given.operands if given.kind == t.ARGUMENTS else [given]
+    if not arguments:
+        return None
+    names = _names(callee.bare())
+    if any(re.fullmatch(launchers.spread, name) for name in names):
+        skipped = called(call).endswith("Context")
+        return _quoted(
+            call.source, [w for each in arguments[skipped:] for w in _words(each) or [each]]
+        )
+    if not any(re.fullmatch(launchers.whole, name) for name in names):
+        return None
+    return _whole(call.source, arguments)
+
+
+def _whole(host: Source, arguments: Sequence[Node]) -> Fragment | None:
+    """Return the command of a launcher that takes a script or a list, and perhaps more words."""
+    given = _named(arguments) or arguments[0]
+    if words := _words(given):
+        return _quoted(host, words)
+    first = resolved(given)
+    more = resolved(arguments[1]) if arguments[1:] else None
+    rest = _words(_named(more.children) or arguments[1]) if more else []
+    if not is_text(first):
+        return None
+    if rest and arguments[0].bare().kind == t.NAME and first.kind == t.STRING:
+        return _quoted(host, [arguments[0], *rest])
+    script = text_of(first)
+    if rest:
+        script.starts[:1] = [first.start][: len(script.starts)]
+        script.separate(b" ")
+        script.extend(_quoted(host, rest))
+    return script
+
+
+def _names(callee: Node) -> list[str]:
+    """Return a callee's dotted names. On the JVM a launcher is a method of what a call returns."""
+    made = definition(callee) or callee
+    if made.kind == t.CALL and called(made) == "promisify":
+        callee = next(iter(made.children[-1].operands), callee)
+    elif made.kind == t.CALL and called(made) in ("$", "execa"):
+        callee = made.operands[0]  # the call only sets options
+    names = [name for name in dotted_names(callee) if name]
+    owner = callee.children[0] if callee.kind == t.MEMBER else None
+    if owner and not names and re.search(r"getRuntime|ProcessBuilder", owner.text):
+        return [callee.children[-1].value]
+    return names
+
+
+def _words(argument: Node) -> list[Node]:
+    """Return a list's items, with those that the same function may have added to it by then."""
+    words, name = items(argument) or [], argument.text.strip("*.")
+    if not name.isidentifier():
+        return words
+    source, function = argument.source, argument.enclosing(t.FUNCTION)
+    for at in source.occurrences(name.encode(), function.start if function else 0, argument.start):
+        around = source.root.at(at).ancestors()
+        node = next((n for n in around if n.kind in (t.ASSIGN, t.CALL) or n.value == "+="), None)
+        if node and node.end <= argument.start and node.enclosing(t.FUNCTION) is function:
+            words = _after(node, name, words)
+    return words
+
+
+def _after(change: Node, name: str, words: list[Node]) -> list[Node]:
+    """Return the items of the list with this name, after a call or an assignment."""
+    target, last = change.children[0].text, change.children[-1]
+    if change.kind == t.CALL:
+        added = last.operands if target in (f"{name}.{method}" for method in _ADDERS) else ()
+    elif target != name:
+        added = ()
+    elif last.text.startswith(f"append({name},"):
+        added = last.children[-1].operands[1:]
+    elif change.value == "+=":
+        added = [last]
+    else:
+        return items(last) or []
+    return words and words + _spread(added)
+
+
+def _spread(arguments: Sequence[Node]) -> list[Node]:
+    return [word for each in arguments for word in items(each) or [each]]
+
+
+def _named(entries: Sequence[Node]) -> Node | None:
+    """Return the command where it is a keyword argument or an option."""
+    pairs = (each.children for each in entries if each.kind in ("keyword", t.PAIR))
+    return next((pair[-1] for pair in pairs if pair[0].value in _ARGUMENT_KEYS), None)
+
+
+def _quoted(host: Source, words: Sequence[Node]) -> Fragment:
+    """Return the shell command that has exactly these words."""
+    script = Fragment(host)
+    for word in words:
+        text = text_of(word)
+        script.insert(b'"', word.start, word.start)
+        script.extend(text, escaped=b'"\\`' if b"${{" in text.data else b'"\\`$')
+        script.insert(b'" ', word.end, word.end)
+    return script

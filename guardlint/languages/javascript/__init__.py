@@ -1,0 +1,80 @@
+"""JavaScript and TypeScript, with JSX."""
+
+from __future__ import annotations
+
+import re
+
+from guardlint.languages.javascript.grammar import GRAMMAR
+from guardlint.languages.javascript.names import NAMES, READINGS
+from guardlint.languages.javascript.text import OUTLINE
+from guardlint.syntax import tree as t
+from guardlint.syntax.language import Context, Language
+from guardlint.syntax.source import Source
+
+
+def _unmatched_tags(source: Source) -> int:
+    elements = (node for node in source.root.walk() if node.kind == "jsx_element")
+    tags = (
+        ((each.children[0], each.children[-1]) for each in elements) if b"</" in source.data else ()
+    )
+    return sum(
+        [n.text for n in one.operands] != [n.text for n in other.operands] for one, other in tags
+    )
+
+
+def _prepare(pattern: str) -> str:
+    if pattern.startswith("<"):
+        pattern = re.sub(r"(\s[\w-]+=)(\$[A-Z_][A-Z0-9_]*)", r"\1{\2}", pattern)
+    return pattern.replace("`...`", "`...${...}...`")
+
+
+# The grammar takes a keyword for a name wherever only a name fits.
+_STATEMENT = (
+    r"(?:return|break|continue|debugger|throw|if|for|while|switch|catch|const|let|var|export)"
+    r"(?![\w$:])"
+)
+_CONTEXTS = (
+    Context("try {} ", kind=t.HANDLER),
+    Context("(", "\n)", unless=_STATEMENT),
+    Context("({", "\n})", t.PAIR, unless=_STATEMENT),
+    Context(),
+    Context("class C {", "\n}", unless=_STATEMENT),
+    Context("", "\nclass C {}", t.DECORATOR),
+    Context("switch (x) {", "\n}"),
+    Context("try {} ", kind="finally"),
+)
+
+JAVASCRIPT = Language(
+    name="javascript",
+    aliases=("js", "jsx", "mjs", "cjs", "node"),
+    suffixes=(".js", ".jsx", ".mjs", ".cjs"),
+    interpreters=("node",),
+    family="javascript",
+    tests=r"(?:^|/)(?:tests?|__tests__|e2e|cypress)/|[._-](?:test|spec|cy|e2e)\.[^./]+$",
+    parse=GRAMMAR.parse,
+    comments=GRAMMAR.comments,
+    comment_syntax=("// ", ""),
+    locate=GRAMMAR.locate,
+    names=NAMES,
+    readings=READINGS,
+    prepare=_prepare,
+    faults=_unmatched_tags,
+    outline=OUTLINE,
+    respelt=frozenset({t.INDEX}),
+    contexts=_CONTEXTS,
+    fillers=("{}", ";{};", "{};;", "case {}:"),
+)
+
+TYPESCRIPT = JAVASCRIPT._replace(
+    name="typescript",
+    aliases=("ts", "tsx", "mts", "cts"),
+    suffixes=(".ts", ".tsx", ".mts", ".cts"),
+    interpreters=(),
+    contexts=(
+        *_CONTEXTS,
+        Context("(", "\n)", suffix=".tsx", unless=_STATEMENT),
+        Context(suffix=".tsx"),
+    ),
+)
+
+LANGUAGES = (TYPESCRIPT, JAVASCRIPT)

@@ -1,0 +1,5 @@
+"""Java and Kotlin."""
+
+from guardlint.languages.jvm import java, kotlin
+
+LANGUAGES = (*java.LANGUAGES, *kotlin.LANGUAGES)

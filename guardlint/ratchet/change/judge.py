@@ -1,0 +1,168 @@
+"""Give the verdict on a change: what it brought in, and what it loosened."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from guardlint.engine.scope import in_globs
+from guardlint.model import SEVERITIES, Finding, GuardlintError, Problem, Report, in_order
+from guardlint.project.plugins import load_plugins
+from guardlint.project.project import Project
+from guardlint.project.settings import FILE as SETTINGS
+from guardlint.project.settings import Settings
+from guardlint.ratchet.baseline import FILE, Baseline, Entry, read_baseline
+from guardlint.ratchet.change.base import is_set_up, merge_base, open_base, outer_settings
+from guardlint.ratchet.change.deleted_tests import deleted_tests
+from guardlint.ratchet.change.difference import Difference, Loosening, difference
+from guardlint.ratchet.change.dodges import dodges
+from guardlint.ratchet.change.escapes import escaped_files
+from guardlint.ratchet.change.findings import BroughtIn, brought_in
+from guardlint.ratchet.change.guardrails import loosened_guardrails
+from guardlint.ratchet.change.ignored import newly_ignored
+from guardlint.ratchet.change.metrics import metrics_brought_in
+from guardlint.ratchet.change.suppressions import added_suppressions, without_suppressions
+from guardlint.ratchet.change.wiring import lost_calls
+from guardlint.ratchet.metrics.findings import with_metrics
+from guardlint.ratchet.metrics.settings import read_metrics
+from guardlint.ratchet.metrics.standing import within
+from guardlint.ratchet.notices import DODGED, WEAKENED, notice, stale_notice
+from guardlint.ratchet.survey import Run, Survey, survey
+from guardlint.system.files import Files, Revision
+
+
+class _Compared(NamedTuple):
+    change: Difference
+    # Today's findings, how today's baseline takes them, and which of them are the change's.
+    report: Report
+    found: Survey
+    new: BroughtIn
+
+
+def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
+    """Judge the run's paths against a base. Weakenings are looked for in the whole change."""
+    project = run.project
+    read_metrics(project.settings)  # a mistake here is the change's, and not the base's
+    files = Revision(project.root, merge_base(project, ref))
+    baseline = read_baseline(project.files) or Baseline()
+    base, old, weakened = _open(project, files)
+    whole = run._replace(paths=(".", *run.paths))
+    compared = _compare(whole, files, baseline, old)
+    report = _report(run, compared)
+    standings, grown = metrics_brought_in(whole, compared.change, base, baseline, old)
+    if run.checker.selected:
+        whole = whole._replace(checker=project.checker())
+        compared = _compare(whole, files, baseline, old)
+        grown = metrics_brought_in(whole, compared.change, base, baseline, old)[1]
+    change, findings = compared.change, list(report.findings)
+    # A file that already costs the run its verdict may be huge, and its tests would look deleted.
+    legible = change._replace(same=change.same | {problem.path for problem in report.problems})
+
+    dodged, problems = dodges(legible)
+    dodged = [each for each in (*dodged, *deleted_tests(legible)) if run.covers(each.path)]
+    if not weakened and _adopts(project, base):
+        problems += _add_defaults(findings, run, files)
+    else:
+        suppressed, more = added_suppressions(legible)
+        problems += more
+        weakened += [*suppressed, *_growth([*compared.new.grown, *grown])]
+        weakened += [*escaped_files(change, base), *newly_ignored(change)]
+    weakened += lost_calls(project, files)
+    findings += _notices(base, WEAKENED, weakened, allow_weakening)
+    findings += _notices(base, DODGED, dodged, allow_weakening)
+    unsaid = {each.path: each for each in problems if run.covers(each.path)}
+    for problem in report.problems:
+        unsaid.pop(problem.path, None)
+    report = report._replace(
+        findings=tuple(findings), problems=(*report.problems, *unsaid.values())
+    )
+    return with_metrics(project, report, (within(run, each) for each in standings))
+
+
+def _report(run: Run, compared: _Compared) -> Report:
+    """Return what the change brought into the run's files."""
+    change, report, found, new = compared
+    severities = run.severities()
+    stale = [entry for entry in new.stale if run.covers(entry.path)]
+    jobs = change.jobs_now
+    return report._replace(
+        files_checked=sum(bool(job.language) for name, job in jobs.items() if run.covers(name)),
+        findings=(
+            *(finding for finding in new.fresh if run.covers(finding.path)),
+            *(stale_notice(run.project, entry, severities[entry.lesson]) for entry in stale),
+        ),
+        problems=tuple(p for p in report.problems if p.path not in jobs or run.covers(p.path)),
+        baselined=in_order(finding for _, finding in found.held if run.covers(finding.path)),
+    )
+
+
+def _open(project: Project, files: Revision) -> tuple[Project, Baseline, list[Loosening]]:
+    """Return the base, its baseline, and what the change loosened in settings and playbook."""
+    path = project.settings.table.path or SETTINGS
+    try:
+        base, written = open_base(project, files.commit)
+        old = read_baseline(files, conflicted=True) or Baseline()
+        if _adopts(project, base):
+            # A folder of an existing project cannot adopt guardlint afresh.
+            replaced = outer_settings(project.root, files.commit) and files.names
+            detail = "settings were added, so a run in this folder has other rules"
+            return base, old, [Loosening(path, 1, detail)] if replaced else []
+        return base, old, list(loosened_guardrails(project, base, written))
+    except GuardlintError as error:
+        # Exit 2 would leave no way to merge the change that repairs the base.
+        detail = f"the base's own set-up does not load, so nothing shows that it is kept ({error})"
+        return _with_defaults(project, files), Baseline(), [Loosening(path, 1, detail)]
+
+
+def _adopts(project: Project, base: Project) -> bool:
+    """Say whether this change is the one that sets guardlint up."""
+    return is_set_up(project.files, project.settings) and not is_set_up(base.files, base.settings)
+
+
+def _with_defaults(project: Project, files: Files) -> Project:
+    return Project(project.root, files, Settings(), load_plugins(), (), project.cache)
+
+
+def _compare(run: Run, base: Revision, baseline: Baseline, old: Baseline) -> _Compared:
+    report = run.scan()
+    change = difference(run, base)
+    found = survey(run, report, baseline.entries)
+    return _Compared(change, report, found, brought_in(change, report, found, old.entries))
+
+
+def _add_defaults(findings: list[Finding], run: Run, files: Revision) -> list[Problem]:
+    """Add what an adopting change brings in under the defaults, with nothing suppressed or frozen."""
+    defaults = _with_defaults(run.project, run.project.files)
+    selected = run.checker.selected
+    checker = without_suppressions(defaults.checker())
+    whole = run._replace(project=defaults, checker=checker, paths=(".", *run.paths))
+    change, report, _, new = _compare(whole, files, Baseline(), Baseline())
+    by_place = {(f.lesson, f.path, f.line, f.column): index for index, f in enumerate(findings)}
+    for finding in new.fresh:
+        if not run.covers(finding.path) or (selected and finding.lesson not in selected):
+            continue
+        index = by_place.get((finding.lesson, finding.path, finding.line, finding.column))
+        if index is None:
+            findings.append(finding._replace(fingerprint=""))
+        elif SEVERITIES.index(finding.severity) < SEVERITIES.index(findings[index].severity):
+            findings[index] = findings[index]._replace(severity=finding.severity)
+    return [problem for problem in report.problems if problem.path not in change.same]
+
+
+def _growth(entries: Sequence[Entry]) -> Iterator[Loosening]:
+    for entry in entries:
+        what = f"`{entry.lesson}` in {entry.path}" if entry.path != "." else f"`{entry.lesson}`"
+        change = "grew by an entry" if entry.amount is None else "allows more"
+        yield Loosening(FILE, entry.line or 1, f"the baseline {change} for {what}")
+
+
+def _notices(
+    base: Project, name: str, found: Iterable[Loosening], allowed: bool
+) -> Iterator[Finding]:
+    """Turn loosenings into findings of one lesson, under the base's settings and not the change's."""
+    lesson = base.lesson(name)
+    settings = base.settings.lessons.get(name)
+    for path, line, detail in sorted(found) if lesson.enabled else ():
+        outside = settings and settings.paths and not in_globs(settings.paths, path)
+        if not (outside or (settings and in_globs(settings.exclude, path))):
+            yield notice(lesson, path, line, detail, "note" if allowed else None)

@@ -1,0 +1,1 @@
+"""Run rules over a project's files."""

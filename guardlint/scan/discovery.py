@@ -1,0 +1,64 @@
+"""Choose the files of a run."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from guardlint.engine.scope import in_globs
+from guardlint.model import GuardlintError
+from guardlint.project.project import Project
+from guardlint.syntax.language import Language, suffix_of
+from guardlint.system.files import WorkTree
+
+
+class Target(NamedTuple):
+    name: str
+    language: Language | None
+
+
+def targets(project: Project, paths: Sequence[str] = ()) -> list[Target]:
+    """Return the files at or below these paths, or all. A file that is named need not be git's."""
+    files = project.files
+    names: set[str] = set()
+    for path in paths or ["."]:
+        if path == ".":
+            names.update(files.names)
+        elif files.is_file(path):
+            names.add(path)
+        elif below := [name for name in files.names if name.startswith(f"{path}/")]:
+            names.update(below)
+        elif not isinstance(files, WorkTree) or not os.path.lexists(project.root / path):
+            raise GuardlintError("there is no such file or folder. Check the path.", path)
+        elif f"{path}/" not in files.shut:
+            names.update(files.under(path) if (project.root / path).is_dir() else [path])
+    kept = [name for name in sorted(names) if not is_excluded(project, name)]
+    files.preload(name for name in kept if not suffix_of(name))
+    return [Target(name, language_of(project, name)) for name in kept]
+
+
+def shut_folders(project: Project, paths: Sequence[str] = ()) -> list[str]:
+    """Return the folders at or below these paths that `targets` could not look into."""
+    shut = project.files.shut if isinstance(project.files, WorkTree) else ()
+    starts = tuple("" if path == "." else f"{path}/" for path in paths or ["."])
+    return sorted(n for n in shut if n.startswith(starts) and not is_excluded(project, n))
+
+
+def is_excluded(project: Project, name: str) -> bool:
+    settings = project.settings
+    in_playbook = name.startswith(f"{settings.playbook}/") and suffix_of(name) == ".md"
+    return in_playbook or in_globs(settings.exclude, name)
+
+
+def language_of(project: Project, name: str) -> Language | None:
+    languages = project.registry.languages
+    language = languages.of_path(name)
+    if language or suffix_of(name):
+        return language
+    try:
+        # A script in UTF-16 must be known as one, so that its check can say what is wrong.
+        head = project.files.read(name, 200).replace(b"\0", b"").lstrip(b"\xff\xfe")
+        return languages.of_shebang(head)
+    except PermissionError:
+        return languages.named("bash")  # it may be a script, and its check will name the cause
+    except OSError:
+        return None

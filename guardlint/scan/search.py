@@ -1,0 +1,56 @@
+"""Find one pattern in a project, with no lesson."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from guardlint.engine.checker import UNPARSED, Checker
+from guardlint.engine.rule import Guard, Query, Rule
+from guardlint.model import GuardlintError, Report, suggestion
+from guardlint.patterns.compile import compile_pattern
+from guardlint.project.project import Project
+from guardlint.scan.scan import Progress, scan
+from guardlint.syntax.language import Language
+from guardlint.syntax.tree import STRING
+
+SEARCH = "search"
+
+
+def search(
+    project: Project,
+    pattern: str,
+    languages: Sequence[str] = (),
+    paths: Sequence[str] = (),
+    progress: Progress | None = None,
+) -> Report:
+    """Return the matches as notes of the lesson `search`. Suppressions do not hide them."""
+    known = project.registry.languages
+    queries, errors = {}, []
+    for language in [_named(project, name) for name in languages] or known.all.values():
+        try:
+            compiled = compile_pattern(pattern, language)
+        except GuardlintError as error:
+            errors.append(error)
+            continue
+        # Any text at all is a YAML string, which would hide a mistake in the pattern.
+        if languages or compiled.kind != STRING or pattern.lstrip()[0] in "\"'`":
+            queries[language.name] = (Query("match", pattern, compiled),)
+    if languages and errors:
+        raise errors[0]
+    if not queries:
+        raise GuardlintError(
+            f"the pattern `{pattern}` parses in no language. `--language NAME` says why."
+        )
+    guards = [
+        Guard(SEARCH, f"Matches `{pattern}`", "", "note", Rule(queries)),
+        project.lesson(UNPARSED).guard(Rule({}))._replace(severity="note"),
+    ]
+    checker = Checker(guards, known, {}, most_bytes=project.settings.most_bytes)
+    return scan(project, paths, checker=checker, progress=progress)
+
+
+def _named(project: Project, name: str) -> Language:
+    known = project.registry.languages
+    if language := known.named(name):
+        return language
+    raise GuardlintError(f"there is no language `{name}`. {suggestion(name, known.all)}")

@@ -1,0 +1,84 @@
+"""Prove from the rules alone that some guards find all that another does.
+
+This is sound and not complete: False means only that there is no proof.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query, option_values
+from guardlint.model import SEVERITIES
+from guardlint.subsume.queries import covers_query
+from guardlint.subsume.scopes import Scopes, covered
+from guardlint.syntax.language import Languages
+
+
+def covers(wide: Sequence[Guard], narrow: Guard, languages: Languages) -> bool:
+    """Say whether each finding of `narrow` overlaps one of no lower severity from one of `wide`.
+
+    That holds for all code and all paths. Each of the narrow guard's queries, languages and path
+    globs may be covered by a different guard.
+    """
+    rank = SEVERITIES.index(narrow.severity)
+    wide = [guard for guard in wide if SEVERITIES.index(guard.severity) <= rank]
+    if not narrow.rule.queries:
+        # guardlint's own lessons have no rule to compare.
+        same = [guard for guard in wide if guard.lesson == narrow.lesson and not guard.rule.queries]
+        return _in_scope(same, narrow)
+    return all(
+        _in_scope(
+            [guard for guard in wide if _finds(guard, narrow, language, query, languages)], narrow
+        )
+        for language, queries in narrow.rule.queries.items()
+        for query in queries
+    )
+
+
+def _finds(wide: Guard, narrow: Guard, language: str, query: Query, languages: Languages) -> bool:
+    """Say whether `wide` finds all that one query of `narrow` does, in a file that both apply to."""
+    known = languages.all.get(language)
+    own = known is not None and not known.hosts
+    # `any` reads whole files, and not the fragments of a language that lie in another's strings.
+    anywhere = wide.rule.queries.get(ANY_LANGUAGE, ()) if own else ()
+    by_parts = known is not None and own and known.anchored and known.names is not None
+    query = _with_options(query, narrow.options)
+    return any(
+        covers_query(_with_options(each, wide.options), query, by_parts=by_parts)
+        for each in (*wide.rule.queries.get(language, ()), *anywhere)
+        if each.kind == query.kind and (each.kind != "check" or wide.options == narrow.options)
+    )
+
+
+def _in_scope(wide: Sequence[Guard], narrow: Guard) -> bool:
+    return covered([_scopes(guard) for guard in wide], _scopes(narrow))
+
+
+def _scopes(guard: Guard) -> Scopes:
+    scope = guard.rule.scope
+    return (scope._replace(when=tuple(_open_facts(guard))), *guard.narrowed)
+
+
+def _open_facts(guard: Guard) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Yield a rule's `when`, without the facts about options that its options make true."""
+    for fact, values in guard.rule.scope.when:
+        if not fact.endswith("option"):
+            yield fact, values
+        elif any(option_values(guard.options, name) for name in values) == fact.startswith("no-"):
+            yield "never", ()
+
+
+def _with_options(query: Query, options: Mapping[str, Any]) -> Query:
+    """Put each option's values in the place of its name."""
+    if not options or not query.conditions:
+        return query
+    conditions = (
+        each._replace(
+            queries=tuple(_with_options(nested, options) for nested in each.queries),
+            operands=each.operands or option_values(options, each.option),
+            option="",
+        )
+        for each in query.conditions
+    )
+    return query._replace(conditions=tuple(conditions))

@@ -1,1 +1,0 @@
-"""One module per language. Each public module lists its languages in `LANGUAGES`."""

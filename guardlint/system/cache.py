@@ -1,0 +1,94 @@
+"""Keep JSON values between runs. A cache that is missing, damaged or read-only is just empty."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from guardlint.engine.identity import digest
+from guardlint.model import GuardlintError
+from guardlint.system.writes import write_file
+from guardlint.version import __version__
+
+_MOST_ENTRIES = 200
+_LIBRARIES = ("tree_sitter", "regex", "yaml", "markdown_it", "libcst", "pathspec")
+
+
+class Cache(NamedTuple):
+    # None: the cache is off.
+    folder: Path | None = None
+    # Changes with guardlint, its libraries and its plugins.
+    version: str = ""
+
+    def load(self, *key: str) -> dict[str, Any]:
+        try:
+            checksum, _, body = (
+                self._path(key).read_bytes().partition(b"\n") if self.folder else (b"", b"", b"")
+            )
+        except OSError:
+            return {}
+        return dict(json.loads(body)) if checksum == self._checksum(key, body) else {}
+
+    def store(self, value: dict[str, Any], *key: str) -> None:
+        if self.folder is None:
+            return
+        body = json.dumps(value, separators=(",", ":")).encode()
+        with suppress(GuardlintError, OSError):
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_file(self._path(key), self._checksum(key, body) + b"\n" + body, durable=False)
+            entries = sorted(self.folder.glob("*.json"), key=os.path.getmtime)
+            for old in entries[:-_MOST_ENTRIES]:
+                old.unlink()
+
+    def _path(self, key: tuple[str, ...]) -> Path:
+        assert self.folder is not None
+        return (
+            self.folder / f"{digest(repr((self.version, key)).encode(errors='replace'), 16)}.json"
+        )
+
+    def _checksum(self, key: tuple[str, ...], body: bytes) -> bytes:
+        return digest(ascii((self.version, key)).encode() + body, 16).encode()
+
+
+def open_cache(plugins: str = "") -> Cache:
+    """`plugins` is the `version_of` their code."""
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    if not os.path.isabs(home):
+        return Cache()
+    return Cache(Path(home, "guardlint"), digest(ascii((_installation(), plugins)).encode()))
+
+
+def version_of(code: Iterable[Path]) -> str:
+    """Describe some files and packages by their content."""
+    files = {file for path in code for file in ([path] if path.is_file() else path.rglob("*.py"))}
+    contents = []
+    for file in sorted(files):
+        with suppress(OSError):  # an editor's lock is a dangling link
+            contents.append(digest(file.read_bytes()))
+    return " ".join(contents)
+
+
+@cache
+def _installation() -> str:
+    """Describe the installed code by its files' sizes and times, which an upgrade changes."""
+    specs = [find_spec(name) for name in ("guardlint", "guardlint_rules", *_LIBRARIES)]
+    origins = [spec.origin for spec in specs if spec and spec.origin]
+    # In a checkout, any one module can change alone.
+    edited = (os.path.dirname(origin) for origin in origins[:2] if "-packages" not in origin)
+    files = [*origins, *(file for folder in edited for file in _modules(folder))]
+    stamps = [(about.st_size, about.st_mtime_ns) for about in map(os.stat, files)]
+    # Nix and reproducible images give every file the same time.
+    return ascii([sys.version, __version__, origins, stamps])
+
+
+def _modules(folder: str) -> Iterator[str]:
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if entry.name.endswith(".py"):
+            yield entry.path
+        elif entry.is_dir() and entry.name not in ("__pycache__", "playbook"):
+            yield from _modules(entry.path)

@@ -1,0 +1,220 @@
+"""A project's files, on the disk or in a commit. Names are relative to the root, with `/`."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+import stat
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+from guardlint.engine.scope import glob_matcher, in_globs
+from guardlint.model import GuardlintError
+from guardlint.system.git import GitError, git, git_with_warnings, split_names, top_level
+
+_NEVER_WALKED = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__"})
+# The globs of each `.gitignore` above a file, with its folder.
+_Ignores = tuple[tuple[str, tuple[str, ...]], ...]
+
+
+class Files(Protocol):
+    # Why each of these files cost a worker or a time limit, so that no later pass pays it again.
+    fatal: dict[str, str]
+
+    @property
+    def names(self) -> Sequence[str]:
+        """Every file that a whole run looks at, sorted. Symbolic links are left out."""
+
+    def under(self, folder: str) -> Sequence[str]:
+        """Every file below a folder, whether git ignores it or not."""
+
+    def is_file(self, name: str) -> bool: ...
+
+    def read(self, name: str, limit: int = -1) -> bytes:
+        """Return a file's content, or its start. Raises OSError."""
+
+    def preload(self, names: Iterable[str]) -> None:
+        """Prepare for these to be read, in worker processes too."""
+
+
+class WorkTree:
+    """The disk. `unsaved` stands in for some files, as an editor's buffers do."""
+
+    def __init__(self, root: Path, unsaved: Mapping[str, bytes] | None = None) -> None:
+        self.root = root
+        self.unsaved = dict(unsaved or {})
+        self._prefix = os.path.join(root, "")
+        # The folders, each with a final `/`, that could not be opened to list the files so far.
+        self.shut: set[str] = set()
+        self.fatal: dict[str, str] = {}
+
+    @cached_property
+    def names(self) -> Sequence[str]:
+        listed = self._from_git() if top_level(self.root) else None
+        found = self._walk() if listed is None else listed
+        return sorted({*filter(self._is_own_file, found), *self.unsaved})
+
+    def under(self, folder: str) -> Sequence[str]:
+        found = [name for name in self.unsaved if name.startswith(f"{folder}/")]
+        for parent, folders, files in os.walk(self._prefix + folder, onerror=self._refuse_folder):
+            folders[:] = [name for name in folders if name not in _NEVER_WALKED]
+            found += (os.path.join(parent, name)[len(self._prefix) :] for name in files)
+        return sorted(set(found))
+
+    def is_file(self, name: str) -> bool:
+        return name in self.unsaved or os.path.isfile(self._prefix + name)
+
+    def read(self, name: str, limit: int = -1) -> bytes:
+        if name in self.unsaved:
+            return self.unsaved[name][: limit if limit >= 0 else None]
+        # Opening a named pipe must not wait for a writer.
+        with open(self._prefix + name, "rb", 0, opener=_without_blocking) as file:
+            about = os.fstat(file.fileno())
+            if not stat.S_ISREG(about.st_mode):
+                raise OSError(errno.EINVAL, "Not a regular file")
+            return file.read(limit if limit < about.st_size else -1)
+
+    def preload(self, names: Iterable[str]) -> None:
+        """Workers read the disk themselves."""
+
+    def _from_git(self) -> list[str] | None:
+        """Return git's view; None where the project lies in a folder that git ignores."""
+        top = top_level(self.root) or self.root
+        listing, warnings = git_with_warnings(
+            self.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"
+        )
+        # git only warns, and names the folder from the top of the repository.
+        for name in re.findall(rb"(?s)could not open directory '(.*?)/': ", warnings):
+            if (folder := top / os.fsdecode(name)).is_relative_to(self.root):
+                self.shut.add(f"{folder.relative_to(self.root)}/")
+        return split_names(listing) if listing or top == self.root else None
+
+    def _walk(self) -> Iterator[str]:
+        """Walk as git would, reading each `.gitignore`, and leave installed packages out."""
+        waiting: list[tuple[str, _Ignores]] = [("", ())]
+        while waiting:
+            folder, ignores = waiting.pop()
+            entries = self._entries(folder)
+            if folder and "pyvenv.cfg" in entries:
+                continue
+            if ".gitignore" in entries:
+                ignores = (*ignores, (folder, self._globs(f"{folder}.gitignore")))
+            for name, is_folder in entries.items():
+                path = folder + name + "/" * is_folder
+                if name in _NEVER_WALKED or any(in_globs(g, path[len(at) :]) for at, g in ignores):
+                    continue
+                if is_folder:
+                    waiting.append((path, ignores))
+                else:
+                    yield path
+
+    def _entries(self, folder: str) -> dict[str, bool]:
+        """Return each name in a folder, and whether it is a folder itself."""
+        try:
+            entries = os.scandir(self._prefix + folder)
+            return {entry.name: entry.is_dir(follow_symlinks=False) for entry in entries}
+        except (FileNotFoundError, NotADirectoryError):
+            return {}
+        except OSError:
+            self.shut.add(folder or "./")
+            return {}
+
+    def _globs(self, name: str) -> tuple[str, ...]:
+        """Return the valid lines of a `.gitignore`. Without the others, more is checked."""
+        try:
+            lines = self.read(name).decode("utf-8-sig", "replace").splitlines()
+        except OSError:
+            return ()
+        return tuple(filter(_is_glob, lines))
+
+    def _is_own_file(self, name: str) -> bool:
+        try:
+            mode = os.lstat(self._prefix + name).st_mode
+        except (FileNotFoundError, NotADirectoryError):
+            return False  # tracked, and deleted
+        except OSError:
+            return True  # reading it will name the cause
+        return not (stat.S_ISLNK(mode) or stat.S_ISDIR(mode))
+
+    def _refuse_folder(self, error: OSError) -> None:
+        if not isinstance(error, FileNotFoundError | NotADirectoryError):
+            name = str(error.filename).removeprefix(self._prefix)
+            raise GuardlintError(
+                f"it cannot be read: {error.strerror}. Mend its permissions.", name
+            )
+
+
+class Revision:
+    """The files of a commit, read from git's objects."""
+
+    def __init__(self, root: Path, commit: str) -> None:
+        self.root = root
+        self.commit = commit
+        self.fatal: dict[str, str] = {}
+        self._contents: dict[str, bytes] = {}
+
+    @cached_property
+    def blobs(self) -> dict[str, str]:
+        """Each file's object id."""
+        rows = (
+            row.split("\t", 1) for row in split_names(git(self.root, "ls-tree", "-rz", self.commit))
+        )
+        return {name: about.split()[2] for about, name in rows if about.startswith("100")}
+
+    @cached_property
+    def names(self) -> Sequence[str]:
+        return sorted(self.blobs)
+
+    def under(self, folder: str) -> Sequence[str]:
+        return [name for name in self.names if name.startswith(f"{folder}/")]
+
+    def is_file(self, name: str) -> bool:
+        return name in self.blobs
+
+    def read(self, name: str, limit: int = -1) -> bytes:
+        if name not in self.blobs:
+            raise FileNotFoundError(errno.ENOENT, "No such file in that commit", name)
+        self.preload([name])
+        return self._contents[name][: limit if limit >= 0 else None]
+
+    def preload(self, names: Iterable[str]) -> None:
+        wanted = [name for name in names if name not in self._contents and name in self.blobs]
+        if not wanted:
+            return
+        ids = "".join(f"{self.blobs[name]}\n" for name in wanted)
+        output, at = git(self.root, "cat-file", "--batch", stdin=ids.encode()), 0
+        for name in wanted:
+            start = output.index(b"\n", at) + 1
+            size = output[at:start].split()[-1]
+            if not size.isdigit():
+                raise GitError("cat-file", 1, f"the content of {name} is missing from this clone")
+            at = start + int(size) + 1
+            self._contents[name] = output[start : at - 1]
+
+
+def read_text(files: Files, name: str) -> str:
+    """Return a file that guardlint itself is configured with, or raise an error that names it."""
+    try:
+        return files.read(name).decode("utf-8-sig")
+    except OSError as error:
+        remedy = "Make it a file that can be read, or remove it."
+        raise GuardlintError(f"it cannot be read: {error.strerror}. {remedy}", name) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise GuardlintError("the file is not UTF-8. Save it as UTF-8.", name, line) from None
+
+
+def _without_blocking(path: str, flags: int) -> int:
+    return os.open(path, flags | os.O_NONBLOCK)
+
+
+def _is_glob(line: str) -> bool:
+    try:
+        if "[" in line or "\\" in line:
+            glob_matcher((line,))
+    except (ValueError, re.error):
+        return False
+    return bool(line.strip(" !"))

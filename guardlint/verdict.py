@@ -1,0 +1,73 @@
+"""The one verdict that the command line, the editor, the hooks and programs all give."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from guardlint.model import Report
+from guardlint.project.project import Project, open_project
+from guardlint.ratchet import BASELINE_FILE
+from guardlint.ratchet.environment import refuse_thresholds
+from guardlint.scan.scan import Progress, scan
+
+
+def check(
+    paths: Iterable[str | os.PathLike[str]] = (),
+    *,
+    root: str | os.PathLike[str] = ".",
+    select: Iterable[str] = (),
+    jobs: int = 0,
+    cache: bool = True,
+) -> Report:
+    """Give the verdict of `guardlint check`, run in the folder `root`.
+
+    Raises `GuardlintError` where a lesson, a setting or a path is wrong.
+    """
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    project = open_project(Path(root), cache=cache)
+    names = [project.name_of(Path(root, path)) for path in given]
+    return judge(
+        project, names, select=[select] if isinstance(select, str) else list(select), jobs=jobs
+    )
+
+
+def judge(
+    project: Project,
+    paths: Sequence[str] = (),
+    *,
+    select: Sequence[str] = (),
+    base: str = "",
+    allow_weakening: bool = False,
+    jobs: int = 0,
+    progress: Progress | None = None,
+) -> Report:
+    """Check these paths from the project's root, or the whole project, under the ratchet.
+
+    A hook starts guardlint after every edit, so only the parts that are in use are imported.
+    """
+    refuse_thresholds()
+    # Selecting a metric that is not set up is refused by the metrics' own code.
+    selects_core = any(project.lesson(name).origin == "core" for name in select)
+    measures = "metrics" in project.settings.table.data or selects_core
+    if not (base or measures or project.files.is_file(BASELINE_FILE)):
+        return scan(project, paths, select=select, jobs=jobs, progress=progress)
+    from guardlint.ratchet.survey import Run
+
+    run = Run(project, project.checker(select), tuple(paths), jobs, progress)
+    if base:
+        from guardlint.ratchet.change.judge import judge_change
+
+        return judge_change(run, base, allow_weakening)
+    from guardlint.ratchet.baseline import Baseline, read_baseline
+    from guardlint.ratchet.notices import under_baseline
+
+    baseline = read_baseline(project.files) or Baseline()
+    report = under_baseline(run, baseline)
+    if measures:
+        from guardlint.ratchet.metrics.findings import with_metrics
+        from guardlint.ratchet.metrics.standing import standings
+
+        return with_metrics(project, report, standings(run, baseline))
+    return report
