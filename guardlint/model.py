@@ -57,6 +57,24 @@ class Finding(NamedTuple):
     snippet_column: int = 1
     # A digest of the code that survives moving and reformatting; the baseline is keyed on it.
     identity: str = ""
+    # The statement around it, on one line and cut short, by which edited code is recognised.
+    excerpt: str = ""
+    # The severity that it would have in new code, if that is another.
+    new_code: Severity | None = None
+
+    def as_new(self) -> "Finding":
+        """Return it as it stands in a change that brought it in."""
+        return self._replace(severity=self.new_code or self.severity, new_code=None)
+
+
+class Silenced(NamedTuple):
+    """A finding that a comment answers: a suppression, or one that its lesson takes as an excuse."""
+
+    finding: Finding
+    reason: str
+    # Where the reason stands.
+    line: int
+    is_suppression: bool = True
 
 
 class Problem(NamedTuple):
@@ -89,6 +107,7 @@ class Report(NamedTuple):
     lessons: tuple[LessonSummary, ...] = ()
     # Findings that the baseline holds. They fail nothing.
     baselined: tuple[Finding, ...] = ()
+    silenced: tuple[Silenced, ...] = ()
     # Gives the bytes of a checked file, for formats that quote or hash more than one line.
     read: Callable[[str], bytes] = lambda path: b""
 
@@ -108,6 +127,14 @@ class Report(NamedTuple):
             return 2
         failing = SEVERITIES[: SEVERITIES.index(fail_on) + 1]
         return int(any(finding.severity in failing for finding in self.findings))
+
+
+def gravest(severities: Iterable[Severity]) -> Severity:
+    return min(severities, key=SEVERITIES.index)
+
+
+def is_lower(severity: Severity, than: Severity) -> bool:
+    return SEVERITIES.index(severity) > SEVERITIES.index(than)
 
 
 def in_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:

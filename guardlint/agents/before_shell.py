@@ -1,4 +1,4 @@
-"""Deny a shell command that a `bash` lesson of severity error flags."""
+"""Deny a shell command that a `bash` lesson flags as an error in new code."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def before_shell(event: Event) -> Answer:
         # Denying every command would keep the agent from mending the playbook.
         project = _with_defaults(folder)
         faults.append(f"guardlint checked this command with its built-in lessons only: {error}")
-    found, problems = _check(project, event.command)
+    found, problems, _ = _check(project, event.command)
     flagged = [each._replace(path="command") for each in found if each.lesson != UNPARSED]
     causes = [problem.message for problem in problems]
     causes += ["part of it does not parse."] * (bool(found) and not flagged)
@@ -74,9 +74,9 @@ def _guards(project: Project) -> Iterator[Guard]:
     for guard in project.guards():
         rule = guard.rule
         queries = tuple(each for each in rule.queries.get(_LANGUAGE, ()) if each.kind != "file")
-        if queries and guard.severity == "error":
+        if queries and guard.in_new_code == "error":
             rule = Rule({_LANGUAGE: queries}, rule.scope._replace(exclude=()))
-            yield guard._replace(rule=rule, narrowed=())
+            yield guard._replace(rule=rule, narrowed=(), severity="error")
 
 
 def _with_defaults(folder: Path) -> Project:

@@ -37,10 +37,10 @@ def briefing(lessons: Sequence[Lesson], path: str = "") -> str:
     """Return each lesson's mistake and instruction, errors first. Advice has no rule to speak for it,
     so its story is given too.
     """
-    ordered = sorted(lessons, key=lambda each: (not each.rules, SEVERITIES.index(each.severity)))
+    ordered = sorted(lessons, key=lambda each: (not each.rules, SEVERITIES.index(each.in_new_code)))
     paragraphs = []
     for lesson in ordered:
-        kind = lesson.severity if lesson.rules else "advice"
+        kind = lesson.in_new_code if lesson.rules else "advice"
         rows = [f"{kind} {lesson.id}: {one_line(lesson.title)}"]
         rows += [f"why: {lines(lesson.story, '  ')}"] * bool(lesson.story and not lesson.rules)
         rows += [f"fix: {lines(lesson.instruction, '  ')}"] * bool(lesson.instruction)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from guardlint.agents.reading import briefing, lessons_for
 from guardlint.cli.terminal import add_format, painter, print_json, project_for
-from guardlint.lessons.describe import lesson_object
+from guardlint.lessons.describe import lesson_object, severity_text
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError
 from guardlint.output.plain import counted, one_line
@@ -41,9 +41,11 @@ def run(arguments: argparse.Namespace) -> int:
 def _print_table(lessons: Sequence[Lesson]) -> None:
     paint = painter()
     width = max((len(lesson.id) for lesson in lessons), default=0)
+    state_width = max((len(_state(lesson)) for lesson in lessons), default=0)
     for lesson in lessons:
         name = paint(lesson.id.ljust(width), "bold" if lesson.enabled else "dim")
-        print(f"{name}  {_state(lesson):<7}  {lesson.origin:<7}  {one_line(lesson.title)}")
+        state = _state(lesson).ljust(max(state_width, len("warning")))
+        print(f"{name}  {state}  {lesson.origin:<7}  {one_line(lesson.title)}")
     on = sum(lesson.enabled for lesson in lessons)
     print(f"\n{counted(len(lessons), 'lesson')}, {on} on. `guardlint explain ID` shows one.")
 
@@ -51,4 +53,4 @@ def _print_table(lessons: Sequence[Lesson]) -> None:
 def _state(lesson: Lesson) -> str:
     if not lesson.enabled:
         return "off"
-    return lesson.severity if lesson.rules else "advice"
+    return severity_text(lesson) if lesson.rules else "advice"

@@ -19,7 +19,7 @@ from guardlint.lessons.lesson import Example, Lesson
 from guardlint.lessons.read import read_lesson
 from guardlint.lessons.rules import compile_rule
 from guardlint.lessons.write import lesson_text
-from guardlint.model import SEVERITIES, GuardlintError, Severity
+from guardlint.model import GuardlintError, gravest
 from guardlint.patterns.compile import CAPTURE
 from guardlint.subsume.guards import covers
 from guardlint.subsume.queries import covers_query
@@ -79,10 +79,9 @@ def family(members: Sequence[Lesson], taken: Collection[str], runner: ExampleRun
     base = base._replace(rules=tuple(rule for rule, _ in listed))
     lesson = combined(base, others, runner)._replace(
         rules=tuple(rule_text.listing(listed)),
-        severity=_highest(members),
         enabled=members[0].enabled,
     )
-    return _read_back(lesson, runner)
+    return _read_back(_as_grave_as(lesson, members), runner)
 
 
 def widened(lesson: Lesson, runner: ExampleRunner) -> tuple[Lesson, str] | None:
@@ -135,9 +134,8 @@ def _absorbing(
     partial = _partial_aliases(base, others, kept)
     lesson = combined(base, others, runner)._replace(
         rules=tuple(rule_text.with_aliases(rule, partial) if partial else rule for rule in kept),
-        severity=_highest([base, *others]),
     )
-    return _read_back(lesson, runner)
+    return _read_back(_as_grave_as(lesson, [base, *others]), runner)
 
 
 def _partial_aliases(
@@ -235,8 +233,10 @@ def _among(narrow: Iterable[Query], wide: Sequence[Query]) -> bool:
     return all(any(covers_query(w, n, by_parts=True) for w in wide) for n in narrow)
 
 
-def _highest(lessons: Iterable[Lesson]) -> Severity:
-    return min((lesson.severity for lesson in lessons), key=SEVERITIES.index)
+def _as_grave_as(lesson: Lesson, members: Sequence[Lesson]) -> Lesson:
+    severity = gravest(member.severity for member in members)
+    new_code = gravest(member.in_new_code for member in members)
+    return lesson._replace(severity=severity, new_code=None if new_code == severity else new_code)
 
 
 def _has_aliases(rule: Rule) -> bool:

@@ -53,9 +53,9 @@ def compatible(one: Lesson, other: Lesson) -> bool:
     return all(other.options.get(name, value) == value for name, value in one.options.items())
 
 
-def wording(lesson: Lesson) -> tuple[str, str]:
-    """Return the instruction and the severity, which the members of a family must share."""
-    return flat(instructions(lesson)[0]), lesson.severity
+def wording(lesson: Lesson) -> tuple[str, ...]:
+    """Return the instruction and the severities, which the members of a family must share."""
+    return flat(instructions(lesson)[0]), lesson.severity, lesson.in_new_code
 
 
 def grouped(lessons: Iterable[Lesson], key: Callable[[Lesson], Hashable]) -> Iterator[list[Lesson]]:
@@ -123,7 +123,7 @@ class Merger:
             choices = sorted(candidates.wider(narrow), key=lambda w: narrow.id not in w.aliases)
             able = (w for w in choices if w.id not in gone and self._may_join(w, narrow))
             if wide := next((w for w in able if self._covers(w, narrow)), None):
-                same = self._covers(narrow._replace(severity="error"), wide)
+                same = self._covers(narrow._replace(severity="error", new_code=None), wide)
                 kind: Kind = "duplicate" if same else "subsumed"
                 if groups.setdefault(wide.id, (kind, [wide]))[0] == kind:
                     groups[wide.id][1].insert(1, narrow)

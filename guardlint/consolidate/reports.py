@@ -12,7 +12,7 @@ from guardlint.consolidate.proposal import Merge, Place, Proposal, listed, place
 from guardlint.consolidate.sightings import Sightings, overlapping, shadowing
 from guardlint.engine.rule import Guard, Rule
 from guardlint.lessons.lesson import Lesson
-from guardlint.model import SEVERITIES, Finding
+from guardlint.model import Finding, is_lower
 from guardlint.output.plain import counted
 from guardlint.project.project import Project
 from guardlint.subsume.guards import covers
@@ -140,14 +140,16 @@ def _parts(guards: Sequence[Guard]) -> Iterator[Guard]:
         for language, queries in guard.rule.queries.items():
             for query in queries:
                 rule = guard.rule._replace(queries={language: (query,)})
-                yield guard._replace(rule=rule, severity="note")
+                yield guard._replace(rule=rule, severity="note", new_code="note")
 
 
 def _obstacle(wide: Lesson, narrow: Lesson, alike: bool, whole: bool) -> str:
     if not alike:
         return "the settings treat them differently"
-    if SEVERITIES.index(wide.severity) > SEVERITIES.index(narrow.severity):
+    if is_lower(wide.severity, narrow.severity):
         return f"only as a {wide.severity}"
+    if is_lower(wide.in_new_code, narrow.in_new_code):
+        return f"in new code only as a {wide.in_new_code}"
     return "" if whole else "not the rest of that lesson"
 
 

@@ -29,13 +29,13 @@ def written(keys: Keys, *sources: Rule) -> Rule:
 def with_both_scopes(one: Rule, other: Rule) -> Rule:
     """Return the first rule with roughly the union of both scopes. The caller must prove it exact."""
     keys, first, second = keys_of(one), one.scope, other.scope
-    facts = dict(second.when)
+    facts = {fact.name: fact.values for fact in second.when}
     changes = {
         "languages": _union(one.queries, other.queries),
         "paths": first.paths and second.paths and _union(first.paths, second.paths),
         "exclude": _union(first.exclude, second.exclude),
         "files": first.files if first.files == second.files else "",
-        "when": {fact: _union(each, facts[fact]) for fact, each in first.when if fact in facts},
+        "when": {fact: _union(each, facts[fact]) for fact, each, _ in first.when if fact in facts},
     }
     kept = {key: value for key, value in (keys | changes).items() if value or key not in changes}
     return written(kept, one, other)
@@ -45,9 +45,9 @@ def listing(members: Sequence[tuple[Rule, Sequence[str]]]) -> list[Rule]:
     """Return as few rules as list all these rules' patterns, each under its own aliases."""
     groups: dict[object, list[tuple[Rule, Sequence[str]]]] = {}
     for rule, aliases in members:
-        groups.setdefault((frozenset(rule.queries), rule.scope, rule.fix), []).append(
-            (rule, aliases)
-        )
+        groups.setdefault(
+            (frozenset(rule.queries), rule.scope, rule.fix, rule.new_code), []
+        ).append((rule, aliases))
     return [_listed(group) for group in groups.values()]
 
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from guardlint.engine.coded import CodedRule
 from guardlint.engine.evaluate import Evaluator, focused
-from guardlint.engine.findings import Hit, findings
+from guardlint.engine.findings import Answer, Hit, findings, silenced
 from guardlint.engine.literals import Index, Needs, needs_of, offsets_of
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query
 from guardlint.engine.scope import Facts, applies
 from guardlint.engine.unparsed import unparsed, unparsed_hits
-from guardlint.model import SEVERITIES, Finding, GuardlintError, Problem
+from guardlint.model import Finding, GuardlintError, Problem, Silenced, gravest
 from guardlint.patterns.match import OutOfSteps
 from guardlint.syntax.language import Language, Languages
 from guardlint.syntax.pieces import NeedsWhole
@@ -26,6 +26,7 @@ _MARK = b"guardlint"
 class Outcome(NamedTuple):
     findings: Sequence[Finding] = ()
     problems: Sequence[Problem] = ()
+    silenced: Sequence[Silenced] = ()
 
 
 def overrun(problems: Iterable[Problem]) -> set[str]:
@@ -119,7 +120,10 @@ class Checker:
                 hits = list(found.hits.values())
         except GuardlintError as refusal:
             return Outcome(problems=[Problem(file.path, refusal.cause)])
-        return Outcome(findings(file, hits) if hits else (), list(dict.fromkeys(found.failures)))
+        problems = list(dict.fromkeys(found.failures))
+        if not hits:
+            return Outcome(problems=problems)
+        return Outcome(findings(file, hits), problems, silenced(file, hits))
 
     def _with_own_lessons(
         self, file: Source, fragments: list[Source], numbers: tuple[int, ...], found: _Found
@@ -208,8 +212,11 @@ class Checker:
     def _run(self, task: _Task, source: Source) -> Iterator[Hit]:
         guard, query = task.guard, task.query
         evaluator = Evaluator(source, guard.options)
+        excuses: dict[tuple[int, int], str] = {}
         if query.kind == "check":
-            matches = evaluator.accepted(query, self.coded[query.text].run(source, guard.options))
+            found = self.coded[query.text].run(source, guard.options)
+            excuses = found.excuses
+            matches = evaluator.accepted(query, found.matches)
         else:
             matches = evaluator.find(query)
         for match in matches:
@@ -219,9 +226,12 @@ class Checker:
 
                 fix = fix_for(guard.rule.fix, query, match)
             span = source.in_file(*focused(query, match))
-            yield Hit(
+            hit = Hit(
                 guard, *span, None if query.kind == "file" else match.node, match.captures, fix
             )
+            if reason := excuses.get((match.start, match.end)):
+                hit = hit._replace(answer=Answer(reason, source.file.line(hit.start), False))
+            yield hit
 
 
 def _keep(hits: dict[tuple[str, int, int], Hit], hit: Hit) -> None:
@@ -230,9 +240,13 @@ def _keep(hits: dict[tuple[str, int, int], Hit], hit: Hit) -> None:
     first = hits.setdefault(key, hit)
     if first.guard is not hit.guard:
         aliases = tuple(dict.fromkeys(first.guard.aliases + hit.guard.aliases))
-        severity = min(first.guard.severity, hit.guard.severity, key=SEVERITIES.index)
-        guard = first.guard._replace(aliases=aliases, severity=severity)
-        hits[key] = first._replace(guard=guard, fix=first.fix or hit.fix)
+        guard = first.guard._replace(
+            aliases=aliases,
+            severity=gravest([first.guard.severity, hit.guard.severity]),
+            new_code=gravest([first.guard.in_new_code, hit.guard.in_new_code]),
+        )
+        answer = first.answer and hit.answer
+        hits[key] = first._replace(guard=guard, fix=first.fix or hit.fix, answer=answer)
 
 
 def _failure(path: str, task: _Task, error: Exception) -> Problem:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from guardlint.engine.values import texts
@@ -11,6 +11,7 @@ from guardlint.patterns.match import SEQUENCE, Match, match_at
 from guardlint.patterns.pattern import Pattern
 from guardlint.patterns.search import candidates, has_words, is_anchored
 from guardlint.syntax import tree as t
+from guardlint.syntax.language import Span
 from guardlint.syntax.meaning import definition, dotted_names, is_constant
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
@@ -24,10 +25,11 @@ if TYPE_CHECKING:
 class Code:
     """A piece of a file: a match of a pattern, one of its captures, or a range."""
 
-    __slots__ = ("_match",)
+    __slots__ = ("_excuse", "_match")
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, excuse: str = "") -> None:
         self._match = match
+        self._excuse = excuse
 
     @property
     def start(self) -> int:
@@ -69,6 +71,10 @@ class Code:
     def items(self) -> tuple[Code, ...]:
         """The parts of what `$...NAME` captured, or the items of a list."""
         return tuple(map(_code, self._match.node.bare().operands))
+
+    def excused(self, reason: str) -> Code:
+        """Return this as a finding that a comment of the author's answers, to yield as a waiver."""
+        return Code(self._match, " ".join(reason.split()))
 
     def __getitem__(self, capture: str) -> Code:
         return _code(self._match.captures[capture])
@@ -223,6 +229,12 @@ if TYPE_CHECKING:
     Locatable = Code | tree_sitter.Node | libcst.CSTNode | tuple[int, int]
 
 
+class Yielded(NamedTuple):
+    matches: list[Match]
+    # The reason for each span that is excused.
+    excuses: dict[Span, str]
+
+
 class CodedRule(NamedTuple):
     """What `rule` makes of a function."""
 
@@ -230,14 +242,18 @@ class CodedRule(NamedTuple):
     function: Callable[[File], Iterable[Code]]
     literals: tuple[str, ...] = ()
 
-    def run(self, source: Source, options: Mapping[str, Any]) -> Iterator[Match]:
+    def run(self, source: Source, options: Mapping[str, Any]) -> Yielded:
         source.memo["looked"] = set()
+        found = Yielded([], {})
         for code in self.function(File(source, options)):
             if not isinstance(code, Code):
                 raise TypeError(
                     f"it yielded {type(code).__name__}; yield `file.at(...)` or a match"
                 )
-            yield code._match
+            found.matches.append(code._match)
+            if code._excuse:
+                found.excuses[code.start, code.end] = code._excuse
+        return found
 
 
 def rule(

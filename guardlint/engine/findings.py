@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from guardlint.engine.identity import fingerprint, identity
+from guardlint.engine.identity import describe, fingerprint
 from guardlint.engine.rule import Guard
-from guardlint.model import Finding, Fix
+from guardlint.model import Finding, Fix, Silenced
 from guardlint.patterns.compile import CAPTURE
 from guardlint.patterns.match import Captures
 from guardlint.syntax.source import Source
@@ -15,6 +15,14 @@ from guardlint.syntax.tree import Node
 
 _SNIPPET_BYTES = 200
 _CAPTURE_CHARACTERS = 80
+
+
+class Answer(NamedTuple):
+    """The comment that silences a hit."""
+
+    reason: str
+    line: int
+    is_suppression: bool = True
 
 
 class Hit(NamedTuple):
@@ -28,37 +36,47 @@ class Hit(NamedTuple):
     fix: Fix | None = None
     # Added to the lesson's title.
     detail: str = ""
+    answer: Answer | None = None
 
 
 def findings(file: Source, hits: Iterable[Hit]) -> list[Finding]:
-    result = []
+    """Return the findings that no comment answers."""
+    return [finding for _, finding in _placed(file, (hit for hit in hits if not hit.answer))]
+
+
+def silenced(file: Source, hits: Iterable[Hit]) -> list[Silenced]:
+    placed = _placed(file, (hit for hit in hits if hit.answer))
+    return [Silenced(finding, *hit.answer) for hit, finding in placed if hit.answer]
+
+
+def _placed(file: Source, hits: Iterable[Hit]) -> Iterator[tuple[Hit, Finding]]:
     seen: Counter[tuple[str, str]] = Counter()
     for hit in sorted(hits, key=lambda hit: (hit.start, hit.end, hit.guard.lesson)):
         guard = hit.guard
-        code = identity(file, hit.start, hit.end, hit.node)
+        code, excerpt = describe(file, hit.start, hit.end, hit.node)
         seen[guard.lesson, code] += 1
         line, column = file.position(hit.start)
         title = filled(guard.title, hit.captures)
         snippet, snippet_column = _snippet(file, line, hit.start)
-        result.append(
-            Finding(
-                guard.lesson,
-                guard.severity,
-                file.path,
-                line,
-                column,
-                *file.position(hit.end),
-                message=f"{title}: {hit.detail}" if hit.detail else title,
-                instruction=filled(guard.instruction, hit.captures),
-                fingerprint=fingerprint(guard.lesson, file.path, code, seen[guard.lesson, code]),
-                fix=hit.fix,
-                aliases=guard.aliases,
-                snippet=snippet,
-                snippet_column=snippet_column,
-                identity=code,
-            )
+        finding = Finding(
+            guard.lesson,
+            guard.severity,
+            file.path,
+            line,
+            column,
+            *file.position(hit.end),
+            message=f"{title}: {hit.detail}" if hit.detail else title,
+            instruction=filled(guard.instruction, hit.captures),
+            fingerprint=fingerprint(guard.lesson, file.path, code, seen[guard.lesson, code]),
+            fix=hit.fix,
+            aliases=guard.aliases,
+            snippet=snippet,
+            snippet_column=snippet_column,
+            identity=code,
+            excerpt=excerpt,
+            new_code=None if guard.new_code == guard.severity else guard.new_code,
         )
-    return result
+        yield hit, finding
 
 
 def filled(text: str, captures: Captures) -> str:

@@ -5,15 +5,15 @@ and the name of the function or test that holds it. Baselines store these, so wh
 is source text alone, and changing how it is chosen needs a new version of the baseline's format.
 """
 
-from __future__ import annotations
-
 import re
 
 # hashlib gives this same function, after loading OpenSSL for the others.
 from _blake2 import blake2b
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from guardlint.engine.excerpt import excerpt
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span
 from guardlint.syntax.source import Source
@@ -33,22 +33,34 @@ _MOST_BYTES = 1000
 _OWNER_WORDS = 12
 
 
-def identity(file: Source, start: int, end: int, node: Node | None) -> str:
-    """Return the identity of the finding that has this span of the file."""
+class Description(NamedTuple):
+    identity: str
+    excerpt: str = ""
+
+
+class _Statement(NamedTuple):
+    """The code that names a finding, and its tokens with their offsets."""
+
+    spans: list[Span]
+    offsets: list[int]
+    tokens: list[bytes]
+
+
+def describe(file: Source, start: int, end: int, node: Node | None) -> Description:
+    """Return the identity and the excerpt of the finding that has this span of the file."""
     if start == 0 and node is None:
-        return WHOLE_FILE
-    leaf = file.root.at(start)
+        return Description(WHOLE_FILE)
+    leaf, source, at = file.root.at(start), file, start
     if node and node.source is not file and node.parent:
         # Code in a string, such as a script in a workflow, has statements of its own.
-        code = _code(_statement_tokens(_statement(node)), node.start)
+        code, source, at = _code_of(_statement(node)), node.source, node.start
     elif node and leaf.parent and leaf.kind not in (t.BLOCK, t.ERROR):
-        code = _code(_statement_tokens(_statement(leaf)), start)
+        code = _code_of(_statement(leaf))
     else:
         first, last = file.line_span(file.line(start))[0], file.line_span(file.line(end))[1]
-        line = max(first, start - _MOST_BYTES), min(last, start + _MOST_BYTES)
-        code = _code(_tokens(file, [line]), start)
-    owner = owner_of(leaf)
-    return f"{code}:{owner}" if owner else code
+        code = _tokens(file, [(max(first, start - _MOST_BYTES), min(last, start + _MOST_BYTES))])
+    named, owner = _digest_at(code, at), owner_of(leaf)
+    return Description(f"{named}:{owner}" if owner else named, excerpt(source, code.spans, at))
 
 
 def owner_of(node: Node) -> str:
@@ -73,8 +85,8 @@ def digest(data: bytes, size: int = 8) -> str:
     return blake2b(data, digest_size=size).hexdigest()
 
 
-def _code(tokens: tuple[list[int], list[bytes]], at: int) -> str:
-    offsets, texts = tokens
+def _digest_at(code: _Statement, at: int) -> str:
+    _, offsets, texts = code
     if len(texts) <= _MOST_TOKENS:
         return digest(b"".join(texts), 6)
     index = bisect_left(offsets, at)
@@ -106,17 +118,17 @@ def _is_body(node: Node) -> bool:
     return node.kind == t.BLOCK and not implied
 
 
-def _statement_tokens(statement: Node) -> tuple[list[int], list[bytes]]:
+def _code_of(statement: Node) -> _Statement:
     source = statement.source
     key = "identity", statement.start, statement.end
     if key not in source.memo:
-        spans = [span for node in (*_guarded(statement), statement) for span in _own_spans(node)]
-        offsets, texts = _tokens(source, _without_comments(source, spans))
+        own = [span for node in (*_guarded(statement), statement) for span in _own_spans(node)]
+        spans, offsets, texts = _tokens(source, list(_without_comments(source, own)))
         # Code that is moved to another file has to be exported.
         skipped = 2 if texts[:2] == [b"export", b"default"] else int(texts[:1] == [b"export"])
-        source.memo[key] = offsets[skipped:], texts[skipped:]
-    tokens: tuple[list[int], list[bytes]] = source.memo[key]
-    return tokens
+        source.memo[key] = _Statement(spans, offsets[skipped:], texts[skipped:])
+    code: _Statement = source.memo[key]
+    return code
 
 
 def _guarded(statement: Node) -> Sequence[Node]:
@@ -145,7 +157,7 @@ def _own_spans(statement: Node) -> Iterator[Span]:
     yield at, statement.end
 
 
-def _tokens(source: Source, spans: Iterable[Span]) -> tuple[list[int], list[bytes]]:
+def _tokens(source: Source, spans: list[Span]) -> _Statement:
     """Return where each token starts, and its text as a formatter would leave it."""
     offsets, texts = [], []
     find = re.compile(_TOKEN).finditer
@@ -153,7 +165,7 @@ def _tokens(source: Source, spans: Iterable[Span]) -> tuple[list[int], list[byte
         for token in find(source.data, *span):
             offsets.append(token.start())
             texts.append(token[0].strip(b"0").rstrip(b".") if token[1] else token[0].lower())
-    return offsets, texts
+    return _Statement(spans, offsets, texts)
 
 
 def _without_comments(source: Source, spans: list[Span]) -> Iterator[Span]:

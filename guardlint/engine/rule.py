@@ -1,6 +1,6 @@
 """A compiled rule: plain, immutable values that can be compared, stored and generated."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from guardlint.model import Severity
@@ -38,16 +38,26 @@ class Query(NamedTuple):
     aliases: tuple[str, ...] = ()
 
 
+class Fact(NamedTuple):
+    """One key of a rule's `when`. It must hold of any one of its values."""
+
+    name: str
+    values: tuple[str, ...]
+    # The lesson's options that give further values.
+    options: tuple[str, ...] = ()
+
+
 class Scope(NamedTuple):
     """The files that a rule applies to."""
 
     paths: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     files: str = ""  # "tests" or "source"
-    # Each fact must hold, of any one of its values.
-    when: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    when: tuple[Fact, ...] = ()
     # The rule applies only to files that have none of these beside them.
     companion: tuple[str, ...] = ()
+    # Whether `when` must be known to hold. Otherwise it is enough that nothing speaks against it.
+    certain: bool = False
 
 
 class Template(NamedTuple):
@@ -66,6 +76,7 @@ class Rule(NamedTuple):
     # The rule's YAML as written, and the line of the lesson on which it starts.
     yaml: str = ""
     line: int = 0
+    new_code: Severity | None = None
 
 
 class Guard(NamedTuple):
@@ -80,6 +91,18 @@ class Guard(NamedTuple):
     options: Mapping[str, Any] = {}
     # Further scopes from the settings. A file must be in all of them.
     narrowed: tuple[Scope, ...] = ()
+    # None: the same as `severity`.
+    new_code: Severity | None = None
+
+    @property
+    def in_new_code(self) -> Severity:
+        return self.new_code or self.severity
+
+    def facts(self) -> Iterator[Fact]:
+        """Yield the rule's `when`, with each option's values in the place of its name."""
+        for name, values, options in self.rule.scope.when:
+            more = (value for option in options for value in option_values(self.options, option))
+            yield Fact(name, (*values, *more))
 
 
 def option_values(options: Mapping[str, Any], name: str) -> tuple[str, ...]:

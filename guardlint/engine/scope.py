@@ -8,7 +8,7 @@ from functools import lru_cache
 from posixpath import normpath, splitext
 from typing import Protocol
 
-from guardlint.engine.rule import Guard, Scope, option_values
+from guardlint.engine.rule import Fact, Guard, Scope, option_values
 
 
 class Facts(Protocol):
@@ -85,18 +85,23 @@ def _covers(scope: Scope, guard: Guard, path: str, facts: Facts) -> bool:
         return False
     if not (scope.when or scope.companion):
         return True
-    if not all(_holds(fact, values, guard, path, facts) for fact, values in scope.when):
-        return False
+    for fact in guard.facts() if scope.when else ():
+        holds = _holds(fact, guard, path, facts)
+        # A rule that stayed quiet where nothing is known would be green without looking.
+        if holds is False or (holds is None and scope.certain):
+            return False
     return not any(facts.has_file(other) for other in companions(scope.companion, path))
 
 
-def _holds(fact: str, values: tuple[str, ...], guard: Guard, path: str, facts: Facts) -> bool:
+def _holds(fact: Fact, guard: Guard, path: str, facts: Facts) -> bool | None:
+    """Say whether a fact holds; None where that is not known."""
     answers: list[bool | None]
-    if fact.endswith("option"):
-        answers = [bool(option_values(guard.options, name)) for name in values]
-    elif fact.endswith("dependency"):
-        answers = [facts.depends_on(path, package) for package in values]
+    if fact.name.endswith("option"):
+        answers = [bool(option_values(guard.options, name)) for name in fact.values]
+    elif fact.name.endswith("dependency"):
+        answers = [facts.depends_on(path, package) for package in fact.values]
     else:
-        answers = [facts.has_file(glob) for glob in values]
-    # With no manifest nothing is known, and a rule that stays quiet would be green without looking.
-    return None in answers or any(answers) != fact.startswith("no-")
+        answers = [facts.has_file(glob) for glob in fact.values]
+    if None in answers and not any(answers):
+        return None
+    return any(answers) != fact.name.startswith("no-")

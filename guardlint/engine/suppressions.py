@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from guardlint.engine.findings import Hit
+from guardlint.engine.findings import Answer, Hit
 from guardlint.engine.rule import Guard
 from guardlint.model import suggestion
 from guardlint.syntax.source import Source
@@ -82,10 +82,10 @@ class Silencer(NamedTuple):
     selected: Collection[str]
 
     def apply(self, directives: Sequence[Suppression], hits: list[Hit]) -> list[Hit]:
-        """Drop what the directives silence, and add what is wrong with them."""
+        """Answer what the directives silence, and add what is wrong with them."""
         places = _by_line(self.file, hits) if directives else {}
         ran = {name for guard in self.ran for name in (guard.lesson, *guard.aliases)}
-        gone: set[int] = set()
+        hits = list(hits)
         faults: list[tuple[str, Suppression, str]] = []
         for each in directives:
             if fault := each.fault(self.known):
@@ -93,10 +93,11 @@ class Silencer(NamedTuple):
                     faults.append((BAD, each, fault))
                 continue
             used = {name: _silenced(each, name, places) for name in each.ids}
-            gone.update(index for indexes in used.values() for index in indexes)
+            for index in (index for indexes in used.values() for index in indexes):
+                hits[index] = hits[index]._replace(answer=Answer(each.reason, each.line))
             if idle := [f"`{name}`" for name in each.ids if name in ran and not used[name]]:
                 faults.append((UNUSED, each, ", ".join(idle)))
-        return [hit for index, hit in enumerate(hits) if index not in gone] + [
+        return hits + [
             Hit(self.own[lesson], each.start, each.end, detail=detail)
             for lesson, each, detail in faults
             if lesson in self.own

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from guardlint.lessons.lesson import Lesson
+from guardlint.model import gravest
 
 
 def lesson_object(lesson: Lesson) -> dict[str, Any]:
@@ -16,6 +17,7 @@ def lesson_object(lesson: Lesson) -> dict[str, Any]:
         "rules": len(lesson.rules),
         "enabled": lesson.enabled,
         "severity": lesson.severity,
+        "new_code": lesson.in_new_code,
         "languages": sorted({name for rule in lesson.rules for name in rule.queries}),
         "tags": list(lesson.tags),
         "origin": lesson.origin,
@@ -37,9 +39,17 @@ def lesson_in_full(lesson: Lesson) -> dict[str, Any]:
     }
 
 
+def severity_text(lesson: Lesson) -> str:
+    """Return a lesson's severity, and what it is in new code where that is another."""
+    if lesson.in_new_code != lesson.severity:
+        return f"{lesson.severity}, {lesson.in_new_code} if new"
+    own = {rule.new_code for rule in lesson.rules if rule.new_code} - {lesson.severity}
+    return f"{lesson.severity}, may be {gravest(own)} if new" if own else lesson.severity
+
+
 def lesson_markdown(lesson: Lesson) -> str:
     """Return the lesson's own text, under a line that says how it stands in this project."""
-    state = lesson.severity if lesson.enabled else "off"
+    state = severity_text(lesson) if lesson.enabled else "off"
     facts = [
         f"`{lesson.id}`",
         state if lesson.rules or lesson.origin == "core" else "advice",

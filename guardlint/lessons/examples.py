@@ -62,7 +62,7 @@ class ExampleRunner(NamedTuple):
         return Source(example.path or f"example{suffix}", data, language)
 
     def _judge(self, lesson: Lesson, example: Example) -> Iterator[Failure]:
-        findings, problems = self.run(lesson, example)
+        findings, problems, _ = self.run(lesson, example)
         flagged = [finding for finding in findings if finding.lesson == lesson.id]
         yield from (Failure(example.line, problem.message) for problem in problems)
         for finding in findings if not flagged else ():
@@ -115,7 +115,7 @@ class _Facts(NamedTuple):
 def _in_scope(guard: Guard, example: Example) -> Guard:
     """Drop what an example cannot say: facts of the project, and with no path the whole scope."""
     scope = guard.rule.scope
-    when = tuple(fact for fact in scope.when if fact[0].endswith("option"))
+    when = tuple(fact for fact in scope.when if fact.name.endswith("option"))
     scope = (
         scope._replace(when=when) if example.path else Scope(when=when, companion=scope.companion)
     )

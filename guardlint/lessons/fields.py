@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import yaml
 
-from guardlint.model import GuardlintError, suggestion
+from guardlint.model import SEVERITIES, GuardlintError, Severity, suggestion
 
 _DEEPEST = 60
 _QUOTE = "Put a pattern in quotes, or under `|`, if it holds `: ` or ` #` or starts with a symbol."
@@ -64,6 +64,9 @@ class Field(NamedTuple):
         if (word := self.text().lower()) not in known:
             raise self.error(f"{self.key} cannot be `{self.text()}`. {suggestion(word, known)}")
         return word
+
+    def severity(self) -> Severity:
+        return cast("Severity", self.choice(SEVERITIES))
 
     def flag(self) -> bool:
         return self.choice(("true", "false", "yes", "no", "on", "off")) in ("true", "yes", "on")

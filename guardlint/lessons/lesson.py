@@ -1,6 +1,7 @@
 """A lesson as it is read from its file."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 from guardlint.engine.rule import Guard, Query, Rule
@@ -39,11 +40,13 @@ class Lesson(NamedTuple):
     text: str = ""
     # "project", "builtin", "plugin", or "core" for those that guardlint itself reports.
     origin: str = "project"
+    # The severity of a finding that is new. None: the same as `severity`.
+    new_code: Severity | None = None
 
     def guards(self) -> Iterator[Guard]:
         """Yield the rules, split so that each part answers to one set of aliases."""
         shared = self.shared_aliases()
-        for rule in self.rules:
+        for rule in chain.from_iterable(map(_by_evidence, self.rules)):
             if not self.aliases:
                 yield self.guard(rule)
                 continue
@@ -62,7 +65,13 @@ class Lesson(NamedTuple):
         return tuple(alias for alias in self.aliases if alias not in claimed)
 
     def guard(self, rule: Rule) -> Guard:
-        return Guard(self.id, self.title, self.instruction, self.severity, rule, (), self.options)
+        words = self.id, self.title, self.instruction
+        new_code = rule.new_code or self.new_code
+        return Guard(*words, self.severity, rule, options=self.options, new_code=new_code)
+
+    @property
+    def in_new_code(self) -> Severity:
+        return self.new_code or self.severity
 
     def summary(self) -> LessonSummary:
         return LessonSummary(
@@ -74,3 +83,12 @@ class Lesson(NamedTuple):
             self.aliases,
             self.tags,
         )
+
+
+def _by_evidence(rule: Rule) -> Iterator[Rule]:
+    """A rule runs where no manifest speaks of its `dependency`, but without its own `new-code`."""
+    if rule.new_code and any(fact.name.endswith("dependency") for fact in rule.scope.when):
+        yield rule._replace(new_code=None)
+        yield rule._replace(scope=rule.scope._replace(certain=True))
+    else:
+        yield rule

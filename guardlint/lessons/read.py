@@ -13,7 +13,7 @@ from guardlint.lessons.fields import Field, read_yaml
 from guardlint.lessons.lesson import FORMAT_VERSION, Example, Lesson
 from guardlint.lessons.operands import option_faults
 from guardlint.lessons.rules import compile_rule
-from guardlint.model import SEVERITIES, GuardlintError, suggestion
+from guardlint.model import GuardlintError, suggestion
 from guardlint.syntax.language import Languages
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _MOST_CHARACTERS = 500_000
 # A key of a YAML mapping, in either style.
 _KEY = r"(?m)(?:^|[{,])[^\w\n{,]*+(\w++)[\"' ]*+:"
 _SECTIONS = ("fix", "rule", "bad", "good", "fixed")
-_FRONT_KEYS = ("severity", "aliases", "tags", "enabled", "source", "options", "version")
+_FRONT_KEYS = ("severity", "new-code", "aliases", "tags", "enabled", "source", "options", "version")
 
 
 class _Fence(NamedTuple):
@@ -121,8 +121,8 @@ def _settings(front: Field | None) -> dict[str, Any]:
         raise version.error(f"{cause} version {FORMAT_VERSION}. Upgrade guardlint.")
     found: dict[str, Any] = {}
     for key, field in front.mapping(_FRONT_KEYS).items():
-        if key == "severity":
-            found[key] = field.choice(SEVERITIES)
+        if key in ("severity", "new-code"):
+            found[key.replace("-", "_")] = field.severity()
         elif key == "enabled":
             found[key] = field.flag()
         elif key == "options":

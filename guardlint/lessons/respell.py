@@ -79,7 +79,7 @@ def _escaped(runner: ExampleRunner, lesson: Lesson, example: Example) -> Iterato
             other = Source(source.path, _applied(source.data, edits), source.language)
             if not is_sound(other) or other.data.strip() in good:
                 continue
-            findings, problems = runner.run(lesson, example, other.data)
+            findings, problems, _ = runner.run(lesson, example, other.data)
             if not problems and sum(f.lesson == lesson.id for f in findings) < len(flagged):
                 yield kind, _changed_lines(source, other)
                 break

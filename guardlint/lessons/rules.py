@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping
 
-from guardlint.engine.rule import ANY_LANGUAGE, Query, Rule, Scope, Template
+from guardlint.engine.rule import ANY_LANGUAGE, Fact, Query, Rule, Scope, Template
 from guardlint.engine.scope import glob_fault
 from guardlint.lessons.fields import Field
 from guardlint.lessons.lesson import Lesson
@@ -17,7 +17,7 @@ from guardlint.syntax.language import Language, Languages
 
 _KEYS = (
     *QUERY_KEYS,
-    *("languages", "check", "fix", "fix-safety", "imports"),
+    *("languages", "check", "fix", "fix-safety", "imports", "new-code"),
     *("paths", "exclude", "files", "when", "companion"),
 )
 _FACTS = ("dependency", "no-dependency", "file", "no-file", "option", "no-option")
@@ -39,7 +39,8 @@ def compile_rule(
         name: QueryCompiler(lesson, language, family).rule(field, fields)
         for name, language in chosen.items()
     }
-    return Rule(queries, _scope(fields, lesson), _fix(fields, queries, chosen))
+    new_code = fields["new-code"].severity() if "new-code" in fields else None
+    return Rule(queries, _scope(fields, lesson), _fix(fields, queries, chosen), new_code=new_code)
 
 
 def _languages(fields: Mapping[str, Field], languages: Languages) -> list[Language | None]:
@@ -65,19 +66,26 @@ def _scope(fields: Mapping[str, Field], lesson: Lesson) -> Scope:
         if name not in (known := ("{dir}", "{name}", "{stem}", "{suffix}")):
             raise fields["companion"].error(f"there is no {name}. {suggestion(name, known)}")
     when = fields["when"].mapping(_FACTS) if "when" in fields else {}
-    for fact, field in when.items():
-        if not field.texts():
-            raise field.error(f"`{fact}` is empty. Give it a name, or a list of names.")
-        for name in field.texts() if fact.endswith("option") else ():
-            if name not in lesson.options:
-                raise field.error(f"there is no option `{name}`. Declare it in the front matter.")
     return Scope(
         lists.get("paths", ()),
         lists.get("exclude", ()),
         fields["files"].choice(("tests", "source")) if "files" in fields else "",
-        tuple(sorted((fact, field.texts()) for fact, field in when.items())),
+        tuple(sorted(_fact(name, field, lesson) for name, field in when.items())),
         lists.get("companion", ()),
     )
+
+
+def _fact(name: str, field: Field, lesson: Lesson) -> Fact:
+    items = field.items()
+    values = tuple(text for item in items if not item.is_mapping for text in item.texts())
+    given = (item.mapping(("option",)) for item in items if item.is_mapping)
+    options = tuple(option.text() for each in given for option in each.values())
+    if not values and not options:
+        raise field.error(f"`{name}` is empty. Give it a name, or a list of names.")
+    for option in (*values, *options) if name.endswith("option") else options:
+        if option not in lesson.options:
+            raise field.error(f"there is no option `{option}`. Declare it in the front matter.")
+    return Fact(name, values, options)
 
 
 def _fix(

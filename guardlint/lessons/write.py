@@ -16,6 +16,7 @@ def lesson_text(lesson: Lesson) -> str:
     """Return the file's text. Of each rule only `yaml` is used, so it need not be compiled."""
     front: dict[str, Any] = {
         "severity": lesson.severity != "error" and lesson.severity,
+        "new-code": lesson.new_code,
         "aliases": list(lesson.aliases),
         "tags": list(lesson.tags),
         "source": lesson.sources[0] if len(lesson.sources) == 1 else list(lesson.sources),

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from guardlint.engine.rule import Condition, Query, Rule, Scope, Template
+from guardlint.engine.rule import Condition, Fact, Query, Rule, Scope, Template
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.model import Edit, Finding, Fix
 from guardlint.patterns.pattern import Pattern
@@ -73,10 +73,15 @@ def _rule(row: Any) -> Rule:
     queries, scope, fix, *rest = row
     return Rule(
         _StoredQueries(queries),
-        Scope(*_frozen(scope)) if any(scope) else _EVERYWHERE,
+        _scope(scope) if any(scope) else _EVERYWHERE,
         fix and Template(*_frozen(fix)),
         *rest,
     )
+
+
+def _scope(row: Any) -> Scope:
+    scope = Scope(*_frozen(row))
+    return scope._replace(when=tuple(map(Fact._make, scope.when)))
 
 
 def _query(row: Any) -> Query:

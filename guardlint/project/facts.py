@@ -51,7 +51,12 @@ class ProjectFacts:
         language = self.languages.of_path(path)
         manifests = _BY_LANGUAGE.get(language.family or language.name) if language else None
         packages = self._nearest(dirname(path), manifests or tuple(_READERS))
-        return None if packages is None else _normal(package) in packages
+        if packages is None:
+            return None
+        wanted = _normal(package)
+        if "*" in wanted:
+            return any(fnmatchcase(name, wanted) for name in packages)
+        return wanted in packages
 
     @cached_property
     def _by_base(self) -> dict[str, list[str]]:

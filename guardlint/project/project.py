@@ -221,8 +221,12 @@ class Project:
         for each in filter(None, map(self.settings.lessons.get, names)):
             known = {name: value for name, value in each.options.items() if name in item.options}
             item = item._replace(
-                severity=each.severity or item.severity, options={**item.options, **known}
+                severity=each.severity or item.severity,
+                new_code=each.new_code or item.new_code,
+                options={**item.options, **known},
             )
+            if each.new_code and isinstance(item, Lesson):
+                item = item._replace(rules=tuple(r._replace(new_code=None) for r in item.rules))
         return item
 
     def _narrowed(self, guard: Guard) -> Guard:

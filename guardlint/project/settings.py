@@ -26,6 +26,7 @@ class LessonSettings(NamedTuple):
     paths: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     options: Mapping[str, Any] = {}
+    new_code: Severity | None = None
 
 
 class Settings(NamedTuple):
@@ -138,7 +139,7 @@ def _playbook(table: Table) -> str:
 
 
 def _lesson(table: Table) -> LessonSettings:
-    table.only(LessonSettings._fields)
+    table.only(("severity", "new-code", "paths", "exclude", "options"))
     options = table.table("options")
     for name, value in options.data.items():
         items = value if isinstance(value, list) else [value]
@@ -146,9 +147,9 @@ def _lesson(table: Table) -> LessonSettings:
             raise options.error(name, f"`{name}` must be text, a number, or a list of those.")
     if table.data.get("paths") == []:
         raise table.error("paths", "`paths` is empty. List at least one, or use `disable`.")
-    return LessonSettings(
-        cast("Severity | None", table.choice("severity", SEVERITIES) or None),
-        table.globs("paths"),
-        table.globs("exclude"),
-        options.data,
+    severity, new_code = (
+        cast("Severity | None", table.choice(key, SEVERITIES) or None)
+        for key in ("severity", "new-code")
     )
+    paths, exclude = table.globs("paths"), table.globs("exclude")
+    return LessonSettings(severity, paths, exclude, options.data, new_code or severity)

@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from guardlint.engine.checker import overrun
-from guardlint.model import Finding, Problem
+from guardlint.engine.checker import Outcome, overrun
 from guardlint.system.files import Files
 from guardlint.system.workers import Failure, in_workers
 
 # A file's job, which starts with its name.
 Item = TypeVar("Item", bound=tuple[Any, ...])
 Result = TypeVar("Result")
-# The digest of a file, its findings and its problems.
-Checked = tuple[str, Sequence[Finding], Sequence[Problem]]
+# The digest of a file, and its outcome.
+Checked = tuple[str, Outcome]
 
 
 def with_retries(
@@ -29,7 +28,7 @@ def with_retries(
     """
     short = []
     for item, result in hasty:
-        if isinstance(result, Failure) or not overrun(result[2]):
+        if isinstance(result, Failure) or not overrun(result[1].problems):
             yield item, result
         else:
             short.append((item, result))
@@ -37,15 +36,15 @@ def with_retries(
 
     def again(attempt: tuple[Item, Checked]) -> Checked:
         item, first = attempt
-        last = first if overrun(first[2]) <= endless else patient(item)
-        endless.update(overrun(last[2]))
+        last = first if overrun(first[1].problems) <= endless else patient(item)
+        endless.update(overrun(last[1].problems))
         return last
 
     short.sort(key=lambda attempt: attempt[0][0])
     for (item, first), result in in_workers(again, short, 1, seconds):
         kept = first if isinstance(result, Failure) else result
         # The worker that replaces a dead one starts from this process's set.
-        endless.update(overrun(kept[2]))
+        endless.update(overrun(kept[1].problems))
         yield item, kept
 
 

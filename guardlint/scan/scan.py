@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from guardlint.engine.checker import Checker, Outcome, overrun
 from guardlint.engine.identity import digest
-from guardlint.model import Finding, LessonSummary, Problem, Report, in_order
+from guardlint.model import Finding, LessonSummary, Problem, Report, Silenced, in_order
 from guardlint.project.codec import decode_finding
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
@@ -45,9 +45,11 @@ def scan(
     checker = checker or project.checker(select)
     work, problems = plan(project, checker, paths)
     findings: list[Finding] = []
+    silenced: list[Silenced] = []
     for outcome in _outcomes(project, checker, work, jobs, progress):
         findings += outcome.findings
         problems += outcome.problems
+        silenced += outcome.silenced
     if not work and _expects_files(project, paths):
         remedy = "Run guardlint in a project's folder, and look at `exclude` and .gitignore."
         problems.append(Problem("", f"no source file was found, so nothing was checked. {remedy}"))
@@ -56,6 +58,7 @@ def scan(
         findings=in_order(findings),
         problems=tuple(sorted(problems, key=lambda problem: (problem.path, problem.message))),
         lessons=_summaries(project, checker, findings),
+        silenced=tuple(sorted(silenced, key=lambda each: (each.finding.path, each.line))),
         read=project.files.read,
     )
 
@@ -97,13 +100,14 @@ def _outcomes(
     for job in work:
         entry = stored.get(job.name)
         if entry and entry[:2] == [_digest_now(files, job.name), stamps[job.numbers]]:
-            yield Outcome(list(map(decode_finding, entry[2])))
+            silenced = [Silenced(decode_finding(row[0]), *row[1:]) for row in entry[3]]
+            yield Outcome(list(map(decode_finding, entry[2])), (), silenced)
         else:
             todo.append(job)
     fresh = _checked(project, checker, todo, jobs, cached) if todo else ()
     for done, (job, content, outcome) in enumerate(fresh, 1):
         if content and not outcome.problems:
-            stored[job.name] = [content, stamps[job.numbers], outcome.findings]
+            stored[job.name] = [content, stamps[job.numbers], outcome.findings, outcome.silenced]
         yield outcome
         if progress:
             progress(done, len(todo))
@@ -129,27 +133,26 @@ def _checked(
         for job, result in with_retries(results, patient, seconds):
             if isinstance(result, Failure):
                 files.fatal[job.name] = result.cause
-                result = "", [], [failed(job.name, result.cause)]
-            content, findings, problems = result
-            if endless := overrun(problems):
+                result = "", Outcome(problems=[failed(job.name, result.cause)])
+            content, outcome = result
+            if endless := overrun(outcome.problems):
                 files.fatal[job.name] = f"the lesson `{min(endless)}` backtracks without end on it"
-            yield job, content, Outcome(findings, problems)
+            yield job, content, outcome
 
 
 def _check(
     files: Files, checker: Checker, job: Job, cached: bool, hasty: bool
-) -> tuple[str, Sequence[Finding], Sequence[Problem]]:
-    """Return the digest of what was read, the findings and the problems."""
+) -> tuple[str, Outcome]:
+    """Return the digest of what was read, and the outcome."""
     try:
         data = files.read(job.name, _MOST_READ)
     except OSError as error:
-        return "", [], [failed(job.name, f"it cannot be read ({error.strerror})")]
+        return "", Outcome(problems=[failed(job.name, f"it cannot be read ({error.strerror})")])
     if len(data) >= _MOST_READ and (job.language or b"\0" not in data[:8000]):
-        return "", [], [failed(job.name, f"it has over {_MOST_READ // 10**6} MB")]
+        return "", Outcome(problems=[failed(job.name, f"it has over {_MOST_READ // 10**6} MB")])
     source = Source(job.name, data, job.language)
     source.hasty = hasty
-    findings, problems = checker.check(source, job.numbers)
-    return digest(data, 16) if cached else "", findings, problems
+    return digest(data, 16) if cached else "", checker.check(source, job.numbers)
 
 
 def _digest_now(files: Files, name: str) -> str:

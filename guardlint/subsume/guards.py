@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query, option_values
-from guardlint.model import SEVERITIES
+from guardlint.engine.rule import ANY_LANGUAGE, Fact, Guard, Query, option_values
+from guardlint.model import is_lower
 from guardlint.subsume.queries import covers_query
 from guardlint.subsume.scopes import Scopes, covered
 from guardlint.syntax.language import Languages
@@ -21,8 +21,7 @@ def covers(wide: Sequence[Guard], narrow: Guard, languages: Languages) -> bool:
     That holds for all code and all paths. Each of the narrow guard's queries, languages and path
     globs may be covered by a different guard.
     """
-    rank = SEVERITIES.index(narrow.severity)
-    wide = [guard for guard in wide if SEVERITIES.index(guard.severity) <= rank]
+    wide = [guard for guard in wide if is_as_grave(guard, narrow)]
     if not narrow.rule.queries:
         # guardlint's own lessons have no rule to compare.
         same = [guard for guard in wide if guard.lesson == narrow.lesson and not guard.rule.queries]
@@ -33,6 +32,13 @@ def covers(wide: Sequence[Guard], narrow: Guard, languages: Languages) -> bool:
         )
         for language, queries in narrow.rule.queries.items()
         for query in queries
+    )
+
+
+def is_as_grave(guard: Guard, other: Guard) -> bool:
+    """Say whether a guard's severity is at least another's, in old code and in new."""
+    return not (
+        is_lower(guard.severity, other.severity) or is_lower(guard.in_new_code, other.in_new_code)
     )
 
 
@@ -60,13 +66,15 @@ def _scopes(guard: Guard) -> Scopes:
     return (scope._replace(when=tuple(_open_facts(guard))), *guard.narrowed)
 
 
-def _open_facts(guard: Guard) -> Iterator[tuple[str, tuple[str, ...]]]:
+def _open_facts(guard: Guard) -> Iterator[Fact]:
     """Yield a rule's `when`, without the facts about options that its options make true."""
-    for fact, values in guard.rule.scope.when:
-        if not fact.endswith("option"):
-            yield fact, values
-        elif any(option_values(guard.options, name) for name in values) == fact.startswith("no-"):
-            yield "never", ()
+    for fact in guard.facts():
+        if not fact.name.endswith("option"):
+            yield fact
+            continue
+        is_set = any(option_values(guard.options, name) for name in fact.values)
+        if is_set == fact.name.startswith("no-"):
+            yield Fact("never", ())
 
 
 def _with_options(query: Query, options: Mapping[str, Any]) -> Query:

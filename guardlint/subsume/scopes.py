@@ -53,10 +53,11 @@ def _choices(scope: Scope) -> list[Scope]:
     """Return a scope for each item of its first list of which any one will do."""
     if len(scope.paths) > 1 and not has_exceptions(scope.paths):
         return [scope._replace(paths=(glob,)) for glob in scope.paths]
-    for fact, values in scope.when:
-        if len(values) > 1 and not fact.startswith("no-"):
-            others = tuple(each for each in scope.when if each != (fact, values))
-            return [scope._replace(when=(*others, (fact, (value,)))) for value in values]
+    for fact in scope.when:
+        if len(fact.values) > 1 and not fact.name.startswith("no-"):
+            others = tuple(each for each in scope.when if each != fact)
+            singles = (fact._replace(values=(value,)) for value in fact.values)
+            return [scope._replace(when=(*others, single)) for single in singles]
     return []
 
 
@@ -66,7 +67,8 @@ def _follows(wanted: Scope, known: Scopes) -> bool:
         (not wanted.files or any(each.files == wanted.files for each in known))
         and (not wanted.paths or any(_within(each.paths or ("*",), wanted.paths) for each in known))
         and _avoids(wanted.exclude, known)
-        and all(_fact_follows(fact, set(values), known) for fact, values in wanted.when)
+        and all(_fact_follows(fact.name, set(fact.values), known) for fact in wanted.when)
+        and (not wanted.certain or any(each.certain for each in known))
         and set(wanted.companion) <= {name for each in known for name in each.companion}
     )
 
@@ -87,7 +89,7 @@ def _avoids(exclude: tuple[str, ...], known: Scopes) -> bool:
 
 
 def _fact_follows(fact: str, values: set[str], known: Scopes) -> bool:
-    given = (set(names) for each in known for other, names in each.when if other == fact)
+    given = (set(names) for each in known for other, names, _ in each.when if other == fact)
     return any(values <= names if fact.startswith("no-") else names <= values for names in given)
 
 

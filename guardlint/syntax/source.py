@@ -184,6 +184,11 @@ class Source:
             return None
         return root.descendant_for_byte_range(offset, offset + 1)
 
+    @property
+    def file(self) -> Source:
+        """The file that this source is, or lies in."""
+        return self.host.file if self.host else self
+
     def in_file(self, start: int, end: int) -> Span:
         """Return where a span of this source lies in the file that holds it."""
         if self.host is None:

@@ -33,9 +33,7 @@ def fix_for(template: Template, query: Query, match: Match) -> Fix | None:
 
 def _edit(source: Source, change: Change) -> Edit | None:
     start, end = source.in_file(change.start, change.end)
-    file = source
-    while file.host:
-        file = file.host
+    file = source.file
     # In a host's string, only text that needs no escaping can be changed in place.
     if file is not source and (
         file.data[start:end] != source.data[change.start : change.end]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from guardlint.engine.identity import identity, owner_of
+from guardlint.engine.identity import describe, owner_of
 from guardlint.model import Problem
 from guardlint.ratchet.change.difference import Difference, Loosening
 from guardlint.ratchet.change.marks import Mark, new_marks, read_sides
@@ -84,7 +84,9 @@ def code_at(file: Source, offset: int) -> Node | None:
 
 def _mark(node: Node, kind: str) -> Mark:
     file = node.source
-    return Mark(file.path, file.line(node.start), kind, identity(file, node.start, node.end, node))
+    return Mark(
+        file.path, file.line(node.start), kind, describe(file, node.start, node.end, node).identity
+    )
 
 
 def _commented(file: Source, offset: int) -> str:
@@ -94,7 +96,7 @@ def _commented(file: Source, offset: int) -> str:
     if not file.data[start:offset].strip():
         start = file.line_span(line)[1]
     code = re.compile(rb"\S").search(file.data, start)
-    return identity(file, *code.span(), file.root.at(code.start())) if code else ""
+    return describe(file, *code.span(), file.root.at(code.start())).identity if code else ""
 
 
 def _any(word: Node) -> Iterator[Mark]:

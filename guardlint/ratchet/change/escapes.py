@@ -106,5 +106,5 @@ def _lost_guards(change: Difference) -> Iterator[Job]:
 def _can_be_dodged(guard: Guard) -> bool:
     """Say whether leaving a rule's scope hides a mistake. If it asks for a file, adding that is the fix."""
     scope = guard.rule.scope
-    wants_a_file = scope.companion or any(fact == "no-file" for fact, _ in scope.when)
+    wants_a_file = scope.companion or any(fact.name == "no-file" for fact in scope.when)
     return bool(guard.rule.queries) and not wants_a_file

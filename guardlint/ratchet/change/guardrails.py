@@ -7,7 +7,7 @@ from typing import Any
 
 from guardlint.engine.rule import Guard
 from guardlint.lessons.lesson import Lesson
-from guardlint.model import SEVERITIES
+from guardlint.model import is_lower
 from guardlint.project.project import Project
 from guardlint.project.settings import FILE, Settings
 from guardlint.ratchet.change.difference import Loosening, is_same
@@ -85,9 +85,12 @@ def _how_lost(
         what, keys = "lost its rule", ("lessons", old.id)
     elif not guards:
         what, keys = "was disabled", ("disable",)
-    elif all(SEVERITIES.index(g.severity) > SEVERITIES.index(guard.severity) for g in guards):
+    elif all(is_lower(each.severity, guard.severity) for each in guards):
         what = f"was lowered from {guard.severity} to {guards[0].severity}"
         keys = ("lessons", old.id, "severity")
+    elif all(is_lower(each.in_new_code, guard.in_new_code) for each in guards):
+        what = f"was lowered in new code from {guard.in_new_code} to {guards[0].in_new_code}"
+        keys = ("lessons", old.id, "new-code")
     else:
         what = "was narrowed, or changed in a way that cannot be proved as strict"
         keys = ("lessons", old.id)

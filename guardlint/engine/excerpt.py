@@ -1,0 +1,42 @@
+"""Quote the code around a finding so that its layout and its strings' lengths do not show."""
+
+import re
+from collections.abc import Sequence
+
+from guardlint.syntax.language import Span
+from guardlint.syntax.source import Source
+
+# A string with its prefix, to the end of the text if it is not closed; or a word.
+TERM = r"""(?:\b[A-Za-z]{1,2})?(\"\"\"|'''|["'`])(?:\\.|(?!\1).)*+(?:\1|$)|\w+"""
+# So many terms are kept on either side of the finding's start, from so many bytes.
+_MOST_TERMS = 10
+_MOST_BYTES = 600
+_LONGEST_TERM = 40
+
+
+def excerpt(source: Source, spans: Sequence[Span], at: int) -> str:
+    """Return the spans' text near an offset, on one line."""
+    first, last = at - _MOST_BYTES, at + _MOST_BYTES
+    if spans and first > spans[0][0]:
+        # A line seldom starts inside a string, where every quote would read as its opposite.
+        first = source.data.find(b"\n", first, at) + 1 or at
+    before, after = (_text(source, spans, *part) for part in ((first, at), (at, last)))
+    text = before + after
+    terms = list(re.finditer(TERM, text))
+    middle = sum(term.end() <= len(before) for term in terms)
+    skipped = max(middle - _MOST_TERMS, 0)
+    kept = terms[skipped : middle + _MOST_TERMS]
+    start = kept[0].start() if skipped else 0
+    end = kept[-1].end() if middle + _MOST_TERMS < len(terms) else len(text)
+    return re.sub(TERM, _shortened, text[start:end]).strip()
+
+
+def _text(source: Source, spans: Sequence[Span], first: int, last: int) -> str:
+    inside = ((max(start, first), min(end, last)) for start, end in spans)
+    return re.sub(r"\s+", " ", " ".join(source.text(*span) for span in inside if span[0] < span[1]))
+
+
+def _shortened(term: re.Match[str]) -> str:
+    if len(term[0]) <= _LONGEST_TERM:
+        return term[0]
+    return term[0][:_LONGEST_TERM].rstrip("\\") + (f"…{term[1]}" if term[1] else "")
