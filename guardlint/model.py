@@ -59,6 +59,8 @@ class Finding(NamedTuple):
     identity: str = ""
     # The statement around it, on one line and cut short, by which edited code is recognised.
     excerpt: str = ""
+    # The bytes of the function or test that holds it, or else of the file.
+    owner: tuple[int, int] = (0, 0)
     # The severity that it would have in new code, if that is another.
     new_code: Severity | None = None
 
@@ -108,6 +110,8 @@ class Report(NamedTuple):
     # Findings that the baseline holds. They fail nothing.
     baselined: tuple[Finding, ...] = ()
     silenced: tuple[Silenced, ...] = ()
+    # Whether it holds only what a change brought in.
+    is_change: bool = False
     # Gives the bytes of a checked file, for formats that quote or hash more than one line.
     read: Callable[[str], bytes] = lambda path: b""
 

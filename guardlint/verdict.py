@@ -40,10 +40,14 @@ def judge(
     select: Sequence[str] = (),
     base: str = "",
     allow_weakening: bool = False,
+    new_since: str = "",
     jobs: int = 0,
     progress: Progress | None = None,
 ) -> Report:
     """Check these paths from the project's root, or the whole project, under the ratchet.
+
+    With `base`, only what the change brought in is reported. With `new_since`, a commit, all is
+    reported, and what is new has its severity in new code.
 
     A hook starts guardlint after every edit, so only the parts that are in use are imported.
     """
@@ -51,7 +55,7 @@ def judge(
     # Selecting a metric that is not set up is refused by the metrics' own code.
     selects_core = any(project.lesson(name).origin == "core" for name in select)
     measures = "metrics" in project.settings.table.data or selects_core
-    if not (base or measures or project.files.is_file(BASELINE_FILE)):
+    if not (base or new_since or measures or project.files.is_file(BASELINE_FILE)):
         return scan(project, paths, select=select, jobs=jobs, progress=progress)
     from guardlint.ratchet.survey import Run
 
@@ -65,6 +69,10 @@ def judge(
 
     baseline = read_baseline(project.files) or Baseline()
     report = under_baseline(run, baseline)
+    if new_since:
+        from guardlint.ratchet.change.judge import with_new_code
+
+        report = with_new_code(run, report, new_since)
     if measures:
         from guardlint.ratchet.metrics.findings import with_metrics
         from guardlint.ratchet.metrics.standing import standings

@@ -27,7 +27,7 @@ def test_every_link_leads_to_a_file():
 
 def test_every_test_that_the_architecture_names_exists():
     named = re.findall(r"`(test_\w+)`", (REPOSITORY / "docs/architecture.md").read_text())
-    tests = "".join(path.read_text() for path in (REPOSITORY / "tests").glob("*.py"))
+    tests = "".join(path.read_text() for path in (REPOSITORY / "tests").rglob("*.py"))
     assert named
     assert [name for name in named if f"def {name}(" not in tests] == []
 

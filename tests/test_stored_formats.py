@@ -38,8 +38,13 @@ def test_the_lessons_pass_their_examples_and_answer_to_their_aliases(stored):
 
 
 def test_the_baseline_holds_every_finding_and_every_measure(stored):
+    # The file's blank lines were counted then, so its entry is lowered once, and nothing is added.
+    [stale] = stored.check().findings
+    assert "`file-length` in shop/orders.py" in stale.message
+    lowered = stored.json("baseline")
+    assert (lowered["added"], lowered["removed"], lowered["outside"]) == (0, 1, {})
     assert places(stored) == []
-    assert len(stored.check().baselined) == 14
+    assert len(stored.check().baselined) == 13
 
 
 def test_the_settings_and_the_plugin_give_the_frozen_findings(stored):

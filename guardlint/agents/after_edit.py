@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
-from itertools import takewhile
-from operator import eq
 from pathlib import Path
 
 from guardlint.agents.dialects import Answer
 from guardlint.agents.events import Event
 from guardlint.agents.fitting import Part, findings_part, fitted, text_part
 from guardlint.agents.projects import command_from, root_of, seen_from
-from guardlint.model import Finding, GuardlintError, Problem, in_order
+from guardlint.model import Finding, GuardlintError, Problem
 from guardlint.output.plain import counted, lines, one_line
 from guardlint.project.project import Project, load_project
-from guardlint.ratchet.leftovers import leftovers
 from guardlint.ratchet.metrics.settings import COVERAGE, DUPLICATED, REPORTED
-from guardlint.system.files import Revision, WorkTree
-from guardlint.system.git import GitError, git, split_names, top_level
+from guardlint.system.files import WorkTree
+from guardlint.system.git import commit_or_nothing
 from guardlint.system.workers import HERE, Failure, isolated
 from guardlint.verdict import judge
 
@@ -82,49 +78,11 @@ def _checked(
     A check against a base would compare the whole project, which is too slow after every edit.
     """
     report = judge(project, names, jobs=jobs)
-    flagged = sorted({finding.path for finding in report.findings}.intersection(names))
-    committed = _committed(project, flagged) if top_level(project.root) else {}
-    if not committed:
+    if not (report.findings and (head := commit_or_nothing(project.root, "HEAD"))):
         return report.findings, report.problems
-    before, old_names = project, {name: old_name for name, (old_name, _) in committed.items()}
-    for old_name, data in committed.values():
-        before = before.with_unsaved(old_name, data)
-    then = judge(before, list(old_names.values()), jobs=jobs).findings
-    edited = {
-        name: _edited_lines(data, project.files.read(name)) for name, (_, data) in committed.items()
-    }
+    from guardlint.ratchet.change.edit import new_findings
 
-    def likeness(finding: Finding) -> tuple[str, ...]:
-        path = old_names.get(finding.path, finding.path)
-        return finding.lesson, path, finding.identity or finding.message
+    def check(state: Project, paths: Sequence[str]) -> Sequence[Finding]:
+        return judge(state, paths, jobs=jobs).findings
 
-    # Of several that are alike, those outside the edited lines are the old ones.
-    now = sorted(report.findings, key=lambda each: each.line in edited.get(each.path, ()))
-    return in_order(leftovers(now, then, likeness)), report.problems
-
-
-def _committed(project: Project, names: Sequence[str]) -> dict[str, tuple[str, bytes]]:
-    """Return the name and the content that each file has in the last commit, if it is there."""
-    root, found = project.root, {}
-    for name in names:
-        with suppress(GitError):  # the file is new, or there is no commit yet
-            found[name] = name, git(root, "cat-file", "blob", f"HEAD:./{name}")
-    added = [name for name in names if name not in found]
-    deleted = ("diff-index", "-z", "--name-only", "--relative", "--diff-filter=D", "HEAD", "--")
-    with suppress(GitError):
-        if added and (gone := split_names(git(root, *deleted))):
-            from guardlint.ratchet.change.difference import renames
-
-            head = Revision(root, "HEAD")
-            head.preload(gone)
-            for old, new in renames(gone, head, added, project.files).items():
-                found[new] = old, head.read(old)
-    return found
-
-
-def _edited_lines(old: bytes, new: bytes) -> range:
-    """Return the lines from the first that differs to the last."""
-    before, after = old.splitlines(), new.splitlines()
-    head = sum(takewhile(bool, map(eq, before, after)))
-    tail = sum(takewhile(bool, map(eq, reversed(before[head:]), reversed(after[head:]))))
-    return range(head + 1, len(after) - tail + 1)
+    return new_findings(project, report, head, check), report.problems

@@ -92,6 +92,11 @@ def _for_person(review: Review) -> list[str | Part]:
     if review.dodges:
         parts += ["guardlint: this work sets a check aside, which may be for a good reason."]
         parts += [findings_part(review.dodges, review.command("check"))]
+    if review.waivers:
+        parts += [
+            f"guardlint: this work waives {counted(len(review.waivers), 'finding')}. Read why."
+        ]
+        parts += [findings_part(review.waivers, review.command("check"))]
     return [*parts, f"guardlint: {review.advice}" if review.advice else ""]
 
 

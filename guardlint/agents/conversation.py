@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 
 from guardlint.engine.identity import digest
 from guardlint.gate import state
-from guardlint.gate.changes import commit_or_nothing
 from guardlint.model import GuardlintError
-from guardlint.system.git import top_level
+from guardlint.system.git import commit_or_nothing, top_level
 
 _KEPT_SECONDS = 30 * 24 * 3600
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from guardlint.agents.projects import command_from, roots_near, seen_from
-from guardlint.gate.changes import changed_files, commit_or_nothing, last_shared
+from guardlint.gate.base import work_base
 from guardlint.gate.describe import failure_text, lesson_failures
 from guardlint.gate.run import is_due, missing_verifiers, run_gate
 from guardlint.gate.verifiers import verify
@@ -16,10 +16,9 @@ from guardlint.output.plain import lines, one_line
 from guardlint.project.gate_settings import read_gate
 from guardlint.project.project import Project, load_project
 from guardlint.project.settings import read_settings
-from guardlint.ratchet.notices import DODGED, WEAKENED
+from guardlint.ratchet.notices import DODGED, WAIVED, WEAKENED
 from guardlint.system.files import Revision, WorkTree
-
-_TRUNKS = ("refs/heads/main", "refs/heads/master")
+from guardlint.system.git import changed_files
 
 
 @dataclass
@@ -39,6 +38,7 @@ class Review:
     # Failures of verifiers as they were before the change edited them.
     hidden_failures: list[str] = field(default_factory=list)
     # For the person alone.
+    waivers: list[Finding] = field(default_factory=list)
     dodges: list[Finding] = field(default_factory=list)
     advice: str = ""
 
@@ -55,7 +55,7 @@ def review_work(folders: Sequence[Path], start: str | None) -> list[Review]:
     reviews: dict[Path, Review] = {}
     for folder in folders:
         try:
-            base = _base(folder, start)
+            base = work_base(folder, start)
             roots = roots_near(folder, base)
         except GuardlintError as error:
             reviews[folder] = Review(folders[0], folder, changed=True, faults=[lines(str(error))])
@@ -65,22 +65,6 @@ def review_work(folders: Sequence[Path], start: str | None) -> list[Review]:
                 reviews[root] = Review(folders[0], root, base)
                 _fill(reviews[root], apart)
     return list(reviews.values())
-
-
-def _base(root: Path, start: str | None) -> str:
-    """Return the last commit that was pushed, or else the one at which the work began."""
-    head = commit_or_nothing(root, "HEAD")
-    if not head:
-        return ""
-    if pushed := last_shared(root, head, "--remotes"):
-        return pushed
-    if start == "":
-        return ""
-    trunk = next((ref for ref in _TRUNKS if commit_or_nothing(root, ref)), "")
-    base = head
-    for mark in filter(None, (trunk, start and commit_or_nothing(root, start))):
-        base = last_shared(root, base, mark) or base
-    return base
 
 
 def _fill(review: Review, apart: Sequence[Path]) -> None:
@@ -111,7 +95,7 @@ def _fill(review: Review, apart: Sequence[Path]) -> None:
 
 def _add_report(review: Review, report: Report, others: tuple[str, ...]) -> None:
     """Add the report's findings and problems, but for those under the `others` folders."""
-    kinds = {WEAKENED: review.weakenings, DODGED: review.dodges}
+    kinds = {WEAKENED: review.weakenings, DODGED: review.dodges, WAIVED: review.waivers}
     for each in report.findings:
         if (each.severity == "error" or each.lesson in kinds) and not each.path.startswith(others):
             finding = seen_from(review.home, review.root, each)

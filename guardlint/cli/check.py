@@ -45,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="error",
         help="the lowest severity that fails; default: error",
     )
+    add("--all", action="store_true", help="in text, list every warning and note")
     add("--fix", action="store_true", help="apply the safe fixes")
     add("--unsafe-fixes", action="store_true", help="apply the safe fixes and the unsafe ones")
     add("--diff", action="store_true", help="show the fixes, and write nothing")
@@ -76,6 +77,9 @@ def run(arguments: argparse.Namespace) -> int:
 def _check(arguments: argparse.Namespace) -> int:
     project, paths = _open(arguments)
     destinations = [Destination(arguments.format, arguments.output), *arguments.also]
+    # What can fail the run is never folded away.
+    fold = not arguments.all and arguments.fail_on == "error"
+    destinations = [each._replace(fold=fold) for each in destinations]
     reports.refuse_wrong(project, destinations)
     select = _selected(arguments.select or [])
 
@@ -94,10 +98,16 @@ def _check(arguments: argparse.Namespace) -> int:
     report = verdict(project)
     printed = False
     if arguments.fix or arguments.unsafe_fixes or arguments.diff:
-        from guardlint.cli.fixing import fix
+        from guardlint.cli.fixing import fix, lower_baseline
 
         changed, problems, printed = fix(project, report, select, arguments)
         report = verdict(changed) if changed else report
+        if (
+            not printed
+            and not arguments.diff
+            and lower_baseline(changed or project, report, arguments.jobs)
+        ):
+            report = verdict(changed or project)
         report = report._replace(problems=(*report.problems, *problems))
     excluded = [path for path in paths if is_excluded(project, path)]
     left = [Problem(path, "not checked, as it is excluded or a lesson.") for path in excluded]

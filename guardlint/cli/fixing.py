@@ -12,6 +12,9 @@ from guardlint.model import Problem, Report
 from guardlint.output.diff import unified_diff
 from guardlint.output.plain import counted, lines
 from guardlint.project.project import Project
+from guardlint.ratchet import BASELINE_FILE
+from guardlint.ratchet.notices import STALE
+from guardlint.ratchet.update import update
 from guardlint.scan.autofix import FixedFile, fixed_files, write_fixed
 from guardlint.system.files import WorkTree
 
@@ -40,6 +43,17 @@ def fix(
         sys.stdout.buffer.write(data)
         return Fixed(project.with_unsaved(name, data), printed=True)
     return _write(project, files)
+
+
+def lower_baseline(project: Project, report: Report, jobs: int) -> bool:
+    """Take out of the baseline what the report calls stale, and say whether there was any."""
+    if not any(finding.lesson == STALE for finding in report.findings):
+        return False
+    result = update(project, jobs=jobs, only_lower=True)
+    if result.written:
+        left = f"{result.entries} {'entry' if result.entries == 1 else 'entries'}"
+        print(f"Lowered {BASELINE_FILE} to {left}. Commit it.", file=sys.stderr)
+    return result.written
 
 
 def _show(files: Sequence[FixedFile], waiting: int, as_diff: bool) -> Fixed:

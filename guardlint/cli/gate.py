@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from guardlint.cli.terminal import add_format, painter, print_json, print_problems
+from guardlint.gate.base import work_base
 from guardlint.gate.commit import judge_commit
 from guardlint.gate.describe import commit_object, commit_text, verdict_object, verdict_text
 from guardlint.gate.push import pushes
@@ -46,7 +47,12 @@ def run(arguments: argparse.Namespace) -> int:
         return verify(verifier, project.root)
 
     verdict = run_gate(
-        project, base=arguments.base, allow_weakening=arguments.allow_weakening, run=announced
+        project,
+        base=arguments.base,
+        allow_weakening=arguments.allow_weakening,
+        # Agents are told that a green gate means done, so it calls new what their stop hook does.
+        new_since="" if arguments.base else work_base(project.root),
+        run=announced,
     )
     print_problems(verdict.report.problems)
     if arguments.format == "json":

@@ -37,13 +37,15 @@ class Destination(NamedTuple):
     format: str
     # None or `-`: stdout.
     file: str | None = None
+    # Whether text counts the further places of a warning or a note, and does not list them.
+    fold: bool = True
 
 
 def refuse_wrong(project: Project, destinations: Sequence[Destination]) -> None:
     """Fail before the check, which may be long and may fix files."""
     known = project.registry.formats
     files = [os.path.realpath(each.file) for each in destinations if each.file]
-    for name, file in destinations:
+    for name, file, _ in destinations:
         if name not in known:
             raise GuardlintError(f"there is no format `{name}`. {suggestion(name, known)}")
         if file and files.count(os.path.realpath(file)) > 1:
@@ -112,8 +114,9 @@ def _root_for_annotation() -> Path | None:
 
 
 def _render(project: Project, report: Report, destination: Destination) -> str:
-    if destination == Destination("text"):
-        return text.render(report, painter())
+    if destination.format == "text":
+        paint = painter() if destination.file is None else lambda words, style: words
+        return text.render(report, paint, fold=destination.fold)
     if destination.format in _FOR_CODE_HOSTS:
         from guardlint.output.views import from_top
 

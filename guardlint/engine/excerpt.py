@@ -8,6 +8,7 @@ from guardlint.syntax.source import Source
 
 # A string with its prefix, to the end of the text if it is not closed; or a word.
 TERM = r"""(?:\b[A-Za-z]{1,2})?(\"\"\"|'''|["'`])(?:\\.|(?!\1).)*+(?:\1|$)|\w+"""
+CUT = "…"
 # So many terms are kept on either side of the finding's start, from so many bytes.
 _MOST_TERMS = 10
 _MOST_BYTES = 600
@@ -26,9 +27,16 @@ def excerpt(source: Source, spans: Sequence[Span], at: int) -> str:
     middle = sum(term.end() <= len(before) for term in terms)
     skipped = max(middle - _MOST_TERMS, 0)
     kept = terms[skipped : middle + _MOST_TERMS]
-    start = kept[0].start() if skipped else 0
-    end = kept[-1].end() if middle + _MOST_TERMS < len(terms) else len(text)
-    return re.sub(TERM, _shortened, text[start:end]).strip()
+    if middle + _MOST_TERMS < len(terms):
+        text = text[: kept[-1].end()] + CUT
+    if skipped:
+        text = CUT + text[kept[0].start() :]
+    return shortened(text).strip()
+
+
+def shortened(text: str) -> str:
+    """Cut each long string or word."""
+    return re.sub(TERM, _short_term, text)
 
 
 def _text(source: Source, spans: Sequence[Span], first: int, last: int) -> str:
@@ -36,7 +44,7 @@ def _text(source: Source, spans: Sequence[Span], first: int, last: int) -> str:
     return re.sub(r"\s+", " ", " ".join(source.text(*span) for span in inside if span[0] < span[1]))
 
 
-def _shortened(term: re.Match[str]) -> str:
+def _short_term(term: re.Match[str]) -> str:
     if len(term[0]) <= _LONGEST_TERM:
         return term[0]
-    return term[0][:_LONGEST_TERM].rstrip("\\") + (f"…{term[1]}" if term[1] else "")
+    return term[0][:_LONGEST_TERM].rstrip("\\") + (CUT + term[1] if term[1] else "")

@@ -13,7 +13,6 @@ from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
 _SECONDS = 3
-_BLANKS = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
 
 # A match's span and captures.
 _Found = tuple[int, int, dict[str, Node]]
@@ -70,9 +69,7 @@ def _seconds(text: str, source: Source) -> float:
 def _searchable(source: Source) -> tuple[str, Callable[[int], int]]:
     """Return the text that `text` rules see, and the byte offset of each index in it."""
     if "searchable" not in source.memo:
-        data = bytearray(source.data)
-        for start, end in source.comments:
-            data[start:end] = data[start:end].translate(_BLANKS)
+        data = source.uncommented
         text = data.decode(errors="surrogateescape")
         offsets: Sequence[int] = range(len(data) + 1)
         if len(text) != len(data) or "\r" in text:

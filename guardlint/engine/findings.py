@@ -53,7 +53,7 @@ def _placed(file: Source, hits: Iterable[Hit]) -> Iterator[tuple[Hit, Finding]]:
     seen: Counter[tuple[str, str]] = Counter()
     for hit in sorted(hits, key=lambda hit: (hit.start, hit.end, hit.guard.lesson)):
         guard = hit.guard
-        code, excerpt = describe(file, hit.start, hit.end, hit.node)
+        code, excerpt, owner = describe(file, hit.start, hit.end, hit.node)
         seen[guard.lesson, code] += 1
         line, column = file.position(hit.start)
         title = filled(guard.title, hit.captures)
@@ -74,6 +74,7 @@ def _placed(file: Source, hits: Iterable[Hit]) -> Iterator[tuple[Hit, Finding]]:
             snippet_column=snippet_column,
             identity=code,
             excerpt=excerpt,
+            owner=owner,
             new_code=None if guard.new_code == guard.severity else guard.new_code,
         )
         yield hit, finding

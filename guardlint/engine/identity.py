@@ -36,6 +36,7 @@ _OWNER_WORDS = 12
 class Description(NamedTuple):
     identity: str
     excerpt: str = ""
+    owner: Span = (0, 0)
 
 
 class _Statement(NamedTuple):
@@ -59,21 +60,29 @@ def describe(file: Source, start: int, end: int, node: Node | None) -> Descripti
     else:
         first, last = file.line_span(file.line(start))[0], file.line_span(file.line(end))[1]
         code = _tokens(file, [(max(first, start - _MOST_BYTES), min(last, start + _MOST_BYTES))])
-    named, owner = _digest_at(code, at), owner_of(leaf)
-    return Description(f"{named}:{owner}" if owner else named, excerpt(source, code.spans, at))
+    name, holder = _owner(leaf)
+    return Description(
+        f"{_digest_at(code, at)}:{name}".removesuffix(":"),
+        excerpt(source, code.spans, at),
+        (holder.start, holder.end) if holder else (0, len(file.data)),
+    )
 
 
 def owner_of(node: Node) -> str:
     """Return the name of the innermost function, test or class around a node, as words and `-`."""
-    document = ""
+    return _owner(node)[0]
+
+
+def _owner(node: Node) -> tuple[str, Node | None]:
+    document, holder = "", None
     for each in (node, *node.ancestors()):
         if each.kind in (t.FUNCTION, t.CLASS) and (name := each.part(t.NAME_ROLE)):
-            return _words(name.value)
+            return _words(name.value), each
         if each.kind == t.CALL and (title := _title(each)):
-            return _words(title)
-        if each.kind == t.OBJECT and _is_data(each):
-            document = _document_name(each) or document
-    return _words(document)
+            return _words(title), each
+        if each.kind == t.OBJECT and _is_data(each) and (named := _document_name(each)):
+            document, holder = named, each
+    return _words(document), holder
 
 
 def fingerprint(lesson: str, path: str, code: str, occurrence: int) -> str:

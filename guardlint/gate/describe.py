@@ -19,9 +19,9 @@ _STYLES = {"passed": "bold green", "skipped": "dim", "refused": "bold red", "fai
 def verdict_text(verdict: Verdict, paint: text.Paint, subject: str = "Gate") -> str:
     """Return what failed, then a line for each step, then the verdict."""
     details = [
-        *(f"{row}\n" for row in lesson_failures(verdict.proofs)),
-        *(text.finding_text(finding, paint) for finding in verdict.report.findings),
-        *(failure_text(each) for each in verdict.results if each.status == "failed"),
+        *(f"{row}\n\n" for row in lesson_failures(verdict.proofs)),
+        text.findings_text(verdict.report.findings, paint),
+        *(f"{failure_text(each)}\n" for each in verdict.results if each.status == "failed"),
     ]
     broken = sum(bool(proof.failures) for proof in verdict.proofs)
     tested = f"{counted(len(verdict.proofs), 'lesson')} of the project's own"
@@ -44,7 +44,7 @@ def verdict_text(verdict: Verdict, paint: text.Paint, subject: str = "Gate") -> 
     ]
     ending = _ENDINGS[verdict.exit_code()]
     last = f"{subject}: {paint(ending, _STYLES.get(ending, 'bold yellow'))}.\n"
-    return "".join(f"{each}\n" for each in details) + "".join(rows) + last
+    return "".join(details) + "".join(rows) + last
 
 
 def commit_text(judged: CommitVerdict, paint: text.Paint) -> str:

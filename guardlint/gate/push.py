@@ -5,9 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from guardlint.gate.changes import commit_or_nothing, last_shared
 from guardlint.model import GuardlintError
-from guardlint.system.git import git
+from guardlint.system.git import commit_or_nothing, git, last_shared
 
 
 class Push(NamedTuple):

@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 from guardlint.engine.scope import in_globs
-from guardlint.gate.changes import changed_files
 from guardlint.gate.proposals import propose_verifiers, verifiers_toml
 from guardlint.gate.verifiers import Result, verify
 from guardlint.model import GuardlintError, Report
@@ -17,6 +16,7 @@ from guardlint.project.settings import FILE
 from guardlint.ratchet.change.base import merge_base
 from guardlint.ratchet.metrics.settings import read_metrics
 from guardlint.scan.proofs import Proof, prove
+from guardlint.system.git import changed_files
 from guardlint.verdict import judge
 
 # Told the name of each verifier as it starts.
@@ -40,6 +40,7 @@ def run_gate(
     *,
     base: str = "",
     allow_weakening: bool = False,
+    new_since: str = "",
     run: Callable[[Verifier], Result] | None = None,
     always: Collection[str] = (),
     gather_reports: Callable[[], None] = lambda: None,
@@ -52,7 +53,7 @@ def run_gate(
     # The built-in lessons are proved before each release, and a project could not mend them.
     own = [lesson for lesson in project.lessons if lesson.origin in ("project", "plugin")]
     proofs = prove(project, own)
-    check = partial(judge, project, base=base, allow_weakening=allow_weakening)
+    check = partial(judge, project, base=base, allow_weakening=allow_weakening, new_since=new_since)
     # A verifier is what writes the reports that metrics read, so then the check comes last.
     report = None if metric_reports(project) else check()
     narrowed = base and any(verifier.paths for verifier in verifiers)

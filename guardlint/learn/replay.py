@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from guardlint.engine.checker import UNPARSED
 from guardlint.learn.incident import Edited, described, edited_files, parent_of
 from guardlint.lessons.lesson import Lesson
-from guardlint.model import Finding, GuardlintError, Problem
+from guardlint.model import Finding, GuardlintError, Problem, in_order
 from guardlint.project.project import Project
-from guardlint.ratchet.leftovers import leftovers
+from guardlint.ratchet.pairing import pair
+from guardlint.ratchet.pairing.lines import Earlier
 from guardlint.scan.discovery import is_excluded
 from guardlint.scan.scan import Progress, scan
 from guardlint.system.files import Revision
@@ -19,12 +20,6 @@ from guardlint.system.git import commit_of, git
 
 # A commit's id, alone or in a link to it.
 _COMMIT = r"(?:^|/commits?/)([0-9a-fA-F]{7,64})(?:$|[/#?])"
-# Two findings count as one if they are the same line, else the same code anywhere, else in one file.
-_SAME: tuple[Callable[[Finding], object], ...] = (
-    lambda finding: (finding.path, finding.identity, finding.snippet.strip()),
-    lambda finding: finding.identity,
-    lambda finding: finding.path,
-)
 
 
 class Step(NamedTuple):
@@ -113,10 +108,10 @@ class _History:
             edited = [Edited("", name) for name in Revision(root, commit).names]
         before, problems = self._findings(parent, [each.old for each in edited])
         after, more = self._findings(commit, [each.new for each in edited])
-        # A finding that moved, within a file or between two, is neither fixed nor new.
-        introduced = _beyond(after, before, dict(edited))
-        fixed = _beyond(before, after, {new: old for old, new in edited})
-        remaining = [finding for finding in after if finding not in introduced]
+        earlier = Earlier(Revision(root, parent), {old: new for old, new in edited if old and new})
+        now = self.project.with_files(Revision(root, commit))
+        held, introduced, fixed = pair(before, after, now, earlier=earlier)
+        remaining = in_order(finding for _, finding in held)
         title = described(self.project, commit).title
         return Step(commit, title, fixed, introduced, remaining, [*problems, *more])
 
@@ -131,11 +126,3 @@ class _History:
         problems += (Problem(f.path, f"line {f.line} did not parse.") for f in unread)
         found = [finding for finding in report.findings if finding.lesson == self.id]
         return found, [Problem(p.path, f"in {commit[:12]}, {p.message}") for p in problems]
-
-
-def _beyond(
-    findings: Sequence[Finding], others: Sequence[Finding], renamed: dict[str, str]
-) -> list[Finding]:
-    """Return the findings that are left when each has been paired off with one of the others."""
-    rest = [other._replace(path=renamed.get(other.path, "")) for other in others]
-    return leftovers(findings, rest, *_SAME)

@@ -35,7 +35,8 @@ def decode_lesson(row: list[Any]) -> Lesson:
 def decode_finding(row: Sequence[Any]) -> Finding:
     """A finding, too, is its own JSON."""
     fix = row[_FIX] and Fix(tuple(map(Edit._make, row[_FIX][0])), row[_FIX][1])
-    return Finding._make([*row[:_FIX], fix, tuple(row[_FIX + 1]), *row[_FIX + 2 :]])
+    finding = Finding._make(row)
+    return finding._replace(fix=fix, aliases=tuple(finding.aliases), owner=_frozen(finding.owner))
 
 
 _EVERYWHERE = Scope()

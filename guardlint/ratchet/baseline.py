@@ -22,7 +22,7 @@ version {FORMAT_VERSION}
 """
 _NUMBER = r"\d{1,12}(?:\.\d{1,6})?"
 _ENTRY = rf"(\S+) (\S+) ([\w~]+(?::\S+)?)(?: =({_NUMBER}))?(?: @(\w+))?(?: #(.*))?"
-_EXCERPT_CHARACTERS = 80
+_EXCERPT_CHARACTERS = 300
 _REMEDY = f"Restore the file from git, as with `git checkout HEAD -- {FILE}`."
 
 
@@ -34,7 +34,7 @@ class Entry(NamedTuple):
     amount: float | None = None
     # Makes two lowerings differ where git would else take them for one, and keep too much debt.
     mark: str = ""
-    # For the reader of a diff. It also tells the findings of one statement apart.
+    # For the reader of a diff. It also recognises the statement once that is edited.
     excerpt: str = ""
     line: int = 0
 
@@ -95,12 +95,8 @@ def render(baseline: Baseline) -> str:
 
 
 def entry_for(finding: Finding) -> Entry:
-    excerpt = one_line(" ".join(finding.snippet.split()))[:_EXCERPT_CHARACTERS].rstrip()
+    excerpt = one_line(finding.excerpt)[:_EXCERPT_CHARACTERS].rstrip()
     return Entry(finding.path, finding.lesson, finding.identity, excerpt=excerpt)
-
-
-def is_cut(entry: Entry) -> bool:
-    return len(entry.excerpt) >= _EXCERPT_CHARACTERS - 1
 
 
 def amount_text(amount: float) -> str:

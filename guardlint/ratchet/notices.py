@@ -10,12 +10,13 @@ from guardlint.lessons.lesson import Lesson
 from guardlint.model import Finding, Report, Severity, in_order
 from guardlint.project.project import Project
 from guardlint.ratchet.baseline import FILE, Baseline, Entry
-from guardlint.ratchet.pairing import owner_of
+from guardlint.ratchet.pairing.owners import owner_of
 from guardlint.ratchet.survey import Run, survey
 
 STALE = "stale-baseline"
 WEAKENED = "guardrail-weakened"
 DODGED = "check-dodged"
+WAIVED = "waiver-added"
 
 
 def under_baseline(run: Run, baseline: Baseline) -> Report:

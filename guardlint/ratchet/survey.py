@@ -9,7 +9,8 @@ from guardlint.engine.checker import UNPARSED, Checker
 from guardlint.model import SEVERITIES, Finding, Report, Severity, in_order
 from guardlint.project.project import Project
 from guardlint.ratchet.baseline import FILE, Entry
-from guardlint.ratchet.pairing import Pairing, code_of, owner_of, pair
+from guardlint.ratchet.pairing import Pairing, pair
+from guardlint.ratchet.pairing.owners import owner_of, spells
 from guardlint.scan.discovery import is_excluded, language_of
 from guardlint.scan.scan import Progress, scan
 from guardlint.syntax.source import Source
@@ -79,8 +80,6 @@ def survey(run: Run, report: Report, entries: Sequence[Entry]) -> Survey:
     reports = [report]
     result = (_paired if run.is_whole else _paired_in_part)(run, entries, reports)
     looked_for = run.severities()
-    if run.checker.selected:
-        result = _without_false_survivors(run, entries, result)
     unsure = _unsure(reports, result.fresh) | _reshaped(run, result)
     found = Survey(result.held, result.fresh, [], [])
     for entry in result.stale:
@@ -89,38 +88,18 @@ def survey(run: Run, report: Report, entries: Sequence[Entry]) -> Survey:
     return found
 
 
-def _without_false_survivors(run: Run, entries: Sequence[Entry], result: Pairing) -> Pairing:
-    """Check again, with every lesson, the findings that were held although their statement changed.
-
-    That is allowed only if the edit fixed another finding, which a run with `--select` cannot see.
-    """
-    edited = [(e, f) for e, f in result.held if code_of(e.identity) != code_of(f.identity)]
-    if not edited:
-        return result
-    paths = {finding.path for _, finding in edited}
-    report = run._replace(checker=run.project.checker()).scan_files(paths)
-    fresh = _paired(run, [entry for entry in entries if entry.path in paths], [report]).fresh
-    new = {finding.fingerprint for finding in fresh}
-    false = [(entry, finding) for entry, finding in edited if finding.fingerprint in new]
-    return Pairing(
-        [each for each in result.held if each not in false],
-        result.fresh + [finding for _, finding in false],
-        result.stale + [entry for entry, _ in false],
-    )
-
-
-def _paired(run: Run, entries: Sequence[Entry], reports: Sequence[Report]) -> Pairing:
+def _paired(run: Run, entries: Sequence[Entry], reports: Sequence[Report]) -> Pairing[Entry]:
     findings = in_order(finding for report in reports for finding in report.findings)
-    return pair(entries, findings, run.project.files, _unsure(reports))
+    return pair(entries, findings, run.project, unsure=_unsure(reports))
 
 
-def _paired_in_part(run: Run, entries: Sequence[Entry], reports: list[Report]) -> Pairing:
+def _paired_in_part(run: Run, entries: Sequence[Entry], reports: list[Report]) -> Pairing[Entry]:
     """Widen the run until it holds all that could change its verdict, and add to `reports`."""
     project = run.project
     seen = {path for path in {entry.path for entry in entries} if run.covers(path)}
     seen = {path for path in seen if not is_excluded(project, path)}
 
-    def widened(paths: Collection[str]) -> Pairing:
+    def widened(paths: Collection[str]) -> Pairing[Entry]:
         more = {path for path in paths if path not in seen and not run.covers(path)}
         seen.update(more)
         reports.append(run.scan_files(more.intersection(project.files.names) if more else ()))
@@ -131,21 +110,29 @@ def _paired_in_part(run: Run, entries: Sequence[Entry], reports: list[Report]) -
     doubtful = _displaced(result)
     if not doubtful:
         return result
-    result = widened({entry.path for entry in entries if entry.identity in doubtful})
+    owners = set(map(owner_of, doubtful)) - {""}
+
+    def may_have_left(entry: Entry) -> bool:
+        owner = owner_of(entry.identity)
+        return owner in owners and not spells(project.files, entry.path, owner)
+
+    result = widened({e.path for e in entries if e.identity in doubtful or may_have_left(e)})
     # An entry that has left its place may be claimed from any file.
-    if wanted := _vacated(run, result) & doubtful:
+    if wanted := {
+        each for each in _vacated(run, result) if each in doubtful or owner_of(each) in owners
+    }:
         result = widened(_may_hold(project, wanted))
     return _covered_by(run, result)
 
 
-def _vacated(run: Run, result: Pairing) -> set[str]:
+def _vacated(run: Run, result: Pairing[Entry]) -> set[str]:
     """Return the identities of the entries that the run looked for, and did not find in place."""
     looked_for = run.severities()
     left = [*result.stale, *(entry for entry, _ in _moved(result))]
     return {entry.identity for entry in left if entry.lesson in looked_for}
 
 
-def _covered_by(run: Run, result: Pairing) -> Pairing:
+def _covered_by(run: Run, result: Pairing[Entry]) -> Pairing[Entry]:
     """Leave out what lies in files that were only read to settle the verdict."""
     return Pairing(
         [(entry, finding) for entry, finding in result.held if run.covers(finding.path)],
@@ -154,13 +141,13 @@ def _covered_by(run: Run, result: Pairing) -> Pairing:
     )
 
 
-def _displaced(result: Pairing) -> set[str]:
+def _displaced(result: Pairing[Entry]) -> set[str]:
     """Return the identities that are not exactly where the baseline has them."""
     found = {entry.identity for entry in result.stale} | {f.identity for f in result.fresh}
     return found.union(*((entry.identity, finding.identity) for entry, finding in _moved(result)))
 
 
-def _moved(result: Pairing) -> list[tuple[Entry, Finding]]:
+def _moved(result: Pairing[Entry]) -> list[tuple[Entry, Finding]]:
     return [(e, f) for e, f in result.held if (e.path, e.identity) != (f.path, f.identity)]
 
 
@@ -182,7 +169,7 @@ def _may_hold(project: Project, identities: Collection[str]) -> list[str]:
     return list(filter(spells_one, names))
 
 
-def _reshaped(run: Run, result: Pairing) -> set[str]:
+def _reshaped(run: Run, result: Pairing[Entry]) -> set[str]:
     """Return the files in which a syntax error may have made a frozen finding look new."""
     fresh = {(f.path, name) for f in result.fresh for name in (f.lesson, *f.aliases)}
     paths = sorted({entry.path for entry in result.stale if (entry.path, entry.lesson) in fresh})

@@ -33,7 +33,12 @@ class Update(NamedTuple):
 
 
 def update(
-    project: Project, accepted: Sequence[str] = (), jobs: int = 0, progress: Progress | None = None
+    project: Project,
+    accepted: Sequence[str] = (),
+    jobs: int = 0,
+    progress: Progress | None = None,
+    *,
+    only_lower: bool = False,
 ) -> Update:
     """Lower the baseline, and take in the `accepted` lessons' findings. A first run with none takes all."""
     refuse_thresholds()
@@ -50,7 +55,7 @@ def update(
     entries = _recorded(old.entries, [*(finding for _, finding in held), *taken])
     # A lesson that is off may come back, and one that is deleted will not.
     entries += [entry for entry in unseen if entry.lesson in project.ids]
-    metrics = record(run, old, wanted)
+    metrics = record(run, old, wanted, first_recordings=not (accepted or only_lower))
     entries += metrics.entries
     added = len(taken) + len(metrics.added)
     outside = [] if everything else [each.lesson for each in fresh if each.lesson not in wanted]

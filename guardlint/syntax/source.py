@@ -16,6 +16,7 @@ from guardlint.syntax.tree import Node
 BOM = b"\xef\xbb\xbf"
 _WORD = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
 _SPACES = bytes(byte if byte in _WORD else 32 for byte in range(256))
+_BLANKS = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
 
 
 def words(data: bytes) -> list[bytes]:
@@ -62,6 +63,14 @@ class Source:
     @cached_property
     def comments(self) -> Sequence[Span]:
         return self.language.comments(self) if self.language else ()
+
+    @cached_property
+    def uncommented(self) -> bytes:
+        """The bytes with blanks in the place of each comment."""
+        data = bytearray(self.data)
+        for start, end in self.comments:
+            data[start:end] = data[start:end].translate(_BLANKS)
+        return bytes(data)
 
     @cached_property
     def lowered(self) -> bytes:

@@ -62,16 +62,41 @@ def commit_of(folder: Path, ref: str) -> str:
     """Return the id of the commit that a user's ref names."""
     if top_level(folder) is None:
         raise GuardlintError(f"`{ref}` needs a git repository, and this folder is in none.")
+    if commit := commit_or_nothing(folder, ref):
+        return commit
+    remedy = "Check the name, or run `git fetch`."
+    if git(folder, "rev-parse", "--is-shallow-repository").strip() == b"true":
+        remedy = "The clone is shallow: run `git fetch --unshallow` (in Actions, `fetch-depth: 0`)."
+    raise GuardlintError(f"there is no commit `{ref}` here. {remedy}")
+
+
+def changed_files(folder: Path, base: str) -> list[str]:
+    """Name what differs below a folder from a commit, untracked files included."""
+    differing = git(folder, "diff", "--name-only", "--no-renames", "--relative", "-z", base, "--")
+    untracked = git(folder, "ls-files", "-z", "--others", "--exclude-standard")
+    return sorted(set(split_names(differing + untracked)))
+
+
+def last_shared(folder: Path, tip: str, *others: str) -> str:
+    """Return the newest commit of `tip` that the others have too; empty if they share none.
+
+    The others are commits, or options of `git rev-list` such as `--remotes`.
+    """
+    rows = git(folder, "rev-list", "--boundary", tip, "--not", *others, "--").decode().split()
+    if not rows:
+        return tip
+    boundary = [row[1:] for row in rows if row.startswith("-")]
+    return git(folder, "merge-base", tip, *boundary).decode().strip() if boundary else ""
+
+
+def commit_or_nothing(folder: Path, ref: str) -> str:
+    """Return a commit's id; empty outside a repository, or where there is no such commit."""
+    if top_level(folder) is None:
+        return ""
     try:
         found = git(folder, "rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}")
     except GitError as error:
         if error.status != 1:
             raise
-        shallow = git(folder, "rev-parse", "--is-shallow-repository").strip() == b"true"
-        remedy = "Check the name, or run `git fetch`."
-        if shallow:
-            remedy = (
-                "The clone is shallow: run `git fetch --unshallow` (in Actions, `fetch-depth: 0`)."
-            )
-        raise GuardlintError(f"there is no commit `{ref}` here. {remedy}") from None
+        return ""
     return found.decode().strip()

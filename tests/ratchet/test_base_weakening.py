@@ -263,7 +263,7 @@ def test_a_change_cannot_switch_the_lesson_off_but_the_base_can(project, text):
 
 def test_a_comment_paths_or_select_cannot_hide_a_weakening(project):
     based(project).write({"src/a.ts": SUPPRESSED.replace("[", f"[{WEAKENED},")})
-    assert places(project).count((WEAKENED, "src/a.ts", 2)) == 2
+    assert places(project) == [(WEAKENED, "src/a.ts", 2), ("unused-suppression", "src/a.ts", 2)]
     assert (WEAKENED, "src/a.ts", 2) in places(project, "src/z.ts", select=["rowcount"])
 
 

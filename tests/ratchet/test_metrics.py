@@ -331,10 +331,7 @@ def test_in_a_change_a_deleted_file_leaves_its_allowance_to_no_other(project):
 
 def test_a_check_with_no_baseline_loads_next_to_nothing_of_the_ratchet(project):
     imported = project.write(SOURCES).run("check", "src/a.py", env={"PYTHONVERBOSE": "1"}).stderr
-    assert set(re.findall(r"import 'guardlint\.ratchet\.(\w+)", imported)) == {
-        "verdict",
-        "environment",
-    }
+    assert set(re.findall(r"import 'guardlint\.ratchet\.(\w+)", imported)) == {"environment"}
 
 
 def test_metrics_cost_nothing_until_they_are_configured(project):

@@ -3,32 +3,93 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from unicodedata import combining, east_asian_width
 
-from guardlint.model import SEVERITIES, Finding, Report
+from guardlint.model import SEVERITIES, Finding, Report, Severity
 from guardlint.output.plain import counted, inert, lines, one_line
 
 # Gives a text in one of rich's styles.
 Paint = Callable[[str, str], str]
+_MOST_PLACES = 3
 _COLOURS = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 
 
-def render(report: Report, paint: Paint = lambda text, style: text) -> str:
-    findings = "".join(f"{finding_text(finding, paint)}\n" for finding in report.findings)
-    return inert(findings) + summary(report)
+def render(report: Report, paint: Paint = lambda text, style: text, *, fold: bool = True) -> str:
+    """Give each lesson's findings, errors first, then a table of the lessons and the next step."""
+    table = _table(report.findings, paint) + _next_step(report)
+    return inert(findings_text(report.findings, paint, fold=fold) + table) + summary(report)
 
 
-def finding_text(finding: Finding, paint: Paint = lambda text, style: text) -> str:
+def findings_text(findings: Sequence[Finding], paint: Paint, *, fold: bool = True) -> str:
+    """Give each instruction once. Past a few places, what is no error is only counted."""
+    paragraphs = []
+    for (severity, lesson), alike in _by_lesson(findings).items():
+        # A waiver is there to be read, and a ratchet's notices each say something else.
+        whole = not fold or severity == "error" or not alike[0].snippet
+        shown = alike if whole or len(alike) <= _MOST_PLACES + 1 else alike[:_MOST_PLACES]
+        said: set[str] = set()
+        for finding in shown:
+            paragraphs.append(_finding_text(finding, paint, finding.instruction not in said))
+            said.add(finding.instruction)
+        if more := len(alike) - len(shown):
+            command = f"guardlint check --select {lesson} --all"
+            paragraphs.append(paint(f"… and {more} more; `{command}` shows them.", "dim") + "\n")
+    return "".join(f"{paragraph}\n" for paragraph in paragraphs)
+
+
+def _by_lesson(findings: Iterable[Finding]) -> dict[tuple[Severity, str], list[Finding]]:
+    groups: dict[tuple[Severity, str], list[Finding]] = {}
+    for finding in sorted(findings, key=lambda f: (SEVERITIES.index(f.severity), f.lesson)):
+        groups.setdefault((finding.severity, finding.lesson), []).append(finding)
+    return groups
+
+
+def _finding_text(finding: Finding, paint: Paint, with_instruction: bool) -> str:
     colour = _COLOURS[finding.severity]
     place = f"{one_line(finding.path)}:{finding.line}:{finding.column}"
     rows = [
         f"{paint(place, 'bold')} {paint(finding.severity, colour)} {finding.lesson}",
         f"  {lines(finding.message, '  ')}",
         *(f"  {row}" for row in quoted(finding, paint, colour)),
-        f"  {paint('fix:', 'bold green')} {lines(finding.instruction, '       ')}",
     ]
+    if with_instruction:
+        rows.append(f"  {paint('fix:', 'bold green')} {lines(finding.instruction, '       ')}")
     return "\n".join(rows) + "\n"
+
+
+def _table(findings: Sequence[Finding], paint: Paint) -> str:
+    """Count the findings by lesson, unless they are few enough to take in at a glance."""
+    if len(findings) <= _MOST_PLACES:
+        return ""
+    groups = _by_lesson(findings)
+    width = max(len(lesson) for _, lesson in groups)
+    rows = []
+    for (severity, lesson), alike in groups.items():
+        files = counted(len({finding.path for finding in alike}), "file")
+        level = paint(severity.ljust(len("warning")), _COLOURS[severity])
+        stops = ", an error in new code" if any(map(_would_fail, alike)) else ""
+        rows.append(f"{len(alike):>5}  {level}  {lesson.ljust(width)}  in {files}{stops}\n")
+    return "".join(rows) + "\n"
+
+
+def _next_step(report: Report) -> str:
+    if len(report.findings) <= _MOST_PLACES:
+        return ""
+    errors = [finding for finding in report.findings if finding.severity == "error"]
+    if errors and (report.is_change or report.baselined):
+        return "Next: fix the errors.\n"
+    if errors:
+        return "Next: fix the errors, or freeze what is old with `guardlint baseline`.\n"
+    if report.is_change:
+        return (
+            "Next: nothing here fails the change; `guardlint explain ID` tells a lesson's story.\n"
+        )
+    return "Next: old code needs no change. The hooks, and `check --base main`, stop what is new.\n"
+
+
+def _would_fail(finding: Finding) -> bool:
+    return finding.new_code == "error"
 
 
 def quoted(finding: Finding, paint: Paint, colour: str) -> list[str]:
@@ -61,6 +122,8 @@ def summary(report: Report) -> str:
     fixes = Counter(finding.fix.safe for finding in report.findings if finding.fix)
     flags = {True: "--fix", False: "--unsafe-fixes"}
     offers = [f"{fixes[safe]} with `{flag}`" for safe, flag in flags.items() if fixes[safe]]
+    if failing := sum(map(_would_fail, report.findings)):
+        text += f"; {failing} would fail as new code"
     return f"{text}. Fixable: {', '.join(offers)}.\n" if offers else f"{text}.\n"
 
 

@@ -13,7 +13,7 @@ from guardlint.engine.identity import digest
 from guardlint.project.facts import ProjectFacts
 from guardlint.ratchet.change.difference import Difference, Loosening
 from guardlint.ratchet.change.dodges import code_at
-from guardlint.ratchet.change.marks import read_sides
+from guardlint.ratchet.change.sides import read_sides
 from guardlint.ratchet.leftovers import leftovers
 from guardlint.scan.scan import Job
 from guardlint.syntax import tree as t

@@ -7,6 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from guardlint.model import Finding
+from guardlint.ratchet.pairing import Pairing, pair
+from guardlint.ratchet.pairing.lines import Earlier
 from guardlint.ratchet.survey import Run
 from guardlint.scan.scan import Job, plan
 from guardlint.system.files import Files, Revision
@@ -35,6 +38,11 @@ class Difference(NamedTuple):
     same: frozenset[str]
     # The new name of each source file that was renamed, whether it is still checked or not.
     renamed: Mapping[str, str]
+
+    def pair(self, before: Sequence[Finding], after: Sequence[Finding]) -> Pairing[Finding]:
+        """Pair what the base's files hold with what today's do."""
+        earlier = Earlier(self.then.project.files, self.renamed)
+        return pair(before, after, self.now.project, earlier=earlier)
 
     @property
     def changed_now(self) -> list[Job]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from guardlint.engine.identity import describe, owner_of
-from guardlint.model import Problem
+from guardlint.engine.identity import Description, describe, owner_of
+from guardlint.model import Finding, Problem
 from guardlint.ratchet.change.difference import Difference, Loosening
-from guardlint.ratchet.change.marks import Mark, new_marks, read_sides
+from guardlint.ratchet.change.sides import read_sides
 from guardlint.scan.scan import Job
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source
@@ -44,20 +45,28 @@ _CAST = "a value was cast to `any`"
 _TYPED = "typed"
 
 
+class _Mark(NamedTuple):
+    """A skip, an ignore comment or an `any`, as a finding whose lesson is what to say of it."""
+
+    finding: Finding
+    # How many rules it lets through.
+    reach: int = 1
+
+
 def dodges(change: Difference) -> tuple[list[Loosening], list[Problem]]:
     before, after, problems = read_sides(change, _marks)
-    found = []
-    declared = []
-    for mark, old in new_marks(change, before, after):
-        if mark.kind == _TYPED:
-            declared.append(mark)
-        else:
-            detail = f"{mark.kind.removesuffix(' was added')} was widened" if old else mark.kind
-            found.append(Loosening(mark.path, mark.line, detail))
-    return found + _widened(change, declared), problems
+    reach = {id(mark.finding): mark.reach for mark in (*before, *after)}
+    held, fresh, _ = change.pair([m.finding for m in before], [m.finding for m in after])
+    found = [Loosening(new.path, new.line, new.lesson) for new in fresh if new.lesson != _TYPED]
+    found += [
+        Loosening(new.path, new.line, f"{new.message} was widened")
+        for old, new in held
+        if reach[id(old)] < reach[id(new)]
+    ]
+    return found + _widened(change, [new for new in fresh if new.lesson == _TYPED]), problems
 
 
-def _marks(file: Source, job: Job) -> Iterator[Mark]:
+def _marks(file: Source, job: Job) -> Iterator[_Mark]:
     assert file.language is not None
     name = file.language.name
     for found in re.finditer(_IGNORE, file.data) if name not in ("markdown", "json") else ():
@@ -65,7 +74,8 @@ def _marks(file: Source, job: Job) -> Iterator[Mark]:
             tool = re.sub(r":\s*", ": ", " ".join(found[1].decode().lower().split()))
             reach = found[2].count(b",") + 1 if found[2] else _EVERY_RULE
             code = _commented(file, found.start())
-            yield Mark(file.path, file.line(found.start(1)), f"`{tool}` was added", code, reach)
+            mark = _mark_at(file, found.start(1), f"`{tool}` was added", code).finding
+            yield _Mark(mark._replace(message=f"`{tool}`"), reach)
     skip = _SKIPS.get(name) or _SKIPS.get(file.language.family)
     for found in re.finditer(skip, file.data) if skip else ():
         if node := code_at(file, found.start()):
@@ -82,24 +92,28 @@ def code_at(file: Source, offset: int) -> Node | None:
     return None if quoted or file.in_comment(offset) else node
 
 
-def _mark(node: Node, kind: str) -> Mark:
+def _mark(node: Node, kind: str) -> _Mark:
     file = node.source
-    return Mark(
-        file.path, file.line(node.start), kind, describe(file, node.start, node.end, node).identity
-    )
+    return _mark_at(file, node.start, kind, describe(file, node.start, node.end, node))
 
 
-def _commented(file: Source, offset: int) -> str:
-    """Return the identity of the code that a comment follows, or else stands above."""
+def _mark_at(file: Source, offset: int, kind: str, code: Description) -> _Mark:
+    place = file.position(offset)
+    finding = Finding(kind, "warning", file.path, *place, *place, "", "")
+    return _Mark(finding._replace(**code._asdict()))
+
+
+def _commented(file: Source, offset: int) -> Description:
+    """Describe the code that a comment follows, or else stands above."""
     line = file.line(offset)
     start = file.line_span(line)[0]
     if not file.data[start:offset].strip():
         start = file.line_span(line)[1]
     code = re.compile(rb"\S").search(file.data, start)
-    return describe(file, *code.span(), file.root.at(code.start())).identity if code else ""
+    return describe(file, *code.span(), file.root.at(code.start())) if code else Description("")
 
 
-def _any(word: Node) -> Iterator[Mark]:
+def _any(word: Node) -> Iterator[_Mark]:
     """Yield a mark for an `any` that is a cast, or is part of a declared type."""
     for node in (word, *word.ancestors()):
         parent = node.parent
@@ -111,7 +125,7 @@ def _any(word: Node) -> Iterator[Mark]:
             return
         if name := _declared(node):
             file = word.source
-            yield Mark(file.path, file.line(word.start), _TYPED, name, words=name)
+            yield _mark_at(file, word.start, _TYPED, Description(name))
             return
 
 
@@ -143,7 +157,7 @@ def _is_type(node: Node, holder: Node) -> bool:
     return aliased or argued or node.role in ("?type", "type", "return_type")
 
 
-def _widened(change: Difference, marks: list[Mark]) -> list[Loosening]:
+def _widened(change: Difference, marks: list[Finding]) -> list[Loosening]:
     """Report each `any` on a name that had another type at the base. New code may use `any`."""
     old_names = {new: old for old, new in change.renamed.items()}
     wanted: dict[str, set[str]] = {}
@@ -164,7 +178,9 @@ def _widened(change: Difference, marks: list[Mark]) -> list[Loosening]:
 
     typed = set(read_sides(change, declarations)[0]) if marks else set()
     return [
-        Loosening(path, line, f"the type of `{name.partition(':')[0]}` was widened to `any`")
-        for path, line, _, name, *_ in marks
-        if (path, name) in typed
+        Loosening(
+            m.path, m.line, f"the type of `{m.identity.partition(':')[0]}` was widened to `any`"
+        )
+        for m in marks
+        if (m.path, m.identity) in typed
     ]

@@ -24,7 +24,7 @@ _Ignores = dict[PurePosixPath, tuple[str, ...]]
 def newly_ignored(change: Difference) -> Iterator[Loosening]:
     files, base = change.now.project.files, change.then.project.files
     hidden = dict(_hidden(files, base)) if isinstance(files, WorkTree) else {}
-    errors = [f for f in change.now.scan_files(hidden).findings if f.severity == "error"]
+    errors = [f for f in change.now.scan_files(hidden).findings if f.as_new().severity == "error"]
     for source, finding in {hidden[each.path]: each for each in reversed(errors)}.items():
         detail = f"it now hides {finding.path}, which `{finding.lesson}` would flag"
         yield Loosening(source, 1, f"an exclusion was added: {detail}")

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from guardlint.engine.scope import in_globs
-from guardlint.model import SEVERITIES, Finding, GuardlintError, Problem, Report, in_order
+from guardlint.model import Finding, GuardlintError, Problem, Report, in_order, is_lower
 from guardlint.project.plugins import load_plugins
 from guardlint.project.project import Project
 from guardlint.project.settings import FILE as SETTINGS
@@ -17,16 +18,16 @@ from guardlint.ratchet.change.deleted_tests import deleted_tests
 from guardlint.ratchet.change.difference import Difference, Loosening, difference
 from guardlint.ratchet.change.dodges import dodges
 from guardlint.ratchet.change.escapes import escaped_files
-from guardlint.ratchet.change.findings import BroughtIn, brought_in
+from guardlint.ratchet.change.findings import BroughtIn, brought_in, report_then
 from guardlint.ratchet.change.guardrails import loosened_guardrails
 from guardlint.ratchet.change.ignored import newly_ignored
 from guardlint.ratchet.change.metrics import metrics_brought_in
-from guardlint.ratchet.change.suppressions import added_suppressions, without_suppressions
+from guardlint.ratchet.change.waivers import silenced_errors, waivers
 from guardlint.ratchet.change.wiring import lost_calls
 from guardlint.ratchet.metrics.findings import with_metrics
 from guardlint.ratchet.metrics.settings import read_metrics
 from guardlint.ratchet.metrics.standing import within
-from guardlint.ratchet.notices import DODGED, WEAKENED, notice, stale_notice
+from guardlint.ratchet.notices import DODGED, WAIVED, WEAKENED, notice, stale_notice
 from guardlint.ratchet.survey import Run, Survey, survey
 from guardlint.system.files import Files, Revision
 
@@ -63,13 +64,14 @@ def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
     if not weakened and _adopts(project, base):
         problems += _add_defaults(findings, run, files)
     else:
-        suppressed, more = added_suppressions(legible)
-        problems += more
-        weakened += [*suppressed, *_growth([*compared.new.grown, *grown])]
+        weakened += silenced_errors(compared.new.silenced, compared.report.silenced)
+        weakened += _growth([*compared.new.grown, *grown])
         weakened += [*escaped_files(change, base), *newly_ignored(change)]
     weakened += lost_calls(project, files)
     findings += _notices(base, WEAKENED, weakened, allow_weakening)
     findings += _notices(base, DODGED, dodged, allow_weakening)
+    waived = (each for each in waivers(compared.new.silenced) if run.covers(each.path))
+    findings += _notices(base, WAIVED, waived, allow_weakening)
     unsaid = {each.path: each for each in problems if run.covers(each.path)}
     for problem in report.problems:
         unsaid.pop(problem.path, None)
@@ -77,6 +79,20 @@ def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
         findings=tuple(findings), problems=(*report.problems, *unsaid.values())
     )
     return with_metrics(project, report, (within(run, each) for each in standings))
+
+
+def with_new_code(run: Run, report: Report, commit: str) -> Report:
+    """Return a whole check's report, with what is new since a commit at its severity in new code."""
+    if not any(finding.new_code for finding in report.findings):
+        return report
+    change = difference(run, Revision(run.project.root, commit))
+    found = report._replace(findings=(*report.baselined, *report.findings))
+    fresh = set(map(id, change.pair(report_then(change, found).findings, found.findings).fresh))
+    findings = (
+        each.as_new() if id(each) in fresh else each._replace(new_code=None)
+        for each in report.findings
+    )
+    return report._replace(findings=tuple(findings))
 
 
 def _report(run: Run, compared: _Compared) -> Report:
@@ -92,6 +108,8 @@ def _report(run: Run, compared: _Compared) -> Report:
             *(stale_notice(run.project, entry, severities[entry.lesson]) for entry in stale),
         ),
         problems=tuple(p for p in report.problems if p.path not in jobs or run.covers(p.path)),
+        is_change=True,
+        silenced=tuple(each for each in new.silenced if run.covers(each.finding.path)),
         baselined=in_order(finding for _, finding in found.held if run.covers(finding.path)),
     )
 
@@ -131,20 +149,22 @@ def _compare(run: Run, base: Revision, baseline: Baseline, old: Baseline) -> _Co
 
 
 def _add_defaults(findings: list[Finding], run: Run, files: Revision) -> list[Problem]:
-    """Add what an adopting change brings in under the defaults, with nothing suppressed or frozen."""
+    """Add what an adopting change brings in under the defaults, where no error is suppressed or frozen."""
     defaults = _with_defaults(run.project, run.project.files)
     selected = run.checker.selected
-    checker = without_suppressions(defaults.checker())
+    checker = copy(defaults.checker())
+    checker.known = run.project.ids
     whole = run._replace(project=defaults, checker=checker, paths=(".", *run.paths))
     change, report, _, new = _compare(whole, files, Baseline(), Baseline())
     by_place = {(f.lesson, f.path, f.line, f.column): index for index, f in enumerate(findings)}
-    for finding in new.fresh:
+    errors = [each.finding for each in new.silenced if each.finding.severity == "error"]
+    for finding in (*new.fresh, *errors):
         if not run.covers(finding.path) or (selected and finding.lesson not in selected):
             continue
         index = by_place.get((finding.lesson, finding.path, finding.line, finding.column))
         if index is None:
             findings.append(finding._replace(fingerprint=""))
-        elif SEVERITIES.index(finding.severity) < SEVERITIES.index(findings[index].severity):
+        elif is_lower(findings[index].severity, finding.severity):
             findings[index] = findings[index]._replace(severity=finding.severity)
     return [problem for problem in report.problems if problem.path not in change.same]
 

@@ -35,7 +35,7 @@ def metrics_brought_in(
             had = [Entry(each.path, metric.key, each.identity, each.amount) for each in before]
             grown += _grown(change, standing, [recorded, had])
             standing = _without_old(
-                change, standing, had, matched(before, recorded, then.project.files)[1]
+                change, standing, had, matched(before, recorded, then.project)[1]
             )
         found.append(standing)
     return found, grown
@@ -66,7 +66,7 @@ def _since_base(
     """Pair measures with the base's entries. A file's entry follows a rename, and nothing else."""
     entries = [each._replace(path=change.renamed.get(each.path, each.path)) for each in entries]
     fixed = {entry.path for entry in entries if entry.identity == WHOLE_FILE}
-    return matched(measures, entries, change.now.project.files, fixed)[0]
+    return matched(measures, entries, change.now.project, fixed)[0]
 
 
 def _without_old(

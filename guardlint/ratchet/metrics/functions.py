@@ -50,7 +50,8 @@ class Function:
 
     @property
     def lines(self) -> int:
-        return self.node.source.line(self.node.end - 1) - self.line + 1
+        file = self.node.source
+        return code_lines(file, file.line_span(self.line)[0], self.node.end)
 
 
 def functions(file: Source, longer_than: int | None = None) -> list[Function]:
@@ -75,6 +76,11 @@ def functions(file: Source, longer_than: int | None = None) -> list[Function]:
             function.complexity += 1
         stack += [(child, function) for child in reversed(node.children) if matters(child)]
     return found
+
+
+def code_lines(file: Source, start: int, end: int) -> int:
+    """Count the lines of a span that hold more than comments and blanks."""
+    return sum(1 for line in file.uncommented[start:end].splitlines() if line.strip())
 
 
 def most_complexity(code: bytes) -> int:

@@ -14,7 +14,7 @@ from guardlint.patterns.compile import is_sound
 from guardlint.project.facts import ProjectFacts
 from guardlint.ratchet.metrics.coverage import coverage
 from guardlint.ratchet.metrics.duplicates import duplicates
-from guardlint.ratchet.metrics.functions import functions, most_complexity
+from guardlint.ratchet.metrics.functions import code_lines, functions, most_complexity
 from guardlint.ratchet.metrics.reports import reported
 from guardlint.ratchet.metrics.settings import (
     COMPLEXITY,
@@ -84,13 +84,15 @@ def measure(run: Run, metric: Metric, guard: Guard) -> Measures:
     wanted = code_files(run.paths)
     contents = _read(run, wanted, result.problems)
     if metric.key == FILE_LENGTH:
-        result.found.extend(_long_files(contents, metric.limit))
-    elif metric.key == DUPLICATED:
+        contents = {
+            n: data for n, data in contents.items() if len(data.splitlines()) > metric.limit
+        }
+    if metric.key == DUPLICATED:
         others = {} if run.is_whole or not contents else _read(run, code_files(()), [])
         result.found.extend(_duplicated(contents, others, metric.limit))
     else:
         wanted = [target for target in wanted if target.name in contents]
-        return _of_functions(run, metric, wanted, contents, result.problems)
+        return _of_parsed_files(run, metric, wanted, contents, result.problems)
     return result
 
 
@@ -117,10 +119,10 @@ def _read(run: Run, wanted: Sequence[Target], problems: list[Problem]) -> dict[s
     return contents
 
 
-def _long_files(contents: dict[str, bytes], limit: int) -> Iterator[Measure]:
-    for name, data in contents.items():
-        if (lines := len(data.splitlines())) > limit:
-            yield Measure(name, WHOLE_FILE, lines, 1, f"it has {lines} lines", digest(data, 3))
+def _long_file(file: Source, limit: int) -> Iterator[Measure]:
+    if (lines := code_lines(file, 0, len(file.data))) > limit:
+        detail = f"it has {lines} lines of code"
+        yield Measure(file.path, WHOLE_FILE, lines, 1, detail, digest(file.data, 3))
 
 
 def _duplicated(
@@ -131,14 +133,14 @@ def _duplicated(
         yield Measure(name, WHOLE_FILE, lines, line, detail, digest(contents[name], 3))
 
 
-def _of_functions(
+def _of_parsed_files(
     run: Run,
     metric: Metric,
     wanted: list[Target],
     contents: dict[str, bytes],
     problems: list[Problem],
 ) -> Measures:
-    """Measure functions. That parses every file, so the measures are cached."""
+    """Take the measures that need a file's tree, which is slow to build, so they are cached."""
     project = run.project
     key = "metric", str(project.root), type(project.files).__name__, repr(metric)
     cached = len(wanted) >= _FEWEST_CACHED
@@ -148,6 +150,8 @@ def _of_functions(
 
     def over(target: Target) -> tuple[list[Measure], list[str] | None]:
         file = Source(target.name, contents[target.name], target.language)
+        if metric.key == FILE_LENGTH:
+            return list(_long_file(file, metric.limit)), None
         large = list(_large_functions(file, metric))
         if is_sound(file):
             return large, None
@@ -173,7 +177,7 @@ def _large_unparsed(file: Source, metric: Metric) -> Iterator[Measure]:
     """Measure a function that does not parse. It may be valid code, so the baseline can hold it."""
     for start, end in unparsed_functions(file):
         code = file.data[start:end]
-        amount = most_complexity(code) if metric.key == COMPLEXITY else len(code.splitlines())
+        amount = most_complexity(code) if metric.key == COMPLEXITY else code_lines(file, start, end)
         if amount > metric.limit:
             detail = f"the code here does not parse, so it counts as one function of {amount}"
             yield Measure(file.path, "unparsed", amount, file.line(start), detail, digest(code, 3))
@@ -185,7 +189,11 @@ def _large_functions(file: Source, metric: Metric) -> Iterator[Measure]:
         amount = each.complexity if metric.key == COMPLEXITY else each.lines
         if amount > metric.limit:
             name = each.name
-            value = f"a complexity of {amount}" if metric.key == COMPLEXITY else f"{amount} lines"
+            value = (
+                f"a complexity of {amount}"
+                if metric.key == COMPLEXITY
+                else f"{amount} lines of code"
+            )
             detail = f"{f'`{name}`' if name else 'it'} has {value}"
             mark = digest(file.data[each.node.start : each.node.end], 3)
             yield Measure(

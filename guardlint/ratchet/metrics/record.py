@@ -22,7 +22,7 @@ class Record(NamedTuple):
     problems: list[Problem]
 
 
-def record(run: Run, old: Baseline, accepted: Collection[str]) -> Record:
+def record(run: Run, old: Baseline, accepted: Collection[str], *, first_recordings: bool) -> Record:
     """A metric's first recording takes in what is there, as the baseline's first run does."""
     metrics = read_metrics(run.project.settings)
     result = Record([], {each.key for each in metrics} & old.metrics, [], [], [], [])
@@ -31,7 +31,7 @@ def record(run: Run, old: Baseline, accepted: Collection[str]) -> Record:
         if (standing := found.get(metric.key)) is None:
             result.entries.extend(entries_of(old, metric))  # it is off
             continue
-        takes_in = metric.lesson in accepted or not (accepted or metric.key in old.metrics)
+        takes_in = metric.lesson in accepted or (first_recordings and metric.key not in old.metrics)
         if takes_in and standing.complete:
             result.metrics.add(metric.key)
         _add_measures(result, standing, takes_in)

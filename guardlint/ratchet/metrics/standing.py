@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from guardlint.engine.rule import Guard
 from guardlint.model import Finding, GuardlintError, Problem
+from guardlint.project.project import Project
 from guardlint.ratchet.baseline import Baseline, Entry
 from guardlint.ratchet.metrics.measure import ANONYMOUS, PROJECT, Measure, Measures, measure
 from guardlint.ratchet.metrics.settings import COVERAGE, METRIC_LESSONS, Metric, read_metrics
-from guardlint.ratchet.pairing import names_owner, owner_of, pair
+from guardlint.ratchet.pairing import pair
+from guardlint.ratchet.pairing.owners import owner_of, spells
 from guardlint.ratchet.survey import Run
-from guardlint.system.files import Files
 
 
 class Standing(NamedTuple):
@@ -54,7 +55,7 @@ def entries_of(baseline: Baseline, metric: Metric) -> list[Entry]:
 def matched(
     measures: Sequence[Measure],
     entries: Sequence[Entry],
-    files: Files,
+    project: Project,
     unsure: Collection[str] = (),
 ) -> tuple[list[tuple[Measure, Entry | None]], list[Entry]]:
     """Return each measure with its entry, and the entries left over. The largest pair off first."""
@@ -64,7 +65,9 @@ def matched(
         Finding(name, "error", each.path, number, 1, number, 1, "", "", identity=each.identity)
         for number, each in enumerate(ordered)
     ]
-    result = pair(sorted(entries, key=lambda entry: -(entry.amount or 0)), findings, files, unsure)
+    result = pair(
+        sorted(entries, key=lambda entry: -(entry.amount or 0)), findings, project, unsure=unsure
+    )
     holders = {finding.line: entry for entry, finding in result.held}
     return [(each, holders.get(number)) for number, each in enumerate(ordered)], result.stale
 
@@ -85,12 +88,14 @@ def within(run: Run, standing: Standing) -> Standing:
 def _standing(run: Run, metric: Metric, guard: Guard, entries: list[Entry]) -> Standing:
     def against(entries: list[Entry], measures: Measures) -> Standing:
         unsure = {problem.path for problem in measures.problems}
-        pairs, left = matched(measures.found, entries, run.project.files, unsure)
+        pairs, left = matched(measures.found, entries, run.project, unsure)
 
         def is_hidden(entry: Entry) -> bool:
             intact, name = measures.damaged.get(entry.path), owner_of(entry.identity)
             touched = intact is not None and name and name not in intact
-            return bool(touched) and (name == ANONYMOUS or names_owner(run.project.files, entry))
+            return bool(touched) and (
+                name == ANONYMOUS or spells(run.project.files, entry.path, name)
+            )
 
         # A function that a syntax error cuts short has not shrunk.
         pairs = [
