@@ -11,6 +11,7 @@ from guardlint.project.project import Project, open_project
 from guardlint.ratchet import BASELINE_FILE
 from guardlint.ratchet.environment import refuse_thresholds
 from guardlint.scan.scan import Progress, scan
+from guardlint.system.files import Revision
 
 
 def check(
@@ -69,10 +70,11 @@ def judge(
 
     baseline = read_baseline(project.files) or Baseline()
     report = under_baseline(run, baseline)
-    if new_since:
-        from guardlint.ratchet.change.judge import with_new_code
+    if new_since and any(finding.new_code for finding in report.findings):
+        from guardlint.ratchet.change.difference import difference
+        from guardlint.ratchet.change.findings import with_new_code
 
-        report = with_new_code(run, report, new_since)
+        report = with_new_code(difference(run, Revision(project.root, new_since)), report)
     if measures:
         from guardlint.ratchet.metrics.findings import with_metrics
         from guardlint.ratchet.metrics.standing import standings

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from guardlint.model import Finding
+from guardlint.model import Finding, Problem
 from guardlint.ratchet.pairing import Pairing, pair
 from guardlint.ratchet.pairing.lines import Earlier
 from guardlint.ratchet.survey import Run
@@ -38,6 +38,13 @@ class Difference(NamedTuple):
     same: frozenset[str]
     # The new name of each source file that was renamed, whether it is still checked or not.
     renamed: Mapping[str, str]
+    # What went wrong in choosing today's files.
+    problems: Sequence[Problem] = ()
+
+    @property
+    def unaffected(self) -> set[str]:
+        """The files whose findings the change cannot have altered."""
+        return {name for name in self.same if self.jobs_now[name] == self.jobs_then[name]}
 
     def pair(self, before: Sequence[Finding], after: Sequence[Finding]) -> Pairing[Finding]:
         """Pair what the base's files hold with what today's do."""
@@ -57,14 +64,14 @@ def difference(now: Run, base: Revision) -> Difference:
     """Compare today's files with the base's by content: git's index can be told to overlook a file."""
     files = now.project.files
     then = Run(now.project.with_files(base), now.checker, (), now.jobs)
-    jobs_now, jobs_then = (
-        {job.name: job for job in plan(run.project, run.checker, run.paths)[0]}
-        for run in (now, then)
-    )
+    work, problems = plan(now.project, now.checker, now.paths)
+    jobs_now = {job.name: job for job in work}
+    jobs_then = {job.name: job for job in plan(then.project, then.checker, ())[0]}
     same = frozenset(name for name in jobs_now.keys() & jobs_then if is_same(name, files, base))
     gone = [name for name, job in jobs_then.items() if job.language and not files.is_file(name)]
     added = [name for name in files.names if not base.is_file(name)] if gone else []
-    return Difference(now, then, jobs_now, jobs_then, same, renames(gone, base, added, files))
+    renamed = renames(gone, base, added, files)
+    return Difference(now, then, jobs_now, jobs_then, same, renamed, problems)
 
 
 def is_same(name: str, files: Files, base: Revision) -> bool:

@@ -10,12 +10,15 @@ from guardlint.ratchet.baseline import Entry, entry_for
 from guardlint.ratchet.change.difference import Difference
 from guardlint.ratchet.leftovers import leftovers
 from guardlint.ratchet.pairing import pair
-from guardlint.ratchet.survey import Survey
+from guardlint.ratchet.survey import survey
 
 
 class BroughtIn(NamedTuple):
-    # Each with its severity in new code.
+    # The check of the files that the change can have affected.
+    report: Report
+    # Those of its findings that are new, each with its severity in new code, and that are frozen.
     fresh: list[Finding]
+    frozen: list[Finding]
     silenced: list[Silenced]
     stale: list[Entry]
     # Entries that neither the base's baseline nor its code accounts for.
@@ -23,37 +26,61 @@ class BroughtIn(NamedTuple):
 
 
 def brought_in(
-    change: Difference, report: Report, found: Survey, old_entries: Sequence[Entry] = ()
+    change: Difference, entries: Sequence[Entry] = (), old_entries: Sequence[Entry] = ()
 ) -> BroughtIn:
-    """Compare today's findings with the base's. `found` pairs `report` with today's baseline."""
-    project, then = change.now.project, report_then(change, report)
-    old_entries = [entry for entry in old_entries if entry.amount is None]
+    """Compare today's findings and baseline with the base's."""
+    edited = {
+        each.path for each in (*_beyond(entries, old_entries), *_beyond(old_entries, entries))
+    }
+    skipped = change.unaffected - edited
+    entries, old_entries = (
+        [entry for entry in side if entry.amount is None and entry.path not in skipped]
+        for side in (entries, old_entries)
+    )
+    report = _report_now(change, skipped)
+    then = change.then.scan_files(change.jobs_then.keys() - skipped)
+    found = survey(change.now, report, entries)
     # Entries that were already stale at the base.
     spare = pair(old_entries, then.findings, change.then.project).stale
 
     # What the baseline holds is paired first, so that a copy cannot hide behind its original.
-    frozen = change.pair(then.findings, [finding for _, finding in found.held])
-    fresh = change.pair(frozen.stale, found.fresh).fresh
+    frozen = [finding for _, finding in found.held]
+    with_frozen = change.pair(then.findings, frozen)
+    fresh = change.pair(with_frozen.stale, found.fresh).fresh
     holders = {id(finding): entry for entry, finding in found.held}
-    grown = [holders[id(finding)] for finding in pair(spare, frozen.fresh, project).fresh]
+    unaccounted = pair(spare, with_frozen.fresh, change.now.project).fresh
+    grown = [holders[id(finding)] for finding in unaccounted]
     known = [*old_entries, *_beyond(map(entry_for, then.findings), old_entries)]
     grown += _beyond([*found.stale, *found.unseen], _beyond(known, holders.values()))
     return BroughtIn(
+        report,
         [finding.as_new() for finding in fresh],
+        frozen,
         _newly_silenced(change, then.silenced, report.silenced),
         _beyond(found.stale, spare),
         grown,
     )
 
 
-def report_then(change: Difference, report: Report) -> Report:
-    """Return the base's findings under today's rules. A file that is the same is not checked again."""
-    same = {name for name in change.same if change.jobs_now[name] == change.jobs_then[name]}
-    again = change.then.scan_files(change.jobs_then.keys() - same)
-    return again._replace(
-        findings=(*again.findings, *(each for each in report.findings if each.path in same)),
-        silenced=(*again.silenced, *(s for s in report.silenced if s.finding.path in same)),
+def with_new_code(change: Difference, report: Report) -> Report:
+    """Return a whole check's report, with what the change brought in at its severity in new code."""
+    skipped = change.unaffected
+    then = change.then.scan_files(change.jobs_then.keys() - skipped)
+    now = [each for each in (*report.baselined, *report.findings) if each.path not in skipped]
+    fresh = set(map(id, change.pair(then.findings, now).fresh))
+    findings = (
+        each.as_new() if id(each) in fresh else each._replace(new_code=None)
+        for each in report.findings
     )
+    return report._replace(findings=tuple(findings))
+
+
+def _report_now(change: Difference, skipped: set[str]) -> Report:
+    if not change.jobs_now:
+        return change.now.scan()  # which says that there is nothing to check
+    report = change.now.scan_files(change.jobs_now.keys() - skipped)
+    problems = dict.fromkeys((*change.problems, *report.problems))
+    return report._replace(problems=tuple(problems))
 
 
 def _newly_silenced(

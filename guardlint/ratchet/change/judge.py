@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from typing import NamedTuple
 
 from guardlint.engine.scope import in_globs
 from guardlint.model import Finding, GuardlintError, Problem, Report, in_order, is_lower
@@ -18,7 +17,7 @@ from guardlint.ratchet.change.deleted_tests import deleted_tests
 from guardlint.ratchet.change.difference import Difference, Loosening, difference
 from guardlint.ratchet.change.dodges import dodges
 from guardlint.ratchet.change.escapes import escaped_files
-from guardlint.ratchet.change.findings import BroughtIn, brought_in, report_then
+from guardlint.ratchet.change.findings import BroughtIn, brought_in
 from guardlint.ratchet.change.guardrails import loosened_guardrails
 from guardlint.ratchet.change.ignored import newly_ignored
 from guardlint.ratchet.change.metrics import metrics_brought_in
@@ -28,16 +27,8 @@ from guardlint.ratchet.metrics.findings import with_metrics
 from guardlint.ratchet.metrics.settings import read_metrics
 from guardlint.ratchet.metrics.standing import within
 from guardlint.ratchet.notices import DODGED, WAIVED, WEAKENED, notice, stale_notice
-from guardlint.ratchet.survey import Run, Survey, survey
+from guardlint.ratchet.survey import Run
 from guardlint.system.files import Files, Revision
-
-
-class _Compared(NamedTuple):
-    change: Difference
-    # Today's findings, how today's baseline takes them, and which of them are the change's.
-    report: Report
-    found: Survey
-    new: BroughtIn
 
 
 def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
@@ -48,14 +39,16 @@ def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
     baseline = read_baseline(project.files) or Baseline()
     base, old, weakened = _open(project, files)
     whole = run._replace(paths=(".", *run.paths))
-    compared = _compare(whole, files, baseline, old)
-    report = _report(run, compared)
-    standings, grown = metrics_brought_in(whole, compared.change, base, baseline, old)
+    change = difference(whole, files)
+    new = brought_in(change, baseline.entries, old.entries)
+    report = _report(run, change, new)
+    standings, grown = metrics_brought_in(whole, change, base, baseline, old)
     if run.checker.selected:
         whole = whole._replace(checker=project.checker())
-        compared = _compare(whole, files, baseline, old)
-        grown = metrics_brought_in(whole, compared.change, base, baseline, old)[1]
-    change, findings = compared.change, list(report.findings)
+        change = difference(whole, files)
+        new = brought_in(change, baseline.entries, old.entries)
+        grown = metrics_brought_in(whole, change, base, baseline, old)[1]
+    findings = list(report.findings)
     # A file that already costs the run its verdict may be huge, and its tests would look deleted.
     legible = change._replace(same=change.same | {problem.path for problem in report.problems})
 
@@ -64,13 +57,13 @@ def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
     if not weakened and _adopts(project, base):
         problems += _add_defaults(findings, run, files)
     else:
-        weakened += silenced_errors(compared.new.silenced, compared.report.silenced)
-        weakened += _growth([*compared.new.grown, *grown])
+        weakened += silenced_errors(new.silenced, new.report.silenced)
+        weakened += _growth([*new.grown, *grown])
         weakened += [*escaped_files(change, base), *newly_ignored(change)]
     weakened += lost_calls(project, files)
     findings += _notices(base, WEAKENED, weakened, allow_weakening)
     findings += _notices(base, DODGED, dodged, allow_weakening)
-    waived = (each for each in waivers(compared.new.silenced) if run.covers(each.path))
+    waived = (each for each in waivers(new.silenced) if run.covers(each.path))
     findings += _notices(base, WAIVED, waived, allow_weakening)
     unsaid = {each.path: each for each in problems if run.covers(each.path)}
     for problem in report.problems:
@@ -81,23 +74,9 @@ def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
     return with_metrics(project, report, (within(run, each) for each in standings))
 
 
-def with_new_code(run: Run, report: Report, commit: str) -> Report:
-    """Return a whole check's report, with what is new since a commit at its severity in new code."""
-    if not any(finding.new_code for finding in report.findings):
-        return report
-    change = difference(run, Revision(run.project.root, commit))
-    found = report._replace(findings=(*report.baselined, *report.findings))
-    fresh = set(map(id, change.pair(report_then(change, found).findings, found.findings).fresh))
-    findings = (
-        each.as_new() if id(each) in fresh else each._replace(new_code=None)
-        for each in report.findings
-    )
-    return report._replace(findings=tuple(findings))
-
-
-def _report(run: Run, compared: _Compared) -> Report:
+def _report(run: Run, change: Difference, new: BroughtIn) -> Report:
     """Return what the change brought into the run's files."""
-    change, report, found, new = compared
+    report = new.report
     severities = run.severities()
     stale = [entry for entry in new.stale if run.covers(entry.path)]
     jobs = change.jobs_now
@@ -110,7 +89,7 @@ def _report(run: Run, compared: _Compared) -> Report:
         problems=tuple(p for p in report.problems if p.path not in jobs or run.covers(p.path)),
         is_change=True,
         silenced=tuple(each for each in new.silenced if run.covers(each.finding.path)),
-        baselined=in_order(finding for _, finding in found.held if run.covers(finding.path)),
+        baselined=in_order(finding for finding in new.frozen if run.covers(finding.path)),
     )
 
 
@@ -141,13 +120,6 @@ def _with_defaults(project: Project, files: Files) -> Project:
     return Project(project.root, files, Settings(), load_plugins(), (), project.cache)
 
 
-def _compare(run: Run, base: Revision, baseline: Baseline, old: Baseline) -> _Compared:
-    report = run.scan()
-    change = difference(run, base)
-    found = survey(run, report, baseline.entries)
-    return _Compared(change, report, found, brought_in(change, report, found, old.entries))
-
-
 def _add_defaults(findings: list[Finding], run: Run, files: Revision) -> list[Problem]:
     """Add what an adopting change brings in under the defaults, where no error is suppressed or frozen."""
     defaults = _with_defaults(run.project, run.project.files)
@@ -155,7 +127,7 @@ def _add_defaults(findings: list[Finding], run: Run, files: Revision) -> list[Pr
     checker = copy(defaults.checker())
     checker.known = run.project.ids
     whole = run._replace(project=defaults, checker=checker, paths=(".", *run.paths))
-    change, report, _, new = _compare(whole, files, Baseline(), Baseline())
+    new = brought_in(difference(whole, files))
     by_place = {(f.lesson, f.path, f.line, f.column): index for index, f in enumerate(findings)}
     errors = [each.finding for each in new.silenced if each.finding.severity == "error"]
     for finding in (*new.fresh, *errors):
@@ -166,7 +138,7 @@ def _add_defaults(findings: list[Finding], run: Run, files: Revision) -> list[Pr
             findings.append(finding._replace(fingerprint=""))
         elif is_lower(findings[index].severity, finding.severity):
             findings[index] = findings[index]._replace(severity=finding.severity)
-    return [problem for problem in report.problems if problem.path not in change.same]
+    return list(new.report.problems)
 
 
 def _growth(entries: Sequence[Entry]) -> Iterator[Loosening]:

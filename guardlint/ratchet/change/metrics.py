@@ -37,7 +37,8 @@ def metrics_brought_in(
             standing = _without_old(
                 change, standing, had, matched(before, recorded, then.project)[1]
             )
-        found.append(standing)
+        problems = [each for each in standing.problems if each.path not in change.same]
+        found.append(standing._replace(problems=problems))
     return found, grown
 
 
