@@ -1,13 +1,8 @@
 """A small repository with one lesson, for the tests of the gate and the hooks."""
 
-import io
 import json
-import os
 import subprocess
-from contextlib import chdir, redirect_stderr, redirect_stdout
-from unittest.mock import patch
 
-from guardlint.cli.main import main
 from harness import Folder, lesson
 
 INSTRUCTION = "Call `safe()` instead."
@@ -22,24 +17,10 @@ BAD, GOOD = "risky(1)\n", "safe(1)\n"
 
 
 class InProcess(Folder):
-    """Runs the command without starting Python anew, which is most of a short run's time.
+    """Runs the command in this process even where the settings name a plugin or a limit."""
 
-    The installed hooks, the pushes and the MCP server still start the real one.
-    """
-
-    def run(self, *arguments, stdin="", env=None, cwd="."):
-        with (
-            chdir(self.root / cwd),
-            patch.dict(os.environ, env or {}),
-            patch("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()))),
-            redirect_stdout(io.StringIO()) as stdout,
-            redirect_stderr(io.StringIO()) as stderr,
-        ):
-            try:
-                status = main(arguments)
-            except SystemExit as ending:
-                status = ending.code
-        return subprocess.CompletedProcess(arguments, status, stdout.getvalue(), stderr.getvalue())
+    def _needs_processes(self, cwd="."):
+        return False
 
 
 def settings(*verifiers, gate="", top="builtin = false"):

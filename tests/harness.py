@@ -1,13 +1,19 @@
-"""Drive guardlint as a user does: on a real folder, through the command or the public API."""
+"""Drive guardlint as a user does: on a real folder, through the command or the public API.
+
+`Folder.run` and `Folder.check` work in this process and fork no worker. A test of crashes, hangs,
+signals or start-up is marked `@pytest.mark.real_processes`, or calls `Folder.spawn`.
+"""
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import guardlint
+import processes
 
 GUARDLINT = str(Path(sys.executable).with_name("guardlint"))
 REPOSITORY = Path(__file__).resolve().parent.parent
@@ -20,6 +26,10 @@ SUFFIXES = {
     "markdown": "md",
 }
 FENCE = "```"
+# A plugin stays imported, and only a worker can be stopped at a limit of time.
+_NEEDS_PROCESSES = re.compile(rb"^\s*(plugins|seconds)\s*=", re.MULTILINE)
+# These are read when a process starts.
+_START_UP = ("PYTHON", "LC_", "LANG", "TZ")
 
 
 def lesson(rule, *, title="A mistake", fix="Do it another way.", bad="", good="", front=""):
@@ -50,7 +60,14 @@ class Folder:
         return (self.root / name).read_bytes().decode()
 
     def run(self, *arguments, stdin="", env=None, cwd="."):
-        """Run the installed command."""
+        """Run the command: in this process, unless the settings or `env` need one of its own."""
+        at_start = any(name.startswith(_START_UP) for name in env or ())
+        if at_start or processes.are_real() or self._needs_processes(cwd):
+            return self.spawn(*arguments, stdin=stdin, env=env, cwd=cwd)
+        return processes.run_here(arguments, self.root / cwd, stdin, env or {})
+
+    def spawn(self, *arguments, stdin="", env=None, cwd="."):
+        """Start the installed command."""
         return subprocess.run(
             [GUARDLINT, *arguments],
             cwd=self.root / cwd,
@@ -67,8 +84,14 @@ class Folder:
         return json.loads(done.stdout)
 
     def check(self, *paths, **keywords):
-        """Call the public function, which is quicker than the command."""
-        return guardlint.check(paths, root=self.root, **keywords)
+        """Call the public function."""
+        with processes.real(self._needs_processes()):
+            return guardlint.check(paths, root=self.root, **keywords)
+
+    def _needs_processes(self, cwd="."):
+        folders = {self.root, self.root / cwd}
+        files = (each / name for each in folders for name in ("guardlint.toml", "pyproject.toml"))
+        return any(_NEEDS_PROCESSES.search(file.read_bytes()) for file in files if file.is_file())
 
     def git(self, *arguments):
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]

@@ -12,6 +12,8 @@ import pytest
 
 from harness import GUARDLINT, lesson
 
+pytestmark = pytest.mark.real_processes
+
 CALL = "bad(1)\n"
 LANGUAGES = ["python", "typescript", "javascript", "go", "kotlin"]
 PLUGIN = """
