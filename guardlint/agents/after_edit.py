@@ -16,7 +16,7 @@ from guardlint.project.project import Project, load_project
 from guardlint.ratchet.metrics.settings import COVERAGE, DUPLICATED, REPORTED
 from guardlint.system.files import WorkTree
 from guardlint.system.git import commit_or_nothing
-from guardlint.system.workers import HERE, Failure, isolated
+from guardlint.system.workers import Failure, in_one_worker
 from guardlint.verdict import judge
 
 _WRAPPING_BYTES = 400
@@ -46,17 +46,13 @@ def after_edit(event: Event) -> Answer:
 def _news(root: Path, files: Sequence[Path], home: Path) -> list[str | Part]:
     project = load_project(root, WorkTree(root))
     if "metrics" in project.settings.table.data:
-        off = (*project.settings.disable, *_LEFT_FOR_STOP)
-        settings = project.settings._replace(disable=off)
-        project = Project(
-            root, project.files, settings, project.registry, project.playbook, project.cache
-        )
+        project = project.with_disabled(_LEFT_FOR_STOP)
     names = sorted({project.name_of(file) for file in files})
     # One worker loads the grammar for both the edit and the last commit. If it fails, a worker for
     # each file tells which one is the cause.
     seconds = min(_SECONDS_IN_ONE_WORKER, project.settings.seconds)
-    result = isolated(lambda: _checked(project, names, HERE), seconds)
-    new, problems = _checked(project, names, 0) if isinstance(result, Failure) else result
+    result = in_one_worker(lambda: _checked(project, names), seconds)
+    new, problems = _checked(project, names) if isinstance(result, Failure) else result
     found = [seen_from(home, root, finding) for finding in new]
     named = names if len(" ".join(names)) < _LONGEST_NAMES else []
     command = command_from(home, root, "check", "--format", "agent", *named)
@@ -70,19 +66,17 @@ def _news(root: Path, files: Sequence[Path], home: Path) -> list[str | Part]:
     return parts
 
 
-def _checked(
-    project: Project, names: Sequence[str], jobs: int
-) -> tuple[Sequence[Finding], Sequence[Problem]]:
+def _checked(project: Project, names: Sequence[str]) -> tuple[Sequence[Finding], Sequence[Problem]]:
     """Return the files' problems, and the findings that they did not have in the last commit.
 
     A check against a base would compare the whole project, which is too slow after every edit.
     """
-    report = judge(project, names, jobs=jobs)
+    report = judge(project, names)
     if not (report.findings and (head := commit_or_nothing(project.root, "HEAD"))):
         return report.findings, report.problems
     from guardlint.ratchet.change.edit import new_findings
 
     def check(state: Project, paths: Sequence[str]) -> Sequence[Finding]:
-        return judge(state, paths, jobs=jobs).findings
+        return judge(state, paths).findings
 
     return new_findings(project, report, head, check), report.problems

@@ -15,9 +15,8 @@ from guardlint.engine.rule import Guard, Rule
 from guardlint.model import GuardlintError, Problem
 from guardlint.output.plain import lines
 from guardlint.project.facts import ProjectFacts
-from guardlint.project.plugins import load_plugins
-from guardlint.project.project import Project, open_project
-from guardlint.project.settings import Settings, find_root
+from guardlint.project.project import Project, default_project, open_project
+from guardlint.project.settings import find_root
 from guardlint.syntax.source import Source
 from guardlint.system.cache import open_cache
 from guardlint.system.files import WorkTree
@@ -82,4 +81,4 @@ def _guards(project: Project) -> Iterator[Guard]:
 def _with_defaults(folder: Path) -> Project:
     with suppress(GuardlintError):
         folder = find_root(folder)
-    return Project(folder, WorkTree(folder), Settings(), load_plugins(), (), open_cache())
+    return default_project(folder, WorkTree(folder), open_cache())

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import asyncio
-import os
-import signal
-import subprocess
-import sys
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing import Pipe
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from guardlint.lsp.opening import Opened
 from guardlint.model import GuardlintError
+from guardlint.system.processes import spawn
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -113,7 +109,8 @@ class Pool:
         self._idle.put_nowait(worker)
 
     def _give_back(self, worker: _Worker, answered: bool) -> None:
-        self._answers += answered
+        if answered:
+            self._answers += 1
         if answered and worker in self._current and self._idle.qsize() < _MOST_IDLE:
             self._idle.put_nowait(worker)
         else:
@@ -122,38 +119,32 @@ class Pool:
 
 
 class _Worker:
+    """A fresh interpreter, not a fork: the server has threads, and much that a worker need not."""
+
     def __init__(self) -> None:
-        self._socket, theirs = Pipe()
-        # -P keeps the editor's folder, which is the project's, off the import path.
-        command = [sys.executable, "-P", "-m", "guardlint.lsp.worker", str(theirs.fileno())]
-        with theirs:
-            self._process = subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=sys.stderr,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
+        self._process = spawn("guardlint.lsp.worker")
         _running.add(self)
 
     async def exchange(self, question: object) -> Any:
-        loop, descriptor, readable = (
-            asyncio.get_running_loop(),
-            self._socket.fileno(),
-            asyncio.Event(),
-        )
-        self._socket.send(question)
-        loop.add_reader(descriptor, readable.set)
-        try:
-            await readable.wait()
-        finally:
-            loop.remove_reader(descriptor)
-        return self._socket.recv()
+        if self not in _running:  # its descriptor may be another's by now
+            raise EOFError
+        channel = self._process.channel
+        channel.send(question)
+        while True:
+            await _readable(channel.incoming)
+            if answers := channel.read():
+                return answers[0]
 
     def stop(self) -> None:
         if self in _running:
             _running.remove(self)
-            with suppress(ProcessLookupError, PermissionError):  # it has ended
-                os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.wait()
-            self._socket.close()
+            self._process.kill()
+
+
+async def _readable(descriptor: int) -> None:
+    loop, readable = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(descriptor, readable.set)
+    try:
+        await readable.wait()
+    finally:
+        loop.remove_reader(descriptor)

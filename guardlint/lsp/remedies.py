@@ -19,7 +19,7 @@ from guardlint.ratchet.notices import STALE
 from guardlint.scan.autofix import fixed_files
 from guardlint.scan.discovery import language_of
 from guardlint.syntax.source import BOM, Source
-from guardlint.system.workers import HERE, Failure, isolated
+from guardlint.system.workers import Failure, in_one_worker
 from guardlint.verdict import judge
 
 # How far above a finding its statement may start, when the lines between are inside a string.
@@ -46,14 +46,14 @@ def remedies(opened: Opened, name: str, data: bytes, findings: Sequence[Finding]
 
     def tried() -> list[Remedy]:
         counts = cache(partial(_counts, project, name))
-        bom = BOM * data.startswith(BOM)
+        bom = BOM if data.startswith(BOM) else b""
         commented = (_suppressed(source, finding, counts) for finding in findings)
         return [
             Remedy(_fixable(source, finding), text and bom + text)
             for finding, text in zip(findings, commented, strict=True)
         ]
 
-    found = isolated(tried, project.settings.seconds)
+    found = in_one_worker(tried, project.settings.seconds)
     return [Remedy() for _ in findings] if isinstance(found, Failure) else found
 
 
@@ -92,7 +92,7 @@ def _suppressed(
 
 def _counts(project: Project, name: str, data: bytes) -> Counter[str] | None:
     """Count each lesson's findings in this content; None if it cannot be checked."""
-    report = judge(project.with_unsaved(name, data), [name], jobs=HERE)
+    report = judge(project.with_unsaved(name, data), [name])
     if any(problem.path == name for problem in report.problems):
         return None
     return Counter(finding.lesson for finding in (*report.findings, *report.baselined))

@@ -3,30 +3,27 @@
 from __future__ import annotations
 
 import gc
-import sys
 import time
 from contextlib import suppress
-from multiprocessing.connection import Connection
-from pathlib import Path
 
 from guardlint.lsp.opening import Opened, open_for_editor
 from guardlint.lsp.verdicts import Verdict
 from guardlint.model import GuardlintError
 from guardlint.scan.scan import plan
 from guardlint.syntax.source import Source
+from guardlint.system.processes import Channel, channel_to_parent
 
 _MOST_SECONDS_TO_REPEAT = 2.0
 
 
-def answer(server: Connection) -> None:
+def answer(server: Channel) -> None:
     """Open the project, then reply to each `(function, arguments)` with a result and an error's text."""
-    root: Path
-    root, trusted = server.recv()
+    questions = iter(server)
+    root, trusted = next(questions)
     opened = open_for_editor(root, trusted)
     server.send(None)
     warmed: set[tuple[str, frozenset[str]]] = set()
-    while True:
-        function, arguments = server.recv()
+    for function, arguments in questions:
         started = time.monotonic()
         try:
             result = function(opened, *arguments)
@@ -54,5 +51,5 @@ def _warm(opened: Opened, name: str, data: bytes) -> None:
 
 
 if __name__ == "__main__":
-    with suppress(EOFError, ConnectionError):  # the server has gone
-        answer(Connection(int(sys.argv[1])))
+    with suppress(StopIteration, ConnectionError):  # the server has gone
+        answer(channel_to_parent())

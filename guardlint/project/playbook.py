@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 from guardlint.engine.identity import digest
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError
-from guardlint.project.codec import decode_lesson, encode_lesson
 from guardlint.project.plugins import Registry
 from guardlint.system.cache import Cache
+from guardlint.system.codec import codec_for
 from guardlint.system.files import Files, read_text
 
 _MOST_ERRORS = 10
+_SECONDS_TO_COMPILE = 10
+_LESSON = codec_for(Lesson)
 
 
 def lesson_files(files: Files, folder: str) -> list[str]:
@@ -49,7 +50,7 @@ def load_lessons(
         entries[name] = digest(f"{name}\0{text}".encode(errors="surrogateescape"), 16)
         if entries[name] not in stored:
             fresh.append((name, text))
-    for name, result in _compiled(fresh, registry) if fresh else ():
+    for name, result in _compiled(fresh, registry):
         if isinstance(result, GuardlintError):
             errors[name] = result
         else:
@@ -59,26 +60,33 @@ def load_lessons(
         raise GuardlintError("\n".join([first.cause, *map(str, more)]), first.path, first.line)
     if fresh:
         cache.store({entry: stored[entry] for entry in entries.values()}, "lessons", key)
-    return [decode_lesson(stored[entry]) for entry in entries.values()]
+    return [_LESSON.decode(stored[entry]) for entry in entries.values()]
 
 
-def _compiled(
-    texts: list[tuple[str, str]], registry: Registry
-) -> Iterator[tuple[str, list[Any] | GuardlintError]]:
-    """Compile in workers: a pattern can crash or hang a parser, just as a source file can."""
+def _compiled(texts: list[tuple[str, str]], registry: Registry) -> Iterator[tuple[str, object]]:
+    """Yield each lesson's name with its row for the cache, or with its error.
+
+    This always takes workers: a pattern can crash or hang a parser, just as a source file can.
+    """
+    if not texts:
+        return
     from guardlint.lessons.read import read_lesson
-    from guardlint.system.workers import Failure, in_workers
+    from guardlint.system.workers import Failure, cores, in_workers
 
-    def row(item: tuple[str, str]) -> list[Any] | GuardlintError:
+    def row(item: tuple[str, str]) -> object:
         name, text = item
         try:
-            return encode_lesson(read_lesson(text, name, registry.languages, registry.coded))
+            return _LESSON.encode(read_lesson(text, name, registry.languages, registry.coded))
         except GuardlintError as error:
             return error
 
-    for (name, _), result in in_workers(row, texts):
+    causes = {
+        "timeout": f"compiling it took over {_SECONDS_TO_COMPILE} seconds",
+        "crash": "the parser crashed on it",
+    }
+    for (name, _), result in in_workers(row, texts, cores(), _SECONDS_TO_COMPILE):
         if isinstance(result, Failure):
-            cause = result.cause.partition(" (")[0].replace("checking", "compiling")
+            cause = causes.get(result.kind, result.cause)
             yield name, GuardlintError(f"{cause}. Simplify the lesson's patterns.", name)
         else:
             yield name, result

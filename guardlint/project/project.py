@@ -117,6 +117,11 @@ class Project:
         """Return this project with other lessons of its own."""
         return Project(self.root, self.files, self.settings, self.registry, (*lessons,), self.cache)
 
+    def with_disabled(self, ids: Iterable[str]) -> Project:
+        """Return this project with some more lessons off."""
+        settings = self.settings._replace(disable=(*self.settings.disable, *ids))
+        return Project(self.root, self.files, settings, self.registry, self.playbook, self.cache)
+
     def without_cache(self) -> Project:
         project = self.with_files(self.files)
         project.cache = Cache()
@@ -239,6 +244,11 @@ class Project:
     def _remedy(self, name: str) -> str:
         remedy = suggestion(name, self.ids)
         return remedy if remedy.startswith("Did") else "`guardlint lessons` lists them."
+
+
+def default_project(root: Path, files: Files, cache: Cache) -> Project:
+    """Return a project with the built-in lessons alone, whatever its files say."""
+    return Project(root, files, Settings(), load_plugins(), (), cache)
 
 
 def open_project(start: Path, *, cache: bool = True) -> Project:

@@ -52,7 +52,8 @@ def fixed_files(
 
         before = project.files.read(job.name)
         data, applied, refusals = settle(Source(job.name, before, job.language), check, unsafe)
-        return FixedFile(job.name, before, BOM * before.startswith(BOM) + data, applied, refusals)
+        after = BOM + data if before.startswith(BOM) else data
+        return FixedFile(job.name, before, after, applied, refusals)
 
     results = in_workers(fix, plan(project, checker, names)[0], jobs, 6 * project.settings.seconds)
     return sorted(

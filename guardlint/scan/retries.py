@@ -2,50 +2,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
 
-from guardlint.engine.checker import Outcome, overrun
+from guardlint.engine.checker import overrun
 from guardlint.system.files import Files
 from guardlint.system.workers import Failure, in_workers
 
-# A file's job, which starts with its name.
-Item = TypeVar("Item", bound=tuple[Any, ...])
+if TYPE_CHECKING:
+    from guardlint.scan.scan import Checked, Job
+
+Item = TypeVar("Item")
 Result = TypeVar("Result")
-# The digest of a file, and its outcome.
-Checked = tuple[str, Outcome]
 
 
 def with_retries(
-    hasty: Iterable[tuple[Item, Checked | Failure]],
-    patient: Callable[[Item], Checked],
+    first_tries: Iterable[tuple[Job, Checked | Failure]],
+    retry: Callable[[Job], Checked],
     seconds: float,
-) -> Iterator[tuple[Item, Checked | Failure]]:
-    """Pass on the results of hasty checks, and check again where a lesson ran short.
+) -> Iterator[tuple[Job, Checked | Failure]]:
+    """Pass on the results of checks with short limits, and retry where a lesson ran past them.
 
     A lesson that runs past the full limits gets no further retry. The order is fixed, so that the
     result does not depend on the number of workers.
     """
-    short = []
-    for item, result in hasty:
-        if isinstance(result, Failure) or not overrun(result[1].problems):
-            yield item, result
+    cut_short = []
+    for job, result in first_tries:
+        if isinstance(result, Failure) or not overrun(result.outcome.problems):
+            yield job, result
         else:
-            short.append((item, result))
+            cut_short.append((job, result))
     endless: set[str] = set()
 
-    def again(attempt: tuple[Item, Checked]) -> Checked:
-        item, first = attempt
-        last = first if overrun(first[1].problems) <= endless else patient(item)
-        endless.update(overrun(last[1].problems))
+    def again(attempt: tuple[Job, Checked]) -> Checked:
+        job, first = attempt
+        last = first if overrun(first.outcome.problems) <= endless else retry(job)
+        endless.update(overrun(last.outcome.problems))
         return last
 
-    short.sort(key=lambda attempt: attempt[0][0])
-    for (item, first), result in in_workers(again, short, 1, seconds):
+    cut_short.sort(key=lambda attempt: attempt[0].name)
+    for (job, first), result in in_workers(again, cut_short, 1, seconds):
         kept = first if isinstance(result, Failure) else result
         # The worker that replaces a dead one starts from this process's set.
-        endless.update(overrun(kept[1].problems))
-        yield item, kept
+        endless.update(overrun(kept.outcome.problems))
+        yield job, kept
+
+
+def give_up(files: Files, name: str, failure: Failure) -> None:
+    """Have `unless_fatal` answer with this failure for a file, for as long as `files` is in use."""
+    _given_up().setdefault(files, {})[name] = failure
 
 
 def unless_fatal(
@@ -59,12 +65,19 @@ def unless_fatal(
     fresh = []
     for item in items:
         files, name = file_of(item)
-        if name in files.fatal:
-            yield item, Failure(files.fatal[name])
+        if failure := _given_up().get(files, {}).get(name):
+            yield item, failure
         else:
             fresh.append(item)
     for item, result in in_workers(function, fresh, jobs, seconds):
         if isinstance(result, Failure):
-            files, name = file_of(item)
-            files.fatal[name] = result.cause
+            give_up(*file_of(item), result)
         yield item, result
+
+
+@cache
+def _given_up() -> MutableMapping[Files, dict[str, Failure]]:
+    """For each state of a project, the files that have cost a worker or a time limit."""
+    from weakref import WeakKeyDictionary
+
+    return WeakKeyDictionary()

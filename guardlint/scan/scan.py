@@ -9,18 +9,16 @@ from typing import NamedTuple
 from guardlint.engine.checker import Checker, Outcome, overrun
 from guardlint.engine.identity import digest
 from guardlint.model import Finding, LessonSummary, Problem, Report, Silenced, in_order
-from guardlint.project.codec import decode_finding
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.scan.discovery import is_excluded, shut_folders, targets
+from guardlint.scan.file_cache import FileCache, is_worth_caching
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source
 from guardlint.system.files import Files, WorkTree
 
 # Told the number of files done, and of all.
 Progress = Callable[[int, int], None]
-# For fewer files, loading the whole project's results costs more than checking them.
-_FEWEST_CACHED = 8
 # A file this large is not even searched for words.
 _MOST_READ = 100_000_000
 
@@ -30,6 +28,12 @@ class Job(NamedTuple):
     language: Language | None
     # The guards that apply to the file.
     numbers: tuple[int, ...]
+
+
+class Checked(NamedTuple):
+    outcome: Outcome
+    # A digest of what was read; empty if the outcome is not to be cached.
+    content: str = ""
 
 
 def scan(
@@ -91,68 +95,78 @@ def _expects_files(project: Project, paths: Sequence[str]) -> bool:
 def _outcomes(
     project: Project, checker: Checker, work: list[Job], jobs: int, progress: Progress | None
 ) -> Iterator[Outcome]:
-    files = project.files
-    cached = project.cache.folder is not None and len(work) >= _FEWEST_CACHED
-    key = _cache_key(project, checker) if cached else ()
-    stored = project.cache.load(*key) if cached else {}
-    stamps = {numbers: digest(repr(numbers).encode()) for numbers in {job.numbers for job in work}}
+    if not is_worth_caching(project, len(work)):
+        for _, checked in _counted(_checked(project, checker, work, jobs), len(work), progress):
+            yield checked.outcome
+        return
+    stored = FileCache(project, Outcome, "results", _rules_digest(project, checker))
+    guards = {numbers: digest(repr(numbers).encode()) for numbers in {job.numbers for job in work}}
     todo = []
     for job in work:
-        entry = stored.get(job.name)
-        if entry and entry[:2] == [_digest_now(files, job.name), stamps[job.numbers]]:
-            silenced = [Silenced(decode_finding(row[0]), *row[1:]) for row in entry[3]]
-            yield Outcome(list(map(decode_finding, entry[2])), (), silenced)
-        else:
-            todo.append(job)
-    fresh = _checked(project, checker, todo, jobs, cached) if todo else ()
-    for done, (job, content, outcome) in enumerate(fresh, 1):
+        if job.name in stored:
+            stamp = _digest_now(project.files, job.name) + guards[job.numbers]
+            if outcome := stored.get(job.name, stamp):
+                yield outcome
+                continue
+        todo.append(job)
+    fresh = _checked(project, checker, todo, jobs, cached=True)
+    for job, (outcome, content) in _counted(fresh, len(todo), progress):
         if content and not outcome.problems:
-            stored[job.name] = [content, stamps[job.numbers], outcome.findings, outcome.silenced]
+            stored.put(job.name, content + guards[job.numbers], outcome)
         yield outcome
+    stored.save()
+
+
+def _counted(
+    results: Iterator[tuple[Job, Checked]], total: int, progress: Progress | None
+) -> Iterator[tuple[Job, Checked]]:
+    for done, result in enumerate(results, 1):
+        yield result
         if progress:
-            progress(done, len(todo))
-    if cached and todo:
-        project.cache.store({name: e for name, e in stored.items() if files.is_file(name)}, *key)
+            progress(done, total)
 
 
 def _checked(
-    project: Project, checker: Checker, todo: list[Job], jobs: int, cached: bool
-) -> Iterator[tuple[Job, str, Outcome]]:
-    """Check files in workers. Each result that may be cached has the digest of what was read."""
-    from guardlint.scan.retries import with_retries
+    project: Project, checker: Checker, todo: list[Job], jobs: int, cached: bool = False
+) -> Iterator[tuple[Job, Checked]]:
+    """Check files in workers: first with short limits, and again where those were too short."""
+    if not todo:
+        return
+    from guardlint.scan.retries import give_up, with_retries
     from guardlint.system.workers import Failure, in_workers
 
     files, seconds = project.files, project.settings.seconds
     if isinstance(files, WorkTree) and len(todo) > 1:
         # Large files go first, so that no worker is left with one at the end.
-        todo.sort(key=lambda job: -_size(os.path.join(files.root, job.name)))
-    hasty = partial(_check, files, checker, cached=cached, hasty=True)
+        todo = sorted(todo, key=lambda job: -_size(os.path.join(files.root, job.name)))
+    first_try = partial(_check, files, checker, cached=cached, short_limits=True)
     # Whether a file gets a retry depends on the other files, so its result is not cached.
-    patient = partial(_check, files, checker, cached=False, hasty=False)
-    with closing(in_workers(hasty, todo, jobs, seconds)) as results:
-        for job, result in with_retries(results, patient, seconds):
+    retry = partial(_check, files, checker, cached=False, short_limits=False)
+    with closing(in_workers(first_try, todo, jobs, seconds)) as results:
+        for job, result in with_retries(results, retry, seconds):
             if isinstance(result, Failure):
-                files.fatal[job.name] = result.cause
-                result = "", Outcome(problems=[failed(job.name, result.cause)])
-            content, outcome = result
-            if endless := overrun(outcome.problems):
-                files.fatal[job.name] = f"the lesson `{min(endless)}` backtracks without end on it"
-            yield job, content, outcome
+                give_up(files, job.name, result)
+                result = _not_checked(job, result.cause)
+            elif endless := overrun(result.outcome.problems):
+                cause = f"the lesson `{min(endless)}` backtracks without end on it"
+                give_up(files, job.name, Failure(cause, "timeout"))
+            yield job, result
 
 
-def _check(
-    files: Files, checker: Checker, job: Job, cached: bool, hasty: bool
-) -> tuple[str, Outcome]:
-    """Return the digest of what was read, and the outcome."""
+def _check(files: Files, checker: Checker, job: Job, cached: bool, short_limits: bool) -> Checked:
     try:
         data = files.read(job.name, _MOST_READ)
     except OSError as error:
-        return "", Outcome(problems=[failed(job.name, f"it cannot be read ({error.strerror})")])
+        return _not_checked(job, f"it cannot be read ({error.strerror})")
     if len(data) >= _MOST_READ and (job.language or b"\0" not in data[:8000]):
-        return "", Outcome(problems=[failed(job.name, f"it has over {_MOST_READ // 10**6} MB")])
+        return _not_checked(job, f"it has over {_MOST_READ // 10**6} MB")
     source = Source(job.name, data, job.language)
-    source.hasty = hasty
-    return digest(data, 16) if cached else "", checker.check(source, job.numbers)
+    source.hasty = short_limits
+    return Checked(checker.check(source, job.numbers), digest(data, 16) if cached else "")
+
+
+def _not_checked(job: Job, cause: str) -> Checked:
+    return Checked(Outcome(problems=[failed(job.name, cause)]))
 
 
 def _digest_now(files: Files, name: str) -> str:
@@ -169,15 +183,9 @@ def _size(path: str) -> int:
         return 0
 
 
-def _cache_key(project: Project, checker: Checker) -> tuple[str, ...]:
+def _rules_digest(project: Project, checker: Checker) -> str:
     rules = checker.guards, sorted(checker.known), sorted(checker.selected), checker.most_bytes
-    return (
-        "results",
-        str(project.root),
-        type(project.files).__name__,
-        str(project.settings.seconds),
-        digest(ascii(rules).encode(), 16),
-    )
+    return digest(ascii((rules, project.settings.seconds)).encode(), 16)
 
 
 def _summaries(

@@ -26,10 +26,10 @@ class Cache(NamedTuple):
     version: str = ""
 
     def load(self, *key: str) -> dict[str, Any]:
+        if self.folder is None:
+            return {}
         try:
-            checksum, _, body = (
-                self._path(key).read_bytes().partition(b"\n") if self.folder else (b"", b"", b"")
-            )
+            checksum, _, body = self._path(key).read_bytes().partition(b"\n")
         except OSError:
             return {}
         return dict(json.loads(body)) if checksum == self._checksum(key, body) else {}

@@ -21,9 +21,6 @@ _Ignores = tuple[tuple[str, tuple[str, ...]], ...]
 
 
 class Files(Protocol):
-    # Why each of these files cost a worker or a time limit, so that no later pass pays it again.
-    fatal: dict[str, str]
-
     @property
     def names(self) -> Sequence[str]:
         """Every file that a whole run looks at, sorted. Symbolic links are left out."""
@@ -49,7 +46,6 @@ class WorkTree:
         self._prefix = os.path.join(root, "")
         # The folders, each with a final `/`, that could not be opened to list the files so far.
         self.shut: set[str] = set()
-        self.fatal: dict[str, str] = {}
 
     @cached_property
     def names(self) -> Sequence[str]:
@@ -103,7 +99,7 @@ class WorkTree:
             if ".gitignore" in entries:
                 ignores = (*ignores, (folder, self._globs(f"{folder}.gitignore")))
             for name, is_folder in entries.items():
-                path = folder + name + "/" * is_folder
+                path = f"{folder}{name}/" if is_folder else folder + name
                 if name in _NEVER_WALKED or any(in_globs(g, path[len(at) :]) for at, g in ignores):
                     continue
                 if is_folder:
@@ -153,7 +149,6 @@ class Revision:
     def __init__(self, root: Path, commit: str) -> None:
         self.root = root
         self.commit = commit
-        self.fatal: dict[str, str] = {}
         self._contents: dict[str, bytes] = {}
 
     @cached_property

@@ -9,79 +9,81 @@ import os
 import select
 import signal
 import sys
-
-# `pickle` gives these same functions, after defining its slow ones.
-from _pickle import dumps, loads
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from functools import partial
+from typing import Literal, NamedTuple, TypeVar
 
 from guardlint.model import GuardlintError
 from guardlint.syntax.tree import DEEPEST
+from guardlint.system.processes import Channel, Child, fork
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# As `jobs`, for code that already runs in a worker: start no other. No user would pass it.
-HERE = -sys.maxsize
 # Items that a worker holds at once, so that it never waits for the parent.
 _AHEAD = 4
 # The limit is on processor time, which load does not change. This catches code that only waits.
 _WALL_FACTOR = 12
+# Whether this process is the worker of `in_one_worker`.
+_works_alone = False
 
 
 class Failure(NamedTuple):
     """The worker died, or the function raised, on this item."""
 
+    # A clause about the item, with no full stop.
     cause: str
+    kind: Literal["timeout", "crash", "error"] = "error"
 
 
 class _Worker(NamedTuple):
-    pid: int
-    tasks: int
-    results: int
+    process: Child
+    # The numbers of the items that it was sent and has not answered.
     pending: deque[int]
-    received: bytearray
 
 
 def in_workers(
     function: Callable[[Item], Result], items: Sequence[Item], jobs: int = 0, seconds: float = 10
 ) -> Generator[tuple[Item, Result | Failure], None, None]:
-    """Yield each item with its result, in any order. Workers inherit the items; results are pickled."""
-    if jobs == HERE:
+    """Yield each item with its result, in any order. Workers inherit the items; results are pickled.
+
+    With no number of `jobs`, there is a worker for each core, or none under `in_one_worker`.
+    """
+    if jobs <= 0 and _works_alone:
         yield from ((item, function(item)) for item in items)
         return
+    serve = partial(_serve, lambda number: function(items[number]), seconds)
     queue = deque(range(len(items)))
-    count = min(jobs if jobs > 0 else _cores(), len(items))
+    count = min(jobs if jobs > 0 else cores(), len(items))
     workers: dict[int, _Worker] = {}
     poller = select.poll()
     try:
         while queue or any(worker.pending for worker in workers.values()):
             while queue and len(workers) < count:
-                worker = _start(lambda index: function(items[index]), seconds, workers)
-                workers[worker.results] = worker
-                poller.register(worker.results, select.POLLIN)
+                process = fork(serve, [each.process for each in workers.values()])
+                workers[process.channel.incoming] = worker = _Worker(process, deque())
+                poller.register(process.channel.incoming, select.POLLIN)
                 _feed(worker, queue, 1)
             for worker in workers.values():
                 _feed(worker, queue, _AHEAD)
             for descriptor, _ in poller.poll():
-                worker = workers[descriptor]
-                if data := os.read(descriptor, 1 << 20):
-                    worker.received.extend(data)
-                    yield from (
-                        (items[worker.pending.popleft()], r) for r in _results(worker.received)
-                    )
-                    continue
-                poller.unregister(descriptor)
-                status = _stop(workers.pop(descriptor))
-                if worker.pending:
-                    yield items[worker.pending.popleft()], Failure(_cause(status, seconds))
-                    queue.extendleft(reversed(worker.pending))
+                process, pending = workers[descriptor]
+                try:
+                    results = process.channel.read()
+                except EOFError:
+                    poller.unregister(descriptor)
+                    del workers[descriptor]
+                    failure = _death(process.wait(), seconds)
+                    if pending:
+                        yield items[pending.popleft()], failure
+                        queue.extendleft(reversed(pending))
+                else:
+                    yield from ((items[pending.popleft()], result) for result in results)
     finally:
         for worker in workers.values():
-            os.kill(worker.pid, signal.SIGKILL)
-            _stop(worker)
+            worker.process.kill()
 
 
 def isolated(function: Callable[[], Result], seconds: float = 10) -> Result | Failure:
@@ -90,7 +92,21 @@ def isolated(function: Callable[[], Result], seconds: float = 10) -> Result | Fa
     return result
 
 
-def _cores() -> int:
+def in_one_worker(function: Callable[[], Result], seconds: float) -> Result | Failure:
+    """As `isolated`, but the worker also does what the function would share out among the cores.
+
+    Several small checks then load a grammar once. The price is that they fail together.
+    """
+
+    def alone() -> Result:
+        global _works_alone
+        _works_alone = True
+        return function()
+
+    return isolated(alone, seconds)
+
+
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
@@ -98,76 +114,37 @@ def _feed(worker: _Worker, queue: deque[int], most: int) -> None:
     while queue and len(worker.pending) < most:
         worker.pending.append(queue.popleft())
         with suppress(BrokenPipeError):  # its death is seen on the other pipe
-            os.write(worker.tasks, worker.pending[-1].to_bytes(4))
+            worker.process.channel.send(worker.pending[-1])
 
 
-def _results(received: bytearray) -> Iterator[Any]:
-    while len(received) >= 4 and len(received) >= (end := 4 + int.from_bytes(received[:4])):
-        result = loads(received[4:end])
-        del received[:end]
-        yield result
+def _serve(run: Callable[[int], object], seconds: float, parent: Channel) -> None:
+    sys.setrecursionlimit(DEEPEST)
+    # One collection after each item frees its tree; any more would only walk live nodes.
+    gc.freeze()
+    gc.disable()
+    for number in parent:
+        _set_timers(seconds)
+        try:
+            result = run(number)
+        except GuardlintError as error:
+            result = Failure(error.cause.partition(". ")[0].rstrip("."))
+        except RecursionError:
+            result = Failure("its code is nested too deeply")
+        except Exception as error:
+            result = Failure(f"guardlint failed on it with {type(error).__name__}: {error}")
+        _set_timers(0)
+        parent.send(result)
+        gc.collect(0)
 
 
-def _start(run: Callable[[int], object], seconds: float, others: dict[int, _Worker]) -> _Worker:
-    task_read, task_write = os.pipe()
-    result_read, result_write = os.pipe()
-    # Ctrl-C must not reach a child before it has given up the parent's handlers.
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
-    try:
-        if (pid := os.fork()) == 0:
-            inherited = (end for other in others.values() for end in (other.tasks, other.results))
-            for descriptor in (task_write, result_read, *inherited):
-                os.close(descriptor)
-            _serve(run, seconds, task_read, result_write)
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-    os.close(task_read)
-    os.close(result_write)
-    return _Worker(pid, task_write, result_read, deque(), bytearray())
+def _set_timers(seconds: float) -> None:
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    signal.setitimer(signal.ITIMER_REAL, seconds * _WALL_FACTOR)
 
 
-def _serve(run: Callable[[int], object], seconds: float, tasks: int, results: int) -> NoReturn:
-    try:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGALRM, signal.SIGPROF):
-            signal.signal(number, signal.SIG_DFL)
-        signal.pthread_sigmask(signal.SIG_SETMASK, ())
-        # What a plugin prints must not land in the report or in a protocol's stream.
-        os.dup2(2, 1)
-        sys.stdout = sys.stderr = open(2, "w", buffering=1, closefd=False)  # noqa: SIM115
-        sys.setrecursionlimit(DEEPEST)
-        # One collection after each item frees its tree; any more would only walk live nodes.
-        gc.freeze()
-        gc.disable()
-        with open(results, "wb") as output:
-            while index := os.read(tasks, 4):
-                signal.setitimer(signal.ITIMER_PROF, seconds)
-                signal.setitimer(signal.ITIMER_REAL, seconds * _WALL_FACTOR)
-                try:
-                    result = run(int.from_bytes(index))
-                except GuardlintError as error:
-                    result = Failure(error.cause.partition(". ")[0].rstrip("."))
-                except RecursionError:
-                    result = Failure("its code is nested too deeply")
-                except Exception as error:
-                    result = Failure(f"guardlint failed on it with {type(error).__name__}: {error}")
-                signal.setitimer(signal.ITIMER_PROF, 0)
-                signal.setitimer(signal.ITIMER_REAL, 0)
-                data = dumps(result)
-                output.write(len(data).to_bytes(4) + data)
-                output.flush()
-                gc.collect(0)
-    finally:
-        os._exit(0)
-
-
-def _stop(worker: _Worker) -> int:
-    os.close(worker.tasks)
-    os.close(worker.results)
-    return os.waitpid(worker.pid, 0)[1]
-
-
-def _cause(status: int, seconds: float) -> str:
-    number = os.WTERMSIG(status) if os.WIFSIGNALED(status) else 0
-    if number in (signal.SIGPROF, signal.SIGALRM):
-        return f"checking it took over {seconds:g} seconds (`seconds` under `[limits]`)"
-    return f"the parser crashed on it ({signal.strsignal(number) if number else 'it exited'})"
+def _death(by_signal: int, seconds: float) -> Failure:
+    if by_signal in (signal.SIGPROF, signal.SIGALRM):
+        cause = f"checking it took over {seconds:g} seconds (`seconds` under `[limits]`)"
+        return Failure(cause, "timeout")
+    how = signal.strsignal(by_signal) if by_signal else "it exited"
+    return Failure(f"the parser crashed on it ({how})", "crash")
