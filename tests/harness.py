@@ -108,15 +108,20 @@ class Folder:
         return self.git("rev-parse", "HEAD")
 
 
-def findings(rule, code, language="python", path=None, **keys):
-    """Return what one rule, given as a pattern or as a mapping, finds in one file."""
+def rule_and_path(rule, language, path, keys):
+    """Spell out the short forms that `findings` takes."""
     rule = {"match": rule} if isinstance(rule, str | list) else rule
     rule = {
         "languages": [language],
         **rule,
         **{k.strip("_").replace("_", "-"): v for k, v in keys.items()},
     }
-    path = path or f"src/a.{SUFFIXES.get(language, language)}"
+    return rule, path or f"src/a.{SUFFIXES.get(language, language)}"
+
+
+def findings(rule, code, language="python", path=None, **keys):
+    """Return what one rule, given as a pattern or as a mapping, finds in one file."""
+    rule, path = rule_and_path(rule, language, path, keys)
     with tempfile.TemporaryDirectory() as root:
         files = {
             "guardlint.toml": "builtin = false\n",
@@ -124,7 +129,7 @@ def findings(rule, code, language="python", path=None, **keys):
             path: code,
         }
         report = Folder(root).write(files).check(cache=False)
-    assert report.problems == ()
+    assert report.problems == (), report.problems
     return report.findings
 
 
@@ -139,5 +144,5 @@ def builtin(lesson_id, path, code, beside=None):
     """Return the findings of one built-in lesson in one file."""
     with tempfile.TemporaryDirectory() as root:
         report = Folder(root).write({**(beside or {}), path: code}).check(select=[lesson_id])
-    assert report.problems == ()
+    assert report.problems == (), report.problems
     return [finding for finding in report.findings if finding.path == path]

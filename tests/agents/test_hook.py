@@ -127,6 +127,7 @@ def test_a_renamed_file_keeps_its_old_findings_unless_it_was_excluded(project, s
     assert "risky(1)" in agent.edit("a.py", vendored)
 
 
+@pytest.mark.real_processes
 def test_an_edit_that_crashes_the_parser_is_said(project):
     start(project)
     code = "".join(f"{' ' * n}if a:\n" for n in range(600)) + " " * 600 + "risky('s')\n"

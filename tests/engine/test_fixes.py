@@ -9,13 +9,18 @@ import subprocess
 import pytest
 
 from harness import SUFFIXES, findings, lesson
+from tables import Row, table
 
 TS, PY, GO = "typescript", "python", "go"
 
 
 def fixed(language, pattern, template, code, **keys):
+    return applied(findings(pattern, code, language, fix=template, **keys), code)
+
+
+def applied(found, code):
     """Apply the first finding's edits; None if it has none."""
-    first, *_ = findings(pattern, code, language, fix=template, **keys)
+    first, *_ = found
     if first.fix is None:
         return None
     data = code.encode()
@@ -35,168 +40,174 @@ def with_rule(project, pattern, template, language=PY, name="r", **keys):
     return project.write({f"playbook/{name}.md": lesson(rule), "guardlint.toml": "builtin = false"})
 
 
-@pytest.mark.parametrize(
-    ("language", "pattern", "template", "before", "after"),
-    [
-        (TS, "$R.rowCount", "$R.count", "(r as any)?./* n */rowCount", "(r as any)?./* n */count"),
-        (TS, "$R.rowCount", "$R.count", "r['rowCount'] > 0", "r.count > 0"),
-        (TS, "$R.rowCount", "$R.count", "const { rowCount } = r", None),
-        (TS, "$R.rowCount", "$R.count", "r?.['rowCount']", None),
-        (TS, "$R.rowCount", "size($R)", "r?.rowCount", None),
-        (TS, "old(...)", "fresh(...)", "old<T>(a, // why\n b)", "fresh<T>(a, // why\n b)"),
-        (TS, "old", "fresh", "f({ old })", "f({ old: fresh })"),
-        (TS, "$A == $B", "$A === $B", "if (a /* why */ == b) c()", "if (a /* why */ === b) c()"),
-        (TS, "save($X)", "await save($X)", "save(a).id", "(await save(a)).id"),
-        (TS, "save($X)", "await save($X)", "save(a);", "await save(a);"),
-        (TS, "var $X = $Y", "let $X = $Y", "var a: T = 1;", "let a: T = 1;"),
-        (TS, "f({a: $X})", "f({b: $X})", "f({z: 0, a: 1})", "f({z: 0, b: 1})"),
-        (TS, "f({a: $X})", "g($X)", "f({z: 0, a: 1})", None),
-        (TS, "debugger", "", "a()\n  debugger;\nb()", "a()\nb()"),
-        (TS, "debugger", "", "if (a) debugger;\nb()", None),
-        (
-            TS,
-            "catch ($E) { return [] }",
-            "catch ($E) { report($E); return [] }",
-            "try { a() } catch (e) { return [] } finally { b() }",
-            "try { a() } catch (e) { report(e); return [] } finally { b() }",
-        ),
-        (TS, "a(); b();", "c();", "x = a(); b();", None),
-        (TS, "if (DEBUG) { ... }", "", "if (DEBUG) { a() } else { b() }", None),
-        (TS, "Math.pow($A, $B)", "$A ** $B", "x = Math.pow(-a, 2)", "x = (-a) ** 2"),
-        (TS, "$A || $B", "$A ?? $B", "x = a && b || c", "x = (a && b) ?? c"),
-        (TS, "wrap($X)", "$X", "f(() => wrap({a: 1}))", "f(() => ({a: 1}))"),
-        (TS, "make($X)", "new $X()", "x = make(a())", "x = new (a())()"),
-        (TS, "each($A, $F)", "$A.forEach($F)", "g()\neach([1], f)", None),
-        (TS, "each($A, $F)", "$A.forEach($F)", "g();\neach([1], f)", "g();\n[1].forEach(f)"),
-        (TS, "log(...)", "", "a = b\nlog(1);\n[1].map(f)", None),
-        (TS, "$X.warn(...)", "$X.warning(...)", "const w = log.warn; (log => w(1))(2)", None),
-        ("javascript", "<b>...</b>", "<i>...</i>", "x = <b c='d'>t</b>", "x = <i c='d'>t</i>"),
-        (PY, "import pdb", "", "import os, pdb", None),
-        (PY, "from a import b", "from c import b", "from a import b, d", None),
-        (PY, "import imp", "import importlib", "from imp import y", None),
-        (PY, "f(..., a=$X, ...)", "g($X, ...)", "f(1, a=2, y=3)", None),
-        (PY, "f($A, $B)", "g($B, $A)", "f(*a, b)", None),
-        (PY, "if $C: a()", "b($C)", "if z: y()\nelif c: a()", None),
-        (PY, "os.system($X)", "os.popen(os.fspath($X))", "import os as o\no.system(a)", None),
-        (PY, "wrap($X)", "$X", "d = wrap('a'\n'b')", "d = ('a'\n'b')"),
-        (PY, 'f("$X")', 'g("$X!")', "f(r'\\n')", None),
-        (
-            PY,
-            "except:\n  pass",
-            "except:\n  log()\n  raise",
-            "try: a\nexcept:\n\tpass",
-            "try: a\nexcept:\n\tlog()\n\traise",
-        ),
-        (PY, "double($X)", "$X * 2", "y = double(a + b)", "y = (a + b) * 2"),
-        (PY, "double($X)", "$X * 2", "y = double(a.b) + 1", "y = a.b * 2 + 1"),
-        (PY, "inc($X)", "$X + 1", "y = inc(a) * 3", "y = (a + 1) * 3"),
-        (PY, "inc($X)", "$X + 1", "y = 3 - inc(a)", "y = 3 - (a + 1)"),
-        (PY, "inc($X)", "$X + 1", "f(inc(a * b))", "f(a * b + 1)"),
-        (PY, "size($X)", "$X.size", "size(a or b)", "(a or b).size"),
-        (PY, "len($X) == 0", "not $X", "y = len(a or b) == 0", "y = not (a or b)"),
-        (PY, "$X == None", "$X is None", "if a == None: b", "if a is None: b"),
-        (
-            PY,
-            "get(...)",
-            "get(..., timeout=5)",
-            "get(\n  u,  # why\n)",
-            "get(\n  u, timeout=5,  # why\n)",
-        ),
-        (PY, "get($...A)", "get($...A, timeout=5)", "get()", "get(timeout=5)"),
-        (PY, "get($...A)", "get(s, $...A)", "get()", "get(s)"),
-        (PY, "get($X)", "get($X, 1)", "get(a for a in b)", "get((a for a in b), 1)"),
-        (
-            PY,
-            "run(..., shell=True, ...)",
-            "run(..., ...)",
-            "run(a, shell=True, x=1)",
-            "run(a, x=1)",
-        ),
-        (
-            PY,
-            "run(..., shell=True)",
-            "run(..., shell=False)",
-            "run(a, shell=True, x=1)",
-            "run(a, shell=False, x=1)",
-        ),
-        (PY, "f($A, $B)", "g($B, $A)", "f(1,  # one\n  2)", "g(2,  # one\n  1)"),
-        (PY, "f($A, $B)", "$A.g($B)", "f(a,  # one\n  2)", None),
-        (PY, 'f("$S")', 'g("x-$S")', "f('a')", 'g("x-a")'),
-        (
-            PY,
-            "time.sleep($X)",
-            "time.wait($X)",
-            "import time as t\nt.sleep(1)",
-            "import time as t\nt.wait(1)",
-        ),
-        (PY, "time.sleep($X)", "time.wait($X)", "from time import sleep\nsleep(1)", None),
-        (PY, "a($X)", "b($X)\nc()", "if x:\r\n    a(1)\r\n", "if x:\r\n    b(1)\r\n    c()\r\n"),
-        (PY, "a($X)", "b($X)\nc()", "if x: a(1)", None),
-        (PY, "a($X)", "b($X)\nc()", "y = a(1)", None),
-        (
-            PY,
-            "except: ...",
-            "except Exception: ...",
-            "try: a\nexcept:\n  # why\n  b",
-            "try: a\nexcept Exception:\n  # why\n  b",
-        ),
-        (
-            GO,
-            "ioutil.ReadAll($R)",
-            "io.ReadAll($R)",
-            "package a\nvar b = ioutil.ReadAll(r)",
-            "package a\nvar b = io.ReadAll(r)",
-        ),
-    ],
-)
-def test_the_fix_gives_this_code_or_no_edit(language, pattern, template, before, after):
-    assert fixed(language, pattern, template, before) == after
+FIXES = [
+    (TS, "$R.rowCount", "$R.count", "(r as any)?./* n */rowCount", "(r as any)?./* n */count"),
+    (TS, "$R.rowCount", "$R.count", "r['rowCount'] > 0", "r.count > 0"),
+    (TS, "$R.rowCount", "$R.count", "const { rowCount } = r", None),
+    (TS, "$R.rowCount", "$R.count", "r?.['rowCount']", None),
+    (TS, "$R.rowCount", "size($R)", "r?.rowCount", None),
+    (TS, "old(...)", "fresh(...)", "old<T>(a, // why\n b)", "fresh<T>(a, // why\n b)"),
+    (TS, "old", "fresh", "f({ old })", "f({ old: fresh })"),
+    (TS, "$A == $B", "$A === $B", "if (a /* why */ == b) c()", "if (a /* why */ === b) c()"),
+    (TS, "save($X)", "await save($X)", "save(a).id", "(await save(a)).id"),
+    (TS, "save($X)", "await save($X)", "save(a);", "await save(a);"),
+    (TS, "var $X = $Y", "let $X = $Y", "var a: T = 1;", "let a: T = 1;"),
+    (TS, "f({a: $X})", "f({b: $X})", "f({z: 0, a: 1})", "f({z: 0, b: 1})"),
+    (TS, "f({a: $X})", "g($X)", "f({z: 0, a: 1})", None),
+    (TS, "debugger", "", "a()\n  debugger;\nb()", "a()\nb()"),
+    (TS, "debugger", "", "if (a) debugger;\nb()", None),
+    (
+        TS,
+        "catch ($E) { return [] }",
+        "catch ($E) { report($E); return [] }",
+        "try { a() } catch (e) { return [] } finally { b() }",
+        "try { a() } catch (e) { report(e); return [] } finally { b() }",
+    ),
+    (TS, "a(); b();", "c();", "x = a(); b();", None),
+    (TS, "if (DEBUG) { ... }", "", "if (DEBUG) { a() } else { b() }", None),
+    (TS, "Math.pow($A, $B)", "$A ** $B", "x = Math.pow(-a, 2)", "x = (-a) ** 2"),
+    (TS, "$A || $B", "$A ?? $B", "x = a && b || c", "x = (a && b) ?? c"),
+    (TS, "wrap($X)", "$X", "f(() => wrap({a: 1}))", "f(() => ({a: 1}))"),
+    (TS, "make($X)", "new $X()", "x = make(a())", "x = new (a())()"),
+    (TS, "each($A, $F)", "$A.forEach($F)", "g()\neach([1], f)", None),
+    (TS, "each($A, $F)", "$A.forEach($F)", "g();\neach([1], f)", "g();\n[1].forEach(f)"),
+    (TS, "log(...)", "", "a = b\nlog(1);\n[1].map(f)", None),
+    (TS, "$X.warn(...)", "$X.warning(...)", "const w = log.warn; (log => w(1))(2)", None),
+    ("javascript", "<b>...</b>", "<i>...</i>", "x = <b c='d'>t</b>", "x = <i c='d'>t</i>"),
+    (PY, "import pdb", "", "import os, pdb", None),
+    (PY, "from a import b", "from c import b", "from a import b, d", None),
+    (PY, "import imp", "import importlib", "from imp import y", None),
+    (PY, "f(..., a=$X, ...)", "g($X, ...)", "f(1, a=2, y=3)", None),
+    (PY, "f($A, $B)", "g($B, $A)", "f(*a, b)", None),
+    (PY, "if $C: a()", "b($C)", "if z: y()\nelif c: a()", None),
+    (PY, "os.system($X)", "os.popen(os.fspath($X))", "import os as o\no.system(a)", None),
+    (PY, "wrap($X)", "$X", "d = wrap('a'\n'b')", "d = ('a'\n'b')"),
+    (PY, 'f("$X")', 'g("$X!")', "f(r'\\n')", None),
+    (
+        PY,
+        "except:\n  pass",
+        "except:\n  log()\n  raise",
+        "try: a\nexcept:\n\tpass",
+        "try: a\nexcept:\n\tlog()\n\traise",
+    ),
+    (PY, "double($X)", "$X * 2", "y = double(a + b)", "y = (a + b) * 2"),
+    (PY, "double($X)", "$X * 2", "y = double(a.b) + 1", "y = a.b * 2 + 1"),
+    (PY, "inc($X)", "$X + 1", "y = inc(a) * 3", "y = (a + 1) * 3"),
+    (PY, "inc($X)", "$X + 1", "y = 3 - inc(a)", "y = 3 - (a + 1)"),
+    (PY, "inc($X)", "$X + 1", "f(inc(a * b))", "f(a * b + 1)"),
+    (PY, "size($X)", "$X.size", "size(a or b)", "(a or b).size"),
+    (PY, "len($X) == 0", "not $X", "y = len(a or b) == 0", "y = not (a or b)"),
+    (PY, "$X == None", "$X is None", "if a == None: b", "if a is None: b"),
+    (
+        PY,
+        "get(...)",
+        "get(..., timeout=5)",
+        "get(\n  u,  # why\n)",
+        "get(\n  u, timeout=5,  # why\n)",
+    ),
+    (PY, "get($...A)", "get($...A, timeout=5)", "get()", "get(timeout=5)"),
+    (PY, "get($...A)", "get(s, $...A)", "get()", "get(s)"),
+    (PY, "get($X)", "get($X, 1)", "get(a for a in b)", "get((a for a in b), 1)"),
+    (
+        PY,
+        "run(..., shell=True, ...)",
+        "run(..., ...)",
+        "run(a, shell=True, x=1)",
+        "run(a, x=1)",
+    ),
+    (
+        PY,
+        "run(..., shell=True)",
+        "run(..., shell=False)",
+        "run(a, shell=True, x=1)",
+        "run(a, shell=False, x=1)",
+    ),
+    (PY, "f($A, $B)", "g($B, $A)", "f(1,  # one\n  2)", "g(2,  # one\n  1)"),
+    (PY, "f($A, $B)", "$A.g($B)", "f(a,  # one\n  2)", None),
+    (PY, 'f("$S")', 'g("x-$S")', "f('a')", 'g("x-a")'),
+    (
+        PY,
+        "time.sleep($X)",
+        "time.wait($X)",
+        "import time as t\nt.sleep(1)",
+        "import time as t\nt.wait(1)",
+    ),
+    (PY, "time.sleep($X)", "time.wait($X)", "from time import sleep\nsleep(1)", None),
+    (PY, "a($X)", "b($X)\nc()", "if x:\r\n    a(1)\r\n", "if x:\r\n    b(1)\r\n    c()\r\n"),
+    (PY, "a($X)", "b($X)\nc()", "if x: a(1)", None),
+    (PY, "a($X)", "b($X)\nc()", "y = a(1)", None),
+    (
+        PY,
+        "except: ...",
+        "except Exception: ...",
+        "try: a\nexcept:\n  # why\n  b",
+        "try: a\nexcept Exception:\n  # why\n  b",
+    ),
+    (
+        GO,
+        "ioutil.ReadAll($R)",
+        "io.ReadAll($R)",
+        "package a\nvar b = ioutil.ReadAll(r)",
+        "package a\nvar b = io.ReadAll(r)",
+    ),
+]
 
 
-@pytest.mark.parametrize(
-    ("language", "needed", "before", "after"),
-    [
-        (
-            PY,
-            "from a import g",
-            '"""Doc."""\nimport os\n\nf()\n',
-            '"""Doc."""\nimport os\nfrom a import g\n\ng()\n',
-        ),
-        (PY, "from a import g", "from a import h\r\nf()\r\n", "from a import g, h\r\ng()\r\n"),
-        (PY, "from a import g", "from a import g\nf()\n", "from a import g\ng()\n"),
-        (PY, "from a import g", "f()", "from a import g\n\ng()"),
-        (PY, "from a import g", "def h(g): f()\n", None),
-        (PY, "from a import g", "if TYPE_CHECKING:\n    from a import g\nf()\n", None),
-        (TS, "import { g } from 'a'", "import type { g } from 'a'\nf()", None),
-        (TS, "import g from 'a'", "// @ts-nocheck\nf()", "// @ts-nocheck\nimport g from 'a'\ng()"),
-        (
-            TS,
-            "import { g } from 'a'",
-            "'use client'\nf()\n",
-            "'use client'\nimport { g } from 'a'\ng()\n",
-        ),
-        (
-            TS,
-            "import { g } from 'a'",
-            "#!/bin/node\nf()\n",
-            "#!/bin/node\nimport { g } from 'a'\ng()\n",
-        ),
-        (
-            TS,
-            "import { g, h } from 'a'",
-            "import { h } from 'a'\nf()",
-            "import { h } from 'a'\nimport { g } from 'a'\ng()",
-        ),
-        (
-            GO,
-            'import "g"',
-            'package a\n\nimport "os"\n\nvar x = f()\n',
-            'package a\n\nimport "os"\nimport "g"\n\nvar x = g()\n',
-        ),
-    ],
+@table(
+    Row(pattern, before, language, fix=template, expected=after)
+    for language, pattern, template, before, after in FIXES
 )
-def test_a_fix_adds_the_import_that_it_needs(language, needed, before, after):
-    assert fixed(language, "f()", "g()", before, imports=[needed]) == after
+def test_the_fix_gives_this_code_or_no_edit(row):
+    assert applied(row.findings, row.code) == row.expected
+
+
+IMPORTS = [
+    (
+        PY,
+        "from a import g",
+        '"""Doc."""\nimport os\n\nf()\n',
+        '"""Doc."""\nimport os\nfrom a import g\n\ng()\n',
+    ),
+    (PY, "from a import g", "from a import h\r\nf()\r\n", "from a import g, h\r\ng()\r\n"),
+    (PY, "from a import g", "from a import g\nf()\n", "from a import g\ng()\n"),
+    (PY, "from a import g", "f()", "from a import g\n\ng()"),
+    (PY, "from a import g", "def h(g): f()\n", None),
+    (PY, "from a import g", "if TYPE_CHECKING:\n    from a import g\nf()\n", None),
+    (TS, "import { g } from 'a'", "import type { g } from 'a'\nf()", None),
+    (TS, "import g from 'a'", "// @ts-nocheck\nf()", "// @ts-nocheck\nimport g from 'a'\ng()"),
+    (
+        TS,
+        "import { g } from 'a'",
+        "'use client'\nf()\n",
+        "'use client'\nimport { g } from 'a'\ng()\n",
+    ),
+    (
+        TS,
+        "import { g } from 'a'",
+        "#!/bin/node\nf()\n",
+        "#!/bin/node\nimport { g } from 'a'\ng()\n",
+    ),
+    (
+        TS,
+        "import { g, h } from 'a'",
+        "import { h } from 'a'\nf()",
+        "import { h } from 'a'\nimport { g } from 'a'\ng()",
+    ),
+    (
+        GO,
+        'import "g"',
+        'package a\n\nimport "os"\n\nvar x = f()\n',
+        'package a\n\nimport "os"\nimport "g"\n\nvar x = g()\n',
+    ),
+]
+
+
+@table(
+    Row("f()", before, language, fix="g()", imports=[needed], expected=after)
+    for language, needed, before, after in IMPORTS
+)
+def test_a_fix_adds_the_import_that_it_needs(row):
+    assert applied(row.findings, row.code) == row.expected
 
 
 def test_a_text_rule_fills_in_its_named_groups():

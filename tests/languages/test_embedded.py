@@ -3,6 +3,7 @@
 import pytest
 
 from harness import findings, lines
+from tables import Row, table
 
 PUSH = "git push ... --force"
 COUNT = "COUNT(*) > 0"
@@ -145,32 +146,35 @@ def test_other_text_is_not_shell(path, code):
     assert flagged(PUSH, "bash", path, code) == []
 
 
-@pytest.mark.parametrize(
-    ("path", "code", "line"),
-    [
-        (
-            WORKFLOW,
-            steps("run: plan", "uses: a", "run: ship") + "  b:\n    steps:\n    - run: ship\n",
-            10,
-        ),
-        (
-            ".gitlab-ci.yml",
-            ".a: {before_script: [plan]}\n.b: {script: [ship]}\nc: {extends: [.a, .b]}\n"
-            "d: {script: [!reference [.a, before_script], ship]}\ne: {script: [ship]}\n",
-            5,
-        ),
-        ("package.json", '{"scripts": {"prea": "plan", "a": "ship",\n"b": "ship"}}', 2),
-        ("Dockerfile", "FROM a\nRUN plan\nRUN ship\nFROM b\nRUN ship\n", 5),
-        ("Makefile", "a:\n\tplan\nb: a\n\tship\nc:\n\tship\n", 6),
-        (
-            "a.py",
-            'import os\ndef f():\n    os.system("ship")\n    os.system("plan")\n    os.system("ship")',
-            3,
-        ),
-    ],
+STEPS = [
+    (
+        WORKFLOW,
+        steps("run: plan", "uses: a", "run: ship") + "  b:\n    steps:\n    - run: ship\n",
+        10,
+    ),
+    (
+        ".gitlab-ci.yml",
+        ".a: {before_script: [plan]}\n.b: {script: [ship]}\nc: {extends: [.a, .b]}\n"
+        "d: {script: [!reference [.a, before_script], ship]}\ne: {script: [ship]}\n",
+        5,
+    ),
+    ("package.json", '{"scripts": {"prea": "plan", "a": "ship",\n"b": "ship"}}', 2),
+    ("Dockerfile", "FROM a\nRUN plan\nRUN ship\nFROM b\nRUN ship\n", 5),
+    ("Makefile", "a:\n\tplan\nb: a\n\tship\nc:\n\tship\n", 6),
+    (
+        "a.py",
+        'import os\ndef f():\n    os.system("ship")\n    os.system("plan")\n    os.system("ship")',
+        3,
+    ),
+]
+
+
+@table(
+    Row("ship", code, "bash", path, not_preceded_by="plan", expected=line)
+    for path, code, line in STEPS
 )
-def test_a_step_sees_the_earlier_steps_of_its_own_job(path, code, line):
-    assert lines("ship", code, "bash", path, not_preceded_by="plan") == [line]
+def test_a_step_sees_the_earlier_steps_of_its_own_job(row):
+    assert row.lines == [row.expected]
 
 
 @pytest.mark.parametrize(

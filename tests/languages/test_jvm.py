@@ -1,8 +1,7 @@
 """Java and Kotlin see through the same spellings as the other languages."""
 
-import pytest
-
 from harness import lines
+from tables import Row, table
 
 
 def java(body, head=""):
@@ -106,14 +105,14 @@ MISSES = [
 ]
 
 
-@pytest.mark.parametrize(("pattern", "language", "code"), MATCHES)
-def test_the_pattern_finds_this_spelling_once(pattern, language, code):
-    assert len(lines(pattern, code, language)) == 1
+@table(Row(pattern, code, language) for pattern, language, code in MATCHES)
+def test_the_pattern_finds_this_spelling_once(row):
+    assert len(row.lines) == 1
 
 
-@pytest.mark.parametrize(("pattern", "language", "code"), MISSES)
-def test_the_pattern_leaves_this_code_alone(pattern, language, code):
-    assert lines(pattern, code, language) == []
+@table(Row(pattern, code, language) for pattern, language, code in MISSES)
+def test_the_pattern_leaves_this_code_alone(row):
+    assert row.lines == []
 
 
 def test_kotlin_without_a_final_newline_does_not_hang():

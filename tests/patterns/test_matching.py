@@ -3,6 +3,7 @@
 import pytest
 
 from harness import findings, lines
+from tables import Row, table
 
 TS, JS, PY, GO = "typescript", "javascript", "python", "go"
 
@@ -284,14 +285,14 @@ MISSES = [
 ]
 
 
-@pytest.mark.parametrize(("language", "pattern", "code"), MATCHES)
-def test_the_pattern_finds_this_spelling_once(language, pattern, code):
-    assert len(lines(pattern, code, language)) == 1
+@table(Row(pattern, code, language) for language, pattern, code in MATCHES)
+def test_the_pattern_finds_this_spelling_once(row):
+    assert len(row.lines) == 1
 
 
-@pytest.mark.parametrize(("language", "pattern", "code"), MISSES)
-def test_the_pattern_leaves_this_code_alone(language, pattern, code):
-    assert lines(pattern, code, language) == []
+@table(Row(pattern, code, language) for language, pattern, code in MISSES)
+def test_the_pattern_leaves_this_code_alone(row):
+    assert row.lines == []
 
 
 def test_a_finding_spans_the_whole_match_in_code_points():
