@@ -49,16 +49,16 @@ def run_here(arguments, cwd, stdin, env):
     return subprocess.CompletedProcess(arguments, status, stdout.read(), stderr.read())
 
 
-def _in_workers(function, items, jobs=0, seconds=10, *more, **keywords):
-    if _real or jobs > 1 or jobs == workers.HERE:
-        yield from _forked(function, items, jobs, seconds, *more, **keywords)
+def _in_workers(function, items, jobs=0, seconds=10):
+    if _real or jobs > 1 or workers._works_alone:
+        yield from _forked(function, items, jobs, seconds)
         return
     for item in items:
         try:
             result = _as_a_worker(function, item)
         except Exception:
             # What an error becomes is for a real worker to say.
-            yield from _forked(function, [item], 1, seconds, *more, **keywords)
+            yield from _forked(function, [item], 1, seconds)
         else:
             yield item, result
 
@@ -67,8 +67,10 @@ def _as_a_worker(function, item):
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(DEEPEST)
     try:
-        # A result that could not cross a worker's pipe must not pass here either.
-        return pickle.loads(pickle.dumps(function(item)))
+        # What a worker notes about itself ends with it.
+        with patch.object(workers, "_works_alone", False):
+            # A result that could not cross a worker's pipe must not pass here either.
+            return pickle.loads(pickle.dumps(function(item)))
     finally:
         sys.setrecursionlimit(limit)
 
