@@ -142,7 +142,7 @@ class Checker:
         return Silencer(file, own, ran, self.known, self.selected).apply(directives, hits)
 
     def _search(self, source: Source, numbers: tuple[int, ...], found: _Found) -> None:
-        source.memo["walk"] = self.exhaustive
+        source.exhaustive = self.exhaustive
         for task in self._tasks(source, numbers):
             if found.failures and task.guard.lesson in overrun(found.failures):
                 continue

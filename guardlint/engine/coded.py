@@ -13,13 +13,15 @@ from guardlint.patterns.search import candidates, has_words, is_anchored
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span
 from guardlint.syntax.meaning import definition, dotted_names, is_constant
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import Node
 
 if TYPE_CHECKING:
     import libcst
     import libcst.metadata
     import tree_sitter
+
+_POSSIBLE: SourceCache[tuple[str, ...], list[Pattern]] = SourceCache()
 
 
 class Code:
@@ -150,10 +152,10 @@ class File:
     def tree(self) -> tree_sitter.Tree:
         """tree-sitter's tree. Take text from `data`: the parser may have been given a respelling."""
         _look(self._source, 0, len(self.data))
-        if not hasattr(self._source.whole.root.raw, "has_error"):
+        whole = self._source.whole
+        if not hasattr(whole.root.raw, "has_error") or whole.raw_tree is None:
             raise TypeError(f"{self.language or 'this file'} is not parsed by tree-sitter")
-        tree: tree_sitter.Tree = self._source.whole.memo["tree"]
-        return tree
+        return whole.raw_tree
 
     @property
     def cst(self) -> libcst.Module:
@@ -213,16 +215,10 @@ class File:
         return start + len(before.encode(errors="surrogateescape"))
 
     def _metadata(self) -> libcst.MetadataWrapper:
-        import libcst
-
+        # The public API names libcst, which reads this one language.
         if self.language != "python":
             raise TypeError("only Python has a libcst tree")
-        memo = self._source.memo
-        if "libcst" not in memo:
-            module = libcst.parse_module(self._source.text(0, len(self.data)))
-            memo["libcst"] = libcst.MetadataWrapper(module, unsafe_skip_copy=True)
-        wrapper: libcst.MetadataWrapper = memo["libcst"]
-        return wrapper
+        return _libcst_tree(self._source)
 
 
 if TYPE_CHECKING:
@@ -243,7 +239,7 @@ class CodedRule(NamedTuple):
     literals: tuple[str, ...] = ()
 
     def run(self, source: Source, options: Mapping[str, Any]) -> Yielded:
-        source.memo["looked"] = set()
+        source.looked_at = set()
         found = Yielded([], {})
         for code in self.function(File(source, options)):
             if not isinstance(code, Code):
@@ -267,9 +263,17 @@ def rule(
     return lambda function: CodedRule(name, function, needed)
 
 
+@per_source
+def _libcst_tree(source: Source) -> libcst.MetadataWrapper:
+    import libcst
+
+    module = libcst.parse_module(source.text(0, len(source.data)))
+    return libcst.MetadataWrapper(module, unsafe_skip_copy=True)
+
+
 def _look(source: Source, start: int, end: int) -> None:
     """Code that did not parse can hide something from a rule only where it looks at the tree."""
-    source.memo["looked"].add((start, end))
+    source.looked_at.add((start, end))
 
 
 def _code(node: Node) -> Code:
@@ -277,7 +281,9 @@ def _code(node: Node) -> Code:
 
 
 def _first(patterns: list[Pattern], nodes: Iterable[Node]) -> Code | None:
-    for node in nodes if patterns else ():
+    if not patterns:
+        return None
+    for node in nodes:
         for pattern in patterns:
             for match in match_at(pattern, node, {}):
                 return Code(match)
@@ -288,8 +294,8 @@ def _possible(texts: tuple[str, ...], source: Source) -> list[Pattern]:
     """Compile patterns, and return those whose words the source has."""
     if source.language is None:
         raise TypeError("a file of no known language has no patterns")
-    if (key := ("possible", texts)) not in source.memo:
+    known = _POSSIBLE.of(source)
+    if texts not in known:
         patterns = [compile_pattern(text, source.language) for text in texts]
-        source.memo[key] = [pattern for pattern in patterns if has_words(pattern, source)]
-    found: list[Pattern] = source.memo[key]
-    return found
+        known[texts] = [pattern for pattern in patterns if has_words(pattern, source)]
+    return known[texts]

@@ -9,13 +9,14 @@ from typing import Any
 
 from guardlint.patterns.anchors import regex_literals
 from guardlint.patterns.match import CONTENT, Match
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import Node
 
 _SECONDS = 3
 
 # A match's span and captures.
 _Found = tuple[int, int, dict[str, Node]]
+_MATCHES: SourceCache[str, list[_Found]] = SourceCache()
 
 
 def is_found(expression: str, text: str, source: Source) -> bool:
@@ -25,13 +26,14 @@ def is_found(expression: str, text: str, source: Source) -> bool:
 
 def text_matches(expression: str, source: Source, touching: Match | None = None) -> Iterator[Match]:
     """Match against all of the text, with comments blanked and LF line ends."""
-    if (key := ("text", expression)) not in source.memo:
+    known = _MATCHES.of(source)
+    if expression not in known:
         literals = regex_literals(expression)
-        possible = not literals or source.memo.get("walk") or any(map(source.holds, literals))
-        source.memo[key] = (
-            sorted(_search(expression, source), key=itemgetter(0, 1)) if possible else []
-        )
-    found: list[_Found] = source.memo[key]
+        if not literals or source.exhaustive or any(map(source.holds, literals)):
+            known[expression] = sorted(_search(expression, source), key=itemgetter(0, 1))
+        else:
+            known[expression] = []
+    found = known[expression]
     if touching:
         first = bisect_left(found, touching.start, key=itemgetter(1))
         found = found[first : bisect_right(found, touching.end, key=itemgetter(0))]
@@ -66,19 +68,15 @@ def _seconds(text: str, source: Source) -> float:
     return min(0.005 + len(text) / 1e6, _SECONDS) if source.hasty else _SECONDS
 
 
+@per_source
 def _searchable(source: Source) -> tuple[str, Callable[[int], int]]:
     """Return the text that `text` rules see, and the byte offset of each index in it."""
-    if "searchable" not in source.memo:
-        data = source.uncommented
-        text = data.decode(errors="surrogateescape")
-        offsets: Sequence[int] = range(len(data) + 1)
-        if len(text) != len(data) or "\r" in text:
-            marked = text.replace("\r\n", "\ud800")
-            sizes = (
-                2 if c == "\ud800" else len(c.encode(errors="surrogateescape")) for c in marked
-            )
-            offsets = [0, *accumulate(sizes)]
-            text = marked.replace("\ud800", "\n").replace("\r", "\n")
-        source.memo["searchable"] = text, offsets.__getitem__
-    result: tuple[str, Callable[[int], int]] = source.memo["searchable"]
-    return result
+    data = source.uncommented
+    text = data.decode(errors="surrogateescape")
+    offsets: Sequence[int] = range(len(data) + 1)
+    if len(text) != len(data) or "\r" in text:
+        marked = text.replace("\r\n", "\ud800")
+        sizes = (2 if c == "\ud800" else len(c.encode(errors="surrogateescape")) for c in marked)
+        offsets = [0, *accumulate(sizes)]
+        text = marked.replace("\ud800", "\n").replace("\r", "\n")
+    return text, offsets.__getitem__

@@ -7,7 +7,7 @@ is source text alone, and changing how it is chosen needs a new version of the b
 
 import re
 
-# hashlib gives this same function, after loading OpenSSL for the others.
+# Private, but hashlib gives this same function only after loading OpenSSL: measured at 4 ms a start.
 from _blake2 import blake2b
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from typing import NamedTuple
 from guardlint.engine.excerpt import excerpt
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, SourceCache
 from guardlint.syntax.tree import Node
 
 # Stands in place of the digest for a finding about a file as a whole.
@@ -45,6 +45,9 @@ class _Statement(NamedTuple):
     spans: list[Span]
     offsets: list[int]
     tokens: list[bytes]
+
+
+_STATEMENTS: SourceCache[Span, _Statement] = SourceCache()
 
 
 def describe(file: Source, start: int, end: int, node: Node | None) -> Description:
@@ -129,15 +132,17 @@ def _is_body(node: Node) -> bool:
 
 def _code_of(statement: Node) -> _Statement:
     source = statement.source
-    key = "identity", statement.start, statement.end
-    if key not in source.memo:
+    known = _STATEMENTS.of(source)
+    key = statement.start, statement.end
+    if key not in known:
         own = [span for node in (*_guarded(statement), statement) for span in _own_spans(node)]
         spans, offsets, texts = _tokens(source, list(_without_comments(source, own)))
         # Code that is moved to another file has to be exported.
-        skipped = 2 if texts[:2] == [b"export", b"default"] else int(texts[:1] == [b"export"])
-        source.memo[key] = _Statement(spans, offsets[skipped:], texts[skipped:])
-    code: _Statement = source.memo[key]
-    return code
+        skipped = 0
+        if texts[:1] == [b"export"]:
+            skipped = 2 if texts[1:2] == [b"default"] else 1
+        known[key] = _Statement(spans, offsets[skipped:], texts[skipped:])
+    return known[key]
 
 
 def _guarded(statement: Node) -> Sequence[Node]:

@@ -11,13 +11,15 @@ from guardlint.patterns.pattern import HOLE, RUN, Pattern
 from guardlint.patterns.search import candidates, is_anchored
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import BEHIND_NAMES
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, SourceCache
 from guardlint.syntax.tree import Node, Reading
 
 # Gives the nodes at which a pattern is tried.
 Where = Callable[[Pattern], Iterable[Node]]
 # Less code than this is walked sooner than searched.
 _FEWEST_SEARCHED = 400
+# By a pattern's id, which stays its own because `candidates` keeps the pattern.
+_MATCHING: SourceCache[int, list[Node]] = SourceCache()
 
 
 def relation(
@@ -76,8 +78,8 @@ def _assigned(statement: Pattern, captures: Captures) -> bytes:
         parent, statement = statement, statement.children[0]
         target = captures.get(statement.value) if statement.kind == HOLE else None
         if target and target.kind == t.NAME and (parent.kind == t.ASSIGN or "=" in parent.value):
-            plain = not target.source.memo.get("walk") and target.value == target.text
-            return target.value.encode() * plain
+            plain = not target.source.exhaustive and target.value == target.text
+            return target.value.encode() if plain else b""
     return b""
 
 
@@ -93,11 +95,11 @@ def _below(match: Match, of_capture: bool, pattern: Pattern) -> Iterable[Node]:
 
 
 def _anywhere(source: Source, pattern: Pattern) -> Iterable[Node]:
-    key, memo = ("matching", id(pattern)), source.memo
-    if key not in memo:
+    known = _MATCHING.of(source)
+    if id(pattern) not in known:
         nodes = candidates(pattern, source)
-        memo[key] = [each for each in nodes if next(match_at(pattern, each, {}), None)]
-    return list(memo[key])
+        known[id(pattern)] = [each for each in nodes if next(match_at(pattern, each, {}), None)]
+    return list(known[id(pattern)])
 
 
 def _wrappers(node: Node) -> Iterator[Node]:

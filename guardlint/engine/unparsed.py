@@ -14,25 +14,27 @@ from guardlint.patterns.search import hits, rarest
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span
 from guardlint.syntax.pieces import Pieces
-from guardlint.syntax.source import Source, find_all
+from guardlint.syntax.source import Source, find_all, per_source
 from guardlint.syntax.tree import Node
 
 # A statement that parsed whole can be trusted, even inside a stretch that did not.
 _WHOLE = frozenset({t.STATEMENT, t.RETURN, t.IMPORT, t.FUNCTION, t.CLASS, "declaration"})
 # Around an error the parser may put a word under nodes that the code does not have.
 _SLACK = 2
+_sound = per_source(is_sound)
 
 
 def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
     """Yield the spans of the query's words, and their aliases, that the parser could not place."""
-    if query.kind == "text" or (query.kind == "check" and not source.memo["looked"]):
+    if query.kind == "text" or (query.kind == "check" and not source.looked_at):
         return
     if isinstance(root := source.root, Pieces):
         # A piece with an error ends the piecewise check, so it is enough that each has been parsed.
         searched = query.pattern and anchors(query.pattern)
         cleared = searched or ("whole" in vars(source) and is_sound(source.whole))
-        for start, _ in () if cleared else _suspects(query, needs, source)[0]:
-            root.raw_at(start)
+        if not cleared:
+            for start, _ in _suspects(query, needs, source)[0]:
+                root.raw_at(start)
         return
     if _sound(source):
         return
@@ -72,7 +74,7 @@ def _suspects(query: Query, needs: Needs, source: Source) -> tuple[Iterable[Span
         return spans + [(node.start, node.end) for node in aliases if node.kind == t.NAME], depth
     if not needs.texts:
         return ((node.start, node.end) for node in _errors(source.root)), ANY_DEPTH
-    looked = source.memo["looked"] if query.kind == "check" else [(0, len(source.data))]
+    looked = source.looked_at if query.kind == "check" else [(0, len(source.data))]
     spans = sorted(
         {
             (at, at + len(text))
@@ -90,12 +92,6 @@ def _suspects(query: Query, needs: Needs, source: Source) -> tuple[Iterable[Span
 
 def _runs_on(data: bytes, end: int) -> bool:
     return data[end - 1 : end + 1].isalpha() and end < len(data)
-
-
-def _sound(source: Source) -> bool:
-    if "sound" not in source.memo:
-        source.memo["sound"] = is_sound(source)
-    return bool(source.memo["sound"])
 
 
 def _damaged(leaf: Node, depth: int) -> bool:

@@ -11,7 +11,7 @@ from guardlint.model import GuardlintError
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language, Span, suffix_of
 from guardlint.syntax.literals import verbatim
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, per_source
 from guardlint.syntax.tree import Node
 
 if TYPE_CHECKING:
@@ -31,27 +31,32 @@ _INLINE = (
 
 
 def parse(source: Source) -> Node:
+    return _read(source)[0]
+
+
+@per_source
+def _read(source: Source) -> tuple[Node, list[Span]]:
+    """Return the tree and the comments."""
     text = verbatim(source.text(0, len(source.data)))
     text = re.sub(_FRONT_MATTER, lambda matter: "\n" * matter[0].count("\n"), text)
     tokens = _parser(suffix_of(source.path) == ".mdx").parse(text)
-    source.memo["comments"] = []
+    comments: list[Span] = []
     nodes: list[Node] = []
     for index, token in enumerate(tokens):
         if token.type in ("fence", "code_block"):
             nodes.append(_code_block(source, token))
         elif token.type in ("inline", "html_block"):
-            inner = list(_inline(source, *_span(source, token)))
+            inner = list(_inline(source, *_span(source, token), comments))
             if index and tokens[index - 1].type == "heading_open":
                 inner = [_heading(source, tokens[index - 1], token, inner)]
             nodes += inner
-    return Node(source, "document", 0, len(source.data), children=nodes)
+    return Node(source, "document", 0, len(source.data), children=nodes), comments
 
 
 def comments(source: Source) -> Sequence[Span]:
     if b"<!--" not in source.data and b"{/*" not in source.data:
         return ()  # so that a `text` rule that finds nothing costs no parse
-    found: list[Span] = source.root.source.memo["comments"]
-    return found
+    return _read(source.root.source)[1]
 
 
 def prepare(pattern: str) -> str:
@@ -104,12 +109,13 @@ def _heading(source: Source, opening: Token, inline: Token, inner: list[Node]) -
     return Node(source, HEADING, start, end, "#" * int(opening.tag[1]), children=[content])
 
 
-def _inline(source: Source, start: int, end: int) -> Iterator[Node]:
+def _inline(source: Source, start: int, end: int, comments: list[Span]) -> Iterator[Node]:
+    """Yield the code in a stretch of prose, and add its comments to the list."""
     for found in re.compile(_INLINE).finditer(source.data, start, end):
         if found["comment"]:
             # Without its end it is only a comment where it opens the block.
             if found[0].endswith((b"-->", b"}")) or not source.data[start : found.start()].strip():
-                source.memo["comments"].append(found.span())
+                comments.append(found.span())
         elif found["ticks"] or found["tag"]:
             body = found.span("span" if found["ticks"] else "html")
             content = Node(source, t.STRING, *body, verbatim(source.text(*body)))

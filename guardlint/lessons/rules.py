@@ -132,6 +132,6 @@ def _check_template(field: Field, text: str, query: Query, language: Language | 
 
 def _parses(field: Field, text: str, language: Language) -> list[Hole]:
     try:
-        return parse_pattern(text, language).code_holes()
+        return parse_pattern(text, language, subject=field.key).code_holes()
     except GuardlintError as error:
-        raise field.error(error.cause.replace("the pattern", field.key, 1)) from None
+        raise field.error(error.cause) from None

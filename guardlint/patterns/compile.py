@@ -47,7 +47,8 @@ _MARK = "guardlint_hole_"
 _MOST_CHARACTERS = 10_000
 _MOST_SPELLINGS = 400
 _MOST_STRAY_BRACKETS = 100
-_TOO_DEEP = "the pattern is nested too deeply. Use a shorter one."
+_TOO_DEEP = "{} is nested too deeply. Use a shorter one."
+_PATTERN = "the pattern"
 # These can span the same text as their only child, and it is the child that `...` stands for.
 _LISTS = frozenset({t.BLOCK, t.ARGUMENTS, t.PARAMETERS})
 
@@ -107,7 +108,7 @@ def _compile(text: str, language: Language) -> Pattern:
     try:
         parts = tuple(parsed.pattern(node)._replace(role="") for node in parsed.nodes)
     except RecursionError:
-        raise GuardlintError(_TOO_DEEP) from None
+        raise GuardlintError(_TOO_DEEP.format(_PATTERN)) from None
     pattern = parts[0] if len(parts) == 1 else Pattern(RUN, children=parts)
     while pattern.kind == DEEP:
         pattern = pattern.children[0]
@@ -120,7 +121,8 @@ def _compile(text: str, language: Language) -> Pattern:
     return pattern
 
 
-def parse_pattern(text: str, language: Language) -> Parsed:
+def parse_pattern(text: str, language: Language, subject: str = _PATTERN) -> Parsed:
+    """Parse code that has holes. `subject` is what an error calls it."""
     from textwrap import dedent
 
     text = dedent(text.replace("\r\n", "\n")).strip().lstrip("\ufeff")
@@ -128,8 +130,8 @@ def parse_pattern(text: str, language: Language) -> Parsed:
         raise GuardlintError(f"{language.name} has no code patterns. Use `text` instead.")
     if not text or len(text) > _MOST_CHARACTERS:
         raise GuardlintError(f"a pattern must have between 1 and {_MOST_CHARACTERS} characters.")
-    for spelling, cause in _FOREIGN if not language.wordwise else ():
-        if re.search(spelling, text):
+    for spelling, cause in _FOREIGN:
+        if not language.wordwise and re.search(spelling, text):
             raise GuardlintError(cause)
     # With no `<...` before it, the `>` of `...>` closes a tag.
     code = language.prepare(
@@ -141,15 +143,15 @@ def parse_pattern(text: str, language: Language) -> Parsed:
     ]
     # A parse that fails takes time with the square of the length, most of all among stray brackets.
     stray = max(abs(text.count(one) - text.count(other)) for one, other in ("()", "[]", "{}"))
-    most = min(_MOST_SPELLINGS, 10**8 // len(text) ** 2) * (stray <= _MOST_STRAY_BRACKETS)
+    most = min(_MOST_SPELLINGS, 10**8 // len(text) ** 2) if stray <= _MOST_STRAY_BRACKETS else 0
     for fillers in islice(_fillings(pieces[1::2], language.fillers), most):
         for context in contexts:
-            if parsed := _parse(pieces, fillers, context, language):
+            if parsed := _parse(pieces, fillers, context, language, subject):
                 return parsed
     hint = "Write whole code, with `$NAME` for one part and `...` for any number."
     if re.search(r"\$[a-z]", text):
         hint = "A hole's name is in capitals, as in `$NAME`."
-    raise GuardlintError(f"the pattern `{text}` does not parse as {language.name}.\n{hint}")
+    raise GuardlintError(f"{subject} `{text}` does not parse as {language.name}.\n{hint}")
 
 
 def _fillings(holes: list[str], fillers: tuple[str, ...]) -> Iterator[dict[int, str]]:
@@ -164,7 +166,7 @@ def _fillings(holes: list[str], fillers: tuple[str, ...]) -> Iterator[dict[int, 
 
 
 def _parse(
-    pieces: list[str], fillers: dict[int, str], context: Context, language: Language
+    pieces: list[str], fillers: dict[int, str], context: Context, language: Language, subject: str
 ) -> Parsed | None:
     data, holes = context.before.encode(), []
     start = len(data)
@@ -182,7 +184,7 @@ def _parse(
         if not is_sound(source):
             return None
     except (RecursionError, GuardlintError):  # a parser's own refusal speaks of a file
-        raise GuardlintError(_TOO_DEEP) from None
+        raise GuardlintError(_TOO_DEEP.format(subject)) from None
     nodes = _spanning(source.root, start, len(data))
     if len(nodes) == 1 and not context.kind:
         while nodes[0].kind in (t.STATEMENT, *language.groups) and len(nodes[0].children) == 1:

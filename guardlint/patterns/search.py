@@ -9,7 +9,7 @@ from guardlint.patterns.pattern import DEEP, ELLIPSIS, RUN, Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language, Names
 from guardlint.syntax.meaning import is_alias
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import Node
 
 # Kinds that only a grammar's own node types give, so that a query finds them all.
@@ -18,35 +18,42 @@ _LOCATABLE = frozenset({t.CALL, t.FUNCTION, t.ASSIGN, t.DECORATOR, t.OBJECT})
 _UNCOUNTED = frozenset({*t.TRANSPARENT, "computed_property_name"})
 _TEXTS = frozenset({t.STRING, t.TEXT, t.TEMPLATE})
 
+# By a pattern's id, which is quicker than its hash. Keeping the pattern keeps that id its own.
+_CANDIDATES: SourceCache[int, tuple[Pattern, list[Node]]] = SourceCache()
+_HAS_WORDS: SourceCache[int, tuple[Pattern, bool]] = SourceCache()
+# By a word, and whether the names of functions are followed.
+_HITS: SourceCache[tuple[bytes, bool], list[Node] | None] = SourceCache()
+_COUNTS: SourceCache[bytes, int] = SourceCache()
+
 
 def candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None = None) -> list[Node]:
     """Return, in source order, every node at which the pattern may match.
 
     `hints` are offsets, of which the caller knows that one lies in each match that it wants.
     """
-    key = ("candidates", id(pattern), hints is None)
-    if key not in source.memo or hints is not None:
-        found = _candidates(pattern, source, hints)
-        # The pattern is kept with the result so that its id is not used again.
-        source.memo[key] = pattern, sorted(found, key=lambda node: (node.start, -node.end))
-    nodes: list[Node] = source.memo[key][1]
+    known = _CANDIDATES.of(source)
+    if hints is None and id(pattern) in known:
+        return known[id(pattern)][1]
+    nodes = sorted(_candidates(pattern, source, hints), key=lambda node: (node.start, -node.end))
+    if hints is None:
+        known[id(pattern)] = pattern, nodes
     return nodes
 
 
 def is_anchored(pattern: Pattern, source: Source) -> bool:
     """Say whether finding the pattern's candidates is cheaper than walking a part of the tree."""
     language = source.language
-    return bool(not source.memo.get("walk") and language and language.anchored and anchors(pattern))
+    return bool(not source.exhaustive and language and language.anchored and anchors(pattern))
 
 
 def has_words(pattern: Pattern, source: Source) -> bool:
     """Say whether a source has the words that a match of the pattern needs, or may imply them."""
-    key, memo = ("words", id(pattern)), source.memo
-    if key not in memo:
-        unsure = memo.get("walk") or not (source.language and source.language.anchored)
+    known = _HAS_WORDS.of(source)
+    if id(pattern) not in known:
+        unsure = source.exhaustive or not (source.language and source.language.anchored)
         found = unsure or all(source.has_word(word) for word, _ in anchors(pattern))
-        memo[key] = found, pattern
-    return bool(memo[key][0])
+        known[id(pattern)] = pattern, found
+    return known[id(pattern)][1]
 
 
 def hits(pattern: Pattern, source: Source) -> tuple[list[Node], int] | None:
@@ -57,11 +64,13 @@ def hits(pattern: Pattern, source: Source) -> tuple[list[Node], int] | None:
     anchor = rarest(pattern, source)
     if anchor is None:
         return None
-    key = "hits", anchor.word, _holds_function(pattern)
-    if key not in source.memo:
+    known = _HITS.of(source)
+    key = anchor.word, _holds_function(pattern)
+    if key not in known:
         found = _code_at(source.occurrences(anchor.word), source.root)
-        source.memo[key] = _followed(found, pattern, source)
-    return None if source.memo[key] is None else (source.memo[key], anchor.depth)
+        known[key] = _followed(found, pattern, source)
+    nodes = known[key]
+    return None if nodes is None else (nodes, anchor.depth)
 
 
 def rarest(pattern: Pattern, source: Source) -> Anchor | None:
@@ -75,14 +84,15 @@ def rarest(pattern: Pattern, source: Source) -> Anchor | None:
 
 
 def _count(word: bytes, source: Source) -> int:
-    if word not in source.memo:
-        source.memo[word] = source.spaced.count(b" %b " % word)
-    return int(source.memo[word])
+    counts = _COUNTS.of(source)
+    if word not in counts:
+        counts[word] = source.spaced.count(b" %b " % word)
+    return counts[word]
 
 
 def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -> Iterable[Node]:
     language = source.language
-    if language is None or source.memo.get("walk"):
+    if language is None or source.exhaustive:
         return source.root.walk()
     if not language.anchored:
         return _by_key(pattern, source)
@@ -126,15 +136,19 @@ def _by_key(pattern: Pattern, source: Source) -> Iterable[Node]:
     names = [key.value for key in keys if key.kind == t.LABEL]
     if not names:
         return source.root.walk()
-    if "entries" not in source.memo:
-        index = source.memo["entries"] = {}
-        for node in source.root.walk():
-            if node.kind == t.PAIR:
-                index.setdefault(node.children[0].value, []).append(node)
-    pairs: list[Node] = min((source.memo["entries"].get(name, []) for name in names), key=len)
+    pairs = min((_entries(source).get(name, []) for name in names), key=len)
     if pattern.kind == t.PAIR:
         return pairs
     return dict.fromkeys(pair.parent for pair in pairs if pair.parent)
+
+
+@per_source
+def _entries(source: Source) -> dict[str, list[Node]]:
+    by_key: dict[str, list[Node]] = {}
+    for node in source.root.walk():
+        if node.kind == t.PAIR:
+            by_key.setdefault(node.children[0].value, []).append(node)
+    return by_key
 
 
 def _outward(leaves: Iterable[Node], depth: int, pattern: Pattern) -> dict[Node, int]:

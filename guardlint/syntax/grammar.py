@@ -100,7 +100,7 @@ class Grammar(NamedTuple):
         if outline and len(data) >= FEWEST_BYTES:
             cuts = Cuts(data, outline)
             return Pieces(source, [*cuts.statements(), len(data)], read, cuts)
-        source.memo["tree"] = whole = tree()
+        source.raw_tree = whole = tree()
         root = self.lower(source, whole.root_node)
         root.start, root.end = 0, len(source.data)
         return root
@@ -330,7 +330,8 @@ def _language(wheel: str) -> ts.Language:
     import tree_sitter as ts
 
     module, _, function = wheel.partition(":")
-    # A wheel's package only passes its binding on, and takes longer to import than a file to parse.
+    # `_binding` is private, but the package only passes it on, and was measured to add some 20 ms
+    # to each start by importing `importlib.resources`.
     package = find_spec(module)
     spec = package and PathFinder.find_spec(
         f"{module}._binding", package.submodule_search_locations

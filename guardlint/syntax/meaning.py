@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from guardlint.syntax.language import Binding, DottedPath
 from guardlint.syntax.scopes import bindings, wildcards
+from guardlint.syntax.source import SourceCache
 from guardlint.syntax.tree import (
     ASSIGN,
     BINARY,
@@ -28,6 +29,7 @@ from guardlint.syntax.tree import (
 
 # The kinds that a name can be read as.
 BEHIND_NAMES = frozenset({*LITERALS, NAME, MEMBER, INDEX, TEMPLATE, BINARY, UNARY, CALL, FUNCTION})
+_READINGS: SourceCache[Node, Sequence[Node]] = SourceCache()
 
 
 def spellings(node: Node) -> Sequence[Node]:
@@ -51,12 +53,11 @@ def readings(node: Node) -> Sequence[Node]:
     """
     if node.kind in TRANSPARENT:
         return [inner] if (inner := node.part("")) else ()
-    memo = node.source.memo
-    if node not in memo:
-        memo[node] = ()  # ends the search at `a = b; b = a`
-        memo[node] = [*spellings(node), *_values(node)]
-    found: Sequence[Node] = memo[node]
-    return found
+    known = _READINGS.of(node.source)
+    if node not in known:
+        known[node] = ()  # ends the search at `a = b; b = a`
+        known[node] = [*spellings(node), *_values(node)]
+    return known[node]
 
 
 def views(node: Node) -> Iterator[Node]:

@@ -5,8 +5,11 @@ from __future__ import annotations
 import re
 
 from guardlint.syntax.language import Binding, DottedPath, Names
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import IMPORT, Node
+
+# By scope and name: the declarations, and the assignments.
+_BOUND: SourceCache[tuple[Node, str], tuple[list[Binding], list[Binding]]] = SourceCache()
 
 
 def bindings(name: Node) -> list[Binding]:
@@ -21,25 +24,22 @@ def bindings(name: Node) -> list[Binding]:
     return []
 
 
+@per_source
 def wildcards(source: Source) -> list[DottedPath]:
     """Return the modules that an undeclared name may come from."""
-    if "wildcards" not in source.memo:
-        names = source.language.names if source.language else None
-        marks = (
-            re.finditer(names.wildcard_mark, source.data) if names and names.wildcard_mark else ()
-        )
-        leaves = map(source.root.at, (mark.end() - 1 for mark in marks))
-        imports = filter(None, (leaf.enclosing(IMPORT) for leaf in leaves))
-        found = [path for node in imports for path in names.wildcards(node)] if names else []
-        source.memo["wildcards"] = list(dict.fromkeys(found))
-    paths: list[DottedPath] = source.memo["wildcards"]
-    return paths
+    names = source.language.names if source.language else None
+    if names is None or not names.wildcard_mark:
+        return []
+    marks = re.finditer(names.wildcard_mark, source.data)
+    leaves = (source.root.at(mark.end() - 1) for mark in marks)
+    imports = filter(None, (leaf.enclosing(IMPORT) for leaf in leaves))
+    return list(dict.fromkeys(path for node in imports for path in names.wildcards(node)))
 
 
 def _bound_in(scope: Node, name: str, names: Names) -> tuple[list[Binding], list[Binding]]:
     """Return the declarations that a scope makes of a name, and the assignments to that variable."""
-    memo = scope.source.memo
-    if (scope, name) not in memo:
+    known = _BOUND.of(scope.source)
+    if (scope, name) not in known:
         found: list[tuple[int, Binding]] = []
         source, word = scope.source, name.encode()
         places = source.occurrences(word, scope.start, scope.end)
@@ -48,7 +48,7 @@ def _bound_in(scope: Node, name: str, names: Names) -> tuple[list[Binding], list
             if binding and binding.name == name and binding not in (b for _, b in found[-1:]):
                 found.append((offset, binding))
         inner = [b.scope for _, b in found if b.scope and b.scope.start > scope.start]
-        memo[scope, name] = (
+        known[scope, name] = (
             [binding for _, binding in found if binding.scope is scope],
             [
                 binding
@@ -56,5 +56,4 @@ def _bound_in(scope: Node, name: str, names: Names) -> tuple[list[Binding], list
                 if binding.scope is None and not any(s.start <= offset < s.end for s in inner)
             ],
         )
-    result: tuple[list[Binding], list[Binding]] = memo[scope, name]
-    return result
+    return known[scope, name]

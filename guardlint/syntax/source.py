@@ -4,14 +4,21 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, wraps
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from guardlint.syntax.language import Language, Span
 from guardlint.syntax.pieces import Pieces
 from guardlint.syntax.tree import Node
+
+if TYPE_CHECKING:
+    import tree_sitter as ts
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 BOM = b"\xef\xbb\xbf"
 _WORD = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
@@ -49,10 +56,20 @@ class Source:
         self.holes: dict[Span, str] = {}
         # Lets the root be `Pieces`. Whoever sets this must be ready for `NeedsWhole`.
         self.piecewise = False
+        # Turns the fast path off, so that a test can compare the two.
+        self.exhaustive = False
+        # The spans whose tree the coded rule that ran last has looked at.
+        self.looked_at: set[Span] = set()
+        # tree-sitter's tree, once a grammar has parsed all of the source.
+        self.raw_tree: ts.Tree | None = None
         self._held: dict[bytes, bool] = {}
         self._words: dict[bytes, bool] = {}
-        # What other modules have worked out about this source, each under its own keys.
-        self.memo: dict[Any, Any] = {}
+        self._caches: defaultdict[object, dict[Any, Any]] = defaultdict(dict)
+
+    @property
+    def memo(self) -> dict[Any, Any]:
+        """An untyped cache, which only `learn` uses. Other code has a `SourceCache`."""
+        return self._caches[None]
 
     @cached_property
     def root(self) -> Node:
@@ -187,8 +204,8 @@ class Source:
         """Asking tree-sitter about one place is cheaper than listing every comment."""
         if self.piecewise and isinstance(self.root, Pieces):
             root = self.root.raw_at(offset)
-        elif "tree" in self.memo and not self.host and "comments" not in vars(self):
-            root = self.memo["tree"].root_node
+        elif self.raw_tree and not self.host and "comments" not in vars(self):
+            root = self.raw_tree.root_node
         else:
             return None
         return root.descendant_for_byte_range(offset, offset + 1)
@@ -204,6 +221,27 @@ class Source:
             return start, end
         first = self.offsets[min(start, len(self.offsets) - 1)]
         return self.host.in_file(first, self.ends[end - 1] if end > start else first)
+
+
+class SourceCache(Generic[Key, Value]):
+    """What one module has worked out about each source. It is freed with the source."""
+
+    def of(self, source: Source) -> dict[Key, Value]:
+        return source._caches[self]
+
+
+def per_source(compute: Callable[[Source], Value]) -> Callable[[Source], Value]:
+    """Make a function run only once for each source."""
+    cache: SourceCache[None, Value] = SourceCache()
+
+    @wraps(compute)
+    def cached(source: Source) -> Value:
+        known = cache.of(source)
+        if not known:
+            known[None] = compute(source)
+        return known[None]
+
+    return cached
 
 
 def find_all(data: bytes, needle: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:

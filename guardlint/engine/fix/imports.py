@@ -9,8 +9,10 @@ from guardlint.engine.fix.placing import Change
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Binding
 from guardlint.syntax.scopes import bindings
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, SourceCache
 from guardlint.syntax.tree import Node
+
+_ADDED: SourceCache[tuple[str, ...], list[Change] | None] = SourceCache()
 
 
 def import_changes(imports: Sequence[str], place: Node) -> list[Change] | None:
@@ -88,11 +90,10 @@ def _after_imports(statements: list[str], source: Source) -> Change:
 
 
 def _python(statements: list[str], source: Source) -> list[Change] | None:
-    key = "imports", *statements
-    if key not in source.memo:
-        source.memo[key] = _with_libcst(statements, source)
-    changes: list[Change] | None = source.memo[key]
-    return changes
+    known, key = _ADDED.of(source), tuple(statements)
+    if key not in known:
+        known[key] = _with_libcst(statements, source)
+    return known[key]
 
 
 def _with_libcst(statements: list[str], source: Source) -> list[Change] | None:

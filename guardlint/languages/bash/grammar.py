@@ -50,7 +50,7 @@ def raw_tree(source: Source) -> ts.Node:
     parsed = source
     for _ in range(_MOST_PARSES):
         root: ts.Node = GRAMMAR.parse(parsed).raw
-        source.memo["tree"] = parsed.memo["tree"]
+        source.raw_tree = parsed.raw_tree
         ends = _missed_ends(root, parsed.data)
         if not ends:
             break

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from guardlint.languages.bash.commands import Command
 from guardlint.languages.bash.words import prefix
 from guardlint.syntax import tree as t
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, per_source
 from guardlint.syntax.tree import Node
 
 # For a function that is defined in another file, the name is all there is to go by.
@@ -39,18 +39,18 @@ def unwrapped(words: Sequence[Node]) -> Iterator[Sequence[Node]]:
             return
 
 
+@per_source
 def _functions(source: Source) -> dict[str, int | None]:
     """Return how many arguments each function keeps for itself; None if it does not run the rest."""
-    if "shell functions" not in source.memo:
-        found: dict[str, int | None] = {}
-        for function in source.root.walk() if re.search(rb"\(\s*\)|function", source.data) else ():
-            if function.kind == t.FUNCTION:
-                name, body = function.children[:2]
-                commands = [each.words for each in body.walk() if isinstance(each, Command)]
-                found[name.value] = _shifts(commands) if _runs(body, commands, found) else None
-        source.memo["shell functions"] = found
-    functions: dict[str, int | None] = source.memo["shell functions"]
-    return functions
+    found: dict[str, int | None] = {}
+    if not re.search(rb"\(\s*\)|function", source.data):
+        return found
+    for function in source.root.walk():
+        if function.kind == t.FUNCTION:
+            name, body = function.children[:2]
+            commands = [each.words for each in body.walk() if isinstance(each, Command)]
+            found[name.value] = _shifts(commands) if _runs(body, commands, found) else None
+    return found
 
 
 def _runs(body: Node, commands: list[Sequence[Node]], others: dict[str, int | None]) -> bool:

@@ -11,23 +11,23 @@ from guardlint.languages.bash.commands import COMMAND, Command, Flag, command
 from guardlint.languages.bash.indirect import unwrapped
 from guardlint.languages.bash.words import EXPANSION, copied, joined, pieces
 from guardlint.syntax import tree as t
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import Node, Reading
 
 _MOST_READINGS = 64
 # Commands that give new values to the variables that they name.
 _SETTERS = frozenset({"read", "mapfile", "readarray", "getopts", "unset"})
+_READINGS: SourceCache[Node, Sequence[Node]] = SourceCache()
 
 
 def readings(node: Node) -> Sequence[Node]:
-    memo, key = node.source.memo, ("shell readings", node)
-    if key not in memo:
+    known = _READINGS.of(node.source)
+    if node not in known:
         if isinstance(node, Command):
-            memo[key] = list(_commands(node))
+            known[node] = list(_commands(node))
         else:
-            memo[key] = list(_synonyms(node) if isinstance(node, Flag) else _stretches(node))
-    found: Sequence[Node] = memo[key]
-    return found
+            known[node] = list(_synonyms(node) if isinstance(node, Flag) else _stretches(node))
+    return known[node]
 
 
 def _synonyms(flag: Flag) -> Iterator[Node]:
@@ -112,16 +112,14 @@ def _moved(value: Node, use: Node) -> Node:
     return Node(use.source, value.kind, use.start, use.end, value.value, "", parts)
 
 
+@per_source
 def _values(source: Source) -> dict[str, Node | None]:
     """Return the value of each variable that the script sets once. An array may then grow."""
-    if "shell values" not in source.memo:
-        values: dict[str, Node | None] = {}
-        for node in source.root.walk():
-            for name, value in _settings(node):
-                values[name] = _extended(values[name], node) if name in values else value
-        source.memo["shell values"] = values
-    found: dict[str, Node | None] = source.memo["shell values"]
-    return found
+    values: dict[str, Node | None] = {}
+    for node in source.root.walk():
+        for name, value in _settings(node):
+            values[name] = _extended(values[name], node) if name in values else value
+    return values
 
 
 def _extended(array: Node | None, setting: Node) -> Node | None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span
 from guardlint.syntax.literals import number, verbatim
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, per_source
 from guardlint.syntax.tree import Node
 
 WORD = "word"  # a keyword or a name; one in quotes is a NAME
@@ -23,20 +23,18 @@ class Lexed(NamedTuple):
     comments: list[Span]
 
 
+@per_source
 def lexed(source: Source) -> Lexed:
-    if "sql" not in source.memo:
-        leaves, comments, end = [], [], 0
-        # In Latin-1 each byte is one character, so lengths are offsets.
-        code = re.sub(_BODY, _opened, source.data).decode("latin-1")
-        for category, text in _lexer().get_tokens(code):
-            start, end = end, end + len(text)
-            if category[0] == "Comment":
-                comments.append((start, start + len(text.rstrip("\r\n"))))
-            elif category[0] != "Text":
-                leaves.append(_leaf(source, tuple(category), text, start, end))
-        source.memo["sql"] = Lexed(_nested(source, leaves), comments)
-    result: Lexed = source.memo["sql"]
-    return result
+    leaves, comments, end = [], [], 0
+    # In Latin-1 each byte is one character, so lengths are offsets.
+    code = re.sub(_BODY, _opened, source.data).decode("latin-1")
+    for category, text in _lexer().get_tokens(code):
+        start, end = end, end + len(text)
+        if category[0] == "Comment":
+            comments.append((start, start + len(text.rstrip("\r\n"))))
+        elif category[0] != "Text":
+            leaves.append(_leaf(source, tuple(category), text, start, end))
+    return Lexed(_nested(source, leaves), comments)
 
 
 def _opened(body: re.Match[bytes]) -> bytes:

@@ -22,7 +22,7 @@ from guardlint.syntax.data import (
     too_deep,
 )
 from guardlint.syntax.language import Context, Language, Span
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, per_source
 from guardlint.syntax.tree import Node
 
 MERGE = "<<"
@@ -35,16 +35,22 @@ _PROPERTIES = r"(?:[&!][^\s,\]}]*(?:\s+#[^\r\n]*)*\s*)*"
 
 
 def parse(source: Source) -> Node:
-    builder = source.memo["yaml"] = _Builder(source)
+    return _read(source)[0]
+
+
+@per_source
+def _read(source: Source) -> tuple[Node, _Builder]:
+    """Return the tree, and its builder, which knows where the scalars lie."""
+    builder = _Builder(source)
     starts = [found.start() for found in re.finditer(_DOCUMENT, builder.text)]
     # Each document has a parser of its own, so that a broken one hides no other.
     spans = pairwise([0, *starts, len(builder.text)])
-    return documents(source, [value for span in spans for value in builder.values(*span)])
+    return documents(source, [value for span in spans for value in builder.values(*span)]), builder
 
 
 def comments(source: Source) -> Sequence[Span]:
     end = source.root.end
-    builder: _Builder = source.memo["yaml"]
+    _, builder = _read(source)
     gaps = pairwise([(0, 0), *builder.scalars, (end, end)])
     comment = re.compile(r"(?<!\S)#[^\r\n]*")
     found = (c.span() for (_, at), (to, _) in gaps for c in comment.finditer(builder.text, at, to))
