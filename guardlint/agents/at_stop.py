@@ -66,7 +66,8 @@ def _of_each(tell: Callable[[Review], list[str | Part]], reviews: list[Review]) 
     parts: list[str | Part] = []
     for review in reviews:
         if told := list(filter(None, tell(review))):
-            parts += [f"In {one_line(str(review.root))}:" * (review.root != review.home), *told]
+            heading = "" if review.root == review.home else f"In {one_line(str(review.root))}:"
+            parts += [heading, *told]
     return parts
 
 

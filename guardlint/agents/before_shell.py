@@ -41,7 +41,8 @@ def before_shell(event: Event) -> Answer:
     found, problems, _ = _check(project, event.command)
     flagged = [each._replace(path="command") for each in found if each.lesson != UNPARSED]
     causes = [problem.message for problem in problems]
-    causes += ["part of it does not parse."] * (bool(found) and not flagged)
+    if found and not flagged:
+        causes.append("part of it does not parse.")
     faults += [f"guardlint could not check all of this command: {cause}" for cause in causes]
     notice = text_part(lines("\n".join(faults)), "guardlint check")(_NOTICE_BYTES)
     if not flagged:

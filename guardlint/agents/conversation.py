@@ -51,7 +51,9 @@ def recall(path: Path) -> Conversation:
 def remember(path: Path, conversation: Conversation) -> None:
     is_new = not path.exists()
     state.store(path, **conversation._asdict())
-    for other in path.parent.glob("*.json") if is_new else ():
+    if not is_new:
+        return
+    for other in path.parent.glob("*.json"):
         with suppress(OSError):
             if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
                 other.unlink()

@@ -121,7 +121,8 @@ async def _run(
     for name, given in options.items():
         values = given if isinstance(given, list) else [] if given in (None, False) else [given]
         words += [f"--{name}" if value is True else f"--{name}={value}" for value in values]
-    words += ["--", *operands] if operands else []
+    if operands:
+        words += ["--", *operands]
     try:
         # With -P, a file of the project cannot stand in for one of guardlint's modules.
         python = [sys.executable, "-P", "-m", "guardlint"]

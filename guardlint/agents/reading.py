@@ -42,11 +42,15 @@ def briefing(lessons: Sequence[Lesson], path: str = "") -> str:
     for lesson in ordered:
         kind = lesson.in_new_code if lesson.rules else "advice"
         rows = [f"{kind} {lesson.id}: {one_line(lesson.title)}"]
-        rows += [f"why: {lines(lesson.story, '  ')}"] * bool(lesson.story and not lesson.rules)
-        rows += [f"fix: {lines(lesson.instruction, '  ')}"] * bool(lesson.instruction)
+        if lesson.story and not lesson.rules:
+            rows.append(f"why: {lines(lesson.story, '  ')}")
+        if lesson.instruction:
+            rows.append(f"fix: {lines(lesson.instruction, '  ')}")
         paragraphs.append("\n".join(rows))
-    total = counted(len(lessons), "lesson") + f" for {one_line(path)}" * bool(path)
-    more = " `guardlint explain ID` gives a lesson's story and examples." * bool(lessons)
+    total = counted(len(lessons), "lesson")
+    if path:
+        total += f" for {one_line(path)}"
+    more = " `guardlint explain ID` gives a lesson's story and examples." if lessons else ""
     return "\n\n".join([*paragraphs, f"{total}.{more}\n"])
 
 

@@ -82,7 +82,8 @@ def _fill(review: Review, apart: Sequence[Path]) -> None:
             return
         review.changed = True
         proofs, report, results = run_gate(project, base=base)
-        review.hidden_failures += _hidden_failures(project, base, changed) if base else ()
+        if base:
+            review.hidden_failures += _hidden_failures(project, base, changed)
     except GuardlintError as error:
         review.changed = changed != []
         review.faults.append(lines(str(error)))

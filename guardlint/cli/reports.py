@@ -17,7 +17,7 @@ from guardlint.project.project import Project
 from guardlint.project.settings import FILE as SETTINGS_FILE
 from guardlint.project.settings import find_root
 from guardlint.ratchet import BASELINE_FILE
-from guardlint.system.git import git, top_level
+from guardlint.system.git import is_tracked, top_level
 from guardlint.system.writes import write_file
 
 # A code host looks for a file from the top of the repository, wherever the project lies in it.
@@ -100,8 +100,7 @@ def _loss(project: Project, given: Path) -> str:
         return ""
     language = project.registry.languages.of_path(name)
     is_code = language and language.name not in _OF_REPORTS
-    is_tracked = top_level(path.parent) and git(path.parent, "ls-files", "--", path.name)
-    if (is_code or is_tracked) and not re.search(_REPORT, path.read_bytes()):
+    if (is_code or is_tracked(path)) and not re.search(_REPORT, path.read_bytes()):
         return "replace this source file"
     return ""
 

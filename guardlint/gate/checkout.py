@@ -8,13 +8,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from guardlint.system.git import GitError, git, split_names
+from guardlint.system.git import GitError, git, submodules, untracked
 
 # Where package managers install into a project. A Python environment may have any name.
 _INSTALLED = frozenset(
     {"node_modules", ".yarn", ".pnp.cjs", ".pnp.loader.mjs", ".venv", "venv", "vendor", "deps"}
 )
-_SUBMODULE_MODE = "160000"
 
 
 @contextmanager
@@ -35,8 +34,7 @@ def checkout(top: Path, commit: str) -> Iterator[Path]:
 
 def installed_dependencies(top: Path) -> list[str]:
     """Name the work tree's untracked folders of packages."""
-    others = split_names(git(top, "ls-files", "-z", "--others", "--directory"))
-    paths = (Path(name) for name in others)
+    paths = map(Path, untracked(top, "--directory"))
     return [
         str(path)
         for path in paths
@@ -74,10 +72,8 @@ def own_code_first(root: Path) -> dict[str, str]:
 
 def _fill_submodules(top: Path, folder: Path) -> None:
     """Check out each submodule that the work tree has, at the recorded commit, with no network."""
-    for row in split_names(git(folder, "ls-tree", "-rzd", "HEAD")):
-        about, name = row.split("\t", 1)
-        mode, _, commit = about.split()
-        if mode == _SUBMODULE_MODE and (top / name / ".git").exists():
+    for name, commit in submodules(folder, "HEAD").items():
+        if (top / name / ".git").exists():
             git(folder, "clone", "-q", "--shared", "--no-checkout", "--", str(top / name), name)
             git(folder / name, "reset", "-q", "--hard", commit, "--")
             _fill_submodules(top / name, folder / name)

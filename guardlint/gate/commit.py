@@ -136,7 +136,8 @@ class _Runner:
             source = kept if kept.is_file() else self.top / name
             if not report.exists() and source.is_file():
                 write_file(report, source.read_bytes())
-                self.borrowed += [] if source == kept else [name]
+                if source != kept:
+                    self.borrowed.append(name)
 
     def _reports(self) -> dict[Path, Path]:
         """Return each report in the checkout, and where a refusal keeps its copy."""
@@ -157,7 +158,8 @@ class _Runner:
         """Put the dependencies in place, and return what the verifiers' environment needs."""
         root, settings = self.project.root, read_gate(self.project.settings.table)
         names = [str(root.relative_to(self.folder) / name) for name in settings.borrow]
-        names += [] if settings.setup else installed_dependencies(self.top)
+        if not settings.setup:
+            names += installed_dependencies(self.top)
         self.borrowed = borrow(names, self.top, self.folder)
         if not settings.setup:
             return own_code_first(root)

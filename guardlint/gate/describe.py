@@ -38,10 +38,10 @@ def verdict_text(verdict: Verdict, paint: text.Paint, subject: str = "Gate") -> 
         ),
         *((each.status, each.name, each.cause) for each in verdict.results),
     ]
-    rows = [
-        f"{paint(status.ljust(7), _STYLES[status])} {one_line(name)}{f': {note.strip()}' * bool(note)}\n"
-        for status, name, note in steps
-    ]
+    rows = []
+    for status, name, note in steps:
+        row = f"{paint(status.ljust(7), _STYLES[status])} {one_line(name)}"
+        rows.append(f"{row}: {note.strip()}\n" if note else f"{row}\n")
     ending = _ENDINGS[verdict.exit_code()]
     last = f"{subject}: {paint(ending, _STYLES.get(ending, 'bold yellow'))}.\n"
     return "".join(details) + "".join(rows) + last

@@ -47,7 +47,7 @@ def propose_verifiers(files: Files) -> list[Verifier]:
         tools = []
     chosen: dict[str, Verifier] = {}
     for verifier in (*_node(files), *tasks, *tools):
-        name = verifier.name + "-2" * (verifier.name in chosen)
+        name = f"{verifier.name}-2" if verifier.name in chosen else verifier.name
         chosen.setdefault(name, verifier._replace(name=name))
     return list(chosen.values())
 

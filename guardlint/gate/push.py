@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guardlint.model import GuardlintError
-from guardlint.system.git import commit_or_nothing, git, last_shared
+from guardlint.system.git import commit_or_nothing, is_in_commit, last_shared
 
 
 class Push(NamedTuple):
@@ -27,7 +27,7 @@ def pushes(root: Path, remote: str, rows: str) -> list[Push]:
             continue
         base = _base(root, remote, commit, commit_or_nothing(root, fields[3]))
         # In a project below the top, a branch that lacks its folder is none of its business.
-        if base != commit and git(root, "ls-tree", commit):
+        if base != commit and is_in_commit(root, commit):
             found.append(Push(commit, base))
     return list(dict.fromkeys(found))
 

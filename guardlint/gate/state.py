@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from guardlint.model import GuardlintError
-from guardlint.system.git import git, top_level
+from guardlint.system.git import own_path, top_level
 from guardlint.system.writes import write_file
 
 FORMAT_VERSION = 1
@@ -23,8 +23,7 @@ def state_folder(folder: Path) -> Path:
         return Path(home, "guardlint")
     if (top / ".git").is_dir():  # an agent waits for this before every command
         return (top / ".git/guardlint").resolve()
-    common = os.fsdecode(git(folder, "rev-parse", "--git-common-dir")).removesuffix("\n")
-    return (folder / common / "guardlint").resolve()
+    return (own_path(folder, "--git-common-dir") / "guardlint").resolve()
 
 
 def load(path: Path, decode: Callable[[dict[str, Any]], Value]) -> Value | None:

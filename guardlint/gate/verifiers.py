@@ -87,4 +87,6 @@ def _end(output: bytes) -> str:
         row if len(row) <= _SHOWN_WIDTH else f"{row[:half]} … {row[-half:]}"
         for row in rows[-_SHOWN_LINES:]
     ]
-    return "\n".join(["(earlier output left out)"] * (len(rows) > _SHOWN_LINES) + shown)
+    if len(rows) > _SHOWN_LINES:
+        shown.insert(0, "(earlier output left out)")
+    return "\n".join(shown)

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from guardlint.install.ci_source import install_source
+from guardlint.install.plan import missing_newline
 from guardlint.model import GuardlintError, suggestion
 from guardlint.project.project import Project
 from guardlint.system.files import WorkTree, read_text
-from guardlint.system.git import GitError, git, top_level
+from guardlint.system.git import GitError, git, has_branch, top_level
 from guardlint.system.writes import write_file
 
 PROVIDERS = ("github", "gitlab")
@@ -149,7 +150,7 @@ def _main_branches(top: Path) -> str:
     usual = ["main", "master"]
     if default := named("refs/remotes/origin/HEAD"):
         return json.dumps(default)
-    if not top_level(top) or git(top, "branch", "--list", *usual):
+    if not top_level(top) or has_branch(top, *usual):
         return json.dumps(usual)
     return json.dumps(list(dict.fromkeys(usual + named("HEAD"))))
 
@@ -161,7 +162,7 @@ def _gitlab_job(old: str, file: str, values: dict[str, str]) -> str:
         listed = "stages" in keys and "test" in (item.value for item in _items(keys["stages"]))
         # An included file may define the stages; every pipeline has `.pre`.
         stage = "test" if listed or not keys.keys() & {"stages", "include"} else ".pre"
-        start = "\n" * (old[-1:] not in ("", "\n")) + ("" if keys else _GITLAB_PIPELINE)
+        start = missing_newline(old) + ("" if keys else _GITLAB_PIPELINE)
         added = start + _filled(_GITLAB_JOB, {**values, "stage": stage})
         if (_top_keys(old + added) or {}).keys() > keys.keys() and values["name"] not in keys:
             return added

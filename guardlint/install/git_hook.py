@@ -10,9 +10,9 @@ from pathlib import Path
 from guardlint.gate.state import state_folder
 from guardlint.install import lefthook
 from guardlint.install.launcher import launcher
-from guardlint.install.plan import Plan
+from guardlint.install.plan import Plan, missing_newline
 from guardlint.model import GuardlintError
-from guardlint.system.git import git, top_level
+from guardlint.system.git import own_path, top_level
 
 _SHEBANG = "#!/bin/sh\n"
 _SHELL = re.compile(rb"#!\s*\S*(/|/env\s+(-S\s+)?)(ba|da|k|z)?sh\b")
@@ -42,13 +42,15 @@ def plan_git_hook(plan: Plan) -> None:
         raise GuardlintError(
             "a git hook needs a repository, and this folder is in none. Run `git init`."
         )
-    hooks = top / os.fsdecode(git(top, "rev-parse", "--git-path", "hooks")).removesuffix("\n")
+    hooks = own_path(top, "--git-path", "hooks")
     git_folder = state_folder(top).parent
     below = plan.root.relative_to(top)
     enter = f"cd {shlex.quote(f'./{below}')} && " if below.parts else ""
     private, tracked = (hooks.resolve().is_relative_to(each) for each in (git_folder, top))
     command = f"{enter}{launcher(top, shared=True)} hook pre-push"
-    marker = f"# guardlint: judge the commits being pushed{f' ({str(below)!r})' * bool(enter)}"
+    marker = "# guardlint: judge the commits being pushed"
+    if below.parts:
+        marker += f" ({str(below)!r})"
     if config := lefthook.config_file(top):
         name = re.sub(r"\W+", "-", f"guardlint {below}").strip("-")
         lefthook.plan_command(plan, config, name, command)
@@ -78,7 +80,7 @@ def _plan_script(plan: Plan, path: Path, marker: str, command: str, husky: bool 
     elif husky or _takes_a_block(path, data):
         text = plan.read(path)
         opening = found[0] if (found := _OPENING.match(text)) else ""
-        plan.write(path, opening + "\n" * (opening[-1:] not in "\n") + block + text[len(opening) :])
+        plan.write(path, opening + missing_newline(opening) + block + text[len(opening) :])
     else:
         earlier = path.with_name(_EARLIER)
         if os.path.lexists(earlier):

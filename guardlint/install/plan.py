@@ -84,4 +84,9 @@ def after(text: str, addition: str) -> str:
     """Add a paragraph to the end of a text."""
     if not text.strip():
         return addition
-    return text + "\n" * (1 if text.endswith("\n") else 2) + addition
+    return f"{text}{missing_newline(text)}\n{addition}"
+
+
+def missing_newline(text: str) -> str:
+    """Return what a text needs for more to start on a line of its own."""
+    return "\n" if text and not text.endswith("\n") else ""

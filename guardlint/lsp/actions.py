@@ -32,7 +32,7 @@ async def code_actions(
 
     # The document may be edited while a worker is asked.
     document = replace(document)
-    name, data, verdict = document.name, document.text.data, document.verdict
+    name, data, diagnosis = document.name, document.text.data, document.diagnosis
     # In a terminal editor the cursor is often at the start of the line.
     whole_lines = types.Range(
         types.Position(place.start.line, 0), document.text.line_range(place.end.line + 1).end
@@ -43,20 +43,20 @@ async def code_actions(
         found = await pool.ask(remedies, name, data, here)
         for finding, remedy in zip(here, found, strict=True):
             actions += _for_finding(document, finding, remedy)
-    fixable = any(finding.fix and finding.fix.safe for finding in verdict.findings)
+    fixable = any(finding.fix and finding.fix.safe for finding in diagnosis.findings)
     if fixable and wanted(FIX_ALL):
         actions += await _fix_all(document, pool)
     if place.start != place.end and wanted(REFACTOR):
         title = "Start a lesson from the selection"
         actions.append(_command(title, REFACTOR, START_LESSON, document.uri, place))
-    if verdict.held_back.plugins and wanted(QUICK_FIX) and place.start.line == 0:
+    if diagnosis.held_back.plugins and wanted(QUICK_FIX) and place.start.line == 0:
         actions.append(_command(TRUST_TITLE, QUICK_FIX, TRUST, document.uri))
     return actions
 
 
 async def _fix_all(document: Document, pool: Pool) -> list[types.CodeAction]:
-    data, verdict = document.text.data, document.verdict
-    fixed = await pool.ask(all_fixed, document.name, data, verdict.findings, verdict.baselined)
+    data, diagnosis = document.text.data, document.diagnosis
+    fixed = await pool.ask(all_fixed, document.name, data, diagnosis.findings, diagnosis.baselined)
     if fixed == data:
         return []
     edit = _edit(document, [document.text.edit_to(fixed)])
@@ -66,7 +66,7 @@ async def _fix_all(document: Document, pool: Pool) -> list[types.CodeAction]:
 def _for_finding(
     document: Document, finding: Finding, remedy: Remedy
 ) -> Iterator[types.CodeAction]:
-    about = [diagnostic(document, finding, finding in document.verdict.baselined)]
+    about = [diagnostic(document, finding, finding in document.diagnosis.baselined)]
     if finding.fix and remedy.fixable:
         edits = [types.TextEdit(document.text.range(edit), edit.text) for edit in finding.fix.edits]
         caution = "" if finding.fix.safe else " (unsafe: review the result)"
@@ -78,7 +78,7 @@ def _for_finding(
         edit = _edit(document, [document.text.edit_to(remedy.suppressed)])
         title = f"Suppress {finding.lesson} here, with a reason"
         yield types.CodeAction(title, QUICK_FIX, about, edit=edit)
-    if finding.lesson in document.verdict.cards:
+    if finding.lesson in document.diagnosis.cards:
         title = f"Open the lesson {finding.lesson}"
         yield _command(title, QUICK_FIX, OPEN_LESSON, document.uri, finding.lesson)
 

@@ -1,4 +1,4 @@
-"""The open documents, each with the verdict on its latest text."""
+"""The open documents, each with the diagnosis of its latest text."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from guardlint.lsp.diagnosis import Diagnosis, diagnose
 from guardlint.lsp.opening import Fault
-from guardlint.lsp.places import Place, place_of
 from guardlint.lsp.pool import Pool
+from guardlint.lsp.projects import ProjectVersion, project_of
 from guardlint.lsp.text import Text
-from guardlint.lsp.verdicts import Verdict, verdict
 from guardlint.model import GuardlintError
 
 # Seconds that a check of older text may still take. Ending it costs a worker.
@@ -25,31 +25,31 @@ class Document:
     path: Path
     text: Text
     version: int
-    place: Place
-    verdict: Verdict = Verdict("")  # noqa: RUF009
+    project: ProjectVersion
+    diagnosis: Diagnosis = Diagnosis("")  # noqa: RUF009
     # The check of the latest text, and the question that is with a worker, which may be older.
     check: asyncio.Task[None] | None = None
-    question: asyncio.Task[Verdict] | None = None
+    question: asyncio.Task[Diagnosis] | None = None
 
     @property
     def name(self) -> str:
-        return self.path.relative_to(self.place.root).as_posix()
+        return self.path.relative_to(self.project.root).as_posix()
 
 
 class Documents:
-    def __init__(self, on_verdict: Callable[[Document], None]) -> None:
+    def __init__(self, on_diagnosis: Callable[[Document], None]) -> None:
         self.by_uri: dict[str, Document] = {}
         self.workspace: list[Path] = []
         # Folders whose projects may load plugins. Only the client adds to it.
         self.trusted: list[Path] = []
-        self._on_verdict = on_verdict
+        self._on_diagnosis = on_diagnosis
         self._pools: dict[Path, Pool] = {}
 
     def open(self, uri: str, path: Path, text: Text, version: int) -> None:
         self.close(uri)
         path = path.parent.resolve() / path.name
-        place = place_of(path.parent, self.workspace)
-        self.by_uri[uri] = Document(uri, path, text, version, place)
+        project = project_of(path.parent, self.workspace)
+        self.by_uri[uri] = Document(uri, path, text, version, project)
         self.recheck(self.by_uri[uri])
 
     def close(self, uri: str) -> None:
@@ -62,27 +62,29 @@ class Documents:
     def recheck_outdated(self) -> bool:
         """Check again where the lessons, settings or baseline have changed; say if there were any."""
         folders = {document.path.parent for document in self.by_uri.values()}
-        places = {folder: place_of(folder, self.workspace) for folder in folders}
-        outdated = [each for each in self.by_uri.values() if each.place != places[each.path.parent]]
+        projects = {folder: project_of(folder, self.workspace) for folder in folders}
+        outdated = [
+            each for each in self.by_uri.values() if each.project != projects[each.path.parent]
+        ]
         for document in outdated:
-            document.place = places[document.path.parent]
+            document.project = projects[document.path.parent]
             self.recheck(document)
         return bool(outdated)
 
     async def settled(self, uri: str) -> Document | None:
-        """Return a document once its verdict is that of its text."""
+        """Return a document once its diagnosis is that of its text."""
         while (document := self.by_uri.get(uri)) and document.check and not document.check.done():
             await asyncio.wait([document.check])
         return document
 
     def pool(self, document: Document) -> Pool:
-        root = document.place.root
+        root = document.project.root
         if root not in self._pools:
-            for unused in self._pools.keys() - {each.place.root for each in self.by_uri.values()}:
+            for unused in self._pools.keys() - {each.project.root for each in self.by_uri.values()}:
                 self._pools.pop(unused).close()
             self._pools[root] = Pool(root)
         trusted = any(root.is_relative_to(folder) for folder in self.trusted)
-        self._pools[root].keep_up(document.place.stamp, trusted)
+        self._pools[root].keep_up(document.project.stamp, trusted)
         return self._pools[root]
 
     async def _check(self, document: Document) -> None:
@@ -93,15 +95,15 @@ class Documents:
                 older.cancel()
         if document.check is not this or self.by_uri.get(document.uri) is not document:
             return
-        document.question = question = asyncio.create_task(self._verdict(document))
+        document.question = question = asyncio.create_task(self._diagnosis(document))
         await asyncio.wait([question])
         if document.check is this:
-            document.verdict = question.result()
-            self._on_verdict(document)
+            document.diagnosis = question.result()
+            self._on_diagnosis(document)
 
-    async def _verdict(self, document: Document) -> Verdict:
-        document.place = place_of(document.path.parent, self.workspace)
+    async def _diagnosis(self, document: Document) -> Diagnosis:
+        document.project = project_of(document.path.parent, self.workspace)
         try:
-            return await self.pool(document).ask(verdict, document.name, document.text.data)
+            return await self.pool(document).ask(diagnose, document.name, document.text.data)
         except (GuardlintError, OSError) as error:
-            return Verdict(document.name, faults=[Fault(str(error))])
+            return Diagnosis(document.name, faults=[Fault(str(error))])

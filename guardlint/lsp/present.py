@@ -1,4 +1,4 @@
-"""A verdict as diagnostics, and a lesson as a hover."""
+"""A diagnosis as diagnostics, and a lesson as a hover."""
 
 from __future__ import annotations
 
@@ -21,18 +21,18 @@ _SEVERITIES = {
 
 
 def diagnostics(document: Document) -> list[types.Diagnostic]:
-    verdict = document.verdict
+    diagnosis = document.diagnosis
     return [
-        *(_of_fault(document, each, types.DiagnosticSeverity.Error) for each in verdict.faults),
-        *(_of_fault(document, each, types.DiagnosticSeverity.Warning) for each in verdict.doubts),
-        *(diagnostic(document, finding) for finding in verdict.findings),
-        *(diagnostic(document, finding, baselined=True) for finding in verdict.baselined),
+        *(_of_fault(document, each, types.DiagnosticSeverity.Error) for each in diagnosis.faults),
+        *(_of_fault(document, each, types.DiagnosticSeverity.Warning) for each in diagnosis.doubts),
+        *(diagnostic(document, finding) for finding in diagnosis.findings),
+        *(diagnostic(document, finding, baselined=True) for finding in diagnosis.baselined),
     ]
 
 
 def diagnostic(document: Document, finding: Finding, baselined: bool = False) -> types.Diagnostic:
-    card = document.verdict.cards.get(finding.lesson)
-    note = " (in the baseline)" * baselined
+    card = document.diagnosis.cards.get(finding.lesson)
+    note = " (in the baseline)" if baselined else _in_new_code(finding)
     return types.Diagnostic(
         range=document.text.range(finding),
         message=lines(f"{finding.message}{note}\nFix: {finding.instruction}"),
@@ -47,7 +47,7 @@ def findings_at(document: Document, place: types.Range) -> list[Finding]:
     """Return the findings that touch a range, the innermost first."""
     touching = [
         finding
-        for finding in (*document.verdict.findings, *document.verdict.baselined)
+        for finding in (*document.diagnosis.findings, *document.diagnosis.baselined)
         if finding.line <= place.end.line + 1 and place.start.line < finding.end_line
         if (span := document.text.range(finding)).start <= place.end and place.start <= span.end
     ]
@@ -65,13 +65,19 @@ def hover(document: Document, position: types.Position) -> types.Hover | None:
 
 
 def _page(document: Document, finding: Finding) -> Iterator[str]:
-    card = document.verdict.cards.get(finding.lesson)
-    yield f"**{literal(finding.lesson)}**: {prose(finding.message)}"
+    card = document.diagnosis.cards.get(finding.lesson)
+    yield f"**{literal(finding.lesson)}**: {prose(finding.message)}{_in_new_code(finding)}"
     if card and card.lesson.story:
         yield card.lesson.story
     yield labelled("Fix", finding.instruction)
-    for example in card.lesson.examples if card else ():
-        yield f"**Good:**\n\n{fenced(example.code, example.language)}"
+    if card:
+        for example in card.lesson.examples:
+            yield f"**Good:**\n\n{fenced(example.code, example.language)}"
+
+
+def _in_new_code(finding: Finding) -> str:
+    """The editor compares with no commit, so it can only say what a hook or `--base` would do."""
+    return " (would fail as new code)" if finding.new_code == "error" else ""
 
 
 def _of_fault(
@@ -92,7 +98,7 @@ def _of_fault(
     if fault.path and not own:
         start = types.Position(max(fault.line - 1, 0), 0)
         cause = types.Location(
-            (document.place.root / fault.path).as_uri(), types.Range(start, start)
+            (document.project.root / fault.path).as_uri(), types.Range(start, start)
         )
         found.related_information = [types.DiagnosticRelatedInformation(cause, "the cause")]
     return found

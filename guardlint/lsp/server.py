@@ -76,7 +76,7 @@ class Server(LanguageServer):
             self.documents.recheck(document)
 
     def _deliver(self, document: Document) -> None:
-        root, held = document.place.root, document.verdict.held_back
+        root, held = document.project.root, document.diagnosis.held_back
         if held.plugins and self._announced.get(root) != held:
             self._announced[root] = held
             lessons = f", and with them {', '.join(held.lessons)}" if held.lessons else ""
@@ -106,7 +106,9 @@ def serve() -> int:
 def _initialize(ls: Server, params: types.InitializeParams) -> None:
     options = params.initialization_options
     trusted = options.get("trustedFolders") if isinstance(options, dict) else None
-    for folder in trusted if isinstance(trusted, list) else ():
+    if not isinstance(trusted, list):
+        trusted = []
+    for folder in trusted:
         # A relative folder would trust whichever project the editor was started in.
         if (path := Path(str(folder)).expanduser()).is_absolute():
             ls.documents.trusted.append(path.resolve())
@@ -200,7 +202,7 @@ async def _code_actions(ls: Server, params: types.CodeActionParams) -> list[type
 @server.command(actions.OPEN_LESSON)
 async def _open_lesson(ls: Server, uri: str, lesson: str) -> None:
     document = await ls.documents.settled(uri)
-    if document and (card := document.verdict.cards.get(lesson)):
+    if document and (card := document.diagnosis.cards.get(lesson)):
         ls.show(card.file)
 
 
@@ -222,7 +224,7 @@ async def _start_lesson(ls: Server, uri: str, selection: types.Range) -> None:
 @server.command(actions.TRUST)
 def _trust(ls: Server, uri: str) -> None:
     if document := ls.documents.by_uri.get(uri):
-        ls.documents.trusted.append(document.place.root)
+        ls.documents.trusted.append(document.project.root)
         ls.recheck_all()
 
 

@@ -6,8 +6,8 @@ import gc
 import time
 from contextlib import suppress
 
+from guardlint.lsp.diagnosis import Diagnosis
 from guardlint.lsp.opening import Opened, open_for_editor
-from guardlint.lsp.verdicts import Verdict
 from guardlint.model import GuardlintError
 from guardlint.scan.scan import plan
 from guardlint.syntax.source import Source
@@ -32,7 +32,7 @@ def answer(server: Channel) -> None:
             continue
         server.send((result, ""))
         quick = time.monotonic() - started < _MOST_SECONDS_TO_REPEAT
-        if isinstance(result, Verdict) and quick and not result.faults:
+        if isinstance(result, Diagnosis) and quick and not result.faults:
             kind = result.name, frozenset(result.cards)
             if kind not in warmed:
                 warmed.add(kind)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from guardlint.model import GuardlintError
 from guardlint.project.project import Project
 from guardlint.ratchet.baseline import FILE, parse, read_baseline
-from guardlint.system.git import GitError, git, top_level
+from guardlint.system.git import GitError, git, read_objects, top_level
 
 _MOST_COMMITS = 12
 
@@ -60,12 +60,15 @@ def _trend(project: Project) -> list[Point]:
         log = git(project.root, "log", *options, "--", FILE)
     except GitError:
         return []  # no commit yet
+    commits = [row.split() for row in reversed(log.decode().splitlines())]
+    contents = read_objects(project.root, [f"{commit}:./{FILE}" for commit, _ in commits])
     points = []
-    for commit, date in map(bytes.split, reversed(log.splitlines())):
+    for (commit, date), data in zip(commits, contents, strict=True):
+        if data is None:
+            continue  # that commit deleted it
         try:
-            data = git(project.root, "cat-file", "blob", f"{commit.decode()}:./{FILE}")
             entries = parse(data.decode("utf-8-sig", "replace")).entries
         except GuardlintError:
-            continue  # that commit deleted or damaged it
-        points.append(Point(commit.decode(), date.decode(), len(entries)))
+            continue  # that commit damaged it
+        points.append(Point(commit, date, len(entries)))
     return points

@@ -13,7 +13,14 @@ from typing import Protocol
 
 from guardlint.engine.scope import glob_matcher, in_globs
 from guardlint.model import GuardlintError
-from guardlint.system.git import GitError, git, git_with_warnings, split_names, top_level
+from guardlint.system.git import (
+    GitError,
+    blob_ids,
+    git_with_warnings,
+    read_objects,
+    split_names,
+    top_level,
+)
 
 _NEVER_WALKED = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__"})
 # The globs of each `.gitignore` above a file, with its folder.
@@ -154,10 +161,7 @@ class Revision:
     @cached_property
     def blobs(self) -> dict[str, str]:
         """Each file's object id."""
-        rows = (
-            row.split("\t", 1) for row in split_names(git(self.root, "ls-tree", "-rz", self.commit))
-        )
-        return {name: about.split()[2] for about, name in rows if about.startswith("100")}
+        return blob_ids(self.root, self.commit)
 
     @cached_property
     def names(self) -> Sequence[str]:
@@ -179,15 +183,11 @@ class Revision:
         wanted = [name for name in names if name not in self._contents and name in self.blobs]
         if not wanted:
             return
-        ids = "".join(f"{self.blobs[name]}\n" for name in wanted)
-        output, at = git(self.root, "cat-file", "--batch", stdin=ids.encode()), 0
-        for name in wanted:
-            start = output.index(b"\n", at) + 1
-            size = output[at:start].split()[-1]
-            if not size.isdigit():
+        contents = read_objects(self.root, [self.blobs[name] for name in wanted])
+        for name, content in zip(wanted, contents, strict=True):
+            if content is None:
                 raise GitError("cat-file", 1, f"the content of {name} is missing from this clone")
-            at = start + int(size) + 1
-            self._contents[name] = output[start : at - 1]
+            self._contents[name] = content
 
 
 def read_text(files: Files, name: str) -> str:

@@ -1,8 +1,9 @@
-"""Run git."""
+"""Run git, and read its answers to the questions that several commands ask."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from guardlint.model import GuardlintError
@@ -13,6 +14,8 @@ _LOCAL = (
     *("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE"),
     *("GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"),
 )
+_FILE_MODES = ("100644", "100664", "100755")
+_SUBMODULE_MODE = "160000"
 
 
 class GitError(GuardlintError):
@@ -65,7 +68,7 @@ def commit_of(folder: Path, ref: str) -> str:
     if commit := commit_or_nothing(folder, ref):
         return commit
     remedy = "Check the name, or run `git fetch`."
-    if git(folder, "rev-parse", "--is-shallow-repository").strip() == b"true":
+    if is_shallow(folder):
         remedy = "The clone is shallow: run `git fetch --unshallow` (in Actions, `fetch-depth: 0`)."
     raise GuardlintError(f"there is no commit `{ref}` here. {remedy}")
 
@@ -73,8 +76,43 @@ def commit_of(folder: Path, ref: str) -> str:
 def changed_files(folder: Path, base: str) -> list[str]:
     """Name what differs below a folder from a commit, untracked files included."""
     differing = git(folder, "diff", "--name-only", "--no-renames", "--relative", "-z", base, "--")
-    untracked = git(folder, "ls-files", "-z", "--others", "--exclude-standard")
-    return sorted(set(split_names(differing + untracked)))
+    return sorted({*split_names(differing), *untracked(folder, "--exclude-standard")})
+
+
+def untracked(folder: Path, *options: str) -> list[str]:
+    """Name the files below a folder that git does not track. The options are `git ls-files`'s."""
+    return split_names(git(folder, "ls-files", "-z", "--others", *options))
+
+
+def is_tracked(file: Path) -> bool:
+    return bool(top_level(file.parent) and git(file.parent, "ls-files", "--", file.name))
+
+
+def is_shallow(folder: Path) -> bool:
+    """Say whether a folder is in a clone that lacks some of its history."""
+    if top_level(folder) is None:
+        return False
+    return git(folder, "rev-parse", "--is-shallow-repository").strip() == b"true"
+
+
+def has_branch(folder: Path, *names: str) -> bool:
+    """Say whether any of these is a local branch."""
+    return bool(git(folder, "branch", "--list", *names))
+
+
+def own_path(folder: Path, *question: str) -> Path:
+    """Return one of git's own paths, which an option of `git rev-parse` asks for."""
+    return folder / os.fsdecode(git(folder, "rev-parse", *question)).removesuffix("\n")
+
+
+def common_ancestor(folder: Path, commit: str, *others: str) -> str:
+    """Return the merge base of a commit and a merge of the others; empty if there is none."""
+    try:
+        return git(folder, "merge-base", commit, *others).decode().strip()
+    except GitError as error:
+        if error.status != 1:
+            raise
+        return ""
 
 
 def last_shared(folder: Path, tip: str, *others: str) -> str:
@@ -86,7 +124,7 @@ def last_shared(folder: Path, tip: str, *others: str) -> str:
     if not rows:
         return tip
     boundary = [row[1:] for row in rows if row.startswith("-")]
-    return git(folder, "merge-base", tip, *boundary).decode().strip() if boundary else ""
+    return common_ancestor(folder, tip, *boundary) if boundary else ""
 
 
 def commit_or_nothing(folder: Path, ref: str) -> str:
@@ -100,3 +138,43 @@ def commit_or_nothing(folder: Path, ref: str) -> str:
             raise
         return ""
     return found.decode().strip()
+
+
+def blob_ids(folder: Path, commit: str, *paths: str) -> dict[str, str]:
+    """Return the object id of each of a commit's files below a folder, or at paths from it."""
+    entries = _tree(folder, "-r", commit, "--", *paths)
+    return {name: object_id for name, mode, object_id in entries if mode in _FILE_MODES}
+
+
+def submodules(folder: Path, commit: str) -> dict[str, str]:
+    """Return the commit at which a commit holds each of its submodules."""
+    entries = _tree(folder, "-rd", commit)
+    return {name: object_id for name, mode, object_id in entries if mode == _SUBMODULE_MODE}
+
+
+def is_in_commit(folder: Path, commit: str) -> bool:
+    """Say whether a commit has anything below this folder."""
+    return any(_tree(folder, commit))
+
+
+def read_objects(folder: Path, names: Sequence[str]) -> Iterator[bytes | None]:
+    """Yield the content of each object, or None if it is missing. A name may be `COMMIT:PATH`."""
+    asked = os.fsencode("".join(f"{name}\n" for name in names))
+    output, at = git(folder, "cat-file", "--batch", stdin=asked), 0
+    for _ in names:
+        start = output.index(b"\n", at) + 1
+        size = output[at:start].split()[-1]
+        if size.isdigit():
+            at = start + int(size) + 1
+            yield output[start : at - 1]
+        else:
+            at = start
+            yield None
+
+
+def _tree(folder: Path, *arguments: str) -> Iterator[tuple[str, str, str]]:
+    """Yield the name, mode and object id of each entry that `git ls-tree` lists."""
+    for row in split_names(git(folder, "ls-tree", "-z", *arguments)):
+        about, name = row.split("\t", 1)
+        mode, _, object_id = about.split()
+        yield name, mode, object_id

@@ -13,22 +13,30 @@ from guardlint.project.project import Project, load_project
 from guardlint.project.settings import FILE, Settings, read_settings
 from guardlint.ratchet import baseline
 from guardlint.system.files import Files, Revision
-from guardlint.system.git import GitError, commit_of, git, split_names, top_level
+from guardlint.system.git import (
+    blob_ids,
+    commit_of,
+    common_ancestor,
+    git,
+    has_branch,
+    is_shallow,
+    top_level,
+)
 
 
 def merge_base(project: Project, ref: str) -> str:
     root = project.root
     try:
-        return git(root, "merge-base", commit_of(root, ref), *_heads(project)).decode().strip()
-    except GuardlintError as error:
-        if top_level(root) and git(root, "rev-parse", "--is-shallow-repository") == b"true\n":
-            cause = f"the clone is shallow, and lacks the history back to `{ref}`."
-            remedy = f"Run `{_deepening(root, ref)}` (in GitHub Actions, set `fetch-depth: 0`)."
-            raise GuardlintError(f"{cause} {remedy}") from None
-        if isinstance(error, GitError) and error.status == 1:
-            cause = f"`{ref}` shares no history with this branch."
-            raise GuardlintError(f"{cause} Name the branch that it will be merged into.") from None
-        raise
+        if found := common_ancestor(root, commit_of(root, ref), *_heads(project)):
+            return found
+        cause = f"`{ref}` shares no history with this branch."
+        raise GuardlintError(f"{cause} Name the branch that it will be merged into.")
+    except GuardlintError:
+        if not is_shallow(root):
+            raise
+    cause = f"the clone is shallow, and lacks the history back to `{ref}`."
+    remedy = f"Run `{_deepening(root, ref)}` (in GitHub Actions, set `fetch-depth: 0`)."
+    raise GuardlintError(f"{cause} {remedy}")
 
 
 def open_base(project: Project, commit: str) -> tuple[Project, Settings]:
@@ -71,9 +79,7 @@ class _BaseFiles(Revision):
     def blobs(self) -> dict[str, str]:
         """Also list a playbook that several projects share, which lies outside the root."""
         shared = [".", self._playbook] if self._playbook.startswith("../") else []
-        listing = split_names(git(self.root, "ls-tree", "-rz", self.commit, "--", *shared))
-        rows = (row.split("\t", 1) for row in listing)
-        return {name: about.split()[2] for about, name in rows if about.startswith("100")}
+        return blob_ids(self.root, self.commit, *shared)
 
     @cached_property
     def names(self) -> list[str]:
@@ -107,6 +113,6 @@ def _deepening(root: Path, ref: str) -> str:
     is_branch = re.fullmatch(r"(?!HEAD|[0-9a-f]{7,}$)\w[\w./-]*", ref) and not remote
     remote = remote or ("origin" if "origin" in remotes or not remotes else remotes[0])
     wanted = [f"+refs/heads/*:refs/remotes/{remote}/*"]
-    if is_branch and not git(root, "branch", "--list", ref):
+    if is_branch and not has_branch(root, ref):
         wanted.append(f"{ref}:{ref}")
     return shlex.join(["git", "fetch", "--unshallow", remote, *wanted])

@@ -18,13 +18,13 @@ from guardlint.system.git import top_level
 _UNREADABLE = (GuardlintError, OSError, ValueError)
 
 
-class Place(NamedTuple):
+class ProjectVersion(NamedTuple):
     root: Path
     # Differs once the settings, a lesson, a plugin's file or the baseline has changed.
     stamp: tuple[object, ...]
 
 
-def place_of(folder: Path, workspace: Iterable[Path]) -> Place:
+def project_of(folder: Path, workspace: Iterable[Path]) -> ProjectVersion:
     """Return the project that `guardlint check` would open for a file in this folder."""
     folder = folder.resolve()
     try:
@@ -32,7 +32,7 @@ def place_of(folder: Path, workspace: Iterable[Path]) -> Place:
     except _UNREADABLE:  # a pyproject.toml that is broken; opening it will say how
         holders = (each for each in folder.parents if os.path.isfile(each / "pyproject.toml"))
         root = folder if os.path.isfile(folder / "pyproject.toml") else next(holders, folder)
-    return Place(root, _stamp(root))
+    return ProjectVersion(root, _stamp(root))
 
 
 def _root(folder: Path, workspace: Iterable[Path]) -> Path:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -16,9 +17,12 @@ from guardlint.project.playbook import is_lesson_file, refuse_clashes
 from guardlint.project.project import Project
 from guardlint.ratchet.notices import STALE
 from guardlint.scan.proofs import prove
-from guardlint.syntax.source import BOM
+from guardlint.syntax.source import BOM, Source
 from guardlint.system.workers import Failure, isolated
 from guardlint.verdict import judge
+
+# The start of a suppression, and the ids that it lists.
+_LISTED_IDS = re.compile(r"(?i)guardlint\W+ignore\s*\[([^\]\n]*)\]")
 
 
 class Card(NamedTuple):
@@ -28,7 +32,7 @@ class Card(NamedTuple):
     file: Path
 
 
-class Verdict(NamedTuple):
+class Diagnosis(NamedTuple):
     name: str
     findings: Sequence[Finding] = ()
     baselined: Sequence[Finding] = ()
@@ -39,9 +43,9 @@ class Verdict(NamedTuple):
     held_back: HeldBack = HeldBack()
 
 
-def verdict(opened: Opened, name: str, data: bytes) -> Verdict:
+def diagnose(opened: Opened, name: str, data: bytes) -> Diagnosis:
     project, faults = opened.project, [opened.fault] if opened.fault else []
-    empty = Verdict(name, faults=faults, held_back=opened.held_back)
+    empty = Diagnosis(name, faults=faults, held_back=opened.held_back)
     if project is None:
         return empty
     if is_lesson_file(name, project.settings.playbook):
@@ -52,7 +56,9 @@ def verdict(opened: Opened, name: str, data: bytes) -> Verdict:
         return empty._replace(faults=list(dict.fromkeys([*faults, Fault.of(error)])))
     findings, baselined = _to_show(project, report, name, data)
     if opened.held_back.plugins or opened.fault:
-        findings = [each for each in findings if not _names_a_missing_lesson(each)]
+        # A lesson that did not load may well exist.
+        source = Source(name, data, None)
+        findings = [each for each in findings if _suppressed_ids(each, source) <= project.ids]
     problems = [Fault(problem.message, problem.path) for problem in report.problems]
     return empty._replace(
         findings=findings,
@@ -92,8 +98,14 @@ def _unsettled(project: Project, report: Report, name: str, data: bytes) -> set[
     return {UNPARSED, STALE, suppressions.UNUSED} if UNPARSED in found else {STALE}
 
 
-def _names_a_missing_lesson(finding: Finding) -> bool:
-    return finding.lesson == suppressions.BAD and "there is no lesson" in finding.message
+def _suppressed_ids(finding: Finding, source: Source) -> set[str]:
+    """Return the ids in the comment that a `bad-suppression` points at; none for other findings."""
+    if finding.lesson != suppressions.BAD:
+        return set()
+    start = source.line_starts[finding.line - 1]
+    line = source.data[start:].partition(b"\n")[0].decode(errors="replace")
+    listed = _LISTED_IDS.match(line, finding.column - 1)
+    return {name.strip() for name in listed[1].split(",")} - {""} if listed else set()
 
 
 def _is_saved(project: Project, name: str, data: bytes) -> bool:
@@ -120,7 +132,7 @@ def _card(project: Project, lesson: Lesson, document: str) -> Card:
     return Card(lesson._replace(rules=(), text="", examples=tuple(good[:1])), file)
 
 
-def _of_lesson(project: Project, empty: Verdict, data: bytes) -> Verdict:
+def _of_lesson(project: Project, empty: Diagnosis, data: bytes) -> Diagnosis:
     """The buffer replaces the file, so what is wrong with the file on the disk is beside the point."""
     name = empty.name
     read = isolated(lambda: _read(project, name, data), project.settings.seconds)
