@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import NamedTuple
 
 from guardlint.engine.coded import CodedRule
@@ -14,6 +13,7 @@ from guardlint.engine.scope import Facts, applies
 from guardlint.engine.unparsed import unparsed, unparsed_hits
 from guardlint.model import Finding, GuardlintError, Problem, Silenced, gravest
 from guardlint.patterns.match import OutOfSteps
+from guardlint.syntax.embedding import extract, guests, may_hold
 from guardlint.syntax.language import Language, Languages
 from guardlint.syntax.pieces import NeedsWhole
 from guardlint.syntax.source import Source
@@ -81,7 +81,7 @@ class Checker:
         if name not in self._groups:
             # Guards with the same scope get the same answer, so each scope is asked once.
             groups: dict[object, list[int]] = {}
-            names = {name, ANY_LANGUAGE, *(guest.name for guest in self._guests(language))}
+            names = {name, ANY_LANGUAGE, *(guest.name for guest in guests(language))}
             for number, guard in enumerate(self.guards):
                 queries, scope = guard.rule.queries, guard.rule.scope
                 if not names.isdisjoint(queries) or (language and not queries):
@@ -166,7 +166,7 @@ class Checker:
                 "Save it as UTF-8, or add it to `exclude` in the settings."
             )
         if len(file.data) > self.most_bytes and (file.language or b"\0" not in head):
-            for language in (file.language, *self._guests(file.language)):
+            for language in (file.language, *guests(file.language)):
                 if self._index(language, numbers).hiding_in(file, language):
                     return (
                         f"it has {len(file.data) / 1e6:.1f} MB, over the limit of "
@@ -174,15 +174,6 @@ class Checker:
                         "or raise `megabytes` under `[limits]`."
                     )
         return ""
-
-    def _guests(self, host: Language | None) -> list[Language]:
-        return [each for each in self._embeddable if host and host.name in each.hosts]
-
-    @cached_property
-    def _embeddable(self) -> list[Language]:
-        """The languages of the rules that can lie in another's files."""
-        names = sorted({name for guard in self.guards for name in guard.rule.queries})
-        return [each for each in map(self.languages.named, names) if each and each.hosts]
 
     def _index(self, language: Language | None, numbers: tuple[int, ...]) -> Index[_Task]:
         name = language.name if language else ANY_LANGUAGE
@@ -203,11 +194,22 @@ class Checker:
             # A rule about the whole file says nothing of a string in some other file.
             yield from (task for task in tasks if not (source.host and task.query.kind == "file"))
 
-    def _fragments(self, file: Source, numbers: tuple[int, ...]) -> Iterator[Source]:
-        for guest in self._guests(file.language):
-            index = self._index(guest, numbers)
-            if needs := index.items and guest.may_lie_in(file) and index.hiding_in(file, guest):
-                yield from guest.fragments(file, offsets_of(needs, file))
+    def _fragments(self, host: Source, numbers: tuple[int, ...]) -> Iterator[Source]:
+        """Yield the embedded code, at any depth, in which a rule may match or a suppression lie."""
+        for embedded in host.language.embedded if host.language else ():
+            if not may_hold(host, embedded):
+                continue
+            needs: list[Needs] = []
+            for language in (embedded.language, *guests(embedded.language)):
+                index = self._index(language, numbers)
+                if index.items:
+                    needs += index.hiding_in(host, language)
+            if embedded.is_section and host.holds(_MARK):
+                needs.append(Needs(texts=((_MARK,),)))
+            if needs:
+                for fragment in extract(host, embedded, offsets_of(needs, host)):
+                    yield fragment
+                    yield from self._fragments(fragment, numbers)
 
     def _run(self, task: _Task, source: Source) -> Iterator[Hit]:
         guard, query = task.guard, task.query

@@ -26,7 +26,6 @@ PARTIAL = "~"
 
 # Anything else is what a formatter adds, drops or changes, such as the `|` that opens a union.
 _TOKEN = rb"(\d*\.\d+\b|\d+\.(?![\w.]))|[\w\x80-\xff]+|[^\s\w\\\"'`,;(){}|]"
-_GO_HANDLER = rb"if\s+\w+\s*!=\s*nil\s*\{"
 _MOST_TOKENS = 80
 _BEFORE, _AFTER = 10, 20
 _MOST_BYTES = 1000
@@ -54,6 +53,13 @@ def describe(file: Source, start: int, end: int, node: Node | None) -> Descripti
     """Return the identity and the excerpt of the finding that has this span of the file."""
     if start == 0 and node is None:
         return Description(WHOLE_FILE)
+    # Code in a section has the name that it would have in a file of its own.
+    home = node.source.home if node and node.source.host else file
+    found = _described(home, home.from_file(start), home.from_file(end), node)
+    return found._replace(owner=home.in_file(*found.owner)) if home.host else found
+
+
+def _described(file: Source, start: int, end: int, node: Node | None) -> Description:
     leaf, source, at = file.root.at(start), file, start
     if node and node.source is not file and node.parent:
         # Code in a string, such as a script in a workflow, has statements of its own.
@@ -121,7 +127,7 @@ def _holds_statements(node: Node) -> bool:
 
 def _is_data(node: Node) -> bool:
     language = node.source.language
-    return language is None or language.name in ("yaml", "json")
+    return language is None or language.is_data
 
 
 def _is_body(node: Node) -> bool:
@@ -150,10 +156,18 @@ def _guarded(statement: Node) -> Sequence[Node]:
     parent = statement.parent
     if parent and statement.kind == t.HANDLER:
         return next((part.children[:1] for part in parent.children if part.kind == t.BLOCK), ())
-    if parent and re.compile(_GO_HANDLER).match(statement.source.data, statement.start):
+    if parent and _checks_error(statement):
         index = parent.children.index(statement)
         return parent.children[max(index - 1, 0) : index]
     return ()
+
+
+def _checks_error(statement: Node) -> bool:
+    source = statement.source
+    idioms = source.language.idioms if source.language else None
+    if idioms is None or idioms.error_check is None:
+        return False
+    return re.compile(idioms.error_check).match(source.data, statement.start) is not None
 
 
 def _own_spans(statement: Node) -> Iterator[Span]:

@@ -119,9 +119,13 @@ def _place(file: Source, hit: Hit) -> _Lines:
     if hit.node:
         statement = hit.node.statement()
         spans += [n.source.in_file(n.start, n.end) for n in (hit.node, statement) if n.parent]
-        if hit.node.source.host:
-            host = file.root.at(hit.start).statement()
-            spans += [(host.start, host.end)] if host.parent else []
+        # A comment on the statement that holds a string speaks of the code in that string.
+        source = hit.node.source
+        while source.host and not source.is_section:
+            source = source.host
+            holder = source.root.at(source.from_file(hit.start)).statement()
+            if holder.parent:
+                spans.append(source.in_file(holder.start, holder.end))
     return _Lines(
         (hit.guard.lesson, *hit.guard.aliases),
         {file.line(start) for start, _ in spans},

@@ -1,1 +1,17 @@
 """A module or package for each language, which lists what it defines in `LANGUAGES`."""
+
+# The names, aliases, suffixes, file names and interpreters for which a module is imported. A module
+# needs no line here: without one it is imported whenever no line fits, which only costs time.
+# One that has `paths` cannot have a line. The conformance test keeps the lines true.
+KEYS = {
+    "go": "go golang .go",
+    "javascript": "javascript js jsx mjs cjs node .js .jsx .mjs .cjs"
+    " typescript ts tsx mts cts .ts .tsx .mts .cts",
+    "json": "json jsonc .json .jsonc",
+    "jvm": "java .java kotlin kt kts .kt .kts",
+    "make": "make makefile .mk Makefile GNUmakefile",
+    "markdown": "markdown md mdx .md .markdown .mdx",
+    "python": "python py python3 pyi .py .pyi .pyw",
+    "sql": "sql postgresql postgres mysql sqlite pgsql plpgsql .sql .pgsql .psql",
+    "yaml": "yaml yml .yaml .yml",
+}

@@ -6,7 +6,17 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from guardlint.languages.bash import Launchers, shell_in_calls
+from guardlint.languages.sql import SQL_IN_STRINGS
 from guardlint.syntax import tree as t
+from guardlint.syntax.conventions import (
+    TESTS_BY_FOLDER,
+    USUAL_MEASURES,
+    Idioms,
+    Manifest,
+    Spellings,
+    Tests,
+)
 from guardlint.syntax.grammar import (
     Grammar,
     Lazy,
@@ -16,6 +26,7 @@ from guardlint.syntax.grammar import (
     with_blocks,
     with_label,
 )
+from guardlint.syntax.imports import after_imports
 from guardlint.syntax.language import Binding, Context, DottedPath, Language, Names
 from guardlint.syntax.literals import number, unquote, verbatim
 from guardlint.syntax.meaning import dotted_names
@@ -229,11 +240,44 @@ GRAMMAR = Grammar(
     repair=lambda data, root: re.sub(rb"\bnew\(", b"ne_(", data),
 )
 
+
+def _required_modules(text: str) -> list[str]:
+    return re.findall(r"(?m)^\s*(?:require\s+)?(\S+)\s+v\d", text)
+
+
+_TESTS = Tests(
+    paths=r"_test\.go$",
+    definition=rb"\bfunc\s+(?:\([^)]*\)\s*)?((?:Test|Fuzz)\w*)",
+    skip=rb"\b(?:[tbf]|tb|T\(\))\.Skip(?:f|Now)?\(",
+    subject=TESTS_BY_FOLDER.subject,
+)
+_IDIOMS = Idioms(
+    any_type=rb"\bany\b|\binterface\s*\{\s*\}",
+    null_tests=("{0} == nil", "{0} != nil"),
+    error_check=rb"if\s+\w+\s*!=\s*nil\s*\{",
+    add_imports=after_imports,
+    spellings=Spellings(
+        alias="{name} {imported}", optional_chain=None, cast=None, constant="const {name} = {value}"
+    ),
+)
+_LAUNCHERS = Launchers(
+    signs=(b"os/exec", b"exec.Command"),
+    last_name=rb"command",
+    whole="",
+    spread=r"(?:os[./])?exec\.Command(?:Context)?",
+)
+
 GO = Language(
     name="go",
     aliases=("golang",),
     suffixes=(".go",),
-    tests=r"_test\.go$",
+    is_data=False,
+    has_directives=True,
+    tests=_TESTS,
+    measures=USUAL_MEASURES,
+    idioms=_IDIOMS,
+    manifests=(Manifest("go.mod", "text", _required_modules, is_workspace=None),),
+    embedded=(shell_in_calls(_LAUNCHERS), SQL_IN_STRINGS),
     parse=GRAMMAR.parse,
     comments=GRAMMAR.comments,
     comment_syntax=("// ", ""),

@@ -5,7 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from guardlint.languages.bash import Jobs, shell_in_jobs
 from guardlint.syntax import tree as t
+from guardlint.syntax.conventions import (
+    TESTS_BY_FOLDER,
+)
 from guardlint.syntax.data import (
     ARRAY,
     MOST_DEPTH,
@@ -96,6 +100,12 @@ def _unescaped(literal: str) -> str:
     return str(json.loads(literal, strict=False)).encode(errors="replace").decode()
 
 
+def _jobs(source: Source) -> Jobs:
+    from guardlint.languages.bash.in_data import package_scripts
+
+    return package_scripts(source)
+
+
 LANGUAGES = [
     Language(
         "json",
@@ -109,5 +119,12 @@ LANGUAGES = [
         prepare=prepare,
         whole_values=True,
         anchored=False,
+        is_data=True,
+        has_directives=False,
+        tests=TESTS_BY_FOLDER,
+        measures=None,
+        idioms=None,
+        manifests=(),
+        embedded=(shell_in_jobs(_jobs),),
     )
 ]

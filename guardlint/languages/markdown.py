@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING
 
 from guardlint.model import GuardlintError
 from guardlint.syntax import tree as t
+from guardlint.syntax.conventions import (
+    TESTS_BY_FOLDER,
+)
 from guardlint.syntax.language import Language, Span, suffix_of
 from guardlint.syntax.literals import verbatim
 from guardlint.syntax.source import Source, per_source
@@ -134,5 +137,12 @@ LANGUAGES = [
         prepare=prepare,
         whole_values=True,
         anchored=False,
+        is_data=False,
+        has_directives=False,
+        tests=TESTS_BY_FOLDER,
+        measures=None,
+        idioms=None,
+        manifests=(),
+        embedded=(),
     )
 ]

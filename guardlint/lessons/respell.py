@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from guardlint.lessons.examples import ExampleRunner, Failure
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.patterns.compile import is_sound
 from guardlint.syntax import tree as t
+from guardlint.syntax.conventions import Spellings
 from guardlint.syntax.scopes import bindings
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
@@ -17,27 +18,6 @@ from guardlint.syntax.tree import Node
 _NAME = "respelt"
 # The places in one finding at which each kind of spelling is tried.
 _MOST_PLACES = 4
-_ALIAS, _CHAIN, _CAST, _LAYOUT, _CONSTANT = (
-    "an import alias",
-    "an optional chain",
-    "a cast",
-    "another layout",
-    "a local constant",
-)
-_SCRIPT = {
-    _CHAIN: "?.",
-    _CONSTANT: "const {name} = {value};",
-    _ALIAS: "{imported} as {name}",
-}
-# How each language writes each spelling. Layout needs no entry.
-_FORMS: Mapping[str, Mapping[str, str]] = {
-    "typescript": {**_SCRIPT, _CAST: "({value} as any)"},
-    "javascript": _SCRIPT,
-    "python": {_CONSTANT: "{name} = {value}", _ALIAS: "{imported} as {name}"},
-    "go": {_CONSTANT: "const {name} = {value}", _ALIAS: "{name} {imported}"},
-    "java": {_CONSTANT: "final var {name} = {value};"},
-    "kotlin": {_CHAIN: "?.", _CONSTANT: "val {name} = {value}", _ALIAS: "{imported} as {name}"},
-}
 
 
 class _Edit(NamedTuple):
@@ -49,8 +29,10 @@ class _Edit(NamedTuple):
 def escapes(runner: ExampleRunner, lesson: Lesson) -> list[Failure]:
     """Return a warning for each kind of spelling in which a Bad example is no longer flagged."""
     found: dict[str, Failure] = {}
-    for example in lesson.examples if lesson.rules else ():
-        for kind, line in _escaped(runner, lesson, example) if example.kind == "bad" else ():
+    for example in lesson.examples:
+        if example.kind != "bad" or not lesson.rules:
+            continue
+        for kind, line in _escaped(runner, lesson, example):
             remedy = "Widen the rule if that is the same mistake."
             if any(q.kind == "text" for r in lesson.rules for qs in r.queries.values() for q in qs):
                 remedy = "A `match` pattern sees through that, where `text` does not."
@@ -61,9 +43,8 @@ def escapes(runner: ExampleRunner, lesson: Lesson) -> list[Failure]:
 
 def _escaped(runner: ExampleRunner, lesson: Lesson, example: Example) -> Iterator[tuple[str, str]]:
     source = runner.source(lesson, example)
-    if source.language is None or source.language.name not in _FORMS:
+    if source.language is None or source.language.idioms is None:
         return
-    forms = {_LAYOUT: "", **_FORMS[source.language.name]}
     flagged = [f for f in runner.run(lesson, example).findings if f.lesson == lesson.id]
     if not flagged:
         return
@@ -72,17 +53,24 @@ def _escaped(runner: ExampleRunner, lesson: Lesson, example: Example) -> Iterato
     nodes = [node for node in source.root.walk() if node.start < end and start < node.end]
     # Where the mistake is a missing `?.`, that spelling is the cure.
     good = {runner.source(lesson, e).data.strip() for e in lesson.examples if e.kind == "good"}
-    for kind, form in forms.items():
-        for edits in [*filter(None, (_RESPELL[kind](node, form) for node in nodes))][
-            -_MOST_PLACES:
-        ]:
-            other = Source(source.path, _applied(source.data, edits), source.language)
-            if not is_sound(other) or other.data.strip() in good:
+    for kind, respell, form in _probes(source.language.idioms.spellings):
+        if form is None:
+            continue
+        for other in _respelt(source, (respell(node, form) for node in nodes)):
+            if other.data.strip() in good:
                 continue
             findings, problems, _ = runner.run(lesson, example, other.data)
             if not problems and sum(f.lesson == lesson.id for f in findings) < len(flagged):
                 yield kind, _changed_lines(source, other)
                 break
+
+
+def _respelt(source: Source, places: Iterable[list[_Edit]]) -> Iterator[Source]:
+    """Yield the source with the edits of each of the last few places, where it still parses."""
+    for edits in list(filter(None, places))[-_MOST_PLACES:]:
+        other = Source(source.path, _applied(source.data, edits), source.language)
+        if is_sound(other):
+            yield other
 
 
 def _layout(node: Node, form: str) -> list[_Edit]:
@@ -108,7 +96,7 @@ def _cast(node: Node, form: str) -> list[_Edit]:
         return []
     owner = node.operands[0]
     # A line that starts with a bracket would continue the line before it.
-    guard = ";" * (owner.start == node.statement().start and owner.start > 0)
+    guard = ";" if 0 < owner.start == node.statement().start else ""
     return [_Edit(owner.start, owner.end, guard + form.format(value=owner.text))]
 
 
@@ -146,13 +134,15 @@ def _alias(node: Node, form: str) -> list[_Edit]:
     return [_Edit(leaf.start, leaf.end, renamed), *(_Edit(u.start, u.end, _NAME) for u in uses)]
 
 
-_RESPELL: Mapping[str, Callable[[Node, str], list[_Edit]]] = {
-    _ALIAS: _alias,
-    _CHAIN: _chain,
-    _CAST: _cast,
-    _LAYOUT: _layout,
-    _CONSTANT: _constant,
-}
+def _probes(forms: Spellings) -> list[tuple[str, Callable[[Node, str], list[_Edit]], str | None]]:
+    """Return each kind of spelling, the function that writes it, and the language's form of it."""
+    return [
+        ("another layout", _layout, ""),
+        ("an optional chain", _chain, forms.optional_chain),
+        ("a local constant", _constant, forms.constant),
+        ("an import alias", _alias, forms.alias),
+        ("a cast", _cast, forms.cast),
+    ]
 
 
 def _dot(node: Node) -> tuple[int, int] | None:

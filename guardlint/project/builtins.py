@@ -11,14 +11,14 @@ from types import ModuleType
 from guardlint import languages
 from guardlint.model import Report
 from guardlint.output import formats
-from guardlint.syntax.language import Language
-
-# A run imports language modules in turn until it has those that it needs, so the usual ones lead.
-_USUAL = ("javascript", "python", "go")
+from guardlint.syntax.language import Language, Loader
 
 
-def guardlint_languages() -> list[Callable[[], Iterable[Language]]]:
-    return [partial(_languages, name) for name in dict.fromkeys([*_USUAL, *_modules(languages)])]
+def guardlint_languages() -> list[Loader]:
+    return [
+        Loader(partial(_languages, name), languages.KEYS.get(name, "").split())
+        for name in _modules(languages)
+    ]
 
 
 def guardlint_formats() -> dict[str, Callable[[Report], str]]:

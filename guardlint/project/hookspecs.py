@@ -9,7 +9,7 @@ import pluggy
 
 from guardlint.engine.coded import CodedRule
 from guardlint.model import Report
-from guardlint.syntax.language import Language
+from guardlint.syntax.language import Loader
 
 hookimpl = pluggy.HookimplMarker("guardlint")
 _hookspec = pluggy.HookspecMarker("guardlint")
@@ -42,6 +42,6 @@ class Hooks:
         raise NotImplementedError
 
     @_hookspec
-    def guardlint_languages(self) -> Iterable[Callable[[], Iterable[Language]]]:
-        """Return functions that load languages."""
+    def guardlint_languages(self) -> Iterable[Loader]:
+        """Return loaders of languages."""
         raise NotImplementedError

@@ -45,10 +45,10 @@ def is_as_grave(guard: Guard, other: Guard) -> bool:
 def _finds(wide: Guard, narrow: Guard, language: str, query: Query, languages: Languages) -> bool:
     """Say whether `wide` finds all that one query of `narrow` does, in a file that both apply to."""
     known = languages.all.get(language)
-    own = known is not None and not known.hosts
+    own = known is not None and language not in languages.embedded
     # `any` reads whole files, and not the fragments of a language that lie in another's strings.
     anywhere = wide.rule.queries.get(ANY_LANGUAGE, ()) if own else ()
-    by_parts = known is not None and own and known.anchored and known.names is not None
+    by_parts = known is not None and known.anchored and known.names is not None
     query = _with_options(query, narrow.options)
     return any(
         covers_query(_with_options(each, wide.options), query, by_parts=by_parts)

@@ -76,7 +76,7 @@ class Grammar(NamedTuple):
             data = re.sub(_STRAY, b"\n", data)
         # Some grammars reject, and one hangs on, a file with no final newline.
         text = original = self.respell(data) + b"\n"
-        parser = _parser(self.wheel(source.path))
+        parser = _parser(self._wheel_for(source))
 
         def tree() -> ts.Tree:
             nonlocal text
@@ -104,6 +104,12 @@ class Grammar(NamedTuple):
         root = self.lower(source, whole.root_node)
         root.start, root.end = 0, len(source.data)
         return root
+
+    def _wheel_for(self, source: Source) -> str:
+        # A section has its host's path, which says nothing of its own grammar.
+        if source.is_section and source.language:
+            return self.wheel(source.language.suffixes[0])
+        return self.wheel(source.path)
 
     def lower(self, source: Source, raw: ts.Node, role: str = "") -> Node:
         """Return the node for one of the grammar's nodes."""
@@ -137,7 +143,7 @@ class Grammar(NamedTuple):
         # Java's `@A(1)` holds a call for which its grammar has no node.
         kinds = (CALL, DECORATOR) if kind == CALL else (kind,)
         types = tuple(name for name, shape in self.shapes.items() if shape.kind in kinds)
-        query = _query(self.wheel(source.path), types)
+        query = _query(self._wheel_for(source), types)
         if query is None:
             return None
         if isinstance(source.root, Pieces):

@@ -1,10 +1,11 @@
 """What a language module tells the rest of guardlint."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from guardlint.syntax.conventions import TESTS_BY_FOLDER, Idioms, Manifest, Measures, Tests
 from guardlint.syntax.outline import Outline
 from guardlint.syntax.outline import Span as Span
 
@@ -61,11 +62,43 @@ class Context(NamedTuple):
     unless: str = ""
 
 
+class Embedded(NamedTuple):
+    """Code of another language that a host's files can hold."""
+
+    language: "Language"
+    # Gets the host and the offsets of the rules' words in it. Gives at least the pieces of code that
+    # hold one of them, as `Fragment.source` makes them.
+    find: Callable[["Source", Iterable[int]], Iterable["Source"]]
+    # A section is the file's own code, as a component's script is, and a query in a string is not.
+    # Its functions are measured and own findings, and its comments always count. `find` gives each
+    # whole, with its bytes in the host's order.
+    is_section: bool
+    # A host that holds none of these texts holds no such code. Empty: any host may.
+    signs: tuple[bytes, ...] = ()
+
+
 class Language(NamedTuple):
+    """All that differs between languages.
+
+    A fact whose absence would make a feature silently do nothing has no default.
+    """
+
     name: str
     suffixes: tuple[str, ...]
     # Turns a source into the shared tree. What does not parse becomes an ERROR node.
     parse: Callable[["Source"], "Node"]
+    # Data has entries where code has statements.
+    is_data: bool
+    # Whether other tools take directives, such as `noqa`, from its comments.
+    has_directives: bool
+    tests: Tests
+    # None for data and prose, which are long and repetitive by nature.
+    measures: Measures | None
+    # None where it is no programming language with variables, types and imports.
+    idioms: Idioms | None
+    # Empty where it has no packages of its own. Then the manifests of every language govern it.
+    manifests: tuple[Manifest, ...]
+    embedded: tuple[Embedded, ...]
     # Other names that lessons and fences may use, in lower case.
     aliases: tuple[str, ...] = ()
     # Whole file names, and interpreters named by a shebang, that select the language.
@@ -75,8 +108,6 @@ class Language(NamedTuple):
     paths: str = ""
     # Languages of one family share their tree's kinds, so they can share a pattern.
     family: str = ""
-    # A regular expression that finds test files by their path. Empty: the usual folders.
-    tests: str = ""
     comments: Callable[["Source"], Sequence[Span]] = lambda source: ()
     comment_syntax: tuple[str, str] = ("# ", "")
     names: Names | None = None
@@ -110,29 +141,36 @@ class Language(NamedTuple):
     faults: Callable[["Source"], int] = lambda source: 0
     # Lets the engine parse only the declarations that hold a rule's words.
     outline: Outline | None = None
-    # The languages that this one is embedded in. `fragments` gets such a source and the offsets
-    # of the rules' words in it, and gives at least the fragments that hold one of them.
-    hosts: frozenset[str] = frozenset()
-    # False where a glance shows that such a source holds none.
-    may_lie_in: Callable[["Source"], bool] = lambda host: True
-    fragments: Callable[["Source", Iterable[int]], Iterable["Source"]] = lambda host, hits: ()
 
 
-_TEST_FOLDERS = r"(?:^|/)(?:tests?|__tests__|e2e)/"
+class Loader(NamedTuple):
+    """Imports some languages."""
+
+    load: Callable[[], Iterable[Language]]
+    # All their names, aliases, suffixes, file names and interpreters. Empty: they must be loaded to
+    # find out, as one that has `paths` must.
+    keys: Sequence[str] = ()
 
 
 class Languages:
-    """The registered languages, by name and by path. Each loader runs only when a search gets to it."""
+    """The registered languages, by name and by path. Only those that may fit are loaded."""
 
-    def __init__(self, loaders: Iterable[Callable[[], Iterable[Language]]]) -> None:
-        self._loaders = [cache(loader) for loader in loaders]
+    def __init__(self, loaders: Iterable[Loader]) -> None:
+        self._loaders = [each._replace(load=cache(each.load)) for each in loaders]
+        self._by_key = {key: each for each in self._loaders for key in each.keys}
+        self._keyless = [each for each in self._loaders if not each.keys]
         self.named = cache(self._named)
-        self._of_suffix = cache(lambda suffix: self._first(lambda each: suffix in each.suffixes))
+        self._of_suffix = cache(self._with_suffix)
 
     @cached_property
     def all(self) -> dict[str, Language]:
-        every = (language for load in self._loaders for language in load())
+        every = (language for loader in self._loaders for language in loader.load())
         return {language.name: language for language in sorted(every, key=lambda each: each.name)}
+
+    @cached_property
+    def embedded(self) -> frozenset[str]:
+        """The names of the languages that can lie in the files of another."""
+        return frozenset(each.language.name for host in self.all.values() for each in host.embedded)
 
     def of_path(self, path: str) -> Language | None:
         if not path:
@@ -140,7 +178,7 @@ class Languages:
         if found := self._of_suffix(suffix_of(path)):
             return found
         name = path.rpartition("/")[2]
-        for each in self.all.values():
+        for each in self._candidates(name):
             if name in each.filenames or (each.paths and re.search(each.paths, path)):
                 return each
         return None
@@ -149,17 +187,26 @@ class Languages:
         """Return the language of a script that starts with these bytes."""
         line = re.match(rb"(?:\xef\xbb\xbf)?#!(.*)", head)
         words = line[1].decode(errors="replace").split() if line else []
-        programs = (word.rpartition("/")[2].rstrip("0123456789.") for word in words)
-        every = self.all.values()
-        return next(
-            (each for name in programs for each in every if name in each.interpreters), None
-        )
+        for word in words:
+            program = word.rpartition("/")[2].rstrip("0123456789.")
+            for each in self._candidates(program):
+                if program in each.interpreters:
+                    return each
+        return None
 
     def _named(self, name: str) -> Language | None:
-        return self._first(lambda each: name.lower() in (each.name, *each.aliases))
+        name = name.lower()
+        fitting = (each for each in self._candidates(name) if name in (each.name, *each.aliases))
+        return next(fitting, None)
 
-    def _first(self, fits: Callable[[Language], bool]) -> Language | None:
-        return next((each for load in self._loaders for each in load() if fits(each)), None)
+    def _with_suffix(self, suffix: str) -> Language | None:
+        return next((each for each in self._candidates(suffix) if suffix in each.suffixes), None)
+
+    def _candidates(self, key: str) -> Iterator[Language]:
+        if key in self._by_key:
+            yield from self._by_key[key].load()
+        for loader in self._keyless:
+            yield from loader.load()
 
 
 def suffix_of(path: str) -> str:
@@ -170,7 +217,5 @@ def suffix_of(path: str) -> str:
 
 def is_test(path: str, language: Language | None) -> bool:
     """Say whether a path is a test file by its language's conventions."""
-    return (
-        re.search(language.tests if language and language.tests else _TEST_FOLDERS, path)
-        is not None
-    )
+    tests = language.tests if language else TESTS_BY_FOLDER
+    return re.search(tests.paths, path) is not None

@@ -50,6 +50,8 @@ class Source:
         self.host = host
         self.offsets = offsets
         self.ends = ends
+        # For a fragment: whether it is a section of its host, as `Embedded` defines that.
+        self.is_section = False
         # Whether a rule that backtracks gives up early, as the file can be checked again.
         self.hasty: bool = host.hasty if host else False
         # For a pattern: each hole as it was written, by the span of what stands in for it.
@@ -214,6 +216,18 @@ class Source:
     def file(self) -> Source:
         """The file that this source is, or lies in."""
         return self.host.file if self.host else self
+
+    @property
+    def home(self) -> Source:
+        """The innermost section that this source is or lies in, or else the file."""
+        return self.host.home if self.host and not self.is_section else self
+
+    def from_file(self, offset: int) -> int:
+        """Return where an offset of the file lies in this source."""
+        return bisect_left(self.offsets, self.host.from_file(offset)) if self.host else offset
+
+    def line_in_file(self, offset: int) -> int:
+        return self.file.line(self.in_file(offset, offset)[0])
 
     def in_file(self, start: int, end: int) -> Span:
         """Return where a span of this source lies in the file that holds it."""

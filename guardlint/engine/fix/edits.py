@@ -35,7 +35,7 @@ def _edit(source: Source, change: Change) -> Edit | None:
     start, end = source.in_file(change.start, change.end)
     file = source.file
     # In a host's string, only text that needs no escaping can be changed in place.
-    if file is not source and (
+    if not _is_verbatim(source) and (
         file.data[start:end] != source.data[change.start : change.end]
         or any(mark in change.text for mark in "\"'`\\\n$#{}")
         or ": " in change.text
@@ -43,3 +43,11 @@ def _edit(source: Source, change: Change) -> Edit | None:
         return None
     text = change.text.replace("\r\n", "\n").replace("\n", file.newline)
     return Edit(*file.position(start), *file.position(end), text, start, end)
+
+
+def _is_verbatim(source: Source) -> bool:
+    """Say whether a source is a file, or a section that stands in its file just as it is."""
+    if source.host is None:
+        return True
+    start, end = source.in_file(0, len(source.data))
+    return source.is_section and source.file.data[start:end] == source.data

@@ -1,13 +1,16 @@
 """Bash, and the shells that are written like it. The work is in modules that load on first use."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from guardlint.syntax.language import Context, Language, Span
+from guardlint.syntax.conventions import TESTS_BY_FOLDER, USUAL_MEASURES, branching
+from guardlint.syntax.language import Context, Embedded, Language, Span
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import NAME, Node
+
+if TYPE_CHECKING:
+    from guardlint.syntax.fragment import Fragment
 
 # `${NAME}` is a variable, and `./...` is a path.
 _HOLES = (
@@ -15,16 +18,49 @@ _HOLES = (
     r"|(?<![^\s;|&(=`])\.\.\.(?![^\s;|&)`])|(?<=[\"'])\.\.\.(?=[\"'])"
 )
 _NO_EXPANSION = r"(?!\$[({]|`)"
-_NODE = b"child_process exec( execSync execFile execa spawn $` Deno.Command".split()
-_JVM = [b"ProcessBuilder", b"getRuntime", b"commandLine"]
-# Each host of shell code. A program that holds none of these texts starts no command.
-_SIGNS: dict[str, Sequence[bytes]] = {
-    **dict.fromkeys(["yaml", "json", "make", "dockerfile"], ()),
-    **dict.fromkeys(["javascript", "typescript"], _NODE),
-    **dict.fromkeys(["java", "kotlin"], _JVM),
-    "go": [b"os/exec", b"exec.Command"],
-    "python": b"subprocess|os.system|popen|from os import|import os as|pexpect".split(b"|"),
-}
+# A file's own function around a launcher, such as `run`, `sh` or `run_command`.
+OWN_LAUNCHER = (
+    r"(?:self\.|this\.)?_?(?:run|sh|shell|(?:run|exec|execute)_?(?:[cC]md|[cC]ommand|[sS]hell))"
+)
+
+# For each job of a host, its steps, which run one after the other.
+Jobs = Iterable[list["Fragment"]]
+
+
+class Launchers(NamedTuple):
+    """How a programming language starts commands."""
+
+    # A program that holds none of these texts starts no command.
+    signs: tuple[bytes, ...]
+    # The rest are regular expressions. This one is for the start of a last name, in lower case.
+    last_name: bytes
+    # These dotted names take a script or a list, and then perhaps a list of more arguments.
+    whole: str
+    # These take each word as an argument.
+    spread: str
+
+
+def shell_in_jobs(jobs: Callable[[Source], Jobs]) -> Embedded:
+    """Declare that a host's files hold scripts, which this function finds."""
+
+    def find(host: Source, hits: Iterable[int]) -> Iterable[Source]:
+        from guardlint.languages.bash.hosts import scripts
+
+        return scripts(host, jobs(host))
+
+    return Embedded(BASH, find, is_section=False)
+
+
+def shell_in_calls(launchers: Launchers) -> Embedded:
+    """Declare that a host's programs start commands in these ways."""
+
+    def find(host: Source, hits: Iterable[int]) -> Iterable[Source]:
+        from guardlint.languages.bash.hosts import scripts
+        from guardlint.languages.bash.in_code import commands
+
+        return scripts(host, commands(host, hits, launchers))
+
+    return Embedded(BASH, find, is_section=False, signs=launchers.signs)
 
 
 def _prepare(pattern: str) -> str:
@@ -61,16 +97,12 @@ def _readings(node: Node) -> Iterable[Node]:
     return readings(node)
 
 
-def _may_lie_in(host: Source) -> bool:
-    signs = _SIGNS[host.language.name] if host.language else ()
-    return not signs or any(map(host.data.__contains__, signs))
-
-
-def _fragments(host: Source, hits: Iterable[int]) -> Iterable[Source]:
-    from guardlint.languages.bash.hosts import scripts
-
-    return scripts(host, hits, BASH) if _may_lie_in(host) else ()
-
+_BRANCHES = {
+    **branching("elif", "ternary_expression"),
+    # The arms of a `case` are its branches, but for the default one.
+    "case": lambda node: node.value == "case" and not node.part("?case_item"),
+    "case_item": lambda node: node.children[0].text != "*",
+}
 
 BASH = Language(
     name="bash",
@@ -93,9 +125,13 @@ BASH = Language(
     # A command's words may stand in a variable that is set far from it.
     anchored=False,
     implied=_programs,
-    hosts=frozenset(_SIGNS),
-    may_lie_in=_may_lie_in,
-    fragments=_fragments,
+    is_data=False,
+    has_directives=True,
+    tests=TESTS_BY_FOLDER,
+    measures=USUAL_MEASURES._replace(branches=_BRANCHES, wordless_branches=("case_item",)),
+    idioms=None,
+    manifests=(),
+    embedded=(),
 )
 
 LANGUAGES = (BASH,)

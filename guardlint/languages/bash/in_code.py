@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
+from guardlint.languages.bash import Launchers
 from guardlint.syntax import tree as t
 from guardlint.syntax.fragment import Fragment
 from guardlint.syntax.host_strings import (
@@ -20,52 +20,12 @@ from guardlint.syntax.meaning import definition, dotted_names
 from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
-
-class _Launchers(NamedTuple):
-    """How a language starts commands. Each is a regular expression."""
-
-    # The start of a launcher's last name, in lower case.
-    last_name: bytes
-    # These dotted names take a script or a list, and then perhaps a list of more arguments.
-    whole: str
-    # These take each word as an argument.
-    spread: str = ""
-
-
-# A file's own function around a launcher, such as `run`, `sh` or `run_command`.
-_OWN = r"(?:self\.|this\.)?_?(?:run|sh|shell|(?:run|exec|execute)_?(?:[cC]md|[cC]ommand|[sS]hell))"
-_NODE = _Launchers(
-    rb"\b(?:_?run|sh\b|shell\b|_?exec|spawn|command|getexecoutput)|\$(?![\w{])",
-    r"(?:(?:child_process|childProcess|cp|shell|shelljs|execa|zx|Bun|(?:.*[./])?exec|cross-spawn)\.)?"
-    r"(?:(?:exec|execFile|spawn|execa|execaCommand)(?:Sync|Async|Promise)?|getExecOutput|\$)"
-    rf"|Deno\.Command|cross-spawn|{_OWN}",
-)
-_JVM = _Launchers(
-    rb"\b(?:exec|command|processbuilder)",
-    r"(?:\w+\.)?exec",
-    r"(?:java\.lang\.)?ProcessBuilder|(?:\w+\.)?(?:command|commandLine)",
-)
-_LAUNCHERS = {
-    "python": _Launchers(
-        rb"\b(?:_?run|_?sh\b|_?shell\b|call\b|check_|get\w*output|popen|system\b|_?exec|spawn|create_subp)",
-        r"subprocess\.(?:run|call|check_call|check_output|Popen|getoutput|getstatusoutput)"
-        rf"|os\.(?:system|popen)|asyncio\.create_subprocess_shell|pexpect\.(?:run|spawn)|{_OWN}",
-        r"asyncio\.create_subprocess_exec",
-    ),
-    "javascript": _NODE,
-    "typescript": _NODE,
-    "go": _Launchers(rb"command", "", r"(?:os[./])?exec\.Command(?:Context)?"),
-    "java": _JVM,
-    "kotlin": _JVM,
-}
 _ADDERS = ("append", "extend", "push", "add")
 _ARGUMENT_KEYS = ("args", "cmd", "command")
 
 
-def commands(host: Source, hits: Iterable[int]) -> Iterator[list[Fragment]]:
+def commands(host: Source, hits: Iterable[int], launchers: Launchers) -> Iterator[list[Fragment]]:
     """Yield all of a file's commands as one script, so that each can see those before it."""
-    assert host.language is not None
-    launchers = _LAUNCHERS[host.language.name]
     sites = list(_sites(host, launchers.last_name))
     if not sites or not any(host.root.at(hit).kind in (*TEXTS, t.TEXT) for hit in hits):
         return
@@ -98,7 +58,7 @@ def _sites(host: Source, last_name: bytes) -> Iterator[int]:
     return (at for at, name in places if (call := is_called(text, at)) and call[1] == name)
 
 
-def _script(call: Node, launchers: _Launchers) -> Fragment | None:
+def _script(call: Node, launchers: Launchers) -> Fragment | None:
     if len(call.operands) < 2:
         return None
     callee, given = call.operands[:2]
@@ -107,10 +67,9 @@ def _script(call: Node, launchers: _Launchers) -> Fragment | None:
         return None
     names = _names(callee.bare())
     if any(re.fullmatch(launchers.spread, name) for name in names):
-        skipped = called(call).endswith("Context")
-        return _quoted(
-            call.source, [w for each in arguments[skipped:] for w in _words(each) or [each]]
-        )
+        if called(call).endswith("Context"):
+            arguments = arguments[1:]
+        return _quoted(call.source, [w for each in arguments for w in _words(each) or [each]])
     if not any(re.fullmatch(launchers.whole, name) for name in names):
         return None
     return _whole(call.source, arguments)

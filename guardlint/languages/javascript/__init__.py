@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from guardlint.languages.javascript import conventions
 from guardlint.languages.javascript.grammar import GRAMMAR
 from guardlint.languages.javascript.names import NAMES, READINGS
 from guardlint.languages.javascript.text import OUTLINE
@@ -50,7 +51,13 @@ JAVASCRIPT = Language(
     suffixes=(".js", ".jsx", ".mjs", ".cjs"),
     interpreters=("node",),
     family="javascript",
-    tests=r"(?:^|/)(?:tests?|__tests__|e2e|cypress)/|[._-](?:test|spec|cy|e2e)\.[^./]+$",
+    is_data=False,
+    has_directives=True,
+    tests=conventions.TESTS,
+    measures=conventions.MEASURES,
+    idioms=conventions.IDIOMS,
+    manifests=conventions.MANIFESTS,
+    embedded=conventions.EMBEDDED,
     parse=GRAMMAR.parse,
     comments=GRAMMAR.comments,
     comment_syntax=("// ", ""),
@@ -70,6 +77,7 @@ TYPESCRIPT = JAVASCRIPT._replace(
     aliases=("ts", "tsx", "mts", "cts"),
     suffixes=(".ts", ".tsx", ".mts", ".cts"),
     interpreters=(),
+    idioms=conventions.TYPED_IDIOMS,
     contexts=(
         *_CONTEXTS,
         Context("(", "\n)", suffix=".tsx", unless=_STATEMENT),

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from guardlint.languages.jvm import names as jvm
 from guardlint.syntax import tree as t
+from guardlint.syntax.conventions import (
+    USUAL_MEASURES,
+    Idioms,
+    Spellings,
+    branching,
+)
 from guardlint.syntax.grammar import (
     Grammar,
     Shape,
@@ -17,12 +21,10 @@ from guardlint.syntax.grammar import (
     with_label,
     with_prefix,
 )
+from guardlint.syntax.imports import after_imports
 from guardlint.syntax.language import Context
 from guardlint.syntax.literals import number, unescape, verbatim
 from guardlint.syntax.tree import Node
-
-if TYPE_CHECKING:
-    pass
 
 
 def _string(text: str) -> str:
@@ -184,7 +186,23 @@ GRAMMAR = Grammar(
     skipped=frozenset({"line_comment", "block_comment"}),
 )
 
-JAVA = jvm.language("java", (".java",), GRAMMAR)._replace(
+_MEASURES = USUAL_MEASURES._replace(
+    branches={
+        **branching("ternary_expression"),
+        "switch_label": lambda node: node.value.startswith("case"),
+    }
+)
+_IDIOMS = Idioms(
+    any_type=None,
+    null_tests=("{0} == null", "{0} != null"),
+    error_check=None,
+    add_imports=after_imports,
+    spellings=Spellings(
+        alias=None, optional_chain=None, cast=None, constant="final var {name} = {value};"
+    ),
+)
+
+JAVA = jvm.language("java", (".java",), GRAMMAR, _MEASURES, _IDIOMS)._replace(
     contexts=(
         Context("try {} ", kind=t.HANDLER),
         Context("try {} ", kind="finally"),

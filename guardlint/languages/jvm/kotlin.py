@@ -8,6 +8,12 @@ from typing import TYPE_CHECKING
 
 from guardlint.languages.jvm import names as jvm
 from guardlint.syntax import tree as t
+from guardlint.syntax.conventions import (
+    USUAL_MEASURES,
+    Idioms,
+    Spellings,
+    branching,
+)
 from guardlint.syntax.grammar import (
     Grammar,
     Lazy,
@@ -19,6 +25,7 @@ from guardlint.syntax.grammar import (
     string_of,
     with_label,
 )
+from guardlint.syntax.imports import after_imports
 from guardlint.syntax.language import Context
 from guardlint.syntax.literals import number, unescape, verbatim
 from guardlint.syntax.source import Source
@@ -306,7 +313,26 @@ GRAMMAR = Grammar(
     repair=_repair,
 )
 
-KOTLIN = jvm.language("kotlin", (".kt", ".kts"), GRAMMAR)._replace(
+_MEASURES = USUAL_MEASURES._replace(
+    branches={
+        **branching("do_while_statement"),
+        "when_entry": lambda node: not node.value.startswith("else"),
+    }
+)
+_IDIOMS = Idioms(
+    any_type=rb"\bAny\b",
+    null_tests=("{0} == null", "{0} != null", "{0}?.$_", "{0} ?: $_"),
+    error_check=None,
+    add_imports=after_imports,
+    spellings=Spellings(
+        alias="{imported} as {name}",
+        optional_chain="?.",
+        cast=None,
+        constant="val {name} = {value}",
+    ),
+)
+
+KOTLIN = jvm.language("kotlin", (".kt", ".kts"), GRAMMAR, _MEASURES, _IDIOMS)._replace(
     aliases=("kt", "kts"),
     contexts=(
         Context("try {} ", kind=t.HANDLER),

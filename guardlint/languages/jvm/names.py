@@ -5,23 +5,31 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from guardlint.languages.jvm import conventions
 from guardlint.syntax import tree as t
+from guardlint.syntax.conventions import Idioms, Measures
 from guardlint.syntax.grammar import Grammar
 from guardlint.syntax.language import Binding, DottedPath, Language, Names
 from guardlint.syntax.tree import Node, Reading
-
-_TESTS = r"(?:^|/)(?:tests?|src/\w*Test|testFixtures)/|(?:Tests?|[a-z]IT|TestCase)\.\w+$"
 
 _SCOPES = (t.BLOCK, t.FUNCTION, t.HANDLER, t.CLASS, "for", "try")
 _PACKAGE = r"(?:javax?|jakarta|kotlinx?|androidx?|org|com|io|net)(?:\.[a-z_][a-z0-9_]*)+"
 
 
-def language(name: str, suffixes: tuple[str, ...], grammar: Grammar) -> Language:
+def language(
+    name: str, suffixes: tuple[str, ...], grammar: Grammar, measures: Measures, idioms: Idioms
+) -> Language:
     return Language(
         name,
         suffixes,
         grammar.parse,
-        tests=_TESTS,
+        is_data=False,
+        has_directives=True,
+        tests=conventions.TESTS,
+        measures=measures,
+        idioms=idioms,
+        manifests=conventions.MANIFESTS,
+        embedded=conventions.EMBEDDED,
         comments=grammar.comments,
         comment_syntax=("// ", ""),
         locate=grammar.locate,

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from guardlint.languages.python import conventions
 from guardlint.languages.python.names import IMPORTED, NAMES
 from guardlint.syntax import tree as t
 from guardlint.syntax.grammar import (
@@ -304,7 +305,13 @@ PYTHON = Language(
     aliases=("py", "python3", "pyi"),
     suffixes=(".py", ".pyi", ".pyw"),
     interpreters=("python",),
-    tests=r"(?:^|/)(?:tests?/|(?:test_[^/]*|[^/]*_test|tests|conftest)\.py$)",
+    is_data=False,
+    has_directives=True,
+    tests=conventions.TESTS,
+    measures=conventions.MEASURES,
+    idioms=conventions.IDIOMS,
+    manifests=conventions.MANIFESTS,
+    embedded=conventions.EMBEDDED,
     parse=GRAMMAR.parse,
     comments=GRAMMAR.comments,
     locate=GRAMMAR.locate,

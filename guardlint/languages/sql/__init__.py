@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from guardlint.syntax.language import Language, Span
+from guardlint.syntax.conventions import TESTS_BY_FOLDER
+from guardlint.syntax.language import Embedded, Language, Span
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node, Reading
 
@@ -57,8 +58,16 @@ SQL = Language(
     whole_values=True,
     anchored=False,
     folds_case=True,
-    hosts=frozenset({"python", "javascript", "typescript", "go", "java", "kotlin"}),
-    fragments=_fragments,
+    is_data=False,
+    has_directives=True,
+    tests=TESTS_BY_FOLDER,
+    measures=None,
+    idioms=None,
+    manifests=(),
+    embedded=(),
 )
+
+# For a programming language whose strings can hold queries.
+SQL_IN_STRINGS = Embedded(SQL, _fragments, is_section=False)
 
 LANGUAGES = (SQL,)

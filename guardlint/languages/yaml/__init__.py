@@ -9,9 +9,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from guardlint.languages.bash import Jobs, shell_in_jobs
 from guardlint.languages.yaml.templates import Splice, masked, unmasked
 from guardlint.model import GuardlintError
 from guardlint.syntax import tree as t
+from guardlint.syntax.conventions import TESTS_BY_FOLDER
 from guardlint.syntax.data import (
     ARRAY,
     MOST_DEPTH,
@@ -276,6 +278,12 @@ def _merged(pairs: list[Node]) -> list[Node]:
     return result
 
 
+def _jobs(source: Source) -> Jobs:
+    from guardlint.languages.bash.in_data import pipeline_jobs
+
+    return pipeline_jobs(source)
+
+
 LANGUAGES = [
     Language(
         "yaml",
@@ -288,5 +296,12 @@ LANGUAGES = [
         prepare=prepare,
         whole_values=True,
         anchored=False,
+        is_data=True,
+        has_directives=True,
+        tests=TESTS_BY_FOLDER,
+        measures=None,
+        idioms=None,
+        manifests=(),
+        embedded=(shell_in_jobs(_jobs),),
     )
 ]

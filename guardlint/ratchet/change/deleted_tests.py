@@ -17,21 +17,9 @@ from guardlint.ratchet.change.sides import read_sides
 from guardlint.ratchet.leftovers import leftovers
 from guardlint.scan.scan import Job
 from guardlint.syntax import tree as t
+from guardlint.syntax.embedding import with_sections
 from guardlint.syntax.source import Source, words
 
-_JVM_TEST = rb"@(?:\w*Test)\b[^{};]{0,400}?\b(?:void|fun)\s+(`[^`\n]+`|\w+)"
-# The last group holds the test's name.
-_TESTS = {
-    "javascript": rb"(?<![.\w])[xf]?(?:it|test|specify)(?:\.\w+){0,3}"
-    rb"(?:\((?:[^()]|\([^()]*\)){0,2000}\))?\s*\(\s*([\"'`])((?:\\.|(?!\1).)*)\1",
-    "python": rb"\bdef\s+(test\w*)",
-    "go": rb"\bfunc\s+(?:\([^)]*\)\s*)?((?:Test|Fuzz)\w*)",
-    "java": _JVM_TEST,
-    "kotlin": _JVM_TEST,
-}
-_DEFINITION = (
-    rb"\b(?:def|class|function\*?|fun|func(?:\s*\([^)\n]*\))?|const|type|enum|interface)\s+(\w+)"
-)
 _TEST_AFFIXES = r"^test_|[._-](?:test|spec|cy|e2e)$|Tests?$"
 _MOST_NAMED = 3
 # A test survives if it was moved, edited, moved and edited, or renamed.
@@ -56,7 +44,9 @@ def deleted_tests(change: Difference) -> Iterator[Loosening]:
     facts = ProjectFacts(project.files, project.settings, project.registry.languages)
 
     def read(file: Source, job: Job) -> Iterator[_Test]:
-        return _tests(file) if facts.is_test(file.path) else iter(())
+        if facts.is_test(file.path):
+            for source in with_sections(file):
+                yield from _tests(source)
 
     before, after, _ = read_sides(change, read)
     deleted = leftovers(before, after, *_SAME_TEST)
@@ -76,8 +66,10 @@ def deleted_tests(change: Difference) -> Iterator[Loosening]:
 
 def _tests(file: Source) -> Iterator[_Test]:
     assert file.language is not None
-    pattern = _TESTS.get(file.language.name) or _TESTS.get(file.language.family)
-    for found in re.finditer(pattern, file.data) if pattern else ():
+    definition = file.language.tests.definition
+    if definition is None:
+        return
+    for found in re.finditer(definition, file.data):
         if node := code_at(file, found.start()):
             holders = (each for each in (node, *node.ancestors()) if each.end > found.end())
             test = next((each for each in holders if each.kind in (t.FUNCTION, t.CALL)), node)
@@ -92,14 +84,15 @@ def _gone(change: Difference, facts: ProjectFacts) -> tuple[set[bytes], set[str]
     stems = set()
     for job in change.changed_then:
         if job.language and not facts.is_test(job.name):
-            defined.update(re.findall(_DEFINITION, change.then.project.files.read(job.name)))
+            data = change.then.project.files.read(job.name)
+            defined.update(re.findall(job.language.tests.subject, data))
             if job.name not in change.jobs_now and job.name not in change.renamed:
                 stems.add(_stem(job.name))
     files = change.now.project.files
     for name, job in change.jobs_now.items():
         if defined and job.language and not facts.is_test(name) and name not in change.same:
             with suppress(OSError):
-                defined.difference_update(re.findall(_DEFINITION, files.read(name)))
+                defined.difference_update(re.findall(job.language.tests.subject, files.read(name)))
     return defined, stems
 
 

@@ -12,6 +12,7 @@ from guardlint.ratchet.change.difference import Difference, Loosening
 from guardlint.ratchet.change.sides import read_sides
 from guardlint.scan.scan import Job
 from guardlint.syntax import tree as t
+from guardlint.syntax.embedding import with_sections
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
@@ -25,22 +26,6 @@ _IGNORE = (
     rb")\b(?:(?:[ \t]*[:=\[]|(?<=line|able))[ \t]*((?!--)[\w@/-]+(?:[ \t]*,[ \t]*[\w@/-]+)*))?"
 )
 _EVERY_RULE = 1000
-_JVM_SKIP = rb"@(?:[\w.]+\.)?(?:Disabled\w*|Ignore)\b|@Test\s*\(\s*enabled\s*=\s*false"
-_SKIPS = {
-    "javascript": rb"\b(?:it|test|describe|context|suite|specify|this|t|ctx)(?:\s*\.\w+){0,3}?"
-    rb"\s*\.(?:skip|skipIf|fixme|failing|fails|todo)\s*[(.`]|(?<![.\w])x(?:it|test|describe|context)\s*[(.]"
-    rb"|\b(?:it|test|describe)\s*\([^(){}]{0,200},\s*\{\s*skip\s*:(?!\s*false)",
-    "python": rb"\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail)\(|\.skipTest\("
-    rb"|@(?:unittest\.)?(?:skip|skipIf|skipUnless|expectedFailure)\b|\braise\s+[\w.]*SkipTest\b",
-    "go": rb"\b(?:[tbf]|tb|T\(\))\.Skip(?:f|Now)?\(",
-    "java": _JVM_SKIP,
-    "kotlin": _JVM_SKIP,
-}
-_ANY = {
-    "typescript": rb"\bany\b",
-    "go": rb"\bany\b|\binterface\s*\{\s*\}",
-    **dict.fromkeys(["python", "kotlin"], rb"\bAny\b"),
-}
 _CAST = "a value was cast to `any`"
 _TYPED = "typed"
 
@@ -67,22 +52,34 @@ def dodges(change: Difference) -> tuple[list[Loosening], list[Problem]]:
 
 
 def _marks(file: Source, job: Job) -> Iterator[_Mark]:
-    assert file.language is not None
-    name = file.language.name
-    for found in re.finditer(_IGNORE, file.data) if name not in ("markdown", "json") else ():
-        if file.in_comment(found.start(1)):
+    for source in with_sections(file):
+        language = source.language
+        assert language is not None
+        if language.has_directives:
+            yield from _ignore_comments(source)
+        for node in _code_matching(language.tests.skip, source):
+            yield _mark(node, "a test is newly skipped")
+        if language.idioms:
+            for node in _code_matching(language.idioms.any_type, source):
+                yield from _any(node)
+
+
+def _ignore_comments(source: Source) -> Iterator[_Mark]:
+    for found in re.finditer(_IGNORE, source.data):
+        if source.in_comment(found.start(1)):
             tool = re.sub(r":\s*", ": ", " ".join(found[1].decode().lower().split()))
             reach = found[2].count(b",") + 1 if found[2] else _EVERY_RULE
-            code = _commented(file, found.start())
-            mark = _mark_at(file, found.start(1), f"`{tool}` was added", code).finding
+            code = _commented(source, found.start())
+            mark = _mark_at(source, found.start(1), f"`{tool}` was added", code).finding
             yield _Mark(mark._replace(message=f"`{tool}`"), reach)
-    skip = _SKIPS.get(name) or _SKIPS.get(file.language.family)
-    for found in re.finditer(skip, file.data) if skip else ():
-        if node := code_at(file, found.start()):
-            yield _mark(node, "a test is newly skipped")
-    for found in re.finditer(_ANY[name], file.data) if name in _ANY else ():
-        if node := code_at(file, found.start()):
-            yield from _any(node)
+
+
+def _code_matching(expression: bytes | None, source: Source) -> Iterator[Node]:
+    if expression is None:
+        return
+    for found in re.finditer(expression, source.data):
+        if node := code_at(source, found.start()):
+            yield node
 
 
 def code_at(file: Source, offset: int) -> Node | None:
@@ -93,24 +90,28 @@ def code_at(file: Source, offset: int) -> Node | None:
 
 
 def _mark(node: Node, kind: str) -> _Mark:
-    file = node.source
-    return _mark_at(file, node.start, kind, describe(file, node.start, node.end, node))
+    source = node.source
+    code = describe(source.file, *source.in_file(node.start, node.end), node)
+    return _mark_at(source, node.start, kind, code)
 
 
-def _mark_at(file: Source, offset: int, kind: str, code: Description) -> _Mark:
-    place = file.position(offset)
+def _mark_at(source: Source, offset: int, kind: str, code: Description) -> _Mark:
+    file = source.file
+    place = file.position(source.in_file(offset, offset)[0])
     finding = Finding(kind, "warning", file.path, *place, *place, "", "")
     return _Mark(finding._replace(**code._asdict()))
 
 
-def _commented(file: Source, offset: int) -> Description:
+def _commented(source: Source, offset: int) -> Description:
     """Describe the code that a comment follows, or else stands above."""
-    line = file.line(offset)
-    start = file.line_span(line)[0]
-    if not file.data[start:offset].strip():
-        start = file.line_span(line)[1]
-    code = re.compile(rb"\S").search(file.data, start)
-    return describe(file, *code.span(), file.root.at(code.start())) if code else Description("")
+    line = source.line(offset)
+    start = source.line_span(line)[0]
+    if not source.data[start:offset].strip():
+        start = source.line_span(line)[1]
+    code = re.compile(rb"\S").search(source.data, start)
+    if code is None:
+        return Description("")
+    return describe(source.file, *source.in_file(*code.span()), source.root.at(code.start()))
 
 
 def _any(word: Node) -> Iterator[_Mark]:
@@ -166,15 +167,10 @@ def _widened(change: Difference, marks: list[Finding]) -> list[Loosening]:
         wanted.setdefault(old_names.get(mark.path, mark.path), set()).add(name)
 
     def declarations(file: Source, job: Job) -> Iterator[tuple[str, str]]:
+        path = change.renamed.get(file.path, file.path)
         for name in wanted.get(file.path, ()):
-            for offset in file.occurrences(name.encode()):
-                holder = file.root.at(offset).parent
-                path = change.renamed.get(file.path, file.path)
-                for child in holder.children if holder else ():
-                    yield path, _declared(child)
-                # A variable with no written type has that of its value.
-                if holder and holder.role == "?declarator" and len(holder.children) > 1:
-                    yield path, _name_in(holder)
+            for source in with_sections(file):
+                yield from ((path, declared) for declared in _declarations(name, source))
 
     typed = set(read_sides(change, declarations)[0]) if marks else set()
     return [
@@ -184,3 +180,15 @@ def _widened(change: Difference, marks: list[Finding]) -> list[Loosening]:
         for m in marks
         if (m.path, m.identity) in typed
     ]
+
+
+def _declarations(name: str, source: Source) -> Iterator[str]:
+    """Yield `NAME:OWNER` for what is given a type wherever this name stands."""
+    for offset in source.occurrences(name.encode()):
+        holder = source.root.at(offset).parent
+        if holder is None:
+            continue
+        yield from map(_declared, holder.children)
+        # A variable with no written type has that of its value.
+        if holder.role == "?declarator" and len(holder.children) > 1:
+            yield _name_in(holder)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 _SPACING = b" \t\f\"'`;,"
 # Lines that repeat by nature: comments, imports, and those that are only brackets.
-_IDLE = rb"[^\w\x80-\xff]*$|\s*(?:#|//|/\*|\*[\s/]|(?:import|package)\s|from\s+\S+\s+import\b)"
+_IDLE = rb"[^\w\x80-\xff]*$|\s*(?:#|//|/\*|\*[\s/]|%b)"
 # An import that lists its names on several lines.
 _LONG_IMPORT = rb"(?m)^(?:from +\S+ +)?import +(?:\w+,? +)?[({][^(){}]*[)}].*"
 
@@ -23,14 +23,20 @@ class Duplicate(NamedTuple):
 
 
 def duplicates(
-    contents: Mapping[str, bytes], others: Mapping[str, bytes], length: int
+    contents: Mapping[str, bytes],
+    others: Mapping[str, bytes],
+    length: int,
+    imports: Mapping[str, bytes],
 ) -> Iterator[Duplicate]:
-    """Yield each of `contents` that has `length` lines in a row which it or any file repeats."""
-    lines = {name: _lines(data) for name, data in contents.items()}
+    """Yield each of `contents` that has `length` lines in a row which it or any file repeats.
+
+    `imports` gives, for each file, the regular expression for the start of a line that imports.
+    """
+    lines = {name: _lines(data, imports[name]) for name, data in contents.items()}
     wanted = {text for each in lines.values() for text in each[1]} if others else set()
     for name, data in others.items():
         if name not in lines and sum(map(wanted.__contains__, _squeezed(data))) >= length:
-            lines[name] = _lines(data)
+            lines[name] = _lines(data, imports[name])
     first: dict[int, tuple[str, int]] = {}
     twins: dict[str, dict[int, tuple[str, int]]] = {}
     for name in sorted(lines):
@@ -52,9 +58,9 @@ def _squeezed(data: bytes) -> list[bytes]:
     return data.translate(None, _SPACING).splitlines()
 
 
-def _lines(data: bytes) -> tuple[list[int], tuple[bytes, ...]]:
+def _lines(data: bytes, imports: bytes) -> tuple[list[int], tuple[bytes, ...]]:
     """Return the numbers and the texts of the lines that count."""
-    is_idle = re.compile(_IDLE).match
+    is_idle = re.compile(_IDLE % imports).match
     texts = _squeezed(data)
     lines = re.sub(
         _LONG_IMPORT, lambda found: b"#" + b"\n#" * found[0].count(b"\n"), data

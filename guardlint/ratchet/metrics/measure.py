@@ -29,14 +29,13 @@ from guardlint.ratchet.survey import Run
 from guardlint.scan.discovery import Target, is_excluded, targets
 from guardlint.scan.retries import unless_fatal
 from guardlint.scan.scan import failed
+from guardlint.syntax.embedding import with_sections
 from guardlint.syntax.source import BOM, Source
 from guardlint.system.workers import Failure
 
 # The path of a measure of the project as a whole.
 PROJECT = "."
 ANONYMOUS = "anonymous"
-# Data and prose are long and repetitive by nature.
-_NOT_CODE = frozenset({"json", "yaml", "markdown", "sql", "dockerfile"})
 _FEWEST_CACHED = 8
 _MOST_QUOTED = 3
 
@@ -88,8 +87,9 @@ def measure(run: Run, metric: Metric, guard: Guard) -> Measures:
             n: data for n, data in contents.items() if len(data.splitlines()) > metric.limit
         }
     if metric.key == DUPLICATED:
-        others = {} if run.is_whole or not contents else _read(run, code_files(()), [])
-        result.found.extend(_duplicated(contents, others, metric.limit))
+        rest = [] if run.is_whole or not contents else code_files(())
+        others = _read(run, rest, []) if rest else {}
+        result.found.extend(_duplicated(contents, others, [*wanted, *rest], metric.limit))
     else:
         wanted = [target for target in wanted if target.name in contents]
         return _of_parsed_files(run, metric, wanted, contents, result.problems)
@@ -97,7 +97,7 @@ def measure(run: Run, metric: Metric, guard: Guard) -> Measures:
 
 
 def _is_code(target: Target) -> bool:
-    return target.language is not None and target.language.name not in _NOT_CODE
+    return target.language is not None and target.language.measures is not None
 
 
 def _read(run: Run, wanted: Sequence[Target], problems: list[Problem]) -> dict[str, bytes]:
@@ -126,9 +126,10 @@ def _long_file(file: Source, limit: int) -> Iterator[Measure]:
 
 
 def _duplicated(
-    contents: dict[str, bytes], others: dict[str, bytes], limit: int
+    contents: dict[str, bytes], others: dict[str, bytes], files: list[Target], limit: int
 ) -> Iterator[Measure]:
-    for name, lines, line, twin in duplicates(contents, others, limit + 1):
+    imports = {name: each.measures.imports for name, each in files if each and each.measures}
+    for name, lines, line, twin in duplicates(contents, others, limit + 1, imports):
         detail = f"{lines} lines of this file are repeated, these at {twin}"
         yield Measure(name, WHOLE_FILE, lines, line, detail, digest(contents[name], 3))
 
@@ -152,10 +153,7 @@ def _of_parsed_files(
         file = Source(target.name, contents[target.name], target.language)
         if metric.key == FILE_LENGTH:
             return list(_long_file(file, metric.limit)), None
-        large = list(_large_functions(file, metric))
-        if is_sound(file):
-            return large, None
-        return [*large, *_large_unparsed(file, metric)], intact_functions(file)
+        return _of_functions(file, metric)
 
     seconds = project.settings.seconds
     results = unless_fatal(over, todo, lambda each: (project.files, each.name), run.jobs, seconds)
@@ -173,32 +171,49 @@ def _of_parsed_files(
     return Measures(measures, problems, damaged=damaged)
 
 
-def _large_unparsed(file: Source, metric: Metric) -> Iterator[Measure]:
+def _of_functions(file: Source, metric: Metric) -> tuple[list[Measure], list[str] | None]:
+    """Return what is too large and, if there is a syntax error, the functions that it spares."""
+    sources = list(with_sections(file))
+    large = [each for source in sources for each in _large_functions(source, metric)]
+    broken = [source for source in sources if not is_sound(source)]
+    if not broken:
+        return large, None
+    large += [each for source in broken for each in _large_unparsed(source, metric)]
+    return large, [name for source in sources for name in intact_functions(source)]
+
+
+def _large_unparsed(source: Source, metric: Metric) -> Iterator[Measure]:
     """Measure a function that does not parse. It may be valid code, so the baseline can hold it."""
-    for start, end in unparsed_functions(file):
-        code = file.data[start:end]
-        amount = most_complexity(code) if metric.key == COMPLEXITY else code_lines(file, start, end)
+    measures = source.language.measures if source.language else None
+    if measures is None:
+        return
+    for start, end in unparsed_functions(source, measures):
+        code = source.data[start:end]
+        if metric.key == COMPLEXITY:
+            amount = most_complexity(code, measures)
+        else:
+            amount = code_lines(source, start, end)
         if amount > metric.limit:
             detail = f"the code here does not parse, so it counts as one function of {amount}"
-            yield Measure(file.path, "unparsed", amount, file.line(start), detail, digest(code, 3))
+            line = source.line_in_file(start)
+            yield Measure(source.path, "unparsed", amount, line, detail, digest(code, 3))
 
 
-def _large_functions(file: Source, metric: Metric) -> Iterator[Measure]:
+def _large_functions(source: Source, metric: Metric) -> Iterator[Measure]:
+    measures = source.language.measures if source.language else None
+    if measures is None:
+        return
     longer_than = metric.limit if metric.key == FUNCTION_LENGTH else None
-    for each in functions(file, longer_than):
+    wording = "a complexity of {}" if metric.key == COMPLEXITY else "{} lines of code"
+    for each in functions(source, measures, longer_than):
         amount = each.complexity if metric.key == COMPLEXITY else each.lines
         if amount > metric.limit:
             name = each.name
-            value = (
-                f"a complexity of {amount}"
-                if metric.key == COMPLEXITY
-                else f"{amount} lines of code"
-            )
-            detail = f"{f'`{name}`' if name else 'it'} has {value}"
-            mark = digest(file.data[each.node.start : each.node.end], 3)
-            yield Measure(
-                file.path, f"function:{name or ANONYMOUS}", amount, each.line, detail, mark
-            )
+            subject = f"`{name}`" if name else "it"
+            detail = f"{subject} has {wording.format(amount)}"
+            mark = digest(source.data[each.node.start : each.node.end], 3)
+            identity = f"function:{name or ANONYMOUS}"
+            yield Measure(source.path, identity, amount, each.line, detail, mark)
 
 
 def _from_reports(run: Run, metric: Metric) -> Iterator[Measure]:

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 
 from guardlint.engine.identity import owner_of
 from guardlint.syntax import tree as t
+from guardlint.syntax.conventions import Measures
 from guardlint.syntax.language import Span
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
-
-_OPENS_FUNCTION = rb"\b(?:def|function|func|fun)\b|=>|\)\s*\{"
 
 
 def intact_functions(file: Source) -> list[str]:
@@ -28,13 +27,13 @@ def intact_functions(file: Source) -> list[str]:
     return sorted({*map(owner_of, functions)} - {*map(owner_of, filter(is_touched, functions))})
 
 
-def unparsed_functions(file: Source) -> Iterator[Span]:
+def unparsed_functions(file: Source, measures: Measures) -> Iterator[Span]:
     """Yield each stretch that looks like a function and is none in the tree, with its block."""
     end = 0
     for node in _errors(file.root):
         start = file.line_span(file.line(node.start))[0]
         last = file.line_span(file.line(max(node.end - 1, node.start)))[1]
-        looks_like_one = re.search(_OPENS_FUNCTION, file.data[start:last])
+        looks_like_one = re.search(measures.function_head, file.data[start:last])
         if start >= end and looks_like_one and not _in_function(node):
             line = file.data[start:last]
             indent = re.escape(line[: len(line) - len(line.lstrip())])

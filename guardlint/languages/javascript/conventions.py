@@ -1,0 +1,70 @@
+"""The tests, branches, idioms, manifests and process launchers of JavaScript and TypeScript."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from guardlint.languages.bash import OWN_LAUNCHER, Launchers, shell_in_calls
+from guardlint.languages.sql import SQL_IN_STRINGS
+from guardlint.syntax.conventions import (
+    TESTS_BY_FOLDER,
+    USUAL_MEASURES,
+    Idioms,
+    Manifest,
+    Spellings,
+    Tests,
+    branching,
+)
+from guardlint.syntax.imports import after_imports
+
+_SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_WORKSPACE_FILES = ("pnpm-workspace.yaml", "lerna.json", "rush.json")
+
+
+def _packages(manifest: dict[str, Any]) -> list[str]:
+    sections = map(manifest.get, _SECTIONS)
+    return [name for section in sections if isinstance(section, dict) for name in section]
+
+
+def _is_workspace(manifest: dict[str, Any], is_beside: Callable[[str], bool]) -> bool:
+    return "workspaces" in manifest or any(map(is_beside, _WORKSPACE_FILES))
+
+
+TESTS = Tests(
+    paths=r"(?:^|/)(?:tests?|__tests__|e2e|cypress)/|[._-](?:test|spec|cy|e2e)\.[^./]+$",
+    definition=rb"(?<![.\w])[xf]?(?:it|test|specify)(?:\.\w+){0,3}"
+    rb"(?:\((?:[^()]|\([^()]*\)){0,2000}\))?\s*\(\s*([\"'`])((?:\\.|(?!\1).)*)\1",
+    skip=rb"\b(?:it|test|describe|context|suite|specify|this|t|ctx)(?:\s*\.\w+){0,3}?"
+    rb"\s*\.(?:skip|skipIf|fixme|failing|fails|todo)\s*[(.`]"
+    rb"|(?<![.\w])x(?:it|test|describe|context)\s*[(.]"
+    rb"|\b(?:it|test|describe)\s*\([^(){}]{0,200},\s*\{\s*skip\s*:(?!\s*false)",
+    subject=TESTS_BY_FOLDER.subject,
+)
+MEASURES = USUAL_MEASURES._replace(branches=branching("for_in", "ternary_expression"))
+IDIOMS = Idioms(
+    any_type=None,
+    null_tests=("if (<... {0} ...>) ...", "{0}?.$_", "{0} && $_", "{0} ?? $_", "{0} ? $_ : $_"),
+    error_check=None,
+    add_imports=after_imports,
+    spellings=Spellings(
+        alias="{imported} as {name}",
+        optional_chain="?.",
+        cast=None,
+        constant="const {name} = {value};",
+    ),
+)
+TYPED_IDIOMS = IDIOMS._replace(
+    any_type=rb"\bany\b", spellings=IDIOMS.spellings._replace(cast="({value} as any)")
+)
+MANIFESTS = (Manifest("package.json", "json", _packages, _is_workspace),)
+_LAUNCHERS = Launchers(
+    signs=tuple(b"child_process exec( execSync execFile execa spawn $` Deno.Command".split()),
+    last_name=rb"\b(?:_?run|sh\b|shell\b|_?exec|spawn|command|getexecoutput)|\$(?![\w{])",
+    whole=r"(?:(?:child_process|childProcess|cp|shell|shelljs|execa|zx|Bun|(?:.*[./])?exec"
+    r"|cross-spawn)\.)?"
+    r"(?:(?:exec|execFile|spawn|execa|execaCommand)(?:Sync|Async|Promise)?|getExecOutput|\$)"
+    rf"|Deno\.Command|cross-spawn|{OWN_LAUNCHER}",
+    spread="",
+)
+EMBEDDED = (shell_in_calls(_LAUNCHERS), SQL_IN_STRINGS)

@@ -1,0 +1,90 @@
+"""Python's tests, branches, idioms, manifests and process launchers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from guardlint.languages.bash import OWN_LAUNCHER, Launchers, shell_in_calls
+from guardlint.languages.sql import SQL_IN_STRINGS
+from guardlint.syntax.conventions import (
+    TESTS_BY_FOLDER,
+    USUAL_MEASURES,
+    Idioms,
+    Manifest,
+    Replacement,
+    Spellings,
+    Tests,
+    branching,
+)
+from guardlint.syntax.source import Source
+
+
+def _add_imports(statements: Sequence[str], source: Source) -> list[Replacement] | None:
+    from guardlint.languages.python.imports import add_imports
+
+    return add_imports(statements, source)
+
+
+def _requirements(text: str) -> list[str]:
+    return re.findall(r"(?m)^\s*(\w[\w.-]*)", text)
+
+
+def _pyproject(table: dict[str, Any]) -> list[str]:
+    """Read every table or list whose key speaks of dependencies: PEP 621's, Poetry's and the rest."""
+    found: list[str] = []
+    stack: list[tuple[Any, bool]] = [(table, False)]
+    while stack:
+        value, listed = stack.pop()
+        if isinstance(value, dict):
+            if listed:
+                found.extend(value)
+            stack += [(item, listed or "dependenc" in key) for key, item in value.items()]
+        elif listed and isinstance(value, list):
+            found += _requirements("\n".join(item for item in value if isinstance(item, str)))
+    return found
+
+
+TESTS = Tests(
+    paths=r"(?:^|/)(?:tests?/|(?:test_[^/]*|[^/]*_test|tests|conftest)\.py$)",
+    definition=rb"\bdef\s+(test\w*)",
+    skip=rb"\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail)\(|\.skipTest\("
+    rb"|@(?:unittest\.)?(?:skip|skipIf|skipUnless|expectedFailure)\b|\braise\s+[\w.]*SkipTest\b",
+    subject=TESTS_BY_FOLDER.subject,
+)
+MEASURES = USUAL_MEASURES._replace(
+    branches={
+        **branching("elif", "if_clause", "conditional_expression", "for_in_clause"),
+        "case_clause": lambda node: node.children[0].text != "_",
+    }
+)
+IDIOMS = Idioms(
+    any_type=rb"\bAny\b",
+    null_tests=(
+        "if <... {0} ...>: ...",
+        "assert <... {0} ...>",
+        "$_ if <... {0} ...> else $_",
+        "{0} and $_",
+        "{0} or $_",
+    ),
+    error_check=None,
+    add_imports=_add_imports,
+    spellings=Spellings(
+        alias="{imported} as {name}", optional_chain=None, cast=None, constant="{name} = {value}"
+    ),
+)
+MANIFESTS = (
+    Manifest("pyproject.toml", "toml", _pyproject, is_workspace=None),
+    Manifest("requirements.txt", "text", _requirements, is_workspace=None),
+)
+_LAUNCHERS = Launchers(
+    signs=(b"subprocess", b"os.system", b"popen", b"from os import", b"import os as", b"pexpect"),
+    last_name=rb"\b(?:_?run|_?sh\b|_?shell\b|call\b|check_|get\w*output|popen|system\b|_?exec"
+    rb"|spawn|create_subp)",
+    whole=r"subprocess\.(?:run|call|check_call|check_output|Popen|getoutput|getstatusoutput)"
+    r"|os\.(?:system|popen)|asyncio\.create_subprocess_shell|pexpect\.(?:run|spawn)"
+    rf"|{OWN_LAUNCHER}",
+    spread=r"asyncio\.create_subprocess_exec",
+)
+EMBEDDED = (shell_in_calls(_LAUNCHERS), SQL_IN_STRINGS)

@@ -1,0 +1,114 @@
+"""The facts about a language that lie beyond its grammar: tests, measures, manifests and idioms.
+
+No field has a default, so a language states each fact, or says with None that it has no such thing.
+Regular expressions stay uncompiled text, so that a fact costs nothing until it is used.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from guardlint.syntax import tree as t
+
+if TYPE_CHECKING:
+    from guardlint.syntax.source import Source
+
+# The start and the end of a span, and the text that takes its place.
+Replacement = tuple[int, int, str]
+
+
+class Tests(NamedTuple):
+    """Regular expressions for how tests are written."""
+
+    # Finds a test file by its path.
+    paths: str
+    # Finds a test. The last group holds its name.
+    definition: bytes | None
+    # Finds where a test is skipped, or expected to fail.
+    skip: bytes | None
+    # Finds a definition that a test can be about. The only group holds its name.
+    subject: bytes
+
+
+class Measures(NamedTuple):
+    """What the metrics count."""
+
+    # A regular expression for the start of a line that imports. Such lines repeat by nature.
+    imports: bytes
+    # A regular expression that finds the head of a function in a line that did not parse.
+    function_head: bytes
+    # The kinds of node that can add a path through a function, each with a test of whether it does.
+    branches: Mapping[str, Callable[[t.Node], bool]]
+    # A regular expression that finds a word in every branch. Code with none is not even built.
+    branch_words: bytes
+    # The kinds of branch that hold no such word.
+    wordless_branches: tuple[str, ...]
+
+
+class Manifest(NamedTuple):
+    """A file that lists a project's dependencies."""
+
+    name: str
+    # How it is decoded for the two functions below.
+    form: Literal["text", "json", "toml"]
+    packages: Callable[[Any], Iterable[str]]
+    # Whether it governs the projects in the folders below it too. The second argument says whether
+    # a file of some name lies beside it.
+    is_workspace: Callable[[Any, Callable[[str], bool]], bool] | None
+
+
+class Spellings(NamedTuple):
+    """Format strings for the other spellings in which `test` tries a Bad example."""
+
+    # Imports `{imported}` under the `{name}`.
+    alias: str | None
+    # Stands in the place of a member's dot.
+    optional_chain: str | None
+    # Casts a `{value}`.
+    cast: str | None
+    # Binds a `{name}` to a `{value}`.
+    constant: str | None
+
+
+class Idioms(NamedTuple):
+    """How a programming language says some usual things."""
+
+    # A regular expression for the type that turns type checking off.
+    any_type: bytes | None
+    # Patterns for each way to test whether the variable `{0}` holds anything.
+    null_tests: tuple[str, ...]
+    # A regular expression for the start of a statement that handles the error of the one before it.
+    error_check: bytes | None
+    # Gives the changes that add these import statements to a source; None if that cannot be done.
+    add_imports: Callable[[Sequence[str], "Source"], Sequence[Replacement] | None]
+    spellings: Spellings
+
+
+def _always(node: t.Node) -> bool:
+    return True
+
+
+def branching(*kinds: str) -> dict[str, Callable[[t.Node], bool]]:
+    """Return the branches of the shared tree, and these kinds, which always branch."""
+    return {
+        **dict.fromkeys(("if", "for", "while", "do", t.HANDLER, *kinds), _always),
+        t.BINARY: lambda node: node.value in ("&&", "||", "and", "or", "??", "?:"),
+        # A default arm adds no path.
+        "case": lambda node: node.value == "case",
+    }
+
+
+# The values below suit many languages. One that uses them says so, and replaces what differs.
+TESTS_BY_FOLDER = Tests(
+    paths=r"(?:^|/)(?:tests?|__tests__|e2e)/",
+    definition=None,
+    skip=None,
+    subject=rb"\b(?:def|class|function\*?|fun|func(?:\s*\([^)\n]*\))?|const|type|enum|interface)"
+    rb"\s+(\w+)",
+)
+USUAL_MEASURES = Measures(
+    imports=rb"(?:import|package)\s|from\s+\S+\s+import\b",
+    function_head=rb"\b(?:def|function|func|fun)\b|=>|\)\s*\{",
+    branches=branching(),
+    branch_words=rb"\b(?:if|elif|for|while|until|case|when|catch|except|and|or)\b|&&|\|\||\?|->",
+    wordless_branches=(),
+)

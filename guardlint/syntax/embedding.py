@@ -1,0 +1,38 @@
+"""Follow what a language declares to be embedded in it, to any depth."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from guardlint.syntax.language import Embedded, Language
+from guardlint.syntax.source import Source
+
+
+def guests(host: Language | None) -> list[Language]:
+    """Return each language that can lie in a host's code, directly or inside another guest."""
+    found: dict[str, Language] = {}
+    for embedded in host.embedded if host else ():
+        for language in (embedded.language, *guests(embedded.language)):
+            found.setdefault(language.name, language)
+    return list(found.values())
+
+
+def may_hold(host: Source, embedded: Embedded) -> bool:
+    """Return False where a glance shows that a source holds no such code."""
+    return not embedded.signs or any(sign in host.data for sign in embedded.signs)
+
+
+def extract(host: Source, embedded: Embedded, hits: Iterable[int]) -> Iterator[Source]:
+    """Yield at least those pieces of embedded code that hold one of these offsets."""
+    for source in embedded.find(host, hits):
+        source.is_section = embedded.is_section
+        yield source
+
+
+def with_sections(source: Source) -> Iterator[Source]:
+    """Yield a source and its sections: all the code that is the file's own, and no string's."""
+    yield source
+    for embedded in source.language.embedded if source.language else ():
+        if embedded.is_section and may_hold(source, embedded):
+            for section in extract(source, embedded, range(len(source.data))):
+                yield from with_sections(section)
