@@ -7,9 +7,6 @@ from guardlint.system.codec import codec_for
 
 Value = TypeVar("Value")
 
-# For fewer files, loading the whole project's values costs more than working theirs out.
-_FEWEST_FILES = 8
-
 
 class FileCache(Generic[Value]):
     """A file's value holds while its stamp, such as a digest of its content, stays the same."""
@@ -40,8 +37,3 @@ class FileCache(Generic[Value]):
             files = self._project.files
             kept = {name: entry for name, entry in self._entries.items() if files.is_file(name)}
             self._project.cache.store(kept, *self._key)
-
-
-def is_worth_caching(project: Project, files: int) -> bool:
-    """Say whether work on this many files should use a `FileCache`."""
-    return project.cache.folder is not None and files >= _FEWEST_FILES

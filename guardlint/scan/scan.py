@@ -12,7 +12,6 @@ from guardlint.model import Finding, LessonSummary, Problem, Report, Silenced, i
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.scan.discovery import is_excluded, shut_folders, targets
-from guardlint.scan.file_cache import FileCache, is_worth_caching
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source
 from guardlint.system.files import Files, WorkTree
@@ -95,10 +94,12 @@ def _expects_files(project: Project, paths: Sequence[str]) -> bool:
 def _outcomes(
     project: Project, checker: Checker, work: list[Job], jobs: int, progress: Progress | None
 ) -> Iterator[Outcome]:
-    if not is_worth_caching(project, len(work)):
+    if not project.cache.pays_for(len(work)):
         for _, checked in _counted(_checked(project, checker, work, jobs), len(work), progress):
             yield checked.outcome
         return
+    from guardlint.scan.file_cache import FileCache
+
     stored = FileCache(project, Outcome, "results", _rules_digest(project, checker))
     guards = {numbers: digest(repr(numbers).encode()) for numbers in {job.numbers for job in work}}
     todo = []

@@ -16,6 +16,8 @@ from guardlint.system.writes import write_file
 from guardlint.version import __version__
 
 _MOST_ENTRIES = 200
+# For fewer files, loading the whole project's values costs more than working theirs out.
+_FEWEST_FILES = 8
 _LIBRARIES = ("tree_sitter", "regex", "yaml", "markdown_it", "libcst", "pathspec")
 
 
@@ -24,6 +26,10 @@ class Cache(NamedTuple):
     folder: Path | None = None
     # Changes with guardlint, its libraries and its plugins.
     version: str = ""
+
+    def pays_for(self, files: int) -> bool:
+        """Say whether work on this many files should keep a value for each."""
+        return self.folder is not None and files >= _FEWEST_FILES
 
     def load(self, *key: str) -> dict[str, Any]:
         if self.folder is None:

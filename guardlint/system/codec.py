@@ -84,7 +84,11 @@ def _collection(build: Callable[[Iterable[Any]], Any], item: Codec[Any]) -> Code
     if item is _AS_IT_IS:
         return Codec(list, build)
     encode, decode = item.encode, item.decode
-    return Codec(lambda items: list(map(encode, items)), lambda rows: build(map(decode, rows)))
+    return Codec(
+        lambda items: list(map(encode, items)),
+        # Most of a pattern's nodes have no children, and most files no findings.
+        lambda rows: build(map(decode, rows) if rows else ()),
+    )
 
 
 def _mapping(item: Codec[Any], lazy: bool) -> Codec[Any]:
@@ -144,7 +148,8 @@ class _LazyMapping(Mapping[str, Any]):
         return len(self._texts)
 
     def __repr__(self) -> str:
-        return repr(dict(self))
+        """Tell the whole content without decoding it, since the cache's keys are made of this."""
+        return f"_LazyMapping({self._texts!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker's result is pickled, and the function that decodes cannot be."""

@@ -60,7 +60,8 @@ def stored_and_loaded(value):
 
 def test_each_kind_of_field_comes_back_with_its_type():
     for value in (EVERYTHING, EVERYTHING._replace(level=None, maybe=TREE)):
-        assert repr(stored_and_loaded(value)) == repr(value)
+        loaded = stored_and_loaded(value)
+        assert repr(loaded._replace(lazy=dict(loaded.lazy))) == repr(value)
 
 
 def test_a_loaded_value_can_be_sent_from_a_worker():
