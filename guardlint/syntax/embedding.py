@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from guardlint.syntax.language import Embedded, Language
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, find_all
 
 
 def guests(host: Language | None) -> list[Language]:
@@ -27,6 +27,17 @@ def extract(host: Source, embedded: Embedded, hits: Iterable[int]) -> Iterator[S
     for source in embedded.find(host, hits):
         source.is_section = embedded.is_section
         yield source
+
+
+def fragments_holding(host: Source, text: bytes) -> Iterator[Source]:
+    """Yield at least the embedded code, at any depth, that holds a text given in lower case."""
+    if host.language is None or not host.holds(text):
+        return
+    for embedded in host.language.embedded:
+        if may_hold(host, embedded):
+            for fragment in extract(host, embedded, find_all(host.lowered, text)):
+                yield fragment
+                yield from fragments_holding(fragment, text)
 
 
 def with_sections(source: Source) -> Iterator[Source]:

@@ -15,7 +15,7 @@ from guardlint import languages as package
 from guardlint.patterns.compile import compile_pattern, is_sound
 from guardlint.project.builtins import guardlint_languages
 from guardlint.ratchet.metrics.functions import functions
-from guardlint.syntax.embedding import extract, may_hold
+from guardlint.syntax.embedding import fragments_holding
 from guardlint.syntax.language import Languages, is_test
 from guardlint.syntax.source import Source
 from harness import Folder, lesson
@@ -189,10 +189,10 @@ def test_embedded_code_is_found(name):
     language, sample, source = parts(name)
     assert tuple(each.language.name for each in language.embedded) == sample.guests
     assert language.idioms is None or {"bash", "sql"} <= set(sample.guests)
-    for embedded in language.embedded:
-        assert may_hold(source, embedded)
-        found = extract(source, embedded, range(len(source.data)))
-        assert any(re.search(rb"git\W+push|SELECT a", each.data) for each in found)
+    for guest in sample.guests:
+        text = {"bash": b"push", "sql": b"select"}.get(guest, b"needle")
+        found = fragments_holding(source, text)
+        assert any(each.language.name == guest and each.holds(text) for each in found)
 
 
 def test_dependencies_come_from_the_manifests_of_each_language(tmp_path):
