@@ -60,9 +60,10 @@ class Folder:
         return (self.root / name).read_bytes().decode()
 
     def run(self, *arguments, stdin="", env=None, cwd="."):
-        """Run the command: in this process, unless the settings or `env` need one of its own."""
+        """Run the command: in this process, unless `env`, `--jobs` or the settings need another."""
         at_start = any(name.startswith(_START_UP) for name in env or ())
-        if at_start or processes.are_real() or self._needs_processes(cwd):
+        shared_out = any(str(each).startswith("--jobs") for each in arguments)
+        if at_start or shared_out or processes.are_real() or self._needs_processes(cwd):
             return self.spawn(*arguments, stdin=stdin, env=env, cwd=cwd)
         return processes.run_here(arguments, self.root / cwd, stdin, env or {})
 
@@ -85,7 +86,7 @@ class Folder:
 
     def check(self, *paths, **keywords):
         """Call the public function."""
-        with processes.real(self._needs_processes()):
+        with processes.real((keywords.get("jobs") or 1) > 1 or self._needs_processes()):
             return guardlint.check(paths, root=self.root, **keywords)
 
     def _needs_processes(self, cwd="."):

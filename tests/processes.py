@@ -50,7 +50,7 @@ def run_here(arguments, cwd, stdin, env):
 
 
 def _in_workers(function, items, jobs=0, seconds=10):
-    if _real or jobs > 1 or workers._works_alone:
+    if _real or (jobs <= 0 and workers._works_alone):
         yield from _forked(function, items, jobs, seconds)
         return
     for item in items:

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from gated import InProcess
 from harness import REPOSITORY
 
 STORED = REPOSITORY / "fixtures/stored-v1"
@@ -19,7 +20,7 @@ def stored(project, monkeypatch):
     for name in ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"):
         monkeypatch.setenv(name, "2026-01-01T00:00:00Z")
     project.commit()
-    return project
+    return InProcess(project.root)
 
 
 def places(project):

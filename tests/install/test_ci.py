@@ -255,7 +255,7 @@ def test_pre_commit_blocks_a_bad_commit(origin, tmp_path):
     done = subprocess.run(
         [sys.executable, "-m", "pre_commit", "try-repo", hooks.root, "check"],
         cwd=origin.root,
-        env={**os.environ, "VIRTUALENV_NO_PERIODIC_UPDATE": "1"},
+        env={**os.environ, "VIRTUALENV_NO_PERIODIC_UPDATE": "1", "PIP_COMPILE": "0"},
         capture_output=True,
         text=True,
     )

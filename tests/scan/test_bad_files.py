@@ -103,7 +103,8 @@ def test_a_code_host_gets_valid_unicode_whatever_the_names(guarded, form):
 
 def test_git_applies_the_diff_whatever_the_names(project):
     rule = lesson({"languages": ["python"], "match": "bad($X)", "fix": "good($X)"})
-    project.write({"playbook/r.md": rule, **dict.fromkeys(ODD_NAMES, CALL)}).commit()
+    project.write({"guardlint.toml": "builtin = false", "playbook/r.md": rule})
+    project.write(dict.fromkeys(ODD_NAMES, CALL)).commit()
     command = [GUARDLINT, "check", "--diff", "--unsafe-fixes"]
     patch = subprocess.run(command, cwd=project.root, capture_output=True).stdout
     subprocess.run(["git", "apply"], input=patch, cwd=project.root, check=True)

@@ -10,8 +10,6 @@ from guardlint.output.formats.json import render
 from harness import GUARDLINT, lesson
 from programs import generated
 
-pytestmark = pytest.mark.real_processes
-
 
 @pytest.fixture
 def code(tmp_path):

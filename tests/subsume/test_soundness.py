@@ -168,9 +168,9 @@ def case(seed):
 
 def found(guard, file):
     checker = Checker([guard], LANGUAGES, {})
-    findings, problems = checker.check(Source(*file), checker.applicable(file[0], file[2], Facts()))
-    assert not problems
-    return findings
+    outcome = checker.check(Source(*file), checker.applicable(file[0], file[2], Facts()))
+    assert not outcome.problems
+    return outcome.findings
 
 
 def trials(prove, seeds=SEEDS):
