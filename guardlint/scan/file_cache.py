@@ -33,7 +33,7 @@ class FileCache(Generic[Value]):
 
     def save(self) -> None:
         """Store what was put, and forget the files that are gone."""
-        if self._changed:
+        if self._changed and self._project.cache.folder:
             files = self._project.files
             kept = {name: entry for name, entry in self._entries.items() if files.is_file(name)}
             self._project.cache.store(kept, *self._key)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from guardlint.engine.identity import WHOLE_FILE, digest
 from guardlint.engine.rule import Guard
@@ -27,6 +27,7 @@ from guardlint.ratchet.metrics.settings import (
 from guardlint.ratchet.metrics.syntax_errors import intact_functions, unparsed_functions
 from guardlint.ratchet.survey import Run
 from guardlint.scan.discovery import Target, is_excluded, targets
+from guardlint.scan.file_cache import FileCache
 from guardlint.scan.retries import unless_fatal
 from guardlint.scan.scan import failed
 from guardlint.syntax.embedding import with_sections
@@ -36,7 +37,6 @@ from guardlint.system.workers import Failure
 # The path of a measure of the project as a whole.
 PROJECT = "."
 ANONYMOUS = "anonymous"
-_FEWEST_CACHED = 8
 _MOST_QUOTED = 3
 
 
@@ -58,6 +58,12 @@ class Measures(NamedTuple):
     complete: bool = True
     # For each file with a syntax error, the names of the functions that it leaves intact.
     damaged: Mapping[str, Sequence[str]] = {}
+
+
+class _OfFile(NamedTuple):
+    measures: list[Measure]
+    # The names of the functions that a syntax error leaves intact; None if there is no error.
+    intact: list[str] | None = None
 
 
 def measure(run: Run, metric: Metric, guard: Guard) -> Measures:
@@ -143,31 +149,30 @@ def _of_parsed_files(
 ) -> Measures:
     """Take the measures that need a file's tree, which is slow to build, so they are cached."""
     project = run.project
-    key = "metric", str(project.root), type(project.files).__name__, repr(metric)
-    cached = len(wanted) >= _FEWEST_CACHED
-    stored: dict[str, Any] = project.cache.load(*key) if cached else {}
+    cached = project if project.cache.pays_for(len(wanted)) else project.without_cache()
+    stored = FileCache(cached, _OfFile, "metric", repr(metric))
     stamps = {name: digest(contents[name], 16) for name, _ in wanted}
-    todo = [each for each in wanted if stored.get(each.name, [""])[0] != stamps[each.name]]
+    results = {name: stored.get(name, stamp) for name, stamp in stamps.items()}
+    todo = [each for each in wanted if results[each.name] is None]
 
-    def over(target: Target) -> tuple[list[Measure], list[str] | None]:
+    def over(target: Target) -> _OfFile:
         file = Source(target.name, contents[target.name], target.language)
         if metric.key == FILE_LENGTH:
-            return list(_long_file(file, metric.limit)), None
-        return _of_functions(file, metric)
+            return _OfFile(list(_long_file(file, metric.limit)))
+        return _OfFile(*_of_functions(file, metric))
 
     seconds = project.settings.seconds
-    results = unless_fatal(over, todo, lambda each: (project.files, each.name), run.jobs, seconds)
-    for (name, _), found in results:
+    fresh = unless_fatal(over, todo, lambda each: (project.files, each.name), run.jobs, seconds)
+    for (name, _), found in fresh:
         if isinstance(found, Failure):
             problems.append(failed(name, found.cause))
-            stored.pop(name, None)
         else:
-            stored[name] = stamps[name], *found
-    if cached and todo:
-        project.cache.store({n: e for n, e in stored.items() if project.files.is_file(n)}, *key)
-    done = {name: stored[name] for name in stamps if name in stored}
-    measures = [Measure(*row) for _, rows, _ in done.values() for row in rows]
-    damaged = {name: intact for name, (_, _, intact) in done.items() if intact is not None}
+            results[name] = found
+            stored.put(name, stamps[name], found)
+    stored.save()
+    done = {name: each for name, each in results.items() if each is not None}
+    measures = [one for each in done.values() for one in each.measures]
+    damaged = {name: each.intact for name, each in done.items() if each.intact is not None}
     return Measures(measures, problems, damaged=damaged)
 
 
