@@ -16,6 +16,14 @@ class GuardlintError(Exception):
         self.cause, self.path, self.line = cause, path, line
 
 
+class PastLimitError(GuardlintError):
+    """A file is refused, since it is past a stated limit. `clause` says which."""
+
+    def __init__(self, clause: str) -> None:
+        super().__init__(f"{clause}, so it was not checked. Add it to `exclude` in the settings.")
+        self.clause = clause
+
+
 class Edit(NamedTuple):
     """Text that replaces a range of the unmodified file."""
 

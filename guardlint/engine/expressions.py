@@ -65,7 +65,7 @@ def _compiled(expression: str, multiline: bool = False) -> Any:
 
 def _seconds(text: str, source: Source) -> float:
     """Return how long a regular expression may search a text."""
-    return min(0.005 + len(text) / 1e6, _SECONDS) if source.hasty else _SECONDS
+    return min(0.005 + len(text) / 1e6, _SECONDS) if source.short_limits else _SECONDS
 
 
 @per_source

@@ -73,6 +73,13 @@ def suppressions(file: Source, fragments: Iterable[Source] = ()) -> list[Suppres
     return result[::-1]
 
 
+def listed_ids(directive: str) -> tuple[str, ...]:
+    """Return the ids that a directive names, given its text from `guardlint` on."""
+    found = re.match(_DIRECTIVE, directive)
+    names = (name.strip() for name in ((found and found[2]) or "").split(","))
+    return tuple(dict.fromkeys(filter(None, names)))
+
+
 class Silencer(NamedTuple):
     file: Source
     # The engine's own lessons that are on, and the guards whose every finding is known.
@@ -155,8 +162,7 @@ def _within(place: _Lines, line: int) -> bool:
 def _directives(file: Source, start: int, end: int) -> Iterator[Suppression]:
     comment = file.data[start:end]
     for found in re.finditer(_DIRECTIVE.encode(), comment):
-        listed = (found[2] or b"").decode(errors="replace")
-        ids = tuple(dict.fromkeys(name.strip() for name in listed.split(",") if name.strip()))
+        ids = listed_ids(found[1].decode(errors="replace"))
         reason = re.sub(r"(\*/\s*}?|-->)\s*$", "", found[3].decode(errors="replace")).strip()
         at = start + found.start(1)
         before = file.data[file.line_starts[file.line(start) - 1] : start]

@@ -16,7 +16,7 @@ from guardlint.syntax.language import Language, Languages, is_test
 from guardlint.syntax.source import Source
 
 
-class Failure(NamedTuple):
+class ExampleFault(NamedTuple):
     """Something wrong with a lesson, at a line of its file."""
 
     line: int
@@ -27,13 +27,15 @@ class ExampleRunner(NamedTuple):
     languages: Languages
     coded: Mapping[str, CodedRule]
 
-    def failures(self, lesson: Lesson) -> list[Failure]:
+    def failures(self, lesson: Lesson) -> list[ExampleFault]:
         """Return what keeps the examples from proving the lesson. Advice needs no proof."""
         if not lesson.rules:
             return []
         of_kind = {k: [e for e in lesson.examples if e.kind == k] for k in ("bad", "good", "fixed")}
         found = [
-            Failure(lesson.rules[0].line, f"the lesson has no {kind.title()} example. {remedy}")
+            ExampleFault(
+                lesson.rules[0].line, f"the lesson has no {kind.title()} example. {remedy}"
+            )
             for kind, remedy in _REMEDIES.items()
             if not of_kind[kind]
         ]
@@ -61,35 +63,39 @@ class ExampleRunner(NamedTuple):
         suffix = next((s for s in suffixes if s[1:] == example.language), "".join(suffixes[:1]))
         return Source(example.path or f"example{suffix}", data, language)
 
-    def _judge(self, lesson: Lesson, example: Example) -> Iterator[Failure]:
+    def _judge(self, lesson: Lesson, example: Example) -> Iterator[ExampleFault]:
         findings, problems, _ = self.run(lesson, example)
         flagged = [finding for finding in findings if finding.lesson == lesson.id]
-        yield from (Failure(example.line, problem.message) for problem in problems)
+        yield from (ExampleFault(example.line, problem.message) for problem in problems)
         for finding in findings if not flagged else ():
             cause = "the example does not parse here, so it proves nothing. Write whole code."
-            yield Failure(example.line + finding.line, cause)
+            yield ExampleFault(example.line + finding.line, cause)
             return
         if example.kind == "good":
             cause = "this Good example is flagged. Narrow the rule, or correct the example."
-            yield from (Failure(example.line + finding.line, cause) for finding in flagged[:1])
+            yield from (ExampleFault(example.line + finding.line, cause) for finding in flagged[:1])
         elif not flagged and not problems:
             cause = "this Bad example is not flagged. Widen the rule, or correct the example."
-            yield Failure(example.line, cause)
+            yield ExampleFault(example.line, cause)
 
     def _fixed(
         self, lesson: Lesson, bad: Sequence[Example], fixed: Sequence[Example]
-    ) -> Iterator[Failure]:
+    ) -> Iterator[ExampleFault]:
         """The first Fixed example belongs to the first Bad one, and so on."""
         for before, after in zip_longest(bad, fixed):
             if before is None:
-                yield Failure(after.line, "this Fixed example has no Bad one before it. Add one.")
+                yield ExampleFault(
+                    after.line, "this Fixed example has no Bad one before it. Add one."
+                )
                 continue
             source = self.source(lesson, before)
             result = settle(source, lambda data, b=before: self.run(lesson, b, data), unsafe=True)  # type: ignore[misc]
-            yield from (Failure(before.line, refusal) for refusal in result.refusals)
+            yield from (ExampleFault(before.line, refusal) for refusal in result.refusals)
             text = result.data.decode(errors="replace")
             if after and text.strip() != after.code.strip():
-                yield Failure(after.line, f"the fix gives other code than this:\n{text.rstrip()}")
+                yield ExampleFault(
+                    after.line, f"the fix gives other code than this:\n{text.rstrip()}"
+                )
 
 
 _REMEDIES = {

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from guardlint.lessons.examples import ExampleRunner, Failure
+from guardlint.lessons.examples import ExampleFault, ExampleRunner
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.patterns.compile import is_sound
 from guardlint.syntax import tree as t
@@ -26,9 +26,9 @@ class _Edit(NamedTuple):
     text: str
 
 
-def escapes(runner: ExampleRunner, lesson: Lesson) -> list[Failure]:
+def escapes(runner: ExampleRunner, lesson: Lesson) -> list[ExampleFault]:
     """Return a warning for each kind of spelling in which a Bad example is no longer flagged."""
-    found: dict[str, Failure] = {}
+    found: dict[str, ExampleFault] = {}
     for example in lesson.examples:
         if example.kind != "bad" or not lesson.rules:
             continue
@@ -37,7 +37,7 @@ def escapes(runner: ExampleRunner, lesson: Lesson) -> list[Failure]:
             if any(q.kind == "text" for r in lesson.rules for qs in r.queries.values() for q in qs):
                 remedy = "A `match` pattern sees through that, where `text` does not."
             message = f"this Bad example escapes with {kind}:\n{line}\n{remedy}"
-            found.setdefault(kind, Failure(example.line, message))
+            found.setdefault(kind, ExampleFault(example.line, message))
     return sorted(found.values())
 
 

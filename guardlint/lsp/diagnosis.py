@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +21,6 @@ from guardlint.system.workers import Failure, isolated
 from guardlint.verdict import judge
 
 # The start of a suppression, and the ids that it lists.
-_LISTED_IDS = re.compile(r"(?i)guardlint\W+ignore\s*\[([^\]\n]*)\]")
 
 
 class Card(NamedTuple):
@@ -102,10 +100,9 @@ def _suppressed_ids(finding: Finding, source: Source) -> set[str]:
     """Return the ids in the comment that a `bad-suppression` points at; none for other findings."""
     if finding.lesson != suppressions.BAD:
         return set()
-    start = source.line_starts[finding.line - 1]
-    line = source.data[start:].partition(b"\n")[0].decode(errors="replace")
-    listed = _LISTED_IDS.match(line, finding.column - 1)
-    return {name.strip() for name in listed[1].split(",")} - {""} if listed else set()
+    lines = source.data[source.line_starts[finding.line - 1] :].splitlines()
+    directive = lines[0].decode(errors="replace")[finding.column - 1 :]
+    return set(suppressions.listed_ids(directive))
 
 
 def _is_saved(project: Project, name: str, data: bytes) -> bool:

@@ -102,7 +102,7 @@ def _commented(source: Source, finding: Finding) -> Iterator[tuple[int, bytes, b
     """Yield each line, nearest first, that can take a directive, and the content around its reason."""
     language = source.language
     # guardlint reads comments in JSON, but most of its readers do not.
-    if language is None or (language.name == "json" and not source.comments):
+    if language is None or (language.is_data and not (language.has_directives or source.comments)):
         return
     forms = [language.comment_syntax, *_OTHER_COMMENTS.get(language.comment_syntax[0], ())]
     directive = f"guardlint: ignore[{finding.lesson}] "

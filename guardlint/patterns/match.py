@@ -18,7 +18,7 @@ from guardlint.syntax.meaning import BEHIND_NAMES, readings, spellings, views
 from guardlint.syntax.tree import KEYWORD, OPTIONAL, Node, Reading
 
 _STEP_BUDGET = 1_000_000
-_HASTY_STEPS = 4_000
+_SHORT_STEP_BUDGET = 4_000
 SEQUENCE = "sequence"  # the kind of what `$...ARGS` captures
 CONTENT = "content"  # the kind of what `"$X"` captures
 
@@ -44,10 +44,10 @@ class Match(NamedTuple):
 def match_at(pattern: Pattern, node: Node, captures: Captures) -> Iterator[Match]:
     """Yield each way in which the pattern matches this node, or a run that starts at it."""
     if pattern.kind == RUN:
-        return Matcher(node.source.hasty).run(pattern, node, captures)
+        return Matcher(node.source.short_limits).run(pattern, node, captures)
     if node.kind != pattern.kind and not _may_differ(pattern, node):
         return iter(())
-    ways = Matcher(node.source.hasty).root(pattern, node, captures)
+    ways = Matcher(node.source.short_limits).root(pattern, node, captures)
     return (Match(node.start, node.end, node, each) for each in ways)
 
 
@@ -71,8 +71,8 @@ class Matcher:
     # A body that is all `...` matches unseen, so it need not be built or even parsed.
     skims = True
 
-    def __init__(self, hasty: bool = False) -> None:
-        self.steps = _HASTY_STEPS if hasty else _STEP_BUDGET
+    def __init__(self, short_limits: bool = False) -> None:
+        self.steps = _SHORT_STEP_BUDGET if short_limits else _STEP_BUDGET
 
     def root(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
         yield from self.spelt(pattern, node, captures)

@@ -162,7 +162,7 @@ def _check(files: Files, checker: Checker, job: Job, cached: bool, short_limits:
     if len(data) >= _MOST_READ and (job.language or b"\0" not in data[:8000]):
         return _not_checked(job, f"it has over {_MOST_READ // 10**6} MB")
     source = Source(job.name, data, job.language)
-    source.hasty = short_limits
+    source.short_limits = short_limits
     return Checked(checker.check(source, job.numbers), digest(data, 16) if cached else "")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from guardlint.model import GuardlintError
+from guardlint.model import PastLimitError
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
@@ -63,8 +63,5 @@ def string_kind(value: str) -> str:
     return t.UNKNOWN if placeholders and len(rest.split()) == 1 else t.STRING
 
 
-def too_deep() -> GuardlintError:
-    return GuardlintError(
-        f"it is nested over {MOST_DEPTH} levels deep, so it was not checked. "
-        "Add it to `exclude` in the settings."
-    )
+def too_deep() -> PastLimitError:
+    return PastLimitError(f"it is nested over {MOST_DEPTH} levels deep")

@@ -53,7 +53,7 @@ class Source:
         # For a fragment: whether it is a section of its host, as `Embedded` defines that.
         self.is_section = False
         # Whether a rule that backtracks gives up early, as the file can be checked again.
-        self.hasty: bool = host.hasty if host else False
+        self.short_limits: bool = host.short_limits if host else False
         # For a pattern: each hole as it was written, by the span of what stands in for it.
         self.holes: dict[Span, str] = {}
         # Lets the root be `Pieces`. Whoever sets this must be ready for `NeedsWhole`.
@@ -174,7 +174,7 @@ class Source:
     def again(self, *, piecewise: bool) -> Source:
         """Return this file unparsed. If `piecewise`, it is parsed only as far as it is looked at."""
         other = Source(self.path, b"", self.language)
-        other.data, other.hasty, other.piecewise = self.data, self.hasty, piecewise
+        other.data, other.short_limits, other.piecewise = self.data, self.short_limits, piecewise
         other.lowered, other._held = self.lowered, self._held
         return other
 

@@ -15,7 +15,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Literal, NamedTuple, TypeVar
 
-from guardlint.model import GuardlintError
+from guardlint.model import GuardlintError, PastLimitError
 from guardlint.syntax.tree import DEEPEST
 from guardlint.system.processes import Channel, Child, fork
 
@@ -126,8 +126,10 @@ def _serve(run: Callable[[int], object], seconds: float, parent: Channel) -> Non
         _set_timers(seconds)
         try:
             result = run(number)
+        except PastLimitError as error:
+            result = Failure(error.clause)
         except GuardlintError as error:
-            result = Failure(error.cause.partition(". ")[0].rstrip("."))
+            result = Failure(error.cause.rstrip("."))
         except RecursionError:
             result = Failure("its code is nested too deeply")
         except Exception as error:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from guardlint.languages.bash import Jobs, shell_in_jobs
 from guardlint.languages.yaml.templates import Splice, masked, unmasked
-from guardlint.model import GuardlintError
+from guardlint.model import PastLimitError
 from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import TESTS_BY_FOLDER
 from guardlint.syntax.data import (
@@ -222,10 +222,7 @@ class _Builder:
             copy, original, depth = stack.pop()
             self.aliased += 1
             if self.aliased > _MOST_ALIASED:
-                raise GuardlintError(
-                    f"its aliases expand to over {_MOST_ALIASED:,} values, so it was not checked. "
-                    "Add it to `exclude` in the settings."
-                )
+                raise PastLimitError(f"its aliases expand to over {_MOST_ALIASED:,} values")
             if depth > 2 * MOST_DEPTH:
                 raise too_deep()
             children = [Aliased(child, start, end) for child in original.children]
