@@ -6,7 +6,7 @@ import sys
 
 from harness import REPOSITORY
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PAGES = [*sorted(REPOSITORY.glob("*.md")), *sorted((REPOSITORY / "docs").glob("*.md"))]
 
 
 def test_the_page_of_built_in_lessons_is_what_the_playbook_gives():
