@@ -19,8 +19,9 @@ def guardlint_playbooks() -> list[Path]:
 
 
 def guardlint_coded_rules() -> Iterator[CodedRule]:
-    """Give every rule of every public module here."""
+    """Give every rule of every public module and package here, of which each lesson has one."""
     for name in sorted(os.listdir(_HERE)):
-        if name.endswith(".py") and not name.startswith(("_", ".")):
-            members = vars(import_module(f"{__name__}.{name[:-3]}")).values()
+        module = name.removesuffix(".py")
+        if module.isidentifier() and not module.startswith("_") and module != "playbook":
+            members = vars(import_module(f"{__name__}.{module}")).values()
             yield from (member for member in members if isinstance(member, CodedRule))

@@ -6,24 +6,7 @@ import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from guardlint import Code, File, GuardlintError
-
-
-def option(file: File, name: str) -> list[str]:
-    """Return an option that lists names. One name may be given without the list."""
-    value = file.options.get(name) or []
-    names = value if isinstance(value, list | tuple) else [value]
-    if not all(isinstance(each, str) for each in names):
-        raise GuardlintError(f"the option `{name}` must list names. Write each in quotes.")
-    return list(names)
-
-
-def flag(file: File, name: str) -> bool:
-    """Return an option that is on or off. An example's fence gives it as text."""
-    value = str(file.options.get(name, False)).lower()
-    if value not in ("true", "false"):
-        raise GuardlintError(f"the option `{name}` is `{value}`. Write true or false.")
-    return value == "true"
+from guardlint import Code
 
 
 def is_one_of(code: Code, globs: Iterable[str]) -> bool:

@@ -1,8 +1,11 @@
 """Code for the built-in lessons, by lesson. «» marks what must be reported; the rest must not be."""
 
+from builtin_samples.dropped import DROPPED
 from builtin_samples.flaky import CHANCE, CLOCKS, RETRIED, SLEEPS
 from builtin_samples.handlers import MEANT, NEARLY_MEANT, SWALLOWED
-from builtin_samples.source import MESSAGES, PRINTS, ROWCOUNT, UNTRACED
+from builtin_samples.messages import MESSAGES
+from builtin_samples.racy import RACY
+from builtin_samples.source import PRINTS, ROWCOUNT, UNTRACED
 from builtin_samples.unchecked import FOCUSED, IDLE, SKIPPED
 
 SAMPLES = {
@@ -18,4 +21,6 @@ SAMPLES = {
     "wall-clock-in-test": CLOCKS,
     "unstructured-logging": PRINTS,
     "untraced-handler": UNTRACED,
+    **DROPPED,
+    **RACY,
 }

@@ -39,6 +39,12 @@ const p = f(); p.«catch(() => {})»; await p.«catch(() => [])»
 function g(p) { p.«catch(() => {})» }; function h(p) { return p }
 f().catch(() => Promise.reject(new Failure()))
 z.string().catch("")
+try { f() } «catch (e) { void e; return [] }»
+const next = previous.catch(() => undefined).then(run)
+const turn = tails.get(a)?.catch(() => undefined) ?? Promise.resolve()
+const tail = task.then(() => undefined, () => undefined)
+api.get(a).«catch(() => undefined)».then(run)
+task.«catch(() => [])».then(render)
 """,
     ),
     *each(
@@ -64,6 +70,15 @@ except KeyError: raise¶else:¶  with «contextlib.suppress(Exception)»: g()
 func f() error { «if err := g(); err != nil { return nil }»; return nil }
 func f() (int, error) { «if err != nil { return 0, nil }»; return 1, nil }
 func f() { «if err != nil {}» }
+func f() error { «if err != nil { _ = err; return nil }»¶return a }
+func f() ([]T, error) { «if err != nil || len(a) < 2 { return nil, nil }»¶return a, nil }
+func f() ([]T, error) { «if a == nil || err != nil { return nil, nil }»¶return a, nil }
+func f() error { if gone(a) && err != nil { return nil }¶return a }
+func f() M { «if err != nil { return make(map[string]int) }»¶return a }
+func f() int { «if err != nil { return 0 }»¶return a }
+func f() M {¶all := make(map[string]int)¶«if err != nil {¶return all¶}»¶return all¶}
+func f() []T {¶var all []T¶«if err != nil {¶return all¶}»¶return all¶}
+func f() []T {¶var all []T¶all = append(all, a)¶if err != nil {¶return all¶}¶return all¶}
 func f() ([]T, error) { «if err != nil {¶// none¶return []T{}, nil¶}»¶return a, nil }
 func f() (n int, err error) { «if err != nil { return 0, nil }»¶return }
 func f() *T { «if loadErr != nil { return nil }»¶return a }
@@ -127,27 +142,19 @@ try { sharp = require("sharp") } catch {}
 await fs.stat(path).catch(() => null)
 const body = await response.json().catch(() => ({}))
 try { return a.b.c } catch { return undefined }
-function parseToken(a) { try { return verify(a) } catch { return null } }
 try { localStorage.setItem("a", b.label()) } catch { /* ignore */ }
 try { await save.mutateAsync(a); close() } catch {}
 try { socket.close() } catch {}
 reader.cancel().catch(() => {})
-try { f() } finally { await drop(a).catch(() => {}) }
-try { f() } catch (e) { await undo(a).catch(() => {}); throw e }
+try { f() } finally { await fs.unlink(a).catch(() => {}) }
+it("a", async () => { try { f() } finally { await drop(a).catch(() => {}) } })
+try { await fs.access(a) } catch { return [] }
+try { f() } catch (e) { await tx.rollback().catch(() => {}); throw e }
 afterEach(async () => { await db.drop().catch(() => {}) })
-function tryLoad() { try { return load() } catch { return null } }
-const userOrNull = () => load().catch(() => null)
-function f() { try { return await cache.get(a) } catch {} return db.get(a) }
 while (a) { try { await connect(); break } catch {} }
 let lang = "en"; try { lang = detect(a) } catch {}
 const a = await load().catch(() => null); if (!a) throw new Gone()
 try { await run() } catch {} expect(calls).toBe(1)
-try { f() } catch { /* the next poll sends it again */ }
-try { f() } catch { /* not supported */ }
-try { f() } catch { /* 旧版本没有这个接口 */ }
-f().catch(() => []) // the sidebar works without tips
-// Best effort: the badge is redrawn on focus.¶f().catch(() => {})
-/** Returns null if the host cannot be reached. */¶function f() { return g().catch(() => null) }
 """,
     ),
     *each(
@@ -156,11 +163,8 @@ f().catch(() => []) // the sidebar works without tips
 try: import ujson¶except Exception: ujson = None
 try: n = int(text)¶except Exception: n = None
 with contextlib.suppress(Exception): socket.close()
-def __del__(self):¶  try: self.flush()¶  except Exception: pass
+def tearDown(self):¶  try: self.flush()¶  except Exception: pass
 @pytest.fixture¶def row():¶  yield 1¶  try: db.delete(1)¶  except Exception: pass
-try: f()¶except Exception:  # old kernels lack this call¶  pass
-try: f()¶except Exception:¶  pass  # old kernels lack this call
-def f():¶  \"""Return None if the probe fails.\"""¶  try: return g()¶  except Exception: return None
 """,
     ),
     *each(
@@ -169,7 +173,6 @@ def f():¶  \"""Return None if the probe fails.\"""¶  try: return g()¶  except
 func f() string { u, err := url.Parse(a)¶if err != nil { return "" }¶return u.Host }
 func f() error { if _, err := os.Stat(a); err != nil { return nil }¶return g() }
 func f() { wait.Poll(d, func() (bool, error) { if err != nil { return false, nil }¶return true, nil }) }
-func f() error { if err != nil {¶// A deleted file has no size.¶return nil }¶return g() }
 """,
         GO,
     ),
@@ -187,7 +190,6 @@ try { job.get(); } catch (CancellationException e) {}
         """
 val a = try { text.toInt() } catch (e: Exception) { null }
 val a = try { g() } catch (e: java.text.ParseException) { null }
-}¶fun loadOrNull() = try { g() } catch (e: Exception) { null }¶fun h() {
 """,
         KOTLIN,
     ),
@@ -242,6 +244,12 @@ const a = await load().«catch(() => null)»; if (!a) throw new NotFoundError()
 try { sendEmail(a) } «catch { /* Email sending failed, continue anyway */ }»
 try { f() } «catch { /* In a real app, we would log this */ }»
 /** Returns an empty array on error. */¶function f() { return g().«catch(() => [])» }
+function tryLoad() { try { return db.query(a) } «catch { return null }» }
+const userOrNull = () => load().«catch(() => null)»
+function cleanup() { try { db.drop() } «catch {}» }
+for (const a of all) await unlink(a).«catch(() => undefined)»
+function f() { try { return await cache.get(a) } «catch {}» return db.get(a) }
+try {¶  // The sidebar lists recent orders.¶  f()¶  g()¶} «catch {}»
 // Load the customer's orders.¶api.get(a).«catch(() => [])»
 """,
     ),

@@ -191,10 +191,7 @@ def test_an_alias_on_one_pattern_stands_only_for_that_pattern(project):
     ("option", "said"),
     [
         ('strict = "yes"', "the option `strict` is `yes`. Write true or false"),
-        (
-            "reporters = 5",
-            "`swallowed-error` could not run: the option `reporters` must list names",
-        ),
+        ("reporters = 5", "the option `reporters` must list names"),
     ],
 )
 def test_a_coded_rules_option_of_the_wrong_type_gives_no_verdict(project, option, said):

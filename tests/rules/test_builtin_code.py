@@ -30,6 +30,15 @@ def marked(code, found):
     return "\n".join(lines)
 
 
+def wrongly_marked(samples, found):
+    """Return the samples whose marks differ from the findings, marked as they were found."""
+    shown = {
+        path: marked(unmarked(code), [each for each in found if each.path == path])
+        for path, code in samples.items()
+    }
+    return [shown[path] for path, code in samples.items() if shown[path] != code]
+
+
 @pytest.fixture(scope="module", params=["\n", "\r\n"], ids=["LF", "CRLF"])
 def report(request, tmp_path_factory):
     """Check all the samples in one run."""
@@ -37,12 +46,12 @@ def report(request, tmp_path_factory):
     return Folder(tmp_path_factory.mktemp("samples")).write(files).check(select=list(SAMPLES))
 
 
-@pytest.mark.parametrize(("lesson", "path", "code"), CASES, ids=[path for _, path, _ in CASES])
-def test_a_lesson_reports_exactly_the_marked_code(report, lesson, path, code):
-    here = [finding for finding in report.findings if finding.path == path]
-    assert [problem for problem in report.problems if problem.path == path] == []
-    assert "unparsed-code" not in {finding.lesson for finding in here}
-    assert marked(unmarked(code), [each for each in here if each.lesson == lesson]) == code
+@pytest.mark.parametrize("lesson", SAMPLES)
+def test_a_lesson_reports_exactly_the_marked_code(report, lesson):
+    assert report.problems == ()
+    assert "unparsed-code" not in {finding.lesson for finding in report.findings}
+    samples = {path: code for owner, path, code in CASES if owner == lesson}
+    assert wrongly_marked(samples, [f for f in report.findings if f.lesson == lesson]) == []
 
 
 def test_the_examples_of_each_lesson_hold(project):
@@ -64,9 +73,8 @@ def test_only_an_unsafe_fix_removes_a_focus(project):
     assert project.read("a.test.ts") == 'it("a", f)\n'
 
 
-@pytest.mark.parametrize(
-    ("path", "code"),
-    [
+def test_with_reporters_only_those_and_a_rethrow_count(project):
+    rows = [
         ("a.ts", "try {} «catch (e) { console.error(e); return [] }»"),
         ("a.ts", "try {} «catch (e) { logger.warn(e) }»"),
         ("a.ts", "p.«catch((e) => console.error(e))»"),
@@ -77,12 +85,12 @@ def test_only_an_unsafe_fix_removes_a_focus(project):
         ("a.py", "try: f()\n«except Exception: logging.exception('x')»"),
         ("a.go", "package a\nfunc f() error { «if err != nil { log.Print(err); return nil }» }"),
         ("a.go", "package a\nfunc f() error { if err != nil { report(err); return nil } }"),
-    ],
-)
-def test_with_reporters_only_those_and_a_rethrow_count(path, code):
+    ]
     settings = '[lessons.swallowed-error.options]\nreporters = ["report", "Sentry.capture*"]\n'
-    found = builtin("swallowed-error", path, unmarked(code), {"guardlint.toml": settings})
-    assert marked(unmarked(code), found) == code
+    samples = {f"{number}/{path}": code for number, (path, code) in enumerate(rows)}
+    project.write({path: unmarked(code) for path, code in samples.items()})
+    found = project.write({"guardlint.toml": settings}).check(select=["swallowed-error"]).findings
+    assert wrongly_marked(samples, found) == []
 
 
 def test_strict_reports_each_handler_that_is_meant(project):

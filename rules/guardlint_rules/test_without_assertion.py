@@ -12,7 +12,8 @@ from functools import cached_property
 
 from guardlint import Code, File, rule
 from guardlint_rules._assertions import ASSERTING
-from guardlint_rules._names import is_one_of, option, written
+from guardlint_rules._names import is_one_of, written
+from guardlint_rules._options import option
 
 _OWN_RUNNERS = rb"\b(?:it|test) as (\w+)|(?:const|let) (\w+) = \w+\.extend\b"
 _MODIFIERS = r"only|concurrent|sequential|serial|each|for|skipIf|runIf|effect|live|scoped"

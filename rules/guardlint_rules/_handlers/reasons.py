@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from guardlint_rules._attempts import Attempt
+from guardlint import Code
+from guardlint_rules._handlers.handler import Handler
 
 # Words that any handler could carry.
 _FILLER = """
@@ -15,7 +16,7 @@ err error errors ever every exception exceptions expected fail failed fails fail
 fallback fatal fine fire for forget go gracefully handle happen happens harmless here if ignore
 ignored ignoring important in intended intentional intentionally is it its just keep know later
 leave left let list log logger logging matter matters may might move much necessary need needed
-needs never nil no non none noop not nothing now null object of oh ok okay on op or pass possible
+needs never nil no non none noop not nothing now null object of oh ok okay on op or other pass possible
 problem proceed purpose quiet quietly really report required result results rethrow return returns
 safe safely should shouldn silence silent silently simply skip so something such suppress swallow
 swallowed than that the them then there these they this those throw to try undefined us use value
@@ -27,6 +28,8 @@ api call could data database db defaults during fetch found instead invalid load
 occurs operation query request save unable was while
 """
 _FEWEST_WORDS = 2
+# In a comment of this many words, one of its own is enough.
+_SENTENCE = 6
 _REASONS_IN_A_WORD = {"supported", "unsupported", "unavailable", "unhandledrejection"}
 # A note that work is left, an order to a tool, or code that was commented out.
 _NO_REASON = (
@@ -35,7 +38,7 @@ _NO_REASON = (
 )
 _FOR_TOOLS = (
     r"(?i)\b(eslint-|biome-ignore|oxlint-|tslint:|pylint:|noinspection|@ts-|(istanbul|[cv]8) ignore"
-    r"|pragma:|type:|noqa|nosec|nosonar|nopmd|nolint)((?!\s--\s|#|//).)*"
+    r"|pragma:|type:|noqa|nosec|nosonar|nopmd|nolint)((?!\s--?\s|#|//).)*"
 )
 # Beside the handler, a comment is about the work unless it speaks of the work's failure.
 _ON_FAILURE = (
@@ -54,22 +57,28 @@ _DOCUMENTED = (
 _STRING_OR_COMMENT = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`)|(%s)"""
 
 
-def gives_reason(attempt: Attempt) -> bool:
-    """Say whether a comment in the handler or above the attempt explains it."""
-    if _explains(attempt, _in_handler(attempt)):
-        return True
-    above = _above(attempt, attempt.statement.start_byte)
-    if attempt.work and attempt.file.language == "go":
-        above += _above(attempt, attempt.work.start)
-    return bool(re.search(_ON_FAILURE, above)) and _explains(attempt, above)
+def reason_for(handler: Handler) -> str:
+    """Return the comment that explains a handler, without its marks; empty if there is none."""
+    above = _above(handler, handler.statement.start_byte)
+    if handler.work and handler.file.language == "go":
+        above = "\n".join([_above(handler, handler.work.start), _in(handler, handler.work), above])
+    candidates = [_in(handler, handler.code), _ending_work(handler)]
+    candidates += [above] if re.search(_ON_FAILURE, above) else []
+    return next((_prose(each) for each in candidates if _explains(handler, each)), "")
 
 
-def is_documented(attempt: Attempt) -> bool:
-    """Say whether the function's documentation tells its callers what a failure gives."""
-    return bool(attempt.functions and re.search(_DOCUMENTED, _documentation(attempt)))
+def documented_answer(handler: Handler) -> str:
+    """Return the sentence that tells the function's callers what a failure gives."""
+    prose = _prose(_documentation(handler)) if handler.functions else ""
+    sentences = re.split(r"(?<=\.) ", prose)
+    return next((each for each in sentences if re.search(_DOCUMENTED, each)), "")
 
 
-def _explains(attempt: Attempt, comment: str) -> bool:
+def _prose(comment: str) -> str:
+    return " ".join(re.sub(r"(?m)^\s*(//+|#+|/\*+|\*+(?!/))|\*+/", " ", comment).split())
+
+
+def _explains(handler: Handler, comment: str) -> bool:
     if re.search(_NO_REASON, comment):
         return False
     prose = re.sub(_FOR_TOOLS, "", comment).lower()
@@ -78,25 +87,38 @@ def _explains(attempt: Attempt, comment: str) -> bool:
     if words & _REASONS_IN_A_WORD:
         return True
     # A word that the work's calls hold, give or take an ending, only restates them.
-    called = " ".join(name for name, _ in attempt.calls).lower()
+    called = " ".join(name for name, _ in handler.calls).lower()
     own = words.difference(_FILLER.split(), _WORK.split())
-    return (
-        sum(re.sub(r"(?<=...)(ing|ed|s)$", "", word) not in called for word in own) >= _FEWEST_WORDS
-    )
+    count = sum(re.sub(r"(?<=...)(ing|ed|s)$", "", word) not in called for word in own)
+    return count >= (1 if len(words) >= _SENTENCE else _FEWEST_WORDS)
 
 
-def _in_handler(attempt: Attempt) -> str:
-    """Return the comments from the handler's start to the end of its last line."""
-    data, handler = attempt.file.data, attempt.handler
-    tail = re.compile(rb"[ \t;,)]*((#|//).*)?").match(data, handler.end)
-    text = data[handler.start : tail.end() if tail else handler.end].decode(errors="replace")
-    comment = r"#.*" if attempt.file.language == "python" else r"//.*|/\*(?s:.*?)\*/"
-    return "\n".join(filter(None, re.findall(_STRING_OR_COMMENT % comment, text)))
+def _in(handler: Handler, code: Code) -> str:
+    """Return the comments from the start of some code to the end of its last line."""
+    tail = re.compile(rb"[ \t;,)]*((#|//).*)?").match(handler.file.data, code.end)
+    return _comments(handler, code.start, tail.end() if tail else code.end)
 
 
-def _above(attempt: Attempt, offset: int) -> str:
+def _ending_work(handler: Handler) -> str:
+    """Return the comment on the last line of the work, where the handler starts the next line."""
+    data, work = handler.file.data, handler.work
+    line = data.rfind(b"\n", 0, handler.code.start)
+    if work is None or line < work.start or handler.file.language == "go":
+        return ""
+    if data[line : handler.code.start].strip(b"}?. \t\n"):
+        return ""
+    before = data.rfind(b"\n", 0, line) + 1
+    return _above(handler, handler.code.start) or _comments(handler, before, line)
+
+
+def _comments(handler: Handler, start: int, end: int) -> str:
+    text = handler.file.data[start:end].decode(errors="replace")
+    return "\n".join(filter(None, re.findall(_STRING_OR_COMMENT % handler.spelling.comment, text)))
+
+
+def _above(handler: Handler, offset: int) -> str:
     """Return the comment lines that stand right above the line at an offset."""
-    data, lines = attempt.file.data, []
+    data, lines = handler.file.data, []
     end = data.rfind(b"\n", 0, offset)
     while end > 0:
         start = data.rfind(b"\n", 0, end)
@@ -108,10 +130,10 @@ def _above(attempt: Attempt, offset: int) -> str:
     return "\n".join(reversed(lines))
 
 
-def _documentation(attempt: Attempt) -> str:
-    function = attempt.functions[0]
-    body = function.child_by_field_name("body") if attempt.file.language == "python" else None
-    docstring = body and re.compile(rb'(?s)"""(.*?)"""').match(attempt.file.data, body.start_byte)
-    above = _above(attempt, function.start_byte)
+def _documentation(handler: Handler) -> str:
+    function = handler.functions[0]
+    body = function.child_by_field_name("body") if handler.file.language == "python" else None
+    docstring = body and re.compile(rb'(?s)"""(.*?)"""').match(handler.file.data, body.start_byte)
+    above = _above(handler, function.start_byte)
     text = docstring[1].decode(errors="replace") if docstring else above
     return "" if "guardlint:" in text else text

@@ -1,17 +1,17 @@
-"""What a pattern cannot say about a manifest: a sum, and a value that is left out."""
+"""Add up the requests of a pod, which a pattern cannot, and compare them with a node."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from guardlint import Code, File, GuardlintError, quantity, rule
+from guardlint import Code, File, quantity, rule
+from guardlint_rules import _options
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
 _AMOUNTS = ("requests", "limits")
-_REPLICATED = ("Deployment", "StatefulSet", "ReplicaSet", "ReplicationController")
 
 
 class _Request(NamedTuple):
@@ -24,7 +24,7 @@ def request_over_node(file: File) -> Iterator[Code]:
     """Point at the largest request of each pod that no node can hold."""
     pods = [spec["$POD"] for spec in file.find("spec: $POD")]
     for resource in ("memory", "cpu"):
-        if (node := _option(file, f"node-{resource}")) is None:
+        if (node := _options.amount(file, f"node-{resource}")) is None:
             continue
         for pod in pods:
             peak = max(_phases(pod, resource), key=_total, default=[])
@@ -32,30 +32,6 @@ def request_over_node(file: File) -> Iterator[Code]:
                 largest = max(peak, key=lambda request: request.amount).written
                 size = str(file.options[f"node-{resource}"])
                 yield file.at(largest, REQUEST=largest, RESOURCE=resource, NODE=size)
-
-
-@rule("k8s-default-replicas", literals=["containers", "HorizontalPodAutoscaler"])
-def default_replicas(file: File) -> Iterator[Code]:
-    """Point at the kind of each workload that has one replica because it names no count."""
-    if (_option(file, "min-replicas") or 0) <= 1:
-        return
-    targets = {target["$NAME"].value for target in file.find("scaleTargetRef: {name: $NAME}")}
-    for resource in file.find("{kind: $KIND, spec: $SPEC}"):
-        kind, spec = resource["$KIND"], resource["$SPEC"]
-        # `<<` stands for keys that a template adds.
-        if spec.matches("{replicas: ...}", "{minReplicas: ...}", "{<<: ...}"):
-            continue
-        named = resource.matches("{metadata: {name: $NAME}}")
-        # Without these it is a patch, which leaves the count as it was.
-        whole = spec.matches(
-            "{template: {spec: {containers: [..., {image: ...}, ...]}}}",
-            "{scaleTargetRef: ..., maxReplicas: ...}",
-        )
-        if whole and (
-            kind.value == "HorizontalPodAutoscaler"
-            or (kind.value in _REPLICATED and not (named and named["$NAME"].value in targets))
-        ):
-            yield kind
 
 
 def _phases(pod: Code, resource: str) -> Iterator[list[_Request]]:
@@ -91,13 +67,3 @@ def _listed(pod: Code, key: str) -> tuple[Code, ...]:
 
 def _total(requests: list[_Request]) -> Fraction | int:
     return sum(request.amount for request in requests)
-
-
-def _option(file: File, name: str) -> Fraction | None:
-    text = str(file.options[name])
-    amount = quantity(text)
-    if text and amount is None:
-        raise GuardlintError(
-            f"the option `{name}` is `{text}`, which is no quantity. Write it as in `4` or `16Gi`."
-        )
-    return amount

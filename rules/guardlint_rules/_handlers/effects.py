@@ -1,0 +1,87 @@
+"""Say what a handler does with its error, and what it gives in place of the result."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from guardlint import Code
+from guardlint_rules._handlers import go
+from guardlint_rules._handlers.handler import Handler
+from guardlint_rules._names import words
+
+# The start of a statement that writes a line in a log.
+_LOG_LINE = (
+    r"(?i:(?:[\w.]*\.)?(?:console|_?(?:get)?[sgk]?log(?:ger|ging)?\b(?:\(\))?|print|(?:on)?warn)"
+    r"[\w.?]*\(|fmt\.Fprint\w*\(os\.Stderr)"
+)
+OPENS_WITH_LOG = rf"const \w+ = \w+ (?:as|instanceof) |{_LOG_LINE}".encode()
+# A call tells someone of the failure if its name has one of these words.
+_REPORTING = (
+    r"log(s|f|ln|ger|ging)?|[sgk]log|timber|console|f?print(f|ln)?|stderr|trace(back)?"
+    r"|(debug|info|warn|error|fatal|skip)f?|warnings?|errors|exception|critical|severe"
+    r"|report(er)?|capture|sentry|notify|alert|toast|snackbar|track|metrics|telemetry|emit"
+    r"|reject|fail(ed|ure)?|exit|abort|interrupt|status|assert|expect"
+)
+
+
+def is_silent(handler: Handler) -> bool:
+    """Say whether a handler neither rethrows, reports nor uses its error."""
+    return not (rethrows(handler) or reports(handler.body) or uses_error(handler))
+
+
+def rethrows(handler: Handler) -> bool:
+    return any(statement.find(*handler.spelling.rethrows) for statement in handler.body)
+
+
+def callees(statements: Sequence[Code]) -> list[Code]:
+    return [call["$CALLED"] for each in statements for call in each.find("$CALLED(...)")]
+
+
+def reports(statements: Sequence[Code]) -> bool:
+    called = (word for callee in callees(statements) for word in words(callee))
+    return any(re.fullmatch(_REPORTING, word) for word in called)
+
+
+def uses_error(handler: Handler) -> bool:
+    names = set(re.findall(r"[\w$]+", handler.error)) - {"_"}
+    mentioning = (each for each in handler.body if any(name in each.text for name in names))
+    return any(use.text in names for each in mentioning for use in each.find("$NAME"))
+
+
+def without_logs(handler: Handler) -> list[Code]:
+    """Return a handler's statements, less its lines in a log and its casts of the error."""
+    cast = rf"const \w+ = {re.escape(handler.error)} (as|instanceof) "
+    return [each for each in handler.body if not re.match(f"{_LOG_LINE}|{cast}", each.text)]
+
+
+def gives_nothing(handler: Handler, acts: Sequence[Code]) -> bool:
+    """Say whether these statements of a handler end with no value, or with an empty one."""
+    value = _given(handler, acts) if acts else ""
+    empty = f"|{handler.spelling.absent}|{handler.spelling.collection}"
+    return value is not None and re.fullmatch(empty, value) is not None
+
+
+def gives_no_items(handler: Handler, acts: Sequence[Code]) -> bool:
+    """Say whether these statements of a handler end with an empty collection."""
+    value = _given(handler, acts) if acts else None
+    if value in ("nil", "nil,nil"):
+        return re.match(r"\(?(\[\]|map\[)", handler.results) is not None
+    return value is not None and re.fullmatch(handler.spelling.collection, value) is not None
+
+
+def _given(handler: Handler, acts: Sequence[Code]) -> str | None:
+    """Return the value that the last statement gives, without spaces; None if it gives none."""
+    # After other steps, a bare `return` or an assignment is part of a recovery.
+    alone = len(acts) == 1
+    found = acts[-1].matches(*(["$_ = $VALUE"] if alone else []), *handler.spelling.yields)
+    if found is None:
+        return None
+    value = found.get("$VALUE")
+    if value is None:
+        return "" if alone else None
+    text = (value.matches("$VALUE") or value).text
+    variable = handler.file.language == "go" and re.fullmatch(r"(?!nil\b)(\w+)(, nil)?", text)
+    if variable and (declared := go.unfilled(handler, variable[1])):
+        text = declared + (variable[2] or "")
+    return re.sub(r"(?<!['\"`\s])\s+", "", text)

@@ -1,0 +1,102 @@
+"""Find the handlers in a file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from guardlint import Code, File
+from guardlint_rules._assertions import later_uses
+from guardlint_rules._handlers import go
+from guardlint_rules._handlers.handler import Handler, nodes_around
+from guardlint_rules._handlers.spellings import BLOCKS, CLAUSES, SPELLINGS
+from guardlint_rules._names import is_one_of
+
+_COMMENTS = rb"\s*+(?:(?://[^\n]*+|#[^\n]*+|/\*(?s:.*?)\*/)\s*+)*+"
+_HEAD = rb"(?:catch|except|exceptionally)\b[^\n]{0,120}?[{:>]"
+_NOOP = r"(?:\(\) => (?:undefined|\{\s*\})|noop)"
+_SETTLES = rf"\s*\.then\(\s*{_NOOP},\s*{_NOOP},?\s*\)".encode()
+
+
+def handlers(file: File, opening: bytes = b"") -> Iterator[Handler]:
+    """Yield the handlers that may take in an unforeseen error.
+
+    `opening` matches how the wanted ones start. It spares work, and others may still come.
+    """
+    opens = _COMMENTS + rb"(?:%b)" % opening if opening else b""
+    if file.language == "go":
+        yield from go.checks(file, opens)
+    elif not opens or re.search(_HEAD + opens, file.data):
+        yield from _clauses(file)
+        yield from _callbacks(file)
+        for call in file.find(*SPELLINGS[file.language].suppressors):
+            yield Handler(file, call, (), "", partial(_work_under, file, call))
+
+
+def _clauses(file: File) -> Iterator[Handler]:
+    spelling = SPELLINGS[file.language]
+    for clause in file.find(*spelling.clauses):
+        kind = clause.get("$TYPE")
+        if kind is None or re.search(spelling.broad, kind.text):
+            caught = clause.matches(spelling.binds)
+            error = caught["$ERROR"].text if caught else ""
+            work = partial(_work_before, file, clause)
+            yield Handler(file, clause, clause["$...BODY"].items, error, work)
+
+
+def _callbacks(file: File) -> Iterator[Handler]:
+    spelling = SPELLINGS[file.language]
+    for call in file.find(*spelling.callbacks):
+        callback = call["$HANDLER"]
+        function = (callback.definition or callback).matches(*spelling.functions)
+        named = (function or is_one_of(callback, ["noop"])) and call.matches("$TASK.$METHOD(...)")
+        if not named or _fails_elsewhere(file, named):
+            continue
+        code = file.at((named["$METHOD"].start, call.end))
+        body = function["$...BODY"].items if function else ()
+        error = function.get("$ERROR") if function else None
+        names = error.text if error else "it arguments"
+        yield Handler(file, code, body, names, partial(named.get, "$TASK"))
+
+
+def _fails_elsewhere(file: File, call: Code) -> bool:
+    """Say whether the promise has another holder, who sees it reject."""
+    task, awaits = call["$TASK"], SPELLINGS[file.language].awaits
+    if not awaits:
+        return False
+    if _waits_its_turn(file, call):
+        return True
+    if not task.text.isidentifier():
+        return False
+    # Only what takes the promise itself sees it reject; `await task.catch(noop)` does not.
+    later = (use.enclosing(*awaits) for use in later_uses(file, task))
+    return any(taker and taker["$TASK"].text == task.text for taker in later)
+
+
+def _waits_its_turn(file: File, call: Code) -> bool:
+    """`previous.catch(noop).then(next)` queues behind work that some other call started."""
+    task = call["$TASK"]
+    if re.fullmatch(_SETTLES, file.data[task.end : call.end]):
+        return task.text.isidentifier()
+    # A look-up that may find nothing gives a promise that was stored, and starts none.
+    source = (task.definition or task).text + ("?" if file.data.startswith(b"?", task.end) else "")
+    starts_work = "(" in re.sub(r"\.get\([^()]*\)\s*\?|Promise\.resolve\(|^\(", "", source)
+    goes_on = re.compile(rb"\s*(\.then\(|\?\?)").match(file.data, call.end)
+    return not starts_work and bool(goes_on and re.search(rf"{_NOOP}\s*\)$", call.text))
+
+
+def _work_before(file: File, clause: Code) -> Code | None:
+    """Return the body of the `try` that a clause belongs to."""
+    node = next((each for each in nodes_around(file, clause) if each.type in CLAUSES), None)
+    parts = node.parent.named_children if node and node.parent else []
+    # What a Java `try` opens in its header can fail too, and is not in its body.
+    tried = next((part for part in parts if not part.type.endswith("comment")), None)
+    return file.at(tried) if tried and tried.type in BLOCKS else None
+
+
+def _work_under(file: File, manager: Code) -> Code | None:
+    """Return the body of the `with` that a context manager opens."""
+    opened = (each for each in nodes_around(file, manager) if each.type == "with_statement")
+    body = next((each.child_by_field_name("body") for each in opened), None)
+    return file.at(body) if body and manager.end <= body.start_byte else None

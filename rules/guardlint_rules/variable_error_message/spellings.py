@@ -1,0 +1,45 @@
+"""How each language makes an error, writes in a log, and builds a string."""
+
+from typing import NamedTuple
+
+
+class Spelling(NamedTuple):
+    # Matches a called name, with any keyword before it, that makes an error from a message.
+    makes_error: str
+    # Matches a string, and captures each expression in one that interpolates.
+    string: str
+    interpolation: str = ""
+    calls: tuple[str, ...] = ("$CALLED($...ARGUMENTS)",)
+    # Matches a called name whose arguments after the message are formatted into it.
+    formats: str = ""
+
+
+_QUOTED = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
+_NAMED_ERROR = r"(?:[A-Z]\w*)?(?:Error|Exception)"
+_NEW = ("$CALLED($...ARGUMENTS)", "new $CALLED($...ARGUMENTS)")
+_JAVASCRIPT = Spelling(
+    makes_error=rf"{_NAMED_ERROR}|throw new [\w.]+|super",
+    string=rf"{_QUOTED}|`(?:\\.|\$\{{[^{{}}]*\}}|[^`\\])*`",
+    interpolation=r"^`|\$\{([^{}]*)\}",
+    calls=_NEW,
+)
+SPELLINGS = {
+    "typescript": _JAVASCRIPT,
+    "javascript": _JAVASCRIPT,
+    "python": Spelling(
+        makes_error=rf"{_NAMED_ERROR}|raise [\w.]+|__init__",
+        string=rf'''(?:\b[rRfF]{{1,2}})?(?:"""(?s:.*?)"""|{_QUOTED})''',
+        interpolation=r"^[rR]?[fF]|(?<!\{)\{([^{}!:]*)[^{}]*\}",
+    ),
+    "go": Spelling(
+        makes_error=r"fmt\.Errorf|errors\.(?:New|Errorf)",
+        string=rf"{_QUOTED}|`[^`]*`",
+        formats=r"(Error|Fatal|Panic|Warn|Warning|Critical)f$",
+    ),
+    "java": Spelling(makes_error=rf"{_NAMED_ERROR}|super", string=_QUOTED, calls=_NEW),
+    "kotlin": Spelling(
+        makes_error=rf"{_NAMED_ERROR}|(?<![\w.])error",
+        string=r'"(?:\\.|\$\{[^{}]*\}|[^"\\\n])*"',
+        interpolation=r'^"|(?<!\\)\$\{?((?<=\{)[^{}]*|\w+)',
+    ),
+}

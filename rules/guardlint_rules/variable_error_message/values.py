@@ -1,0 +1,64 @@
+"""Find the values in a message that differ for each item."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+
+from guardlint import Code, File
+from guardlint_rules.variable_error_message.spellings import SPELLINGS, Spelling
+
+# A name, where it ends its chain or is followed only by a method that keeps its content.
+_NAME = (
+    r"(?<![\w$])(?<!typeof )(?<!type\()[A-Za-z_]\w*+"
+    r"(?![?!]?(?:\(\))?\.(?!(?:join|slice|toString|String|hex|trim|strip)\b))"
+)
+# With one of these words before it, an id or a key is one of a few, or is the same on every run.
+_FEW = {
+    *("provider", "model", "type", "kind", "config", "setting", "env", "plugin", "feature"),
+    *("max", "min", "limit", "expected", "default", "retry", "attempt"),
+}
+
+
+def item_names(text: str, language: str, nouns: Collection[str]) -> Iterator[tuple[int, int]]:
+    """Yield the place of each name in some code whose last word is one of the nouns."""
+    for found in re.finditer(_NAME, without_prose(text, SPELLINGS[language])):
+        words = [word.lower() for word in re.findall(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+", found[0])]
+        # A name in capitals is taken for a constant from another file. Go writes a field `ID`.
+        constant = found[0].isupper() and (len(found[0]) > 4 or language != "go")
+        if not words or constant or _FEW.intersection(words):
+            continue
+        if words[-1] in nouns or words[-1].removesuffix("s") in nouns:
+            yield found.span()
+
+
+def item_in(file: File, code: Code, nouns: Collection[str]) -> str:
+    """Return the first value in some code that differs for each item; empty if there is none."""
+    text = code.text
+    for start, end in item_names(text, file.language, nouns):
+        owner = re.search(r"""(\w+(\(\))?[?!]?\.)*\w+(\(\))?([?!]?\.|\[["'])\Z""", text[:start])
+        if owner:
+            return text[owner.start() : end if owner[0].endswith(".") else end + 2]
+        offset = code.start + len(text[:start].encode(errors="surrogateescape"))
+        if not file.at((offset, offset + len(text[start:end].encode()))).constant:
+            return text[start:end]
+    return ""
+
+
+def without_prose(text: str, spelling: Spelling) -> str:
+    """Blank the fixed text of each string, but keep a key such as the one in `row["id"]`."""
+
+    def blanked(string: re.Match[str]) -> str:
+        if text[string.start() - 1 : string.start()] == "[" and text.startswith("]", string.end()):
+            return string[0]
+        kept = [" "] * len(string[0])
+        parts = (
+            list(re.finditer(spelling.interpolation, string[0])) if spelling.interpolation else []
+        )
+        # The first match is the prefix that makes this a string which interpolates.
+        if parts and parts[0][1] is None:
+            for part in parts[1:]:
+                kept[part.start(1) : part.end(1)] = without_prose(part[1], spelling)
+        return "".join(kept)
+
+    return re.sub(spelling.string, blanked, text)

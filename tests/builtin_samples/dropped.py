@@ -1,0 +1,183 @@
+"""Samples of the other lessons on errors that reach nobody."""
+
+from builtin_samples.forms import GO, each
+
+FAILING = GO % "func f() error {\n%s\nreturn nil\n}"
+ASYNC = "async def f():\n  %s"
+
+DROPPED = {
+    "skipped-on-error": [
+        *each(
+            "a.go",
+            """
+for range all { b, err := query(a)¶«if err != nil {¶continue // skip on error¶}» }
+for range all { b, err := query(a)¶if err != nil { log.Print(err); continue } }
+for range all { b, err := strconv.Atoi(a)¶if err != nil { continue } }
+for range all { if err := ValidateName(a); err != nil { continue } }
+for attempt := range 3 { if err := dial(); err != nil { continue } }
+""",
+            FAILING,
+        ),
+        *each(
+            "a.ts",
+            """
+for (const a of all) { try { await send(a) } «catch { continue }» }
+for (const a of all) { try { b = JSON.parse(a) } catch { continue } }
+""",
+        ),
+    ],
+    "logged-then-empty": [
+        *each(
+            "a.ts",
+            """
+try { f() } «catch (error) { const e = error as Error; getLog().warn({ e }); return {} }»
+f().«catch((e) => { console.error(e); return [] })»
+try { f() } catch (e) { logger.error(e); return null }
+try { f() } catch (e) { logger.error(e); setFailed(true); return [] }
+""",
+        ),
+        *each(
+            "a.go",
+            """
+func f() []T { «if err != nil { log.Print(err); return nil }»¶return a }
+func f() *T { if err != nil { log.Print(err); return nil }¶return a }
+""",
+            GO,
+        ),
+    ],
+    "logged-failed-write": [
+        *each(
+            "a.ts",
+            """
+function f() { try { db.save(a) } «catch (e) { logger.error(e) }» }
+function f() { try { db.save(a) } «catch (e) { logger.error(e) }» return { ok: true } }
+function f() { try { db.save(a) } catch (e) { logger.error(e); return false } return true }
+function f() { try { draw(a) } catch (e) { logger.error(e) } }
+function f() { for (const a of all) { try { db.save(a) } catch (e) { logger.error(e) } } }
+""",
+        ),
+        *each(
+            "a.go",
+            """
+«if err := db.Save(a); err != nil { log.Print(err) }»
+if err := db.Save(a); err != nil { log.Print(err); return err }
+""",
+            FAILING,
+        ),
+    ],
+    "dropped-cause": [
+        *each(
+            "a.ts",
+            """
+try { await load(a) } «catch (e) { throw new Error("no access") }»
+try { await load(a) } catch (e) { throw new Error(`no: ${e}`) }
+try { JSON.parse(a) } catch { throw new Error("not JSON") }
+""",
+        ),
+        *each(
+            "a.py",
+            """
+try: load(a)¶«except Exception: raise Gone() from None»
+try: load(a)¶except Exception: raise Gone()
+""",
+        ),
+        *each(
+            "a.go",
+            """
+«if err := cmd.Run(); err != nil { return errors.New("no such order") }»
+if err := cmd.Run(); err != nil { return fmt.Errorf("git: %s", stderr.String()) }
+if _, err := exec.LookPath("gh"); err != nil { return errors.New("install gh") }
+""",
+            FAILING,
+        ),
+    ],
+    "success-only-check": [
+        *each(
+            "a.go",
+            """
+«if err := json.Unmarshal(a, &b); err == nil {» use(b) }
+b, err := load(a)¶«if err == nil {» use(b) }
+b, err := load(a)¶if err == nil { use(b) }¶report(err)
+if b, err := load(a); err == nil { use(b) } else { report(err) }
+if b, err := load(a); err == nil { return use(b) }
+if _, err := os.Stat(a); err == nil { use(a) }
+""",
+            FAILING,
+        ),
+    ],
+    "discarded-error": [
+        *each(
+            "a.go",
+            """
+«_ = cmd.Run()» // Best effort, ignore errors
+«out, _ := exec.Command("git").Output()»
+_, _ = w.Write(a)
+_ = file.Close()
+r, _ := utf8.DecodeRune(a)
+if err != nil {¶_ = undo.Run()¶return err¶}
+defer func() {¶_ = undo.Run()¶}()
+""",
+            FAILING,
+        ),
+    ],
+    "error-as-not-found": [
+        *each(
+            "a.ts",
+            """
+try { await load(a) } «catch { throw new NotFoundError() }»
+load(a).«catch»(() => notFound())
+try { await load(a) } catch (e) { if (e instanceof Gone) notFound() }
+try { await fs.stat(a) } catch { return res.sendStatus(404) }
+""",
+        ),
+        *each(
+            "a.py",
+            """
+try: load(a)¶«except Exception as e: raise Http404 from e»
+try: load(a)¶except Order.DoesNotExist: raise Http404
+""",
+        ),
+        *each(
+            "a.go",
+            """
+b, err := load(a)¶«if err != nil { return c.NoContent(http.StatusNotFound) }»
+b, err := uuid.Parse(a)¶if err != nil { return c.NoContent(http.StatusNotFound) }
+""",
+            FAILING,
+        ),
+    ],
+    "unread-gathered-errors": [
+        *each(
+            "a.py",
+            """
+await «asyncio.gather(*all(), return_exceptions=True)»
+task.cancel()¶  await asyncio.gather(task, return_exceptions=True)
+return await asyncio.gather(*all, return_exceptions=True)
+r = await asyncio.gather(a, return_exceptions=True)¶  b = «[] if isinstance(r[0], Exception) else r[0]»
+r = await asyncio.gather(a, return_exceptions=True)¶  b = «[x for x in r if not isinstance(x, Exception)]»
+""",
+            ASYNC,
+        ),
+        *each(
+            "a.ts",
+            """
+await «Promise.allSettled(all.map(send))»
+await Promise.allSettled(pending)
+const r = await Promise.«allSettled»(all); use(r.filter((a) => a.status === "fulfilled"))
+const r = await Promise.allSettled(all); r.filter((a) => a.status === "fulfilled"); log(r[0].reason)
+""",
+        ),
+    ],
+    "unread-mutation-error": [
+        *each(
+            "a.tsx",
+            """
+«useMutation»({ mutationFn: save }); m.mutate(a)
+useMutation({ mutationFn: save }); m.mutate(a); show(m.error)
+useMutation({ mutationFn: save }); m.mutate(a, { onError })
+useMutation({ mutationFn: save }); await m.mutateAsync(a)
+""",
+            "function F() { const m = %s }",
+        ),
+    ],
+}

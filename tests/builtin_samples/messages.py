@@ -1,0 +1,103 @@
+"""Samples of `variable-error-message`."""
+
+from builtin_samples.forms import GO, JAVA, KOTLIN, each
+
+MESSAGES = [
+    *each("static/jquery.min.js", "throw new Error(`no ${id}`)"),
+    *each(
+        "a.ts",
+        """
+const m = `no ${id}`; throw new Error(«m»)
+let m = "no"; if (id) { m += ` ${id}` }; m += id + "!"; throw new Error(«m»)
+let m = `no ${id}`; if (a) m += "!"; throw new Error(«m»)
+reject(new HttpError(502, «`no ${id}`»))
+throw new TRPCError({ code: "GONE", message: «`no ${id}`» })
+throw new NotFound(«"no " + id»)
+throw Error(«`no ${id}`»)
+class A extends Error { constructor(id) { super(«`no ${id}`») } }
+const size = 5; throw new Error(`over ${size}`)
+throw new Error("over " + LIMIT + " rows")
+throw new Error(message)
+throw new TypeError(`not text but ${typeof id}`)
+throw new TypeError(«`${id} is ${typeof id}`»)
+throw new Error(a ? "one" : "two")
+throw new AppError("no", `${id}`)
+const url = new URL(`/a/${id}`)
+throw new HttpError(404, `no ${id}`)
+throw new TRPCError({ code: "NOT_FOUND", message: `no ${id}` })
+throw new ValidationError(`no ${id}`)
+throw new Error(`unknown ${order.status} of ${modelId}`)
+throw new Error(`no id in the path: ${error.message}`)
+throw new Error(«`é ${rows.length} left`»)
+throw new Error(«`no ${ids.join(", ")}`»)
+class A extends B { constructor(id) { super(`no ${id}`) } }
+logger.error(«`no ${order.id}`», error)
+getLog().error({ error }, «`no ${id}`»)
+logger.error("no order", { id })
+logger.info(`no ${id}`)
+Sentry.captureMessage(«"no " + id»)
+Sentry.captureException(new Error(«`no ${id}`»))
+""",
+    ),
+    *each(
+        "a.py",
+        """
+if key:¶    m = f"no {key}"¶    raise E(«m»)¶  m = "no"¶  raise E(m)
+raise HTTPException(status_code=500, detail=«f"no {key}"»)
+raise E(«"no %(a)s" % {"a": key}») from None
+raise E(«"no " + str(key)»)
+raise E(«"no {key}".format(key=key)»)
+future.set_exception(ValueError(«f"no {key}"»))
+raise E("over %d and %d" % (1, LIMIT))
+raise E("over {}".format(3))
+raise E(key % 2)
+m = "no"¶  m += f" {key}"¶  log(m)¶  if key:¶    raise E(«m») from None
+raise TypeError("not text but %s" % type(key).__name__)
+raise TypeError(«f"{key} is no {self.__class__.__name__}"»)
+from click import UsageError¶  raise UsageError(f"no {key}")
+raise E("no %s", key)
+logger.error(«f"no {row['id']}"»)
+logger.exception(«"no {}".format(key)»)
+logger.error("no %s", key)
+logger.error("no order", extra={"key": f"a{key}"})
+raise HTTPException(status_code=404, detail=f"no {key}")
+raise E("no {key}")
+raise SystemExit(f"no {key}")
+error = ValueError(«f"no {key}"»)¶  error.code = 1¶  raise error
+""",
+        "def f(key):\n  %s",
+    ),
+    *each(
+        "a.go",
+        """
+return fmt.Errorf(«"no order %s"», order.ID)
+return fmt.Errorf("load %s: %w", path, err)
+return fmt.Errorf("unknown state %q", state)
+return errors.New(«"no " + id»)
+log.Errorf(«"no %d: %v"», id, err)
+slog.Error(«fmt.Sprintf("no %d", id)»)
+slog.Error("no order", "id", id)
+sentry.CaptureMessage(«fmt.Sprintf("no %d", id)»)
+""",
+        GO % "func f() error {\n%s\n}",
+    ),
+    *each(
+        "A.java",
+        """
+throw new IllegalStateException(«"no " + order.getId()»);
+LOG.error(«String.format("no %s", id)», e);
+LOG.error("no {}", id, e);
+Log.e(TAG, «"no " + id»);
+""",
+        JAVA,
+    ),
+    *each(
+        "A.kt",
+        """
+error(«"no ${order.id}"»)
+logger.error(«"no $id"», e)
+throw Gone("no id, $state")
+""",
+        KOTLIN,
+    ),
+]
