@@ -9,8 +9,18 @@ from guardlint.version import __version__
 
 if TYPE_CHECKING:
     from guardlint.engine.coded import Code, CodedRule, File, rule
+    from guardlint.engine.cross_file import Fact, cross_file_rule
     from guardlint.engine.values import quantity
-    from guardlint.model import Edit, Finding, Fix, GuardlintError, LessonSummary, Problem, Report
+    from guardlint.model import (
+        Edit,
+        Finding,
+        Fix,
+        GuardlintError,
+        LessonSummary,
+        Place,
+        Problem,
+        Report,
+    )
     from guardlint.project.hookspecs import hookimpl
     from guardlint.verdict import check
 
@@ -18,15 +28,18 @@ __all__ = [
     "Code",
     "CodedRule",
     "Edit",
+    "Fact",
     "File",
     "Finding",
     "Fix",
     "GuardlintError",
     "LessonSummary",
+    "Place",
     "Problem",
     "Report",
     "__version__",
     "check",
+    "cross_file_rule",
     "hookimpl",
     "quantity",
     "rule",
@@ -35,6 +48,7 @@ __all__ = [
 # Importing the package costs nothing until a name is used.
 _HOMES = {
     **dict.fromkeys(["Code", "CodedRule", "File", "rule"], "engine.coded"),
+    **dict.fromkeys(["Fact", "cross_file_rule"], "engine.cross_file"),
     "hookimpl": "project.hookspecs",
     "quantity": "engine.values",
     "check": "verdict",

@@ -44,6 +44,18 @@ class Fix(NamedTuple):
     safe: bool
 
 
+class Place(NamedTuple):
+    """Another piece of code that a finding points to. Positions count as a finding's do."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    # The first line of the code, or a window of a very long one.
+    snippet: str = ""
+
+
 class Finding(NamedTuple):
     """One mistake. Lines and columns start at 1, columns count code points, ends are exclusive."""
 
@@ -71,6 +83,8 @@ class Finding(NamedTuple):
     owner: tuple[int, int] = (0, 0)
     # The severity that it would have in new code, if that is another.
     new_code: Severity | None = None
+    # For a rule on several files, the other places that make this a mistake.
+    related: tuple[Place, ...] = ()
 
     def as_new(self) -> "Finding":
         """Return it as it stands in a change that brought it in."""
@@ -94,6 +108,8 @@ class Problem(NamedTuple):
     message: str
     # The lesson whose rule ran past its limit of time or steps, if that is the cause.
     overrun: str = ""
+    # The other files that have no full verdict either, since a rule on several needs this one.
+    affects: tuple[str, ...] = ()
 
 
 class LessonSummary(NamedTuple):

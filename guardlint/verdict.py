@@ -8,7 +8,7 @@ from pathlib import Path
 
 from guardlint.model import Report
 from guardlint.project.project import Project, open_project
-from guardlint.ratchet import BASELINE_FILE
+from guardlint.project.settings import BASELINE_FILE
 from guardlint.ratchet.environment import refuse_thresholds
 from guardlint.scan.scan import Progress, scan
 from guardlint.system.files import Revision

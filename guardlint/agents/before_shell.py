@@ -38,7 +38,7 @@ def before_shell(event: Event) -> Answer:
         # Denying every command would keep the agent from mending the playbook.
         project = _with_defaults(folder)
         faults.append(f"guardlint checked this command with its built-in lessons only: {error}")
-    found, problems, _ = _check(project, event.command)
+    found, problems, *_ = _check(project, event.command)
     flagged = [each._replace(path="command") for each in found if each.lesson != UNPARSED]
     causes = [problem.message for problem in problems]
     if found and not flagged:
@@ -74,7 +74,8 @@ def _guards(project: Project) -> Iterator[Guard]:
     for guard in project.guards():
         rule = guard.rule
         queries = tuple(each for each in rule.queries.get(_LANGUAGE, ()) if each.kind != "file")
-        if queries and guard.in_new_code == "error":
+        # A command is no place in the project, and no change to it.
+        if queries and not (rule.joins or rule.on_change) and guard.in_new_code == "error":
             rule = Rule({_LANGUAGE: queries}, rule.scope._replace(exclude=()))
             yield guard._replace(rule=rule, narrowed=(), severity="error")
 

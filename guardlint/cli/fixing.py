@@ -12,7 +12,7 @@ from guardlint.model import Problem, Report
 from guardlint.output.diff import unified_diff
 from guardlint.output.plain import counted, lines
 from guardlint.project.project import Project
-from guardlint.ratchet import BASELINE_FILE
+from guardlint.project.settings import BASELINE_FILE
 from guardlint.ratchet.notices import STALE
 from guardlint.ratchet.update import update
 from guardlint.scan.autofix import FixedFile, fixed_files, write_fixed

@@ -14,9 +14,8 @@ from guardlint.output.formats import text
 from guardlint.output.plain import inert, one_line
 from guardlint.project.playbook import is_lesson_file
 from guardlint.project.project import Project
+from guardlint.project.settings import BASELINE_FILE, find_root
 from guardlint.project.settings import FILE as SETTINGS_FILE
-from guardlint.project.settings import find_root
-from guardlint.ratchet import BASELINE_FILE
 from guardlint.system.git import is_tracked, top_level
 from guardlint.system.writes import write_file
 

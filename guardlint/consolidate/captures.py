@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from guardlint.engine.rule import Query
-from guardlint.lessons.queries import bound
+from guardlint.lessons.sharing import bound
 from guardlint.patterns.compare import generalises
 from guardlint.patterns.compile import CAPTURE
 

@@ -115,4 +115,4 @@ def _may_meet(
 def _is_about_the_file(guard: Guard) -> bool:
     """Say whether a rule judges a whole file. An example is a fragment, and would fail it."""
     every = (query for queries in guard.rule.queries.values() for query in queries)
-    return any(query.kind == "file" for query in every)
+    return any(query.kind in ("file", "change") for query in every)

@@ -117,7 +117,7 @@ def _in_portions(lessons: Iterable[Lesson]) -> list[list[Lesson]]:
 
 def _spelling(query: Query) -> Pattern:
     """Return a query's pattern, or a regular expression as a row of words and other marks."""
-    parts = re.findall(_REGEX_PARTS, query.text) if query.kind == "text" else ()
+    parts = re.findall(_REGEX_PARTS, query.text) if query.kind in ("text", "comment") else ()
     row = (Pattern(t.NAME, word) if word else Pattern(t.TOKEN, mark) for mark, word in parts)
     return query.pattern or Pattern(query.kind, children=tuple(row))
 

@@ -82,6 +82,7 @@ def _says(text: str, part: str) -> bool:
 def _story(lesson: Lesson) -> str:
     """Return the story, with any remarks in the front matter and between rules and examples."""
     code = [*(rule.yaml for rule in lesson.rules), *(each.code for each in lesson.examples)]
+    code += (other.code for each in lesson.examples for other in each.others)
     parts = (lesson.title, lesson.story, lesson.instruction, *code)
     known = {line.strip() for part in parts for line in part.split("\n")}
 

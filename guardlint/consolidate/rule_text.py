@@ -8,7 +8,7 @@ from typing import Any
 
 from guardlint.engine.rule import Rule
 from guardlint.lessons.fields import Field, read_yaml
-from guardlint.lessons.queries import QUERY_KEYS
+from guardlint.lessons.queries import FINDERS, QUERY_KEYS
 from guardlint.lessons.write import to_yaml
 
 Keys = dict[str, Any]
@@ -88,11 +88,12 @@ def _listed(members: Sequence[tuple[Rule, Sequence[str]]]) -> Rule:
 
 
 def _with_match(keys: Keys) -> Keys:
-    """Turn `text` into items of `match`, since only those can have aliases of their own."""
-    if "text" not in keys:
+    """Turn `text` or `comment` into items of `match`, since only those can have aliases of their own."""
+    kind = next((key for key in ("text", "comment") if key in keys), None)
+    if kind is None:
         return keys
-    items = [{"text": text} for text in _items(keys["text"])]
-    return {key: value for key, value in keys.items() if key != "text"} | {"match": items}
+    items = [{kind: text} for text in _items(keys[kind])]
+    return {key: value for key, value in keys.items() if key != kind} | {"match": items}
 
 
 def _aliased(item: Any, aliases: Sequence[str]) -> Any:
@@ -108,7 +109,7 @@ def _patterns(item: Any) -> Iterator[str]:
         for each in item:
             yield from _patterns(each)
     elif isinstance(item, dict):
-        yield from _patterns([item[key] for key in ("match", "text", "check") if key in item])
+        yield from _patterns([item[key] for key in (*FINDERS, "check", "change") if key in item])
     else:
         yield str(item).strip()
 

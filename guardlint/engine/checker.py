@@ -4,17 +4,27 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from guardlint.engine.claims import (
+    Answer,
+    Ask,
+    Candidate,
+    Claim,
+    Mention,
+    claim_of,
+    lookups_of,
+    side_name,
+)
 from guardlint.engine.coded import CodedRule
 from guardlint.engine.evaluate import Evaluator, focused
-from guardlint.engine.findings import Answer, Hit, findings, silenced
+from guardlint.engine.findings import Hit, candidates, findings, silenced
 from guardlint.engine.literals import Index, Needs, needs_of, offsets_of
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query
 from guardlint.engine.scope import Facts, applies
 from guardlint.engine.unparsed import unparsed, unparsed_hits
 from guardlint.model import Finding, GuardlintError, Problem, Silenced, gravest
-from guardlint.patterns.match import OutOfSteps
+from guardlint.patterns.match import Match, OutOfSteps
 from guardlint.syntax.embedding import extract, guests, may_hold
-from guardlint.syntax.language import Language, Languages
+from guardlint.syntax.language import Language, Languages, Span
 from guardlint.syntax.pieces import NeedsWhole
 from guardlint.syntax.source import Source
 
@@ -27,6 +37,11 @@ class Outcome(NamedTuple):
     findings: Sequence[Finding] = ()
     problems: Sequence[Problem] = ()
     silenced: Sequence[Silenced] = ()
+    # What the join must decide.
+    candidates: tuple[Candidate, ...] = ()
+    # From a `Collector`: the file's mentions, and a line for each side where it could not look.
+    mentions: tuple[Mention, ...] = ()
+    unparsed: tuple[tuple[str, int], ...] = ()
 
 
 def overrun(problems: Iterable[Problem]) -> set[str]:
@@ -34,17 +49,28 @@ def overrun(problems: Iterable[Problem]) -> set[str]:
     return {problem.overrun for problem in problems if problem.overrun}
 
 
-class _Task(NamedTuple):
+class Task(NamedTuple):
     guard: Guard
     query: Query
     needs: Needs
 
 
-class _Found(NamedTuple):
+class Found(NamedTuple):
     hits: dict[tuple[str, int, int], Hit]
     # Where a rule's words lie in code that did not parse.
     blind: list[Hit]
     failures: list[Problem]
+    # The hits that depend on other files.
+    pending: dict[object, Hit]
+
+
+class _Way(NamedTuple):
+    match: Match
+    # In the file: what a finding would point at.
+    span: Span
+    # From a coded rule: the reason if it is excused, and what it collected.
+    excuse: str = ""
+    claim: Claim | None = None
 
 
 class Checker:
@@ -73,7 +99,7 @@ class Checker:
         self.most_bytes = most_bytes
         self.exhaustive = exhaustive
         self._groups: dict[str, list[list[int]]] = {}
-        self._indexes: dict[tuple[str, tuple[int, ...]], Index[_Task]] = {}
+        self._indexes: dict[tuple[str, tuple[int, ...]], Index[Task]] = {}
 
     def applicable(self, path: str, language: Language | None, facts: Facts) -> tuple[int, ...]:
         """Return the numbers of the guards that apply to a file."""
@@ -109,24 +135,31 @@ class Checker:
         return self._outcome(file, numbers)
 
     def _outcome(self, file: Source, numbers: tuple[int, ...]) -> Outcome:
-        found = _Found({}, [], [])
+        found = Found({}, [], [], {})
         try:
             fragments = list(self._fragments(file, numbers))
             for source in (file, *fragments):
                 self._search(source, numbers, found)
-            if found.blind or file.holds(_MARK):
-                hits = self._with_own_lessons(file, fragments, numbers, found)
-            else:
-                hits = list(found.hits.values())
+            return self._concluded(file, fragments, numbers, found)
         except GuardlintError as refusal:
             return Outcome(problems=[Problem(file.path, refusal.cause)])
+
+    def _concluded(
+        self, file: Source, fragments: list[Source], numbers: tuple[int, ...], found: Found
+    ) -> Outcome:
+        if found.blind or file.holds(_MARK):
+            hits = self._with_own_lessons(file, fragments, numbers, found)
+        else:
+            hits = [*found.hits.values(), *found.pending.values()]
         problems = list(dict.fromkeys(found.failures))
         if not hits:
             return Outcome(problems=problems)
-        return Outcome(findings(file, hits), problems, silenced(file, hits))
+        pending = candidates(file, (hit for hit in hits if hit.is_pending))
+        hits = [hit for hit in hits if not hit.is_pending]
+        return Outcome(findings(file, hits), problems, silenced(file, hits), tuple(pending))
 
     def _with_own_lessons(
-        self, file: Source, fragments: list[Source], numbers: tuple[int, ...], found: _Found
+        self, file: Source, fragments: list[Source], numbers: tuple[int, ...], found: Found
     ) -> list[Hit]:
         """Add the code that did not parse to the hits, and apply the suppressions."""
         from guardlint.engine.suppressions import Silencer, suppressions
@@ -139,16 +172,22 @@ class Checker:
         directives = suppressions(file, fragments) if self.known else []
         # Which code counts as unparsed depends on the rules that ran.
         ran = [g for g in guards if not found.failures and (g.rule.queries or not self.selected)]
+        # A `change` lesson is judged on its own, against a base.
+        ran = [guard for guard in ran if not guard.rule.on_change]
+        hits += found.pending.values()
         return Silencer(file, own, ran, self.known, self.selected).apply(directives, hits)
 
-    def _search(self, source: Source, numbers: tuple[int, ...], found: _Found) -> None:
+    def _search(self, source: Source, numbers: tuple[int, ...], found: Found) -> None:
         source.exhaustive = self.exhaustive
         for task in self._tasks(source, numbers):
             if found.failures and task.guard.lesson in overrun(found.failures):
                 continue
             try:
                 for hit in self._run(task, source):
-                    _keep(found.hits, hit)
+                    if hit.asks:
+                        found.pending.setdefault((id(hit.guard), hit.start, hit.end, hit.asks), hit)
+                    else:
+                        _keep(found.hits, hit)
                 for start, end in unparsed(task.query, task.needs, source):
                     span = source.in_file(start, end)
                     found.blind.append(Hit(task.guard, *span, source.root.at(start)))
@@ -175,18 +214,19 @@ class Checker:
                     )
         return ""
 
-    def _index(self, language: Language | None, numbers: tuple[int, ...]) -> Index[_Task]:
+    def _index(self, language: Language | None, numbers: tuple[int, ...]) -> Index[Task]:
         name = language.name if language else ANY_LANGUAGE
         if (name, numbers) not in self._indexes:
             tasks = (
-                _Task(guard, query, needs_of(query, self.coded))
+                Task(guard, query, needs_of(query, self.coded))
                 for guard in map(self.guards.__getitem__, sorted(numbers))
+                if not guard.rule.on_change
                 for query in guard.rule.queries.get(name, ())
             )
             self._indexes[name, numbers] = Index((task.needs, task) for task in tasks)
         return self._indexes[name, numbers]
 
-    def _tasks(self, source: Source, numbers: tuple[int, ...]) -> Iterator[_Task]:
+    def _tasks(self, source: Source, numbers: tuple[int, ...]) -> Iterator[Task]:
         anywhere = [None] if source.language and source.host is None else []
         for language in (source.language, *anywhere):
             index = self._index(language, numbers)
@@ -211,29 +251,46 @@ class Checker:
                     yield fragment
                     yield from self._fragments(fragment, numbers)
 
-    def _run(self, task: _Task, source: Source) -> Iterator[Hit]:
+    def _run(self, task: Task, source: Source) -> Iterator[Hit]:
         guard, query = task.guard, task.query
-        evaluator = Evaluator(source, guard.options)
-        excuses: dict[tuple[int, int], str] = {}
-        if query.kind == "check":
-            found = self.coded[query.text].run(source, guard.options)
-            excuses = found.excuses
-            matches = evaluator.accepted(query, found.matches)
-        else:
-            matches = evaluator.find(query)
-        for match in matches:
+        side = side_name(guard, None) if guard.rule.joins else ""
+        lookups = lookups_of(guard, query) if side else []
+        for match, span, excuse, claim in self._ways(task, Evaluator(source, guard.options), side):
+            asks = [Ask((claim,))] if claim else []
+            for negated, sides in lookups:
+                claims = [claim_of(name, lookup.shared, match) for name, lookup in sides.items()]
+                asks.append(Ask(tuple(filter(None, claims)), negated))
+            if not all(ask.claims for ask in asks):
+                continue
             fix = None
             if guard.rule.fix:
                 from guardlint.engine.fix.edits import fix_for
 
                 fix = fix_for(guard.rule.fix, query, match)
-            span = source.in_file(*focused(query, match))
-            hit = Hit(
-                guard, *span, None if query.kind == "file" else match.node, match.captures, fix
-            )
-            if reason := excuses.get((match.start, match.end)):
-                hit = hit._replace(answer=Answer(reason, source.file.line(hit.start), False))
-            yield hit
+            # A comment belongs to no statement, so it has its line's name and suppressions.
+            node = None if query.kind in ("file", "comment") else match.node
+            answer = Answer(excuse, source.file.line(span[0]), False) if excuse else None
+            yield Hit(guard, *span, node, match.captures, fix, answer=answer, asks=tuple(asks))
+
+    def _ways(self, task: Task, evaluator: Evaluator, side: str) -> Iterator[_Way]:
+        """Yield a query's matches. For a side, a range counts once for each set of captures."""
+        guard, query, source = task.guard, task.query, evaluator.source
+
+        def way(match: Match, excuse: str = "", claim: Claim | None = None) -> _Way:
+            return _Way(match, source.in_file(*focused(query, match)), excuse, claim)
+
+        if query.kind != "check":
+            yield from map(way, evaluator.ways(query) if side else evaluator.find(query))
+            return
+        yielded = self.coded[query.text].run(source, guard.options)
+        if not side:
+            excuses = {each.match[:2]: each.excuse for each in yielded if each.excuse}
+            for match in evaluator.accepted(query, (each.match for each in yielded)):
+                yield way(match, excuses.get(match[:2], ""))
+            return
+        for match, excuse, value in yielded:
+            claim = Claim(side, (value,), source.in_file(match.start, match.end)) if value else None
+            yield from (way(each, excuse, claim) for each in evaluator.ways(query, [match]))
 
 
 def _keep(hits: dict[tuple[str, int, int], Hit], hit: Hit) -> None:
@@ -251,7 +308,7 @@ def _keep(hits: dict[tuple[str, int, int], Hit], hit: Hit) -> None:
         hits[key] = first._replace(guard=guard, fix=first.fix or hit.fix, answer=answer)
 
 
-def _failure(path: str, task: _Task, error: Exception) -> Problem:
+def _failure(path: str, task: Task, error: Exception) -> Problem:
     name = task.guard.lesson
     lesson, remedy = f"the lesson `{name}`", "or add the file to the lesson's `exclude`."
     if isinstance(error, OutOfSteps):

@@ -11,7 +11,6 @@ from guardlint.patterns.match import SEQUENCE, Match, match_at
 from guardlint.patterns.pattern import Pattern
 from guardlint.patterns.search import candidates, has_words, is_anchored
 from guardlint.syntax import tree as t
-from guardlint.syntax.language import Span
 from guardlint.syntax.meaning import definition, dotted_names, is_constant
 from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import Node
@@ -226,30 +225,41 @@ if TYPE_CHECKING:
 
 
 class Yielded(NamedTuple):
-    matches: list[Match]
-    # The reason for each span that is excused.
-    excuses: dict[Span, str]
+    match: Match
+    # The reason, if it is excused.
+    excuse: str
+    # What a rule on several files collected there, as JSON.
+    value: str
 
 
 class CodedRule(NamedTuple):
-    """What `rule` makes of a function."""
+    """What `rule` or `cross_file_rule` makes of a function."""
 
     name: str
-    function: Callable[[File], Iterable[Code]]
+    function: Callable[[File], Iterable[Any]]
     literals: tuple[str, ...] = ()
+    # For a rule on several files: judges all that `function` has collected.
+    join: Callable[..., Iterable[Any]] | None = None
 
-    def run(self, source: Source, options: Mapping[str, Any]) -> Yielded:
+    def run(self, source: Source, options: Mapping[str, Any]) -> list[Yielded]:
         source.looked_at = set()
-        found = Yielded([], {})
-        for code in self.function(File(source, options)):
+        found = []
+        for item in self.function(File(source, options)):
+            code, value = _collected(item) if self.join else (item, "")
             if not isinstance(code, Code):
                 raise TypeError(
                     f"it yielded {type(code).__name__}; yield `file.at(...)` or a match"
                 )
-            found.matches.append(code._match)
-            if code._excuse:
-                found.excuses[code.start, code.end] = code._excuse
+            found.append(Yielded(code._match, code._excuse, value))
         return found
+
+
+def _collected(item: object) -> tuple[object, str]:
+    import json
+
+    if not isinstance(item, tuple) or len(item) != 2:
+        raise TypeError(f"`collect` yielded {type(item).__name__}; yield some code and a value")
+    return item[0], json.dumps(item[1], sort_keys=True)
 
 
 def rule(

@@ -11,7 +11,7 @@ from typing import Any
 
 from guardlint.engine.expressions import is_found, text_matches
 from guardlint.engine.relations import Where, relation
-from guardlint.engine.rule import Condition, Query, option_values
+from guardlint.engine.rule import ELSEWHERE, Condition, Query, option_values
 from guardlint.engine.values import amount, quantity, texts
 from guardlint.patterns.anchors import anchors, regex_literals, unbroken
 from guardlint.patterns.match import CONTENT, Captures, Match, match_at
@@ -51,6 +51,16 @@ class Evaluator:
         ways = (match_at(query.pattern, n, {}) for n in self._anywhere(query, query.pattern))
         return (match for each in ways for match in islice(self.accepted(query, each), 1))
 
+    def ways(self, query: Query, matches: Iterable[Match] | None = None) -> Iterator[Match]:
+        """Yield every way in which the query, or one of these matches, meets the conditions."""
+        if matches is None:
+            is_whole = query.kind == "file"
+            anywhere = partial(self._anywhere, query)
+            matches = self.find(query) if is_whole else self._raw(query, {}, anywhere)
+        for match in matches:
+            for captures in self._meets(query.conditions, match):
+                yield match._replace(captures=captures)
+
     def accepted(self, query: Query, matches: Iterable[Match]) -> Iterator[Match]:
         seen = set()
         for match in matches:
@@ -73,15 +83,23 @@ class Evaluator:
         self, query: Query, captures: Captures, where: Where, touching: Match | None = None
     ) -> Iterator[Match]:
         if query.pattern is None:
-            for match in text_matches(query.text, self.source, touching):
+            for match in self._texts(query, touching):
                 if all(captures.get(k, v).text == v.text for k, v in match.captures.items()):
                     yield match._replace(captures={**captures, **match.captures})
         elif has_words(query.pattern, self.source):
             for node in where(query.pattern):
                 yield from match_at(query.pattern, node, captures)
 
+    def _texts(self, query: Query, touching: Match | None) -> Iterable[Match]:
+        if query.kind == "text":
+            return text_matches(query.text, self.source, touching)
+        from guardlint.engine.comments import comment_matches
+
+        return comment_matches(query.text, self.source)
+
     def _meets(self, conditions: Sequence[Condition], match: Match) -> Iterator[Captures]:
-        if not conditions:
+        # `elsewhere` comes last, and is left to the join.
+        if not conditions or conditions[0].test == ELSEWHERE:
             yield match.captures
             return
         condition = conditions[0]
@@ -92,6 +110,9 @@ class Evaluator:
             ways: Iterable[Captures] = self._related(condition, match, subject)
             if condition.negated:
                 ways = [match.captures] if next(iter(ways), None) is None else []
+        elif condition.test == "commented":
+            commented = self._is_commented(condition, match, subject)
+            ways = [match.captures] if commented != condition.negated else []
         else:
             verdict = subject and self._test(condition, subject, match.captures)
             ways = [match.captures] if verdict is (not condition.negated) else []
@@ -115,6 +136,12 @@ class Evaluator:
                 for other in self._raw(query, match.captures, nodes_for, touching):
                     if lies(other):
                         yield from self._meets(query.conditions, other)
+
+    def _is_commented(self, condition: Condition, match: Match, focus: Node | None) -> bool:
+        from guardlint.engine.comments import is_commented
+
+        starts = {match.start, (focus or match).start}
+        return any(is_commented(r, self.source, at) for r in condition.operands for at in starts)
 
     def _test(self, condition: Condition, node: Node, captures: Captures) -> bool | None:
         """Test a capture's value. None where the test has no answer, so that its negation fails too."""

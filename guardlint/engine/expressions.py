@@ -24,6 +24,12 @@ def is_found(expression: str, text: str, source: Source) -> bool:
     return _compiled(expression).search(text, timeout=_seconds(text, source)) is not None
 
 
+def found_in(expression: str, text: str, source: Source) -> list[Any]:
+    """Return every match in a text of several lines: at once, or later work would count as its time."""
+    compiled = _compiled(expression, multiline=True)
+    return list(compiled.finditer(text, timeout=_seconds(text, source)))
+
+
 def text_matches(expression: str, source: Source, touching: Match | None = None) -> Iterator[Match]:
     """Match against all of the text, with comments blanked and LF line ends."""
     known = _MATCHES.of(source)
@@ -42,8 +48,7 @@ def text_matches(expression: str, source: Source, touching: Match | None = None)
 
 def _search(expression: str, source: Source) -> Iterator[_Found]:
     text, offset = _searchable(source)
-    search = _compiled(expression, multiline=True).finditer(text, timeout=_seconds(text, source))
-    for found in list(search):  # or the time to parse would count
+    for found in found_in(expression, text, source):
         start, end = map(offset, found.span())
         captures = {
             f"${name}": Node(

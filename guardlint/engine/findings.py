@@ -5,24 +5,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from guardlint.engine.claims import Answer, Ask, Candidate
 from guardlint.engine.identity import describe, fingerprint
 from guardlint.engine.rule import Guard
-from guardlint.model import Finding, Fix, Silenced
+from guardlint.model import Finding, Fix, Place, Silenced
 from guardlint.patterns.compile import CAPTURE
 from guardlint.patterns.match import Captures
+from guardlint.syntax.language import Span
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
 _SNIPPET_BYTES = 200
 _CAPTURE_CHARACTERS = 80
-
-
-class Answer(NamedTuple):
-    """The comment that silences a hit."""
-
-    reason: str
-    line: int
-    is_suppression: bool = True
 
 
 class Hit(NamedTuple):
@@ -37,6 +31,13 @@ class Hit(NamedTuple):
     # Added to the lesson's title.
     detail: str = ""
     answer: Answer | None = None
+    # With either of these it is only a candidate, which has the same fields.
+    asks: tuple[Ask, ...] = ()
+    unless: tuple[tuple[str, Span], ...] = ()
+
+    @property
+    def is_pending(self) -> bool:
+        return bool(self.asks or self.unless)
 
 
 def findings(file: Source, hits: Iterable[Hit]) -> list[Finding]:
@@ -47,6 +48,18 @@ def findings(file: Source, hits: Iterable[Hit]) -> list[Finding]:
 def silenced(file: Source, hits: Iterable[Hit]) -> list[Silenced]:
     placed = _placed(file, (hit for hit in hits if hit.answer))
     return [Silenced(finding, *hit.answer) for hit, finding in placed if hit.answer]
+
+
+def candidates(file: Source, hits: Iterable[Hit]) -> list[Candidate]:
+    return [
+        Candidate(finding, (hit.start, hit.end), hit.asks, hit.answer, hit.unless)
+        for hit, finding in _placed(file, hits)
+    ]
+
+
+def place_of(file: Source, start: int, end: int) -> Place:
+    line, column = file.position(start)
+    return Place(file.path, line, column, *file.position(end), _snippet(file, line, start)[0])
 
 
 def _placed(file: Source, hits: Iterable[Hit]) -> Iterator[tuple[Hit, Finding]]:

@@ -47,6 +47,7 @@ class _Statement(NamedTuple):
 
 
 _STATEMENTS: SourceCache[Span, _Statement] = SourceCache()
+_DOCUMENTS: SourceCache[Node, str] = SourceCache()
 
 
 def describe(file: Source, start: int, end: int, node: Node | None) -> Description:
@@ -214,6 +215,13 @@ def _title(call: Node) -> str:
 
 
 def _document_name(mapping: Node) -> str:
+    known = _DOCUMENTS.of(mapping.source)
+    if mapping not in known:
+        known[mapping] = _name_in(mapping)
+    return known[mapping]
+
+
+def _name_in(mapping: Node) -> str:
     for pair in mapping.children:
         if len(pair.children) == 2:
             key, value = pair.children

@@ -38,7 +38,7 @@ def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
     if query.pattern:
         words.update(anchor.word for anchor in anchors(query.pattern))
         texts += [(operator(query.pattern),), capture_literals(query)]
-    elif query.kind == "text":
+    elif query.kind in ("text", "comment"):
         texts.append(regex_literals(query.text))
     elif query.kind == "check":
         texts.append(tuple(literal.encode().lower() for literal in coded[query.text].literals))

@@ -7,6 +7,10 @@ from guardlint.model import Severity
 from guardlint.patterns.pattern import Pattern
 
 ANY_LANGUAGE = "any"
+# The conditions that one file cannot decide.
+ELSEWHERE = "elsewhere"
+UNLESS_CHANGED = "unless-changed"
+CHANGES = ("added", "edited", "deleted")
 
 
 class Condition(NamedTuple):
@@ -21,14 +25,16 @@ class Condition(NamedTuple):
     operands: tuple[str, ...] = ()
     # The lesson's option that gives the operands.
     option: str = ""
+    # For `elsewhere`: where else to look. Any one will do.
+    lookups: tuple["Lookup", ...] = ()
 
 
 class Query(NamedTuple):
     """One way to find a mistake. A rule's list of patterns is a query for each."""
 
-    # "match", "text", "check", or "file" for a rule about the file as a whole.
+    # "match", "text", "comment", "check", "change", or "file" for a rule about the file as a whole.
     kind: str
-    # The pattern as it was written, the regular expression, or the coded rule's name.
+    # The pattern as it was written, the regular expression, the coded rule's name, or the change.
     text: str = ""
     pattern: Pattern | None = None
     # In the order of evaluation: those that can bind a capture come first.
@@ -60,6 +66,16 @@ class Scope(NamedTuple):
     certain: bool = False
 
 
+class Lookup(NamedTuple):
+    """The other places that `elsewhere` compares a match with."""
+
+    # Each language with its queries.
+    queries: tuple[tuple[str, tuple[Query, ...]], ...]
+    scope: Scope = Scope()
+    # The captures that must have the same content in both places.
+    shared: tuple[str, ...] = ()
+
+
 class Template(NamedTuple):
     """A rule's `fix`."""
 
@@ -77,6 +93,9 @@ class Rule(NamedTuple):
     yaml: str = ""
     line: int = 0
     new_code: Severity | None = None
+    # Whether it compares files, and whether it has `change`. Asking the queries would decode them.
+    joins: bool = False
+    on_change: bool = False
 
 
 class Guard(NamedTuple):

@@ -6,7 +6,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from guardlint.engine.findings import Answer, Hit
+from guardlint.engine.claims import Answer
+from guardlint.engine.findings import Hit
 from guardlint.engine.rule import Guard
 from guardlint.model import suggestion
 from guardlint.syntax.source import Source
@@ -93,22 +94,31 @@ class Silencer(NamedTuple):
         places = _by_line(self.file, hits) if directives else {}
         ran = {name for guard in self.ran for name in (guard.lesson, *guard.aliases)}
         hits = list(hits)
-        faults: list[tuple[str, Suppression, str]] = []
+        faults: list[tuple[str, Suppression, str, list[Hit]]] = []
         for each in directives:
             if fault := each.fault(self.known):
                 if not self.selected or {BAD, *each.ids} & set(self.selected):
-                    faults.append((BAD, each, fault))
+                    faults.append((BAD, each, fault, []))
                 continue
             used = {name: _silenced(each, name, places) for name in each.ids}
             for index in (index for indexes in used.values() for index in indexes):
                 hits[index] = hits[index]._replace(answer=Answer(each.reason, each.line))
             if idle := [f"`{name}`" for name in each.ids if name in ran and not used[name]]:
-                faults.append((UNUSED, each, ", ".join(idle)))
+                faults.append((UNUSED, each, ", ".join(idle), []))
+            for name, indexes in used.items():
+                covered = [hits[index] for index in indexes]
+                # Only the join can tell whether one that covers nothing but candidates is used.
+                if name in ran and covered and all(hit.asks for hit in covered):
+                    faults.append((UNUSED, each, f"`{name}`", covered))
         return hits + [
-            Hit(self.own[lesson], each.start, each.end, detail=detail)
-            for lesson, each, detail in faults
+            Hit(self.own[lesson], each.start, each.end, detail=detail, unless=_spans(covered))
+            for lesson, each, detail, covered in faults
             if lesson in self.own
         ]
+
+
+def _spans(hits: Iterable[Hit]) -> tuple[tuple[str, tuple[int, int]], ...]:
+    return tuple((hit.guard.lesson, (hit.start, hit.end)) for hit in hits)
 
 
 def _by_line(file: Source, hits: Sequence[Hit]) -> dict[int, dict[int, _Lines]]:

@@ -26,7 +26,7 @@ _sound = per_source(is_sound)
 
 def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
     """Yield the spans of the query's words, and their aliases, that the parser could not place."""
-    if query.kind == "text" or (query.kind == "check" and not source.looked_at):
+    if query.kind in ("text", "comment") or (query.kind == "check" and not source.looked_at):
         return
     if isinstance(root := source.root, Pieces):
         # A piece with an error ends the piecewise check, so it is enough that each has been parsed.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from guardlint.lessons.lesson import Lesson
+from guardlint.lessons.lesson import Example, Lesson
 from guardlint.model import gravest
 
 
@@ -32,11 +32,19 @@ def lesson_in_full(lesson: Lesson) -> dict[str, Any]:
         **lesson_object(lesson),
         "story": lesson.story,
         "source": list(lesson.sources),
-        "examples": [
-            {"kind": each.kind, "language": each.language, "path": each.path, "code": each.code}
-            for each in lesson.examples
-        ],
+        "examples": list(map(_example_object, lesson.examples)),
     }
+
+
+def _example_object(example: Example) -> dict[str, Any]:
+    found: dict[str, Any] = {
+        key: getattr(example, key) for key in ("kind", "language", "path", "code")
+    }
+    if example.change:
+        found["change"] = example.change
+    if example.others:
+        found["with"] = [each._asdict() for each in example.others]
+    return found
 
 
 def severity_text(lesson: Lesson) -> str:

@@ -7,11 +7,14 @@ from fnmatch import fnmatchcase
 from itertools import zip_longest
 from typing import NamedTuple
 
+from guardlint.engine.changes import Changed, judge_changed
 from guardlint.engine.checker import UNPARSED, Checker, Outcome
 from guardlint.engine.coded import CodedRule
 from guardlint.engine.fix.settle import settle
+from guardlint.engine.join import asked, gathered, joined
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Rule, Scope
-from guardlint.lessons.lesson import Example, Lesson
+from guardlint.engine.sides import Collector
+from guardlint.lessons.lesson import Example, Lesson, OtherFile
 from guardlint.syntax.language import Language, Languages, is_test
 from guardlint.syntax.source import Source
 
@@ -50,8 +53,27 @@ class ExampleRunner(NamedTuple):
         guards = [_in_scope(guard, example)._replace(options=options) for guard in lesson.guards()]
         guards.append(Guard(UNPARSED, "", "", "error", Rule({})))
         checker = Checker(guards, self.languages, self.coded)
-        facts = _Facts(example.beside, source.language)
-        return checker.check(source, checker.applicable(source.path, source.language, facts))
+        others = [self._other(each) for each in example.others]
+        facts = _Facts((*example.beside, *(each.path for each in others)), source.language)
+        numbers = checker.applicable(source.path, source.language, facts)
+        outcomes = [checker.check(source, numbers)]
+        if outcomes[0].candidates:
+            outcomes = _joined(checker, outcomes[0], [source, *others], facts)
+        if example.change:
+            written = [each.path for each in example.others if each.change in ("added", "edited")]
+            on_change = [number for number in numbers if guards[number].rule.on_change]
+            outcomes.append(
+                judge_changed(checker, on_change, Changed(example.change, source), written)
+            )
+        return Outcome(
+            [finding for each in outcomes for finding in each.findings],
+            [problem for each in outcomes for problem in each.problems],
+            [silenced for each in outcomes for silenced in each.silenced],
+        )
+
+    def _other(self, file: OtherFile) -> Source:
+        language = self.languages.of_path(file.path) or self.languages.named(file.language)
+        return Source(file.path, file.code.encode(errors="replace"), language)
 
     def source(self, lesson: Lesson, example: Example, data: bytes | None = None) -> Source:
         data = example.code.encode(errors="replace") if data is None else data
@@ -64,7 +86,7 @@ class ExampleRunner(NamedTuple):
         return Source(example.path or f"example{suffix}", data, language)
 
     def _judge(self, lesson: Lesson, example: Example) -> Iterator[ExampleFault]:
-        findings, problems, _ = self.run(lesson, example)
+        findings, problems, *_ = self.run(lesson, example)
         flagged = [finding for finding in findings if finding.lesson == lesson.id]
         yield from (ExampleFault(example.line, problem.message) for problem in problems)
         for finding in findings if not flagged else ():
@@ -73,10 +95,13 @@ class ExampleRunner(NamedTuple):
             return
         if example.kind == "good":
             cause = "this Good example is flagged. Narrow the rule, or correct the example."
+            if not example.others and any(rule.joins for rule in lesson.rules):
+                cause += f" {_OTHER_FILE}"
             yield from (ExampleFault(example.line + finding.line, cause) for finding in flagged[:1])
         elif not flagged and not problems:
-            cause = "this Bad example is not flagged. Widen the rule, or correct the example."
-            yield ExampleFault(example.line, cause)
+            yield ExampleFault(
+                example.line, f"this Bad example is not flagged. {_remedy(lesson, example)}"
+            )
 
     def _fixed(
         self, lesson: Lesson, bad: Sequence[Example], fixed: Sequence[Example]
@@ -102,6 +127,34 @@ _REMEDIES = {
     "bad": "Add `## Bad` with code that it must flag.",
     "good": "Add `## Good` with similar code that it must not flag.",
 }
+
+
+_OTHER_FILE = "A fence with `with=PATH` below it gives a second file."
+
+
+def _remedy(lesson: Lesson, example: Example) -> str:
+    """Say how to get a Bad example flagged."""
+    if not example.change and any(rule.on_change for rule in lesson.rules):
+        return "Say what happened to it: write `change=edited`, say, after the fence's language."
+    remedy = "Widen the rule, or correct the example."
+    is_alone = not example.others and any(rule.joins for rule in lesson.rules)
+    return f"{remedy} {_OTHER_FILE}" if is_alone else remedy
+
+
+def _joined(
+    checker: Checker, own: Outcome, files: Sequence[Source], facts: _Facts
+) -> list[Outcome]:
+    collector = Collector(checker)
+    wanted = collector.numbers(asked([own]))
+    found = []
+    for file in files:
+        applicable = collector.applicable(
+            file.path, file.language, facts._replace(language=file.language)
+        )
+        numbers = tuple(number for number in applicable if number in wanted)
+        names = [collector.sides[number].name for number in numbers]
+        found.append((file.path, names, collector.check(file, numbers)))
+    return joined([own], gathered((collector.sides[number] for number in wanted), found))
 
 
 class _Facts(NamedTuple):

@@ -10,16 +10,27 @@ from guardlint.model import LessonSummary, Severity
 FORMAT_VERSION = 1
 
 
+class OtherFile(NamedTuple):
+    """A further file of an example's project, from a fence with `with=`."""
+
+    path: str
+    code: str
+    language: str = ""
+    change: str = ""
+
+
 class Example(NamedTuple):
     kind: str  # "bad", "good" or "fixed"
     code: str
     # The fence's first word, such as `tsx`, and the lesson's line on which the fence opens.
     language: str = ""
     line: int = 0
-    # From the fence's attributes: `path=`, `beside=` and `option.NAME=`.
+    # From the fence's attributes: `path=`, `beside=`, `option.NAME=` and `change=`.
     path: str = ""
     beside: tuple[str, ...] = ()
     options: Mapping[str, Any] = {}
+    change: str = ""
+    others: tuple[OtherFile, ...] = ()
 
 
 class Lesson(NamedTuple):

@@ -60,6 +60,8 @@ def _conditions(queries: Iterable[Query]) -> Iterator[Condition]:
         for condition in query.conditions:
             yield condition
             yield from _conditions(condition.queries)
+            for _, others in (each for lookup in condition.lookups for each in lookup.queries):
+                yield from _conditions(others)
 
 
 def _repeats(expression: str) -> int:

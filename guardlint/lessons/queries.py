@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from guardlint.engine.evaluate import COMPARISONS
-from guardlint.engine.rule import Condition, Query
+from guardlint.engine.rule import CHANGES, ELSEWHERE, UNLESS_CHANGED, Condition, Lookup, Query
+from guardlint.engine.scope import glob_fault
 from guardlint.lessons.fields import Field
 from guardlint.lessons.lesson import Lesson
 from guardlint.lessons.operands import operand_fault, regex_fault
+from guardlint.lessons.sharing import bound, out_of_reach, sharing
 from guardlint.model import GuardlintError
 from guardlint.patterns.compile import compile_pattern
 from guardlint.patterns.pattern import HOLE, Pattern
@@ -28,24 +30,25 @@ _RELATIONS = {
 _NESTED = ("pattern", "has", "inside")
 _TESTS = (*_NESTED, "regex", "one-of", "origin", *COMPARISONS)
 _WHERE_KEYS = ("constant", *_TESTS, *(f"not-{test}" for test in _TESTS))
-QUERY_KEYS = ("match", "text", *_RELATIONS, "where", "focus", "aliases")
-
-
-def bound(query: Query) -> set[str]:
-    """Return the captures that every match of a query binds."""
-    names = query.pattern.captures() if query.pattern else set()
-    if query.kind == "text":
-        names = {f"${name}" for name in re.findall(r"\(\?P?<(\w+)>", query.text)}
-    for condition in query.conditions:
-        if condition.queries and not condition.negated:
-            names |= set.intersection(*map(bound, condition.queries))
-    return names
+_COMMENTED = ("commented", "not-commented")
+_ELSEWHERE = ("elsewhere", "not-elsewhere")
+# The keys that say what to look for, in any mapping and in the rule's own.
+FINDERS = ("match", "text", "comment")
+_RULE_FINDERS = (*FINDERS, "check", "change")
+QUERY_KEYS = (*FINDERS, *_RELATIONS, *_COMMENTED, *_ELSEWHERE, "where", "focus", "aliases")
+_NESTED_LOOKUP = "`elsewhere` cannot stand inside another condition. Put it beside `match`."
 
 
 class QueryCompiler:
     def __init__(
-        self, lesson: Lesson, language: Language | None, others: Sequence[Language]
+        self,
+        lesson: Lesson,
+        language: Language | None,
+        others: Sequence[Language],
+        lookup: Callable[[Field], Lookup] | None = None,
     ) -> None:
+        """`lookup` compiles an item of `elsewhere`. There is none inside such an item."""
+        self.lookup = lookup
         self.lesson = lesson
         self.language = language
         self.others = others
@@ -57,20 +60,55 @@ class QueryCompiler:
         for query in queries:
             if query.kind != "check":
                 self._check_captures(query, set())
-        return queries
+            self._refuse_nested_lookups(query)
+        return tuple(map(self._completed, queries))
+
+    def other_place(self, field: Field, fields: Mapping[str, Field] | None) -> tuple[Query, ...]:
+        """Compile an item of `elsewhere`: a mapping with these fields, or else a pattern."""
+        queries = self._any_of(field) if fields is None else self._mapping(field, fields)
+        for query in queries:
+            self._check_captures(query, set())
+        return tuple(map(self._completed, queries))
+
+    def _completed(self, query: Query) -> Query:
+        """Fill in what depends on all of a query: its shared captures, and the line of its focus."""
+        conditions = []
+        for each in query.conditions:
+            for lookup in each.lookups:
+                if names := out_of_reach(lookup, query):
+                    raise self.places[each].error(
+                        f"the other place must capture {min(names)} itself, to share it.\n"
+                        "Put it in that place's `match`, or give it another name there."
+                    )
+            lookups = tuple(part for lookup in each.lookups for part in sharing(lookup, query))
+            conditions.append(each._replace(lookups=lookups))
+            if each.test == "commented":
+                conditions[-1] = each._replace(capture=query.focus)
+        return query._replace(conditions=_in_order(conditions, query))
+
+    def _refuse_nested_lookups(self, query: Query) -> None:
+        for nested in (other for each in query.conditions for other in each.queries):
+            for condition in nested.conditions:
+                if condition.test == ELSEWHERE:
+                    raise self.places[condition].error(_NESTED_LOOKUP)
+            self._refuse_nested_lookups(nested)
 
     def _mapping(
         self, at: Field, fields: Mapping[str, Field], whole: bool = False
     ) -> tuple[Query, ...]:
-        kinds = [kind for kind in ("match", "text", "check") if kind in fields]
+        kinds = [kind for kind in _RULE_FINDERS if kind in fields]
         if len(kinds) > 1:
             raise at.error(f"`{kinds[0]}` and `{kinds[1]}` cannot be used together. Keep one.")
         if not kinds and not whole:
             raise at.error(f"{at.key} looks for nothing. Add `match` with a pattern, or `text`.")
         if kinds == ["match"]:
             found = self._any_of(fields["match"])
-        elif kinds == ["text"]:
-            found = tuple(Query("text", self._regex(item, True)) for item in _items(fields["text"]))
+        elif kinds in (["text"], ["comment"]):
+            items = _items(fields[kinds[0]])
+            found = tuple(Query(kinds[0], self._regex(item, True)) for item in items)
+        elif kinds == ["change"]:
+            changes = {item.choice(CHANGES) for item in _items(fields["change"])}
+            found = tuple(Query("change", change) for change in sorted(changes))
         else:
             found = (Query("check", fields["check"].text()) if kinds else Query("file"),)
         conditions = list(self._conditions(fields))
@@ -111,7 +149,7 @@ class QueryCompiler:
                 found += self._any_of(item)  # a list that a YAML alias brought in
             elif not item.is_mapping:
                 found.append(Query("match", item.text().strip(), self._pattern(item)))
-            elif {"match", "text"} & set(map(str.lower, item.mapping())):
+            elif set(FINDERS) & set(map(str.lower, item.mapping())):
                 found += self._mapping(item, item.mapping(QUERY_KEYS))
             else:
                 raise item.error(
@@ -137,17 +175,28 @@ class QueryCompiler:
         for key, field in fields.items():
             if key in _RELATIONS:
                 test, negated = _RELATIONS[key]
-                each = [field]
-                if field.is_mapping and "all" in field.mapping():
-                    if negated:
-                        raise field.error(
-                            f"`{key}` takes a list, of which any one excludes the match."
-                        )
-                    each = _items(field.mapping(["all"])["all"])
-                yield from (Condition(test, negated, queries=self._any_of(one)) for one in each)
+                for each in _all_of(field, negated):
+                    yield Condition(test, negated, queries=self._any_of(each))
+            elif key in _COMMENTED:
+                expressions = tuple(map(self._regex, _items(field)))
+                yield Condition("commented", key != "commented", operands=expressions)
+            elif key in _ELSEWHERE:
+                yield from self._elsewhere(field, negated=key != ELSEWHERE)
+            elif key == UNLESS_CHANGED:
+                if fault := glob_fault(globs := tuple(item.text() for item in _items(field))):
+                    raise field.error(fault)
+                yield Condition(UNLESS_CHANGED, negated=True, operands=globs)
             elif key == "where":
                 for name, tests in field.mapping().items():
                     yield from self._where(self._capture(tests, name), tests)
+
+    def _elsewhere(self, field: Field, negated: bool) -> Iterator[Condition]:
+        if self.lookup is None:
+            raise field.error(_NESTED_LOOKUP)
+        for each in _all_of(field, negated):
+            condition = Condition(ELSEWHERE, negated, lookups=tuple(map(self.lookup, _items(each))))
+            self.places[condition] = each
+            yield condition
 
     def _where(self, capture: str, field: Field) -> Iterator[Condition]:
         tests = field.mapping(_WHERE_KEYS) if field.is_mapping else {"regex": field}
@@ -214,6 +263,15 @@ def _items(field: Field) -> list[Field]:
     return items
 
 
+def _all_of(field: Field, negated: bool) -> list[Field]:
+    """Return the parts of `{all: [...]}`, or the field alone."""
+    if not (field.is_mapping and "all" in field.mapping()):
+        return [field]
+    if negated:
+        raise field.error(f"{field.key} takes a list, of which any one excludes the match.")
+    return _items(field.mapping(["all"])["all"])
+
+
 def _with_hole(pattern: Pattern, name: str, capture: str) -> Pattern | None:
     """Return the pattern with a hole in place of the last mention of a name; None if it has none."""
     if pattern.kind in (NAME, LABEL) and pattern.value == name:
@@ -231,6 +289,8 @@ def _in_order(conditions: list[Condition], query: Query) -> tuple[Condition, ...
     own = bound(query._replace(conditions=()))
 
     def rank(condition: Condition) -> int:
+        if condition.test == ELSEWHERE:
+            return 5
         needed = {condition.capture, *(o for o in condition.operands if o.startswith("$"))} - {""}
         if condition.queries and not condition.negated:
             return 1 if needed <= own else 2

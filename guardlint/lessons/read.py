@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Collection
+from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from guardlint.engine.rule import Rule
+from guardlint.engine.coded import CodedRule
+from guardlint.engine.rule import CHANGES, Rule
 from guardlint.lessons.fields import Field, read_yaml
-from guardlint.lessons.lesson import FORMAT_VERSION, Example, Lesson
+from guardlint.lessons.lesson import FORMAT_VERSION, Example, Lesson, OtherFile
 from guardlint.lessons.operands import option_faults
 from guardlint.lessons.rules import compile_rule
 from guardlint.model import GuardlintError, suggestion
@@ -42,7 +43,9 @@ class _Section(NamedTuple):
     fences: list[_Fence]
 
 
-def read_lesson(text: str, path: str, languages: Languages, coded: Collection[str]) -> Lesson:
+def read_lesson(
+    text: str, path: str, languages: Languages, coded: Mapping[str, CodedRule]
+) -> Lesson:
     """Compile a lesson, or raise an error with its line. The id is the path's stem."""
     if len(text) > _MOST_CHARACTERS:
         raise GuardlintError(f"a lesson may have {_MOST_CHARACTERS:,} characters. Split it.", path)
@@ -72,7 +75,7 @@ def read_lesson(text: str, path: str, languages: Languages, coded: Collection[st
                 raise GuardlintError(cause, path, section.start + 1)
             rules += [_rule(fence, lesson, languages, coded) for fence in section.fences]
         elif kind:
-            examples += [_example(kind, fence, lesson) for fence in section.fences]
+            examples += _examples(kind, section.fences, lesson)
         else:
             heading = lines[section.start : section.body] if section is not sections[0] else []
             story.append("\n".join([*heading, prose]))
@@ -176,13 +179,15 @@ def _refuse_stray_rule(section: _Section, path: str) -> None:
     """A rule under a wrong heading would make the lesson advice, and enforce nothing."""
     for fence in section.fences:
         keys = set(re.findall(_KEY, fence.code))
-        if "languages" in keys and keys & {"match", "text", "check"}:
+        if "languages" in keys and keys & {"match", "text", "comment", "check", "change"}:
             raise GuardlintError(
                 "this rule is not under `## Rule`. Move it there.", path, fence.line
             )
 
 
-def _rule(fence: _Fence, lesson: Lesson, languages: Languages, coded: Collection[str]) -> Rule:
+def _rule(
+    fence: _Fence, lesson: Lesson, languages: Languages, coded: Mapping[str, CodedRule]
+) -> Rule:
     field = read_yaml(fence.code, "the rule", lesson.path, fence.line + 1)
     if field is None:
         cause = "the rule is empty. Give it `languages` and `match`."
@@ -192,7 +197,31 @@ def _rule(fence: _Fence, lesson: Lesson, languages: Languages, coded: Collection
     )
 
 
-def _example(kind: str, fence: _Fence, lesson: Lesson) -> Example:
+def _examples(kind: str, fences: list[_Fence], lesson: Lesson) -> list[Example]:
+    """A fence with `with=` is a further file of the example above it."""
+    examples: list[Example] = []
+    for fence in fences:
+        each, path = _example(kind, fence, lesson)
+        if not path:
+            examples.append(each)
+            continue
+        cause = ""
+        if not examples:
+            cause = "a `with=` file belongs to the example above it. Put that first."
+        elif each.path or each.beside or each.options:
+            cause = "a `with=` file takes only `change=`. Put the rest on the example above it."
+        elif path in (examples[-1].path, *(other.path for other in examples[-1].others)):
+            cause = f"the example already has a file `{path}`. Give this one another path."
+        if cause:
+            raise GuardlintError(cause, lesson.path, fence.line)
+        other = OtherFile(path, each.code, each.language, each.change)
+        examples[-1] = examples[-1]._replace(others=(*examples[-1].others, other))
+    return examples
+
+
+def _example(kind: str, fence: _Fence, lesson: Lesson) -> tuple[Example, str]:
+    """Return what a fence says, and the path after its `with=`."""
+
     def error(cause: str) -> GuardlintError:
         return GuardlintError(cause, lesson.path, fence.line)
 
@@ -202,17 +231,25 @@ def _example(kind: str, fence: _Fence, lesson: Lesson) -> Example:
         raise error("a quote in the fence's first line is not closed. Close it.") from None
     language = words.pop(0).lower() if words and "=" not in words[0] else ""
     example = Example(kind, fence.code, language, fence.line)
-    known = ["path", "beside", *(f"option.{name}" for name in lesson.options)]
+    other_path = ""
+    known = ["path", "beside", "with", "change", *(f"option.{name}" for name in lesson.options)]
     for word in words:
         key, _, value = word.partition("=")
         if key not in known:
             raise error(f"an example has no attribute `{key}`. {suggestion(key, known)}")
         if key == "path":
             example = example._replace(path=value.removeprefix("./"))
+        elif key == "with":
+            if not (other_path := value.removeprefix("./")):
+                raise error("`with=` needs the other file's path, as in `with=locales/en.json`.")
+        elif key == "change":
+            if value.lower() not in CHANGES:
+                raise error(f"`change` cannot be `{value}`. {suggestion(value, CHANGES)}")
+            example = example._replace(change=value.lower())
         elif key == "beside":
             example = example._replace(beside=(*example.beside, value))
         else:
             name = key.removeprefix("option.")
             given = value.split(",") if isinstance(lesson.options[name], list) else value
             example = example._replace(options={**example.options, name: given})
-    return example
+    return example, other_path

@@ -59,7 +59,7 @@ def _escaped(runner: ExampleRunner, lesson: Lesson, example: Example) -> Iterato
         for other in _respelt(source, (respell(node, form) for node in nodes)):
             if other.data.strip() in good:
                 continue
-            findings, problems, _ = runner.run(lesson, example, other.data)
+            findings, problems, *_ = runner.run(lesson, example, other.data)
             if not problems and sum(f.lesson == lesson.id for f in findings) < len(flagged):
                 yield kind, _changed_lines(source, other)
                 break

@@ -3,13 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
+from functools import partial
 
-from guardlint.engine.rule import ANY_LANGUAGE, Fact, Query, Rule, Scope, Template
+from guardlint.engine.coded import CodedRule
+from guardlint.engine.rule import (
+    ANY_LANGUAGE,
+    ELSEWHERE,
+    UNLESS_CHANGED,
+    Fact,
+    Lookup,
+    Query,
+    Rule,
+    Scope,
+    Template,
+)
 from guardlint.engine.scope import glob_fault
 from guardlint.lessons.fields import Field
 from guardlint.lessons.lesson import Lesson
-from guardlint.lessons.queries import QUERY_KEYS, QueryCompiler, bound
+from guardlint.lessons.queries import QUERY_KEYS, QueryCompiler
+from guardlint.lessons.sharing import bound
 from guardlint.model import GuardlintError, suggestion
 from guardlint.patterns.compile import CAPTURE, Hole, parse_pattern
 from guardlint.patterns.pattern import ELLIPSIS
@@ -18,29 +31,77 @@ from guardlint.syntax.language import Language, Languages
 _KEYS = (
     *QUERY_KEYS,
     *("languages", "check", "fix", "fix-safety", "imports", "new-code"),
-    *("paths", "exclude", "files", "when", "companion"),
+    *("paths", "exclude", "files", "when", "companion", "change", UNLESS_CHANGED),
 )
+_LOOKUP_KEYS = (*QUERY_KEYS, "languages", "paths", "exclude", "files")
 _FACTS = ("dependency", "no-dependency", "file", "no-file", "option", "no-option")
 
 
 def compile_rule(
-    field: Field, lesson: Lesson, languages: Languages, coded: Collection[str]
+    field: Field, lesson: Lesson, languages: Languages, coded: Mapping[str, CodedRule]
 ) -> Rule:
     fields = field.mapping(_KEYS)
     if "languages" not in fields or not fields["languages"].texts():
         raise field.error("the rule names no language. Add, for example, `languages: [python]`.")
-    chosen = {each.name if each else ANY_LANGUAGE: each for each in _languages(fields, languages)}
+    named = _languages(fields, languages)
+    chosen = _by_name(named, fields, languages)
     if "check" in fields and (name := fields["check"].text()) not in coded:
         remedy = suggestion(name, coded) if suggestion(name, coded).startswith("Did") else ""
         remedy = remedy or "Name the plugin that registers it under `plugins` in the settings."
         raise fields["check"].error(f"there is no coded rule `{name}`. {remedy}")
+    _refuse_wrong_change(fields)
     family = [each for each in chosen.values() if each]
+    lookup = partial(_lookup, lesson=lesson, languages=languages, inherited=named)
     queries = {
-        name: QueryCompiler(lesson, language, family).rule(field, fields)
+        name: QueryCompiler(lesson, language, family, lookup).rule(field, fields)
         for name, language in chosen.items()
     }
-    new_code = fields["new-code"].severity() if "new-code" in fields else None
-    return Rule(queries, _scope(fields, lesson), _fix(fields, queries, chosen), new_code=new_code)
+    conditions = (each for part in queries.values() for q in part for each in q.conditions)
+    is_cross_file = "check" in fields and coded[fields["check"].text()].join is not None
+    return Rule(
+        queries,
+        _scope(fields, lesson),
+        _fix(fields, queries, chosen),
+        new_code=fields["new-code"].severity() if "new-code" in fields else None,
+        joins=is_cross_file or any(each.test == ELSEWHERE for each in conditions),
+        on_change="change" in fields,
+    )
+
+
+def _lookup(
+    field: Field, lesson: Lesson, languages: Languages, inherited: list[Language | None]
+) -> Lookup:
+    """Compile an item of `elsewhere`. It has the rule's languages, but not the rule's paths."""
+    is_mapping = field.is_mapping and set(_LOOKUP_KEYS) & set(map(str.lower, field.mapping()))
+    fields = field.mapping(_LOOKUP_KEYS) if is_mapping else {}
+    if "languages" in fields and not fields["languages"].texts():
+        raise fields["languages"].error("`languages` is empty. Name one, or leave the key out.")
+    named = _languages(fields, languages) if "languages" in fields else inherited
+    chosen = _by_name(named, fields, languages)
+    family = [each for each in chosen.values() if each]
+    queries = tuple(
+        (name, QueryCompiler(lesson, language, family).other_place(field, fields or None))
+        for name, language in chosen.items()
+    )
+    return Lookup(queries, _scope(fields, lesson))
+
+
+def _refuse_wrong_change(fields: Mapping[str, Field]) -> None:
+    if "change" not in fields and UNLESS_CHANGED in fields:
+        cause = "`unless-changed` belongs to `change`. Add that, or leave it out."
+        raise fields[UNLESS_CHANGED].error(cause)
+    for key in ("elsewhere", "not-elsewhere", "fix", "focus") if "change" in fields else ():
+        if key in fields:
+            raise fields[key].error(f"`change` is about a file as a whole. Leave `{key}` out.")
+
+
+def _by_name(
+    named: list[Language | None], fields: Mapping[str, Field], languages: Languages
+) -> dict[str, Language | None]:
+    if None in named and "comment" in fields:
+        # Only a language knows its comments, also where it lies in another's file.
+        return dict(languages.all)
+    return {each.name if each else ANY_LANGUAGE: each for each in named}
 
 
 def _languages(fields: Mapping[str, Field], languages: Languages) -> list[Language | None]:

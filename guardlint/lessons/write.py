@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from guardlint.lessons.lesson import Example, Lesson
+from guardlint.lessons.lesson import Example, Lesson, OtherFile
 
 
 def lesson_text(lesson: Lesson) -> str:
@@ -62,7 +62,13 @@ def _example(example: Example) -> str:
     attributes += [f"beside={name}" for name in example.beside]
     for name, value in example.options.items():
         attributes.append(f"option.{name}={','.join(value) if isinstance(value, list) else value}")
-    return fenced(example.code, shlex.join(filter(None, [example.language, *attributes])))
+    others = (_fence(each, [f"with={each.path}"]) for each in example.others)
+    return "\n\n".join([_fence(example, attributes), *others])
+
+
+def _fence(file: Example | OtherFile, attributes: list[str]) -> str:
+    words = [file.language, *attributes, file.change and f"change={file.change}"]
+    return fenced(file.code, shlex.join(filter(None, words)))
 
 
 class _Dumper(yaml.SafeDumper):

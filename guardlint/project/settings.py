@@ -14,6 +14,7 @@ from guardlint.system.git import top_level
 from guardlint.version import __version__
 
 FILE = "guardlint.toml"
+BASELINE_FILE = "guardlint-baseline.txt"
 FORMAT_VERSION = 1
 _KEYS = (
     *("builtin", "enable", "disable", "exclude", "plugins", "playbook", "tests", "limits"),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from guardlint.model import Finding, GuardlintError
 from guardlint.output.plain import one_line
-from guardlint.ratchet import BASELINE_FILE
+from guardlint.project.settings import BASELINE_FILE
 from guardlint.system.files import Files, read_text
 
 FILE = BASELINE_FILE

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from guardlint.engine.checker import Outcome, overrun
 from guardlint.engine.fix.settle import settle
-from guardlint.model import GuardlintError, Problem, Report
+from guardlint.engine.join import as_judged
+from guardlint.model import Finding, GuardlintError, Problem, Report
 from guardlint.project.project import Project
 from guardlint.scan.scan import Job, plan
 from guardlint.syntax.source import BOM, Source
@@ -41,16 +43,26 @@ def fixed_files(
     frozen = {(f.path, f.lesson, f.identity) for f in report.baselined}
     frozen -= {(f.path, f.lesson, f.identity) for f in report.findings}
 
+    reported: dict[str, list[Finding]] = {}
+    for finding in report.findings:
+        reported.setdefault(finding.path, []).append(finding)
+
     def fix(job: Job) -> FixedFile:
         # A lesson that backtracks without end would cost its limit again in every pass.
         endless = overrun(problem for problem in report.problems if problem.path == job.name)
         numbers = tuple(n for n in job.numbers if checker.guards[n].lesson not in endless)
 
-        def check(data: bytes) -> Outcome:
-            found = checker.check(Source(job.name, data, job.language), numbers).findings
-            return Outcome([f for f in found if (f.path, f.lesson, f.identity) not in frozen])
+        @lru_cache(1)
+        def alone(data: bytes) -> Outcome:
+            return checker.check(Source(job.name, data, job.language), numbers)
 
         before = project.files.read(job.name)
+        findings_of = as_judged(alone(before.removeprefix(BOM)), reported[job.name])
+
+        def check(data: bytes) -> Outcome:
+            found = findings_of(alone(data))
+            return Outcome([f for f in found if (f.path, f.lesson, f.identity) not in frozen])
+
         data, applied, refusals = settle(Source(job.name, before, job.language), check, unsafe)
         after = BOM + data if before.startswith(BOM) else data
         return FixedFile(job.name, before, after, applied, refusals)

@@ -49,7 +49,12 @@ def scan(
     work, problems = plan(project, checker, paths)
     findings: list[Finding] = []
     silenced: list[Silenced] = []
-    for outcome in _outcomes(project, checker, work, jobs, progress):
+    outcomes = [outcome for _, outcome in outcomes_of(project, checker, work, jobs, progress)]
+    if any(outcome.candidates for outcome in outcomes):
+        from guardlint.scan.elsewhere import decided
+
+        outcomes = decided(project, checker, outcomes, jobs)
+    for outcome in outcomes:
         findings += outcome.findings
         problems += outcome.problems
         silenced += outcome.silenced
@@ -91,30 +96,37 @@ def _expects_files(project: Project, paths: Sequence[str]) -> bool:
     return not paths or any(path == "." or not is_excluded(project, f"{path}/") for path in folders)
 
 
-def _outcomes(
-    project: Project, checker: Checker, work: list[Job], jobs: int, progress: Progress | None
-) -> Iterator[Outcome]:
-    if not project.cache.pays_for(len(work)):
-        for _, checked in _counted(_checked(project, checker, work, jobs), len(work), progress):
-            yield checked.outcome
+def outcomes_of(
+    project: Project,
+    checker: Checker,
+    work: list[Job],
+    jobs: int,
+    progress: Progress | None = None,
+    *,
+    kept_as: str = "",
+) -> Iterator[tuple[Job, Outcome]]:
+    """Check each file, or take its outcome from the cache. Under `kept_as`, even a few are kept."""
+    if not (project.cache.pays_for(len(work)) or (kept_as and project.cache.folder)):
+        for job, checked in _counted(_checked(project, checker, work, jobs), len(work), progress):
+            yield job, checked.outcome
         return
     from guardlint.scan.file_cache import FileCache
 
-    stored = FileCache(project, Outcome, "results", _rules_digest(project, checker))
+    stored = FileCache(project, Outcome, "results", kept_as, _rules_digest(project, checker))
     guards = {numbers: digest(repr(numbers).encode()) for numbers in {job.numbers for job in work}}
     todo = []
     for job in work:
         if job.name in stored:
             stamp = _digest_now(project.files, job.name) + guards[job.numbers]
             if outcome := stored.get(job.name, stamp):
-                yield outcome
+                yield job, outcome
                 continue
         todo.append(job)
     fresh = _checked(project, checker, todo, jobs, cached=True)
     for job, (outcome, content) in _counted(fresh, len(todo), progress):
         if content and not outcome.problems:
             stored.put(job.name, content + guards[job.numbers], outcome)
-        yield outcome
+        yield job, outcome
     stored.save()
 
 

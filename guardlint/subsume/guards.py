@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from guardlint.engine.rule import ANY_LANGUAGE, Fact, Guard, Query, option_values
+from guardlint.engine.rule import ANY_LANGUAGE, Fact, Guard, Lookup, Query, option_values
 from guardlint.model import is_lower
 from guardlint.subsume.queries import covers_query
 from guardlint.subsume.scopes import Scopes, covered
@@ -44,6 +44,8 @@ def is_as_grave(guard: Guard, other: Guard) -> bool:
 
 def _finds(wide: Guard, narrow: Guard, language: str, query: Query, languages: Languages) -> bool:
     """Say whether `wide` finds all that one query of `narrow` does, in a file that both apply to."""
+    if query.kind == "check" and narrow.rule.joins and not _collects_alike(wide, narrow):
+        return False
     known = languages.all.get(language)
     own = known is not None and language not in languages.embedded
     # `any` reads whole files, and not the fragments of a language that lie in another's strings.
@@ -55,6 +57,18 @@ def _finds(wide: Guard, narrow: Guard, language: str, query: Query, languages: L
         for each in (*wide.rule.queries.get(language, ()), *anywhere)
         if each.kind == query.kind and (each.kind != "check" or wide.options == narrow.options)
     )
+
+
+def _collects_alike(one: Guard, other: Guard) -> bool:
+    """A coded rule on several files may well flag less when it is given more facts."""
+
+    def collected(guard: Guard) -> object:
+        queries = guard.rule.queries.items()
+        return _scopes(guard), {
+            name: [q._replace(aliases=()) for q in each] for name, each in queries
+        }
+
+    return collected(one) == collected(other)
 
 
 def _in_scope(wide: Sequence[Guard], narrow: Guard) -> bool:
@@ -86,7 +100,16 @@ def _with_options(query: Query, options: Mapping[str, Any]) -> Query:
             queries=tuple(_with_options(nested, options) for nested in each.queries),
             operands=each.operands or option_values(options, each.option),
             option="",
+            lookups=tuple(_lookup_with_options(lookup, options) for lookup in each.lookups),
         )
         for each in query.conditions
     )
     return query._replace(conditions=tuple(conditions))
+
+
+def _lookup_with_options(lookup: Lookup, options: Mapping[str, Any]) -> Lookup:
+    queries = (
+        (language, tuple(_with_options(query, options) for query in each))
+        for language, each in lookup.queries
+    )
+    return lookup._replace(queries=tuple(queries))

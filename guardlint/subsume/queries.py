@@ -12,10 +12,11 @@ from fnmatch import fnmatchcase
 from itertools import islice
 
 from guardlint.engine.evaluate import COMPARISONS
-from guardlint.engine.rule import Condition, Query
+from guardlint.engine.rule import ELSEWHERE, UNLESS_CHANGED, Condition, Query
 from guardlint.engine.values import quantity
 from guardlint.patterns.compare import Link, Links, Part, generalises, inner_parts, words
 from guardlint.patterns.pattern import HOLE, RUN, STRING_HOLE
+from guardlint.subsume.scopes import are_within
 from guardlint.syntax import tree as t
 
 # A comparison of amounts either has no answer, or is the negation of its opposite.
@@ -39,7 +40,7 @@ def covers_query(wide: Query, narrow: Query, *, by_parts: bool) -> bool:
         narrow.focus,
     ) and (wide.conditions in ((), narrow.conditions)):
         return True
-    if wide.kind not in ("match", "text"):
+    if wide.kind not in ("match", "text", "comment", "change"):
         return False
     ways = islice(_implied(wide, narrow, {}, frozenset()), _MOST_WAYS)
     if any(_points_alike(wide, narrow, links, by_parts) for links in ways):
@@ -47,7 +48,7 @@ def covers_query(wide: Query, narrow: Query, *, by_parts: bool) -> bool:
     if wide.focus or narrow.focus:
         return False
     if narrow.pattern is None:
-        return _holds_literal(wide, narrow)
+        return narrow.kind != "change" and _holds_literal(wide, narrow)
     return by_parts and any(
         _covers_part(wide, narrow, part) for part in inner_parts(narrow.pattern)
     )
@@ -117,6 +118,8 @@ def _covers_part(wide: Query, narrow: Query, inner: Part) -> bool:
 
 def _holds_of_part(condition: Condition, inner: Part) -> bool:
     """Say whether a condition on a whole match also holds of one part of it."""
+    if condition.test == "commented":
+        return False
     if condition.capture or condition.test == "file-has":
         return True
     if condition.test != "inside" or not condition.negated:
@@ -220,7 +223,17 @@ def _entails(known: Condition, wanted: Condition, links: Links) -> bool:
     if (known.test, known.negated) != (wanted.test, wanted.negated):
         return False
     fewer, more = (wanted, known) if wanted.negated else (known, wanted)
+    if wanted.test == ELSEWHERE:
+        return _shares_alike(wanted, links) and set(fewer.lookups) <= set(more.lookups)
+    if wanted.test == UNLESS_CHANGED:
+        return are_within(fewer.operands, more.operands)
     return set(fewer.operands) <= set(more.operands)
+
+
+def _shares_alike(wanted: Condition, links: Links) -> bool:
+    """Say whether each capture that the other places share is the same code in both queries."""
+    shared = (name for lookup in wanted.lookups for name in lookup.shared)
+    return all(name in links and links[name][:2] == (name, True) for name in shared)
 
 
 def _compares_within(known: Condition, wanted: Condition, links: Links) -> bool:

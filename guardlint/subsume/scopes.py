@@ -25,7 +25,7 @@ def covered(wide: Sequence[Scopes], narrow: Scopes) -> bool:
 
 def is_empty(scope: Scope) -> bool:
     """Say whether a scope excludes all of its own paths."""
-    return bool(scope.exclude) and _within(scope.paths or ("*",), scope.exclude)
+    return bool(scope.exclude) and are_within(scope.paths or ("*",), scope.exclude)
 
 
 def glob_within(narrow: str, wide: str) -> bool:
@@ -65,7 +65,10 @@ def _follows(wanted: Scope, known: Scopes) -> bool:
     """Say whether every file that is in all the `known` scopes is in the `wanted` one."""
     return (
         (not wanted.files or any(each.files == wanted.files for each in known))
-        and (not wanted.paths or any(_within(each.paths or ("*",), wanted.paths) for each in known))
+        and (
+            not wanted.paths
+            or any(are_within(each.paths or ("*",), wanted.paths) for each in known)
+        )
         and _avoids(wanted.exclude, known)
         and all(_fact_follows(fact.name, set(fact.values), known) for fact in wanted.when)
         and (not wanted.certain or any(each.certain for each in known))
@@ -73,7 +76,8 @@ def _follows(wanted: Scope, known: Scopes) -> bool:
     )
 
 
-def _within(narrow: tuple[str, ...], wide: tuple[str, ...]) -> bool:
+def are_within(narrow: tuple[str, ...], wide: tuple[str, ...]) -> bool:
+    """Say whether one list of globs selects no path that another does not."""
     if narrow == wide or has_exceptions(wide):
         return narrow == wide
     return all(any(glob_within(n, w) for w in wide) for n in _selecting(narrow))
@@ -83,7 +87,7 @@ def _avoids(exclude: tuple[str, ...], known: Scopes) -> bool:
     if any(each.exclude == exclude for each in known):
         return True
     return all(
-        any(_within((glob,), each.exclude) or _apart(glob, each.paths) for each in known)
+        any(are_within((glob,), each.exclude) or _apart(glob, each.paths) for each in known)
         for glob in _selecting(exclude)
     )
 
