@@ -1,4 +1,4 @@
-"""Find Go code that assigns the error of a write, a command or a decoding to `_`."""
+"""Find Go code that assigns the error of a read, a write or a command to `_`, or to nothing."""
 
 from __future__ import annotations
 
@@ -7,21 +7,33 @@ from collections.abc import Iterator
 from functools import partial
 
 from guardlint import Code, File, rule
-from guardlint_rules._handlers.handler import Handler
+from guardlint_rules._handlers.handler import Handler, nodes_around
 from guardlint_rules._handlers.intent import with_reason
 from guardlint_rules._names import written
 from guardlint_rules._options import option
 
 # With no types at hand, only the called name shows that the last result is an error.
 _DISCARDS = rb"(?m)^[ \t]*((?:\w+, )*_ :?= )[^\n]*"
-# Nothing can be done once the reader has gone, and a buffer, a hash or `utf8` gives no error.
-_STREAMS = (
-    r"(?i)(^|\.)(w|rw|h|utf8|\w*(writer|conn|buf|buffer|builder|hash|hasher|std(out|err)))\.\w+$"
+# Calls that are known to return an error, each as a statement of its own.
+_BARE = (
+    rb"(?m)^[ \t]*()(?:os\.(?:WriteFile|Rename)|(?:json|yaml|toml|xml)\.Unmarshal"
+    rb"|\w*[cC]md\.(?:Run|Start)|(?:db|tx)\.(?:Exec|ExecContext|Commit))\("
 )
+# Nothing can be done once the reader has gone, and a buffer or a hash gives no error.
+_STREAMS = r"(?<!\bf)(?<![fF]ile)\.Write(String|Byte|Rune|To|Err)?$|(?i:\b(w|rw|\w*conn))\.\w+$"
+# Their last result is no error, or their input is at hand.
+_NO_ERROR = r"\b(utf8|pem|hex|base64)\.|(^|\.)Load(And\w+|Or\w+)?$"
 
 
-@rule("discarded-error", literals=["_ = ", "_ := "])
+@rule("discarded-error", literals=["_ = ", "_ := ", "os.", ".Unmarshal", "md.", ".Exec", ".Commit"])
 def discarded_error(file: File) -> Iterator[Code]:
+    for start, call in (*_assigned_to_blank(file), *_unassigned(file)):
+        code = file.at((start, call.end))
+        if not code.enclosing("defer $_", "if $_ != nil { ... }"):
+            yield with_reason(Handler(file, code, (), "", partial(call.matches, "$_")))
+
+
+def _assigned_to_blank(file: File) -> Iterator[tuple[int, Code]]:
     verbs = "|".join(map(re.escape, option(file, "verbs")))
     acts = rf"\b(?i:{verbs})([A-Z]\w*)?"
     for found in re.finditer(_DISCARDS, file.data) if verbs else ():
@@ -29,10 +41,17 @@ def discarded_error(file: File) -> Iterator[Code]:
             continue
         call = _call_after(file, found.end(1))
         name = written(call["$CALLED"]) if call else ""
-        if call and re.search(rf"{acts}$", name) and not re.search(_STREAMS, name):
-            code = file.at((found.start(1), call.end))
-            if not code.enclosing("defer $_", "if $_ != nil { ... }"):
-                yield with_reason(Handler(file, code, (), "", partial(call.matches, "$_")))
+        if call and re.search(rf"{acts}$", name) and not re.search(f"{_STREAMS}|{_NO_ERROR}", name):
+            yield found.start(1), call
+
+
+def _unassigned(file: File) -> Iterator[tuple[int, Code]]:
+    for found in re.finditer(_BARE, file.data):
+        call = _call_after(file, found.end(1))
+        if call and call["$CALLED"].end == found.end() - 1:
+            around = (node for node in nodes_around(file, call) if node.end_byte == call.end)
+            if any(node.type == "expression_statement" for node in around):
+                yield call.start, call
 
 
 def _call_after(file: File, offset: int) -> Code | None:

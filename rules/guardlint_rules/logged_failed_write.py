@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from guardlint import Code, File, rule
 from guardlint_rules._handlers import effects
 from guardlint_rules._handlers.finding import handlers
-from guardlint_rules._handlers.handler import Handler
-from guardlint_rules._handlers.intent import with_reason, writes
-from guardlint_rules._handlers.spellings import CLAUSES, FINALLY, LITERALS
+from guardlint_rules._handlers.handler import Handler, upwards
+from guardlint_rules._handlers.intent import changes_records, with_reason
+from guardlint_rules._handlers.spellings import BLOCKS, BRANCHES, CLAUSES, FINALLY, LITERALS
 
 _SUCCESS = r"return\b\s*(nil|true|True)?;?|return \{\s*['\"]?(success|ok)['\"]?: [tT]rue\b(?s:.*)"
 
@@ -20,7 +21,7 @@ def logged_failed_write(file: File) -> Iterator[Code]:
     for handler in handlers(file, effects.OPENS_WITH_LOG):
         acts = [each.text for each in effects.without_logs(handler)]
         only_logs = len(acts) < len(handler.body) and all(re.fullmatch(_SUCCESS, a) for a in acts)
-        if only_logs and writes(handler) and _ends_in_success(handler, acts):
+        if only_logs and changes_records(handler) and _ends_in_success(handler, acts):
             yield with_reason(handler)
 
 
@@ -34,5 +35,5 @@ def _ends_in_success(handler: Handler, acts: list[str]) -> bool:
         return False
     if following := acts or handler.rest:
         return re.fullmatch(_SUCCESS, following[0]) is not None
-    body = handler.functions[0].child_by_field_name("body")
-    return handler.statement.parent == body
+    outer = takewhile(lambda node: node != handler.functions[0], upwards(handler.statement.parent))
+    return all(node.type in (*BLOCKS, *BRANCHES) for node in outer)

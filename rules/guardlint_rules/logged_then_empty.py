@@ -1,4 +1,4 @@
-"""Find handlers that log an error and then answer with an empty collection."""
+"""Find handlers that log an error and then answer with what passes for an empty result."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from guardlint import Code, File, rule
 from guardlint_rules._handlers import effects
 from guardlint_rules._handlers.finding import handlers
+from guardlint_rules._handlers.handler import Handler
 from guardlint_rules._handlers.intent import with_reason
 from guardlint_rules._handlers.spellings import LITERALS
 
@@ -15,5 +16,13 @@ from guardlint_rules._handlers.spellings import LITERALS
 def logged_then_empty(file: File) -> Iterator[Code]:
     for handler in handlers(file, effects.OPENS_WITH_LOG):
         acts = effects.without_logs(handler)
-        if len(handler.body) > len(acts) == 1 and effects.gives_no_items(handler, acts):
+        if len(handler.body) > len(acts) == 1 and _passes_for_empty(handler, acts):
             yield with_reason(handler)
+
+
+def _passes_for_empty(handler: Handler, acts: list[Code]) -> bool:
+    if effects.gives_no_items(handler, acts) or effects.gives_zeros(handler, acts):
+        return True
+    # A Go function that returns a nil error says that all went well.
+    could_tell = handler.results.endswith(("error", "error)")) and handler.last != "return"
+    return could_tell and handler.returns and effects.gives_nothing(handler, acts)

@@ -15,12 +15,15 @@ from guardlint_rules._handlers.intent import is_question, with_reason
 _LEAVES = r"\b(return|continue|break|goto|panic|Exit|Fatalf?)\b"
 
 
-@rule("success-only-check", literals=["== nil {"])
+@rule("success-only-check", literals=["== nil {", "== nil &&"])
 def success_only_check(file: File) -> Iterator[Code]:
-    for found in re.finditer(rb"== nil \{", file.data):
+    for found in re.finditer(rb"== nil (?:&&[^{\n|]*)?\{", file.data):
         error = go.error_before(file, found.start())
         check = go.if_at(file, found.start()) if error else None
-        if check is None or check["$CONDITION"].text != f"{error} == nil" or go.has_else(check):
+        if check is None or not check["$CONDITION"].text.startswith(f"{error} == nil"):
+            continue
+        # In a chain of tests, a failure is only the answer no.
+        if go.has_else(check) or file.data.endswith(b"else ", 0, check.start):
             continue
         if any(re.match(_LEAVES, each.text) for each in check["$...BODY"].items):
             continue

@@ -32,6 +32,8 @@ for (const a of all) { try { b = JSON.parse(a) } catch { continue } }
             """
 try { f() } «catch (error) { const e = error as Error; getLog().warn({ e }); return {} }»
 f().«catch((e) => { console.error(e); return [] })»
+try { f() } «catch (e) { logger.error(e); return { rows: [], total: 0 } }»
+try { f() } catch (e) { logger.error(e); return { rows: [], ok: false } }
 try { f() } catch (e) { logger.error(e); return null }
 try { f() } catch (e) { logger.error(e); setFailed(true); return [] }
 """,
@@ -40,6 +42,8 @@ try { f() } catch (e) { logger.error(e); setFailed(true); return [] }
             "a.go",
             """
 func f() []T { «if err != nil { log.Print(err); return nil }»¶return a }
+func f() (*T, error) { «if err != nil { log.Print(err); return nil, nil }»¶return a, nil }
+func f() (a *T, err error) { if err != nil { log.Print(err); return }¶return }
 func f() *T { if err != nil { log.Print(err); return nil }¶return a }
 """,
             GO,
@@ -52,6 +56,8 @@ func f() *T { if err != nil { log.Print(err); return nil }¶return a }
 function f() { try { db.save(a) } «catch (e) { logger.error(e) }» }
 function f() { try { db.save(a) } «catch (e) { logger.error(e) }» return { ok: true } }
 function f() { try { db.save(a) } catch (e) { logger.error(e); return false } return true }
+function f() { if (a) { try { db.deleteUser(a) } «catch (e) { logger.error(e) }» } }
+function f() { try { writeCache(a) } catch (e) { logger.error(e) } }
 function f() { try { draw(a) } catch (e) { logger.error(e) } }
 function f() { for (const a of all) { try { db.save(a) } catch (e) { logger.error(e) } } }
 """,
@@ -65,6 +71,50 @@ if err := db.Save(a); err != nil { log.Print(err); return err }
             FAILING,
         ),
     ],
+    "guessed-on-error": [
+        *each(
+            "a.ts",
+            """
+try { return await db.count() } «catch { return 0 }»
+try { return await readConfig() } «catch { return DEFAULT_CONFIG }»
+try { setRows(await api.list()) } «catch { setRows([]) }»
+api.branch().«catch(() => "main")»
+api.branch().catch(() => "unknown")
+try { return await api.list() } catch { return { rows: [], failed: true } }
+try { return await api.list() } catch { return [] }
+try { return measure(a) } catch { return 0 }
+""",
+        ),
+        *each("a.py", "def f():¶  try: return db.page()¶  «except Exception: return [], 0»"),
+        *each(
+            "a.go",
+            """
+func f() (*C, error) { a, err := Load()¶«if err != nil { return DefaultConfig(), nil }»¶return a, nil }
+func f() (*C, error) { a, err := Load()¶if err != nil { return DefaultConfig(), err }¶return a, nil }
+""",
+            GO,
+        ),
+    ],
+    "swallowed-io-error": each(
+        "a.py",
+        """
+try: path.write_text(a)¶«except (OSError, KeyError): pass»
+try: rows = db.query(a)¶«except sqlite3.Error: rows = []»
+try: path.write_text(a)¶except Exception: pass
+try: path.write_text(a)¶except OSError: log.warning("not saved")
+try: path.unlink()¶except OSError: pass
+try: a = path.read_text()¶except OSError: a = None
+""",
+    ),
+    "failed-status-as-empty": each(
+        "a.ts",
+        """
+function f() { «if (!res.ok) { return [] }» }
+function f() { if (!res.ok) { log(res.status); return [] } }
+function f() { if (!parsed.ok) return [] }
+function f() { if (res.status === 404) return [] }
+""",
+    ),
     "dropped-cause": [
         *each(
             "a.ts",
@@ -101,6 +151,8 @@ b, err := load(a)¶if err == nil { use(b) }¶report(err)
 if b, err := load(a); err == nil { use(b) } else { report(err) }
 if b, err := load(a); err == nil { return use(b) }
 if _, err := os.Stat(a); err == nil { use(a) }
+«if b, err := load(a); err == nil && b != nil {» use(b) }
+if a { use(a) } else if b, err := load(a); err == nil { use(b) }
 """,
             FAILING,
         ),
@@ -113,6 +165,12 @@ if _, err := os.Stat(a); err == nil { use(a) }
 «out, _ := exec.Command("git").Output()»
 _, _ = w.Write(a)
 _ = file.Close()
+«_, _ = file.Write(a)»
+«all, _ := store.ListOrders()»
+«os.WriteFile(a, b, 0600)»
+check(¶os.WriteFile(a, b, 0600),¶)
+_, _ = io.WriteString(h, a)
+b, _ := cache.Load(a)
 r, _ := utf8.DecodeRune(a)
 if err != nil {¶_ = undo.Run()¶return err¶}
 defer func() {¶_ = undo.Run()¶}()
@@ -153,6 +211,7 @@ b, err := uuid.Parse(a)¶if err != nil { return c.NoContent(http.StatusNotFound)
 await «asyncio.gather(*all(), return_exceptions=True)»
 task.cancel()¶  await asyncio.gather(task, return_exceptions=True)
 return await asyncio.gather(*all, return_exceptions=True)
+r = (¶    await asyncio.gather(*all, return_exceptions=True)¶  )
 r = await asyncio.gather(a, return_exceptions=True)¶  b = «[] if isinstance(r[0], Exception) else r[0]»
 r = await asyncio.gather(a, return_exceptions=True)¶  b = «[x for x in r if not isinstance(x, Exception)]»
 """,

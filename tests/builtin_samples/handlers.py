@@ -140,6 +140,7 @@ try { setDraft(JSON.parse(raw)) } catch {}
 try { link.setAttribute("href", new URL(href, base)) } catch {}
 try { sharp = require("sharp") } catch {}
 await fs.stat(path).catch(() => null)
+try { return execSync("which chromium").trim() } catch { return null }
 const body = await response.json().catch(() => ({}))
 try { return a.b.c } catch { return undefined }
 try { localStorage.setItem("a", b.label()) } catch { /* ignore */ }
@@ -172,6 +173,8 @@ def tearDown(self):¶  try: self.flush()¶  except Exception: pass
         """
 func f() string { u, err := url.Parse(a)¶if err != nil { return "" }¶return u.Host }
 func f() error { if _, err := os.Stat(a); err != nil { return nil }¶return g() }
+func f() int { var n, err = strconv.Atoi(a)¶if err != nil { return 0 }¶return n }
+func f() { Eventually(func() string { a, err := get()¶if err != nil { return "" }¶return a }) }
 func f() { wait.Poll(d, func() (bool, error) { if err != nil { return false, nil }¶return true, nil }) }
 """,
         GO,
@@ -219,6 +222,7 @@ let rows = []; try { rows = await load() } «catch {}»
 const a = await load().«catch(() => null)»; if (!a) return
 try { expect(f()).toBe(1) } «catch {}» expect(calls).toBe(1)
 try { store.write(a) } «catch { /* noop */ }»
+try { store.write(a) } «catch { /* this never throws */ }»
 try { store.write(a) } «catch {¶// Silently ignore any errors, nothing we can do here.¶}»
 try { store.write(a) } «catch {¶// TODO: show a banner to the customer¶}»
 try { store.write(a) } «catch {¶// logger.warn("store unavailable", e)¶}»

@@ -3,6 +3,7 @@
 from builtin_samples.forms import GO, JAVA, KOTLIN, each
 
 MESSAGES = [
+    *each("scripts/release.js", "throw new Error(`no ${path}`)"),
     *each("static/jquery.min.js", "throw new Error(`no ${id}`)"),
     *each(
         "a.ts",
@@ -33,6 +34,10 @@ throw new Error(«`no ${ids.join(", ")}`»)
 class A extends B { constructor(id) { super(`no ${id}`) } }
 logger.error(«`no ${order.id}`», error)
 getLog().error({ error }, «`no ${id}`»)
+logger.error(«`no order: ${JSON.stringify(event)}`»)
+logger.error(«`no ${id}. Try again.`»)
+throw new Error(`no ${path}. Run "shop init" first.`)
+throw new Error(`the run is ${rows[0].status}`)
 logger.error("no order", { id })
 logger.info(`no ${id}`)
 Sentry.captureMessage(«"no " + id»)

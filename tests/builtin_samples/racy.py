@@ -24,6 +24,8 @@ await Promise.all([¶expect(f()).resolves.toBe(1),¶expect(g()).resolves.toBe(1)
             "a.test.ts",
             """
 expect(button).toBeVisible()
+import { waitFor } from "@testing-library/react";¶«waitFor(() => expect(a).toBe(1))»
+import { waitFor } from "@testing-library/react";¶await waitFor(() => expect(a).toBe(1))
 import { expect } from "bun:test";¶expect(f()).rejects.toThrow()
 """,
         ),
@@ -53,6 +55,14 @@ await fs.rm(a, { force: true })
             BROWSER,
         ),
     ],
+    "network-idle-wait": each(
+        "a.spec.ts",
+        """
+await «page.waitForLoadState('networkidle')»
+await page.goto("/", { waitUntil: "load" })
+""",
+        BROWSER,
+    ),
     "fixed-port-in-test": [
         *each(
             "a.test.ts",

@@ -3,6 +3,9 @@
 WAIVED = [
     ("a.ts", "try { f() } catch { /* % */ }", "the next poll sends it again"),
     ("a.ts", "try { f() } catch { /* % */ }", "not supported"),
+    ("a.ts", "try { f() } catch { /* % */ }", "Expected - database not mocked"),
+    ("a.ts", "try { install() } catch { /* % */ }", "install() does not throw."),
+    ("a.ts", "// %\nf().catch(() => {})", "A failure here must not undo the payment."),
     ("a.ts", "try { f() } catch { /* % */ }", "旧版本没有这个接口"),
     ("a.ts", "try { f() } catch {\n// %\n}", "Sparklines are non-critical; ignore any failure."),
     ("a.ts", "f().catch(() => []) // %", "the sidebar works without tips"),

@@ -23,6 +23,9 @@ _REPORTING = (
     r"|report(er)?|capture|sentry|notify|alert|toast|snackbar|track|metrics|telemetry|emit"
     r"|reject|fail(ed|ure)?|exit|abort|interrupt|status|assert|expect"
 )
+# A value with one of these words owns up to the failure.
+_FAILURE = r"(?i)err|fail|unknown|unavailable|invalid|unable|cannot|could not|n/a|\bfalse\b|\bnot? "
+_GUESS = r"""[tT]rue|[1-9][\d.]*|["'][\w./:-]*\w["']|[\w.]*(?i:default)\w*(\(\))?"""
 
 
 def is_silent(handler: Handler) -> bool:
@@ -68,6 +71,31 @@ def gives_no_items(handler: Handler, acts: Sequence[Code]) -> bool:
     if value in ("nil", "nil,nil"):
         return re.match(r"\(?(\[\]|map\[)", handler.results) is not None
     return value is not None and re.fullmatch(handler.spelling.collection, value) is not None
+
+
+def gives_zeros(handler: Handler, acts: Sequence[Code]) -> bool:
+    """Say whether they end with a count of 0, or a record of nothing but empty values."""
+    value = _without_names(handler, acts)
+    empty = rf"{handler.spelling.collection}|0(\.0)?"
+    if not re.search(rf"(?<![\w.])(?:{empty})(?![\w.])", value) or re.search(
+        _FAILURE, acts[-1].text
+    ):
+        return False
+    rest = re.sub(rf"\]\*[\w.]+|{empty}|{handler.spelling.absent}", "", value)
+    return re.fullmatch(r"[][(){},]*", rest) is not None
+
+
+def gives_guess(handler: Handler, acts: Sequence[Code]) -> bool:
+    """Say whether they end with a fixed value or a default, which a success could give too."""
+    value = _without_names(handler, acts)
+    return re.fullmatch(_GUESS, value) is not None and not re.search(_FAILURE, acts[-1].text)
+
+
+def _without_names(handler: Handler, acts: Sequence[Code]) -> str:
+    """Return the value given, less the keys and the type of a record, and Go's nil error."""
+    setter = re.fullmatch(r"set[A-Z]\w*\((\[\]|\{\})\);?", acts[0].text) if len(acts) == 1 else None
+    value = setter[1] if setter else (_given(handler, acts) if acts else None) or ""
+    return re.sub(r"""(?<=[{,])["']?\w+["']?:|^&?[\w.]+(?=\{\w)|,nil$""", "", value)
 
 
 def _given(handler: Handler, acts: Sequence[Code]) -> str | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from guardlint import Code, File
@@ -28,17 +28,32 @@ def handlers(file: File, opening: bytes = b"") -> Iterator[Handler]:
     if file.language == "go":
         yield from go.checks(file, opens)
     elif not opens or re.search(_HEAD + opens, file.data):
-        yield from _clauses(file)
+        broad = SPELLINGS[file.language].broad
+        yield from _catching(file, lambda types: not types or bool(re.search(broad, types)))
         yield from _callbacks(file)
-        for call in file.find(*SPELLINGS[file.language].suppressors):
-            yield Handler(file, call, (), "", partial(_work_under, file, call))
 
 
-def _clauses(file: File) -> Iterator[Handler]:
+def io_handlers(file: File) -> Iterator[Handler]:
+    """Yield the handlers that take in a whole family of I/O errors, but no unforeseen ones."""
     spelling = SPELLINGS[file.language]
+
+    def is_family(types: str) -> bool:
+        return bool(re.search(spelling.io_family, types)) and not re.search(spelling.broad, types)
+
+    if spelling.io_family:
+        yield from _catching(file, is_family)
+
+
+def _catching(file: File, is_wanted: Callable[[str], bool]) -> Iterator[Handler]:
+    """Yield the clauses and suppressors that are wanted, going by the text of their types."""
+    spelling = SPELLINGS[file.language]
+    for call in file.find(*spelling.suppressors):
+        types = ", ".join(each.text for each in call["$...TYPES"].items)
+        if types and is_wanted(types):
+            yield Handler(file, call, (), "", partial(_work_under, file, call))
     for clause in file.find(*spelling.clauses):
         kind = clause.get("$TYPE")
-        if kind is None or re.search(spelling.broad, kind.text):
+        if is_wanted(kind.text if kind else ""):
             caught = clause.matches(spelling.binds)
             error = caught["$ERROR"].text if caught else ""
             work = partial(_work_before, file, clause)

@@ -50,7 +50,7 @@ def source_of(file: File, check: Code, error: str) -> Code | None:
     """Return the statement that last gave a value to the error that an `if` looks at."""
     node = next((each for each in nodes_around(file, check) if each.type == "if_statement"), None)
     earlier = node and (node.child_by_field_name("initializer") or node.prev_named_sibling)
-    assigns = re.compile(rb"(\w+, *)*%b *:?=" % error.encode())
+    assigns = re.compile(rb"(var )?(\w+, *)*%b *:?=" % error.encode())
     for _ in range(NEARBY):
         if earlier is None:
             break

@@ -16,6 +16,7 @@ _PARSES = (
     r"\w*[pP]arse\w*|[dD]ecode\w*|\w+[dD]ecode|(Unm|M)arshal\w*|loads|literal_eval|from_?iso\w+"
     r"|strptime|valueOf|URL|URI|RegExp|[cC]ompile|BigInt|atob|Intl\.\w+|int|float|Decimal|UUID"
     r"|to(Int|Long|Float|Double)|Atoi|Sscanf|\w+Unescape|SplitHostPort|json|JSON\.stringify|Date"
+    r"|URLSearchParams|Int64|Float64"
 )
 # Go's way to read or write a whole document, whose failure loses all of it.
 _DECODES = r"(Unm|M)arshal\w*|Decode"
@@ -47,6 +48,9 @@ _WRITES = (
     r"_*(?i:save|write|send|post|insert|update|upsert|commit|publish|persist|upload|charge)"
     r"([A-Z_]\w*)?|executeUpdate"
 )
+# These change something too, but may be a clean-up, whose failure loses nothing.
+_CHANGES = r"_*(?i:delete|store|put|register)([A-Z_]\w*)?|create(Many)?|rm(Sync|tree)?|RemoveAll"
+_PASSING = r"(?i)cache|clipboard|postMessage|telemetry|metric|analytics"
 # An empty collection passes for data, where null says that there is none.
 _COLLECTION = r"(\[\]|\{\}|\b(list|dict|set|tuple)\(\)|(List|Set|Map|Array|listOf|mapOf|setOf)\b)"
 _NOTHING = rf"return\b\W*((null|undefined|None|0)\b|$|.*{_COLLECTION}\W*(as .*|of\(\)\W*)?$)"
@@ -57,6 +61,7 @@ _ASSERTS = r"\b(expect\(|assert)"
 _TEARS_DOWN = r"(?i)(async)?tear_?down\w*|(\w+\.)?(after(Each|All)?|addCleanup)|t\.Cleanup"
 _TEST = r"(it|test)(\.\w+)*|test_\w+"
 _POLLS = r"(?i)poll|backoff|retry|eventually|until"
+_FINDS_PROGRAM = r"""\(\s*\[?["'`](which|where|command -v)\b"""
 
 
 def unless_harmless(handler: Handler) -> Iterator[Code]:
@@ -87,6 +92,12 @@ def writes(handler: Handler) -> bool:
     return any(_is(_WRITES, name) for name, _ in handler.calls)
 
 
+def changes_records(handler: Handler) -> bool:
+    """Say whether the work stores, sends or deletes something that is more than a copy."""
+    names = [name for name, _ in handler.calls if not re.search(_PASSING, name)]
+    return any(_is(f"{_WRITES}|{_CHANGES}", name) for name in names)
+
+
 def is_question(handler: Handler) -> bool:
     """Say whether the work only asks if something is there, or if one value has some form."""
     names = _steps(handler)
@@ -112,6 +123,8 @@ def _is_probe(handler: Handler) -> bool:
     if _passes_for_data(handler):
         return False
     if names and all(_is(_LOOKS, name) for name in names):
+        return True
+    if len(names) == 1 and re.search(_FINDS_PROGRAM, text):
         return True
     if not handler.calls:
         return bool(
@@ -186,7 +199,9 @@ def _tries_again(handler: Handler) -> bool:
     """Success leaves early, so the handler leads on to another round."""
     if handler.file.language == "go":
         polled = handler.functions and re.search(_POLLS, handler.taker_of(handler.functions[0]))
-        return bool(polled) and handler.last == "return false, nil"
+        return bool(polled) and (
+            handler.last == "return false, nil" or not _returns_success(handler)
+        )
     if handler.last or not handler.statement.type.startswith("try_") or not handler.exits:
         return False
     if loop := handler.within(*LOOPS):

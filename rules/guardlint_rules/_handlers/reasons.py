@@ -30,11 +30,15 @@ occurs operation query request save unable was while
 _FEWEST_WORDS = 2
 # In a comment of this many words, one of its own is enough.
 _SENTENCE = 6
-_REASONS_IN_A_WORD = {"supported", "unsupported", "unavailable", "unhandledrejection"}
+_REASONS_IN_A_WORD = {
+    *("supported", "unsupported", "unavailable", "installed", "mocked", "unhandledrejection"),
+}
+# A claim that can be checked, if it names the call.
+_CANNOT_FAIL = r"(\w+)(?:\(\))? (?:does not|doesn't|cannot|can't|never) (?:throw|raise|fail)"
 # A note that work is left, an order to a tool, or code that was commented out.
 _NO_REASON = (
     r"(?i:\b(todo|fixme|xxx|hack|for now|for brevity|in a real)\b)|guardlint:"
-    r"|(?m:^\W*(throw \w+|raise( \w+)?|(\w+\.)*\w+\(.*)\W*$)"
+    r"|(?m:^\W*(throw \w+|raise( \w+)?|(\w+\.)*\w+\((?![^()]*\) +[a-z]).*)\W*$)"
 )
 _FOR_TOOLS = (
     r"(?i)\b(eslint-|biome-ignore|oxlint-|tslint:|pylint:|noinspection|@ts-|(istanbul|[cv]8) ignore"
@@ -46,9 +50,10 @@ _ON_FAILURE = (
     r"|\b(may|might|can|could|will) (fail|throw|raise)|\b(ignor|swallow)\w* (\w+ ){0,2}(err|fail|exc)"
     r"|\b(never|not|n't) (throws?|raises?|fails?|blocks?|breaks?)\b"
     r"|unhandled|already (recorded|logged|reported|handled)|if (it|this|that) fails"
+    r"|\bfailures? (here )?(must|should|is|are|does|cannot)\b"
 )
 _DOCUMENTED = (
-    r"(?is)\b(null|nil|none|undefined)\b[^.]{0,40}\b(on|if|when)\b[^.]{0,60}"
+    r"(?is)\b(null|nil|none|undefined|empty string)\b[^.]{0,40}\b(on|if|when)\b[^.]{0,60}"
     r"\b(error|fail|invalid|malformed|problem|unavailable|unreadable"
     # That a record is not there is another thing than a failure to look.
     r"|(cannot|can't|could not)(?! (be found|find)))"
@@ -89,6 +94,8 @@ def _explains(handler: Handler, comment: str) -> bool:
     # A word that the work's calls hold, give or take an ending, only restates them.
     called = " ".join(name for name, _ in handler.calls).lower()
     own = words.difference(_FILLER.split(), _WORK.split())
+    if own.intersection(re.findall(_CANNOT_FAIL, prose)):
+        return True
     count = sum(re.sub(r"(?<=...)(ing|ed|s)$", "", word) not in called for word in own)
     return count >= (1 if len(words) >= _SENTENCE else _FEWEST_WORDS)
 

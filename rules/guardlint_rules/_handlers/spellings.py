@@ -17,12 +17,14 @@ class Spelling(NamedTuple):
     collection: str
     # Matches a $TYPE that takes in unforeseen errors. Clauses for other types are not looked at.
     broad: str = ""
+    # Matches a $TYPE that is not broad, but takes in every way that a read or a write can fail.
+    io_family: str = ""
     # Matches a caught type that gives one definite answer about the input.
     verdict: str = ""
     # Calls of a $METHOD that take a function as the $HANDLER, and the forms of that function.
     callbacks: tuple[str, ...] = ()
     functions: tuple[str, ...] = ()
-    # Calls that drop every error of the block which they open.
+    # Calls that drop the errors of some $...TYPES in the block which they open.
     suppressors: tuple[str, ...] = ()
     calls: tuple[str, ...] = ("$CALLED(...)",)
     # What takes a $TASK and sees it fail, although a callback has handled the failure too.
@@ -65,14 +67,15 @@ SPELLINGS = {
         clauses=("except: $...BODY", "except $TYPE: $...BODY"),
         binds="except $_ as $ERROR: ...",
         broad=r"(^|[(,\s])(builtins\.)?(Base)?Exception\s*($|[,)])",
+        io_family=(
+            r"\b(OSError|IOError|RequestException|httpx\.HTTPError|URLError|ClientError|RedisError"
+            r"|(Database|Operational|SQLAlchemy|PyMongo)Error|(sqlite3|psycopg2?)\.Error)\b"
+        ),
         rethrows=("raise ...",),
         yields=("return", "return $VALUE"),
         absent=r"None|b?''|b?\"\"|str\(\)",
         collection=r"\[\]|\{\}|\(\)|(list|dict|set|frozenset|tuple)\(\)",
-        suppressors=(
-            "contextlib.suppress(..., Exception, ...)",
-            "contextlib.suppress(..., BaseException, ...)",
-        ),
+        suppressors=("contextlib.suppress($...TYPES)",),
         comment=r"#.*",
     ),
     # Go has no clause: `go.py` finds the `if` that tests an error.

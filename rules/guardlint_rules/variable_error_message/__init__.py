@@ -30,6 +30,8 @@ _SETS_TEXT = r"""= [(\s]*(?:f?["'`]|fmt\.|String\.)"""
 _FIELD = r"(?:message|msg|detail)"
 _BUILDS = r"""["'`]|(?i:format|sprintf)\("""
 _CLIENT_ERROR = r"\b4\d\d\b|HTTP_4|\b(BAD_REQUEST|NOT_FOUND|FORBIDDEN|UNAUTHORIZED|CONFLICT)\b"
+# Words that speak to a person, or a later sentence that tells one what to do.
+_ADVISES = r"(?i:\b(please|you|your)\b|[.;:—–-]\s+(run|use|try|set|pass|check|install|see|add)\s(?!failed))"
 # How far the text is read, after a call's name for its arguments and before it for a variable.
 _NEAR = 1200
 
@@ -88,7 +90,10 @@ def _is_for_a_user(file: File, call: Code) -> bool:
         return not (classes and re.search(rb"Error|Exception", classes[-1]))
     code = without_prose(call.text, SPELLINGS[file.language])
     status = re.search(_CLIENT_ERROR, code) or re.search(rf"code: .({_CLIENT_ERROR})", call.text)
-    return bool(status) or is_one_of(callee, option(file, "for-users"))
+    prose = " ".join(each[0] for each in re.finditer(SPELLINGS[file.language].string, call.text))
+    # A log is read by no user, whatever its tone.
+    advises = re.search(_ADVISES, prose) and not re.search(_LOGGER, callee.text)
+    return bool(status or advises) or is_one_of(callee, option(file, "for-users"))
 
 
 def _variable_message(file: File, call: Code, nouns: set[str]) -> Iterator[Code]:

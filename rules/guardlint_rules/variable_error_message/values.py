@@ -11,7 +11,7 @@ from guardlint_rules.variable_error_message.spellings import SPELLINGS, Spelling
 # A name, where it ends its chain or is followed only by a method that keeps its content.
 _NAME = (
     r"(?<![\w$])(?<!typeof )(?<!type\()[A-Za-z_]\w*+"
-    r"(?![?!]?(?:\(\))?\.(?!(?:join|slice|toString|String|hex|trim|strip)\b))"
+    r"(?![?!]?(?:\(\)|\[\w+\])?[?!]?\.(?!(?:join|slice|toString|String|hex|trim|strip)\b))"
 )
 # With one of these words before it, an id or a key is one of a few, or is the same on every run.
 _FEW = {
