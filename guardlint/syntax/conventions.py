@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from guardlint.syntax import tree as t
+from guardlint.syntax.tools import Tool
 
 if TYPE_CHECKING:
     from guardlint.syntax.source import Source
@@ -17,7 +18,7 @@ Replacement = tuple[int, int, str]
 
 
 class Tests(NamedTuple):
-    """Regular expressions for how tests are written."""
+    """How tests are written and run, and how checks are set aside. Texts are regular expressions."""
 
     # Finds a test file by its path.
     paths: str
@@ -27,6 +28,19 @@ class Tests(NamedTuple):
     skip: bytes | None
     # Finds a definition that a test can be about. The only group holds its name.
     subject: bytes
+    # Finds, by its path, a file that a runner collects tests from when it has no settings.
+    collected: str = ""
+    # Whether a runner takes this test, which lies in such a file.
+    is_found: Callable[[t.Node], bool] = bool
+    # Finds what keeps a whole file or class from the runner, such as a build tag, as its only group.
+    condition: bytes | None = None
+    # Finds a mark that makes a runner leave out the other tests of the file.
+    focus: bytes | None = None
+    # Finds the start of code that can fail a test.
+    assertion: bytes = rb"\bassert"
+    # Matches, in any letter case, the start of a comment that silences another tool.
+    ignore_comment: bytes | None = None
+    tools: tuple[Tool, ...] = ()
 
 
 class Measures(NamedTuple):
@@ -104,6 +118,14 @@ TESTS_BY_FOLDER = Tests(
     skip=None,
     subject=rb"\b(?:def|class|function\*?|fun|func(?:\s*\([^)\n]*\))?|const|type|enum|interface)"
     rb"\s+(\w+)",
+    collected="",
+    is_found=_always,
+    condition=None,
+    focus=None,
+    assertion=rb"\b_?(?:[aA]ssert|[vV]erify|[eE]xpect(?![a-z]))\w*(?=\s*[(.<!{]|(?<=assert)\s)"
+    rb"|\.should\w*\b|\bshould[A-Z]\w*\b(?!\s*[:=,)])|\bfail\w{0,8}\(|\bthrow\b",
+    ignore_comment=None,
+    tools=(),
 )
 USUAL_MEASURES = Measures(
     imports=rb"(?:import|package)\s|from\s+\S+\s+import\b",

@@ -127,7 +127,7 @@ BASH = Language(
     implied=_programs,
     is_data=False,
     has_directives=True,
-    tests=TESTS_BY_FOLDER,
+    tests=TESTS_BY_FOLDER._replace(ignore_comment=rb"shellcheck\s+disable"),
     measures=USUAL_MEASURES._replace(branches=_BRANCHES, wordless_branches=("case_item",)),
     idioms=None,
     manifests=(),

@@ -6,14 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 from guardlint.languages.bash import OWN_LAUNCHER, Launchers, shell_in_calls
+from guardlint.languages.javascript import testing
 from guardlint.languages.sql import SQL_IN_STRINGS
 from guardlint.syntax.conventions import (
-    TESTS_BY_FOLDER,
     USUAL_MEASURES,
     Idioms,
     Manifest,
     Spellings,
-    Tests,
     branching,
 )
 from guardlint.syntax.imports import after_imports
@@ -31,16 +30,7 @@ def _is_workspace(manifest: dict[str, Any], is_beside: Callable[[str], bool]) ->
     return "workspaces" in manifest or any(map(is_beside, _WORKSPACE_FILES))
 
 
-TESTS = Tests(
-    paths=r"(?:^|/)(?:tests?|__tests__|e2e|cypress)/|[._-](?:test|spec|cy|e2e)\.[^./]+$",
-    definition=rb"(?<![.\w])[xf]?(?:it|test|specify)(?:\.\w+){0,3}"
-    rb"(?:\((?:[^()]|\([^()]*\)){0,2000}\))?\s*\(\s*([\"'`])((?:\\.|(?!\1).)*)\1",
-    skip=rb"\b(?:it|test|describe|context|suite|specify|this|t|ctx)(?:\s*\.\w+){0,3}?"
-    rb"\s*\.(?:skip|skipIf|fixme|failing|fails|todo)\s*[(.`]"
-    rb"|(?<![.\w])x(?:it|test|describe|context)\s*[(.]"
-    rb"|\b(?:it|test|describe)\s*\([^(){}]{0,200},\s*\{\s*skip\s*:(?!\s*false)",
-    subject=TESTS_BY_FOLDER.subject,
-)
+TESTS = testing.TESTS
 MEASURES = USUAL_MEASURES._replace(branches=branching("for_in", "ternary_expression"))
 IDIOMS = Idioms(
     any_type=None,

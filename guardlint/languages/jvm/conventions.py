@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 
 from guardlint.languages.bash import Launchers, shell_in_calls
+from guardlint.languages.jvm import testing
 from guardlint.languages.sql import SQL_IN_STRINGS
 from guardlint.syntax.conventions import (
-    TESTS_BY_FOLDER,
     Manifest,
-    Tests,
 )
 
 
@@ -26,12 +25,7 @@ def _names(packages: list[tuple[str, str]]) -> list[str]:
     return [name for group, artifact in packages for name in (artifact, f"{group}:{artifact}")]
 
 
-TESTS = Tests(
-    paths=r"(?:^|/)(?:tests?|src/\w*Test|testFixtures)/|(?:Tests?|[a-z]IT|TestCase)\.\w+$",
-    definition=rb"@(?:\w*Test)\b[^{};]{0,400}?\b(?:void|fun)\s+(`[^`\n]+`|\w+)",
-    skip=rb"@(?:[\w.]+\.)?(?:Disabled\w*|Ignore)\b|@Test\s*\(\s*enabled\s*=\s*false",
-    subject=TESTS_BY_FOLDER.subject,
-)
+TESTS = testing.TESTS
 MANIFESTS = (
     Manifest("pom.xml", "text", _maven, is_workspace=None),
     Manifest("build.gradle", "text", _gradle, is_workspace=None),

@@ -7,15 +7,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from guardlint.languages.bash import OWN_LAUNCHER, Launchers, shell_in_calls
+from guardlint.languages.python import testing
 from guardlint.languages.sql import SQL_IN_STRINGS
 from guardlint.syntax.conventions import (
-    TESTS_BY_FOLDER,
     USUAL_MEASURES,
     Idioms,
     Manifest,
     Replacement,
     Spellings,
-    Tests,
     branching,
 )
 from guardlint.syntax.source import Source
@@ -46,13 +45,7 @@ def _pyproject(table: dict[str, Any]) -> list[str]:
     return found
 
 
-TESTS = Tests(
-    paths=r"(?:^|/)(?:tests?/|(?:test_[^/]*|[^/]*_test|tests|conftest)\.py$)",
-    definition=rb"\bdef\s+(test\w*)",
-    skip=rb"\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail)\(|\.skipTest\("
-    rb"|@(?:unittest\.)?(?:skip|skipIf|skipUnless|expectedFailure)\b|\braise\s+[\w.]*SkipTest\b",
-    subject=TESTS_BY_FOLDER.subject,
-)
+TESTS = testing.TESTS
 MEASURES = USUAL_MEASURES._replace(
     branches={
         **branching("elif", "if_clause", "conditional_expression", "for_in_clause"),
