@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.syntax.conventions import TESTS_BY_FOLDER, Idioms, Manifest, Measures, Tests
+from guardlint.syntax.editing import Editing
 from guardlint.syntax.outline import Outline
 from guardlint.syntax.outline import Span as Span
 
@@ -139,6 +140,7 @@ class Language(NamedTuple):
     locate: Callable[["Source", str], Iterable[int] | None] = lambda source, kind: None
     # Counts the errors that the grammar lets pass, so that a fix does not write one.
     faults: Callable[["Source"], int] = lambda source: 0
+    editing: Editing = Editing()
     # Lets the engine parse only the declarations that hold a rule's words.
     outline: Outline | None = None
 

@@ -1,4 +1,4 @@
-"""Add imports to a Python file, merged with those that it has."""
+"""Add imports to a Python file, merged with those that it has, and remove unused ones."""
 
 from __future__ import annotations
 
@@ -6,7 +6,12 @@ from collections.abc import Sequence
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import Replacement
+from guardlint.syntax.imports import mentions, without_imports
 from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node
+
+# Modules that are imported for what that does, even where a name of theirs is used too.
+_ACTIVE = frozenset({"readline", "rlcompleter", "site", "signals", "receivers", "monkey"})
 
 
 def add_imports(statements: Sequence[str], source: Source) -> list[Replacement] | None:
@@ -36,6 +41,23 @@ def add_imports(statements: Sequence[str], source: Source) -> list[Replacement] 
     rest = _common(head[same:][::-1], new[same:][::-1])
     text = new[same : len(new) - rest].encode("latin-1", "replace").decode(errors="surrogateescape")
     return [(same, len(head) - rest, text)] if new != head else []
+
+
+def remove_imports(names: Sequence[Node]) -> list[Replacement]:
+    return without_imports([name for name in names if not _is_needed(name)])
+
+
+def _is_needed(name: Node) -> bool:
+    """Say whether an import does more than give this file a name."""
+    statement = name.statement()
+    # A package's imports are its interface, and `a as a` is how any other module exports one.
+    aliased = name.parent.children[0] if name.parent and name.role else None
+    if name.source.path.endswith("__init__.py") or (aliased and aliased.value == name.value):
+        return True
+    # In a `try`, it tests whether the module is there.
+    if statement.enclosing("try") or (aliased or name).value.rpartition(".")[2] in _ACTIVE:
+        return True
+    return any(each.kind != t.LABEL for each in mentions(name))
 
 
 def _common(one: str, other: str) -> int:
