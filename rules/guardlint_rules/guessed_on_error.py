@@ -10,7 +10,7 @@ from guardlint_rules._handlers.finding import handlers
 from guardlint_rules._handlers.intent import reaches_outside, unless_harmless
 from guardlint_rules._handlers.spellings import LITERALS
 
-_OPENING = rb"""return (?!nil\b|null\b|None\b|[fF]alse\b)|set[A-Z]|[\w.]+ = |[(\d"']|true"""
+_OPENING = rb"""return (?!nil\b|null\b|None\b|[fF]alse\b)|set[A-Z]|[\w.]+ = |[(\d"']"""
 
 
 @rule("guessed-on-error", literals=LITERALS)

@@ -25,7 +25,7 @@ await Promise.all([¶expect(f()).resolves.toBe(1),¶expect(g()).resolves.toBe(1)
             """
 expect(button).toBeVisible()
 import { waitFor } from "@testing-library/react";¶«waitFor(() => expect(a).toBe(1))»
-import { waitFor } from "@testing-library/react";¶await waitFor(() => expect(a).toBe(1))
+import { waitFor } from "@testing-library/react";¶expect(await waitFor(() => a())).toBe(1)
 import { expect } from "bun:test";¶expect(f()).rejects.toThrow()
 """,
         ),

@@ -25,7 +25,7 @@ _REPORTING = (
 )
 # A value with one of these words owns up to the failure.
 _FAILURE = r"(?i)err|fail|unknown|unavailable|invalid|unable|cannot|could not|n/a|\bfalse\b|\bnot? "
-_GUESS = r"""[tT]rue|[1-9][\d.]*|["'][\w./:-]*\w["']|[\w.]*(?i:default)\w*(\(\))?"""
+_GUESS = r"""[1-9][\d.]*|["'][\w./:-]*\w["']|[\w.]*(?i:default)\w*(\(\))?"""
 
 
 def is_silent(handler: Handler) -> bool:
