@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.syntax.conventions import TESTS_BY_FOLDER, USUAL_MEASURES, branching
+from guardlint.syntax.editing import Editing
 from guardlint.syntax.language import Context, Embedded, Language, Span
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import NAME, Node
@@ -97,6 +98,12 @@ def _readings(node: Node) -> Iterable[Node]:
     return readings(node)
 
 
+def _as_written(node: Node) -> Sequence[Node]:
+    from guardlint.languages.bash.written import as_written
+
+    return as_written(node)
+
+
 _BRANCHES = {
     **branching("elif", "ternary_expression"),
     # The arms of a `case` are its branches, but for the default one.
@@ -122,6 +129,7 @@ BASH = Language(
     prepare=_prepare,
     holes=_HOLES,
     wordwise=True,
+    editing=Editing(brackets=(("{ ", "; }"),), parts=_as_written, is_invalid=lambda node: False),
     # A command's words may stand in a variable that is set far from it.
     anchored=False,
     implied=_programs,

@@ -23,6 +23,7 @@ from guardlint.syntax.data import (
     string_kind,
     too_deep,
 )
+from guardlint.syntax.editing import Editing
 from guardlint.syntax.language import Context, Language, Span
 from guardlint.syntax.source import Source, per_source
 from guardlint.syntax.tree import Node
@@ -275,6 +276,16 @@ def _merged(pairs: list[Node]) -> list[Node]:
     return result
 
 
+def _as_written(node: Node) -> list[Node]:
+    """What an alias or a merge key brings in is written elsewhere."""
+    data = node.source.data
+    return [
+        child
+        for child in node.children
+        if not (child.is_copy or data.startswith((b"*", MERGE.encode()), child.start))
+    ]
+
+
 def _jobs(source: Source) -> Jobs:
     from guardlint.languages.bash.in_data import pipeline_jobs
 
@@ -292,6 +303,7 @@ LANGUAGES = [
         contexts=(Context("_: _\n", kind=t.PAIR), Context()),
         prepare=prepare,
         whole_values=True,
+        editing=Editing(parts=_as_written),
         anchored=False,
         is_data=True,
         has_directives=True,
