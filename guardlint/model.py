@@ -52,8 +52,9 @@ class Place(NamedTuple):
     column: int
     end_line: int
     end_column: int
-    # The first line of the code, or a window of a very long one.
+    # The first line of the code, or a window of a very long one, and the column it starts at.
     snippet: str = ""
+    snippet_column: int = 1
 
 
 class Finding(NamedTuple):
@@ -136,6 +137,8 @@ class Report(NamedTuple):
     silenced: tuple[Silenced, ...] = ()
     # Whether it holds only what a change brought in.
     is_change: bool = False
+    # What the run left out, such as a lesson that could not apply. These fail nothing.
+    remarks: tuple[str, ...] = ()
     # Gives the bytes of a checked file, for formats that quote or hash more than one line.
     read: Callable[[str], bytes] = lambda path: b""
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
-from guardlint.model import Report
+from guardlint.model import Report, Silenced
 from guardlint.project.project import Project, open_project
 from guardlint.project.settings import BASELINE_FILE
 from guardlint.ratchet.environment import refuse_thresholds
@@ -42,17 +43,44 @@ def judge(
     base: str = "",
     allow_weakening: bool = False,
     new_since: str = "",
+    base_is_guessed: bool = False,
     jobs: int = 0,
     progress: Progress | None = None,
 ) -> Report:
     """Check these paths from the project's root, or the whole project, under the ratchet.
 
     With `base`, only what the change brought in is reported. With `new_since`, a commit, all is
-    reported, and what is new has its severity in new code.
+    reported, and what is new has its severity in new code. A guessed base, as a hook's is,
+    gives way to the default branch for the lessons that have `change`.
 
     A hook starts guardlint after every edit, so only the parts that are in use are imported.
     """
     refuse_thresholds()
+    checker = project.checker(select)
+    verdict = partial(
+        _judge, project, paths, select, base, allow_weakening, new_since, jobs, progress
+    )
+    if not any(guard.rule.on_change for guard in checker.guards):
+        return verdict(())
+    from guardlint.ratchet.change.on_change import changes_report, with_changes
+    from guardlint.ratchet.survey import Run
+
+    run = Run(project, checker, tuple(paths), jobs)
+    changes = changes_report(run, "" if base_is_guessed else base, base or new_since)
+    return with_changes(project, verdict(changes.silenced), changes, allow_weakening and bool(base))
+
+
+def _judge(
+    project: Project,
+    paths: Sequence[str],
+    select: Sequence[str],
+    base: str,
+    allow_weakening: bool,
+    new_since: str,
+    jobs: int,
+    progress: Progress | None,
+    waived_changes: Sequence[Silenced],
+) -> Report:
     # Selecting a metric that is not set up is refused by the metrics' own code.
     selects_core = any(project.lesson(name).origin == "core" for name in select)
     measures = "metrics" in project.settings.table.data or selects_core
@@ -64,7 +92,7 @@ def judge(
     if base:
         from guardlint.ratchet.change.judge import judge_change
 
-        return judge_change(run, base, allow_weakening)
+        return judge_change(run, base, allow_weakening, waived_changes)
     from guardlint.ratchet.baseline import Baseline, read_baseline
     from guardlint.ratchet.notices import under_baseline
 

@@ -10,11 +10,14 @@ from guardlint.agents.dialects import Answer
 from guardlint.agents.events import Event
 from guardlint.agents.fitting import Part, findings_part, fitted, text_part
 from guardlint.agents.projects import command_from, root_of, seen_from
-from guardlint.model import Finding, GuardlintError, Problem
+from guardlint.engine.interest import may_join
+from guardlint.model import Finding, GuardlintError, Problem, Report
 from guardlint.output.plain import counted, lines, one_line
 from guardlint.project.project import Project, load_project
 from guardlint.ratchet.metrics.settings import COVERAGE, DUPLICATED, REPORTED
-from guardlint.system.files import WorkTree
+from guardlint.scan.discovery import language_of
+from guardlint.syntax.source import Source
+from guardlint.system.files import Revision, WorkTree
 from guardlint.system.git import commit_or_nothing
 from guardlint.system.workers import Failure, in_one_worker
 from guardlint.verdict import judge
@@ -71,7 +74,7 @@ def _checked(project: Project, names: Sequence[str]) -> tuple[Sequence[Finding],
 
     A check against a base would compare the whole project, which is too slow after every edit.
     """
-    report = judge(project, names)
+    report = _with_dependents(project, names, judge(project, names))
     if not (report.findings and (head := commit_or_nothing(project.root, "HEAD"))):
         return report.findings, report.problems
     from guardlint.ratchet.change.edit import new_findings
@@ -80,3 +83,28 @@ def _checked(project: Project, names: Sequence[str]) -> tuple[Sequence[Finding],
         return judge(state, paths).findings
 
     return new_findings(project, report, head, check), report.problems
+
+
+def _with_dependents(project: Project, names: Sequence[str], report: Report) -> Report:
+    """Add what rules on several files find in the files whose verdict this edit bears on."""
+    checker = project.checker()
+    legible = set(names) - {problem.path for problem in report.problems}
+    sources = (Source(n, project.files.read(n), language_of(project, n)) for n in legible)
+    if not (
+        any(may_join(checker, each) for each in sources)
+        and (head := commit_or_nothing(project.root, "HEAD"))
+    ):
+        return report
+    from guardlint.scan.elsewhere import dependents
+
+    then = project.with_files(Revision(project.root, head))
+    others = sorted(dependents(project, then, checker, legible) - set(names))
+    if not others:
+        return report
+    joining = {guard.lesson for guard in checker.guards if guard.rule.joins}
+    more = judge(project, others)
+    needed = (each for each in more.problems if each.affects and each not in report.problems)
+    return report._replace(
+        findings=(*report.findings, *(each for each in more.findings if each.lesson in joining)),
+        problems=(*report.problems, *needed),
+    )

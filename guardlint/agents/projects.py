@@ -50,7 +50,10 @@ def roots_near(folder: Path, base: str) -> dict[Path, list[Path]]:
 
 def seen_from(folder: Path, root: Path, finding: Finding) -> Finding:
     """Return a project's finding with a path that the agent can open from where it stands."""
-    return finding if root == folder else finding._replace(path=str(root / finding.path))
+    if root == folder:
+        return finding
+    related = tuple(each._replace(path=str(root / each.path)) for each in finding.related)
+    return finding._replace(path=str(root / finding.path), related=related)
 
 
 def command_from(folder: Path, root: Path, *words: str) -> str:

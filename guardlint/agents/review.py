@@ -81,7 +81,7 @@ def _fill(review: Review, apart: Sequence[Path]) -> None:
         if all(name.startswith(others) for name in names):
             return
         review.changed = True
-        proofs, report, results = run_gate(project, base=base)
+        proofs, report, results = run_gate(project, base=base, base_is_guessed=True)
         if base:
             review.hidden_failures += _hidden_failures(project, base, changed)
     except GuardlintError as error:

@@ -71,6 +71,7 @@ def before_push(remote: str, rows: str) -> int:
             commit,
             base=base,
             allow_weakening=bool(base),
+            base_is_guessed=True,
             verifiers_required=False,
             announce=_announce,
         )

@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from guardlint.engine.checker import Checker, Outcome
+from guardlint.engine.identity import fingerprint
 from guardlint.engine.rule import UNLESS_CHANGED, Guard, Query, Rule
 from guardlint.engine.scope import in_globs
+from guardlint.model import Finding
 from guardlint.syntax.source import Source
 
 
@@ -48,8 +50,17 @@ def judge_changed(
         each for each in outcome.silenced if (each.finding.lesson, each.reason) not in spent
     ]
     found += [each.finding for each in outcome.silenced if each not in silenced]
-    found = [each._replace(message=f"{each.message}: it was {changed.kind}") for each in found]
-    return Outcome(found, outcome.problems, silenced)
+    return Outcome([_said(each, changed.kind) for each in found], outcome.problems, silenced)
+
+
+def _said(finding: Finding, kind: str) -> Finding:
+    return finding._replace(
+        message=f"{finding.message}: the file was {kind}",
+        identity=kind,
+        fingerprint=fingerprint(finding.lesson, finding.path, kind, 1),
+        snippet="",
+        end_column=1,
+    )
 
 
 def _on_the_file(guard: Guard, changed: Changed, written: Collection[str]) -> Guard:

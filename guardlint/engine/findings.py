@@ -59,7 +59,7 @@ def candidates(file: Source, hits: Iterable[Hit]) -> list[Candidate]:
 
 def place_of(file: Source, start: int, end: int) -> Place:
     line, column = file.position(start)
-    return Place(file.path, line, column, *file.position(end), _snippet(file, line, start)[0])
+    return Place(file.path, line, column, *file.position(end), *_snippet(file, line, start))
 
 
 def _placed(file: Source, hits: Iterable[Hit]) -> Iterator[tuple[Hit, Finding]]:

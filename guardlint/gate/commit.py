@@ -57,6 +57,7 @@ def judge_commit(
     *,
     base: str = "",
     allow_weakening: bool = False,
+    base_is_guessed: bool = False,
     retry: bool = False,
     verifiers_required: bool = True,
     announce: Announce = lambda name: None,
@@ -80,7 +81,7 @@ def judge_commit(
         if verifiers_required:
             require_verifiers(project)
         runner = _Runner(project, top, folder, record, attempts, announce)
-        verdict = runner.gate(base, allow_weakening)
+        verdict = runner.gate(base, allow_weakening, base_is_guessed)
         lacks_verifiers = not read_gate(project.settings.table).configured
     kept = attempts if record.exists() else []
     return CommitVerdict(commit, verdict, kept, stored, runner.borrowed, lacks_verifiers)
@@ -102,12 +103,13 @@ class _Runner:
         self.record, self.attempts, self.announce = record, attempts, announce
         self.borrowed: list[str] = []
 
-    def gate(self, base: str, allow_weakening: bool) -> Verdict:
+    def gate(self, base: str, allow_weakening: bool, base_is_guessed: bool) -> Verdict:
         results = (result for attempt in self.attempts for result in attempt.results.values())
         verdict = run_gate(
             self.project,
             base=base,
             allow_weakening=allow_weakening,
+            base_is_guessed=base_is_guessed,
             run=self._run,
             # Another base must not skip a verifier that has failed on this commit.
             always={result.name for result in results if result.status == "failed"},

@@ -41,6 +41,7 @@ def run_gate(
     base: str = "",
     allow_weakening: bool = False,
     new_since: str = "",
+    base_is_guessed: bool = False,
     run: Callable[[Verifier], Result] | None = None,
     always: Collection[str] = (),
     gather_reports: Callable[[], None] = lambda: None,
@@ -53,7 +54,14 @@ def run_gate(
     # The built-in lessons are proved before each release, and a project could not mend them.
     own = [lesson for lesson in project.lessons if lesson.origin in ("project", "plugin")]
     proofs = prove(project, own)
-    check = partial(judge, project, base=base, allow_weakening=allow_weakening, new_since=new_since)
+    check = partial(
+        judge,
+        project,
+        base=base,
+        allow_weakening=allow_weakening,
+        new_since=new_since,
+        base_is_guessed=base_is_guessed,
+    )
     # A verifier is what writes the reports that metrics read, so then the check comes last.
     report = None if metric_reports(project) else check()
     narrowed = base and any(verifier.paths for verifier in verifiers)

@@ -11,6 +11,7 @@ from guardlint.engine.checker import UNPARSED
 from guardlint.lessons.lesson import Lesson
 from guardlint.lessons.read import read_lesson
 from guardlint.lsp.opening import Fault, HeldBack, Opened
+from guardlint.lsp.others import Ties, with_others
 from guardlint.model import Finding, GuardlintError, Report
 from guardlint.project.playbook import is_lesson_file, refuse_clashes
 from guardlint.project.project import Project
@@ -39,9 +40,11 @@ class Diagnosis(NamedTuple):
     doubts: Sequence[Fault] = ()
     cards: Mapping[str, Card] = {}
     held_back: HeldBack = HeldBack()
+    ties: Ties = Ties()
 
 
-def diagnose(opened: Opened, name: str, data: bytes) -> Diagnosis:
+def diagnose(opened: Opened, name: str, data: bytes, unsaved: Mapping[str, bytes]) -> Diagnosis:
+    """`unsaved` holds the project's other buffers that differ from the disk."""
     project, faults = opened.project, [opened.fault] if opened.fault else []
     empty = Diagnosis(name, faults=faults, held_back=opened.held_back)
     if project is None:
@@ -49,7 +52,8 @@ def diagnose(opened: Opened, name: str, data: bytes) -> Diagnosis:
     if is_lesson_file(name, project.settings.playbook):
         return _of_lesson(project, empty, data)
     try:
-        report = judge(project.with_unsaved(name, data), [name])
+        edited, ties = with_others(project.with_unsaved(name, data), name, unsaved)
+        report = judge(edited, [name])
     except GuardlintError as error:
         return empty._replace(faults=list(dict.fromkeys([*faults, Fault.of(error)])))
     findings, baselined = _to_show(project, report, name, data)
@@ -64,6 +68,7 @@ def diagnose(opened: Opened, name: str, data: bytes) -> Diagnosis:
         faults=faults + [each for each in problems if each.path == name],
         doubts=[each for each in problems if each.path != name],
         cards=_cards(project, findings + baselined, name),
+        ties=ties,
     )
 
 

@@ -13,6 +13,8 @@ from guardlint.lsp.pool import Pool
 from guardlint.lsp.projects import ProjectVersion, project_of
 from guardlint.lsp.text import Text
 from guardlint.model import GuardlintError
+from guardlint.syntax.source import BOM
+from guardlint.system.files import WorkTree
 
 # Seconds that a check of older text may still take. Ending it costs a worker.
 _GRACE = 1.0
@@ -26,6 +28,10 @@ class Document:
     text: Text
     version: int
     project: ProjectVersion
+    # Whether the text differs from the disk's, so that it stands in for the file in others' checks.
+    is_unsaved: bool = False
+    # The unsaved text that the other documents were last checked with.
+    shown: Text | None = None
     diagnosis: Diagnosis = Diagnosis("")  # noqa: RUF009
     # The check of the latest text, and the question that is with a worker, which may be older.
     check: asyncio.Task[None] | None = None
@@ -37,7 +43,11 @@ class Document:
 
 
 class Documents:
-    def __init__(self, on_diagnosis: Callable[[Document], None]) -> None:
+    def __init__(
+        self, on_diagnosis: Callable[[Document], None], on_outdated: Callable[[], None]
+    ) -> None:
+        """`on_outdated` is told when an edit has documents other than its own checked again."""
+        self._on_outdated = on_outdated
         self.by_uri: dict[str, Document] = {}
         self.workspace: list[Path] = []
         # Folders whose projects may load plugins. Only the client adds to it.
@@ -49,22 +59,26 @@ class Documents:
         self.close(uri)
         path = path.parent.resolve() / path.name
         project = project_of(path.parent, self.workspace)
-        self.by_uri[uri] = Document(uri, path, text, version, project)
+        self.by_uri[uri] = Document(uri, path, text, version, project, not _is_on_disk(path, text))
         self.recheck(self.by_uri[uri])
 
     def close(self, uri: str) -> None:
         if document := self.by_uri.pop(uri, None):
             self.recheck(document)
+            if document.shown:
+                self._recheck_askers(document)
 
     def recheck(self, document: Document) -> None:
         document.check = asyncio.create_task(self._check(document))
 
     def recheck_outdated(self) -> bool:
-        """Check again where the lessons, settings or baseline have changed; say if there were any."""
+        """Check again where lessons, settings, baseline or a compared file changed; say if there were any."""
         folders = {document.path.parent for document in self.by_uri.values()}
         projects = {folder: project_of(folder, self.workspace) for folder in folders}
         outdated = [
-            each for each in self.by_uri.values() if each.project != projects[each.path.parent]
+            each
+            for each in self.by_uri.values()
+            if each.project != projects[each.path.parent] or _has_outdated_ties(each)
         ]
         for document in outdated:
             document.project = projects[document.path.parent]
@@ -98,12 +112,51 @@ class Documents:
         document.question = question = asyncio.create_task(self._diagnosis(document))
         await asyncio.wait([question])
         if document.check is this:
+            was_asked = document.diagnosis.ties.is_asked
             document.diagnosis = question.result()
             self._on_diagnosis(document)
+            shown = document.text if document.is_unsaved else None
+            if shown is not document.shown and (was_asked or document.diagnosis.ties.is_asked):
+                document.shown = shown
+                self._recheck_askers(document)
+
+    def _others(self, document: Document) -> list[Document]:
+        others = (each for each in self.by_uri.values() if each is not document)
+        return [each for each in others if each.project.root == document.project.root]
+
+    def _recheck_askers(self, document: Document) -> None:
+        """Check again the documents that may depend on this one. A check under way may lack its text."""
+        askers = [
+            x for x in self._others(document) if x.diagnosis.ties.asks or _is_being_checked(x)
+        ]
+        for each in askers:
+            self.recheck(each)
+        if askers:
+            self._on_outdated()
 
     async def _diagnosis(self, document: Document) -> Diagnosis:
         document.project = project_of(document.path.parent, self.workspace)
+        unsaved = {each.name: each.text.data for each in self._others(document) if each.is_unsaved}
         try:
-            return await self.pool(document).ask(diagnose, document.name, document.text.data)
+            return await self.pool(document).ask(
+                diagnose, document.name, document.text.data, unsaved
+            )
         except (GuardlintError, OSError) as error:
             return Diagnosis(document.name, faults=[Fault(str(error))])
+
+
+def _is_being_checked(document: Document) -> bool:
+    return document.check is not None and not document.check.done()
+
+
+def _has_outdated_ties(document: Document) -> bool:
+    ties = document.diagnosis.ties
+    return not _is_being_checked(document) and ties.are_outdated(document.project.root)
+
+
+def _is_on_disk(path: Path, text: Text) -> bool:
+    try:
+        saved = WorkTree(path.parent).read(path.name, len(text.data) * 2 + len(BOM))
+    except (OSError, ValueError):
+        return False
+    return saved.removeprefix(BOM).splitlines() == text.data.removeprefix(BOM).splitlines()

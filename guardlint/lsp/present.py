@@ -8,7 +8,8 @@ from lsprotocol import types
 
 from guardlint.lsp.documents import Document
 from guardlint.lsp.opening import Fault
-from guardlint.model import Finding
+from guardlint.lsp.text import Text
+from guardlint.model import Finding, Place
 from guardlint.output.markdown import fenced, labelled, literal, prose
 from guardlint.output.plain import lines
 
@@ -40,7 +41,24 @@ def diagnostic(document: Document, finding: Finding, baselined: bool = False) ->
         code=finding.lesson,
         code_description=types.CodeDescription(card.file.as_uri()) if card else None,
         source=SOURCE,
+        related_information=[_related(document, each) for each in finding.related] or None,
     )
+
+
+def _related(document: Document, place: Place) -> types.DiagnosticRelatedInformation:
+    """The other file need not be open, so the client's units are counted in the place's snippet."""
+    snippet, skipped = Text(place.snippet, document.text.encoding), place.snippet_column - 1
+
+    def position(line: int, column: int) -> types.Position:
+        if line != place.line:
+            return types.Position(line - 1, column - 1)
+        return types.Position(line - 1, skipped + snippet.position(1, column - skipped).character)
+
+    span = types.Range(
+        position(place.line, place.column), position(place.end_line, place.end_column)
+    )
+    location = types.Location((document.project.root / place.path).as_uri(), span)
+    return types.DiagnosticRelatedInformation(location, "the other place")
 
 
 def findings_at(document: Document, place: types.Range) -> list[Finding]:

@@ -53,10 +53,11 @@ def _stamp(root: Path) -> tuple[object, ...]:
         playbook = os.path.isdir(root / found.playbook)
     except _UNREADABLE:
         playbook = False
-    return playbook, *((name, _status(f"{root}/{name}")) for name in names)
+    return playbook, *((name, status(f"{root}/{name}")) for name in names)
 
 
-def _status(path: str) -> tuple[int, ...]:
+def status(path: str) -> tuple[int, ...]:
+    """Return what changes whenever a file or a folder's listing does."""
     try:
         about = os.stat(path)
     except (OSError, ValueError):

@@ -30,7 +30,7 @@ _SECONDS_BETWEEN_LOOKS = 1.0
 class Server(LanguageServer):
     def __init__(self) -> None:
         super().__init__("guardlint", __version__)
-        self.documents = Documents(self._deliver)
+        self.documents = Documents(self._deliver, self.ask_to_pull)
         self.watcher: asyncio.Task[None] | None = None
         self.was_shut_down = False
         self._announced: dict[Path, HeldBack] = {}
@@ -73,6 +73,7 @@ class Server(LanguageServer):
         if document := self.documents.by_uri.get(params.text_document.uri):
             document.text = reduce(Text.changed, params.content_changes, document.text)
             document.version = params.text_document.version
+            document.is_unsaved = True
             self.documents.recheck(document)
 
     def _deliver(self, document: Document) -> None:
@@ -135,10 +136,16 @@ def _folders_changed(ls: Server, params: types.DidChangeWorkspaceFoldersParams) 
 
 
 @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
-@server.feature(types.TEXT_DOCUMENT_DID_SAVE)
 def _disk_changed(ls: Server, params: Any) -> None:
     """Any file can bear on the others' verdicts, as a manifest or a sibling test does."""
     ls.recheck_all()
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+def _saved(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
+    if document := ls.documents.by_uri.get(params.text_document.uri):
+        document.is_unsaved = False
+    _disk_changed(ls, params)
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
@@ -158,7 +165,7 @@ def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
 @server.feature(
     types.TEXT_DOCUMENT_DIAGNOSTIC,
     types.DiagnosticOptions(
-        identifier=present.SOURCE, inter_file_dependencies=False, workspace_diagnostics=False
+        identifier=present.SOURCE, inter_file_dependencies=True, workspace_diagnostics=False
     ),
 )
 async def _pull(

@@ -37,7 +37,7 @@ def answer(server: Channel) -> None:
             if kind not in warmed:
                 warmed.add(kind)
                 with suppress(GuardlintError):  # a lesson file is judged even in a broken project
-                    _warm(opened, *arguments)
+                    _warm(opened, *arguments[:2])
 
 
 def _warm(opened: Opened, name: str, data: bytes) -> None:

@@ -7,6 +7,7 @@ from posixpath import normpath
 
 from guardlint.engine.identity import digest
 from guardlint.model import SEVERITIES, Finding, Report
+from guardlint.output.plain import one_line
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
@@ -22,6 +23,10 @@ def from_top(report: Report, folder: str) -> Report:
         findings=tuple(
             finding._replace(
                 path=normpath(f"{folder}/{finding.path}"),
+                related=tuple(
+                    each._replace(path=normpath(f"{folder}/{each.path}"))
+                    for each in finding.related
+                ),
                 # Two projects of one repository may hold the same mistake under the same name.
                 fingerprint=digest(ascii((folder, finding.fingerprint)).encode(), 16),
             )
@@ -33,3 +38,11 @@ def from_top(report: Report, folder: str) -> Report:
         ),
         read=lambda path: report.read(names[path]),
     )
+
+
+def related_lines(finding: Finding) -> list[str]:
+    """Return a line for each other place that a finding points to."""
+    return [
+        one_line(f"see also {each.path}:{each.line}:{each.column}: {each.snippet.strip()}")
+        for each in finding.related
+    ]

@@ -189,5 +189,6 @@ def _reshaped(run: Run, result: Pairing[Entry]) -> set[str]:
 
 def _unsure(reports: Iterable[Report], fresh: Iterable[Finding] = ()) -> set[str]:
     """Return the files in which a finding could be hidden."""
-    unchecked = {problem.path for report in reports for problem in report.problems}
+    problems = (problem for report in reports for problem in report.problems)
+    unchecked = {path for each in problems for path in (each.path, *each.affects)}
     return unchecked | {finding.path for finding in fresh if finding.lesson == UNPARSED}

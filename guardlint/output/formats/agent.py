@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from guardlint.model import SEVERITIES, Finding, Report
 from guardlint.output.formats.text import summary
 from guardlint.output.plain import inert, lines, one_line
+from guardlint.output.views import related_lines
 
 
 def render(report: Report) -> str:
@@ -35,4 +36,5 @@ def _paragraph(findings: list[Finding]) -> str:
         message = finding.message if finding.message != first.message else ""
         what = f"{code}  ({message})" if code and message else code or message
         rows.append(one_line(f"  {place}: {what}" if what else f"  {place}"))
+        rows += (f"    {row}" for row in related_lines(finding))
     return "\n".join(rows) + "\n"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from guardlint.model import Finding, Report
 from guardlint.output.formats.text import summary
 from guardlint.output.plain import lines, one_line
-from guardlint.output.views import worst_first
+from guardlint.output.views import related_lines, worst_first
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -29,7 +29,9 @@ def _annotation(finding: Finding) -> str:
     columns = {"col": finding.column, "endColumn": finding.end_column}
     return _command(
         _COMMANDS[finding.severity],
-        f"{place}: {finding.message}\nFix: {finding.instruction}",
+        "\n".join(
+            [f"{place}: {finding.message}", *related_lines(finding), f"Fix: {finding.instruction}"]
+        ),
         file=finding.path,
         line=finding.line,
         endLine=finding.end_line,

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from guardlint.model import Finding, Problem, Report
+from guardlint.model import Finding, Place, Problem, Report
 
 VERSION = 1
 
@@ -21,6 +21,7 @@ def document(report: Report) -> dict[str, Any]:
         "files_checked": report.files_checked,
         "findings": list(map(finding_object, report.findings)),
         "problems": problem_fields(report.problems),
+        **({"remarks": list(report.remarks)} if report.remarks else {}),
     }
 
 
@@ -48,6 +49,13 @@ def finding_object(finding: Finding) -> dict[str, Any]:
             for edit in (fix.edits if fix else ())
         ],
         "fix_safety": fix and ("safe" if fix.safe else "unsafe"),
+        **({"related": list(map(_place_object, finding.related))} if finding.related else {}),
+    }
+
+
+def _place_object(place: Place) -> dict[str, Any]:
+    return {
+        key: getattr(place, key) for key in ("path", "line", "column", "end_line", "end_column")
     }
 
 

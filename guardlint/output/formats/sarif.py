@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 import sarif_om as om
 
-from guardlint.model import Edit, Finding, LessonSummary, Report, in_order
+from guardlint.model import Edit, Finding, LessonSummary, Place, Report, in_order
 from guardlint.output.line_hashes import line_hashes
 from guardlint.output.plain import unicode
 from guardlint.output.views import worst_first
@@ -66,6 +66,7 @@ def _log(report: Report, note: str) -> str:
         )
         for problem in report.problems
     ]
+    notifications += (om.Notification(level="note", message=_message(x)) for x in report.remarks)
     if note:
         notifications.append(om.Notification(level="warning", message=_message(note)))
     driver = om.ToolComponent(
@@ -138,6 +139,7 @@ def _result(finding: Finding, number: int, line_hash: str) -> Any:
         level=finding.severity,
         message=_message(f"{finding.message}\nFix: {finding.instruction}"),
         locations=[_location(finding.path, _region(finding))],
+        related_locations=[_related(*each) for each in enumerate(finding.related, 1)] or None,
         partial_fingerprints={
             "guardlint/v1": finding.fingerprint,
             "primaryLocationLineHash": line_hash,
@@ -163,11 +165,17 @@ def _location(path: str, region: Any = None) -> Any:
     )
 
 
+def _related(number: int, place: Place) -> Any:
+    location = _location(place.path, _region(place))
+    location.id, location.message = number, _message("The other place.")
+    return location
+
+
 def _artifact(path: str) -> Any:
     return om.ArtifactLocation(uri=quote(path, errors="surrogateescape"), uri_base_id=_BASE)
 
 
-def _region(span: Finding | Edit) -> Any:
+def _region(span: Finding | Edit | Place) -> Any:
     return om.Region(
         start_line=span.line,
         start_column=span.column,

@@ -8,6 +8,7 @@ from unicodedata import combining, east_asian_width
 
 from guardlint.model import SEVERITIES, Finding, Report, Severity
 from guardlint.output.plain import counted, inert, lines, one_line
+from guardlint.output.views import related_lines
 
 # Gives a text in one of rich's styles.
 Paint = Callable[[str, str], str]
@@ -52,6 +53,7 @@ def _finding_text(finding: Finding, paint: Paint, with_instruction: bool) -> str
         f"{paint(place, 'bold')} {paint(finding.severity, colour)} {finding.lesson}",
         f"  {lines(finding.message, '  ')}",
         *(f"  {row}" for row in quoted(finding, paint, colour)),
+        *(f"  {row}" for row in related_lines(finding)),
     ]
     if with_instruction:
         rows.append(f"  {paint('fix:', 'bold green')} {lines(finding.instruction, '       ')}")
@@ -124,7 +126,8 @@ def summary(report: Report) -> str:
     offers = [f"{fixes[safe]} with `{flag}`" for safe, flag in flags.items() if fixes[safe]]
     if failing := sum(map(_would_fail, report.findings)):
         text += f"; {failing} would fail as new code"
-    return f"{text}. Fixable: {', '.join(offers)}.\n" if offers else f"{text}.\n"
+    remarks = "".join(f"{inert(one_line(remark))}\n" for remark in report.remarks)
+    return remarks + (f"{text}. Fixable: {', '.join(offers)}.\n" if offers else f"{text}.\n")
 
 
 def _width(text: str) -> int:

@@ -40,11 +40,14 @@ class Difference(NamedTuple):
     renamed: Mapping[str, str]
     # What went wrong in choosing today's files.
     problems: Sequence[Problem] = ()
+    # The files whose verdict a rule on several files ties to something that changed.
+    dependents: frozenset[str] = frozenset()
 
     @property
     def unaffected(self) -> set[str]:
         """The files whose findings the change cannot have altered."""
-        return {name for name in self.same if self.jobs_now[name] == self.jobs_then[name]}
+        same = self.same - self.dependents
+        return {name for name in same if self.jobs_now[name] == self.jobs_then[name]}
 
     def pair(self, before: Sequence[Finding], after: Sequence[Finding]) -> Pairing[Finding]:
         """Pair what the base's files hold with what today's do."""
@@ -71,7 +74,23 @@ def difference(now: Run, base: Revision) -> Difference:
     gone = [name for name, job in jobs_then.items() if job.language and not files.is_file(name)]
     added = [name for name in files.names if not base.is_file(name)] if gone else []
     renamed = renames(gone, base, added, files)
-    return Difference(now, then, jobs_now, jobs_then, same, renamed, problems)
+    tied = _dependents(now, then, same, base)
+    return Difference(now, then, jobs_now, jobs_then, same, renamed, problems, tied)
+
+
+def _dependents(now: Run, then: Run, same: frozenset[str], base: Revision) -> frozenset[str]:
+    if not any(guard.rule.joins for guard in now.checker.guards):
+        return frozenset()
+    from guardlint.scan.elsewhere import dependents, side_files
+
+    # A rule may look into a file that no rule checks, so `same` does not cover all.
+    others = {
+        name
+        for each in (now.project, then.project)
+        for name in side_files(each, now.checker, set(each.files.names) - same)
+    }
+    changed = [n for n in others if not (base.is_file(n) and is_same(n, now.project.files, base))]
+    return frozenset(dependents(now.project, then.project, now.checker, changed, now.jobs))
 
 
 def is_same(name: str, files: Files, base: Revision) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from guardlint.model import Finding, Report, in_order
 from guardlint.project.project import Project
@@ -22,7 +22,8 @@ def new_findings(
     """Return those of a report's findings that `check --base` would call new, as it gives them."""
     base = Revision(project.root, commit)
     names = {finding.path for finding in report.findings}
-    fresh = _fresh(project, report.findings, names, Earlier(base), check)
+    compared = _compared(project, report, base)
+    fresh = _fresh(project, report.findings, names, Earlier(base), check, compared)
     if fresh and (others := set(changed_files(project.root, commit)) - names):
         # Code can only have come from a file that was deleted, or that held its function.
         owners = {owner_of(finding.identity) for finding in fresh} - {""}
@@ -35,18 +36,39 @@ def new_findings(
             added = sorted(name for name in names if not base.is_file(name))
             earlier = Earlier(base, renames(gone, base, added, project.files))
             findings = (*_checked(project, sources, check), *report.findings)
-            left = _fresh(project, findings, {*names, *sources, *earlier.renamed}, earlier, check)
+            left = _fresh(
+                project, findings, {*names, *sources, *earlier.renamed}, earlier, check, compared
+            )
             fresh = [finding for finding in left if finding.path in names]
     return in_order(finding.as_new() for finding in fresh)
 
 
+def _compared(project: Project, report: Report, base: Revision) -> dict[str, bytes]:
+    """Return what each changed file held that a rule on several files looks into, if anything."""
+    checker = project.checker()
+    joining = {guard.lesson for guard in checker.guards if guard.rule.joins}
+    if joining.isdisjoint(finding.lesson for finding in report.findings):
+        return {}
+    from guardlint.scan.elsewhere import side_files
+
+    names = side_files(project, checker, changed_files(project.root, base.commit))
+    base.preload(names)
+    return {name: base.read(name) if base.is_file(name) else b"" for name in names}
+
+
 def _fresh(
-    project: Project, findings: Sequence[Finding], names: set[str], earlier: Earlier, check: Check
+    project: Project,
+    findings: Sequence[Finding],
+    names: set[str],
+    earlier: Earlier,
+    check: Check,
+    compared: Mapping[str, bytes],
 ) -> list[Finding]:
-    """Set the findings against those that these files had, with the rest of the project as it is."""
+    """Set the findings against those that these files had, with only `compared` put back beside them."""
     kept = [name for name in names if earlier.files.is_file(name)]
     earlier.files.preload(kept)
-    before = project.with_files(WorkTree(project.root, {n: earlier.files.read(n) for n in kept}))
+    old = {**compared, **{name: earlier.files.read(name) for name in kept}}
+    before = project.with_files(WorkTree(project.root, old))
     return pair(_checked(before, set(kept), check), findings, project, earlier=earlier).fresh
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from posixpath import basename, dirname
 
+from guardlint.engine.checker import Outcome
 from guardlint.engine.rule import Guard
 from guardlint.engine.scope import in_globs
 from guardlint.project.facts import ProjectFacts
@@ -62,21 +63,29 @@ def _out_of_scope(change: Difference) -> Iterator[Loosening]:
     work = list(_lost_guards(change))
     project.files.preload(job.name for job in work)
 
-    def hidden(job: Job) -> list[tuple[str, int]]:
+    def hidden(job: Job) -> Outcome:
         source = Source(job.name, project.files.read(job.name), job.language)
-        return [(each.lesson, each.line) for each in checker.check(source, job.numbers).findings]
+        return checker.check(source, job.numbers)
 
     lessons = {checker.guards[number].lesson for job in work for number in job.numbers}
+    outcomes: dict[str, Outcome] = {}
     for job, found in in_workers(hidden, work, change.now.jobs, project.settings.seconds):
         if isinstance(found, Failure):
             yield Loosening(job.name, 1, f"some lessons no longer apply to it, and {found.cause}")
-            continue
-        cause = "a changed dependency" if job.name in change.jobs_now else "its new first line"
-        cause = "its new path" if job.name in change.renamed.values() else cause
-        for lesson, line in dict(reversed(found)).items():
+        else:
+            outcomes[job.name] = found
+    checked = list(outcomes.values())
+    if any(outcome.candidates for outcome in checked):
+        from guardlint.scan.elsewhere import decided
+
+        checked = decided(project, checker, checked, change.now.jobs)
+    for name, outcome in zip(outcomes, checked, strict=False):
+        cause = "a changed dependency" if name in change.jobs_now else "its new first line"
+        cause = "its new path" if name in change.renamed.values() else cause
+        for lesson, line in {f.lesson: f.line for f in reversed(outcome.findings)}.items():
             if lesson in lessons:
                 detail = f"the lesson `{lesson}` would flag this, but {cause} takes it out of scope"
-                yield Loosening(job.name, line, detail)
+                yield Loosening(name, line, detail)
 
 
 def _lost_guards(change: Difference) -> Iterator[Job]:

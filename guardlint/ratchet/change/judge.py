@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 
 from guardlint.engine.scope import in_globs
-from guardlint.model import Finding, GuardlintError, Problem, Report, in_order, is_lower
+from guardlint.model import Finding, GuardlintError, Problem, Report, Silenced, in_order, is_lower
 from guardlint.project.plugins import load_plugins
 from guardlint.project.project import Project
 from guardlint.project.settings import FILE as SETTINGS
@@ -31,8 +31,13 @@ from guardlint.ratchet.survey import Run
 from guardlint.system.files import Files, Revision
 
 
-def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
-    """Judge the run's paths against a base. Weakenings are looked for in the whole change."""
+def judge_change(
+    run: Run, ref: str, allow_weakening: bool, waived_changes: Sequence[Silenced] = ()
+) -> Report:
+    """Judge the run's paths against a base. Weakenings are looked for in the whole change.
+
+    `waived_changes` is what new comments silence of the lessons that have `change`.
+    """
     project = run.project
     read_metrics(project.settings)  # a mistake here is the change's, and not the base's
     files = Revision(project.root, merge_base(project, ref))
@@ -49,6 +54,7 @@ def judge_change(run: Run, ref: str, allow_weakening: bool) -> Report:
         new = brought_in(change, baseline.entries, old.entries)
         grown = metrics_brought_in(whole, change, base, baseline, old)[1]
     findings = list(report.findings)
+    new = new._replace(silenced=[*new.silenced, *waived_changes])
     # A file that already costs the run its verdict may be huge, and its tests would look deleted.
     legible = change._replace(same=change.same | {problem.path for problem in report.problems})
 
@@ -86,7 +92,11 @@ def _report(run: Run, change: Difference, new: BroughtIn) -> Report:
             *(finding for finding in new.fresh if run.covers(finding.path)),
             *(stale_notice(run.project, entry, severities[entry.lesson]) for entry in stale),
         ),
-        problems=tuple(p for p in report.problems if p.path not in jobs or run.covers(p.path)),
+        problems=tuple(
+            each
+            for each in report.problems
+            if each.path not in jobs or any(map(run.covers, (each.path, *each.affects)))
+        ),
         is_change=True,
         silenced=tuple(each for each in new.silenced if run.covers(each.finding.path)),
         baselined=in_order(finding for finding in new.frozen if run.covers(finding.path)),
