@@ -42,6 +42,8 @@ class Fix(NamedTuple):
 
     edits: tuple[Edit, ...]
     safe: bool
+    # Where `edits` remove an import: the same fix without that, as another fix may need the import.
+    keeping_imports: tuple[Edit, ...] = ()
 
 
 class Place(NamedTuple):
