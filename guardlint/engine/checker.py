@@ -110,7 +110,7 @@ class Checker:
             names = {name, ANY_LANGUAGE, *(guest.name for guest in guests(language))}
             for number, guard in enumerate(self.guards):
                 queries, scope = guard.rule.queries, guard.rule.scope
-                if not names.isdisjoint(queries) or (language and not queries):
+                if not names.isdisjoint(queries) or not queries:
                     key = scope, guard.narrowed, scope.when and guard.lesson
                     groups.setdefault(key, []).append(number)
             self._groups[name] = list(groups.values())
@@ -118,7 +118,9 @@ class Checker:
         for group in self._groups[name]:
             if applies(self.guards[group[0]], path, facts):
                 numbers += group
-        return tuple(numbers)
+        # The engine's own lessons alone are no reason to read a file of no known language.
+        has_rules = language or any(self.guards[number].rule.queries for number in numbers)
+        return tuple(numbers) if has_rules else ()
 
     def check(self, file: Source, numbers: tuple[int, ...]) -> Outcome:
         """Check a file with the guards that `applicable` gave for it."""

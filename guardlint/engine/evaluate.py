@@ -17,6 +17,7 @@ from guardlint.patterns.anchors import anchors, regex_literals, unbroken
 from guardlint.patterns.match import CONTENT, Captures, Match, match_at
 from guardlint.patterns.pattern import RUN, Pattern
 from guardlint.patterns.search import candidates, has_words
+from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import dotted_names, is_constant, views
 from guardlint.syntax.scopes import bindings
@@ -172,7 +173,9 @@ def focused(query: Query, match: Match) -> tuple[int, int]:
 def hints(query: Query, source: Source) -> list[int] | None:
     """Return where the texts stand that a query's `where` needs; None if it needs none."""
     literals = capture_literals(query)
-    return [at for text in literals for at in find_all(source.lowered, text)] if literals else None
+    spelt = [at for text in literals for at in find_all(source.lowered, text)]
+    meant = [at for text in literals for at in unspelt(text, source, in_string=True)]
+    return spelt + meant if literals else None
 
 
 def capture_literals(query: Query) -> tuple[bytes, ...]:

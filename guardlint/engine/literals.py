@@ -8,6 +8,7 @@ from guardlint.engine.coded import CodedRule
 from guardlint.engine.evaluate import capture_literals
 from guardlint.engine.rule import Query
 from guardlint.patterns.anchors import anchors, operator, regex_literals, unbroken
+from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source, find_all
 
@@ -22,9 +23,15 @@ class Needs(NamedTuple):
     words: frozenset[bytes] = frozenset()
     # One text of each group, in any letter case.
     texts: tuple[tuple[bytes, ...], ...] = ()
+    # Those of the words and texts that a string may spell in pieces.
+    in_strings: frozenset[bytes] = frozenset()
 
     def has_texts(self, source: Source) -> bool:
-        return all(any(map(source.holds, group)) for group in self.texts)
+        return all(
+            any(map(source.holds, group))
+            or any(unspelt(text, source, in_string=True) for text in self.in_strings & set(group))
+            for group in self.texts
+        )
 
     def may_hide_in(self, source: Source, implied: frozenset[bytes]) -> bool:
         """In a host's string, an escape such as `\\n` can run into the start of a word."""
@@ -35,9 +42,11 @@ class Needs(NamedTuple):
 def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
     words: set[bytes] = set()
     texts: list[tuple[bytes, ...]] = []
+    in_strings: set[bytes] = set()
     if query.pattern:
         words.update(anchor.word for anchor in anchors(query.pattern))
-        texts += [(operator(query.pattern),), capture_literals(query)]
+        texts += [() if words else (operator(query.pattern),), capture_literals(query)]
+        in_strings.update(texts[-1], (a.word for a in anchors(query.pattern) if a.in_string))
     elif query.kind in ("text", "comment"):
         texts.append(regex_literals(query.text))
     elif query.kind == "check":
@@ -46,9 +55,11 @@ def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
         if condition.queries and not condition.negated:
             each = [needs_of(other, coded) for other in condition.queries]
             words.update(frozenset.intersection(*(needs.words for needs in each)))
+            in_strings.update(*(needs.in_strings for needs in each))
             if len(each) == 1:
                 texts += each[0].texts
-    return Needs(frozenset(words), tuple(group for group in texts if group and all(group)))
+    groups = tuple(group for group in texts if group and all(group))
+    return Needs(frozenset(words), groups, frozenset(in_strings))
 
 
 def offsets_of(wanted: Iterable[Needs], file: Source) -> Iterator[int]:
@@ -79,6 +90,7 @@ class Index(Generic[T]):
                 self._wordless.append(number)
         self._needs = list(dict.fromkeys(needs for needs, _ in self.items))
         self._words = frozenset(word for needs, _ in self.items for word in needs.words)
+        self._in_strings = {word for each in self._needs for word in each.words & each.in_strings}
 
     def select(self, source: Source) -> list[T]:
         """Return the items whose needs the source meets, in their own order."""
@@ -87,12 +99,20 @@ class Index(Generic[T]):
         else:
             present = frozenset(filter(source.has_word, self._words))
         if self._words and source.language:
-            present |= self._words.intersection(source.language.implied(source))
+            present |= self._meant(source, source.language, present)
         numbers = [number for word in present for number in self._by_word.get(word, ())]
         chosen = (self.items[number] for number in sorted(numbers + self._wordless))
         return [
             item for needs, item in chosen if needs.words <= present and needs.has_texts(source)
         ]
+
+    def _meant(self, source: Source, language: Language, spelt: frozenset[bytes]) -> set[bytes]:
+        """Return the words that a source may mean, and does not spell."""
+        implied = self._words.intersection(language.implied(source))
+        if not language.anchored:
+            return set(implied)
+        unsure = (implied | self._in_strings) - spelt
+        return {w for w in unsure if unspelt(w, source, in_string=w in self._in_strings)}
 
     def hiding_in(self, source: Source, language: Language | None) -> list[Needs]:
         """Return the needs that code of the items' language may meet somewhere in a source."""
@@ -104,6 +124,6 @@ class Index(Generic[T]):
     def _needs_in_hosts(self) -> list[Needs]:
         """A host may join or escape a text between its words, as a Makefile's `$$` does."""
         return [
-            Needs(words, tuple(tuple(map(unbroken, group)) for group in texts))
-            for words, texts in self._needs
+            Needs(each.words, tuple(tuple(map(unbroken, group)) for group in each.texts))
+            for each in self._needs
         ]

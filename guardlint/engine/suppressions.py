@@ -25,6 +25,13 @@ _DIRECTIVE = (
     r"|\A\W*(?:noqa|nosec|nolint|pragma|eslint-|@ts-|(?:type|pylint|pyright|fmt):).*\s(?:#|//)\s*)"
     r"(guardlint[ \t]*:[ \t]*ignore\b[ \t]*(?:\[([^\]\n]*)\])?([^\r\n]*))"
 )
+# No comment can stand above or on these lines, so one on the next line speaks of them.
+_STAY_FIRST = (b"#!", b"<?xml", b"<?php", b"# syntax=")
+# In a file of no known language, a comment is told by the usual marks alone.
+_ANY_COMMENT = (
+    rb"(?im)(?:^|[ \t])(?:[#;%!']+|--+|//+|[/(]\*+|\{[-#]|<!--|<%#|\{\{!-*|\.\.|::|rem|dnl|^[ \t]*[\"*])"
+    rb"[ \t]*(guardlint[ \t]*:[^\r\n]*)"
+)
 
 
 class Suppression(NamedTuple):
@@ -61,6 +68,8 @@ def suppressions(file: Source, fragments: Iterable[Source] = ()) -> list[Suppres
     if b"guardlint" not in file.lowered:
         return []
     spans = {source.in_file(*span) for source in (file, *fragments) for span in source.comments}
+    if file.language is None:
+        spans = {each.span(1) for each in re.finditer(_ANY_COMMENT, file.data)}
     found = {each.start: each for span in spans for each in _directives(file, *span)}
     # Several directives in a row all speak of the code below the last.
     below: dict[int, int] = {}
@@ -143,9 +152,12 @@ def _place(file: Source, hit: Hit) -> _Lines:
             holder = source.root.at(source.from_file(hit.start)).statement()
             if holder.parent:
                 spans.append(source.in_file(holder.start, holder.end))
+    first_lines = {file.line(start) for start, _ in spans}
+    if hit.start == 0 and file.data.startswith(_STAY_FIRST):
+        first_lines.add(2)
     return _Lines(
         (hit.guard.lesson, *hit.guard.aliases),
-        {file.line(start) for start, _ in spans},
+        first_lines,
         {file.line(max(start, end - 1)) for start, end in spans},
     )
 
@@ -176,6 +188,8 @@ def _directives(file: Source, start: int, end: int) -> Iterator[Suppression]:
         reason = re.sub(r"(\*/\s*}?|-->)\s*$", "", found[3].decode(errors="replace")).strip()
         at = start + found.start(1)
         before = file.data[file.line_starts[file.line(start) - 1] : start]
+        if file.language is None:
+            before = re.sub(rb"(?i)\W|rem|dnl", b"", before)
         yield Suppression(
             at,
             start + found.end(1),

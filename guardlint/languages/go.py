@@ -30,14 +30,18 @@ from guardlint.syntax.imports import after_imports
 from guardlint.syntax.language import Binding, Context, DottedPath, Language, Names
 from guardlint.syntax.literals import number, unquote, verbatim
 from guardlint.syntax.meaning import dotted_names
+from guardlint.syntax.operators import Operators, postfix, prefix
 from guardlint.syntax.outline import Outline
+from guardlint.syntax.scopes import bindings
 from guardlint.syntax.source import Source
-from guardlint.syntax.tree import Node, Reading
+from guardlint.syntax.tree import Implied, Node, Reading
 
 if TYPE_CHECKING:
     import tree_sitter as ts
 
 _SCOPES = (t.BLOCK, t.FUNCTION, "if", "for", "switch", "case")
+_LITERAL = "composite_literal"
+_COLLECTIONS = ("slice_type", "array_type", "implicit_length_array_type", "map_type")
 _DECLARING = frozenset({"short_var_declaration", "var_spec", "const_spec"})
 
 
@@ -72,7 +76,69 @@ def _parameters(node: Node, children: list[Node]) -> list[Node]:
 def _conversion(node: Node, children: list[Node]) -> list[Node]:
     """The grammar cannot tell `f[T](x)` from a conversion, and neither can a pattern."""
     callee, *operands = children
-    return [callee, Node(node.source, t.ARGUMENTS, callee.end, node.end, children=operands)]
+    arguments = Node(node.source, t.ARGUMENTS, callee.end, node.end, children=operands)
+    return [_as_index(callee), arguments]
+
+
+def _call(node: Node, children: list[Node]) -> list[Node]:
+    callee, *generics, arguments = children
+    if len(generics) != 1 or generics[0].role != "generics":
+        return children
+    return [_indexed(callee, generics[0]), arguments]
+
+
+def _as_index(node: Node) -> Node:
+    """Only types tell `f[T]()` from `fs[i]()`, so both call an index."""
+    return _indexed(*node.children) if node.kind == t.WRAPPER and len(node.children) == 2 else node
+
+
+def _indexed(owner: Node, generics: Node) -> Node:
+    parts = [owner, *map(_as_index, generics.children)]
+    return Node(owner.source, t.INDEX, owner.start, generics.end, children=parts)
+
+
+def _without_types(call: Node) -> Iterator[Node]:
+    """`f[T](x)` is a call of `f`, unless `T` is plainly a value."""
+    callee, *rest = call.children
+    if callee.kind == t.INDEX:
+        function, first, *_ = callee.children
+        if first.kind not in (*t.LITERALS, t.BINARY, t.CALL) and not _is_variable(first):
+            yield Reading(call, t.CALL, "", [function, *rest])
+
+
+def _is_variable(node: Node) -> bool:
+    return node.kind == t.NAME and any(not each.paths for each in bindings(node))
+
+
+def _typed(elements: Node) -> Iterator[Node]:
+    """In `[]*T{{a}}`, the `{a}` is `T{a}` and `&T{a}`."""
+    if kind := _elided_type(elements):
+        is_pointer = kind.kind == t.UNARY
+        parts = [kind.children[0] if is_pointer else kind, elements]
+        yield (literal := Reading(elements, _LITERAL, "", parts))
+        if is_pointer:
+            yield Reading(elements, t.UNARY, "&", [literal])
+
+
+def _elided_type(elements: Node) -> Node | None:
+    entry = elements.parent if elements.parent and elements.parent.kind == t.PAIR else elements
+    outer = entry.parent
+    if outer is None or outer.kind != "elements" or outer.parent is None:
+        return None
+    kind = outer.parent.children[0] if outer.parent.kind == _LITERAL else _elided_type(outer)
+    if kind is None or kind.kind not in _COLLECTIONS:
+        return None
+    is_key = entry is not elements and elements is entry.children[0]
+    return kind.children[0 if is_key else -1]
+
+
+def _elided_under(leaf: Node) -> Iterator[Node]:
+    """Yield the literals whose unwritten type may be the one that holds this name."""
+    kind = leaf
+    while kind.parent and kind.parent.kind in (t.MEMBER, t.UNARY, t.WRAPPER, *_COLLECTIONS):
+        kind = kind.parent
+    if kind.kind in _COLLECTIONS and kind.parent and kind.parent.kind == _LITERAL:
+        yield from (node for node in kind.parent.walk() if node.kind == "elements")
 
 
 def _block(node: Node, children: list[Node]) -> list[Node]:
@@ -111,18 +177,30 @@ def _binding(leaf: Node) -> Binding | None:
         return None
     if parent.kind == t.PARAMETER and leaf.role == "name":
         return Binding(leaf.value, parent.parent and parent.parent.parent, "parameter")
-    target = parent if parent.kind == t.LIST else leaf
+    return _variable(leaf, parent if parent.kind == t.LIST else leaf)
+
+
+def _variable(leaf: Node, target: Node) -> Binding | None:
+    """Return the binding of a name that is, or is a part of, the target of a statement."""
     holder = target.parent
-    if holder is None or target is not holder.children[0]:
+    if holder is None:
+        return None
+    if holder.kind == "switch":
+        is_alias = holder.raw.child_by_field_name("alias") and target is holder.operands[0]
+        return Binding(leaf.value, holder, since=holder.operands[1].end) if is_alias else None
+    if target is not holder.children[0]:
         return None
     if holder.kind == t.ASSIGN and holder.raw.type in _DECLARING:
         scope = _scope(holder)
         since = holder.end if scope.parent else 0
         return Binding(leaf.value, scope, value=_value(leaf, holder), since=since)
     if holder.kind in ("range", "receive_statement") and len(holder.children) == 2:
-        return Binding(leaf.value, _scope(holder), since=holder.end)
+        declares = b":=" in leaf.source.data[target.end : holder.children[1].start]
+        return Binding(leaf.value, _scope(holder) if declares else None, since=holder.end)
     written = holder.kind in (t.ASSIGN, "update", "inc_statement", "dec_statement")
-    return Binding(leaf.value, None) if written else None
+    # Whoever is given a variable's address can write to it.
+    lent = holder.kind == t.UNARY and holder.value == "&"
+    return Binding(leaf.value, None) if written or lent else None
 
 
 def _may_bind(data: bytes, start: int, end: int) -> bool:
@@ -151,7 +229,7 @@ def _parents(node: Node) -> Iterator[Node]:
     """`import "a/b"` also imports from `a`."""
     path = node.children[-1]
     for slash in re.finditer("/", path.value):
-        parent = Reading(path, t.STRING, path.value[: slash.start()])
+        parent = Implied(path, t.STRING, path.value[: slash.start()])
         yield Reading(node, t.IMPORT, "", [*node.children[:-1], parent])
 
 
@@ -201,7 +279,8 @@ _SHAPES = {
     "raw_string_literal": Shape(t.STRING, leaf=lambda text: verbatim(text[1:-1])),
     "index_expression": Shape(t.INDEX),
     "generic_type": Shape(t.WRAPPER, roles={"type_arguments": "generics"}),
-    "call_expression": Shape(t.CALL, roles={"type_arguments": "?generics"}),
+    "call_expression": Shape(t.CALL, roles={"type_arguments": "generics"}, finish=_call),
+    _LITERAL: Shape(_LITERAL),
     "type_conversion_expression": Shape(t.CALL, finish=_conversion),
     "argument_list": Shape(t.ARGUMENTS),
     "binary_expression": Shape(t.BINARY, None),
@@ -230,9 +309,13 @@ _SHAPES = {
     "import_spec": Shape(t.IMPORT, roles={"name": "?alias"}),
 }
 
+# The grammar reads `*f[T](x)` as a conversion to a pointer type.
+_OPERATORS: Operators = {"pointer_type": prefix(1), "type_conversion_expression": postfix(2)}
+
 GRAMMAR = Grammar(
     wheel=lambda path: "tree_sitter_go:language",
     shapes=_SHAPES,
+    operators=_OPERATORS,
     makers={"expression_list": _list, "assignment_statement": assignment},
     spliced=frozenset({"import_spec_list", "var_spec_list", "literal_element", "type_elem"}),
     skipped=frozenset({"comment", "empty_statement"}),
@@ -295,14 +378,15 @@ GO = Language(
         quoted=rb"""//[^\n]*|/\*.*?\*/|`[^`]*`|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]|\\.)++'""",
         continued=tuple(b"= , + - * / % ^ & | < > !".split()),
     ),
-    readings={t.IMPORT: _parents},
+    readings={t.IMPORT: _parents, t.CALL: _without_types, "elements": _typed},
+    borrowers={_LITERAL: _elided_under},
     groups=("imports", "type_declaration"),
     contexts=(
         Context("var _ = ", "\n", unless=r"[^\n({]*[\w)\]]\s*<-"),
+        Context("var _ = T{", "}", t.PAIR, unless=r"default\b"),
         Context("func _() {\n", "\n}"),
         Context(),
         Context("var _ ", "\n"),
-        Context("var _ = T{", "}", t.PAIR),
         Context("func _() { switch {\n", "\n}}"),
     ),
     fillers=("{}", "{};", "case {}:", "{} T"),

@@ -13,24 +13,25 @@ from guardlint.syntax.source import words
 ANY_DEPTH = 1 << 30
 _WORDLESS = frozenset({HOLE, ELLIPSIS, STRING_HOLE, t.NUMBER, t.SYMBOL, t.UNKNOWN})
 # Below these, code may be nested more deeply than the pattern is.
-_ELASTIC = frozenset({DEEP, RUN, t.BLOCK, t.STATEMENT, t.IMPORT})
+_ELASTIC = frozenset({DEEP, RUN, t.BLOCK, t.STATEMENT, t.IMPORT, t.DECORATOR})
 
 
 class Anchor(NamedTuple):
     word: bytes
     # How many nodes above the word the match's root can be.
     depth: int
+    # A string may spell its words in pieces.
+    in_string: bool
 
 
 @lru_cache(maxsize=4096)
 def anchors(pattern: Pattern) -> tuple[Anchor, ...]:
-    """Return the words of a pattern. Each stands in any file where the pattern matches.
+    """Return the words of a pattern. Any file where it matches spells each, or has it `unspelt`.
 
     A string can be spelt with escapes or in pieces, so its words count only when nothing else does.
     """
     found = list(_anchors(pattern, 0))
-    firm = [anchor for anchor, in_string in found if not in_string]
-    return tuple(dict.fromkeys(firm or [anchor for anchor, _ in found]))
+    return tuple(dict.fromkeys([anchor for anchor in found if not anchor.in_string] or found))
 
 
 def operator(pattern: Pattern) -> bytes:
@@ -38,12 +39,12 @@ def operator(pattern: Pattern) -> bytes:
     return pattern.value.partition(" ")[0].encode() if pattern.kind in (t.BINARY, t.UNARY) else b""
 
 
-def _anchors(pattern: Pattern, depth: int) -> Iterator[tuple[Anchor, bool]]:
+def _anchors(pattern: Pattern, depth: int) -> Iterator[Anchor]:
     in_string = pattern.kind in (t.STRING, t.TEXT)
     escaped = in_string and not (pattern.value.isprintable() and "\\" not in pattern.value)
     if pattern.kind not in _WORDLESS and not escaped:
         for word in words(pattern.value.encode(errors="replace")):
-            yield Anchor(word, depth), in_string
+            yield Anchor(word, depth, in_string)
     below = (
         ANY_DEPTH if pattern.is_chain() or pattern.kind in _ELASTIC else min(depth + 1, ANY_DEPTH)
     )

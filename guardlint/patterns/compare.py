@@ -17,6 +17,7 @@ HOLES = (HOLE, ELLIPSIS, STRING_HOLE)
 # Words of the calls that a name can be read as: those that build a message or load a module.
 _HELD_CALLS = r"(?i)format|printf|require|import"
 _REFERENCES = (t.NAME, t.MEMBER, t.INDEX)
+_IMPLYING = (t.IMPORT, t.DECORATOR)
 _MOST_STEPS = 20_000
 
 
@@ -60,7 +61,10 @@ def words(pattern: Pattern) -> frozenset[bytes]:
 
 
 def inner_parts(pattern: Pattern) -> Iterator[Part]:
-    """Yield the parts below a pattern's root that cannot be matched through a name."""
+    """Yield the parts below a pattern's root that cannot be matched through a name.
+
+    Also yield a member that is an operand. Through a name, it is flagged where that name is bound.
+    """
     if pattern.kind in (t.MEMBER, t.INDEX):
         # `const { b } = a` is read as `a.b` with only `b` in its range.
         yield from (Part(last, False, None) for last in pattern.children[-1:] if last.kind == HOLE)
@@ -111,6 +115,12 @@ def _same_root(wide: Pattern, narrow: Pattern) -> bool:
     return wide.kind == narrow.kind and wide.is_chain() == narrow.is_chain()
 
 
+def _may_take_implied(wide: Pattern) -> bool:
+    """No hole stands for what code only implies: `import $P.*` misses some of `import a.b.*`."""
+    holes = [part for part in wide.walk() if part.kind in HOLES and part.value not in ANONYMOUS]
+    return bool(holes) and (wide.kind == t.DECORATOR or wide.children[-1].kind == t.TOKEN)
+
+
 def _is_loose(pattern: Pattern) -> bool:
     return pattern.role.startswith((t.OPTIONAL, t.KEYWORD))
 
@@ -137,6 +147,8 @@ class _Comparison:
 
     def children(self, wide: Pattern, narrow: Pattern, links: Links) -> Iterator[Links]:
         """The two are of one kind, which decides how their children line up."""
+        if wide.kind in _IMPLYING and wide != narrow and _may_take_implied(wide):
+            return
         if wide.kind in (t.STATEMENT, DEEP):
             if _same_root(wide.children[0], narrow.children[0]):
                 yield from self.node(wide.children[0], narrow.children[0], links)
@@ -156,7 +168,8 @@ class _Comparison:
             yield links
         elif hole.value not in links:
             exact = bool(name) and self.binds_alike(hole.value, name)
-            yield {**links, hole.value: Link(name, exact, part if hole.kind == HOLE else None)}
+            is_plain = hole.kind == HOLE and self.wide.kind not in _IMPLYING
+            yield {**links, hole.value: Link(name, exact, part if is_plain else None)}
         elif name and links[hole.value].name == name:
             yield links
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from guardlint.model import GuardlintError
 from guardlint.patterns.pattern import (
     DEEP,
+    DOTTED,
     ELLIPSIS,
     HOLE,
     RUN,
@@ -42,6 +43,7 @@ _FOREIGN = (
         "a hole cannot have a type. Test it under `where`.",
     ),
 )
+_IN_NAME = r"(?<=[\w.-])\$[A-Z][A-Z0-9_]*\b|^\$[A-Z][A-Z0-9_]*(?=[-$]|(?<=_)[a-z])"
 _COMPILED: dict[tuple[str, str], Pattern] = {}
 _MARK = "guardlint_hole_"
 _MOST_CHARACTERS = 10_000
@@ -79,6 +81,8 @@ class Parsed(NamedTuple):
     def _special(self, node: Node) -> Pattern | None:
         if node.kind in _LISTS:
             return None
+        if node.kind == t.LABEL and "." in node.value and _MARK in node.value:
+            return self._dotted(node.value)
         for index, hole in enumerate(self.holes):
             if hole.text == "<...":
                 if node.kind == t.CALL and node.children[0].start == hole.start:
@@ -93,6 +97,18 @@ class Parsed(NamedTuple):
             elif node.kind == t.STRING and node.value == _name(index):
                 return Pattern(STRING_HOLE, "" if hole.text == "..." else hole.text)
         return None
+
+    def _dotted(self, name: str) -> Pattern | None:
+        holes = {_name(index): hole.text for index, hole in enumerate(self.holes)}
+        parts = [
+            Pattern(HOLE, "$_" if holes[part] == "..." else holes[part])
+            if part in holes
+            else Pattern(t.LABEL, part)
+            for part in name.split(".")
+        ]
+        return (
+            Pattern(DOTTED, children=tuple(parts)) if any(p.kind == HOLE for p in parts) else None
+        )
 
 
 def compile_pattern(text: str, language: Language) -> Pattern:
@@ -118,7 +134,26 @@ def _compile(text: str, language: Language) -> Pattern:
     if language.whole_values and any(re.search(rf"{CAPTURE}|\.\.\.", each) for each in texts):
         remedy = "Write `$X` for all of it, and test $X with a regular expression under `where`."
         raise GuardlintError(f"a hole stands for a whole value, not for a part of one.\n{remedy}")
+    if language.names:
+        _refuse_partial_names(pattern)
     return pattern
+
+
+def _refuse_partial_names(pattern: Pattern) -> None:
+    """A hole in a name or in a module's path would be looked for as it is spelt."""
+    modules = (c for p in pattern.walk() if p.kind == t.IMPORT for c in p.children if not c.role)
+    for module in modules:
+        if module.kind == t.STRING and re.search(rf"{CAPTURE}|\.\.\.", module.value):
+            raise GuardlintError(
+                f"a hole stands for all of a module's path, so `{module.value}` can never match.\n"
+                'Write the path alone, which covers the modules below it, or test "$M" under `where`.'
+            )
+    for part in pattern.walk():
+        if part.kind in (t.NAME, t.LABEL) and (hole := re.search(_IN_NAME, part.value)):
+            raise GuardlintError(
+                f"a hole stands for a whole name, so `{part.value}` can never match.\n"
+                f"Write `{hole[0]}` for all of it, and test it with a regular expression under `where`."
+            )
 
 
 def parse_pattern(text: str, language: Language, subject: str = _PATTERN) -> Parsed:

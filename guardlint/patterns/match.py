@@ -1,11 +1,12 @@
 """Match a pattern against one node, backtracking under a step budget."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from guardlint.patterns.pattern import (
     ANONYMOUS,
     DEEP,
+    DOTTED,
     ELLIPSIS,
     HOLE,
     RUN,
@@ -15,7 +16,7 @@ from guardlint.patterns.pattern import (
 )
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import BEHIND_NAMES, readings, spellings, views
-from guardlint.syntax.tree import KEYWORD, OPTIONAL, Node, Reading
+from guardlint.syntax.tree import KEYWORD, OPTIONAL, Implied, Node, Reading
 
 _STEP_BUDGET = 1_000_000
 _SHORT_STEP_BUDGET = 4_000
@@ -111,13 +112,12 @@ class Matcher:
         if self.steps < 0:
             raise OutOfSteps
         kind = pattern.kind
-        if kind == HOLE:
-            yield from _bind(pattern.value, node, captures)
+        if kind in (HOLE, STRING_HOLE):
+            yield from _fill(pattern, node, captures)
+        elif kind == DOTTED and node.kind == t.LABEL:
+            yield from self.dotted(pattern.children, node, 0, captures)
         elif kind == ELLIPSIS:
             yield from self.skip(pattern, [node], node, captures)
-        elif kind == STRING_HOLE:
-            if node.kind == t.STRING:
-                yield from _bind(pattern.value, _content(node), captures)
         elif kind == DEEP:
             for part in node.walk():
                 yield from self.within(pattern.children[0], part, captures)
@@ -137,6 +137,24 @@ class Matcher:
             elif not (node.children if kind == t.OBJECT else node.operands):
                 yield captures
 
+    def dotted(
+        self, patterns: Sequence[Pattern], name: Node, at: int, captures: Captures
+    ) -> Iterator[Captures]:
+        """Match a module's name from a character on. A hole takes one part of it, or several."""
+        self.steps -= 1
+        if not patterns or self.steps < 0:
+            if at > len(name.value):
+                yield captures
+            return
+        pattern, parts = patterns[0], name.value[at:].split(".")
+        for count in range(1, len(parts) + 1) if at <= len(name.value) else ():
+            text = ".".join(parts[:count])
+            ways: Iterable[Captures] = [captures] if text == pattern.value else []
+            if pattern.kind == HOLE and parts[0]:
+                ways = _bind(pattern.value, _stretch(name, text), captures)
+            for found in ways:
+                yield from self.dotted(patterns[1:], name, at + len(text) + 1, found)
+
     def block(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
         if self.skims and pattern.children == _ANY_STATEMENTS:
             return iter((captures,))
@@ -149,8 +167,19 @@ class Matcher:
         if pattern.kind in (node.kind, DEEP) or _may_differ(pattern, node):
             yield from self.root(pattern, node, captures)
 
-    def statement(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
-        """An expression written as a statement also matches where its value is used."""
+    def statement(
+        self,
+        pattern: Pattern,
+        node: Node,
+        captures: Captures,
+        *,
+        follows: bool = False,
+        leads: bool = False,
+    ) -> Iterator[Captures]:
+        """An expression written as a statement also matches where its value is used.
+
+        It `follows` or `leads` another statement of the pattern if no `...` lies between them.
+        """
         expression = pattern.children[0]
         if expression.kind in (HOLE, DEEP):
             plain = node.kind == t.STATEMENT and len(node.children) == 1
@@ -160,7 +189,7 @@ class Matcher:
             while stack:
                 part = stack.pop()
                 yield from self.within(expression, part, captures)
-                stack.extend(child for child in reversed(part.children) if child.kind != t.BLOCK)
+                stack.extend(reversed(_in_reach(part, follows, leads)))
 
     def header(self, pattern: Pattern, statement: Node, captures: Captures) -> Iterator[Captures]:
         """After `...`, `open($F);` also stands for all of `with open(f): pass`."""
@@ -252,6 +281,8 @@ class Matcher:
         end: int,
         whole: bool,
         block: Node | None = None,
+        *,
+        follows: bool = False,
     ) -> Iterator[tuple[Captures, int]]:
         """Also yield where the statements end. Unless `whole`, more of them may follow."""
         if not patterns:
@@ -260,9 +291,19 @@ class Matcher:
             return
         pattern, later = patterns[0], patterns[1:]
         if pattern.kind != ELLIPSIS:
-            if rest:
-                for found in self.node(pattern, rest[0], captures):
-                    yield from self.statements(later, rest[1], found, rest[0].end, whole, block)
+            if rest is None:
+                return
+            first, rest = rest
+            leads = bool(later) and later[0].kind != ELLIPSIS
+            if pattern.kind == first.kind == t.STATEMENT:
+                self.steps -= 1
+                ways = self.statement(pattern, first, captures, follows=follows, leads=leads)
+            else:
+                ways = self.node(pattern, first, captures)
+            for found in ways:
+                yield from self.statements(
+                    later, rest, found, first.end, whole, block, follows=True
+                )
             return
         block = block or (rest and rest[0].parent)
         skipped: list[Node] = []
@@ -291,6 +332,14 @@ def sequence(nodes: Sequence[Node], parent: Node) -> Node:
     return whole
 
 
+def _fill(hole: Pattern, node: Node, captures: Captures) -> Iterable[Captures]:
+    if isinstance(node, Implied):
+        return ()
+    if hole.kind == HOLE:
+        return _bind(hole.value, node, captures)
+    return _bind(hole.value, _content(node), captures) if node.kind == t.STRING else ()
+
+
 def _bind(name: str, node: Node, captures: Captures) -> Iterator[Captures]:
     if name in ANONYMOUS:
         yield captures
@@ -307,11 +356,16 @@ def _same(one: Node, other: Node) -> bool:
 
 
 def _content(string: Node) -> Node:
-    content = Reading(string, CONTENT, string.value)
-    at = string.source.data.find(string.value.encode(), string.start, string.end)
+    return _stretch(string, string.value, CONTENT)
+
+
+def _stretch(whole: Node, value: str, kind: str = t.LABEL) -> Node:
+    """Return a node for a text in a leaf, with the text's own span if it is spelt there."""
+    part = Reading(whole, kind, value)
+    at = whole.source.data.find(value.encode(), whole.start, whole.end)
     if at >= 0:
-        content.start, content.end = at, at + len(string.value.encode())
-    return content
+        part.start, part.end = at, at + len(value.encode())
+    return part
 
 
 def _in_order(nodes: Sequence[Node]) -> list[Node]:
@@ -323,6 +377,19 @@ def _in_order(nodes: Sequence[Node]) -> list[Node]:
 def _fits(pattern: Pattern, node: Node) -> bool:
     # A reading borrows real nodes as its children, and those keep the roles they had.
     return pattern.role == node.role or not (pattern.role or node.role.startswith(KEYWORD))
+
+
+def _in_reach(node: Node, follows: bool, leads: bool) -> list[Node]:
+    """Return the children in which a statement of a pattern may be found.
+
+    In the shell's `a && b` and `a | b`, `a` runs between `b` and the statement before.
+    """
+    parts = [child for child in node.children if child.kind != t.BLOCK]
+    if len(parts) > 1 and parts[0].kind == t.STATEMENT:
+        parts = parts[:1] if follows else parts
+        if leads and node.value == "&&":
+            parts = [part for part in parts if part is node.children[-1]]
+    return parts
 
 
 def _is_compound(statement: Node) -> bool:

@@ -10,6 +10,7 @@ HOLE = "$"  # `$X`; the value is the name, and `$_` captures nothing
 ELLIPSIS = "..."  # `...`, or `$...ARGS` with the name as its value
 STRING_HOLE = '"$"'  # `"$X"`, or `"..."` with no value
 DEEP = "<...>"  # `<... P ...>`
+DOTTED = "dotted"  # a module's name with holes among its parts: `a.$B.c`
 RUN = "run"  # several statements in a row
 
 ANONYMOUS = ("", "$_", "$..._")

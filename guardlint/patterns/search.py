@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from guardlint.patterns.anchors import ANY_DEPTH, Anchor, anchors, operator
 from guardlint.patterns.pattern import DEEP, ELLIPSIS, RUN, Pattern
+from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language, Names
 from guardlint.syntax.meaning import is_alias
@@ -15,14 +16,14 @@ from guardlint.syntax.tree import Node
 # Kinds that only a grammar's own node types give, so that a query finds them all.
 _LOCATABLE = frozenset({t.CALL, t.FUNCTION, t.ASSIGN, t.DECORATOR, t.OBJECT})
 # Nodes that code can have where the pattern has none.
-_UNCOUNTED = frozenset({*t.TRANSPARENT, "computed_property_name"})
+_UNCOUNTED = frozenset({*t.TRANSPARENT, "computed_property_name", "type_arguments"})
 _TEXTS = frozenset({t.STRING, t.TEXT, t.TEMPLATE})
 
 # By a pattern's id, which is quicker than its hash. Keeping the pattern keeps that id its own.
 _CANDIDATES: SourceCache[int, tuple[Pattern, list[Node]]] = SourceCache()
 _HAS_WORDS: SourceCache[int, tuple[Pattern, bool]] = SourceCache()
-# By a word, and whether the names of functions are followed.
-_HITS: SourceCache[tuple[bytes, bool], list[Node] | None] = SourceCache()
+# By a word, whether it is in a string, and whether the names of functions are followed.
+_HITS: SourceCache[tuple[bytes, bool, bool], list[Node] | None] = SourceCache()
 _COUNTS: SourceCache[bytes, int] = SourceCache()
 
 
@@ -51,7 +52,10 @@ def has_words(pattern: Pattern, source: Source) -> bool:
     known = _HAS_WORDS.of(source)
     if id(pattern) not in known:
         unsure = source.exhaustive or not (source.language and source.language.anchored)
-        found = unsure or all(source.has_word(word) for word, _ in anchors(pattern))
+        found = unsure or all(
+            source.has_word(each.word) or unspelt(each.word, source, in_string=each.in_string)
+            for each in anchors(pattern)
+        )
         known[id(pattern)] = pattern, found
     return known[id(pattern)][1]
 
@@ -65,9 +69,10 @@ def hits(pattern: Pattern, source: Source) -> tuple[list[Node], int] | None:
     if anchor is None:
         return None
     known = _HITS.of(source)
-    key = anchor.word, _holds_function(pattern)
+    key = anchor.word, anchor.in_string, _holds_function(pattern)
     if key not in known:
-        found = _code_at(source.occurrences(anchor.word), source.root)
+        implied = unspelt(anchor.word, source, in_string=anchor.in_string)
+        found = _code_at([*source.occurrences(anchor.word), *implied], source.root)
         known[key] = _followed(found, pattern, source)
     nodes = known[key]
     return None if nodes is None else (nodes, anchor.depth)
@@ -103,12 +108,19 @@ def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -
     if found is None:
         return source.root.walk()
     nodes, depth = found
+    nodes = [*nodes, *_borrowers(nodes, pattern, language)]
     if pattern.kind != RUN:
         return _outward(nodes, depth, pattern)
     around = _outward(nodes, ANY_DEPTH, pattern)
     if anchors(first) and first.kind != ELLIPSIS:
         return [node for node in around if node.parent and node.parent.kind == t.BLOCK]
     return [child for node in around if node.kind == t.BLOCK for child in node.children]
+
+
+def _borrowers(leaves: list[Node], pattern: Pattern, language: Language) -> Iterator[Node]:
+    for kind, borrowers in language.borrowers.items():
+        if any(part.kind == kind for part in pattern.walk()):
+            yield from (other for leaf in leaves for other in borrowers(leaf))
 
 
 def _wordless_hits(
@@ -154,13 +166,10 @@ def _entries(source: Source) -> dict[str, list[Node]]:
 def _outward(leaves: Iterable[Node], depth: int, pattern: Pattern) -> dict[Node, int]:
     reached: dict[Node, int] = {}
     for leaf in leaves:
-        readings = leaf.source.language.readings if leaf.source.language else ()
         node: Node | None = leaf
         # A word in a string may be a joined piece, or the module of a `require`.
         in_text = leaf.kind in _TEXTS and depth != ANY_DEPTH
-        # The last part of a qualified name can stand for all of it.
-        qualified = leaf.kind == t.LABEL and t.MEMBER in readings and depth != ANY_DEPTH
-        left = depth + qualified
+        left = depth + (depth != ANY_DEPTH and _ends_qualified_name(leaf))
         while node and reached.get(node, -1) < left:
             reached[node] = left
             if pattern.kind == t.FUNCTION and node.kind in (t.ASSIGN, t.PAIR):
@@ -172,9 +181,28 @@ def _outward(leaves: Iterable[Node], depth: int, pattern: Pattern) -> dict[Node,
             node = node.parent
             if node and node.kind == t.BLOCK:
                 in_text = False
-            if node and left != ANY_DEPTH and not in_text and node.kind not in _UNCOUNTED:
+            if node and left != ANY_DEPTH and not in_text and _is_counted(node):
                 left -= 1
     return reached
+
+
+def _ends_qualified_name(leaf: Node) -> bool:
+    """The last part of a qualified name can stand for all of it."""
+    member = leaf.parent
+    if leaf.kind != t.LABEL or member is None or member.kind != t.MEMBER:
+        return False
+    language = leaf.source.language
+    respell = language.readings.get(t.MEMBER) if language else None
+    return bool(respell and any(respell(member)))
+
+
+def _is_counted(node: Node) -> bool:
+    if node.kind == t.INDEX:
+        # What is called may have type arguments that look like an index.
+        return node.parent is None or node.parent.kind != t.CALL
+    # A name may be one piece of a string.
+    is_joined = node.kind == t.TEMPLATE or (node.kind == t.BINARY and node.value == "+")
+    return node.kind not in _UNCOUNTED and not is_joined
 
 
 def _followed(found: Iterable[Node], pattern: Pattern, source: Source) -> list[Node] | None:

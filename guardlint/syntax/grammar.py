@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.syntax.language import Span
+from guardlint.syntax.operators import Operators, is_misgrouped, regrouped
 from guardlint.syntax.outline import Cuts
 from guardlint.syntax.pieces import FEWEST_BYTES, NeedsWhole, Piece, Pieces
 from guardlint.syntax.source import Source
@@ -61,6 +62,9 @@ class Grammar(NamedTuple):
     shapes: Mapping[str, Shape]
     # Types whose node is built by a function, because its kind or span depends on what it holds.
     makers: Mapping[str, Callable[[Grammar, Source, ts.Node], Node]] = {}
+    # The precedence of the operators, where the grammar groups some wrongly. Their makers must
+    # return a `Lazy` whose children have not been asked for.
+    operators: Operators = {}
     # Types that only group: their children go to the parent, and take the role the group had.
     spliced: frozenset[str] = frozenset()
     skipped: frozenset[str] = frozenset({"comment"})
@@ -69,6 +73,8 @@ class Grammar(NamedTuple):
     respell: Callable[[bytes], bytes] = lambda data: data
     # The same for valid code that it rejects; tried only where the parse had errors.
     repair: Callable[[bytes, ts.Node], bytes] = lambda data, root: data
+    # The same for code whose misreading shows only in its tree.
+    reread: Callable[[bytes, ts.Node], bytes] | None = None
 
     def parse(self, source: Source) -> Node:
         data = source.data.replace(b"\0", b" ")
@@ -86,8 +92,9 @@ class Grammar(NamedTuple):
                 mended = self.repair(text, first.root_node)
                 second = first if mended == text else parser.parse(mended)
                 if len(errors(second.root_node)) < len(errors(first.root_node)):
-                    text = mended
-                    return second
+                    text, first = mended, second
+            if self.reread and (clearer := self.reread(text, first.root_node)) != text:
+                return parser.parse(clearer)
             return first
 
         def read(spans: Sequence[Span]) -> Piece:
@@ -113,6 +120,23 @@ class Grammar(NamedTuple):
 
     def lower(self, source: Source, raw: ts.Node, role: str = "") -> Node:
         """Return the node for one of the grammar's nodes."""
+        if raw.type in self.operators and is_misgrouped(raw, self.operators):
+            node: Node = regrouped(raw, self.operators, partial(self._with_operands, source))
+            node.role = role
+            return node
+        return self.as_parsed(source, raw, role)
+
+    def _with_operands(
+        self, source: Source, raw: ts.Node, left: Node | None, right: Node | None
+    ) -> Node:
+        node = self.as_parsed(source, raw, "")
+        if left or right:
+            assert isinstance(node, Lazy)
+            node.regroup(left, right)
+        return node
+
+    def as_parsed(self, source: Source, raw: ts.Node, role: str) -> Node:
+        """Return the node with the operands that the grammar gave it."""
         name = raw.type
         if maker := self.makers.get(name):
             node = maker(self, source, raw)
@@ -155,7 +179,7 @@ class Grammar(NamedTuple):
 class Lazy(Node):
     """A node whose value and children are worked out when first asked for."""
 
-    __slots__ = ("_grammar", "_shape")
+    __slots__ = ("_grammar", "_operands", "_shape")
 
     def __init__(
         self, grammar: Grammar, source: Source, raw: ts.Node, shape: Shape | None, role: str = ""
@@ -172,6 +196,15 @@ class Lazy(Node):
         self._children = None
         self._grammar = grammar
         self._shape = shape
+        self._operands: dict[int, Node] | None = None
+
+    def regroup(self, left: Node | None, right: Node | None) -> None:
+        """Put these in the place of the grammar's first and last child."""
+        self._operands = {}
+        if left:
+            self._operands[self.raw.children[0].id], self.start = left, left.start
+        if right:
+            self._operands[self.raw.children[-1].id], self.end = right, right.end
 
     @property
     def value(self) -> str:
@@ -220,6 +253,7 @@ class Lazy(Node):
         roles = shape.roles if shape else None
         # Where no field or token matters, as in a block, the quick way to the children will do.
         plain = shape is not None and not roles
+        operands, operators = self._operands, grammar.operators
         for index, child in enumerate(raw.named_children if plain else raw.children):
             name, role = child.type, inherited
             if not (plain or child.is_named):
@@ -229,12 +263,20 @@ class Lazy(Node):
             if not plain:
                 field = raw.field_name_for_child(index) or ""
                 role = (roles.get(field) or roles.get(name) if roles else field) or inherited
-            if name in grammar.spliced:
+            if operands and child.id in operands:
+                children.append(operands[child.id])
+                children[-1].role = role
+            elif name in grammar.spliced:
                 self._gather(child, role, children)
-            elif name in grammar.makers:
+            elif name in operators and not self._has_operand(child):
                 children.append(grammar.lower(source, child, role))
             elif name not in grammar.skipped:
-                children.append(Lazy(grammar, source, child, grammar.shapes.get(name), role))
+                children.append(grammar.as_parsed(source, child, role))
+
+    def _has_operand(self, child: ts.Node) -> bool:
+        """The grouping of an operator's operands was looked at with its own."""
+        at_edge = child.start_byte == self.start or child.end_byte == self.end
+        return at_edge and self.raw.type in self._grammar.operators
 
 
 def around(kind: str, nodes: Sequence[Node], role: str = "", value: str = "") -> Node:

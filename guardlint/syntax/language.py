@@ -23,7 +23,7 @@ class Binding(NamedTuple):
     name: str
     # The node in which the name is visible. None: an assignment to a name declared elsewhere.
     scope: "Node | None"
-    origin: str = "local"  # or "import" or "parameter"
+    origin: str = "local"  # or "import" or "parameter"; "field" for a write such as `this.a = b`
     value: "Node | None" = None
     # For an import, each dotted path by which a pattern may name what it brings in.
     paths: tuple[DottedPath, ...] = ()
@@ -128,8 +128,14 @@ class Language(NamedTuple):
     holes: str = ""
     # False where a match can lie far from its words, as through a YAML alias.
     anchored: bool = True
-    # Words that a source may mean without spelling them, as `$GIT` means `git`. Needs `anchored` off.
+    # Words that a source may mean without spelling them, as `$GIT` means `git`.
     implied: Callable[["Source"], Iterable[bytes]] = lambda source: ()
+    # An offset in each place that means one of them. Needed where the language is `anchored`.
+    implied_at: Callable[["Source", bytes], Iterable[int]] = lambda source, word: ()
+    # By a kind in a pattern: the nodes that can be read as one with a leaf that stands outside them.
+    borrowers: Mapping[str, Callable[["Node"], Iterable["Node"]]] = {}
+    # The file that makes a folder a package, where imports can be relative to packages.
+    package_mark: str = ""
     # Code is words in a row, as in shell: parentheses group nothing, and `-rf` is two parts.
     wordwise: bool = False
     # A value that holds a hole is a mistake in the pattern, and never text that is meant.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from guardlint.syntax.language import Binding, DottedPath
@@ -52,7 +53,7 @@ def readings(node: Node) -> Sequence[Node]:
     again at every use of the name that holds it.
     """
     if node.kind in TRANSPARENT:
-        return [inner] if (inner := node.part("")) else ()
+        return [inner, *spellings(node)] if (inner := node.part("")) else ()
     known = _READINGS.of(node.source)
     if node not in known:
         known[node] = ()  # ends the search at `a = b; b = a`
@@ -176,7 +177,7 @@ def _is_reference(value: Node) -> bool:
 
 
 def _passes_on(name: Node, value: Node) -> bool:
-    """A name for a name or a member is followed where it is called, or has a member read."""
+    """A name for a name or a member stands for it, unless it may keep a value that is since gone."""
     if not _is_reference(value):
         return False
     node = name
@@ -185,7 +186,17 @@ def _passes_on(name: Node, value: Node) -> bool:
     parent = node.parent
     if parent and parent.kind in (CALL, NEW, MEMBER, INDEX) and node is parent.children[0]:
         return True
-    return bool(parent and _names_another(parent, node)) or is_constant(value)
+    return bool(parent and _names_another(parent, node)) or not _is_written(value.bare())
+
+
+def _is_written(reference: Node) -> bool:
+    """Say whether the file gives a new value to this name or member."""
+    if reference.kind == NAME:
+        return sum(not each.paths for each in bindings(reference)) > 1
+    if reference.kind != MEMBER:
+        return False
+    write = re.escape(reference.text.encode()) + rb"(?:\+\+|--|\s*[-+*/|&?]{0,2}=(?![=>]))"
+    return re.search(write, reference.source.data) is not None
 
 
 def _names_another(parent: Node, node: Node) -> bool:

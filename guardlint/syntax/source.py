@@ -54,6 +54,8 @@ class Source:
         self.is_section = False
         # Whether a rule that backtracks gives up early, as the file can be checked again.
         self.short_limits: bool = host.short_limits if host else False
+        # How many folders down the outermost package around the file is; 0 if none is known.
+        self.package_depth = 0
         # For a pattern: each hole as it was written, by the span of what stands in for it.
         self.holes: dict[Span, str] = {}
         # Lets the root be `Pieces`. Whoever sets this must be ready for `NeedsWhole`.
@@ -176,6 +178,7 @@ class Source:
         other = Source(self.path, b"", self.language)
         other.data, other.short_limits, other.piecewise = self.data, self.short_limits, piecewise
         other.lowered, other._held = self.lowered, self._held
+        other.package_depth = self.package_depth
         return other
 
     @cached_property

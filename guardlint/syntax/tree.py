@@ -214,3 +214,9 @@ class Reading(Node):
         if self.kind == MEMBER:
             return ".".join(child.text for child in self.children)
         return self.value or super().text
+
+
+class Implied(Reading):
+    """A part that the code only implies, as `import a.b.C` does `a.b`. No hole stands for it."""
+
+    __slots__ = ()

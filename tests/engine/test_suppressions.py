@@ -90,6 +90,10 @@ def test_unparsed_code_is_reported_only_where_it_could_hide_a_match(language, co
         ("a.ts", "bad<typeof import('a')>(1)"),
         ("a.ts", "const f: {\n  <A>(a: A): B<A>\n  /** Two. */\n  <A>(a: A, b: A): C\n} = bad(1)"),
         ("a.ts", "type T = `a \\` b`; type M = { [K in A]+?: B }; bad(1)"),
+        ("a.ts", 'let a: import("./x").T[] = bad(1)'),
+        ("a.ts", 'let a: import("./x").T<import("./y").U["k"]> = bad(1)'),
+        ("a.ts", "const using = f; assert(using({ a: bad(1) }))"),
+        ("a.ts", 'declare module "a" {\n  export default function (): string;\n}\nbad(1)'),
         ("a.tsx", "x = <p>R&D {bad(1)}</p>"),
         ("a.tsx", 'x = <a href="/x?a=1&b=2" id={bad(1)} />'),
         ("a.py", "class A[T = int](bad(1)): pass"),
@@ -100,3 +104,25 @@ def test_unparsed_code_is_reported_only_where_it_could_hide_a_match(language, co
 def test_valid_code_that_a_grammar_rejects_is_still_checked(path, code):
     language = {"py": "python", "go": "go"}.get(path[2:], "typescript")
     assert [f.lesson for f in findings("bad($X)", code, language, path)] == ["rule"]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (f"-- {IGNORE}\nlegacy()\n", []),
+        (f"legacy() ; {IGNORE}\nlegacy()\n", [("rule", 2)]),
+        (f"<!-- {IGNORE} -->\nlegacy()\n", []),
+        (f'print("{IGNORE}")\nlegacy()\n', [("rule", 2)]),
+        ("% guardlint: ignore[rule]\nlegacy()\n", [("bad-suppression", 1), ("rule", 2)]),
+        (f"REM {IGNORE}\nmodern()\n", [("unused-suppression", 1)]),
+    ],
+)
+def test_a_comment_in_a_file_of_no_known_language_suppresses(code, expected):
+    found = findings({"text": "legacy"}, code, "any", "a.other")
+    assert [(each.lesson, each.line) for each in found] == expected
+
+
+def test_a_finding_on_the_shebang_is_suppressed_below_it():
+    rule = {"must-contain": "set -e"}
+    assert findings(rule, "#!/bin/bash\nls\n", "bash", "a.sh")
+    assert not findings(rule, f"#!/bin/bash\n# {IGNORE}\nls\n", "bash", "a.sh")

@@ -181,7 +181,17 @@ def trials(prove, seeds=SEEDS):
             if narrower := found(narrow, file):
                 rank = SEVERITIES.index(narrow.severity)
                 wider = [f for f in found(wide, file) if SEVERITIES.index(f.severity) <= rank]
-                yield seed, all(any(overlap(one, other) for other in wider) for one in narrower)
+                code = file[1].decode().splitlines()
+                yield seed, all(any(flags(each, one, code) for each in wider) for one in narrower)
+
+
+def flags(wider, narrower, code):
+    """A member that is an operand through a name is flagged where that name is bound."""
+    bound = re.match(
+        r"(?:const )?(?:\{ p: )?(v\d+)(?: \} = | = .*(?:\.[pq]|\]);?$)", code[wider.line - 1]
+    )
+    operand = bound and re.search(rf"\b{bound[1]}\b(?!\)*\()", code[narrower.line - 1])
+    return overlap(narrower, wider) or bool(operand)
 
 
 def test_no_proved_claim_is_false():

@@ -30,7 +30,7 @@ _RESPELLINGS = (
 )
 _SIMPLIFIED = (
     # Three times, from the inside out.
-    *[(rb"\$\{(?:[^{}$`'\"\n]|\$[\w$]|\$\{x+\}|\"[^\"`(\n]*\"|'[^'\n]*')+\}", b"${", b"}")] * 3,
+    *[(rb"\$\{(?:\\'|[^{}$`'\"\n]|\$[\w$]|\$\{x+\}|\"[^\"`(\n]*\"|'[^'\n]*')+\}", b"${", b"}")] * 3,
     # zsh: a test for a name, a flag on a command's output, a glob's qualifiers, a function with no name.
     (rb"(?<![$(])\(\( (?:[^()'\"`;\n]|\([^()'\"`\n]*\))+ \)\)", b"((", b"))"),
     (rb"(?<=\$\{)\([@\w]+\)(?=\"?\$\()", b"", b":-"),
@@ -40,6 +40,8 @@ _SIMPLIFIED = (
     (rb"\[\[ (?:(?!\$\(|\]\]\s)[^`\n]){1,400}? \]\]", b"[[ ", b" ]]"),
     (rb"(?<= )''(?=[\s;)])", b"", b""),
     (rb"<>", b"<", b""),
+    # A `case` pattern with a glob on both sides of a quoted part.
+    (rb"\*(?=[\w/.-]*[\"'][^\n(]*\))", b"", b""),
     (rb"(?<=\s)(?:==|=~)(?=\s)(?![^\n]*\]\])", b"", b""),
 )
 _HEREDOC = rb"(?<!<)<<(-?)[ \t]*(['\"\\]?)([\w.-]+)['\"]?"

@@ -54,7 +54,7 @@ def _commands(node: Command) -> Iterator[Node]:
     waiting = forms[-1:]
     while waiting and len(forms) < _MOST_READINGS:
         form = waiting.pop()
-        behind = [_again(node, words, ()) for words in _meant(form.words)]
+        behind = [_again(node, words, ()) for words in (*_meant(form.words), *_unhidden(form))]
         # A variable may have hidden a wrapper, as `$SUDO` does.
         behind += [each for each in form.children if isinstance(each, Command) and form is not node]
         forms += behind
@@ -73,6 +73,17 @@ def _meant(words: Sequence[Node]) -> Iterator[Sequence[Node]]:
         if re.match("[a-z]", program.value):
             yield [program, *words[1:]]
     yield from unwrapped(words)
+
+
+def _unhidden(node: Command) -> Iterator[Sequence[Node]]:
+    """An expansion before a command may be settings or options, as in `env $(cat .env) make`."""
+    inner = node.operands[-1] if node.operands else None
+    if isinstance(inner, Command) and len(inner.words) > 1:
+        if inner.words[0].kind not in (t.STRING, t.TEMPLATE):
+            yield [word for word in node.words if word is not inner.words[0]]
+    elif len(node.words) > 1 and re.search(r'\[@]}"?$', node.words[0].text):
+        # An array is a wrapper with its options, or nothing.
+        yield node.words[1:]
 
 
 def _again(node: Command, words: Sequence[Node], reversed_doubts: Sequence[int]) -> Command:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from guardlint.languages.javascript import conventions
 from guardlint.languages.javascript.grammar import GRAMMAR
+from guardlint.languages.javascript.modules import folder_words, relative_imports
 from guardlint.languages.javascript.names import NAMES, READINGS
 from guardlint.languages.javascript.text import OUTLINE
 from guardlint.syntax import tree as t
@@ -23,12 +25,20 @@ def _unmatched_tags(source: Source) -> int:
     )
 
 
+def _implied_at(source: Source, word: bytes) -> Iterator[int]:
+    """Beside the folders of a relative import, `<T>a` implies the `as` of `a as T`."""
+    yield from relative_imports(source, word)
+    if word == b"as" and not source.path.endswith(".tsx"):
+        yield from (found.start() for found in re.finditer(_CAST, source.data))
+
+
 def _prepare(pattern: str) -> str:
     if pattern.startswith("<"):
         pattern = re.sub(r"(\s[\w-]+=)(\$[A-Z_][A-Z0-9_]*)", r"\1{\2}", pattern)
     return pattern.replace("`...`", "`...${...}...`")
 
 
+_CAST = rb"<(?<![\w<]<)(?=[\w{\[(])"
 # The grammar takes a keyword for a name wherever only a name fits.
 _STATEMENT = (
     r"(?:return|break|continue|debugger|throw|if|for|while|switch|catch|const|let|var|export)"
@@ -63,11 +73,13 @@ JAVASCRIPT = Language(
     comment_syntax=("// ", ""),
     locate=GRAMMAR.locate,
     names=NAMES,
+    implied=folder_words,
+    implied_at=relative_imports,
     readings=READINGS,
     prepare=_prepare,
     faults=_unmatched_tags,
     outline=OUTLINE,
-    respelt=frozenset({t.INDEX}),
+    respelt=frozenset({t.INDEX, "jsx_attribute"}),
     contexts=_CONTEXTS,
     fillers=("{}", ";{};", "{};;", "case {}:"),
 )
@@ -77,6 +89,8 @@ TYPESCRIPT = JAVASCRIPT._replace(
     aliases=("ts", "tsx", "mts", "cts"),
     suffixes=(".ts", ".tsx", ".mts", ".cts"),
     interpreters=(),
+    implied=lambda source: (*folder_words(source), b"as"),
+    implied_at=_implied_at,
     idioms=conventions.TYPED_IDIOMS,
     contexts=(
         *_CONTEXTS,

@@ -20,13 +20,13 @@ from guardlint.syntax.grammar import (
 )
 from guardlint.syntax.language import suffix_of
 from guardlint.syntax.literals import number, unescape, unquote
+from guardlint.syntax.operators import Operators, by_token, infix, postfix, prefix, right_infix
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
 if TYPE_CHECKING:
     import tree_sitter as ts
 
-_OPERATIONS = frozenset({"await_expression", "unary_expression", "binary_expression"})
 _TSX = "tree_sitter_typescript:language_tsx"
 _TYPESCRIPT = "tree_sitter_typescript:language_typescript"
 _JAVASCRIPT = "tree_sitter_javascript:language"
@@ -107,6 +107,17 @@ def _make_export(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
     return Lazy(grammar, source, raw, _EXPORT if wraps else _REEXPORT)
 
 
+def _without_comment(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
+    """The grammar takes a comment after a function's closing brace for a part of the function."""
+    node = Lazy(grammar, source, raw, _SHAPES[raw.type])
+    if source.data[node.end - 1 : node.end] != b"}":
+        while (body := raw.child_by_field_name("body")) and body.end_byte == node.end:
+            raw = body
+        if raw.type == "statement_block":
+            node.end = next((c.end_byte for c in raw.children if c.type == "}"), node.end)
+    return node
+
+
 def _case(node: Node, children: list[Node]) -> list[Node]:
     body = [child for child in children if child.role == "body"]
     block = (
@@ -168,27 +179,6 @@ def _template(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
     return node
 
 
-def _make_call(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
-    """The grammar reads `await f<T>(x)` as a call of `await f`; put the operator outside."""
-    call = Lazy(grammar, source, raw, _CALL)
-    callee = raw.child(0)
-    if callee is None or callee.type not in _OPERATIONS:
-        return call
-    operation, *rest = call.children
-    return _called_inside(operation, rest, call)
-
-
-def _called_inside(callee: Node, rest: list[Node], call: Node) -> Node:
-    if callee.kind in ("await", t.UNARY, t.BINARY):
-        *others, last = callee.children
-        kind, value, parts = callee.kind, callee.value, [*others, _called_inside(last, rest, call)]
-    else:
-        kind, value, parts = t.CALL, "", [callee, *rest]
-    node = Node(call.source, kind, callee.start, call.end, value, children=parts)
-    node.raw = call.raw
-    return node
-
-
 def _new(node: Node, children: list[Node]) -> list[Node]:
     if any(child.kind == t.ARGUMENTS for child in children):
         return children
@@ -227,7 +217,6 @@ _CHAIN = {"optional_chain": "?chain", "?.": "?chain", "type_arguments": "?generi
 _NAME = Shape(t.NAME, leaf=str)
 _LABEL = Shape(t.LABEL, leaf=str)
 _STRING = Shape(t.STRING, leaf=unquote)
-_CALL = Shape(t.CALL, roles=_CHAIN)
 _FUNCTION = Shape(
     t.FUNCTION,
     roles={
@@ -299,7 +288,7 @@ _SHAPES = {
     "optional_chain": Shape(t.TOKEN, leaf=str),
     "member_expression": Shape(t.MEMBER, roles=_CHAIN),
     "subscript_expression": Shape(t.INDEX, roles=_CHAIN),
-    "call_expression": _CALL,
+    "call_expression": Shape(t.CALL, roles=_CHAIN),
     "new_expression": Shape(t.NEW, "new", _CHAIN, finish=_new),
     "arguments": Shape(t.ARGUMENTS),
     "binary_expression": Shape(t.BINARY, None),
@@ -359,6 +348,32 @@ _SHAPES = {
     "jsx_expression": Shape(t.GROUP),
 }
 
+# TypeScript's `a!`, `a as T` and `f<T>()` take in the operators before them.
+_OPERATORS: Operators = {
+    "binary_expression": by_token(
+        {
+            "|| ??": infix(1),
+            "&&": infix(2),
+            "|": infix(3),
+            "^": infix(4),
+            "&": infix(5),
+            "== != === !==": infix(6),
+            "< > <= >= in instanceof": infix(7),
+            "<< >> >>>": infix(8),
+            "+ -": infix(9),
+            "* / %": infix(10),
+            "**": right_infix(11),
+        }
+    ),
+    **dict.fromkeys(["as_expression", "satisfies_expression"], postfix(7)),
+    **dict.fromkeys(["unary_expression", "await_expression", "type_assertion"], prefix(12)),
+    "update_expression": lambda raw: postfix(13) if raw.children[0].is_named else prefix(12),
+    **dict.fromkeys(
+        ["member_expression", "subscript_expression", "call_expression", "non_null_expression"],
+        postfix(14),
+    ),
+}
+
 GRAMMAR = Grammar(
     wheel=lambda path: {
         ".ts": _TYPESCRIPT,
@@ -367,8 +382,12 @@ GRAMMAR = Grammar(
         ".tsx": _TSX,
     }.get(suffix_of(path), _JAVASCRIPT),
     shapes=_SHAPES,
+    operators=_OPERATORS,
     makers={
-        "call_expression": _make_call,
+        **dict.fromkeys(
+            ["arrow_function", "function_expression", "generator_function", "statement_block"],
+            _without_comment,
+        ),
         "export_statement": _make_export,
         "shorthand_property_identifier": _shorthand,
         "shorthand_property_identifier_pattern": _shorthand,

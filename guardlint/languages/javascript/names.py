@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from guardlint.languages.javascript.modules import dotted, other_names
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Binding, DottedPath, Names
-from guardlint.syntax.meaning import string_value
-from guardlint.syntax.tree import Node, Reading
+from guardlint.syntax.meaning import string_value, views
+from guardlint.syntax.scopes import bindings
+from guardlint.syntax.tree import Implied, Node, Reading
 
 DESTRUCTURED = "destructured"  # key, target, "?default"
 SPECIFIER = "specifier"  # the exported name, "?alias"
 
 _SCOPES = (t.BLOCK, t.FUNCTION, t.HANDLER, "for", "for_in")
-_PATTERNS = frozenset({"object_pattern", "array_pattern", "rest_pattern"})
+_PATTERNS = frozenset({"object_pattern", "array_pattern", "rest_pattern", *t.TRANSPARENT})
+_GLOBAL_OBJECTS = ("window", "globalThis", "self", "global")
 _WRITES = frozenset({"augmented_assignment_expression", "update_expression"})
 
 
@@ -29,7 +31,7 @@ def _binding(leaf: Node) -> Binding | None:
     if leaf.kind == t.LABEL:
         return None
     target = leaf
-    while parent and (parent.kind in _PATTERNS or _is_target(target, parent)):
+    while parent and not target.role.endswith("type") and _is_target(target, parent):
         target, parent = parent, parent.parent
     if parent is None:
         return None
@@ -58,7 +60,9 @@ def _may_bind(data: bytes, start: int, end: int) -> bool:
 def _is_target(node: Node, parent: Node) -> bool:
     if parent.kind == DESTRUCTURED:
         return node is parent.operands[-1]
-    return parent.kind == "assignment_pattern" and node is parent.children[0]
+    if parent.kind == "assignment_pattern":
+        return node is parent.children[0]
+    return parent.kind in _PATTERNS
 
 
 def _assigned(leaf: Node, assign: Node) -> Binding:
@@ -87,18 +91,10 @@ def _imported(leaf: Node, parent: Node) -> Binding | None:
     module = statement and statement.part("")
     if module is None or (parent.kind == SPECIFIER and leaf is not parent.children[-1]):
         return None
-    paths = _module_paths(module.value)
+    paths = dotted(module.value, leaf.source)
     if parent.kind == SPECIFIER and (exported := parent.operands[0].value) != "default":
         paths = (*((*path, exported) for path in paths), (exported,))
     return Binding(leaf.value, leaf.source.root, "import", paths=paths)
-
-
-def _module_paths(module: str) -> tuple[DottedPath, ...]:
-    """`node:fs/promises` is `fs.promises`, and a project's own `../lib/db.js` is `db`."""
-    parts = re.sub(r"^node:|^@(?!/)|\.[cm]?[jt]sx?$", "", module).split("/")
-    if module.startswith((".", "@/", "~/", "#", "/")):
-        parts = parts[-1:]
-    return (tuple(parts),)
 
 
 def _loaded_module(node: Node) -> str | None:
@@ -115,13 +111,22 @@ def _loads(node: Node) -> tuple[DottedPath, ...]:
     if node.kind == "await" and node.children:
         node = node.children[0].bare()
     module = _loaded_module(node)
-    return _module_paths(module) if module else ()
+    return dotted(module, node.source) if module else ()
 
 
 def _subscript(node: Node) -> Iterator[Node]:
     """`a["b"]` is `a.b`."""
     if len(node.operands) == 2 and (name := string_value(node.operands[1])) is not None:
-        yield Reading(node, t.MEMBER, "", (*node.children[:-1], _key(node.operands[1], name)))
+        member = Reading(node, t.MEMBER, "", (*node.children[:-1], _key(node.operands[1], name)))
+        yield member
+        yield from _global(member)
+
+
+def _global(member: Node) -> Iterator[Node]:
+    """`window.a` is `a`."""
+    owner = member.children[0].bare()
+    if owner.kind == t.NAME and owner.value in _GLOBAL_OBJECTS and not bindings(owner):
+        yield Reading(member, t.NAME, member.children[-1].value)
 
 
 def _destructured(node: Node) -> Iterator[Node]:
@@ -134,7 +139,9 @@ def _destructured(node: Node) -> Iterator[Node]:
         owner = next(_destructured(holder), owner)
     elif holder and holder.kind == t.ASSIGN and len(holder.operands) == 2:
         owner = holder.operands[1]
-    yield Reading(node, t.MEMBER, "", (owner, _key(key, name)))
+    yield (member := Reading(node, t.MEMBER, "", (owner, _key(key, name))))
+    if node.operands[-1].value != name:
+        yield from _global(member)
 
 
 def _key(node: Node, name: str) -> Node:
@@ -148,7 +155,7 @@ def _required(node: Node) -> Iterator[Node]:
             (n for n in node.ancestors() if n.kind not in ("await", *t.TRANSPARENT)), node
         )
         names = list(_taken(holder.operands[0])) if holder.kind == t.ASSIGN else []
-        yield _import_of(node, module, names)
+        yield from _imports_of(node, module, names)
 
 
 def _taken(target: Node) -> Iterator[Node]:
@@ -163,13 +170,36 @@ def _reexported(node: Node) -> Iterator[Node]:
         entries = (entry for entry in node.walk() if entry.kind == "export_specifier")
         labels = (Reading(entry, t.LABEL, entry.operands[0].value) for entry in entries)
         names = [Reading(label, SPECIFIER, "", [label], "?imported") for label in labels]
-        yield _import_of(node, module.value, names)
+        yield from _imports_of(node, module.value, names)
 
 
-def _import_of(node: Node, module: str, names: list[Node] | list[Reading]) -> Node:
-    return Reading(
-        node, t.IMPORT, "", (*names, Reading(node, t.STRING, module.removeprefix("node:")))
-    )
+def _imports_of(node: Node, module: str, names: Sequence[Node]) -> Iterator[Node]:
+    written = Reading(node, t.STRING, module.removeprefix("node:"))
+    yield (statement := Reading(node, t.IMPORT, "", (*names, written)))
+    yield from _import(statement)
+
+
+def _import(node: Node) -> Iterator[Node]:
+    """`import "a/b.js"` also imports `a/b`, and from `a`."""
+    if module := node.part(""):
+        for name in other_names(module.value, node.source):
+            other = Implied(module, t.STRING, name)
+            yield Reading(node, t.IMPORT, "", [other if c is module else c for c in node.children])
+
+
+def _cast(node: Node) -> Iterator[Node]:
+    """`<T>a` is `a as T`."""
+    if not node.value and (kinds := node.part("type")) and len(kinds.children) == 1:
+        kind = Reading(kinds, t.GROUP, "", kinds.children, "type")
+        kind.start, kind.end = kinds.children[0].start, kinds.children[0].end
+        yield Reading(node, t.WRAPPER, "as", [node.children[-1], kind])
+
+
+def _bare_attribute(node: Node) -> Iterator[Node]:
+    """`<A b={true}>` is `<A b>`."""
+    value = node.children[-1]
+    if any(view.kind == t.CONSTANT and view.value == "true" for view in views(value)):
+        yield Reading(node, node.kind, "", node.children[:1])
 
 
 def _as_template(string: Node) -> Iterator[Node]:
@@ -203,6 +233,10 @@ READINGS = {
     "for_in": _as_loop,
     t.INDEX: _subscript,
     DESTRUCTURED: _destructured,
+    t.MEMBER: _global,
+    t.IMPORT: _import,
+    t.WRAPPER: _cast,
+    "jsx_attribute": _bare_attribute,
     t.CALL: _required,
     "export": _reexported,
 }

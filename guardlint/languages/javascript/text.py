@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     import tree_sitter as ts
 
 
+_IMPORTED_TYPE = rb"import\([^()\n]*\)(?=\.(?!(?:then|catch|finally)\b)[\w$])"
+
+
 def respell(data: bytes) -> bytes:
     # With type arguments, a tagged template parses as two comparisons or not at all.
     if b">`" in data:
@@ -50,6 +53,11 @@ def _code_line_before(data: bytes, at: int) -> bytes:
 def repair(data: bytes, root: ts.Node) -> bytes:
     data = blanked(_ended_signatures(data), rb"export\s+(type)\s+\*")
     data = blanked(data, rb"[<,/]\s*(in\s+out|in|out)\s+\w+\s*(?=[,>=]|extends\b)")
+    # An imported type with `[]` or type arguments, and `using` as a name.
+    data = re.sub(_IMPORTED_TYPE, lambda found: b"i" * len(found[0]), data)
+    data = re.sub(rb"\busing\b(?![ \t]+[\w$])", b"usin_", data)
+    # The signature of a default function that has no name.
+    data = re.sub(rb"default function (?=\([^{\n]*;\s)", b"function ________", data)
     # A mapped type's `+?`, and an escaped backtick in a template literal type.
     data = blanked(data, rb"\](\+)\?:")
     data = re.sub(rb"\\[\\`]", b"__", data)

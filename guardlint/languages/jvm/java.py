@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
 from guardlint.languages.jvm import names as jvm
 from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import (
@@ -12,6 +15,7 @@ from guardlint.syntax.conventions import (
 )
 from guardlint.syntax.grammar import (
     Grammar,
+    Lazy,
     Shape,
     around,
     as_body,
@@ -24,7 +28,11 @@ from guardlint.syntax.grammar import (
 from guardlint.syntax.imports import after_imports
 from guardlint.syntax.language import Context
 from guardlint.syntax.literals import number, unescape, verbatim
+from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
+
+if TYPE_CHECKING:
+    import tree_sitter as ts
 
 
 def _string(text: str) -> str:
@@ -46,6 +54,11 @@ def _call(node: Node, children: list[Node]) -> list[Node]:
     return [around(t.MEMBER, [operands[0], *generics, operands[-1]]), arguments]
 
 
+def _constructor_call(node: Node, children: list[Node]) -> list[Node]:
+    """`super(a)` is a call, without the `;` that the grammar gives it."""
+    return [around(t.CALL, _call(node, children))]
+
+
 def _lambda(node: Node, children: list[Node]) -> list[Node]:
     parameters, body = children
     if parameters.kind != t.PARAMETERS:
@@ -60,6 +73,29 @@ def _inferred(node: Node, children: list[Node]) -> list[Node]:
 def _annotation(node: Node, children: list[Node]) -> list[Node]:
     """`@A(1)` is a decorator around a call, as in other languages."""
     return [around(t.CALL, children)] if len(children) == 2 else children
+
+
+def _resource(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
+    """A resource is a declaration like any other, or a variable that was declared before."""
+    declares = raw.child_by_field_name("name") is not None
+    return (
+        Lazy(grammar, source, raw, _RESOURCE)
+        if declares
+        else grammar.lower(source, raw.children[0])
+    )
+
+
+def _declarator(node: Node, children: list[Node]) -> list[Node]:
+    header = list(takewhile(lambda child: child.role, children))
+    return [*header, around(t.ASSIGN, children[len(header) :], "?declarator")]
+
+
+def _reference(node: Node, children: list[Node]) -> list[Node]:
+    """`A::b` is a member. So are `A::new` and `A.class`, whose names are keywords."""
+    if not (last := node.raw.children[-1]).is_named:
+        return [*children, Node(node.source, t.LABEL, last.start_byte, last.end_byte, last.type)]
+    labelled(children[-1])
+    return children
 
 
 def _variadic(node: Node, children: list[Node]) -> list[Node]:
@@ -84,6 +120,7 @@ _MODIFIERS = {
     **dict.fromkeys(["annotation", "marker_annotation"], "?decorator"),
 }
 _TYPED = {**_MODIFIERS, "type": "?type", "dimensions": "?dimensions"}
+_RESOURCE = Shape("declaration", roles=_TYPED, finish=_declarator)
 _DEFINITION = {**_TYPED, "name": t.NAME_ROLE, "type_parameters": "?generics", "throws": "?throws"}
 _BASES = dict.fromkeys(["superclass", "interfaces", "extends_interfaces"], "?base")
 _LOOP = {"body": "body", "condition": "test"}
@@ -145,7 +182,14 @@ _SHAPES = {
     # Its maker decides; it is listed so that a search for assignments finds it.
     "assignment_expression": Shape(t.ASSIGN),
     "variable_declarator": Shape(t.ASSIGN, roles={"dimensions": "?dimensions"}),
-    "resource": Shape(t.ASSIGN, roles={**_MODIFIERS, "type": "?declares"}),
+    # Its maker decides; it is listed so that a search for assignments finds it.
+    "resource": Shape(t.ASSIGN),
+    "method_reference": Shape(t.MEMBER, "::", {"type_arguments": "?generics"}, finish=_reference),
+    "class_literal": Shape(t.MEMBER, finish=_reference),
+    "explicit_constructor_invocation": Shape(
+        t.STATEMENT, roles={"type_arguments": "?generics"}, finish=_constructor_call
+    ),
+    "instanceof_expression": Shape("instanceof_expression", None, {"name": "?variable"}),
     "lambda_expression": Shape(t.FUNCTION, finish=_lambda),
     "formal_parameters": Shape(t.PARAMETERS),
     "inferred_parameters": Shape(t.PARAMETERS, finish=_inferred),
@@ -176,7 +220,7 @@ _SHAPES = {
 GRAMMAR = Grammar(
     wheel=lambda path: "tree_sitter_java:language",
     shapes=_SHAPES,
-    makers={"assignment_expression": assignment},
+    makers={"assignment_expression": assignment, "resource": _resource},
     spliced=frozenset(
         {
             *("modifiers", "superclass", "super_interfaces", "extends_interfaces", "type_list"),

@@ -28,6 +28,7 @@ from guardlint.syntax.grammar import (
 from guardlint.syntax.imports import after_imports
 from guardlint.syntax.language import Context
 from guardlint.syntax.literals import number, unescape, verbatim
+from guardlint.syntax.operators import Grip, Operators, by_token, infix, postfix, prefix
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
@@ -97,8 +98,10 @@ def _operator(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
 def _call(node: Node, children: list[Node]) -> list[Node]:
     """A trailing lambda is the last argument."""
     *head, last = children
+    if head[0].kind == t.INDEX and node.source.data[head[0].end - 1] == ord(">"):
+        head[:1] = _with_generics(head[0])
     if last.kind == t.ARGUMENTS:
-        return children
+        return [*head, last]
     if head[-1].kind == t.CALL and head[-1].text.endswith(")"):
         *head, written = head[-1].children
     elif head[-1].kind == t.ARGUMENTS:
@@ -107,6 +110,31 @@ def _call(node: Node, children: list[Node]) -> list[Node]:
         return [*head, around(t.ARGUMENTS, [last])]
     arguments = [*written.children, last]
     return [*head, Node(node.source, t.ARGUMENTS, written.start, last.end, children=arguments)]
+
+
+def _with_generics(index: Node) -> list[Node]:
+    """Turn back what `_reread` has turned into an index."""
+    callee, argument = index.children
+    kinds = [around("type_projection", [argument])]
+    return [
+        callee,
+        Node(index.source, "type_arguments", callee.end, index.end, "< >", "?generics", kinds),
+    ]
+
+
+def _class(node: Node, children: list[Node]) -> list[Node]:
+    """A class with no body has an empty one."""
+    children = with_label(t.NAME_ROLE)(node, children)
+    if children and children[-1].kind == t.BLOCK:
+        return children
+    return [*children, Node(node.source, t.BLOCK, node.end, node.end)]
+
+
+def _subject(node: Node, children: list[Node]) -> list[Node]:
+    """`when (val a = b)` declares."""
+    if len(children) < 2:
+        return children
+    return [around(t.ASSIGN, _variables(node, children))]
 
 
 def _arguments(node: Node, children: list[Node]) -> list[Node]:
@@ -194,6 +222,16 @@ def _respell(data: bytes) -> bytes:
     return data.replace(b"::class", b"::clas_")
 
 
+def _reread(data: bytes, root: ts.Node) -> bytes:
+    """Where `f<T>(x)` became two comparisons, let the parser see `f[T](x)`."""
+    clearer = bytearray(data)
+    for found in re.finditer(rb"<(?<=\w<)[\w.]+>(?=\()", data):
+        opener = root.descendant_for_byte_range(found.start(), found.start() + 1)
+        if opener and opener.parent and opener.parent.type == "binary_expression":
+            clearer[found.start()], clearer[found.end() - 1] = b"[]"
+    return bytes(clearer)
+
+
 def _repair(data: bytes, root: ts.Node) -> bytes:
     # It lacks the strings of `$$"${a}"`, in which one `$` is text.
     data = re.sub(rb'\$\$+"[^"\n]+"', lambda m: b'"%b"' % (b"_" * (len(m[0]) - 2)), data)
@@ -244,7 +282,7 @@ _SHAPES = {
     **dict.fromkeys(["function_declaration", "anonymous_function"], _FUNCTION),
     **dict.fromkeys(
         ["class_declaration", "object_declaration"],
-        Shape(t.CLASS, None, _CLASS, finish=with_label(t.NAME_ROLE)),
+        Shape(t.CLASS, None, _CLASS, finish=_class),
     ),
     **dict.fromkeys(
         ["call_expression", "constructor_invocation"], Shape(t.CALL, roles=_GENERICS, finish=_call)
@@ -277,6 +315,8 @@ _SHAPES = {
     ),
     "annotation": Shape(t.DECORATOR, roles={"use_site_target": "?target"}),
     "return_expression": Shape(t.RETURN, roles={"label": "?label"}),
+    "when_subject": Shape("when_subject", roles={"val": "?declares"}, finish=_subject),
+    "setter": Shape("setter", None, {**_TYPED, "identifier": "?binding"}),
     "if_expression": Shape("if", "if", finish=_if),
     "while_statement": Shape("while", "while", finish=_loop),
     "for_statement": Shape(
@@ -293,9 +333,38 @@ _SHAPES = {
     ),
 }
 
+
+def _unary(raw: ts.Node) -> Grip:
+    return postfix(13) if raw.children[0].is_named else prefix(12)
+
+
+# The grammar gives a prefix operator the first name after it, and `f<T>()` all that is before it.
+_OPERATORS: Operators = {
+    "binary_expression": by_token(
+        {
+            "||": infix(1),
+            "&&": infix(2),
+            "== != === !==": infix(3),
+            "< > <= >=": infix(4),
+            "?:": infix(6),
+            "+ -": infix(9),
+            "* / %": infix(10),
+        }
+    ),
+    "in_expression": infix(5),
+    "is_expression": postfix(5),
+    "infix_expression": infix(7),
+    "range_expression": infix(8),
+    "as_expression": postfix(11),
+    "unary_expression": _unary,
+    "spread_expression": prefix(12),
+    **dict.fromkeys(["navigation_expression", "index_expression", "call_expression"], postfix(13)),
+}
+
 GRAMMAR = Grammar(
     wheel=lambda path: "tree_sitter_kotlin:language",
     shapes=_SHAPES,
+    operators=_OPERATORS,
     makers={
         "identifier": _identifier,
         **dict.fromkeys(["string_literal", "multiline_string_literal"], _string),
@@ -311,6 +380,7 @@ GRAMMAR = Grammar(
     skipped=frozenset({"line_comment", "block_comment", "shebang"}),
     respell=_respell,
     repair=_repair,
+    reread=_reread,
 )
 
 _MEASURES = USUAL_MEASURES._replace(

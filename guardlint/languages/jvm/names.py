@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from guardlint.languages.jvm import conventions
 from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import Idioms, Measures
 from guardlint.syntax.grammar import Grammar
 from guardlint.syntax.language import Binding, DottedPath, Language, Names
-from guardlint.syntax.tree import Node, Reading
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Implied, Node, Reading
 
-_SCOPES = (t.BLOCK, t.FUNCTION, t.HANDLER, t.CLASS, "for", "try")
+_SCOPES = (t.BLOCK, t.FUNCTION, t.HANDLER, t.CLASS, "for", "try", "setter")
+# The element that an annotation's unnamed argument is.
+_VALUE = "value"
+_ARRAYS = ("element_value_array_initializer", "collection_literal")
+_PATTERNS = ("type_pattern", "record_pattern_component")
 _PACKAGE = r"(?:javax?|jakarta|kotlinx?|androidx?|org|com|io|net)(?:\.[a-z_][a-z0-9_]*)+"
 
 
@@ -34,7 +39,9 @@ def language(
         comment_syntax=("// ", ""),
         locate=grammar.locate,
         names=_NAMES,
-        readings={t.IMPORT: _packages, t.MEMBER: _unqualified},
+        readings={t.IMPORT: _packages, t.MEMBER: _members, t.DECORATOR: _annotations},
+        implied=lambda source: (_VALUE.encode(),),
+        implied_at=_unnamed_values,
         prepare=_prepare,
     )
 
@@ -76,7 +83,10 @@ def _binding(leaf: Node) -> Binding | None:
         value = parent if parent.kind == t.FUNCTION else None
         return Binding(leaf.value, parent.enclosing(t.BLOCK), value=value)
     if leaf.kind == t.LABEL:
-        return None
+        return _field_written(leaf, parent)
+    if leaf.role == "?variable" or (parent.kind in _PATTERNS and leaf is parent.children[-1]):
+        # After `if (!(a instanceof B b)) return;` the name lives on, to the end of the block.
+        return Binding(leaf.value, leaf.enclosing(t.BLOCK), since=leaf.start)
     target = parent if parent.kind == t.LIST else leaf
     holder = target.parent or parent
     if target.role == "?binding":
@@ -88,6 +98,14 @@ def _binding(leaf: Node) -> Binding | None:
     if holder.kind in (t.ASSIGN, "update") and target is holder.operands[0]:
         return _assigned(leaf, holder)
     return None
+
+
+def _field_written(name: Node, member: Node) -> Binding | None:
+    """`this.a = b` and `x.a++` may write to the field that a plain `a` reads."""
+    write = member.parent
+    if member.kind != t.MEMBER or write is None or write.kind not in (t.ASSIGN, "update"):
+        return None
+    return Binding(name.value, None, "field") if member is write.operands[0] else None
 
 
 def _assigned(leaf: Node, assign: Node) -> Binding:
@@ -115,16 +133,63 @@ def _packages(node: Node) -> Iterator[Node]:
     """`import a.b.C` also imports from `a` and `a.b`."""
     for label in node.operands[:1]:
         for dot in re.finditer(r"\.", label.value):
-            prefix = Reading(label, t.LABEL, label.value[: dot.start()])
+            prefix = Implied(label, t.LABEL, label.value[: dot.start()])
             yield Reading(node, t.IMPORT, "", [prefix])
             yield Reading(node, t.IMPORT, "", [prefix, Reading(label, t.TOKEN, "*", role="?star")])
 
 
-def _unqualified(node: Node) -> Iterator[Node]:
-    """`java.lang.Thread` is `Thread`."""
+def _members(node: Node) -> Iterator[Node]:
+    """`java.lang.Thread` is `Thread`, and `A::b` is `A.b`."""
+    if node.value == "::":
+        yield Reading(node, t.MEMBER, "", node.children)
     owner, name = node.children[0], node.children[-1]
     if name.value[:1].isupper() and owner.kind == t.MEMBER and re.fullmatch(_PACKAGE, owner.text):
         yield Reading(node, t.NAME, name.value)
+
+
+def _annotations(node: Node) -> Iterator[Node]:
+    """`@A` is `@A()`, and `@A(x)` is `@A(value = x)` and `@A({x})`."""
+    *target, body = node.children
+
+    def written(name: Node, arguments: Sequence[Node]) -> Node:
+        listed = Reading(body, t.ARGUMENTS, "", arguments)
+        if name is body:
+            listed.start = listed.end
+        return Reading(node, t.DECORATOR, "", [*target, Reading(body, t.CALL, "", [name, listed])])
+
+    if body.kind != t.CALL:
+        yield written(body, [])
+        return
+    name, arguments = body.children[0], body.children[-1].children
+    if not arguments:
+        yield Reading(node, t.DECORATOR, "", [*target, name])
+    for index, argument in enumerate(arguments):
+        for other in _elements(argument, is_first=index == 0):
+            yield written(name, [*arguments[:index], other, *arguments[index + 1 :]])
+
+
+def _elements(argument: Node, *, is_first: bool) -> Iterator[Node]:
+    """Yield the other ways to write one argument of an annotation."""
+    if argument.kind == "keyword":
+        key, value = argument.children[0], argument.children[-1]
+    elif is_first:
+        key, value = Implied(argument, t.LABEL, _VALUE), argument
+    else:
+        return
+    values = [value]
+    if value.kind not in _ARRAYS:
+        values += [Implied(value, kind, "", [value]) for kind in _ARRAYS]
+    elif len(value.children) == 1:
+        values += value.children
+    for each in values:
+        yield Reading(argument, "keyword", "", [key, each], t.KEYWORD)
+        if key.value == _VALUE:
+            yield each
+
+
+def _unnamed_values(source: Source, word: bytes) -> Iterator[int]:
+    if word == _VALUE.encode():
+        yield from (each.end() - 1 for each in re.finditer(rb"@[\w.:]+\(", source.data))
 
 
 _NAMES = Names(

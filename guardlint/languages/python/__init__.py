@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from guardlint.languages.python import conventions
+from guardlint.languages.python.modules import absolute, folder_words, relative_imports
 from guardlint.languages.python.names import IMPORTED, NAMES
 from guardlint.syntax import tree as t
 from guardlint.syntax.grammar import (
@@ -23,6 +24,7 @@ from guardlint.syntax.grammar import (
 )
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.literals import number, unescape, verbatim
+from guardlint.syntax.operators import Operators, by_token, infix, postfix, prefix, right_infix
 from guardlint.syntax.outline import Outline
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node, Reading
@@ -137,6 +139,16 @@ def _string(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
     return string_of(source, raw, parts)
 
 
+def _dotted(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
+    """A dotted name is a module's in an import, and in a `case` it is a name or a member."""
+    if raw.parent is None or "import" in raw.parent.type:
+        return Lazy(grammar, source, raw, _MODULE)
+    node, *members = (grammar.lower(source, part) for part in grammar.named(raw))
+    for member in members:
+        node = around(t.MEMBER, [node, labelled(member)])
+    return node
+
+
 def _import(node: Node, children: list[Node]) -> list[Node]:
     """Give `from a import b` the module, then its names; give `import a` its one name's parts."""
     names = [child for child in children if child.role != "module"]
@@ -163,11 +175,22 @@ def _import_readings(node: Node) -> Iterator[Node]:
         modules = [name.children[0].value for name in node.children]
     else:
         names = [name.children[0].value for name in node.children if name.kind == IMPORTED]
-        joint = "" if first.value.endswith(".") else "."
-        modules = [first.value + joint + name for name in names] or [first.value]
+        in_full = absolute(first.value, node.source)
+        for module in in_full:
+            yield Reading(node, t.IMPORT, "", [Reading(first, t.LABEL, module), *node.children[1:]])
+        owners = [first.value.removesuffix("."), *in_full]
+        modules = [f"{owner}.{name}" for owner in owners for name in names] or [first.value]
     prefixes = (module[: end.end()] for module in modules for end in re.finditer(r"\w+", module))
     for module in dict.fromkeys(prefixes):
         yield Reading(node, t.IMPORT, "", [Reading(first, t.LABEL, module)])
+
+
+def _builtin(member: Node) -> Iterator[Node]:
+    """`builtins.open` is `open`."""
+    if member.source.data.startswith(b"builtins", member.start):
+        owner, name = member.children[0], member.children[-1]
+        if owner.kind == t.NAME and owner.value == "builtins":
+            yield Reading(member, t.NAME, name.value)
 
 
 def _as_template(string: Node) -> Iterator[Node]:
@@ -178,7 +201,7 @@ def _as_template(string: Node) -> Iterator[Node]:
 
 def _respell(data: bytes) -> bytes:
     # `type(m).x = 1` would be read as a type alias.
-    data = data.replace(b"type(", b"typ_(")
+    data = data.replace(b"type(", b"typ_(").replace(b"type[", b"typ_[")
     # The scanner takes quadratic time over a run of comment lines, so a long run becomes one.
     if data.count(b"#") > 1000:
         data = re.sub(rb"(?m)(?:^[ \t]*#[^\n\"'{}\\]*\n){200,}", _one_comment, data)
@@ -244,7 +267,7 @@ _SHAPES = {
         Shape(t.PARAMETER, roles={"type": "?type", "value": "?default"}),
     ),
     **dict.fromkeys(["assignment", "named_expression"], Shape(t.ASSIGN, roles={"type": "?type"})),
-    **dict.fromkeys(["dotted_name", "relative_import", "wildcard_import"], _MODULE),
+    **dict.fromkeys(["relative_import", "wildcard_import"], _MODULE),
     **dict.fromkeys(
         ["import_statement", "import_from_statement", "future_import_statement"], _IMPORT
     ),
@@ -258,6 +281,7 @@ _SHAPES = {
     "call": Shape(t.CALL, finish=_call),
     "argument_list": Shape(t.ARGUMENTS, roles={"keyword_argument": t.KEYWORD}),
     "keyword_argument": Shape("keyword", finish=with_label(0)),
+    "keyword_pattern": Shape("keyword_pattern", None, finish=with_label(0)),
     "dictionary": Shape("dictionary", roles={"pair": t.KEYWORD}),
     "pair": Shape(t.PAIR),
     "await": Shape("await", "await"),
@@ -287,10 +311,40 @@ _SHAPES = {
     "finally_clause": Shape("finally", "finally"),
 }
 
+# The grammar misplaces `*a`, `a := b`, `a as b`, `await a` and `a ^ b` among their neighbours.
+_OPERATORS: Operators = {
+    "as_pattern": postfix(1),
+    **dict.fromkeys(["list_splat", "named_expression"], prefix(2)),
+    "conditional_expression": right_infix(3),
+    "boolean_operator": by_token({"or": infix(4), "and": infix(5)}),
+    "not_operator": prefix(6),
+    "comparison_operator": infix(7),
+    "binary_operator": by_token(
+        {
+            "|": infix(8),
+            "^": infix(9),
+            "&": infix(10),
+            "<< >>": infix(11),
+            "+ -": infix(12),
+            "* / // % @": infix(13),
+            "**": right_infix(15),
+        }
+    ),
+    "unary_operator": prefix(14),
+    "await": lambda raw: prefix(16) if raw.child_count else (0, 0),
+    **dict.fromkeys(["attribute", "subscript", "call"], postfix(17)),
+}
+
 GRAMMAR = Grammar(
     wheel=lambda path: "tree_sitter_python:language",
     shapes=_SHAPES,
-    makers={"string": _string, "concatenated_string": _string, "decorated_definition": _decorated},
+    operators=_OPERATORS,
+    makers={
+        "string": _string,
+        "concatenated_string": _string,
+        "decorated_definition": _decorated,
+        "dotted_name": _dotted,
+    },
     spliced=frozenset(
         {"type", "type_parameter", "else_clause", "with_clause", "as_pattern_target"}
     ),
@@ -322,7 +376,10 @@ PYTHON = Language(
         quoted=rb"#[^\n]*|" + _STRINGS,
         owner=rb"(?:@(?s:.*?)\n)?class ",
     ),
-    readings={t.IMPORT: _import_readings, t.STRING: _as_template},
+    readings={t.IMPORT: _import_readings, t.STRING: _as_template, t.MEMBER: _builtin},
+    implied=folder_words,
+    implied_at=relative_imports,
+    package_mark="__init__.py",
     # `f"..."` is any f-string.
     prepare=lambda pattern: re.sub(r"""\b[fF](["'])\.\.\.\1""", r"f\1...{...}...\1", pattern),
     contexts=(

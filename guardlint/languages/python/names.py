@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from guardlint.languages.python.modules import absolute
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Binding, DottedPath, Names
 from guardlint.syntax.tree import Node
@@ -18,6 +19,7 @@ _COMPREHENSIONS = (
 _SCOPES = (t.FUNCTION, t.CLASS, *_COMPREHENSIONS)
 _TARGETS = frozenset({t.LIST, t.GROUP, "array", "list_splat_pattern", "dictionary_splat_pattern"})
 _BINDERS = frozenset({t.ASSIGN, t.PARAMETER, "augmented_assignment", "for", "for_in_clause"})
+_CAPTURING = frozenset({"case_pattern", "keyword_pattern", "splat_pattern", "union_pattern"})
 _BEFORE_USES = tuple(b""".|% | raise | except | return | if | in |"|'|{""".split(b"|"))
 
 
@@ -48,6 +50,12 @@ def _binding(leaf: Node) -> Binding | None:
     if parent.kind in ("global_statement", "nonlocal_statement"):
         outer = list(_scopes(leaf))[1:] or [leaf.source.root]
         return Binding(leaf.value, outer[-1 if parent.kind == "global_statement" else 0])
+    return _variable(leaf, parent)
+
+
+def _variable(leaf: Node, parent: Node) -> Binding | None:
+    if _is_captured(leaf, parent):
+        return Binding(leaf.value, next(_scopes(leaf)))
     target = leaf
     while parent.kind in _TARGETS and parent.parent:
         target, parent = parent, parent.parent
@@ -58,7 +66,16 @@ def _binding(leaf: Node) -> Binding | None:
     if parent.kind == t.PARAMETER:
         return Binding(leaf.value, next(_scopes(leaf)), "parameter")
     value = parent.operands[-1] if parent.kind == t.ASSIGN and target is leaf else None
-    return Binding(leaf.value, next(_scopes(leaf)), value=None if value is leaf else value)
+    # A `:=` in a comprehension binds its name outside.
+    scopes = (s for s in _scopes(leaf) if parent.kind != t.ASSIGN or s.kind not in _COMPREHENSIONS)
+    return Binding(leaf.value, next(scopes), value=None if value is leaf else value)
+
+
+def _is_captured(name: Node, parent: Node) -> bool:
+    """Say whether a `case` binds this name."""
+    if parent.kind == "as_pattern":
+        return parent.children[0].kind == "case_pattern"
+    return parent.kind in _CAPTURING and name.value != "_"
 
 
 def _may_bind(data: bytes, start: int, end: int) -> bool:
@@ -76,7 +93,7 @@ def _imported(leaf: Node, parent: Node) -> Binding | None:
         return None
     name, scope = parent.children[0].value, next(_scopes(statement))
     if parent.role == "?imported":
-        paths = ((*_dotted(statement.children[0].value), name), (name,))
+        paths = (*((*module, name) for module in _modules(statement)), (name,))
         return Binding(leaf.value, scope, "import", paths=paths)
     # `import a.b` binds `a`; `import a.b as c` binds `c` to `a.b`.
     bound = leaf.value.partition(".")[0]
@@ -88,9 +105,15 @@ def _dotted(module: str) -> DottedPath:
     return (*["."] * module.startswith("."), *filter(None, module.split(".")))
 
 
+def _modules(statement: Node) -> list[DottedPath]:
+    """Return the paths of the module after `from`."""
+    module = statement.children[0].value
+    return [_dotted(each) for each in (module, *absolute(module, statement.source))]
+
+
 def _wildcards(node: Node) -> Iterator[DottedPath]:
     if node.children and node.children[-1].text == "*":
-        yield _dotted(node.children[0].value)
+        yield from _modules(node)
 
 
 def _formats(call: Node) -> bool:
