@@ -11,6 +11,7 @@ from guardlint.languages.javascript.modules import folder_words, relative_import
 from guardlint.languages.javascript.names import NAMES, READINGS
 from guardlint.languages.javascript.text import OUTLINE
 from guardlint.syntax import tree as t
+from guardlint.syntax.editing import Editing
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.source import Source
 
@@ -78,6 +79,8 @@ JAVASCRIPT = Language(
     readings=READINGS,
     prepare=_prepare,
     faults=_unmatched_tags,
+    # Among the children of a JSX element, code stands in braces.
+    editing=Editing(brackets=(("(", ")"), ("{", "}"))),
     outline=OUTLINE,
     respelt=frozenset({t.INDEX, "jsx_attribute"}),
     contexts=_CONTEXTS,

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from guardlint.languages.jvm import conventions
 from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import Idioms, Measures
+from guardlint.syntax.editing import Editing
 from guardlint.syntax.grammar import Grammar
 from guardlint.syntax.language import Binding, DottedPath, Language, Names
 from guardlint.syntax.source import Source
@@ -43,6 +44,8 @@ def language(
         implied=lambda source: (_VALUE.encode(),),
         implied_at=_unnamed_values,
         prepare=_prepare,
+        # In a Kotlin string, more than a name needs braces after its `$`.
+        editing=Editing(brackets=(("(", ")"), ("{", "}"))),
     )
 
 

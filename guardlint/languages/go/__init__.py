@@ -17,6 +17,7 @@ from guardlint.syntax.conventions import (
     Spellings,
     Tests,
 )
+from guardlint.syntax.editing import Editing, is_invalid, is_place
 from guardlint.syntax.grammar import (
     Grammar,
     Lazy,
@@ -233,6 +234,16 @@ def _parents(node: Node) -> Iterator[Node]:
         yield Reading(node, t.IMPORT, "", [*node.children[:-1], parent])
 
 
+def _is_invalid(node: Node) -> bool:
+    """Only a variable has an address, and only a call can stand alone or be deferred."""
+    if node.kind == t.UNARY and node.value == "&":
+        return not is_place(node.children[0])
+    if node.kind in (t.STATEMENT, "go_statement", "defer_statement") and node.children:
+        inner = node.children[0].bare()
+        return inner.kind != t.CALL and inner.value != "<-"
+    return is_invalid(node)
+
+
 def _formats(call: Node) -> bool:
     callee = call.children[0]
     return callee.text.endswith("Sprintf") and "fmt.Sprintf" in dotted_names(callee)
@@ -365,6 +376,7 @@ GO = Language(
     comments=GRAMMAR.comments,
     comment_syntax=("// ", ""),
     locate=GRAMMAR.locate,
+    editing=Editing(is_invalid=_is_invalid),
     names=Names(
         _binding,
         lambda node: (a for a in node.ancestors() if a.kind in _SCOPES or a.parent is None),
