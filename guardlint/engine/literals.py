@@ -45,7 +45,9 @@ def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
     in_strings: set[bytes] = set()
     if query.pattern:
         words.update(anchor.word for anchor in anchors(query.pattern))
-        texts += [() if words else (operator(query.pattern),), capture_literals(query)]
+        symbol = b"" if words else operator(query.pattern)
+        # A language that has `<>` reads it as `!=`.
+        texts += [(symbol, b"<>") if symbol == b"!=" else (symbol,), capture_literals(query)]
         in_strings.update(texts[-1], (a.word for a in anchors(query.pattern) if a.in_string))
     elif query.kind in ("text", "comment"):
         texts.append(regex_literals(query.text))

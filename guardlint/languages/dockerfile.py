@@ -1,4 +1,4 @@
-"""Dockerfiles. They have `text` rules, and their `RUN` instructions are checked as shell."""
+"""Dockerfiles. They have `text` rules, and their commands are checked as shell."""
 
 from __future__ import annotations
 

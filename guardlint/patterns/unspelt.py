@@ -16,8 +16,9 @@ _PLACES: SourceCache[tuple[bytes, bool], list[int]] = SourceCache()
 def unspelt(word: bytes, source: Source, *, in_string: bool) -> list[int]:
     """Return an offset in each place that implies the word, or where a string may spell it apart."""
     language = source.language
-    if language is None or language.names is None:
+    if language is None:
         return []
+    in_string = in_string and language.names is not None
     known = _PLACES.of(source)
     if (word, in_string) not in known:
         places = list(language.implied_at(source, word))

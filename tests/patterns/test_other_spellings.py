@@ -164,6 +164,27 @@ SPELLINGS = [
         (where("$F($X)", X="^secret$"), 'f("sec" + "ret")#!'),
         (where("g($X)", X="^secret$"), 'g("sec" + "ret")#!'),
     ),
+    *rows("sql", ("$A != $B", "SELECT a <> b;#!"), ("a <> 0", "SELECT a != 0;#!\nSELECT a = 0;")),
+    *rows(
+        "yaml",
+        ("verify: false", "- verify: no#!\n- verify: Off#!\n- verify: 'no'\n- verify: yes"),
+        (where("verify: $V", V="^false$"), "verify: no#!"),
+    ),
+    *rows(
+        "bash",
+        (
+            "serve ... --debug",
+            'FROM a\nCMD ["serve", "--debug"]#!\nENTRYPOINT serve --debug#!\nCMD []',
+        ),
+        ("curl ... -k", "FROM a\nHEALTHCHECK --interval=5s CMD curl -k a#!\nHEALTHCHECK NONE"),
+        path="Dockerfile",
+    ),
+    *rows(
+        "bash",
+        ("git push ...", "define ship\n\tgit push $(1)#!\nendef\na:\n\t@$(call ship,b)"),
+        ("git push ...", "define HELP\ngit push\nendef\na:\n\techo $(HELP)"),
+        path="Makefile",
+    ),
     *rows("python", ('$F("secret")', 'f("sec" "ret")#!')),
     *rows(
         "bash",

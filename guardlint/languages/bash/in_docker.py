@@ -1,4 +1,4 @@
-"""Find the `RUN` instructions of a Dockerfile, and spell them as the shell gets them."""
+"""Find the commands of a Dockerfile, and spell them as the shell gets them."""
 
 from __future__ import annotations
 
@@ -30,6 +30,9 @@ def stages(host: Source) -> Iterator[list[Fragment]]:
             steps.append(_words(arguments))
         elif keyword == b"RUN" and in_shell and arguments.data:
             steps += _script(arguments, documents)
+        elif keyword in (b"CMD", b"ENTRYPOINT", b"HEALTHCHECK"):
+            # These run in the container, where no step of the build comes before them.
+            yield list(_started(arguments, in_shell))
     yield steps
 
 
@@ -64,6 +67,15 @@ def _script(command: Fragment, documents: Fragment) -> Iterator[Fragment]:
         yield command
     elif not documents.data.startswith(b"\n#!") or _names_shell(documents.data.split(b"\n")[1]):
         yield documents.part(0, documents.data.rfind(b"\n"))
+
+
+def _started(arguments: Fragment, in_shell: bool) -> Iterator[Fragment]:
+    check = re.match(rb"(?i)CMD\s+", arguments.data)
+    command = arguments.part(check.end() if check else 0, len(arguments.data))
+    if _ARRAY.fullmatch(command.data):
+        yield _words(command)
+    elif in_shell and not command.data.startswith(b"["):
+        yield command
 
 
 def _words(array: Fragment) -> Fragment:

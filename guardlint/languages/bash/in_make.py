@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
 from guardlint.syntax.fragment import PLACEHOLDER, Fragment
@@ -13,6 +14,9 @@ from guardlint.syntax.source import Source
 _LINE = re.compile(rb"(?:\\\r?\n|[^\r\n])+")
 _ASSIGNMENT = re.compile(rb"\s*(?:(?:export|override)\s+)*([\w.-]+)\s*([:?+!]{0,3})=\s*([^#]*)")
 _RULE = re.compile(rb"([^:#=]+)::?(?![:=])([^;#=]*)(;)?")
+_DEFINE = re.compile(rb"(?:(?:export|override) +)*define\s+([^\s:?+=]*)")
+_END = re.compile(rb"\s*endef\b")
+_AS_COMMAND = rb"\n\t[@+\- \t]*\$[({](?:call +)?%b\s*[,)}]"
 _NO_END_OF_RULE = re.compile(rb"\s*(?:#|$|(?:ifn?eq|ifn?def|else|endif)\b)")
 # A variable that touches the program's name, as in `$(Q)git`, holds one of these signs or nothing.
 _PREFIX = rb"^[@+\-\s]*(?:\$\{\w+\}(?=[a-z]))?"
@@ -41,10 +45,15 @@ def _read(data: bytes) -> tuple[list[_Rule], dict[bytes, Span | None]]:
     """Also return where the value of each variable stands, if it is set exactly once."""
     rules: list[_Rule] = []
     variables: dict[bytes, Span | None] = {}
-    current, defining = None, False
-    for line in _LINE.finditer(data):
-        if defining or re.match(rb"(?:(?:export|override) +)*define\s", line[0]):
-            current, defining = None, line[0].split()[:1] != [b"endef"]
+    current = None
+    lines = _LINE.finditer(data)
+    for line in lines:
+        if found := _DEFINE.match(line[0]):
+            body = [each.span() for each in takewhile(lambda each: not _END.match(each[0]), lines)]
+            # Only a recipe that starts a line with it shows that a block holds commands.
+            if re.search(_AS_COMMAND % re.escape(found[1]), data):
+                rules.append(_Rule([], [], body))
+            current = None
         elif current and line[0].startswith(b"\t"):
             current.lines.append(line.span())
         elif _NO_END_OF_RULE.match(line[0]):

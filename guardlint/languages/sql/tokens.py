@@ -80,6 +80,8 @@ def _leaf(source: Source, category: tuple[str, ...], lexeme: str, start: int, en
         kind, text = t.NAME, text.strip('"`[]')
     elif text in ("'", '"'):
         kind = _broken(source)
+    elif text == "<>":
+        text = "!="
     elif category[0] == "Literal":
         kind, text = t.STRING, verbatim(text.split("$", 2)[-1].rsplit("$", 2)[0])
     return Node(source, kind, start, end, text)

@@ -25,11 +25,13 @@ from guardlint.syntax.data import (
 )
 from guardlint.syntax.editing import Editing
 from guardlint.syntax.language import Context, Language, Span
-from guardlint.syntax.source import Source, per_source
-from guardlint.syntax.tree import Node
+from guardlint.syntax.source import Source, find_all, per_source
+from guardlint.syntax.tree import Node, Reading
 
 MERGE = "<<"
 _BOOLEANS = frozenset({"True", "TRUE", "False", "FALSE"})
+# Kubernetes, Ansible and other readers of YAML 1.1 take these values for booleans too.
+_OLD_BOOLEANS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 _MOST_ALIASED = 300_000
 _MOST_BROKEN_ENTRIES = 8
 _DOCUMENT = r"(?<![^\r\n])(?:%(?:YAML|TAG) [^\r\n]*\s+){0,9}---(?!\S)"
@@ -286,6 +288,17 @@ def _as_written(node: Node) -> list[Node]:
     ]
 
 
+def _as_boolean(scalar: Node) -> list[Node]:
+    boolean = _OLD_BOOLEANS.get(scalar.value.lower())
+    is_quoted = scalar.source.data[scalar.start : scalar.start + 1] in b"'\""
+    return [Reading(scalar, t.STRING, boolean)] if boolean and not is_quoted else []
+
+
+def _old_booleans(source: Source, word: bytes) -> list[int]:
+    spellings = [old.encode() for old, new in _OLD_BOOLEANS.items() if word in new.encode()]
+    return [at for old in spellings for at in find_all(source.lowered, old)]
+
+
 def _jobs(source: Source) -> Jobs:
     from guardlint.languages.bash.in_data import pipeline_jobs
 
@@ -302,6 +315,8 @@ LANGUAGES = [
         # Beside another key, a pattern of one key is that entry and not a whole mapping.
         contexts=(Context("_: _\n", kind=t.PAIR), Context()),
         prepare=prepare,
+        readings={t.STRING: _as_boolean},
+        implied_at=_old_booleans,
         whole_values=True,
         editing=Editing(parts=_as_written),
         anchored=False,
