@@ -107,6 +107,8 @@ class Language(NamedTuple):
     interpreters: tuple[str, ...] = ()
     # A regular expression for the paths of further files, where no name or suffix says otherwise.
     paths: str = ""
+    # A regular expression for how its code starts, where other grammars would accept that too.
+    opening: bytes = b""
     # Languages of one family share their tree's kinds, so they can share a pattern.
     family: str = ""
     comments: Callable[["Source"], Sequence[Span]] = lambda source: ()

@@ -116,6 +116,7 @@ BASH = Language(
     aliases=("sh", "shell", "zsh"),
     suffixes=(".sh", ".bash", ".zsh", ".ksh"),
     interpreters=("bash", "sh", "zsh", "dash", "ash", "ksh"),
+    opening=rb"\s*(?!return |yield )[a-z][\w-]*(?: [\w./:-]+)* --?[a-zA-Z]",
     # husky runs its hooks with `sh`, so they have no shebang.
     paths=r"(?:^|/)\.husky/[a-z-]+$",
     parse=_parse,

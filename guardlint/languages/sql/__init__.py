@@ -51,6 +51,8 @@ SQL = Language(
     aliases=("postgresql", "postgres", "mysql", "sqlite", "pgsql", "plpgsql"),
     suffixes=(".sql", ".pgsql", ".psql"),
     parse=_parse,
+    opening=rb"(?i)\s*(?:select\s.*\sfrom|insert into|delete from|update \S+ set"
+    rb"|(?:create|alter|drop) (?:unique )?(?:table|index))\s",
     comments=_comments,
     comment_syntax=("-- ", ""),
     readings={"phrase": _stretches},

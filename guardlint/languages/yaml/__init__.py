@@ -311,6 +311,7 @@ LANGUAGES = [
         (".yaml", ".yml"),
         parse,
         aliases=("yml",),
+        opening=rb"\s*(?:- )?[\w.-]+:\s",
         comments=comments,
         # Beside another key, a pattern of one key is that entry and not a whole mapping.
         contexts=(Context("_: _\n", kind=t.PAIR), Context()),
