@@ -33,7 +33,7 @@ def lesson_text(lesson: Lesson) -> str:
         "Fix": [lesson.instruction] if lesson.instruction else [],
         "Rule": [fenced(rule.yaml, "yaml") for rule in lesson.rules],
         **{
-            kind.title(): [_example(each) for each in lesson.examples if each.kind == kind]
+            kind.title(): [fence_of(each) for each in lesson.examples if each.kind == kind]
             for kind in ("bad", "fixed", "good")
         },
     }
@@ -57,7 +57,7 @@ def fenced(code: str, info: str = "") -> str:
     return f"{fence}{info}\n{code}\n{fence}"
 
 
-def _example(example: Example) -> str:
+def fence_of(example: Example) -> str:
     attributes = [f"path={example.path}"] if example.path else []
     attributes += [f"beside={name}" for name in example.beside]
     for name, value in example.options.items():

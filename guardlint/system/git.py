@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from guardlint.model import GuardlintError
 
@@ -24,6 +26,13 @@ class GitError(GuardlintError):
     def __init__(self, command: str, status: int, message: str) -> None:
         super().__init__(f"`git {command}` failed: {message or f'exit status {status}'}")
         self.status = status
+
+
+class Edited(NamedTuple):
+    """A file's name before a change and after it. One is empty if it was added or deleted."""
+
+    old: str
+    new: str
 
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
@@ -77,6 +86,47 @@ def changed_files(folder: Path, base: str) -> list[str]:
     """Name what differs below a folder from a commit, untracked files included."""
     differing = git(folder, "diff", "--name-only", "--no-renames", "--relative", "-z", base, "--")
     return sorted({*split_names(differing), *untracked(folder, "--exclude-standard")})
+
+
+def edited_files(folder: Path, *commits: str) -> list[Edited]:
+    """Return what differs below a folder between two commits, or between one and the work tree."""
+    options = "--name-status", "-z", "--find-renames", "--relative", "--no-ext-diff"
+    fields = iter(split_names(git(folder, "diff", *options, *commits, "--")))
+    found = []
+    for status in fields:
+        old = next(fields)
+        new = next(fields) if status[0] in "RC" else old
+        found.append(Edited("" if status == "A" else old, "" if status == "D" else new))
+    return found
+
+
+def message_of(folder: Path, commit: str) -> str:
+    message = git(folder, "log", "-1", "--no-show-signature", "--format=%B", commit, "--")
+    return message.decode(errors="replace").strip()
+
+
+def parent_of(folder: Path, commit: str) -> str:
+    """Return a commit's first parent; empty for a root commit."""
+    # The commit's own text names its parent even where a shallow clone hides it.
+    header = git(folder, "cat-file", "commit", commit).partition(b"\n\n")[0]
+    named = re.search(rb"(?m)^parent (\w+)$", header)
+    if named and git(folder, "cat-file", "--batch-check", stdin=named[1]).endswith(b"missing\n"):
+        raise GuardlintError(
+            f"the parent of {commit[:12]} is not in this shallow clone.\n"
+            "Run `git fetch --deepen=1`, or `git fetch --unshallow` for all history."
+        )
+    return named[1].decode() if named else ""
+
+
+def commits_since(folder: Path, ref: str) -> dict[str, list[str]]:
+    """Return each commit after a user's ref up to HEAD, oldest first, with its parents."""
+    span = f"{commit_of(folder, ref)}..{commit_of(folder, 'HEAD')}"
+    rows = git(folder, "rev-list", "--reverse", "--topo-order", "--parents", span, "--")
+    # No parent is a root commit, unless a shallow clone hides one; `parent_of` refuses that.
+    return {
+        commit: parents or [*filter(None, [parent_of(folder, commit)])]
+        for commit, *parents in map(str.split, rows.decode().splitlines())
+    }
 
 
 def untracked(folder: Path, *options: str) -> list[str]:

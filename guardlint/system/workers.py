@@ -26,7 +26,7 @@ Result = TypeVar("Result")
 _AHEAD = 4
 # The limit is on processor time, which load does not change. This catches code that only waits.
 _WALL_FACTOR = 12
-# Whether this process is the worker of `in_one_worker`.
+# Whether this process is a worker that has called `work_alone`.
 _works_alone = False
 
 
@@ -99,11 +99,16 @@ def in_one_worker(function: Callable[[], Result], seconds: float) -> Result | Fa
     """
 
     def alone() -> Result:
-        global _works_alone
-        _works_alone = True
+        work_alone()
         return function()
 
     return isolated(alone, seconds)
+
+
+def work_alone() -> None:
+    """From now on, let this worker itself do what it would share out among the cores."""
+    global _works_alone
+    _works_alone = True
 
 
 def cores() -> int:
