@@ -172,7 +172,8 @@ def parse_pattern(text: str, language: Language, subject: str = _PATTERN) -> Par
     code = language.prepare(
         text if re.search(r"<\.\.\.\s", text) else re.sub(r"(?<=\s)\.\.\.>", "... >", text)
     )
-    pieces = re.split(f"({language.holes or _HOLES})", code)
+    not_own = f"(?!{language.own_variables})" if language.own_variables else ""
+    pieces = re.split(f"({not_own}(?:{language.holes or _HOLES}))", code)
     contexts = [
         each for each in language.contexts if not (each.unless and re.match(each.unless, text))
     ]
@@ -207,7 +208,11 @@ def _parse(
     start = len(data)
     for index, hole in enumerate(pieces[1::2]):
         data += _encoded(pieces[2 * index])
-        filler = {"<...": "{}(", "...>": ")"}.get(hole) or fillers.get(index, "{}")
+        filler = {"<...": "{}(", "...>": ")"}.get(hole) or fillers.get(index)
+        if filler is None and "..." not in hole:
+            place = 2 * index + 1
+            filler = language.stand_in("".join(pieces[:place]), "".join(pieces[place + 1 :]))
+        filler = filler or language.fillers[0]
         stand_in = filler.replace("{}", _name(index)).encode()
         holes.append(Hole(hole, len(data), len(data) + len(stand_in)))
         data += stand_in

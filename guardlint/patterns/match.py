@@ -58,12 +58,11 @@ def _may_differ(pattern: Pattern, node: Node) -> bool:
         return node.kind not in (t.LABEL, t.TOKEN, t.TEXT, t.GROUP, t.STATEMENT, t.ARGUMENTS)
     if pattern.kind == STRING_HOLE:
         return node.kind == t.STRING
-    if node.kind in (t.NAME, "await"):
-        return pattern.kind == t.MEMBER
-    if pattern.is_chain():
-        return node.kind in (t.CALL, t.INDEX)
     language = node.source.language
-    return language is not None and node.kind in language.readings
+    has_readings = language is not None and node.kind in language.readings
+    if node.kind in (t.NAME, "await"):
+        return pattern.kind == t.MEMBER or has_readings
+    return node.kind in (t.CALL, t.INDEX) if pattern.is_chain() else has_readings
 
 
 class Matcher:
@@ -260,8 +259,8 @@ class Matcher:
                 self.steps -= 1
                 for found in self.skip(pattern, nodes[at:end], parent, captures):
                     yield from self.ordered(later, nodes, parent, found, end)
-        elif at < len(nodes) and _fits(pattern, nodes[at]):
-            for found in self.node(pattern, nodes[at], captures):
+        elif at < len(nodes) and (node := _in_place(pattern, nodes[at])):
+            for found in self.node(pattern, node, captures):
                 yield from self.ordered(later, nodes, parent, found, at + 1)
 
     def skip(
@@ -374,9 +373,14 @@ def _in_order(nodes: Sequence[Node]) -> list[Node]:
     return [node for node in nodes if not node.role.startswith((OPTIONAL, KEYWORD))] + keywords
 
 
-def _fits(pattern: Pattern, node: Node) -> bool:
+def _in_place(pattern: Pattern, node: Node) -> Node | None:
+    """Return what a part of a pattern is compared with, if the node's role fits it."""
+    if node.role == t.NAMED and node.parent and not pattern.role:
+        is_only = sum(each.role == t.NAMED for each in node.parent.children) == 1
+        return node.children[-1] if is_only else None
     # A reading borrows real nodes as its children, and those keep the roles they had.
-    return pattern.role == node.role or not (pattern.role or node.role.startswith(KEYWORD))
+    fits = pattern.role == node.role or not (pattern.role or node.role.startswith(KEYWORD))
+    return node if fits else None
 
 
 def _in_reach(node: Node, follows: bool, leads: bool) -> list[Node]:

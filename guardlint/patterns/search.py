@@ -9,7 +9,7 @@ from guardlint.patterns.pattern import DEEP, ELLIPSIS, RUN, Pattern
 from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language, Names
-from guardlint.syntax.meaning import is_alias
+from guardlint.syntax.meaning import is_alias, is_joined
 from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import Node
 
@@ -201,8 +201,8 @@ def _is_counted(node: Node) -> bool:
         # What is called may have type arguments that look like an index.
         return node.parent is None or node.parent.kind != t.CALL
     # A name may be one piece of a string.
-    is_joined = node.kind == t.TEMPLATE or (node.kind == t.BINARY and node.value == "+")
-    return node.kind not in _UNCOUNTED and not is_joined
+    is_piece = node.kind == t.TEMPLATE or is_joined(node)
+    return node.kind not in _UNCOUNTED and not is_piece and node.role != t.NAMED
 
 
 def _followed(found: Iterable[Node], pattern: Pattern, source: Source) -> list[Node] | None:
@@ -258,8 +258,11 @@ def _aliases(binder: Node, hit: Node, names: Names) -> Iterator[tuple[str, Node]
         targets = (node for target in binder.operands[:1] for node in target.walk())
     else:
         # A hit in one name of an import says nothing of the others.
-        name = next((c for c in binder.children if c.start <= hit.start < c.end and c.role), binder)
-        targets = name.walk()
+        own = (child for child in binder.children if child.role not in ("", t.SHARED_ROLE))
+        name = next((child for child in own if child.start <= hit.start < child.end), binder)
+        # The item `self` has its name in the shared part.
+        shared = (child for child in binder.children if child.role == t.SHARED_ROLE)
+        targets = (*name.walk(), *shared)
     for target in targets:
         binding = None if target.children else names.binding(target)
         if binding and binding.scope and is_alias(binding):

@@ -68,6 +68,8 @@ class Grammar(NamedTuple):
     # Types that only group: their children go to the parent, and take the role the group had.
     spliced: frozenset[str] = frozenset()
     skipped: frozenset[str] = frozenset({"comment"})
+    # Tokens that stand where a name can, though the grammar gives them no node: `this`, `_`.
+    operand_tokens: frozenset[str] = frozenset()
     comment_openers: bytes = rb"//|/\*"
     # Respell, at the same length, valid code that the grammar misreads. Only the parser sees it.
     respell: Callable[[bytes], bytes] = lambda data: data
@@ -82,7 +84,7 @@ class Grammar(NamedTuple):
             data = re.sub(_STRAY, b"\n", data)
         # Some grammars reject, and one hangs on, a file with no final newline.
         text = original = self.respell(data) + b"\n"
-        parser = _parser(self._wheel_for(source))
+        parser = self.parser(source)
 
         def tree() -> ts.Tree:
             nonlocal text
@@ -112,6 +114,9 @@ class Grammar(NamedTuple):
         root.start, root.end = 0, len(source.data)
         return root
 
+    def parser(self, source: Source) -> ts.Parser:
+        return _parser(self._wheel_for(source))
+
     def _wheel_for(self, source: Source) -> str:
         # A section has its host's path, which says nothing of its own grammar.
         if source.is_section and source.language:
@@ -140,7 +145,8 @@ class Grammar(NamedTuple):
         name = raw.type
         if maker := self.makers.get(name):
             node = maker(self, source, raw)
-            node.role = role
+            # What may stand anywhere, as the text of a here document does, has a role of its own.
+            node.role = node.role if raw.is_extra else role
             return node
         return Lazy(self, source, raw, self.shapes.get(name), role)
 
@@ -232,7 +238,7 @@ class Lazy(Node):
             return shape.value
         if not self.raw.child_count:
             return self.text
-        listed = shape.roles if shape else ()
+        listed = {*(shape.roles if shape else ()), *self._grammar.operand_tokens}
         tokens = (child.type for child in self.raw.children if not child.is_named)
         return " ".join(t for t in tokens if t not in _PUNCTUATION and t not in listed)
 
@@ -253,10 +259,11 @@ class Lazy(Node):
         roles = shape.roles if shape else None
         # Where no field or token matters, as in a block, the quick way to the children will do.
         plain = shape is not None and not roles
+        tokens = grammar.operand_tokens
         operands, operators = self._operands, grammar.operators
-        for index, child in enumerate(raw.named_children if plain else raw.children):
+        for index, child in enumerate(raw.named_children if plain and not tokens else raw.children):
             name, role = child.type, inherited
-            if not (plain or child.is_named):
+            if not ((plain and not tokens) or child.is_named or name in tokens):
                 if roles and name in roles:
                     children.append(Node(source, TOKEN, *child.byte_range, name, roles[name]))
                 continue

@@ -2,25 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.fragment import PLACEHOLDER, Fragment
 from guardlint.syntax.language import Span
-from guardlint.syntax.meaning import definition
+from guardlint.syntax.meaning import definition, is_joined
+from guardlint.syntax.strings import Strings
 from guardlint.syntax.tree import Node
 
 TEXTS = (t.STRING, t.TEMPLATE)
 
-_LISTS = frozenset({t.LIST, "array", "elements", "array_initializer"})
-_AROUND_LISTS = frozenset({"composite_literal", "array_creation_expression"})
-_SPREADS = frozenset({"list_splat", "spread_element", "variadic_argument", "spread_expression"})
-_LIST_MAKERS = frozenset({"of", "asList", "listOf", "mutableListOf", "arrayOf"})
-# Methods that leave the words of their string as they are, and functions that do so to an argument.
-_KEEPING_METHODS = frozenset({"format", "formatted", "split", "strip", "trim", "trimIndent"})
-_KEEPING_FUNCTIONS = frozenset({"format", "Sprintf", "split", "dedent"})
-_OPENER = rb"(?i)[a-z]*(\"\"\"|'''|['\"`])"
 _MOST_NAMES = 4
 
 
@@ -46,7 +38,7 @@ def text_of(node: Node, depth: int = _MOST_NAMES) -> Fragment:
 def is_text(node: Node) -> bool:
     """Say whether an expression is built with a string literal."""
     node = _unwrapped(node)
-    while node.kind == t.BINARY and node.value == "+":
+    while is_joined(node):
         if node.operands[-1].bare().kind in TEXTS:
             return True
         node = _unwrapped(node.operands[0])
@@ -57,8 +49,8 @@ def whole_text(literal: Node) -> Node:
     """Return the largest expression that joins this literal with other text."""
     node = literal
     while parent := node.parent:
-        call = parent.enclosing(t.CALL) if parent.kind in _LISTS else None
-        if node.kind == t.TEXT or parent.kind == t.GROUP or _is_sum(parent):
+        call = parent.enclosing(t.CALL) if parent.kind in strings_of(parent).lists else None
+        if node.kind == t.TEXT or parent.kind == t.GROUP or is_joined(parent):
             node = parent
         elif call and node in _pieces(call):
             node = call
@@ -80,18 +72,20 @@ def items(node: Node, depth: int = _MOST_NAMES) -> list[Node] | None:
     node = resolved(node)
     if not depth:
         return None
-    if node.kind in _SPREADS or node.kind in _AROUND_LISTS:
+    strings = strings_of(node)
+    if node.kind in strings.spreads or node.kind in strings.around_lists:
         return items(node.children[-1], depth - 1)
-    if _is_sum(node):
+    if is_joined(node):
         sides = [items(side, depth - 1) for side in node.operands]
         both = zip(sides, node.operands, strict=True)
         return [i for found, side in both for i in found or [side]] if any(sides) else None
-    if node.kind == t.CALL and called(node) in _LIST_MAKERS:
+    if node.kind == t.CALL and called(node) in strings.list_makers:
         node = node.children[-1]
-    elif node.kind not in _LISTS:
+    elif node.kind not in strings.lists:
         return None
     spread = (
-        (item.kind in _SPREADS and items(item, depth - 1)) or [item] for item in node.operands
+        (item.kind in strings.spreads and items(item, depth - 1)) or [item]
+        for item in node.operands
     )
     return [item for each in spread for item in each]
 
@@ -102,8 +96,8 @@ def called(call: Node) -> str:
     return callee.children[-1].value if callee.kind == t.MEMBER else callee.value
 
 
-def _is_sum(node: Node) -> bool:
-    return node.kind == t.BINARY and node.value == "+"
+def strings_of(node: Node) -> Strings:
+    return node.source.language.strings if node.source.language else Strings()
 
 
 def _unwrapped(node: Node) -> Node:
@@ -119,16 +113,18 @@ def _unwrapped(node: Node) -> Node:
 
 
 def _kept(call: Node) -> Node | None:
-    callee, name = call.operands[0].bare(), called(call)
-    if callee.kind == t.MEMBER and name in _KEEPING_METHODS:
+    callee, name, strings = call.operands[0].bare(), called(call), strings_of(call)
+    if callee.kind == t.MEMBER and name in strings.keeping_methods:
         owner = callee.children[0]
         if (definition(owner) or owner).bare().kind in (*TEXTS, t.BINARY, t.CALL):
             return owner
-    return next(iter(call.children[-1].operands), None) if name in _KEEPING_FUNCTIONS else None
+    return (
+        next(iter(call.children[-1].operands), None) if name in strings.keeping_functions else None
+    )
 
 
 def _pieces(node: Node) -> Sequence[Node | bytes]:
-    if node.kind == t.TEMPLATE or _is_sum(node):
+    if node.kind == t.TEMPLATE or is_joined(node):
         return node.operands
     callee = node.operands[0].bare() if node.kind == t.CALL else node
     if callee is node or callee.kind != t.MEMBER or called(node) != "join":
@@ -137,30 +133,19 @@ def _pieces(node: Node) -> Sequence[Node | bytes]:
     sides = [callee.children[0].bare(), *(each.bare() for each in node.children[-1].operands)]
     if len(sides) != 2:
         return ()
-    separator, parts = sorted(sides, key=lambda side: side.kind in _LISTS)
-    if separator.kind != t.STRING or parts.kind not in _LISTS:
+    lists = strings_of(node).lists
+    separator, parts = sorted(sides, key=lambda side: side.kind in lists)
+    if separator.kind != t.STRING or parts.kind not in lists:
         return ()
     between = separator.value.encode(errors="replace")
     return [piece for item in parts.operands for piece in (between, item)][1:]
 
 
 def _add_literal(fragment: Fragment, node: Node) -> None:
-    spans, data = _contents(node), node.source.data
+    data = node.source.data
+    spans = [(node.start, node.end)] if node.kind == t.TEXT else strings_of(node).contents(node)
     backslashes = sum(data.count(b"\\", *span) for span in spans)
     fragment.decoded(node.value, spans, escapes=backslashes != node.value.count("\\"))
-
-
-def _contents(node: Node) -> list[Span]:
-    """Return where a literal's content is written, without quotes."""
-    if node.kind == t.TEXT:
-        return [(node.start, node.end)]
-    adjacent = node.raw is not None and node.raw.type == "concatenated_string"
-    literals = [c.byte_range for c in node.raw.children if c.type == "string"] if adjacent else []
-    spans = []
-    for start, end in literals or [(node.start, node.end)]:
-        opener = re.compile(_OPENER).match(node.source.data, start, end)
-        spans.append((opener.end(), end - len(opener[1])) if opener else (start, end))
-    return spans
 
 
 def _with_braces(node: Node) -> Span:

@@ -9,6 +9,7 @@ from guardlint.syntax.conventions import TESTS_BY_FOLDER, Idioms, Manifest, Meas
 from guardlint.syntax.editing import Editing
 from guardlint.syntax.outline import Outline
 from guardlint.syntax.outline import Span as Span
+from guardlint.syntax.strings import Strings
 
 if TYPE_CHECKING:
     from guardlint.syntax.source import Source
@@ -48,6 +49,8 @@ class Names(NamedTuple):
     loads: Callable[["Node"], tuple[DottedPath, ...]] = lambda node: ()
     # Whether this call builds a message, as `"{}".format(x)` does.
     formats: Callable[["Node"], bool] = lambda node: False
+    # What stands between the parts of an imported path, unless that is a dot.
+    separator: str = ""
 
 
 class Context(NamedTuple):
@@ -116,6 +119,9 @@ class Language(NamedTuple):
     names: Names | None = None
     # Other spellings of a node, by its kind: `a["b"]` is also `a.b`.
     readings: Mapping[str, Callable[["Node"], Iterable["Node"]]] = {}
+    # What a node evaluates to, by its kind, where that is written elsewhere: `self::A` is its value.
+    values: Mapping[str, Callable[["Node"], Iterable["Node"]]] = {}
+    strings: Strings = Strings()
     # Kinds that a pattern is normalised out of, into the node's first reading.
     respelt: frozenset[str] = frozenset()
     # Kinds that only group declarations, so that a pattern with one is that one.
@@ -128,6 +134,10 @@ class Language(NamedTuple):
     prepare: Callable[[str], str] = lambda pattern: pattern
     # Finds the holes in a pattern, where the usual spelling would clash with the language.
     holes: str = ""
+    # A regular expression for the language's own variables that are spelt like holes, as `$_GET` is.
+    own_variables: str = ""
+    # Given the pattern before and after a hole, the code that can stand there; `{}` is an identifier.
+    stand_in: Callable[[str, str], str] = lambda before, after: "{}"
     # False where a match can lie far from its words, as through a YAML alias.
     anchored: bool = True
     # Words that a source may mean without spelling them, as `$GIT` means `git`.
@@ -142,7 +152,7 @@ class Language(NamedTuple):
     wordwise: bool = False
     # A value that holds a hole is a mistake in the pattern, and never text that is meant.
     whole_values: bool = False
-    # The tree's values are in lower case, whatever the source's are.
+    # The tree may have a word in another letter case than the source.
     folds_case: bool = False
     # An offset inside each node of a kind, for patterns that have no word. None: walk the tree.
     locate: Callable[["Source", str], Iterable[int] | None] = lambda source, kind: None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from guardlint.syntax.language import Binding, DottedPath
 from guardlint.syntax.scopes import bindings, wildcards
@@ -37,12 +37,12 @@ def spellings(node: Node) -> Sequence[Node]:
     """Return other ways to write the very same thing: an imported name in full, `a["b"]` as `a.b`."""
     if isinstance(node, Reading):
         return ()
-    if node.kind == NAME:
-        paths = _imported(node)
-        return [_dotted(node, path) for path in paths if path != (node.value,)]
     language = node.source.language
     respell = language.readings.get(node.kind) if language else None
-    members = [_dotted(node, path) for path in _loads(node) if len(path) > 1]
+    if node.kind == NAME:
+        members = [_dotted(node, path) for path in _imported(node) if path != (node.value,)]
+    else:
+        members = [_dotted(node, path) for path in _loads(node) if len(path) > 1]
     return [*(respell(node) if respell else ()), *members]
 
 
@@ -86,6 +86,12 @@ def string_value(node: Node) -> str | None:
     return next((view.value for view in views(node) if view.kind == STRING), None)
 
 
+def is_joined(node: Node) -> bool:
+    """Say whether this is the operator with which its language joins strings."""
+    language = node.source.language
+    return node.kind == BINARY and language is not None and node.value == language.strings.joiner
+
+
 def is_constant(node: Node) -> bool:
     """Say whether this code holds nothing but literals."""
     stack, seen = [node], set()
@@ -96,7 +102,7 @@ def is_constant(node: Node) -> bool:
         seen.add(node)
         if node.kind in (BINARY, UNARY, TEMPLATE):
             stack.extend(node.operands)
-        elif value := definition(node):
+        elif value := definition(node) or next(iter(_own_values(node)), None):
             stack.append(value)
         else:
             return False
@@ -110,7 +116,8 @@ def dotted_names(node: Node, depth: int = 24) -> Iterator[str]:
             yield view.value
         elif view.kind == MEMBER and len(view.operands) == 2:
             owner, member = view.operands
-            yield from (f"{name}.{member.value}" for name in dotted_names(owner, depth - 1))
+            ending = (view.value or ".") + member.value
+            yield from (name + ending for name in dotted_names(owner, depth - 1))
 
 
 def is_alias(binding: Binding) -> bool:
@@ -128,11 +135,18 @@ def _values(node: Node) -> Iterator[Node]:
             yield value
     elif isinstance(node, Reading):
         return
-    elif node.kind == TEMPLATE or (node.kind == BINARY and node.value == "+"):
+    elif node.kind == TEMPLATE or is_joined(node):
         if (folded := _folded(node)) is not None:
             yield Reading(node, STRING, folded)
     else:
         yield from (_dotted(node, path) for path in _loads(node) if len(path) == 1)
+        yield from _own_values(node)
+
+
+def _own_values(node: Node) -> Iterable[Node]:
+    language = node.source.language
+    evaluate = language.values.get(node.kind) if language else None
+    return evaluate(node) if evaluate and not isinstance(node, Reading) else ()
 
 
 def _folded(node: Node) -> str | None:
@@ -140,7 +154,7 @@ def _folded(node: Node) -> str | None:
     pieces, stack = [], list(node.operands)
     while stack:
         part = stack.pop().bare()
-        if part.kind == BINARY and part.value == "+":
+        if is_joined(part):
             stack.extend(part.operands)
         elif (piece := part.value if part.kind == TEXT else string_value(part)) is None:
             return None
@@ -164,7 +178,9 @@ def _is_value(value: Node) -> bool:
 
 
 def _is_message(value: Node) -> bool:
-    while value.kind == BINARY and value.value in ("+", "%") and len(value.operands) == 2:
+    while (is_joined(value) or (value.kind == BINARY and value.value == "%")) and len(
+        value.operands
+    ) == 2:
         value, right = (operand.bare() for operand in value.operands)
         if {value.kind, right.kind} & {STRING, TEMPLATE}:
             return True
@@ -238,7 +254,9 @@ def _loads(node: Node) -> tuple[DottedPath, ...]:
 
 
 def _dotted(origin: Node, path: DottedPath) -> Node:
+    language = origin.source.language
+    separator = language.names.separator if language and language.names else ""
     node = Reading(origin, NAME, path[0])
     for member in path[1:]:
-        node = Reading(origin, MEMBER, "", (node, Reading(origin, LABEL, member)))
+        node = Reading(origin, MEMBER, separator, (node, Reading(origin, LABEL, member)))
     return node

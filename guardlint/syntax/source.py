@@ -145,6 +145,8 @@ class Source:
             return find_all(self.data, word, start, end)
         # A search for what ends in a blank is slow in so many blanks, so that one is tested after.
         spaced, length = self.spaced, len(word) + 1
+        if self.language and self.language.folds_case:
+            word = word.lower()
         return (
             at for at in find_all(spaced, b" " + word, start, end + 1) if spaced[at + length] == 32
         )

@@ -27,7 +27,7 @@ TOKEN = "token"  # a modifier such as `async`
 SYMBOL = "symbol"  # its value need not stand in the source: the flag -n in -anm
 TEMPLATE = "template"  # a string with expressions in it: TEXT pieces and the expressions
 TEXT = "text"
-MEMBER = "member"  # object, LABEL
+MEMBER = "member"  # object, LABEL; the value is the operator, unless that is a dot
 INDEX = "index"  # object, subscripts
 CALL = "call"  # callee, ARGUMENTS
 NEW = "new"  # class, ARGUMENTS
@@ -59,6 +59,10 @@ ERROR = "error"  # a stretch that did not parse
 OPTIONAL = "?"
 KEYWORD = "="
 NAME_ROLE = "?name"
+# A keyword argument that could as well be given by its place. A call's only one fits a place too.
+NAMED = "=named"
+# A part of an IMPORT that all its names share, as the `a` of `use a::{b, c}` is.
+SHARED_ROLE = "?shared"
 
 TRANSPARENT = frozenset({GROUP, WRAPPER})
 LITERALS = frozenset({STRING, NUMBER, CONSTANT, REGEX})
@@ -212,7 +216,7 @@ class Reading(Node):
     @property
     def text(self) -> str:
         if self.kind == MEMBER:
-            return ".".join(child.text for child in self.children)
+            return (self.value or ".").join(child.text for child in self.children)
         return self.value or super().text
 
 

@@ -39,6 +39,18 @@ class Launchers(NamedTuple):
     whole: str
     # These take each word as an argument.
     spread: str
+    # These take a script if they have one argument, and else a word in each.
+    either: str = ""
+    # These take something else before their words.
+    after_context: str = ""
+    # What follows a launcher's name where it is called, and what starts a command without a name.
+    opening: bytes = rb"\s*[(`<]"
+    marks: bytes = b""
+    # The dotted names of a callee, where they are not plain to see.
+    names: Callable[[Node], Iterable[str]] | None = None
+    # For launchers of another form: the words of a call, or the pieces of its command line.
+    words: Callable[[Node], Sequence[Node]] = lambda call: ()
+    line: Callable[[Node], Sequence[Node]] = lambda call: ()
 
 
 def shell_in_jobs(jobs: Callable[[Source], Jobs]) -> Embedded:

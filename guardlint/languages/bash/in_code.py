@@ -14,19 +14,19 @@ from guardlint.syntax.host_strings import (
     is_text,
     items,
     resolved,
+    strings_of,
     text_of,
 )
 from guardlint.syntax.meaning import definition, dotted_names
 from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
-_ADDERS = ("append", "extend", "push", "add")
 _ARGUMENT_KEYS = ("args", "cmd", "command")
 
 
 def commands(host: Source, hits: Iterable[int], launchers: Launchers) -> Iterator[list[Fragment]]:
     """Yield all of a file's commands as one script, so that each can see those before it."""
-    sites = list(_sites(host, launchers.last_name))
+    sites = list(_sites(host, launchers))
     if not sites or not any(host.root.at(hit).kind in (*TEXTS, t.TEXT) for hit in hits):
         return
     around = {node for site in sites for node in host.root.at(site).ancestors()}
@@ -43,10 +43,10 @@ def _forwards(script: Fragment, call: Node) -> Fragment:
     return script
 
 
-def _sites(host: Source, last_name: bytes) -> Iterator[int]:
+def _sites(host: Source, launchers: Launchers) -> Iterator[int]:
     """Yield where a launcher may be called: by its last name, or by a name that is given to one."""
     text, names = host.lowered, set()
-    for found in re.finditer(last_name, text):
+    for found in re.finditer(launchers.last_name, text):
         start = max(0, found.start() - 80)
         # A formatter may break a line after `=` or `(`, and a type may stand before the `=`.
         before = re.split(rb"(?<![=(\r])\r?\n", text[start : found.start()])[-1]
@@ -54,25 +54,44 @@ def _sites(host: Source, last_name: bytes) -> Iterator[int]:
         name = re.compile(rb"([\w$]+)(?:(?:\s+as\s|\s*:)\s*([\w$]+))?").match(text, found.start())
         names.update(name.groups() if name else ())
     places = ((at, name) for name in filter(None, names) for at in find_all(text, name))
-    is_called = re.compile(rb"(?<![\w$])([\w$]++)\s*[(`<]").match
-    return (at for at, name in places if (call := is_called(text, at)) and call[1] == name)
+    is_called = re.compile(rb"(?<![\w$])([\w$]++)%b" % launchers.opening).match
+    yield from (at for at, name in places if (call := is_called(text, at)) and call[1] == name)
+    if launchers.marks:
+        yield from (found.start() for found in re.finditer(launchers.marks, text))
 
 
 def _script(call: Node, launchers: Launchers) -> Fragment | None:
     if len(call.operands) < 2:
         return None
+    if words := launchers.words(call):
+        return _quoted(call.source, _spread(words))
+    if pieces := launchers.line(call):
+        return _line(call.source, pieces)
     callee, given = call.operands[:2]
     arguments = given.operands if given.kind == t.ARGUMENTS else [given]
     if not arguments:
         return None
-    names = _names(callee.bare())
-    if any(re.fullmatch(launchers.spread, name) for name in names):
-        if called(call).endswith("Context"):
-            arguments = arguments[1:]
+    names = [name for name in (launchers.names or _names)(callee.bare()) if name]
+
+    def is_one_of(expression: str) -> bool:
+        return any(re.fullmatch(expression, name) for name in names)
+
+    if is_either := is_one_of(launchers.either):
+        # A mapping holds the environment, or options.
+        arguments = [each for each in arguments if resolved(each).kind != t.OBJECT]
+    if is_one_of(launchers.spread) or (is_either and len(arguments) != 1):
+        arguments = arguments[is_one_of(launchers.after_context) :]
         return _quoted(call.source, [w for each in arguments for w in _words(each) or [each]])
-    if not any(re.fullmatch(launchers.whole, name) for name in names):
-        return None
-    return _whole(call.source, arguments)
+    return _whole(call.source, arguments) if is_either or is_one_of(launchers.whole) else None
+
+
+def _line(host: Source, pieces: Sequence[Node]) -> Fragment:
+    """Return the command that a program's name and its arguments, as a text or a list, make."""
+    script = _quoted(host, pieces[:1])
+    for piece in pieces[1:]:
+        script.extend(_quoted(host, words) if (words := _words(piece)) else text_of(piece))
+        script.separate(b" ")
+    return script
 
 
 def _whole(host: Source, arguments: Sequence[Node]) -> Fragment | None:
@@ -127,7 +146,8 @@ def _after(change: Node, name: str, words: list[Node]) -> list[Node]:
     """Return the items of the list with this name, after a call or an assignment."""
     target, last = change.children[0].text, change.children[-1]
     if change.kind == t.CALL:
-        added = last.operands if target in (f"{name}.{method}" for method in _ADDERS) else ()
+        adders = (f"{name}.{method}" for method in strings_of(change).adders)
+        added = last.operands if target in adders else ()
     elif target != name:
         added = ()
     elif last.text.startswith(f"append({name},"):

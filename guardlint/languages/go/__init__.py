@@ -35,6 +35,7 @@ from guardlint.syntax.operators import Operators, postfix, prefix
 from guardlint.syntax.outline import Outline
 from guardlint.syntax.scopes import bindings
 from guardlint.syntax.source import Source
+from guardlint.syntax.strings import Strings
 from guardlint.syntax.tree import Implied, Node, Reading
 
 if TYPE_CHECKING:
@@ -359,6 +360,13 @@ _LAUNCHERS = Launchers(
     last_name=rb"command",
     whole="",
     spread=r"(?:os[./])?exec\.Command(?:Context)?",
+    after_context=r".*Context",
+)
+_STRINGS = Strings(
+    keeping_functions=("Sprintf",),
+    lists=(t.LIST, "elements"),
+    around_lists=("composite_literal",),
+    spreads=("variadic_argument",),
 )
 
 GO = Language(
@@ -372,6 +380,7 @@ GO = Language(
     idioms=_IDIOMS,
     manifests=(Manifest("go.mod", "text", _required_modules, is_workspace=None),),
     embedded=(shell_in_calls(_LAUNCHERS), SQL_IN_STRINGS),
+    strings=_STRINGS,
     parse=GRAMMAR.parse,
     comments=GRAMMAR.comments,
     comment_syntax=("// ", ""),

@@ -14,6 +14,7 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.editing import Editing
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.source import Source
+from guardlint.syntax.strings import Strings
 
 
 def _unmatched_tags(source: Source) -> int:
@@ -69,6 +70,13 @@ JAVASCRIPT = Language(
     idioms=conventions.IDIOMS,
     manifests=conventions.MANIFESTS,
     embedded=conventions.EMBEDDED,
+    strings=Strings(
+        keeping_methods=("split", "trim"),
+        keeping_functions=("format", "dedent"),
+        spreads=("spread_element",),
+        list_makers=("of",),
+        adders=("push",),
+    ),
     parse=GRAMMAR.parse,
     comments=GRAMMAR.comments,
     comment_syntax=("// ", ""),

@@ -12,6 +12,7 @@ from guardlint.syntax.editing import Editing
 from guardlint.syntax.grammar import Grammar
 from guardlint.syntax.language import Binding, DottedPath, Language, Names
 from guardlint.syntax.source import Source
+from guardlint.syntax.strings import Strings
 from guardlint.syntax.tree import Implied, Node, Reading
 
 _SCOPES = (t.BLOCK, t.FUNCTION, t.HANDLER, t.CLASS, "for", "try", "setter")
@@ -20,6 +21,15 @@ _VALUE = "value"
 _ARRAYS = ("element_value_array_initializer", "collection_literal")
 _PATTERNS = ("type_pattern", "record_pattern_component")
 _PACKAGE = r"(?:javax?|jakarta|kotlinx?|androidx?|org|com|io|net)(?:\.[a-z_][a-z0-9_]*)+"
+_STRINGS = Strings(
+    keeping_methods=("format", "formatted", "split", "strip", "trim", "trimIndent"),
+    keeping_functions=("format",),
+    lists=(t.LIST, "array", "array_initializer"),
+    around_lists=("array_creation_expression",),
+    spreads=("spread_expression",),
+    list_makers=("of", "asList", "listOf", "mutableListOf", "arrayOf"),
+    adders=("add",),
+)
 
 
 def language(
@@ -36,6 +46,7 @@ def language(
         idioms=idioms,
         manifests=conventions.MANIFESTS,
         embedded=conventions.EMBEDDED,
+        strings=_STRINGS,
         comments=grammar.comments,
         comment_syntax=("// ", ""),
         locate=grammar.locate,

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from guardlint.languages.python import conventions
 from guardlint.languages.python.modules import absolute, folder_words, relative_imports
 from guardlint.languages.python.names import IMPORTED, NAMES
+from guardlint.languages.python.strings import STRINGS
 from guardlint.syntax import tree as t
 from guardlint.syntax.grammar import (
     Grammar,
@@ -366,6 +367,7 @@ PYTHON = Language(
     idioms=conventions.IDIOMS,
     manifests=conventions.MANIFESTS,
     embedded=conventions.EMBEDDED,
+    strings=STRINGS,
     parse=GRAMMAR.parse,
     comments=GRAMMAR.comments,
     locate=GRAMMAR.locate,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.fragment import Fragment
-from guardlint.syntax.host_strings import TEXTS, called, text_of, whole_text
+from guardlint.syntax.host_strings import TEXTS, called, strings_of, text_of, whole_text
 from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
@@ -15,9 +15,9 @@ _BLANK = rb"(?:[\s(|\\]|(?<=\\)[nrt]|--[^\n]*\n|/\*[^*]*\*/)"
 _OBJECT = (
     rb"(?:table|index|view|schema|database|sequence|function|trigger|type|extension|role|user)"
 )
-# In a file, in lower case: where a string that may be SQL opens. No other file is parsed.
-_OPENER = re.compile(
-    rb"[\"'`](?=%b{0,400}+(?:(?:explain(?: analyze)?|begin;?)\s+)?"
+# In a file, in lower case: how a string that may be SQL starts. No other file is parsed.
+_START = (
+    rb"(?=%b{0,400}+(?:(?:explain(?: analyze)?|begin;?)\s+)?"
     rb"(?:select(?:\s|\\[nrt]|\*)(?:[\s\w.]{0,40}[(*\d$]|[^;]{0,4000}?\bfrom\b)"
     rb"|(?:insert|merge|replace|delete)\s[^;]{0,24}?\b(?:into|from)\b|update\s[^;]{1,120}?\bset\s"
     rb"|with\s[^;.]{1,200}?\bas(?: \w+)*\s*\(|(?:create|alter|drop)\s+(?:\w+\s+){0,3}%b\s"
@@ -48,13 +48,13 @@ _TAGS = r"\w*(?:[sS]ql|SQL|Raw)|raw|having"
 
 def queries(host: Source) -> Iterator[Fragment]:
     seen: set[Node] = set()
-    for quote in sorted(_openers(host)):
-        literal = host.root.at(quote)
+    for at in sorted(_openers(host)):
+        literal = host.root.at(at)
         if literal.kind not in (*TEXTS, t.TEXT) or (whole := whole_text(literal)) in seen:
             continue
         seen.add(whole)
-        # A string that is a statement on its own is a docstring.
-        if whole.parent and whole.parent.kind != t.STATEMENT:
+        # A string that is a statement on its own is a docstring, or else a result.
+        if whole.parent and (whole.parent.kind != t.STATEMENT or strings_of(whole).last_is_value):
             fragment = text_of(whole)
             if fragment.data.lstrip().startswith(b"|"):
                 # The margin that Kotlin's `trimMargin` removes.
@@ -65,7 +65,8 @@ def queries(host: Source) -> Iterator[Fragment]:
 
 def _openers(host: Source) -> Iterator[int]:
     data = host.data
-    yield from (found.start() for found in _OPENER.finditer(host.lowered))
+    opening = host.language.strings.opening if host.language else b""
+    yield from (found.end() for found in re.finditer(b"(?:%b)%b" % (opening, _START), host.lowered))
     ends = (at + len(tag) for tag in _TAG_ENDS for at in find_all(data, tag))
     yield from (found.end() - 1 for end in ends if (found := _AFTER_TAG.match(data, end)))
 
