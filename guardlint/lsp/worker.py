@@ -10,7 +10,6 @@ from guardlint.lsp.diagnosis import Diagnosis
 from guardlint.lsp.opening import Opened, open_for_editor
 from guardlint.model import GuardlintError
 from guardlint.scan.scan import plan
-from guardlint.syntax.source import Source
 from guardlint.system.processes import Channel, channel_to_parent
 
 _MOST_SECONDS_TO_REPEAT = 2.0
@@ -46,7 +45,7 @@ def _warm(opened: Opened, name: str, data: bytes) -> None:
         project = opened.project.with_unsaved(name, data)
         checker = project.checker()
         for job in plan(project, checker, [name])[0]:
-            checker.check(Source(name, data, job.language), job.numbers)
+            checker.check(job.source(project.files, data), job.numbers)
         gc.collect()
 
 

@@ -54,7 +54,7 @@ def fixed_files(
 
         @lru_cache(1)
         def alone(data: bytes) -> Outcome:
-            return checker.check(Source(job.name, data, job.language), numbers)
+            return checker.check(job.source(project.files, data), numbers)
 
         before = project.files.read(job.name)
         findings_of = as_judged(alone(before.removeprefix(BOM)), reported[job.name])

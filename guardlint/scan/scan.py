@@ -28,6 +28,11 @@ class Job(NamedTuple):
     # The guards that apply to the file.
     numbers: tuple[int, ...]
 
+    def source(self, files: Files, data: bytes) -> Source:
+        source = Source(self.name, data, self.language)
+        source.package_depth = _package_depth(files, self)
+        return source
+
 
 class Checked(NamedTuple):
     outcome: Outcome
@@ -117,7 +122,7 @@ def outcomes_of(
     todo = []
     for job in work:
         if job.name in stored:
-            stamp = _digest_now(project.files, job.name) + guards[job.numbers]
+            stamp = _digest_now(project.files, job) + guards[job.numbers]
             if outcome := stored.get(job.name, stamp):
                 yield job, outcome
                 continue
@@ -173,18 +178,30 @@ def _check(files: Files, checker: Checker, job: Job, cached: bool, short_limits:
         return _not_checked(job, f"it cannot be read ({error.strerror})")
     if len(data) >= _MOST_READ and (job.language or b"\0" not in data[:8000]):
         return _not_checked(job, f"it has over {_MOST_READ // 10**6} MB")
-    source = Source(job.name, data, job.language)
+    source = job.source(files, data)
     source.short_limits = short_limits
-    return Checked(checker.check(source, job.numbers), digest(data, 16) if cached else "")
+    return Checked(checker.check(source, job.numbers), _stamp(files, job, data) if cached else "")
 
 
 def _not_checked(job: Job, cause: str) -> Checked:
     return Checked(Outcome(problems=[failed(job.name, cause)]))
 
 
-def _digest_now(files: Files, name: str) -> str:
+def _package_depth(files: Files, job: Job) -> int:
+    """Count the folders down to the outermost package around a file; 0 if there is none."""
+    mark = job.language.package_mark if job.language else ""
+    folders = job.name.split("/")[:-1] if mark else []
+    depths = range(1, len(folders) + 1)
+    return next((n for n in depths if files.is_file("/".join([*folders[:n], mark]))), 0)
+
+
+def _stamp(files: Files, job: Job, data: bytes) -> str:
+    return f"{digest(data, 16)}{_package_depth(files, job)}"
+
+
+def _digest_now(files: Files, job: Job) -> str:
     try:
-        return digest(files.read(name, _MOST_READ), 16)
+        return _stamp(files, job, files.read(job.name, _MOST_READ))
     except OSError:
         return ""
 

@@ -47,6 +47,8 @@ FOUND = [
     ("typescript", "(a + b) as T", "x = a + b as T"),
     ("typescript", "load(...)", 'const b = !load<User>("/u")'),
     ("typescript", "await load(...).json()", 'await load<User>("/u").json()'),
+    ("typescript", "new A(url)", "x = new A!(url)"),
+    ("typescript", "a.b", "class C implements a.b.D<T> {}"),
     ("python", "glob.glob(...)", 'files = [*glob.glob("*.a")]'),
     ("python", "os.scandir(...)", "names = {*os.scandir(root)}"),
     ("python", "sys.argv[1:]", "run([*sys.argv[1:]])"),

@@ -28,3 +28,20 @@ def test_a_call_in_it_is_found_and_nothing_is_called_unparsed(suffix, code):
     line = code[: code.index("use(")].count("\n") + 1
     # A rule with no word reports every stretch that did not parse.
     assert lines(["use(...)", "$F($A, $A)"], code, language, f"a.{suffix}") == [line]
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.sh", """case "$t" in\n  *"'") t="${t%\\'}"; use ;;\nesac"""),
+        ("a.sh", 'case "$f" in\n  "$dir"/* | */"$dir"/*) use ;;\nesac'),
+        (
+            "action.yml",
+            "runs:\n  steps:\n    - run: |\n        a=$(python - <<'PY'\nimport os\n\nif a:\n  b\nPY\n)\n"
+            "        use\n",
+        ),
+    ],
+)
+def test_a_command_after_awkward_shell_is_found(path, code):
+    line = code[: code.index("use")].count("\n") + 1
+    assert lines(["use", "$F $A $A"], code, "bash", path) == [line]

@@ -3,7 +3,7 @@
 import pytest
 
 from guardlint import GuardlintError
-from harness import findings
+from harness import findings, lesson
 from tables import Row, table
 
 
@@ -268,3 +268,17 @@ def test_a_relative_import_is_also_its_path_from_the_root():
 def test_a_pattern_that_can_never_match_is_refused(language, pattern):
     with pytest.raises(GuardlintError, match="can never match"):
         findings(pattern, "", language)
+
+
+def test_a_folder_inside_a_package_is_not_the_library_of_that_name(project):
+    code = "from .pool import connect\n"
+    project.write(
+        {
+            "guardlint.toml": "builtin = false\n",
+            "playbook/rule.md": lesson({"languages": ["python"], "match": "import redis"}),
+            "app/__init__.py": "",
+            "app/redis/client.py": code,
+            "src/redis/__init__.py": code,
+        }
+    )
+    assert [each.path for each in project.check().findings] == ["src/redis/__init__.py"]

@@ -180,6 +180,10 @@ def _template(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
 
 
 def _new(node: Node, children: list[Node]) -> list[Node]:
+    if children and node.source.data.startswith(b"!(", children[0].end):
+        # The parser did not see this `!`.
+        children[0] = around(t.WRAPPER, children[:1], value="!")
+        children[0].end += 1
     if any(child.kind == t.ARGUMENTS for child in children):
         return children
     return [*children, Node(node.source, t.ARGUMENTS, node.end, node.end)]
@@ -302,7 +306,9 @@ _SHAPES = {
         ["instantiation_expression", "generic_type"],
         Shape(t.WRAPPER, roles={"type_arguments": "generics"}),
     ),
-    "nested_type_identifier": Shape(t.MEMBER, finish=with_label(-1)),
+    **dict.fromkeys(
+        ["nested_type_identifier", "nested_identifier"], Shape(t.MEMBER, finish=with_label(-1))
+    ),
     "update_expression": Shape("update_expression", None, finish=with_prefix),
     "object": Shape(t.OBJECT, finish=_entries),
     "object_pattern": Shape("object_pattern", finish=_entries),

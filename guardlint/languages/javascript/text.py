@@ -26,6 +26,9 @@ def respell(data: bytes) -> bytes:
     # So does a call with `typeof import("a")` among them.
     if b"typeof import(" in data:
         data = re.sub(rb"(?<=typeof )import\([^()\n]*\)", lambda m: b"i" * len(m[0]), data)
+    # `new A!(b)` would call what `new A` makes.
+    if b"!(" in data:
+        data = blanked(data, rb"new [\w$.]+(!)\(")
     return data if b"</" in data or b"/>" in data else _ended_signatures(data)
 
 

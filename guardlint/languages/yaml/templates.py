@@ -32,6 +32,12 @@ _SILENT = (
 )
 # One branch of a condition often gives an empty collection, and the other its entries.
 _EMPTY_BRANCH = r"(?m)^[ \t]*(?:\{\}|\[\])(?=\s*\{\{-? ?(?:else|end)\b)"
+# A script's here-document that is written at the margin, with the `)` that may close it. That is no
+# YAML, but what it means is plain. Its lines become a part of the line that opens it.
+_FLUSH_HEREDOC = (
+    r"(?m)^ +[^\s#].*<<-? ?['\"]?(\w+)\b.*\n(?:(?! *\1\r?$).*\n){0,400}+\1(?:\r?\n\).*?)?(?=\r?$)"
+)
+_LINE_ENDS = {byte: _PRIVATE[byte] for byte in b"\r\n"}
 
 
 class Splice(NamedTuple):
@@ -55,6 +61,8 @@ def masked(data: bytes) -> Masked:
     if "\t" in text:
         # libyaml refuses a tab even on a line that holds nothing else.
         text = re.sub(r"(?m)^[ \t]+(?=[#\r\n]|\Z)", lambda blank: " " * len(blank[0]), text)
+    if "<<" in text:
+        text = re.sub(_FLUSH_HEREDOC, lambda found: found[0].translate(_LINE_ENDS), text)
     result = Masked(text, [], [])
     if not any(opening in text for opening in ("{{", "{%", "{#", "<%")):
         return result
