@@ -100,6 +100,17 @@ def _unescaped(literal: str) -> str:
     return str(json.loads(literal, strict=False)).encode(errors="replace").decode()
 
 
+def _faults(source: Source) -> int:
+    """The parser here takes what a strict one does not, and a fix must not write that."""
+    import json
+
+    try:
+        json.loads(source.text(0, len(source.data)))
+    except (ValueError, RecursionError):
+        return 1
+    return 0
+
+
 def _jobs(source: Source) -> Jobs:
     from guardlint.languages.bash.in_data import package_scripts
 
@@ -118,6 +129,7 @@ LANGUAGES = [
         fillers=("{}", "{}: 0"),
         prepare=prepare,
         whole_values=True,
+        faults=_faults,
         anchored=False,
         is_data=True,
         has_directives=False,

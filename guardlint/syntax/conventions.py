@@ -95,6 +95,9 @@ class Idioms(NamedTuple):
     # Gives the changes that add these import statements to a source; None if that cannot be done.
     add_imports: Callable[[Sequence[str], "Source"], Sequence[Replacement] | None]
     spellings: Spellings
+    # Gets the leaves at which imports bind names that a fix has left unused. Gives the changes that
+    # remove those imports, but for any that is needed in another way, such as for its effect.
+    remove_imports: Callable[[Sequence[t.Node]], Sequence[Replacement]] = lambda names: ()
 
 
 def _always(node: t.Node) -> bool:

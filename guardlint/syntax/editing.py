@@ -19,6 +19,12 @@ def is_invalid(node: Node) -> bool:
     first = operands[0]
     if re.search(_WRITING, node.kind) or node.value in ("++", "--", "delete"):
         return not is_place(first)
+    if node.kind == "await" and (function := node.enclosing(t.FUNCTION)):
+        return "async" not in node.source.text(function.start, function.children[-1].start)
+    # At the start of a statement or of an arrow's body, these open a block or a declaration.
+    if node.kind == t.STATEMENT or (node.kind == t.RETURN and node.start == first.start):
+        opening = rb"\{|(?:function|class)\b" if node.kind == t.STATEMENT else rb"\{"
+        return re.compile(opening).match(node.source.data, node.start) is not None
     if node.kind == t.MEMBER:
         return first.kind == t.NUMBER and first.text.isdigit()
     if node.kind != t.BINARY:

@@ -7,6 +7,7 @@ from typing import Any
 
 from guardlint.languages.bash import OWN_LAUNCHER, Launchers, shell_in_calls
 from guardlint.languages.javascript import testing
+from guardlint.languages.javascript.imports import add_imports, remove_imports
 from guardlint.languages.sql import SQL_IN_STRINGS
 from guardlint.syntax.conventions import (
     USUAL_MEASURES,
@@ -15,7 +16,6 @@ from guardlint.syntax.conventions import (
     Spellings,
     branching,
 )
-from guardlint.syntax.imports import after_imports
 
 _SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _WORKSPACE_FILES = ("pnpm-workspace.yaml", "lerna.json", "rush.json")
@@ -36,7 +36,8 @@ IDIOMS = Idioms(
     any_type=None,
     null_tests=("if (<... {0} ...>) ...", "{0}?.$_", "{0} && $_", "{0} ?? $_", "{0} ? $_ : $_"),
     error_check=None,
-    add_imports=after_imports,
+    add_imports=add_imports,
+    remove_imports=remove_imports,
     spellings=Spellings(
         alias="{imported} as {name}",
         optional_chain="?.",

@@ -25,7 +25,7 @@ from guardlint.syntax.grammar import (
     with_label,
     with_prefix,
 )
-from guardlint.syntax.imports import after_imports
+from guardlint.syntax.imports import after_imports, unless_mentioned
 from guardlint.syntax.language import Context
 from guardlint.syntax.literals import number, unescape, verbatim
 from guardlint.syntax.source import Source
@@ -241,6 +241,7 @@ _IDIOMS = Idioms(
     null_tests=("{0} == null", "{0} != null"),
     error_check=None,
     add_imports=after_imports,
+    remove_imports=unless_mentioned,
     spellings=Spellings(
         alias=None, optional_chain=None, cast=None, constant="final var {name} = {value};"
     ),

@@ -25,7 +25,7 @@ from guardlint.syntax.grammar import (
     string_of,
     with_label,
 )
-from guardlint.syntax.imports import after_imports
+from guardlint.syntax.imports import after_imports, unless_mentioned
 from guardlint.syntax.language import Context
 from guardlint.syntax.literals import number, unescape, verbatim
 from guardlint.syntax.operators import Grip, Operators, by_token, infix, postfix, prefix
@@ -394,6 +394,7 @@ _IDIOMS = Idioms(
     null_tests=("{0} == null", "{0} != null", "{0}?.$_", "{0} ?: $_"),
     error_check=None,
     add_imports=after_imports,
+    remove_imports=unless_mentioned,
     spellings=Spellings(
         alias="{imported} as {name}",
         optional_chain="?.",

@@ -3,27 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from guardlint.languages.bash import OWN_LAUNCHER, Launchers, shell_in_calls
 from guardlint.languages.python import testing
+from guardlint.languages.python.imports import add_imports, remove_imports
 from guardlint.languages.sql import SQL_IN_STRINGS
 from guardlint.syntax.conventions import (
     USUAL_MEASURES,
     Idioms,
     Manifest,
-    Replacement,
     Spellings,
     branching,
 )
-from guardlint.syntax.source import Source
-
-
-def _add_imports(statements: Sequence[str], source: Source) -> list[Replacement] | None:
-    from guardlint.languages.python.imports import add_imports
-
-    return add_imports(statements, source)
 
 
 def _requirements(text: str) -> list[str]:
@@ -62,7 +54,8 @@ IDIOMS = Idioms(
         "{0} or $_",
     ),
     error_check=None,
-    add_imports=_add_imports,
+    add_imports=add_imports,
+    remove_imports=remove_imports,
     spellings=Spellings(
         alias="{imported} as {name}", optional_chain=None, cast=None, constant="{name} = {value}"
     ),

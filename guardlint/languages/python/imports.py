@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 
 from guardlint.syntax import tree as t
@@ -53,6 +54,9 @@ def _is_needed(name: Node) -> bool:
     # A package's imports are its interface, and `a as a` is how any other module exports one.
     aliased = name.parent.children[0] if name.parent and name.role else None
     if name.source.path.endswith("__init__.py") or (aliased and aliased.value == name.value):
+        return True
+    # The code may have used `a`, and `import a.b` be there for what loading `a.b` does.
+    if "." in name.value and name.value.partition(".")[0] not in sys.stdlib_module_names:
         return True
     # In a `try`, it tests whether the module is there.
     if statement.enclosing("try") or (aliased or name).value.rpartition(".")[2] in _ACTIVE:

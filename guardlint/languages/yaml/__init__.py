@@ -280,12 +280,9 @@ def _merged(pairs: list[Node]) -> list[Node]:
 
 def _as_written(node: Node) -> list[Node]:
     """What an alias or a merge key brings in is written elsewhere."""
-    data = node.source.data
-    return [
-        child
-        for child in node.children
-        if not (child.is_copy or data.startswith((b"*", MERGE.encode()), child.start))
-    ]
+    data, marks = node.source.data, {t.UNKNOWN: b"*", t.PAIR: MERGE.encode()}
+    own = (child for child in node.children if not child.is_copy)
+    return [c for c in own if not (c.kind in marks and data.startswith(marks[c.kind], c.start))]
 
 
 def _as_boolean(scalar: Node) -> list[Node]:
