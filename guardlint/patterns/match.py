@@ -27,6 +27,7 @@ Captures: TypeAlias = Mapping[str, Node]
 # Statements still to be matched, as a linked list: `...` can step into one without copying.
 _Rest: TypeAlias = "tuple[Node, _Rest] | None"
 _ANY_STATEMENTS = (Pattern(ELLIPSIS),)
+_CONNECTIVES = frozenset({"&&", "||", "??", "and", "or"})
 _WORDS = frozenset({t.NAME, t.LABEL, CONTENT})
 
 
@@ -49,7 +50,40 @@ def match_at(pattern: Pattern, node: Node, captures: Captures) -> Iterator[Match
     if node.kind != pattern.kind and not _may_differ(pattern, node):
         return iter(())
     ways = Matcher(node.source.short_limits).root(pattern, node, captures)
-    return (Match(node.start, node.end, node, each) for each in ways)
+    matches = (Match(node.start, node.end, node, each) for each in ways)
+    if pattern.kind == t.BINARY and pattern.value == node.value and node.value in _CONNECTIVES:
+        return _or_at_end(matches, pattern, node, captures)
+    return matches
+
+
+def _or_at_end(
+    matches: Iterator[Match], pattern: Pattern, node: Node, captures: Captures
+) -> Iterator[Match]:
+    """`a && b` is also the end of `x && a && b`, though that is grouped as `(x && a) && b`."""
+    if first := next(matches, None):
+        yield first
+        yield from matches
+    elif (end := _last_terms(pattern, node)) is not None:
+        for found in Matcher(node.source.short_limits).spelt(pattern, end, captures):
+            yield Match(end.start, end.end, node, found)
+
+
+def _last_terms(pattern: Pattern, chain: Node) -> Node | None:
+    """Return as many terms as the pattern has, from the end of a longer chain of its operator."""
+    if (chain.kind, chain.value) != (t.BINARY, pattern.value) or len(chain.children) != 2:
+        return None
+    before, inner = chain.children[0], pattern.children[0]
+    if (inner.kind, inner.value) == (t.BINARY, pattern.value):
+        left = _last_terms(inner, before)
+    else:
+        left = (
+            before.children[-1] if (before.kind, before.value) == (t.BINARY, chain.value) else None
+        )
+    if left is None:
+        return None
+    terms = Reading(chain, t.BINARY, chain.value, [left, chain.children[1]])
+    terms.start = left.start
+    return terms
 
 
 def _may_differ(pattern: Pattern, node: Node) -> bool:

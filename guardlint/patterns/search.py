@@ -9,7 +9,7 @@ from guardlint.patterns.pattern import DEEP, ELLIPSIS, RUN, Pattern
 from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language, Names
-from guardlint.syntax.meaning import is_alias, is_joined
+from guardlint.syntax.meaning import is_alias
 from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import Node
 
@@ -200,8 +200,8 @@ def _is_counted(node: Node) -> bool:
     if node.kind == t.INDEX:
         # What is called may have type arguments that look like an index.
         return node.parent is None or node.parent.kind != t.CALL
-    # A name may be one piece of a string.
-    is_piece = node.kind == t.TEMPLATE or is_joined(node)
+    # A name may be one piece of a string, and a match a stretch of a chain of operators.
+    is_piece = node.kind in (t.TEMPLATE, t.BINARY)
     return node.kind not in _UNCOUNTED and not is_piece and node.role != t.NAMED
 
 

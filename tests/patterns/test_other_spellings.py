@@ -18,6 +18,7 @@ def where(pattern, **tests):
     return {"match": pattern, "where": {f"${name}": test for name, test in tests.items()}}
 
 
+NO_WHERE = {"match": "DELETE FROM $T", "not-has": "WHERE"}
 IMPORTS = [
     *rows(
         "python",
@@ -185,6 +186,36 @@ SPELLINGS = [
         ("git push ...", "define HELP\ngit push\nendef\na:\n\techo $(HELP)"),
         path="Makefile",
     ),
+    *rows(
+        "typescript",
+        ("$X != null && $X.ok", "on && a != null && a.ok#!\non && a != null && b.ok"),
+        ("a && b && c", "x && a && b && c && y#!\nx && a && y && b && c\n(x || a) && b && c"),
+    ),
+    *rows("python", ("a or b", "x or a or b#!\nx and a or b")),
+    *rows(
+        "bash",
+        ("git push --force", 'import os\ncmd = "git push"#!\ncmd += " --force"\nos.system(cmd)'),
+        (
+            "git push --force",
+            'import os\nc = "git push"\nc += " -n"\nos.system(c + "x")\nc += " -f"',
+        ),
+        path="a.py",
+    ),
+    *rows(
+        "sql",
+        (NO_WHERE, 'q = "DELETE FROM a"\nq += " WHERE id = 1"'),
+        (NO_WHERE, 'q = "DELETE FROM a"\nq = q + " WHERE " + test'),
+        (NO_WHERE, 'q = "DELETE FROM a"#!\nq = other\nq += " WHERE id = 1"'),
+        (NO_WHERE, 'q = ["DELETE FROM a"]\nq.append("WHERE id = 1")'),
+        (NO_WHERE, 'q.append("DELETE FROM a")#!\nq.append("DELETE FROM b WHERE id = 1")'),
+        ("ORDER BY RANDOM()", 'q = "SELECT a FROM b"\nif c:\n    q += " ORDER BY RANDOM()"#!'),
+        path="a.py",
+    ),
+    *rows(
+        "sql",
+        (NO_WHERE, 'var q = new StringBuilder("DELETE FROM a");\nq.append(" ").append("WHERE b");'),
+        path="A.java",
+    ),
     *rows("python", ('$F("secret")', 'f("sec" "ret")#!')),
     *rows(
         "bash",
@@ -282,3 +313,10 @@ def test_a_folder_inside_a_package_is_not_the_library_of_that_name(project):
         }
     )
     assert [each.path for each in project.check().findings] == ["src/redis/__init__.py"]
+
+
+def test_a_fix_of_the_end_of_a_chain_keeps_its_start(project):
+    rule = {"languages": ["typescript"], "match": "$X != null && $X.ok", "fix": "$X?.ok"}
+    project.write({"playbook/rule.md": lesson(rule), "a.ts": "if (on && a != null && a.ok) f()\n"})
+    project.run("check", "--fix", "--unsafe-fixes")
+    assert (project.root / "a.ts").read_text().startswith("if (on && a")

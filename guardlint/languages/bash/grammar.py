@@ -40,10 +40,10 @@ _SIMPLIFIED = (
     (rb"\[\[ (?:(?!\$\(|\]\]\s)[^`\n]){1,400}? \]\]", b"[[ ", b" ]]"),
     (rb"(?<= )''(?=[\s;)])", b"", b""),
     (rb"<>", b"<", b""),
-    # A `case` pattern with a glob on both sides of a quoted part.
-    (rb"\*(?=[\w/.-]*[\"'][^\n(]*\))|(?<=[\"']/)\*(?= *[|)])", b"", b""),
     (rb"(?<=\s)(?:==|=~)(?=\s)(?![^\n]*\]\])", b"", b""),
 )
+_CHOICE = rb"""(?:"[^"`(\n]*"|'[^'\n]*'|[^\s|()"'`#\\])++"""
+_CASE_PATTERNS = rb"((?:\bin|;;)(?:\s|#.*)++)(%b(?: *\|[ \\\n]*%b)*+)(?=\))" % (_CHOICE, _CHOICE)
 _HEREDOC = rb"(?<!<)<<(-?)[ \t]*(['\"\\]?)([\w.-]+)['\"]?"
 
 
@@ -97,7 +97,12 @@ def _repair(data: bytes, root: ts.Node) -> bytes:
     data = _without_heredocs(data)
     for expression, opener, closer in _SIMPLIFIED:
         data = re.sub(expression, partial(_plain, opener, closer), data)
-    return data
+    return re.sub(_CASE_PATTERNS, _plain_choices, data)
+
+
+def _plain_choices(found: re.Match[bytes]) -> bytes:
+    """The grammar rejects some globs around a quoted part, as in `*/"$dir"/*)`."""
+    return found[1] + re.sub(_CHOICE, partial(_plain, b"", b""), found[2])
 
 
 def _plain(opener: bytes, closer: bytes, found: re.Match[bytes]) -> bytes:

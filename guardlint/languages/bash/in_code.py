@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from guardlint.languages.bash import Launchers
 from guardlint.syntax import tree as t
+from guardlint.syntax.appended import built_before, with_added
 from guardlint.syntax.fragment import Fragment
 from guardlint.syntax.host_strings import (
     TEXTS,
@@ -99,14 +100,16 @@ def _whole(host: Source, arguments: Sequence[Node]) -> Fragment | None:
     given = _named(arguments) or arguments[0]
     if words := _words(given):
         return _quoted(host, words)
-    first = resolved(given)
+    first, added = resolved(given), list[Node]()
+    if first.kind == t.NAME and len(pieces := built_before(first)) > 1:
+        first, *added = pieces
     more = resolved(arguments[1]) if arguments[1:] else None
     rest = _words(_named(more.children) or arguments[1]) if more else []
     if not is_text(first):
         return None
     if rest and arguments[0].bare().kind == t.NAME and first.kind == t.STRING:
         return _quoted(host, [arguments[0], *rest])
-    script = text_of(first)
+    script = with_added(text_of(first), added)
     if rest:
         script.starts[:1] = [first.start][: len(script.starts)]
         script.separate(b" ")

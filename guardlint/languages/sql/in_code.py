@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from guardlint.syntax import tree as t
+from guardlint.syntax.appended import added_after, is_item, with_added
 from guardlint.syntax.fragment import Fragment
 from guardlint.syntax.host_strings import TEXTS, called, strings_of, text_of, whole_text
 from guardlint.syntax.source import Source, find_all
@@ -60,7 +62,15 @@ def queries(host: Source) -> Iterator[Fragment]:
                 # The margin that Kotlin's `trimMargin` removes.
                 fragment.data[:] = re.sub(rb"(?m)^([ \t]*)\|", rb"\1 ", fragment.data)
             if _is_tagged(whole) or _is_statement(bytes(fragment.data)):
-                yield fragment
+                added = list(takewhile(_continues, added_after(whole)))
+                seen.update(added)
+                yield with_added(fragment, added)
+
+
+def _continues(piece: Node) -> bool:
+    """A list may hold the parts of one query, or several queries."""
+    text = bytes(text_of(piece).data) if is_item(piece) else b""
+    return not _STATEMENT.match(text) or text.split()[0] in (b"WHERE", b"HAVING")
 
 
 def _openers(host: Source) -> Iterator[int]:
