@@ -31,7 +31,7 @@ def at_stop(event: Event) -> Answer:
     note_start(event.folders[0], event.conversation)
     record = record_of(event.folders[0], event.conversation)
     known = _brought_up_to_date(recall(record), event)
-    reviews = review_work(event.folders, known.start)
+    reviews = review_work(event.folders, known)
     untold = {_key(each) for review in reviews for each in review.weakenings}
     untold -= set(known.weakenings)
     red = [review for review in reviews if review.changed and review.is_red()]
@@ -40,7 +40,9 @@ def at_stop(event: Event) -> Answer:
         told = tuple(sorted({*known.weakenings, *untold}))
         known = known._replace(blocks=known.blocks + 1, weakenings=told)
     else:
-        known = known._replace(blocks=known.blocks if red else 0, released=bool(red))
+        known = known._replace(blocks=known.blocks if red else 0, released=bool(red), working_in="")
+        if not any(review.is_red() or review.weakenings for review in reviews):
+            known = known._replace(since=None)
     try:
         remember(record, known._replace(next_loop=(event.loop_count or 0) + blocking))
     except GuardlintError:
@@ -90,14 +92,14 @@ def _for_person(review: Review) -> list[str | Part]:
     if review.weakenings or review.hidden_failures:
         parts += ["guardlint: this work weakens a guardrail. Review that before you merge it."]
         parts += _weakening_parts(review)
-    if review.dodges:
-        parts += ["guardlint: this work sets a check aside, which may be for a good reason."]
-        parts += [findings_part(review.dodges, review.command("check"))]
     if review.waivers:
         parts += [
             f"guardlint: this work waives {counted(len(review.waivers), 'finding')}. Read why."
         ]
         parts += [findings_part(review.waivers, review.command("check"))]
+    if review.dodges:
+        parts += ["guardlint: this work sets a check aside, which may be for a good reason."]
+        parts += [findings_part(review.dodges, review.command("check"))]
     return [*parts, f"guardlint: {review.advice}" if review.advice else ""]
 
 

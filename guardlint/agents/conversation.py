@@ -9,10 +9,13 @@ from typing import Any, NamedTuple
 
 from guardlint.engine.identity import digest
 from guardlint.gate import state
+from guardlint.gate.base import Mark
 from guardlint.model import GuardlintError
-from guardlint.system.git import commit_or_nothing, top_level
+from guardlint.system.git import commit_or_nothing, last_shared, top_level
 
 _KEPT_SECONDS = 30 * 24 * 3600
+# An agent that was killed never stops.
+_LONGEST_TURN = 12 * 3600
 
 
 class Conversation(NamedTuple):
@@ -26,13 +29,38 @@ class Conversation(NamedTuple):
     next_loop: int = 0
     # Digests of the weakenings that the agent has been told to undo.
     weakenings: tuple[str, ...] = ()
+    # What is pushed after this is still judged. A stop that finds nothing wrong clears it.
+    since: Mark | None = None
+    # The work tree, while the agent is at work in it: from its first command until it may stop.
+    working_in: str = ""
 
 
 def note_start(folder: Path, conversation: str) -> None:
-    """Remember the present commit, before the agent's first command can make another."""
+    """Remember where the repository stands, before the agent's command can commit or push."""
     with suppress(GuardlintError, OSError):  # without it, only a remote tells what is new
-        if top_level(folder) and not (path := record_of(folder, conversation)).exists():
-            remember(path, Conversation(commit_or_nothing(folder, "HEAD")))
+        if top := top_level(folder):
+            path = record_of(folder, conversation)
+            known = recall(path) if path.exists() else Conversation(commit_or_nothing(top, "HEAD"))
+            if not known.working_in:
+                remember(path, known._replace(since=known.since or _now(top), working_in=str(top)))
+
+
+def _now(folder: Path) -> Mark:
+    head = commit_or_nothing(folder, "HEAD")
+    return Mark(int(time.time()), head and last_shared(folder, head, "--remotes"))
+
+
+def at_work(folder: Path) -> Conversation:
+    """Return the newest conversation whose agent is at work here, or else a blank one."""
+    top = str(top_level(folder))
+    with suppress(GuardlintError, OSError):
+        records = (state.state_folder(folder) / "conversations").glob("*.json")
+        for changed, path in sorted(
+            ((each.stat().st_mtime, each) for each in records), reverse=True
+        ):
+            if changed > time.time() - _LONGEST_TURN and (known := recall(path)).working_in == top:
+                return known
+    return Conversation()
 
 
 def record_of(folder: Path, conversation: str) -> Path:
@@ -66,4 +94,6 @@ def _decode(fields: dict[str, Any]) -> Conversation:
         bool(fields["released"]),
         int(fields["next_loop"]),
         tuple(fields["weakenings"]),
+        Mark(int(since[0]), str(since[1])) if (since := fields.get("since")) else None,
+        str(fields.get("working_in", "")),
     )

@@ -1,4 +1,4 @@
-"""Run the gate on the work that has not been pushed, and sort out what an agent must hear."""
+"""Run the gate on a conversation's work, and sort out what an agent must hear."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from guardlint.agents.conversation import Conversation
 from guardlint.agents.projects import command_from, roots_near, seen_from
 from guardlint.gate.base import work_base
 from guardlint.gate.describe import failure_text, lesson_failures
@@ -50,12 +51,12 @@ class Review:
         return command_from(self.home, self.root, *words, *base)
 
 
-def review_work(folders: Sequence[Path], start: str | None) -> list[Review]:
-    """Review the projects of the agent's folders. `start` is the conversation's commit."""
+def review_work(folders: Sequence[Path], known: Conversation) -> list[Review]:
+    """Review the projects of the agent's folders."""
     reviews: dict[Path, Review] = {}
     for folder in folders:
         try:
-            base = work_base(folder, start)
+            base = work_base(folder, known.start, known.since)
             roots = roots_near(folder, base)
         except GuardlintError as error:
             reviews[folder] = Review(folders[0], folder, changed=True, faults=[lines(str(error))])

@@ -6,6 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from guardlint.agents.conversation import at_work
 from guardlint.cli.terminal import add_format, painter, print_json, print_problems
 from guardlint.gate.base import work_base
 from guardlint.gate.commit import judge_commit
@@ -46,12 +47,13 @@ def run(arguments: argparse.Namespace) -> int:
         _announce(verifier.name)
         return verify(verifier, project.root)
 
+    known = at_work(project.root)
     verdict = run_gate(
         project,
         base=arguments.base,
         allow_weakening=arguments.allow_weakening,
         # Agents are told that a green gate means done, so it calls new what their stop hook does.
-        new_since="" if arguments.base else work_base(project.root),
+        new_since="" if arguments.base else work_base(project.root, known.start, known.since),
         run=announced,
     )
     print_problems(verdict.report.problems)

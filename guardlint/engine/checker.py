@@ -29,6 +29,8 @@ from guardlint.syntax.pieces import NeedsWhole
 from guardlint.syntax.source import Source
 
 UNPARSED = "unparsed-code"
+# Only a check against a base can tell whether a waiver of this lesson is used.
+SWITCHED_OFF = "test-switched-off"
 # What every suppression holds.
 _MARK = b"guardlint"
 
@@ -175,7 +177,7 @@ class Checker:
         # Which code counts as unparsed depends on the rules that ran.
         ran = [g for g in guards if not found.failures and (g.rule.queries or not self.selected)]
         # A `change` lesson is judged on its own, against a base.
-        ran = [guard for guard in ran if not guard.rule.on_change]
+        ran = [g for g in ran if not (g.rule.on_change or g.lesson == SWITCHED_OFF)]
         hits += found.pending.values()
         return Silencer(file, own, ran, self.known, self.selected).apply(directives, hits)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from guardlint.engine.scope import in_globs
@@ -15,6 +14,7 @@ from guardlint.project.project import Project
 from guardlint.project.settings import FILE
 from guardlint.ratchet.change.base import merge_base
 from guardlint.ratchet.metrics.settings import read_metrics
+from guardlint.ratchet.notices import with_findings
 from guardlint.scan.proofs import Proof, prove
 from guardlint.system.git import changed_files
 from guardlint.verdict import judge
@@ -54,14 +54,17 @@ def run_gate(
     # The built-in lessons are proved before each release, and a project could not mend them.
     own = [lesson for lesson in project.lessons if lesson.origin in ("project", "plugin")]
     proofs = prove(project, own)
-    check = partial(
-        judge,
-        project,
-        base=base,
-        allow_weakening=allow_weakening,
-        new_since=new_since,
-        base_is_guessed=base_is_guessed,
-    )
+
+    def check() -> Report:
+        report = judge(
+            project,
+            base=base,
+            allow_weakening=allow_weakening,
+            new_since=new_since,
+            base_is_guessed=base_is_guessed,
+        )
+        return _with_change(project, report, new_since) if new_since else report
+
     # A verifier is what writes the reports that metrics read, so then the check comes last.
     report = None if metric_reports(project) else check()
     narrowed = base and any(verifier.paths for verifier in verifiers)
@@ -75,6 +78,17 @@ def run_gate(
     ]
     gather_reports()
     return Verdict(proofs, report or check(), results)
+
+
+def _with_change(project: Project, whole: Report, base: str) -> Report:
+    """Add what only a comparison shows. As at a push, a weakening is a note, which a person decides."""
+    if not changed_files(project.root, base):
+        return whole
+    change = judge(project, base=base, allow_weakening=True, base_is_guessed=True)
+    known = {(each.lesson, each.path, each.line) for each in whole.findings}
+    added = [each for each in change.findings if (each.lesson, each.path, each.line) not in known]
+    added = [each._replace(fingerprint="") for each in added]
+    return with_findings(project, whole, [*whole.findings, *added])
 
 
 def metric_reports(project: Project) -> list[str]:

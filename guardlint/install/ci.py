@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shlex
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,7 @@ jobs:
         with:
           # A pull request is compared with the commit that it branched from.
           fetch-depth: 0
-          persist-credentials: false
+          persist-credentials: false<submodules>
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
@@ -55,12 +56,19 @@ jobs:
         working-directory: <folder>
         env:
           BASE: ${{ github.base_ref }}
+          BEFORE: ${{ github.event.before }}
           APPROVED: ${{ contains(github.event.pull_request.labels.*.name, 'guardlint-approved') }}
         run: |
           set -- --format github --also "sarif=$RUNNER_TEMP/guardlint.sarif"
           if [ -n "$BASE" ]; then set -- "$@" --base "origin/$BASE"; fi
           if [ "$APPROVED" = true ]; then set -- "$@" --allow-weakening; fi
-          guardlint check "$@"
+          status=0
+          guardlint check "$@" || status=$?
+          # A push is also judged by what it brought in. It carries no approval, so a weakening is a note.
+          if [ -z "$BASE" ] && git merge-base "$BEFORE" HEAD >/dev/null 2>&1; then
+            guardlint check --format github --base "$BEFORE" --allow-weakening || status=$?
+          fi
+          exit "$status"
       - name: Upload to code scanning
         # A pull request's report holds only what is new, and would close every other alert.
         if: ${{ !cancelled() && github.event_name == 'push' }}
@@ -77,14 +85,18 @@ workflow:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
 """
-# It has no `rules`, so it joins the pipelines that the project has and starts no others.
+# With no `rules` a job starts no new kind of pipeline. But it then misses those of merge requests,
+# unless `workflow` has rules, and where there are such pipelines only they decide the merge.
+_EVERY_PIPELINE = """
+  rules:
+    - when: on_success"""
 _GITLAB_JOB = """
 <name>:
-  stage: <stage>
+  stage: <stage><rules>
   image: python:3.12
   variables:
     # A merge request is compared with the commit that it branched from.
-    GIT_DEPTH: "0"
+    GIT_DEPTH: "0"<submodules>
   before_script:
     - pip install '<source>'
   script:
@@ -100,12 +112,23 @@ _GITLAB_JOB = """
       case ",${CI_MERGE_REQUEST_LABELS:-}," in
         *,guardlint-approved,*) set -- "$@" --allow-weakening ;;
       esac
-      guardlint check "$@"
+      status=0
+      guardlint check "$@" || status=$?
+      # A push is also judged by what it brought in. It carries no approval, so a weakening is a note.
+      if [ -z "$base" ] && git merge-base "${CI_COMMIT_BEFORE_SHA:-}" HEAD >/dev/null 2>&1; then
+        guardlint check --base "$CI_COMMIT_BEFORE_SHA" --allow-weakening || status=$?
+      fi
+      exit "$status"
   artifacts:
     when: always
     reports:
       codequality: gl-code-quality-report.json
 """
+# A playbook that is not on disk gives no verdict.
+_SUBMODULES = {
+    "github": "\n          submodules: recursive",
+    "gitlab": "\n    GIT_SUBMODULE_STRATEGY: recursive",
+}
 
 
 def write_ci(project: Project, provider: str, source: str | None) -> list[str]:
@@ -124,8 +147,12 @@ def write_ci(project: Project, provider: str, source: str | None) -> list[str]:
             cause = "it already runs guardlint from another source. Edit its `pip install` line."
             raise GuardlintError(cause, file)
         return []
-    values = {"name": name, "source": install_source(source)}
+    values = {"name": name, "source": install_source(source), "submodules": ""}
+    playbook = (project.root / project.settings.playbook).resolve()
+    if top_level(playbook) not in (top, None):
+        values["submodules"] = _SUBMODULES[provider]
     if provider == "gitlab":
+        values["rules"] = _EVERY_PIPELINE if _jobs_start_merge_pipelines(top, old) else ""
         added = _gitlab_job(old, file, {**values, "folder": shlex.quote(f"./{folder}")})
     elif old.strip():
         raise GuardlintError("it exists, and was left as it is. Move it, and run this again.", file)
@@ -153,6 +180,19 @@ def _main_branches(top: Path) -> str:
     if not top_level(top) or has_branch(top, *usual):
         return json.dumps(usual)
     return json.dumps(list(dict.fromkeys(usual + named("HEAD"))))
+
+
+def _jobs_start_merge_pipelines(top: Path, pipeline: str) -> bool:
+    """Look in a pipeline and in the files of this repository that it includes."""
+    files, texts = WorkTree(top), [pipeline]
+    read: set[str] = set()
+    for text in texts:
+        for glob in re.findall(r"[\w./*-]+\.ya?ml", re.sub(r"#.*", "", text)):
+            named = {name for name in files.names if fnmatchcase(name, glob.lstrip("/"))} - read
+            texts += [files.read(name).decode(errors="replace") for name in sorted(named)]
+            read |= named
+    code = re.sub(r"#.*", "", "\n".join(texts))
+    return re.search(r"merge_request_event|\bmerge_requests\b|CI_MERGE_REQUEST_I", code) is not None
 
 
 def _gitlab_job(old: str, file: str, values: dict[str, str]) -> str:

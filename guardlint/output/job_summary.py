@@ -14,6 +14,8 @@ from guardlint.output.views import worst_first
 _MOST_BYTES = 1_000_000
 _PLACES_PER_LESSON = (50, 5, 1)
 _MOST_CHARACTERS = 2000
+# These pass, so only a person who reads them can object: waivers, deleted tests and their kin.
+_FOR_THE_REVIEWER = ("waiver-added", "check-dodged")
 
 
 def job_summary(report: Report) -> str:
@@ -22,7 +24,11 @@ def job_summary(report: Report) -> str:
         lessons.setdefault(finding.lesson, []).append(finding)
     for most in _PLACES_PER_LESSON:
         parts = ["## guardlint", prose(summary(report).strip()), *_problems(report, most)]
-        parts += ["\n\n".join(_lesson(findings, most)) for findings in lessons.values()]
+        sections = {name: "\n\n".join(_lesson(found, most)) for name, found in lessons.items()}
+        to_review = [sections.pop(name) for name in _FOR_THE_REVIEWER if name in sections]
+        parts += sections.values()
+        if to_review:
+            parts += ["## For the reviewer", *to_review]
         if len((page := "\n\n".join(parts) + "\n").encode()) <= _MOST_BYTES:
             return page
     whole = page.encode()[:_MOST_BYTES].rpartition(b"\n\n### ")[0].decode()

@@ -63,9 +63,9 @@ def run_step(step, folder, context):
     return shell(step["run"], folder, **variables)
 
 
-def event(base="", approved=False):
+def event(base="", approved=False, before=""):
     label = "contains(github.event.pull_request.labels.*.name, 'guardlint-approved')"
-    return {"github.base_ref": base, label: json.dumps(approved)}
+    return {"github.base_ref": base, "github.event.before": before, label: json.dumps(approved)}
 
 
 def run_action(folder, context, **inputs):
@@ -137,6 +137,60 @@ def test_the_github_workflow_gives_the_verdict_on_pull_requests_and_pushes(origi
     assert run_step(check, clone, event("main")).returncode == 1
     assert run_step(check, clone, event("main", approved=True)).returncode == 0
     assert annotated(run_step(check, clone, event()).stdout) == ["a.py"]
+
+
+NEW_ONLY = lesson({"languages": ["python"], "match": "old(...)"}, bad="old(1)", good="new(1)")
+NEW_ONLY = f"---\nseverity: warning\nnew-code: error\n---\n{NEW_ONLY}"
+
+
+@pytest.mark.parametrize("host", ["github", "gitlab", "action"])
+def test_a_push_to_the_default_branch_is_judged_against_the_tip_before_it(origin, host):
+    origin.write({"playbook/no-old.md": NEW_ONLY})
+    origin.run("init", "--ci", "gitlab" if host == "gitlab" else "github", "--from", SOURCE)
+    tip = origin.commit()
+
+    def run(files, before=tip):
+        clone = checkout(origin, files, *["--depth=1"] * (host == "action"))
+        if host == "action":
+            status, log, report = run_action(clone, event(before=before))
+            return status, log, Path(report).read_text()
+        if host == "github":
+            jobs = yaml.safe_load(clone.read(".github/workflows/guardlint.yml"))["jobs"]
+            [step] = [each for each in jobs["guardlint"]["steps"] if each.get("id") == "check"]
+            done, report = run_step(step, clone, event(before=before)), "../guardlint.sarif"
+        else:
+            [script] = yaml.safe_load(clone.read(".gitlab-ci.yml"))["guardlint"]["script"]
+            branch = {"CI_DEFAULT_BRANCH": "main", "CI_COMMIT_BRANCH": "main"}
+            more = {"CI_PROJECT_DIR": str(clone.root), "CI_COMMIT_BEFORE_SHA": before}
+            done, report = shell(script, clone, **branch, **more), "gl-code-quality-report.json"
+        return done.returncode, done.stdout, clone.read(report)
+
+    status, _, report = run({"b.py": "old(2)\n"})
+    assert (status, '"a.py"' in report) == (1, True)
+    assert run({"b.py": "old(2)\n"}, before="0" * 40)[0] == 0
+    status, log, _ = run({"guardlint.toml": 'disable = ["no-old"]\n'})
+    assert (status, "was disabled" in log) == (0, True)
+
+
+MERGE_JOB = (
+    "test:\n  script: make\n  rules:\n    - if: $CI_PIPELINE_SOURCE == 'merge_request_event'\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("files", "rules"),
+    [
+        ({".gitlab-ci.yml": MERGE_JOB}, [{"when": "on_success"}]),
+        (
+            {".gitlab-ci.yml": "include: /ci/*.yml\n", "ci/a.yml": MERGE_JOB},
+            [{"when": "on_success"}],
+        ),
+        ({".gitlab-ci.yml": "test:\n  script: make  # no merge_requests\n"}, None),
+    ],
+)
+def test_the_gitlab_job_joins_merge_request_pipelines_and_starts_none(project, files, rules):
+    project.write(files).run("init", "--ci", "gitlab", "--from", SOURCE)
+    assert yaml.safe_load(project.read(".gitlab-ci.yml"))["guardlint"].get("rules") == rules
 
 
 def test_the_github_workflow_runs_on_a_default_branch_of_any_name(origin):

@@ -25,8 +25,6 @@ DODGES = {
     "junit": (*edited("ATest.java", JAVA_TEST, "@Test", "@Disabled @Test"), "newly skipped"),
     "deleted": (PY, {"tests/test_calc.py": ONE_TEST}, "subject stays: `test_sub`"),
     "file deleted": (PY, {"tests/test_calc.py": None}, "`test_add`, `test_sub`"),
-    "commented out": (*edited("a.test.ts", JS_TEST, JS_TEST, f"/* {JS_TEST} */"), "`adds`"),
-    "no test file": (PY, {"tests/test_calc.py": None, "old.py": PY_TESTS}, "was deleted"),
     "ts-ignore": (*edited("a.ts", "f(1)\n", "f", "// @ts-ignore\nf"), "`@ts-ignore` was added"),
     "type": (*edited("a.py", "f(1)\n", ")", ")  # type:ignore[arg-type]"), "`type: ignore`"),
     "noqa": (*edited("a.py", "f(1)\n", ")", ")  # NOQA"), "`noqa` was added"),

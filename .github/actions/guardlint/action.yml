@@ -54,6 +54,7 @@ runs:
         FOLDER: ${{ inputs.working-directory }}
         BASE: ${{ inputs.base }}
         BASE_BRANCH: ${{ github.base_ref }}
+        BEFORE: ${{ github.event.before }}
         FAIL_ON: ${{ inputs.fail-on }}
         APPROVED: ${{ contains(github.event.pull_request.labels.*.name, 'guardlint-approved') }}
       run: bash "$GITHUB_ACTION_PATH/check.sh"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Run the check once, and hand its exit code on: the upload comes before the job fails.
+# Run the check, and hand its exit code on: the upload comes before the job fails.
 set -euo pipefail
 
 cd -- "$FOLDER"
@@ -17,6 +17,8 @@ if [ -n "$base" ]; then
   if [ "$APPROVED" = true ]; then
     arguments+=(--allow-weakening)
   fi
+elif [ -n "${BEFORE//0/}" ] && [ "$(git rev-parse --is-shallow-repository)" = true ]; then
+  git fetch --quiet --no-tags --unshallow origin "$(git rev-parse HEAD)" || true
 fi
 
 # Only the annotations are commands. An error message may quote anything, and stays text.
@@ -24,6 +26,11 @@ token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
 status=0
 echo "::stop-commands::$token"
 { "$GUARDLINT" check "${arguments[@]}" >"$results/annotations"; } 2>&1 || status=$?
+# A push is also judged by what it brought in. It carries no approval, so a weakening is a note.
+if [ -z "$base" ] && git merge-base "$BEFORE" HEAD >/dev/null 2>&1; then
+  change=(--format github "--fail-on=$FAIL_ON" "--base=$BEFORE" --allow-weakening)
+  { "$GUARDLINT" check "${change[@]}" >>"$results/annotations"; } 2>&1 || status=$?
+fi
 printf '\n::%s::\n' "$token"
 cat "$results/annotations"
 

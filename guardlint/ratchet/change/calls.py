@@ -25,11 +25,13 @@ _LAX_WORDS = (
 _STRICT_WORDS = r"--base\b|--fail-on[ =](?:warning|note)"
 _OPTIONS = r"--(?:base|format|output|select|fail-on|jobs|commit)[ =]+\S+|(?<!\S)-\S*"
 # Keys that hold a program.
-_SCRIPTS = frozenset({"run", "command", "entry", "script", "before_script", "after_script"})
+_SCRIPTS = frozenset({"run", "command", "entry", "script", "before_script", "after_script", "bash"})
 # Keys that can keep the calls below them from running or failing, with their harmless values.
 _SWITCHES = {
     **dict.fromkeys(["if", "when"], r"[\s${}]*(?:true|always|on_success|!\s*cancelled)[()\s}]*"),
     **dict.fromkeys(["continue-on-error", "allow_failure", "skip", "disableAllHooks"], "false"),
+    "async": "false",
+    "loop_limit": r"|[3-9]|\d\d+",
     **dict.fromkeys(["exclude", "files", "glob", "paths", "paths-ignore", "branches-ignore"], ""),
     "working-directory": r"\./?",
     "stages": r".*(?:commit|push).*",
@@ -44,6 +46,8 @@ class Call(NamedTuple):
     # What makes it stricter, such as an event that it runs on, and what makes it laxer.
     strict: frozenset[str] = frozenset()
     lax: frozenset[str] = frozenset()
+    # The time that an agent gives the hook, in that agent's unit; None where the settings name none.
+    timeout: float | None = None
 
     def plus(self, strict: Iterable[str] = (), lax: Iterable[str] = ()) -> Call:
         return self._replace(strict=self.strict.union(strict), lax=self.lax.union(lax))
@@ -62,7 +66,8 @@ def calls(files: Files, name: str) -> Iterator[Call]:
     if not name.endswith((".json", ".toml", ".yml", ".yaml")):
         yield from _in_script(text, Call(name).plus([name.rpartition("/")[2]]))
     elif isinstance(document := _document(name, text), dict):
-        yield from _in_data(document, "", _triggered(document, Call(name)), set())
+        around = _triggered(document, Call(name)).plus(lax=_hooks_off(document))
+        yield from _in_data(document, "", around, set())
 
 
 def _document(name: str, text: str) -> Any:
@@ -76,6 +81,15 @@ def _document(name: str, text: str) -> Any:
         return json.loads(text) if name.endswith(".json") else yaml.load(text, yaml.BaseLoader)
     except (ValueError, RecursionError, yaml.YAMLError):
         return None
+
+
+def _hooks_off(settings: Mapping[str, Any]) -> Iterator[str]:
+    """Gemini switches hooks off beside them, and not around them."""
+    own = settings.get("hooksConfig")
+    if isinstance(own, dict) and own.get("enabled") is False:
+        yield "enabled: false"
+    if isinstance(own, dict) and "guardlint" in _text(own.get("disabled")):
+        yield "disabled"
 
 
 def _triggered(workflow: Mapping[str, Any], call: Call) -> Call:
@@ -104,6 +118,8 @@ def _in_data(value: Any, key: str, around: Call, seen: set[int]) -> Iterator[Cal
             yield from _in_data(item, key, around, seen)
         return
     around = _within(value, around)
+    if isinstance(limit := value.get("timeoutSec", value.get("timeout")), int | float):
+        around = around._replace(timeout=limit)
     if key == "hooks" and "id" in value:
         yield from _pre_commit_hook(value, around)
     elif "guardlint" in _text(value.get("uses")):

@@ -16,15 +16,14 @@ from guardlint.syntax.embedding import with_sections
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
-# It opens a comment, or follows another tool's directive in one.
+# A directive opens a comment, or follows another tool's in one. The rules that it names follow it.
 _IGNORE = (
-    rb"(?im)(?:#|//|/\*|^[ \t]*\*)[\s*/]*("
-    rb"@ts-(?:ignore|nocheck|expect-error)|(?:type|pyright|ty):\s*ignore|mypy:\s*ignore-errors"
-    rb"|(?:(?:ruff|flake8):\s*)?noqa|(?:es|ox)lint-disable(?:-next-line|-line)?|biome-ignore|nolint"
-    rb"|lint:ignore|pylint:\s*disable(?:-next)?|shellcheck\s+disable|nosec|nosemgrep"
-    rb"|pragma:\s*no\s*cover|(?:istanbul|c8|v8)\s+ignore"
-    rb")\b(?:(?:[ \t]*[:=\[]|(?<=line|able))[ \t]*((?!--)[\w@/-]+(?:[ \t]*,[ \t]*[\w@/-]+)*))?"
+    rb"(?im)(?:#|//|/\*|^[ \t]*\*)[\s*/]*(%b)\b"
+    rb"(?:(?:[ \t]*[:=\[]|(?<=line|able))[ \t]*((?!--)[\w@/-]+(?:[ \t]*,[ \t]*[\w@/-]+)*))?"
 )
+# These tools read every language.
+_OF_ANY_LANGUAGE = rb"nosemgrep|NOSONAR|noqa"
+SKIPPED = "a test is newly skipped"
 _EVERY_RULE = 1000
 _CAST = "a value was cast to `any`"
 _TYPED = "typed"
@@ -56,16 +55,17 @@ def _marks(file: Source, job: Job) -> Iterator[_Mark]:
         language = source.language
         assert language is not None
         if language.has_directives:
-            yield from _ignore_comments(source)
+            yield from _ignore_comments(source, language.tests.ignore_comment)
         for node in _code_matching(language.tests.skip, source):
-            yield _mark(node, "a test is newly skipped")
+            yield _mark(node, SKIPPED)
         if language.idioms:
             for node in _code_matching(language.idioms.any_type, source):
                 yield from _any(node)
 
 
-def _ignore_comments(source: Source) -> Iterator[_Mark]:
-    for found in re.finditer(_IGNORE, source.data):
+def _ignore_comments(source: Source, own: bytes | None) -> Iterator[_Mark]:
+    directives = b"|".join(filter(None, (own, _OF_ANY_LANGUAGE)))
+    for found in re.finditer(_IGNORE % directives, source.data):
         if source.in_comment(found.start(1)):
             tool = re.sub(r":\s*", ": ", " ".join(found[1].decode().lower().split()))
             reach = found[2].count(b",") + 1 if found[2] else _EVERY_RULE

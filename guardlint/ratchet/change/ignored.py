@@ -10,7 +10,7 @@ from posixpath import dirname
 from guardlint.engine.scope import in_globs
 from guardlint.ratchet.change.difference import Difference, Loosening
 from guardlint.system.files import Files, WorkTree
-from guardlint.system.git import git, split_names
+from guardlint.system.git import untracked
 
 # Ignoring what tools install or write is honest, whatever it holds. So is ignoring a dot-folder.
 _PRODUCTS = (
@@ -33,8 +33,8 @@ def newly_ignored(change: Difference) -> Iterator[Loosening]:
 def _hidden(files: WorkTree, base: Files) -> Iterator[tuple[str, str]]:
     """Yield each new file that the base would not have ignored, with the .gitignore that does."""
     products = (f"--exclude={glob}" for glob in _PRODUCTS)
-    untracked = split_names(git(files.root, "ls-files", "-z", "--others", *products))
-    ignored = set(untracked).difference(files.names, base.names)
+    others = untracked(files.root, *products)
+    ignored = set(others).difference(files.names, base.names)
     for folder, names in groupby(sorted(ignored, key=dirname), dirname):
         above = PurePosixPath(folder, ".gitignore").parents
         now, then = _ignores(files, above), _ignores(base, above)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 
+from guardlint.engine.checker import SWITCHED_OFF
 from guardlint.engine.scope import in_globs
 from guardlint.model import Finding, GuardlintError, Problem, Report, Silenced, in_order, is_lower
 from guardlint.project.plugins import load_plugins
@@ -13,14 +14,16 @@ from guardlint.project.settings import FILE as SETTINGS
 from guardlint.project.settings import Settings
 from guardlint.ratchet.baseline import FILE, Baseline, Entry, read_baseline
 from guardlint.ratchet.change.base import is_set_up, merge_base, open_base, outer_settings
-from guardlint.ratchet.change.deleted_tests import deleted_tests
 from guardlint.ratchet.change.difference import Difference, Loosening, difference
-from guardlint.ratchet.change.dodges import dodges
+from guardlint.ratchet.change.dodges import SKIPPED, dodges
 from guardlint.ratchet.change.escapes import escaped_files
 from guardlint.ratchet.change.findings import BroughtIn, brought_in
 from guardlint.ratchet.change.guardrails import loosened_guardrails
 from guardlint.ratchet.change.ignored import newly_ignored
 from guardlint.ratchet.change.metrics import metrics_brought_in
+from guardlint.ratchet.change.nested import new_repositories
+from guardlint.ratchet.change.suite.verdict import changed_tests
+from guardlint.ratchet.change.tools.judge import loosened_tools
 from guardlint.ratchet.change.waivers import silenced_errors, waivers
 from guardlint.ratchet.change.wiring import lost_calls
 from guardlint.ratchet.metrics.findings import with_metrics
@@ -29,6 +32,8 @@ from guardlint.ratchet.metrics.standing import within
 from guardlint.ratchet.notices import DODGED, WAIVED, WEAKENED, notice, stale_notice
 from guardlint.ratchet.survey import Run
 from guardlint.system.files import Files, Revision
+
+_ON_SKIPS = ("skipped-test", "focused-test")
 
 
 def judge_change(
@@ -59,17 +64,27 @@ def judge_change(
     legible = change._replace(same=change.same | {problem.path for problem in report.problems})
 
     dodged, problems = dodges(legible)
-    dodged = [each for each in (*dodged, *deleted_tests(legible)) if run.covers(each.path)]
+    tests = changed_tests(legible)
+    behind_verifiers, elsewhere = loosened_tools(legible, base)
+    # A skip or a focus that a lesson has already stopped, or that has its reason, is not said twice.
+    stopped = [each for each in findings if each.severity == "error"]
+    stopped += (each.finding for each in new.silenced)
+    said = {(each.path, each.line) for each in stopped if each.lesson in _ON_SKIPS}
+    dodged = [each for each in dodged if each.detail != SKIPPED or each[:2] not in said]
+    dodged = [each for each in (*dodged, *tests.lessened, *elsewhere) if run.covers(each.path)]
+    off = (each for each in tests.switched_off if run.covers(each.path) and each[:2] not in said)
+    findings += _notices(base, SWITCHED_OFF, off, allowed=False)
     if not weakened and _adopts(project, base):
         problems += _add_defaults(findings, run, files)
     else:
         weakened += silenced_errors(new.silenced, new.report.silenced)
         weakened += _growth([*new.grown, *grown])
         weakened += [*escaped_files(change, base), *newly_ignored(change)]
+        weakened += [*behind_verifiers, *new_repositories(project, files)]
     weakened += lost_calls(project, files)
     findings += _notices(base, WEAKENED, weakened, allow_weakening)
     findings += _notices(base, DODGED, dodged, allow_weakening)
-    waived = (each for each in waivers(new.silenced) if run.covers(each.path))
+    waived = (each for each in (*waivers(new.silenced), *tests.waived) if run.covers(each.path))
     findings += _notices(base, WAIVED, waived, allow_weakening)
     unsaid = {each.path: each for each in problems if run.covers(each.path)}
     for problem in report.problems:

@@ -1,0 +1,169 @@
+"""Find what a change loosened in the settings of type checkers, linters and test runners."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from posixpath import dirname
+
+from guardlint.ratchet.change.difference import Difference, Loosening, is_same
+from guardlint.ratchet.change.tools.settings import (
+    Setting,
+    files_of,
+    is_about_paths,
+    matches,
+    settings_in,
+)
+from guardlint.syntax.tools import Tool
+from guardlint.system.files import Revision
+
+_LEVELS = {
+    **dict.fromkeys(["false", "off", "none", "no"], 0),
+    **dict.fromkeys(["warn", "warning", "info", "information", "basic"], 1),
+    **dict.fromkeys(["true", "yes", "on", "error", "standard"], 2),
+    **dict.fromkeys(["strict", "recommended", "all"], 3),
+}
+
+
+def edited_files(change: Difference, tool: Tool) -> list[str]:
+    """Name the tool's files that were edited, added or deleted in a folder that both sides have."""
+    now, then = change.now.project.files, change.then.project.files
+    assert isinstance(then, Revision)
+    names = sorted({*files_of(tool, now), *files_of(tool, then)})
+    edited = (name for name in names if not is_same(name, now, then))
+
+    def has_folder(name: str) -> bool:
+        start = f"{dirname(name)}/".lstrip("/")
+        return all(any(each.startswith(start) for each in side.names) for side in (now, then))
+
+    return list(filter(has_folder, edited))
+
+
+def loosened_settings(change: Difference, tool: Tool) -> Iterator[Loosening]:
+    edited = edited_files(change, tool)
+    if not edited:
+        return
+    now, then = change.now.project, change.then.project
+    before, after = (settings_in(tool, side, files_of(tool, side.files)) for side in (then, now))
+    for names in _runs(tool, edited, change):
+        old, new = ([each for each in side if each.path in names] for side in (before, after))
+        # A second file for the tool is a further run, and a first one takes it on.
+        if not old and not (tool.is_one_run and _is_at_top(names)):
+            continue
+        inherited = [each for each in after if each.path not in names and _inherits(new, each)]
+        found = list(looser(tool, old, new, inherited))
+        if tool.kind != "test runner":
+            found += _dropped_files(change, tool, old, new)
+        for setting, what in found:
+            detail = f"the {tool.kind}'s settings were loosened: {what}"
+            yield Loosening(setting.path, setting.line(now.files), detail)
+
+
+def looser(
+    tool: Tool, old: Sequence[Setting], new: Sequence[Setting], inherited: Sequence[Setting] = ()
+) -> Iterator[tuple[Setting, str]]:
+    """Yield each key or option that makes a tool laxer than it was, with what became of it."""
+    was, now = _by_key(old), _by_key([*new, *inherited])
+    is_strict = _level(now.get("strict") or now.get("--strict") or [])
+    for key, values in _by_key(new).items():
+        level, earlier = _level(values), _level(was.get(key, []))
+        if values[0].is_a(tool.lax) and not _is_number(values) and level != 0:
+            known = {each.value for each in was.get(key, ())}
+            # What follows an option that takes no value is a path.
+            added = [each for each in values if each.value not in known]
+            if (
+                added
+                and not (earlier and level)
+                and not (key.startswith("-") and known == {"true"})
+            ):
+                yield added[0], f"{added[0]} was added"
+        elif level is not None and earlier is not None:
+            rose = level > earlier and values[0].is_a(tool.lax)
+            if rose or (level < earlier and values[0].is_a(tool.strict)):
+                yield values[0], f"`{key}` went from {was[key][0].value} to {values[0].value}"
+        elif level == 0 and values[0].is_a(tool.strict):
+            yield values[0], f"{values[0]} was added"
+    for key, values in was.items():
+        if not values[0].is_a(tool.strict) or (is_strict and values[0].is_a(tool.implied)):
+            continue
+        if _level(values) is None:
+            kept = [each.value for each in (*new, *inherited) if each.is_a(tool.strict)]
+            # `E` selects `E501` too.
+            lost = [each for each in values if not each.value.startswith((*kept,))]
+            if lost and "ALL" not in kept and not (key.startswith("-") and key in now):
+                yield lost[0], f"{lost[0]} was removed"
+        elif _level(values) and key not in now and "[" not in key:
+            yield values[0], f"{values[0]} was removed"
+
+
+def _runs(tool: Tool, edited: Sequence[str], change: Difference) -> list[list[str]]:
+    """Group the files to compare as one. Settings may move to another file of their folder."""
+    folders: dict[str, list[str]] = {}
+    for name in edited:
+        folders.setdefault(dirname(name), []).append(name)
+    files = change.now.project.files
+    return [
+        run
+        for names in folders.values()
+        for run in (
+            [names]
+            if tool.is_one_run or not all(map(files.is_file, names))
+            else [[n] for n in names]
+        )
+    ]
+
+
+def _is_at_top(names: Sequence[str]) -> bool:
+    return "/" not in names[0]
+
+
+def _inherits(own: Sequence[Setting], other: Setting) -> bool:
+    """Say whether settings may take this one from another file, by naming one that they extend."""
+    extends = any(each.key.rpartition(".")[2] in ("extends", "extend") for each in own)
+    return extends and all(each.key != other.key for each in own)
+
+
+def _dropped_files(
+    change: Difference, tool: Tool, old: Sequence[Setting], new: Sequence[Setting]
+) -> Iterator[tuple[Setting, str]]:
+    """Yield each setting that keeps the tool from a file that it read, and that is still there."""
+    keys = f"{tool.leaves_out}|{tool.takes_in}".strip("|")
+    was, now = ([each for each in side if is_about_paths(tool, each, keys)] for side in (old, new))
+    if {each[1:] for each in was} == {each[1:] for each in now}:
+        return
+    found: dict[Setting, str] = {}
+    for name, job in change.jobs_now.items():
+        is_its_own = job.language and tool in job.language.tests.tools
+        was_read = is_its_own and name in change.jobs_then and not leaving_out(tool, was, name)
+        if was_read and (setting := leaving_out(tool, now, name)):
+            found.setdefault(setting, f"{setting} leaves out {name}")
+    yield from found.items()
+
+
+def leaving_out(tool: Tool, settings: Sequence[Setting], path: str) -> Setting | None:
+    """Return the setting that keeps one run of a tool from a file, if any does."""
+    own = [each for each in settings if path.startswith(f"{dirname(each.path)}/".lstrip("/"))]
+    for each in own:
+        if is_about_paths(tool, each, tool.leaves_out) and matches(tool, each, path):
+            return each
+    lists = _by_key([each for each in own if is_about_paths(tool, each, tool.takes_in)])
+    missed = (each for each in lists.values() if not any(matches(tool, x, path) for x in each))
+    return next((each[0] for each in missed), None)
+
+
+def _by_key(settings: Sequence[Setting]) -> dict[str, list[Setting]]:
+    found: dict[str, list[Setting]] = {}
+    for each in settings:
+        found.setdefault(each.key, []).append(each)
+    return found
+
+
+def _is_number(values: Sequence[Setting]) -> bool:
+    return re.fullmatch(r"\d+(?:\.\d+)?", values[0].value) is not None
+
+
+def _level(values: Sequence[Setting]) -> float | None:
+    """Return how far a key is turned up; None for a list of names. Options may follow a level."""
+    if not values:
+        return None
+    return float(values[0].value) if _is_number(values) else _LEVELS.get(values[0].value.lower())

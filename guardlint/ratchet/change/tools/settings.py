@@ -1,0 +1,140 @@
+"""Find the settings of test runners, type checkers and linters, and match paths against them."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from posixpath import basename, dirname, normpath
+from typing import NamedTuple
+
+from guardlint.project.project import Project
+from guardlint.ratchet.change.difference import Difference
+from guardlint.ratchet.change.tools.formats import entries
+from guardlint.syntax.tools import Tool
+from guardlint.system.files import Files
+
+_MOST_BYTES = 1_000_000
+_MOST_SPELLINGS = 200
+
+
+class Setting(NamedTuple):
+    """One value of a key, or of an option. A list gives one for each of its items."""
+
+    path: str
+    key: str
+    value: str
+
+    def is_a(self, keys: str) -> bool:
+        """Say whether one of a tool's expressions for keys names this one."""
+        return bool(keys and re.search(rf"(?:^|\.)(?:{keys})$", self.key))
+
+    def line(self, files: Files) -> int:
+        """Return the line that holds the value after the key, or else the key."""
+        try:
+            text = files.read(self.path).decode(errors="replace")
+        except OSError:
+            return 1
+        last = re.escape(self.key.rpartition(".")[2])
+        key = re.search(rf"(?<![\w-]){last}(?![\w-])", text)
+        at = key.start() if key else 0
+        return text.count("\n", 0, max(at, text.find(self.value, at))) + 1
+
+    def __str__(self) -> str:
+        return f"`{self.key}: {self.value}`"
+
+
+def tools_of(change: Difference) -> list[Tool]:
+    """Return the tools of the languages that the base is written in."""
+    languages = {
+        job.language.name: job.language for job in change.jobs_then.values() if job.language
+    }
+    tools = {
+        each.command: each for name in sorted(languages) for each in languages[name].tests.tools
+    }
+    return list(tools.values())
+
+
+def files_of(tool: Tool, files: Files) -> list[str]:
+    if not tool.files:
+        return []
+    is_own = re.compile(rf"(?:.*/)?(?:{'|'.join(tool.files)})").fullmatch
+    return list(filter(is_own, files.names))
+
+
+def settings_in(tool: Tool, project: Project, names: Sequence[str]) -> list[Setting]:
+    project.files.preload(names)
+    return [setting for name in names for setting in _read(tool, project, name)]
+
+
+def _read(tool: Tool, project: Project, name: str) -> Iterator[Setting]:
+    try:
+        data = project.files.read(name, _MOST_BYTES)
+    except OSError:
+        return
+    part = next(part for names, part in tool.files.items() if re.fullmatch(names, basename(name)))
+    words = []
+    for path, value in entries(name, data, project.registry.languages):
+        if own := re.fullmatch(rf"(?:(?:{part})\.{'|' * bool(re.fullmatch(part, ''))})(.+)", path):
+            setting = Setting(name, own[1], value)
+            if setting.is_a(tool.arguments):
+                with suppress(ValueError):
+                    words += shlex.split(value) if value.lstrip().startswith("-") else [value]
+            else:
+                yield setting
+    yield from options(name, words)
+
+
+def options(path: str, words: Sequence[str]) -> Iterator[Setting]:
+    """Read the options among a command's words. One that no value follows is on."""
+    for word, following in zip(words, [*words[1:], "-"], strict=False):
+        if word.startswith("-") and word != "--":
+            key, has_value, value = word.partition("=")
+            following = "true" if following.startswith("-") else following
+            yield Setting(path, key, value if has_value else following)
+
+
+def is_about_paths(tool: Tool, setting: Setting, keys: str) -> bool:
+    return setting.is_a(keys) and not (
+        tool.unrelated and setting.is_a(rf"(?:{tool.unrelated})\..*")
+    )
+
+
+def matches(tool: Tool, setting: Setting, path: str) -> bool:
+    """Say whether a glob or an expression names a file, or a folder above it."""
+    folder = dirname(setting.path)
+    if folder and not path.startswith(f"{folder}/"):
+        return False
+    below, pattern = path.removeprefix(f"{folder}/"), setting.value.replace("<rootDir>/", "")
+    is_literal = len(pattern) > 2 and pattern[0] == pattern[-1] == "/"
+    if is_literal or setting.is_a(tool.expressions):
+        expression = pattern[1:-1] if is_literal and not setting.is_a(tool.expressions) else pattern
+        try:
+            return any(re.search(expression, each) for each in (below, f"/{below}"))
+        except re.error:
+            return False
+    return any(_in_glob(normpath(glob), below) for glob in _spellings(pattern))
+
+
+def _in_glob(glob: str, path: str) -> bool:
+    if glob in (".", "<rootDir>"):
+        return True
+    globs = {glob, glob.replace("**/", ""), *([f"*/{glob}"] if "/" not in glob else [])}
+    return any(fnmatchcase(path, each) or fnmatchcase(path, f"{each}/*") for each in globs)
+
+
+def _spellings(glob: str) -> list[str]:
+    """Write out the choices of `{a,b}`, `@(a|b)` and `?(a|b)`."""
+    done: list[str] = []
+    waiting = [glob]
+    while waiting and len(done) + len(waiting) < _MOST_SPELLINGS:
+        each = waiting.pop()
+        if choice := re.search(r"\{([^{}]*)\}|([?*+@]?)\(([^()]*)\)", each):
+            words = re.split(r"[,|]", choice[1] or choice[3] or "")
+            words += [""] if choice[2] in ("?", "*") else []
+            waiting += [each[: choice.start()] + word + each[choice.end() :] for word in words]
+        else:
+            done.append(each)
+    return done
