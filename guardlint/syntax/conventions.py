@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from guardlint.syntax import tree as t
+from guardlint.syntax.outline import Span
 from guardlint.syntax.tools import Tool
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ class Tests(NamedTuple):
     # Matches, in any letter case, the start of a comment that silences another tool.
     ignore_comment: bytes | None = None
     tools: tuple[Tool, ...] = ()
+    # Finds the tests that lie in a file of other code, where the language keeps them there.
+    inline: Callable[["Source"], Iterable[Span]] | None = None
 
 
 class Measures(NamedTuple):
@@ -48,6 +51,9 @@ class Measures(NamedTuple):
 
     # A regular expression for the start of a line that imports. Such lines repeat by nature.
     imports: bytes
+    # The same for other such lines, as comments are, and one for all of an import of several lines.
+    idle: bytes
+    long_import: bytes
     # A regular expression that finds the head of a function in a line that did not parse.
     function_head: bytes
     # The kinds of node that can add a path through a function, each with a test of whether it does.
@@ -132,6 +138,8 @@ TESTS_BY_FOLDER = Tests(
 )
 USUAL_MEASURES = Measures(
     imports=rb"(?:import|package)\s|from\s+\S+\s+import\b",
+    idle=rb"#|//|/\*|\*[\s/]",
+    long_import=rb"^(?:from +\S+ +)?import +(?:\w+,? +)?[({][^(){}]*[)}].*",
     function_head=rb"\b(?:def|function|func|fun)\b|=>|\)\s*\{",
     branches=branching(),
     branch_words=rb"\b(?:if|elif|for|while|until|case|when|catch|except|and|or)\b|&&|\|\||\?|->",

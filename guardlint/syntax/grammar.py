@@ -159,11 +159,12 @@ class Grammar(NamedTuple):
         spans: list[Span] = []
         at = 0
         while found := opener.search(source.data, at):
-            raw = root.descendant_for_byte_range(found.start(), found.start() + 1)
+            raw = root.named_descendant_for_byte_range(found.start(), found.start() + 1)
             at = found.start() + 1
             if raw.type.endswith("comment"):
                 at = min(raw.end_byte, len(source.data))
-                spans.append((raw.start_byte, at - (source.data[at - 1] == 13)))
+                text = source.data[raw.start_byte : at].rstrip(b"\r\n")
+                spans.append((raw.start_byte, raw.start_byte + len(text)))
         return spans
 
     def locate(self, source: Source, kind: str) -> Iterable[int] | None:
