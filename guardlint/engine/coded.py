@@ -58,6 +58,13 @@ class Code:
         return frozenset(dotted_names(self._match.node))
 
     @property
+    def types(self) -> frozenset[str]:
+        """Each name of this code's type, as far as the file states it: `Pool` and `pg.Pool`."""
+        from guardlint.syntax.types import type_names
+
+        return type_names(self._match.node)
+
+    @property
     def constant(self) -> bool:
         """Whether this holds nothing but literals, and names that are bound once to them."""
         return is_constant(self._match.node)

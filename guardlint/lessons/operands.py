@@ -32,6 +32,8 @@ def operand_fault(test: str, text: str) -> str:
         return regex_fault(text)
     if test == "origin" and text not in _ORIGINS:
         return f"`origin` cannot be `{text}`. {suggestion(text, _ORIGINS)}"
+    if test == "type" and (not text.strip() or re.search(CAPTURE, text)):
+        return f"`{text}` is not a type. Write its name, as in `Pool`, `pg.Pool` or `pg.*`."
     if test in COMPARISONS and quantity(text) is None and not re.fullmatch(CAPTURE, text):
         return f"`{text}` is not a number, a quantity such as `512Mi`, or a capture."
     return ""

@@ -13,8 +13,8 @@ from guardlint.lessons.lesson import Lesson
 from guardlint.lessons.operands import operand_fault, regex_fault
 from guardlint.lessons.sharing import bound, out_of_reach, sharing
 from guardlint.model import GuardlintError
-from guardlint.patterns.compile import compile_pattern
 from guardlint.patterns.pattern import HOLE, Pattern
+from guardlint.patterns.typed_holes import Typed, compile_typed
 from guardlint.syntax.language import Language
 from guardlint.syntax.tree import LABEL, NAME
 
@@ -28,7 +28,7 @@ _RELATIONS = {
     "must-contain": ("file-has", True),
 }
 _NESTED = ("pattern", "has", "inside")
-_TESTS = (*_NESTED, "regex", "one-of", "origin", *COMPARISONS)
+_TESTS = (*_NESTED, "regex", "one-of", "origin", "type", *COMPARISONS)
 _WHERE_KEYS = ("constant", *_TESTS, *(f"not-{test}" for test in _TESTS))
 _COMMENTED = ("commented", "not-commented")
 _ELSEWHERE = ("elsewhere", "not-elsewhere")
@@ -148,7 +148,7 @@ class QueryCompiler:
             if len(item.items()) != 1 or item.items()[0] is not item:
                 found += self._any_of(item)  # a list that a YAML alias brought in
             elif not item.is_mapping:
-                found.append(Query("match", item.text().strip(), self._pattern(item)))
+                found.append(typed_query(item.text().strip(), self._pattern(item)))
             elif set(FINDERS) & set(map(str.lower, item.mapping())):
                 found += self._mapping(item, item.mapping(QUERY_KEYS))
             else:
@@ -158,7 +158,7 @@ class QueryCompiler:
                 )
         return tuple(found)
 
-    def _pattern(self, field: Field) -> Pattern:
+    def _pattern(self, field: Field) -> Typed:
         if self.language is None:
             raise field.error("a pattern needs a language. Name one, or use `text` with `any`.")
         # JavaScript beside TypeScript may share a pattern that only TypeScript can write.
@@ -166,7 +166,7 @@ class QueryCompiler:
         errors = []
         for language in (self.language, *family):
             try:
-                return compile_pattern(field.text(), language)
+                return compile_typed(field.text(), language)
             except GuardlintError as error:
                 errors.append(error.cause)
         raise field.error(errors[0])
@@ -203,6 +203,8 @@ class QueryCompiler:
         for key, value in tests.items():
             test = key.removeprefix("not-")
             condition = Condition(test, key != test, capture)
+            if test == "type":
+                self._refuse_untyped(value)
             if test == "constant":
                 condition = condition._replace(negated=not value.flag())
             elif test in _NESTED:
@@ -219,6 +221,14 @@ class QueryCompiler:
                 condition = condition._replace(operands=operands)
             self.places[condition] = value
             yield condition
+
+    def _refuse_untyped(self, field: Field) -> None:
+        language = self.language
+        if not (language and language.names and language.names.types):
+            name = language.name if language else "any"
+            raise field.error(
+                f"`{name}` states no types, so this test could never hold. Leave it out."
+            )
 
     def _operand(self, test: str, field: Field) -> str:
         if test == "regex":
@@ -255,6 +265,12 @@ class QueryCompiler:
                 raise self.places[user].error(
                     f"{cause}\nAdd {name} to the pattern, or leave this out."
                 )
+
+
+def typed_query(text: str, typed: Typed) -> Query:
+    """A typed hole is a plain one with the test `type`."""
+    tests = (Condition("type", capture=name, operands=(type_,)) for name, type_ in typed.types)
+    return Query("match", text, typed.pattern, tuple(tests))
 
 
 def _items(field: Field) -> list[Field]:

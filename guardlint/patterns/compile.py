@@ -40,7 +40,7 @@ _FOREIGN = (
     (r"[(,]\s*\$[A-Z]\w*[a-z]\w*\s*[,)]", "a hole's name is all in capitals, as in `$NAME`."),
     (
         rf"(?<![\w>] )(?<![\w>])\({CAPTURE}\s*:[^()]*\)\.",
-        "a hole cannot have a type. Test it under `where`.",
+        "a hole cannot have a type here, or not this one. Test it with `type` under `where`.",
     ),
 )
 _IN_NAME = r"(?<=[\w.-])\$[A-Z][A-Z0-9_]*\b|^\$[A-Z][A-Z0-9_]*(?=[-$]|(?<=_)[a-z])"

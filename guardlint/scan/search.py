@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from guardlint.engine.checker import UNPARSED, Checker
-from guardlint.engine.rule import Guard, Query, Rule
+from guardlint.engine.rule import Guard, Rule
+from guardlint.lessons.queries import typed_query
 from guardlint.model import GuardlintError, Report, suggestion
-from guardlint.patterns.compile import compile_pattern
+from guardlint.patterns.typed_holes import compile_typed
 from guardlint.project.project import Project
 from guardlint.scan.scan import Progress, scan
 from guardlint.syntax.language import Language
@@ -28,13 +29,13 @@ def search(
     queries, errors = {}, []
     for language in [_named(project, name) for name in languages] or known.all.values():
         try:
-            compiled = compile_pattern(pattern, language)
+            compiled = compile_typed(pattern, language)
         except GuardlintError as error:
             errors.append(error)
             continue
         # Any text at all is a YAML string, which would hide a mistake in the pattern.
-        if languages or compiled.kind != STRING or pattern.lstrip()[0] in "\"'`":
-            queries[language.name] = (Query("match", pattern, compiled),)
+        if languages or compiled.pattern.kind != STRING or pattern.lstrip()[0] in "\"'`":
+            queries[language.name] = (typed_query(pattern, compiled),)
     if languages and errors:
         raise errors[0]
     if not queries:

@@ -30,6 +30,39 @@ class Binding(NamedTuple):
     paths: tuple[DottedPath, ...] = ()
     # The offset before which the name still has its outer meaning.
     since: int = 0
+    # The leaf that makes it. `scopes.bindings` fills this in.
+    site: "Node | None" = None
+
+
+class Types(NamedTuple):
+    """How a file states types, beyond the roles "?type" and "type" of the shared tree."""
+
+    # The type of each kind of literal: "string", "integer", "fraction" and "boolean".
+    literals: Mapping[str, str]
+    # Types that say nothing, and words in a type's place that leave it to the value.
+    untyped: tuple[str, ...]
+    inferred: tuple[str, ...] = ()
+    # Names for the object whose method this is.
+    selves: tuple[str, ...] = ("this",)
+    # Whether a type stands before its name, so that a typed hole is `(Pool $P)`.
+    come_first: bool = False
+    # Whether calling a class makes an object, with no `new`.
+    calls_construct: bool = False
+    # The kinds of node that define a named type, and those that list members in place.
+    definitions: tuple[str, ...] = ("class",)
+    records: tuple[str, ...] = ()
+    # Kinds of node, and generic types, that leave the type in them as it is: `Pool?`, `Optional[Pool]`.
+    holders: tuple[str, ...] = ()
+    wrappers: tuple[str, ...] = ()
+    # Generic types whose argument `await` gives.
+    futures: tuple[str, ...] = ()
+    # What makes a constructor's parameter a field, and what makes a method one.
+    field_modifiers: tuple[str, ...] = ()
+    getters: tuple[str, ...] = ()
+    # The type of a declared name, given that and its parent, where it has neither role.
+    annotation: Callable[["Node", "Node"], "Node | None"] = lambda name, parent: None
+    # The type that an expression of the language's own spells out, as `Pool{}` does.
+    stated: Callable[["Node"], "Node | None"] = lambda node: None
 
 
 class Names(NamedTuple):
@@ -51,6 +84,8 @@ class Names(NamedTuple):
     formats: Callable[["Node"], bool] = lambda node: False
     # What stands between the parts of an imported path, unless that is a dot.
     separator: str = ""
+    # None where files state no types. Then a rule that tests one is refused.
+    types: Types | None = None
 
 
 class Context(NamedTuple):

@@ -47,6 +47,7 @@ def _bound_in(scope: Node, name: str, names: Names) -> tuple[list[Binding], list
             binding = names.binding(scope.at(offset))
             if binding and binding.name == name and binding not in (b for _, b in found[-1:]):
                 found.append((offset, binding))
+        found = [(offset, each._replace(site=scope.at(offset))) for offset, each in found]
         inner = [b.scope for _, b in found if b.scope and b.scope.start > scope.start]
         known[scope, name] = (
             [binding for _, binding in found if binding.scope is scope],

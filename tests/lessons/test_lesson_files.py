@@ -97,7 +97,7 @@ def test_a_lesson_reads_the_same_however_it_is_saved(project, saved):
         ("pickle.loads($DATA)", "pickle.loads($Data)", 14, "capitals"),
         (
             "match: pickle.loads($DATA)",
-            "match: '($DATA: bytes).decode()'",
+            "match: '($DATA: $TYPE).decode()'",
             14,
             "cannot have a type",
         ),

@@ -28,7 +28,7 @@ from guardlint.syntax.grammar import (
     with_label,
 )
 from guardlint.syntax.imports import after_imports
-from guardlint.syntax.language import Binding, Context, DottedPath, Language, Names
+from guardlint.syntax.language import Binding, Context, DottedPath, Language, Names, Types
 from guardlint.syntax.literals import number, unquote, verbatim
 from guardlint.syntax.meaning import dotted_names
 from guardlint.syntax.operators import Operators, postfix, prefix
@@ -245,6 +245,24 @@ def _is_invalid(node: Node) -> bool:
     return is_invalid(node)
 
 
+def _parameter_type(name: Node, parent: Node) -> Node | None:
+    is_single = parent.kind == t.PARAMETER and parent.value != "..."
+    return parent.part("") if is_single else None
+
+
+def _stated_type(node: Node) -> Node | None:
+    """`Pool{}`, `&Pool{}`, `x.(Pool)`, `new(Pool)` and `make([]Pool, 0)` spell their types out."""
+    if node.kind == t.UNARY and node.value == "&":
+        node = node.children[0].bare()
+    if node.kind == "composite_literal":
+        return node.children[0]
+    if node.kind == "type_assertion_expression":
+        return node.part("type")
+    if node.kind == t.CALL and node.children[0].text in ("new", "make"):
+        return next(iter(node.children[-1].children), None)
+    return None
+
+
 def _formats(call: Node) -> bool:
     callee = call.children[0]
     return callee.text.endswith("Sprintf") and "fmt.Sprintf" in dotted_names(callee)
@@ -393,6 +411,20 @@ GO = Language(
         wildcards=_wildcards,
         wildcard_mark=rb'\.[ \t]*["`](?=[\w./~-]+["`])',
         formats=_formats,
+        types=Types(
+            literals={
+                "string": "string",
+                "integer": "int",
+                "fraction": "float64",
+                "boolean": "bool",
+            },
+            untyped=("any", "interface{}"),
+            selves=(),
+            definitions=("type_spec",),
+            records=("struct_type",),
+            annotation=_parameter_type,
+            stated=_stated_type,
+        ),
     ),
     outline=Outline(
         starts=rb"\n(?:func|type|var|const) ",

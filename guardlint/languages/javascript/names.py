@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from guardlint.languages.javascript.modules import dotted, other_names
 from guardlint.syntax import tree as t
-from guardlint.syntax.language import Binding, DottedPath, Names
+from guardlint.syntax.language import Binding, DottedPath, Names, Types
 from guardlint.syntax.meaning import string_value, views
 from guardlint.syntax.scopes import bindings
 from guardlint.syntax.tree import Implied, Node, Reading
@@ -226,6 +226,22 @@ NAMES = Names(
     scopes=lambda node: (a for a in node.ancestors() if a.kind in _SCOPES or a.parent is None),
     may_bind=_may_bind,
     loads=_loads,
+    types=Types(
+        literals={
+            "string": "string",
+            "integer": "number",
+            "fraction": "number",
+            "boolean": "boolean",
+        },
+        untyped=("any", "unknown", "never", "const"),
+        definitions=(t.CLASS, "interface", "type_alias_declaration"),
+        records=("object_type",),
+        holders=("parenthesized_type", "type_arguments"),
+        wrappers=("Readonly", "NonNullable"),
+        futures=("Promise", "PromiseLike"),
+        field_modifiers=("private", "protected", "public", "readonly"),
+        getters=("get",),
+    ),
 )
 READINGS = {
     t.STRING: _as_template,

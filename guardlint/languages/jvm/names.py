@@ -10,7 +10,7 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import Idioms, Measures
 from guardlint.syntax.editing import Editing
 from guardlint.syntax.grammar import Grammar
-from guardlint.syntax.language import Binding, DottedPath, Language, Names
+from guardlint.syntax.language import Binding, DottedPath, Language, Names, Types
 from guardlint.syntax.source import Source
 from guardlint.syntax.strings import Strings
 from guardlint.syntax.tree import Implied, Node, Reading
@@ -50,7 +50,7 @@ def language(
         comments=grammar.comments,
         comment_syntax=("// ", ""),
         locate=grammar.locate,
-        names=_NAMES,
+        names=_NAMES._replace(types=_TYPES[name]),
         readings={t.IMPORT: _packages, t.MEMBER: _members, t.DECORATOR: _annotations},
         implied=lambda source: (_VALUE.encode(),),
         implied_at=_unnamed_values,
@@ -213,3 +213,30 @@ _NAMES = Names(
     wildcard_mark=rb"\.\s*\*",
     formats=_formats,
 )
+
+
+def _annotation(name: Node, parent: Node) -> Node | None:
+    """A resource's type stands where `val` would, and `B... all` is no `B`."""
+    if parent.kind == t.PARAMETER and (parent.value == "..." or "vararg " in parent.text):
+        return Reading(parent, t.NAME, "Array")
+    declares = parent.part("?declares")
+    return declares if declares and declares.kind != t.TOKEN else None
+
+
+_TYPES = {
+    "java": Types(
+        literals={"string": "String", "integer": "int", "fraction": "double", "boolean": "boolean"},
+        untyped=("var",),
+        inferred=("var",),
+        come_first=True,
+        annotation=_annotation,
+    ),
+    "kotlin": Types(
+        literals={"string": "String", "integer": "Int", "fraction": "Double", "boolean": "Boolean"},
+        untyped=("Any",),
+        calls_construct=True,
+        holders=("nullable_type",),
+        field_modifiers=("val", "var"),
+        annotation=_annotation,
+    ),
+}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from guardlint.languages.python.modules import absolute
 from guardlint.syntax import tree as t
-from guardlint.syntax.language import Binding, DottedPath, Names
+from guardlint.syntax.language import Binding, DottedPath, Names, Types
 from guardlint.syntax.tree import Node
 
 IMPORTED = "imported"  # one name of an import: LABEL, "?alias"
@@ -130,4 +130,14 @@ NAMES = Names(
     wildcards=_wildcards,
     wildcard_mark=rb"import[\s\\]*\*",
     formats=_formats,
+    types=Types(
+        literals={"string": "str", "integer": "int", "fraction": "float", "boolean": "bool"},
+        untyped=("Any", "object", "Union", "Self"),
+        inferred=("Final",),
+        selves=("self", "cls"),
+        calls_construct=True,
+        wrappers=("Optional", "Annotated", "Final", "ClassVar"),
+        futures=("Awaitable", "Future", "Task"),
+        getters=("@property", "@cached_property", "@functools.cached_property"),
+    ),
 )
