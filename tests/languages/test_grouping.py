@@ -47,6 +47,7 @@ FOUND = [
     ("typescript", "(a + b) as T", "x = a + b as T"),
     ("typescript", "load(...)", 'const b = !load<User>("/u")'),
     ("typescript", "await load(...).json()", 'await load<User>("/u").json()'),
+    ("typescript", "new a.B(url)", "x = new a!.B(url)"),
     ("typescript", "new A(url)", "x = new A!(url)"),
     ("typescript", "a.b", "class C implements a.b.D<T> {}"),
     ("python", "glob.glob(...)", 'files = [*glob.glob("*.a")]'),
@@ -71,6 +72,8 @@ FOUND = [
     ("go", "run(...)", 'func f(i int) { run[i](); run["a"](); run() }'),
     ("java", "super($X)", java("super(a);")),
     ("java", "this(...)", java("this(a, b);")),
+    ("java", "Base.super.get($X)", java("Base.super.get(a);")),
+    ("java", "$O.size", java("f(Base.super.size);")),
     ("java", "$C.class", java("f(a.B.class);")),
 ]
 

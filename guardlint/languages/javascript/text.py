@@ -27,8 +27,8 @@ def respell(data: bytes) -> bytes:
     if b"typeof import(" in data:
         data = re.sub(rb"(?<=typeof )import\([^()\n]*\)", lambda m: b"i" * len(m[0]), data)
     # `new A!(b)` would call what `new A` makes.
-    if b"!(" in data:
-        data = blanked(data, rb"new [\w$.]+(!)\(")
+    if b"new " in data:
+        data = blanked(data, rb"new [\w$.]++(!)[(.]")
     return data if b"</" in data or b"/>" in data else _ended_signatures(data)
 
 
@@ -66,7 +66,7 @@ def repair(data: bytes, root: ts.Node) -> bytes:
     data = re.sub(rb"\\[\\`]", b"__", data)
     # A keyword as part of a tag's name, or as an attribute's.
     data = re.sub(rb"(</?[A-Z]\w*\.)default\b", rb"\1_efault", data)
-    data = re.sub(rb"in=(?<=\sin=)(?=[\"{])", b"_n=", data)
+    data = re.sub(rb"(?<=\s)(?=(?:in|class|for|default|async|await)=[\"'{]).", b"_", data)
     # In JSX a bare `&` is text, which the grammar takes for a broken entity.
     repaired = bytearray(data)
     for start, end in errors(root):

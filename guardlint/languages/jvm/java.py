@@ -49,9 +49,16 @@ def _call(node: Node, children: list[Node]) -> list[Node]:
     operands = [child for child in callee if not child.role]
     if len(operands) < 2:
         return children
-    labelled(callee[-1])
     generics = [child for child in callee if child.role]
-    return [around(t.MEMBER, [operands[0], *generics, operands[-1]]), arguments]
+    *owner, name = _member(node, operands)
+    return [around(t.MEMBER, [*owner, *generics, name]), arguments]
+
+
+def _member(node: Node, children: list[Node]) -> list[Node]:
+    """Nor has it one for the `A.super` of `A.super.b`."""
+    if len(children) == 3 and children[1].value == "super":
+        children = [around(t.MEMBER, [children[0], labelled(children[1])]), children[2]]
+    return with_label(-1)(node, children)
 
 
 def _constructor_call(node: Node, children: list[Node]) -> list[Node]:
@@ -135,7 +142,7 @@ _SHAPES = {
     ),
     **dict.fromkeys(
         ["field_access", "scoped_identifier", "scoped_type_identifier"],
-        Shape(t.MEMBER, finish=with_label(-1)),
+        Shape(t.MEMBER, finish=_member),
     ),
     **dict.fromkeys(
         ["program", "block", "constructor_body", "class_body", "interface_body", "switch_block"],

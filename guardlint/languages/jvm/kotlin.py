@@ -212,6 +212,9 @@ def _class_parameter(node: Node, children: list[Node]) -> list[Node]:
     return children
 
 
+_CONSTRUCTOR = (
+    rb"\bclass \w+(?:<.*>)?\s+(?:(?:@[\w.]+(?:\(.*\))?|private|internal)\s+)++constructor"
+)
 # What follows a modifier's word where it is a name.
 _AS_NAME = rb"(?:[(\[.,):]| =)"
 
@@ -242,6 +245,8 @@ def _repair(data: bytes, root: ts.Node) -> bytes:
     data = blanked(data, rb"(?m)^[ \t]*(context\([\w\s:.,<>?]*\))\s+(?=[@a-z])")
     data = blanked(data, rb"\bval .*\n[ \t]+(field(?::[^=\n]+)?)(?= =)")
     data = blanked(data, rb"(@Composable) \(\w+\.")
+    # It ends a class at the line end before its annotated constructor.
+    data = re.sub(_CONSTRUCTOR, lambda found: found[0].replace(b"\n", b" "), data)
     # It takes the start of `in1` for the operator, and some names for keywords.
     data = re.sub(rb"\bin(?=\d)", b"i_", data)
     data = re.sub(rb"\b(?:o(?=pen%b)|p(?=rivate(?:%b|\s*\})))" % (_AS_NAME, _AS_NAME), b"_", data)
