@@ -7,7 +7,6 @@ exactly the command's answer, and forks its workers away from this server's thre
 from __future__ import annotations
 
 import json
-import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -76,6 +75,7 @@ async def add_lesson(
     good: list[str] | None = None,
     from_commit: str | None = None,
     pattern: str | None = None,
+    rule: str | None = None,
     advice: str | None = None,
     paths: list[str] | None = None,
     spare: list[str] | None = None,
@@ -91,13 +91,18 @@ async def add_lesson(
     Give `bad` and `good` code, or the commit of the fix, or a `pattern`, or `advice` that has no
     rule; with none of those it learns from the uncommitted fix under `paths`. `spare` is code that
     must stay unflagged. `dry_run` gives the ranked candidates and writes nothing; `candidate`
-    picks one of them.
+    picks one of them. Each is `sure` or `doubtful`, with its evidence.
+
+    `rule` is a whole rule of your own as YAML, such as "match: f(...)\\nnot: f(..., timeout=$_)". It
+    is proved on the commit or the examples: `missed` has the edits that it does not explain, and
+    `hits` what else it flags. Try it with `dry_run` until both are right.
     """
     options = {
         "bad": bad,
         "good": good,
         "from-commit": from_commit,
         "pattern": pattern,
+        "rule": None if rule is None else "-",
         "advice": advice,
         "not": spare,
         "language": language,
@@ -107,14 +112,14 @@ async def add_lesson(
         "candidate": str(candidate),
         "dry-run": dry_run,
     }
-    _, result = await _run("add-lesson", options, paths or ())
+    _, result = await _run("add-lesson", options, paths or (), rule or "")
     for each in result["candidates"]:
-        del each["hits"][_MOST_HITS:]
+        del each["hits"][_MOST_HITS:], each["missed"][_MOST_HITS:]
     return _capped(result, "candidates")
 
 
 async def _run(
-    command: str, options: Mapping[str, object], operands: Sequence[str] = ()
+    command: str, options: Mapping[str, object], operands: Sequence[str] = (), stdin: str = ""
 ) -> tuple[int, dict[str, Any]]:
     """Return a command's exit code and JSON. No value can be taken for an option."""
     words = [command, "--format=json"]
@@ -126,7 +131,7 @@ async def _run(
     try:
         # With -P, a file of the project cannot stand in for one of guardlint's modules.
         python = [sys.executable, "-P", "-m", "guardlint"]
-        done = await run_process([*python, *words], stdin=subprocess.DEVNULL, check=False)
+        done = await run_process([*python, *words], input=f"{stdin}\n".encode(), check=False)
     except (OSError, ValueError) as error:
         raise ToolError(f"these arguments cannot be passed to guardlint: {error}") from None
     if not done.stdout:

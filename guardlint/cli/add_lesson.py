@@ -5,23 +5,37 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from difflib import unified_diff
 from typing import Any
 
 from guardlint.cli import lesson_dialogue as dialogue
+from guardlint.cli import lesson_history
+from guardlint.cli import lesson_output as output
 from guardlint.cli.terminal import add_format, count, print_json, progress_bar, project_for
-from guardlint.learn import authoring, incident, naming, snippets
-from guardlint.learn.authoring import Words
-from guardlint.learn.candidate import Candidate
-from guardlint.learn.proposal import Proposal, Request, propose
+from guardlint.learn.narrow import narrowed, waived_places
+from guardlint.learn.propose import Proposal, Request, propose
+from guardlint.learn.read import incident, snippets
+from guardlint.learn.values import Candidate
+from guardlint.learn.write import authoring, naming
+from guardlint.learn.write.authoring import Words
 from guardlint.lessons.lesson import Lesson
 from guardlint.lessons.write import to_yaml
 from guardlint.model import GuardlintError
-from guardlint.output.plain import counted, lines, one_line
+from guardlint.output.plain import lines, one_line
 from guardlint.project.project import Project
 from guardlint.system.git import commit_of
 
-_MOST_HITS_IN_JSON = 100
-_OFFER_ADVICE = "Keep it as advice with `--advice 'what to do'`, or give the rule with `--pattern`."
+_MOST_MISSED = 25
+_OFFER_ADVICE = "Keep it as advice with `--advice 'what to do'`, or give the rule with `--rule`."
+# Each of these ways in, with the options that mean nothing beside it.
+_SOURCES = ("from_commit", "pattern", "rule", "advice", "bad", "id", "title", "instruction")
+_CONFLICTS = {
+    "since": (*_SOURCES, "narrow", "good", "not"),
+    "narrow": (*_SOURCES, "candidate"),
+    "advice": ("pattern", "rule", "not"),
+    "rule": ("pattern",),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,10 +45,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ).add_argument
     many: dict[str, Any] = {"action": "append", "default": [], "metavar": "CODE"}
     add("--from-commit", metavar="REF", help="the commit that fixed the mistake")
+    add("--since", metavar="REF", help="every later commit: offer the sure lessons that they give")
     add("--bad", **many, help="code, or a file, with the mistake; repeatable")
     add("--good", **many, help="code, or a file, without it; repeatable")
-    add("--not", **many, dest="spared", help="code or a path:line to leave unflagged; repeatable")
+    add("--not", **many, help="code or a path:line to leave unflagged; repeatable")
     add("--pattern", help="the rule's pattern, if you know it: '$X.rowCount'")
+    add("--rule", metavar="FILE", help="a whole rule as YAML, to be proved; `-` reads stdin")
+    add("--narrow", metavar="ID", help="make this lesson spare its waived places, or each --not")
     add(
         "--advice",
         nargs="?",
@@ -52,7 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add = parser.add_argument_group("what to write").add_argument
     add("--id", default="", help="the file's name; default: from the title")
-    add("--title", default="", help="what goes wrong; default: the commit's subject")
+    add("--title", default="", help="what goes wrong; default: from the rule")
     add("--instruction", default="", help="what to do instead; default: from the fix")
     add("--yes", "-y", action="store_true", help="take the best candidate and ask nothing")
     add("--candidate", type=count, metavar="N", help="take candidate N and ask nothing")
@@ -63,6 +80,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     _refuse_conflicts(arguments)
     project, paths = project_for(arguments.paths)
+    if arguments.since:
+        return lesson_history.run(project, paths, arguments)
+    if arguments.narrow:
+        return _narrow(project, paths, arguments)
     words = Words(arguments.id, arguments.title, arguments.instruction or arguments.advice or "")
     if words.id:
         naming.refuse_taken(project, words.id)
@@ -71,10 +92,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.advice is None:
         with progress_bar() as progress:
             proposal = propose(project, request, progress)
-    for note in proposal.notes:
-        print(f"guardlint: {lines(note, '  ')}", file=sys.stderr)
+    output.show_notes(proposal.notes)
     decided = arguments.yes or arguments.candidate or arguments.dry_run
-    if not decided and arguments.format == "text" and sys.stdin.isatty() and sys.stdout.isatty():
+    if not decided and arguments.format == "text" and dialogue.has_terminal():
         return dialogue.converse(project, request, proposal, words)
     return _without_asking(project, request, proposal, words, arguments)
 
@@ -87,18 +107,25 @@ def _without_asking(
         authoring.author(project, request.incident, chosen, words) if chosen or advice else None
     )
     covering = authoring.covering(project, chosen) if chosen else []
-    # With advice, or with a pattern, there is nothing to choose.
-    decided = bool(flags.yes or flags.candidate or advice or flags.pattern)
+    # With advice, or with the user's own rule, there is nothing to choose.
+    decided = bool(flags.yes or flags.candidate or advice or request.rule)
     written = lesson is not None and decided and not flags.dry_run
     if lesson and written:
         authoring.save(project, lesson)
     if flags.format == "json":
         _print_json(proposal, lesson, covering, written)
     elif lesson is None:
-        print(f"guardlint: no honest rule: {proposal.reason}.\n{_OFFER_ADVICE}", file=sys.stderr)
+        output.show_notes([_refusal(proposal, request)])
     else:
         _print_text(proposal, chosen, lesson, covering, written=written, dry=flags.dry_run)
     return 0 if written or (lesson and flags.dry_run) else 1
+
+
+def _refusal(proposal: Proposal, request: Request) -> str:
+    if not request.rule:
+        return f"no honest rule: {proposal.reason}.\n{_OFFER_ADVICE}"
+    missed = "".join(f"\n{output.edit_place(each)}" for each in proposal.missed[:_MOST_MISSED])
+    return f"{proposal.reason}. It misses:{missed}" if missed else f"{proposal.reason}."
 
 
 def _refuse_conflicts(arguments: argparse.Namespace) -> None:
@@ -107,16 +134,24 @@ def _refuse_conflicts(arguments: argparse.Namespace) -> None:
             f"`{arguments.paths[0]}` would narrow a fix, and `--bad` stands in for one. "
             "Quote each example, and give it its own `--bad`."
         )
-    if arguments.advice is not None and (arguments.pattern or arguments.spared):
-        raise GuardlintError(
-            "advice has no rule. Leave out `--advice`, or `--pattern` and `--not`."
-        )
-    for flag in ("pattern", "from_commit"):
-        if getattr(arguments, flag) is not None and not getattr(arguments, flag).strip():
-            raise GuardlintError(f"`--{flag.replace('_', '-')}` is empty. Give it a value.")
+    given = [name for name, value in vars(arguments).items() if value or value == ""]
+    given = [x for x in given if x not in ("id", "title", "instruction") or getattr(arguments, x)]
+    for way in given:
+        if other := next((each for each in _CONFLICTS.get(way, ()) if each in given), ""):
+            raise GuardlintError(f"{_flag(way)} does not go with {_flag(other)}. Leave one out.")
+        needs_value = way in ("pattern", "from_commit", "since", "rule", "narrow")
+        if needs_value and not getattr(arguments, way).strip():
+            raise GuardlintError(f"{_flag(way)} is empty. Give it a value.")
+
+
+def _flag(name: str) -> str:
+    return f"`--{name.replace('_', '-')}`"
 
 
 def _request(project: Project, arguments: argparse.Namespace, paths: Sequence[str]) -> Request:
+    rule = {"match": arguments.pattern.strip()} if arguments.pattern else {}
+    if arguments.rule:
+        rule = snippets.read_rule(project, arguments.rule)
     if arguments.bad:
         bad, good = (
             [snippets.read_snippet(project, x) for x in each]
@@ -128,27 +163,51 @@ def _request(project: Project, arguments: argparse.Namespace, paths: Sequence[st
             found = found._replace(title=told.title, story=told.story, commit=told.commit)
     elif arguments.from_commit:
         found = incident.from_commit(project, arguments.from_commit, paths)
-    elif arguments.advice is not None or (arguments.pattern and arguments.good):
+    elif arguments.advice is not None or (rule and arguments.good):
         found = incident.Incident()
     else:
         found = incident.from_work_tree(project, paths)
-        if not found.pairs and not arguments.pattern:
+        if not found.pairs and not rule:
             raise GuardlintError(
                 f"there is no uncommitted edit{' under those paths' * bool(paths)} to learn from.\n"
-                "Give `--from-commit HEAD`, `--bad` and `--good`, `--pattern` or `--advice`."
+                "Give `--from-commit HEAD`, `--bad` and `--good`, `--rule` or `--advice`."
             )
-    like = next(iter(found.pairs), None) if found.examples or not arguments.pattern else None
-    spared = [
-        snippets.read_spared(project, each, like) for each in (*arguments.good, *arguments.spared)
-    ]
-    rule = {"match": arguments.pattern.strip()} if arguments.pattern else {}
+    spared = [snippets.read_spared(project, each) for each in _spared(arguments)]
     return Request(found, spared, rule, arguments.language)
+
+
+def _spared(arguments: argparse.Namespace) -> list[str]:
+    return [*arguments.good, *getattr(arguments, "not")]
+
+
+def _narrow(project: Project, paths: Sequence[str], flags: argparse.Namespace) -> int:
+    lesson = project.lesson(flags.narrow)
+    spared = [snippets.read_spared(project, each) for each in _spared(flags)]
+    if not (spared := spared or waived_places(project, lesson, paths)):
+        cause = f"nothing waives `{lesson.id}`. Name what it must spare with `--not`."
+        raise GuardlintError(cause)
+    new = narrowed(project, lesson, spared)
+    is_text, written = flags.format == "text", flags.yes and not flags.dry_run
+    if is_text:
+        rows = unified_diff(lesson.text.splitlines(), new.text.splitlines(), lineterm="")
+        print(lines("\n".join([f"{one_line(lesson.path)}:", *list(rows)[2:]])))
+        if not (flags.yes or flags.dry_run) and dialogue.has_terminal():
+            with suppress(dialogue.Quit):
+                written = dialogue.confirm("Write it?", True)
+    if written:
+        authoring.rewrite(project, new)
+    if not is_text:
+        print_json(written=written, lesson=output.lesson_fields(new))
+    elif written:
+        print("Wrote it. Next: `guardlint check` names the suppressions that can go.")
+    elif not flags.dry_run:
+        print("Nothing was written. Add `--yes` to write it.")
+    return 0 if written or flags.dry_run else 1
 
 
 def _chosen(proposal: Proposal, number: int) -> Candidate | None:
     if number > len(proposal.candidates) > 0:
-        there = counted(len(proposal.candidates), "candidate")
-        raise GuardlintError(f"there is no candidate {number}, with only {there}. Choose another.")
+        raise output.no_such_candidate(number, len(proposal.candidates))
     return proposal.candidates[number - 1] if proposal.candidates else None
 
 
@@ -162,13 +221,13 @@ def _print_text(
     dry: bool,
 ) -> None:
     if not written:
-        dialogue.show_candidates(proposal.candidates)
+        output.show_candidates(proposal.candidates)
     elif chosen:
         print(lines(to_yaml(chosen.keys)))
     for other in covering:
         print(f"The lesson `{other.id}` already covers this mistake ({one_line(other.path)}).")
     if written:
-        dialogue.show_written(lesson, chosen)
+        output.show_written(lesson, chosen)
     elif dry:
         print(f"{one_line(lesson.path)} would be:\n\n{lines(lesson.text)}", end="")
     else:
@@ -185,25 +244,9 @@ def _print_json(
 ) -> None:
     print_json(
         written=written,
-        lesson=lesson and {"id": lesson.id, "path": lesson.path, "text": lesson.text},
+        lesson=lesson and output.lesson_fields(lesson),
         covered_by=[each.id for each in covering],
         reason=proposal.reason,
-        candidates=[
-            {
-                "rank": rank,
-                "rule": each.keys,
-                "count": len(each.hits),
-                "support": each.support,
-                "hits": [
-                    {
-                        "path": hit.path,
-                        "line": hit.line,
-                        "column": hit.column,
-                        "code": hit.snippet.strip(),
-                    }
-                    for hit in each.hits[:_MOST_HITS_IN_JSON]
-                ],
-            }
-            for rank, each in enumerate(proposal.candidates, 1)
-        ],
+        missed=output.edit_fields(proposal.missed),
+        candidates=[output.candidate_fields(*each) for each in enumerate(proposal.candidates, 1)],
     )

@@ -12,6 +12,7 @@ from guardlint.install.agent_hooks import plan_agent
 from guardlint.install.ci import PROVIDERS, write_ci
 from guardlint.install.git_hook import plan_git_hook
 from guardlint.install.plan import Plan
+from guardlint.install.skill import plan_skill
 from guardlint.install.starter import write_starter
 from guardlint.model import GuardlintError
 from guardlint.output.plain import lines, one_line
@@ -49,6 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
     plan = Plan(project.root)
     for agent in dict.fromkeys(arguments.agent or ()):
         plan_agent(plan, agent)
+        plan_skill(plan, agent)
     if arguments.git_hook:
         plan_git_hook(plan)
     # Everything that can refuse has done so before the first file is written.

@@ -1,4 +1,4 @@
-"""What `guardlint add-lesson` shows, and asks on a terminal."""
+"""What `guardlint add-lesson` asks on a terminal."""
 
 from __future__ import annotations
 
@@ -7,27 +7,27 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from guardlint.cli.terminal import painter, progress_bar
-from guardlint.learn import authoring, naming, snippets, trial
-from guardlint.learn.authoring import Words
-from guardlint.learn.candidate import Candidate
-from guardlint.learn.proposal import Proposal, Request, propose
+from guardlint.cli.lesson_output import place, show_candidates, show_written
+from guardlint.cli.terminal import progress_bar
+from guardlint.learn import trial
+from guardlint.learn.propose import Proposal, Request, propose
+from guardlint.learn.read import snippets
+from guardlint.learn.values import Candidate
+from guardlint.learn.write import authoring, naming
+from guardlint.learn.write.authoring import Words
 from guardlint.lessons.lesson import Lesson
-from guardlint.lessons.write import to_yaml
-from guardlint.model import Finding, GuardlintError
-from guardlint.output.plain import counted, lines, one_line
+from guardlint.model import GuardlintError
+from guardlint.output.plain import lines, one_line
 from guardlint.project.project import Project, open_project
 from guardlint.ratchet.update import update
 
-_FEW_HITS = 3
-_MOST_SIBLINGS = 25
 _MENU = (
     "Enter or N takes a candidate; `l N` lists its hits, `r N` rejects some, `e N` edits it;\n"
     "`a` writes advice with no rule, `q` quits."
 )
 
 
-class _Quit(Exception):
+class Quit(Exception):
     """The user left."""
 
 
@@ -40,46 +40,21 @@ def converse(project: Project, request: Request, proposal: Proposal, words: Word
         if chosen and _joins_existing(project, chosen):
             return 0
         lesson = _named(project, request, chosen, words)
-    except _Quit:
+    except Quit:
         print("Nothing was written.", file=sys.stderr)
         return 1
     authoring.save(project, lesson)
     print()
     show_written(lesson, chosen)
-    with suppress(_Quit):
-        if chosen and chosen.hits and _confirm("Freeze them in the baseline instead?", False):
+    with suppress(Quit):
+        if chosen and chosen.hits and confirm("Freeze them in the baseline instead?", False):
             update(open_project(project.root), [lesson.id])
             print("The baseline holds them now, and only new ones fail.")
     return 0
 
 
-def show_candidates(candidates: Sequence[Candidate]) -> None:
-    paint = painter()
-    for number, each in enumerate(candidates, 1):
-        support = f", the fixed form in {counted(each.support, 'place')}" * bool(each.support)
-        print(f"{paint(f'{number}.', 'bold')} {counted(len(each.hits), 'hit')}{support}")
-        rule = to_yaml({key: value for key, value in each.keys.items() if key != "languages"})
-        print("   " + paint(lines(rule.rstrip(), "   "), "cyan"))
-        for hit in each.hits[:_FEW_HITS]:
-            print(f"     {_place(hit)}")
-        print()
-
-
-def show_written(lesson: Lesson, chosen: Candidate | None) -> None:
-    print(f"Wrote {one_line(lesson.path)}.")
-    hits = chosen.hits if chosen else ()
-    if hits:
-        print(f"The same mistake is in {counted(len(hits), 'place')}:")
-        for hit in hits[:_MOST_SIBLINGS]:
-            print(f"  {_place(hit)}")
-        if len(hits) > _MOST_SIBLINGS:
-            print(f"  and {len(hits) - _MOST_SIBLINGS} more")
-        fix = " --fix --unsafe-fixes" * bool(lesson.rules[0].fix)
-        print(f"Next: fix them (`guardlint check --select {lesson.id}{fix}`),")
-        print(f"or freeze them (`guardlint baseline --accept {lesson.id}`), and commit the lesson.")
-    else:
-        print("The mistake is nowhere else." if chosen else "It is advice: nothing enforces it.")
-        print("Next: read the lesson over, and commit it.")
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def _choose(project: Project, request: Request, proposal: Proposal) -> Candidate | None:
@@ -87,15 +62,15 @@ def _choose(project: Project, request: Request, proposal: Proposal) -> Candidate
     if not proposal.candidates:
         if proposal.reason:
             print(f"No honest rule: {proposal.reason}.")
-            if not _confirm("Write an advice lesson, which has no rule?", True):
-                raise _Quit
+            if not confirm("Write an advice lesson, which has no rule?", True):
+                raise Quit
         return None
     candidates = proposal.candidates
     show_candidates(candidates)
     print(_MENU)
     while (answer := _ask("Candidate", "1").lower()) != "a":
         if answer in ("q", "quit"):
-            raise _Quit
+            raise Quit
         parts = re.fullmatch(r"([lre]?)\s*(\d{0,3})", answer)
         if parts is None or not 0 < int(parts[2] or 1) <= len(candidates):
             print(f"Choose from 1 to {len(candidates)}. {_MENU}")
@@ -105,7 +80,7 @@ def _choose(project: Project, request: Request, proposal: Proposal) -> Candidate
             return candidate
         if action != "e":
             for number, hit in enumerate(candidate.hits, 1):
-                print(f"{number:>4}  {_place(hit)}")
+                print(f"{number:>4}  {place(hit)}")
         try:
             revised = _revised(project, request, candidate, action)
             if revised is not request:
@@ -144,10 +119,10 @@ def _joins_existing(project: Project, chosen: Candidate) -> bool:
     for other in authoring.covering(project, chosen):
         print(f"The lesson `{other.id}` already covers this mistake.")
         if other.origin != "project":
-            if not _confirm("It comes with guardlint or a plugin. Write your own as well?", False):
-                raise _Quit
-        elif _confirm(f"Add the example to {one_line(other.path)} instead?", True):
-            authoring.add_examples(project, other, chosen.examples)
+            if not confirm("It comes with guardlint or a plugin. Write your own as well?", False):
+                raise Quit
+        elif confirm(f"Add the example to {one_line(other.path)} instead?", True):
+            authoring.rewrite(project, authoring.with_examples(project, other, chosen.examples))
             print(f"Added the example to {one_line(other.path)}.")
             return True
     return False
@@ -173,10 +148,6 @@ def _named(project: Project, request: Request, chosen: Candidate | None, given: 
             print(lines(str(error)))
 
 
-def _place(hit: Finding) -> str:
-    return f"{one_line(hit.path)}:{hit.line}  {one_line(hit.snippet.strip()[:100])}"
-
-
 def _ask(question: str, default: str = "") -> str:
     try:
         return (
@@ -184,9 +155,9 @@ def _ask(question: str, default: str = "") -> str:
         )
     except EOFError:
         print()
-        raise _Quit from None
+        raise Quit from None
 
 
-def _confirm(question: str, default: bool) -> bool:
+def confirm(question: str, default: bool) -> bool:
     answer = _ask(f"{question} ({'Y/n' if default else 'y/N'})").lower()
     return answer.startswith("y") if answer else default

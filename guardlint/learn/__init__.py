@@ -1,11 +1,13 @@
-"""Turn a fix into a proved lesson, and replay a lesson on history.
+"""Turn a fix into a proved lesson.
 
-`proposal.propose` leads through these steps, and `authoring` writes the result:
+`propose.propose` leads through the steps, each a package:
 
-1. `incident` and `snippets` read the code before and after the fix.
-2. `changes` finds the edits, and `infer` picks those that look most like the fix.
-3. `ladder` drafts many rules for each edit, from specific to general. Each has a cost, which says
-   how unlikely a person would be to write it: 0 for the obvious rule, and about 1 for a doubtful one.
-4. `bench` keeps the drafts that flag the code before the fix and not after. These are candidates.
-5. `ranking` runs the candidates on the repository, and weighs their hits against their cost.
+1. `read` takes the code before and after the fix from a commit, the work tree or examples.
+2. `draft` finds the edits, and drafts for each the rules that might describe it.
+3. `judge` proves the drafts on the edits, counts what they flag that the author left alone, joins
+   those of like edits, and says how sure each rule is.
+4. `write` gives the best rules their examples, fix and words, and writes the lesson.
+
+`history` does the same for many commits. `values` holds what passes between the steps, and `trial`
+runs a rule on code for all of them.
 """

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 from guardlint.engine.evaluate import Evaluator
 from guardlint.engine.fix.settle import settle
-from guardlint.engine.rule import ANY_LANGUAGE, Rule
+from guardlint.engine.rule import ANY_LANGUAGE, Rule, Scope
 from guardlint.engine.scope import in_globs
 from guardlint.lessons.examples import ExampleRunner
-from guardlint.lessons.fields import read_yaml
+from guardlint.lessons.fields import Field, read_yaml
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.lessons.rules import compile_rule
 from guardlint.lessons.write import to_yaml
@@ -18,7 +18,7 @@ from guardlint.model import GuardlintError
 from guardlint.patterns.compile import is_sound
 from guardlint.patterns.match import Match
 from guardlint.project.project import Project
-from guardlint.syntax.language import Language, Languages
+from guardlint.syntax.language import Language, Languages, Span, suffix_of
 from guardlint.syntax.source import Source
 from guardlint.system.workers import Failure, isolated
 
@@ -26,12 +26,28 @@ Result = TypeVar("Result")
 _LESSON = Lesson("candidate", "A candidate", instruction="Fix it.")
 
 
-def compiled(keys: Mapping[str, Any], languages: Languages) -> Rule:
+def compiled(keys: Mapping[str, Any] | str, languages: Languages, path: str = "") -> Rule:
     """Compile a rule from the very text that would be written. Raises GuardlintError."""
-    text = to_yaml(keys)
-    field = read_yaml(text, "the rule", "", 0)
+    text = keys if isinstance(keys, str) else to_yaml(keys)
+    field = read_yaml(text, "the rule", path, 1 if path else 0)
     assert field is not None
-    return compile_rule(field, _LESSON, languages, ())._replace(yaml=text)
+    return compile_rule(field, _LESSON, languages, {})._replace(yaml=text)
+
+
+def keys_in(text: str, path: str) -> dict[str, Any]:
+    """Read a rule's YAML. Its values stay text, as a lesson reads them."""
+
+    def plain(field: Field) -> Any:
+        if field.is_mapping:
+            return {key: plain(value) for key, value in field.mapping().items()}
+        if (items := field.items()) != [field]:
+            return [*map(plain, items)]
+        return {"true": True, "false": False}.get(field.text(), field.text())
+
+    field = read_yaml(text, "the rule", path, 1)
+    if field is None or not field.is_mapping:
+        raise GuardlintError("a rule is a YAML mapping, such as `match: sleep(...)`.", path, 1)
+    return {key.lower(): value for key, value in plain(field).items()}
 
 
 def matches(rule: Rule, source: Source) -> list[Match]:
@@ -54,13 +70,18 @@ def flags(rule: Rule, example: Example, languages: Languages) -> bool | None:
     return bool(matches(rule, source)) if example.code.strip() and is_sound(source) else None
 
 
-def autofixed(rule: Rule, example: Example, languages: Languages) -> Source | None:
-    """Return an example as the rule's fix leaves it; None if that changes nothing or fails."""
-    runner, lesson = ExampleRunner(languages, {}), _LESSON._replace(rules=(rule,))
-    source = example_source(example, languages)
-    result = settle(source, lambda data: runner.run(lesson, example, data), unsafe=True)
-    worked = result.applied and not result.refusals
-    return Source(source.path, result.data, source.language) if worked else None
+def autofixed(rule: Rule, source: Source, languages: Languages) -> Source | None:
+    """Return some code as the rule's fix leaves it; None if a fix is refused as harmful."""
+    runner = ExampleRunner(languages, {})
+    unscoped = _LESSON._replace(rules=(rule._replace(scope=Scope()),))
+    example = Example("bad", "", path=source.path)
+    result = settle(source, lambda data: runner.run(unscoped, example, data), unsafe=True)
+    return None if result.refusals else Source(source.path, result.data, source.language)
+
+
+def within(found: Sequence[Match], span: Span) -> list[Match]:
+    """Return the matches that overlap a span."""
+    return [each for each in found if each.start < span[1] and span[0] < each.end]
 
 
 def family(language: Language | None, languages: Languages) -> list[str]:
@@ -75,12 +96,13 @@ def fence_word(source: Source) -> str:
     """Return the word that makes a fence parse as this source does."""
     if source.language is None:
         return "text"
-    suffix = source.path.rpartition(".")[2].lower()
-    return suffix if suffix in ("tsx", "jsx") else source.language.name
+    suffix = suffix_of(source.path)
+    has_own_grammar = suffix and any(each.suffix == suffix for each in source.language.contexts)
+    return suffix[1:] if has_own_grammar else source.language.name
 
 
-def as_list(patterns: str | Sequence[str]) -> list[str]:
-    return [patterns] if isinstance(patterns, str) else list(patterns)
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def in_isolation(project: Project, function: Callable[[], Result]) -> Result:

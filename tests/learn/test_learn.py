@@ -49,7 +49,10 @@ def test_a_bad_example_that_no_edit_explains_is_its_own_rule(project, bad, good,
 def test_beside_examples_a_commit_gives_only_the_words_and_the_source(project):
     commit = fixed(project, "a.js", "T = 1\n", "T = 2\n", message="Read the count")
     assert best(project, "--from-commit", "HEAD", "--bad", "eval(a)") == {"match": "eval(...)"}
-    assert f"source: {commit}\n---\n# Read the count" in project.read("playbook/learnt.md")
+    assert (
+        f"source: {commit}\n---\n# `eval` is called\n\nFrom the fix “Read the count”."
+        in project.read("playbook/learnt.md")
+    )
 
 
 def test_further_examples_generalise_the_rule(project):
@@ -95,7 +98,7 @@ def test_a_pattern_is_proved_on_the_commit_that_it_is_given_with(project):
     fixed(project, "a.py", "n = old(1)\nkeep()\n", "n = new(1)\nkeep()\n")
     wrong = project.run("add-lesson", "--from-commit", "HEAD", "--pattern", "keep()", "--yes")
     assert (wrong.returncode, "does not flag code that this commit fixed" in wrong.stderr) == (
-        2,
+        1,
         True,
     )
     learn(project, "--from-commit", "HEAD", "--pattern", "old(...)")
@@ -158,7 +161,7 @@ def test_a_merge_gives_what_it_brought_in(project):
         "merge", "-q", "--no-ff", "fix", "-m", "Merge pull request #1 from a/fix\n\nRead count"
     )
     assert best(project, "--from-commit", "HEAD")["match"] == "$R.rowCount"
-    assert "# Read count\n" in project.read("playbook/learnt.md")
+    assert "From the fix “Read count”." in project.read("playbook/learnt.md")
 
 
 def test_a_shallow_clone_says_how_to_get_the_parent(project, tmp_path_factory):

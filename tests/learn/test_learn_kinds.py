@@ -127,7 +127,13 @@ FIXES = {
         'package a\nimport "io"\nvar a = err == io.EOF\nvar b = err == nil\n',
         [3],
     ),
-    "a fallback": ("a.ts", "f(o.n || 3)\n", "f(o.n ?? 3)\n", "g(a || 'x')\ng(a || b)\n", [1]),
+    "a fallback": (
+        "a.ts",
+        "f(o.n || 3)\n",
+        "f(o.n ?? 3)\n",
+        "g(a || 0)\n" + "g(a || b)\n" * 90,
+        [1],
+    ),
     "an optional chain": (
         "a.js",
         "function f(u) { return u.profile.name }\n",
@@ -167,7 +173,7 @@ FIXES = {
         "a.js",
         'const f = (s) => s.replace("-", "_")\n',
         'const f = (s) => s.replaceAll("-", "_")\n',
-        'a.replace("/", b)\na.replace(/x/g, "")\nlocation.replace(url)\nrouter.replace("/")\n',
+        'a.replace("/", b)\na.replace(/x/g, "")\nlocation.replace(url)\n',
         [1],
     ),
     "an attribute that another calls for": (

@@ -29,7 +29,8 @@ def test_the_row_count_incident_gives_the_rule_and_its_siblings_in_any_spelling(
     }
     assert flagged(project) == ["src/other.js:1", "src/other.js:2"]
     assert project.read("playbook/learnt.md").startswith(
-        f"---\nsource: {commit}\n---\n# Read the count\n\nRevoking never worked.\n\n## Fix"
+        f"---\nsource: {commit}\n---\n# `.rowCount` is used instead of `.count`\n\n"
+        "From the fix “Read the count”.\n\nRevoking never worked.\n\n## Fix"
     )
     assert project.run("test").returncode == 0
 
@@ -88,13 +89,12 @@ def test_the_repeated_edit_outranks_the_rest_of_a_commit_and_its_new_tests(proje
     assert best(project, "--from-commit", "HEAD")["match"] == "yaml.load(...)"
 
 
-def test_a_rule_that_fires_everywhere_is_kept_to_where_it_came_from(project):
-    beside = {f"app/m{n}.js": "Date.now()\n" * 10 for n in range(9)} | {
-        "hmr/b.js": "f(Date.now())\n"
-    }
+def test_a_rule_that_fires_everywhere_is_narrowed_by_meaning_and_not_by_paths(project):
+    beside = {f"app/m{n}.js": "Date.now()\n" * 10 for n in range(9)}
+    beside |= {"hmr/b.js": "Date.now()\n", "app/b.js": "send(2, Date.now())\n"}
     fixed(project, "hmr/a.js", "send(1, Date.now())\n", "send(1, monotonic())\n", beside)
-    assert best(project, "--from-commit", "HEAD")["paths"] == ["/hmr/"]
-    assert flagged(project) == ["hmr/b.js:1"]
+    assert "paths" not in best(project, "--from-commit", "HEAD")
+    assert flagged(project) == ["app/b.js:1"]
 
 
 def test_a_call_that_is_right_everywhere_else_is_kept_to_handlers(project):
@@ -113,7 +113,7 @@ def test_the_fix_of_a_command_keeps_its_other_words(project):
 
 
 def test_the_fix_of_a_template_keeps_its_wording(project):
-    code = "function f(q) {{ fetch(`/a?q=${{{}}}`) }}\n"
+    code = "function f(q) {{ fetch(`/a?q=${{{0}}}`); fetch(`/c/${{{0}}}/d`) }}\n"
     fixed(project, "a.js", code.format("q"), code.format("encode(q)"), {"b.js": "fetch(`/b/${n}`)"})
     learn(project, "--from-commit", "HEAD")
     project.run("check", "--fix", "--unsafe-fixes")

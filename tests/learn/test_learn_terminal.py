@@ -20,7 +20,7 @@ def converse(project, *turns):
     os.close(theirs)
     screen, seen, left = "", 0, list(turns)
     try:
-        while select.select([ours], [], [], 120)[0] and (data := _read(ours)):
+        while select.select([ours], [], [], 30)[0] and (data := _read(ours)):
             screen += data.decode(errors="replace")
             if left and left[0][0] in screen[seen:] and screen.endswith(": "):
                 seen = len(screen)
@@ -49,7 +49,7 @@ def incident(project):
     return project
 
 
-NAMING = ("What to do", "\n"), ("Title [Read the count]", "\n"), ("Id [read-count]", "\n")
+NAMING = ("What to do", "\n"), ("Title [", "Read the count\n"), ("Id [read-count]", "\n")
 
 
 def test_the_user_rejects_a_hit_picks_a_rule_and_freezes_its_siblings(incident):

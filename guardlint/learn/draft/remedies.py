@@ -1,0 +1,104 @@
+"""Say what an edit put right, in terms that hold for other places too."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from guardlint.learn.draft import roles
+from guardlint.learn.draft.changes import Change, holds, vocabulary
+from guardlint.learn.draft.outline import Outline, Rewrite
+from guardlint.learn.values import Remedy, Site
+from guardlint.syntax import tree as t
+from guardlint.syntax.tree import Node
+
+
+def site_of(old: Sequence[Node], new: Sequence[Node]) -> Site:
+    """The rule must lose a match between the first of each. The examples show them all."""
+    bad, good = (tuple((node.start, node.end) for node in nodes) for nodes in (old, new))
+    return Site(bad[0], good[0] if good else (0, 0), bad, good)
+
+
+def remedy_of(outline: Outline | None, change: Change, new: Node | None) -> Remedy:
+    """Describe a change to an outline's anchor. Without `new`, no one piece took its place."""
+    word = gained(change)
+    if not word and change.came and not change.gone:
+        complaint = "with too few arguments" if change.old.kind == t.ARGUMENTS else ""
+    elif change.wraps or not change.gone:
+        complaint = f"without {code_span(word)}" if word else ""
+    else:
+        complaint = f"instead of {code_span(word)}" if word else ""
+    if outline is None or new is None:
+        advice = f"Use {code_span(word)} instead, as the Good example does."
+        return Remedy(complaint, advice if word else "Do without it, as the Good example does.")
+    exact, loose = (Rewrite(outline, new, change.came, loose=each) for each in (False, True))
+    undeclared = [name.value for name in exact.introduced if roles.origin(name) == "unknown"]
+    imports = _imports(exact) if _is_portable(change, outline, new) else None
+    return Remedy(complaint, "Write {} instead.", exact.shape, loose.shape, imports, (*undeclared,))
+
+
+def gained(change: Change) -> str:
+    """Return the main thing that a change brought in: an API, a key, a keyword or a literal."""
+    return next(_novelties(change.came, vocabulary(change.gone)), "")
+
+
+def lost(change: Change) -> str:
+    return next(_novelties(change.gone, vocabulary(change.came)), "")
+
+
+def code_span(code: str) -> str:
+    """Return code as Markdown, on one line."""
+    lines = re.sub(r"(?<=[\w)\]\"'])[ \t]*\r?\n\s*(?=\w)", "; ", code.strip())
+    flat = " ".join(lines.split())
+    return f"`` {flat} ``" if "`" in flat else f"`{flat}`"
+
+
+def _novelties(nodes: Sequence[Node], known: set[str]) -> Iterator[str]:
+    """Yield what some code has that is not known: names of APIs first, then other words."""
+    parts = [part for node in nodes for part in node.walk()]
+    for part in parts:
+        use = part
+        if part in nodes and not part.children and part.parent:
+            use = part.parent if part.parent.kind == t.MEMBER else part
+        if roles.is_keyed(use) and use.children[0].value not in known:
+            yield use.children[0].text
+        elif use.kind == "await" and use.value not in known:
+            yield use.value
+        elif _is_api(use) and set(roles.dotted(use).split(".")) - known - {""}:
+            yield roles.dotted(use)
+    for part in parts:
+        if part.kind == "flag":
+            yield part.text
+        elif part.value and part.value not in known and part.kind not in (t.NAME, t.TEXT):
+            yield part.text if part.kind in t.LITERALS else part.value
+
+
+def _is_api(node: Node) -> bool:
+    is_word = node.kind in (t.NAME, t.LABEL) and (
+        roles.is_keyword(node) or not roles.is_variable(node)
+    )
+    return is_word or node.kind in (t.MEMBER, *roles.CALLS)
+
+
+def _is_portable(change: Change, outline: Outline, new: Node) -> bool:
+    """Say whether the same edit is right wherever the pattern matches."""
+    parts = [part for node in change.came for part in node.walk()]
+    is_wording = any(part.kind in (t.STRING, t.TEXT) and " " in part.value for part in parts)
+    # `await` is an error in most functions, and a clause or a body is about this one place.
+    own = {"await", "clause", t.BLOCK} & {part.kind for part in parts}
+    is_rehoused = holds(new, outline.anchor) and new.kind == t.ASSIGN
+    return not (is_wording or own or is_rehoused)
+
+
+def _imports(rewrite: Rewrite) -> tuple[str, ...] | None:
+    """Return the imports that a fix needs; None if it needs a name that only this file has."""
+    imports = []
+    for name in rewrite.introduced:
+        where = roles.origin(name)
+        if where == "import":
+            imports.append(roles.import_of(name))
+        elif where != "unknown" or (roles.is_local(name) and not roles.is_owner(name)):
+            return None
+    if any(roles.is_relative(each) or not each for each in imports):
+        return None
+    return tuple(dict.fromkeys(imports))

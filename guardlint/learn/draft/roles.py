@@ -1,0 +1,206 @@
+"""Tell the parts of some code that name an API from those that only this place has."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from guardlint.syntax import tree as t
+from guardlint.syntax.meaning import spellings
+from guardlint.syntax.scopes import bindings
+from guardlint.syntax.tree import Node
+
+CALLS = (t.CALL, t.NEW)
+# Kinds whose first part says what they call or use.
+_HEADED = (*CALLS, t.DECORATOR, "jsx_tag", "command")
+SELF = ("self", "this", "cls")
+# A word this long, such as `overwrite`, seldom names two unrelated things.
+_RARE_LENGTH = 8
+
+
+def origin(name: Node) -> str:
+    """Return where a name is from: "import", "module", "local", or "unknown"."""
+    found = bindings(name)
+    if any(binding.paths for binding in found) or (found and spellings(name)):
+        return "import"
+    if name.value in SELF or any(b.scope is not None and b.scope.parent for b in found):
+        return "local"
+    return "module" if found else "unknown"
+
+
+def is_local(name: Node) -> bool:
+    """Say whether another place with the same mistake would have another name here."""
+    where = origin(name)
+    if where in ("local", "import"):
+        return where == "local"
+    return not (name.value[:1].isupper() or is_callee(name))
+
+
+def is_variable(node: Node) -> bool:
+    return node.kind == t.NAME and is_local(node)
+
+
+def is_callee(node: Node) -> bool:
+    parent = outer(node)
+    return bool(
+        parent
+        and parent.kind in _HEADED
+        and parent.operands[:1]
+        and parent.operands[0].bare() is node
+    )
+
+
+def is_set_member(node: Node) -> bool:
+    """Say whether this is a member that is assigned to, as in `element.innerHTML = text`."""
+    parent = outer(node)
+    assigned = parent is not None and parent.kind == t.ASSIGN and parent.operands[0].bare() is node
+    return assigned and node.kind == t.MEMBER
+
+
+def is_owner(node: Node) -> bool:
+    """Say whether this stands before a dot or a subscript."""
+    parent = outer(node)
+    return bool(parent and parent.kind in (t.MEMBER, t.INDEX) and parent.operands[0].bare() is node)
+
+
+def is_shared_owner(owner: Node) -> bool:
+    """Say whether other files would spell this owner the same way, as they do a module."""
+    member, first = outer(owner) or owner, head(owner)
+    distinctive = is_distinctive(api_name(member))
+    if first.kind != t.NAME or origin(first) == "local":
+        return False
+    if owner.kind in CALLS and distinctive:
+        return False  # as in `getInstance().sendList`, where a variable could hold the result
+    if origin(first) != "import" and is_local(first):
+        # `logger.warn(...)` names a module's logger, or a library that an example does not import.
+        return owner is first and is_callee(member) and not distinctive
+    return True
+
+
+def is_keyed(node: Node) -> bool:
+    """Say whether this is a keyword argument, or an entry of an object."""
+    keyed = node.kind in (t.PAIR, "jsx_attribute") or node.role.startswith(t.KEYWORD)
+    return keyed and len(node.children) == 2
+
+
+def is_setting(node: Node) -> bool:
+    """Say whether this is a value that is given to something, and that another place may vary."""
+    parent = outer(node)
+    if parent is None or (is_keyed(parent) and parent.children[0] is node):
+        return False
+    return is_keyed(parent) or (parent.kind == t.ARGUMENTS and node.kind in t.LITERALS)
+
+
+def is_keyword(node: Node) -> bool:
+    """Say whether this is a word before the last of a phrase, such as the `INDEX` of `INDEX name`."""
+    parent = node.parent
+    return parent is not None and parent.kind == "phrase" and node is not parent.children[-1]
+
+
+def is_program(node: Node) -> bool:
+    """Say whether this is the word that a command starts with."""
+    parent = node.parent
+    return parent is not None and parent.kind == "command" and node is parent.children[0]
+
+
+def is_distinctive(word: str) -> bool:
+    """Say whether a member's name can stand for an API without its owner's."""
+    return len(word) >= _RARE_LENGTH or bool(re.search(r"[a-z][A-Z]|[a-z]_[a-z]", word))
+
+
+def words_of(name: str) -> list[str]:
+    return re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
+
+
+def outer(node: Node) -> Node | None:
+    """Return a node's parent, beyond any parentheses and casts."""
+    return next((each for each in node.ancestors() if each.kind not in t.TRANSPARENT), None)
+
+
+def head(node: Node) -> Node:
+    """Return what a chain of members and calls starts with."""
+    while (node := node.bare()).kind in (t.MEMBER, t.INDEX, *CALLS) and node.operands:
+        node = node.operands[0]
+    return node
+
+
+def api_name(node: Node) -> str:
+    """Return the last name of what a call or member refers to."""
+    node = node.operands[0].bare() if node.kind in CALLS and node.operands else node
+    if node.kind == t.MEMBER:
+        return node.operands[-1].value
+    return node.value if node.kind in (t.NAME, t.LABEL) else ""
+
+
+def calls(statement: Node) -> list[Node]:
+    """Return the calls that a statement itself makes, outermost first."""
+    found, stack = [], [statement]
+    while stack:
+        node = stack.pop()
+        if node.kind in CALLS and api_name(node):
+            found.append(node)
+        stack.extend(child for child in reversed(node.children) if child.kind != t.BLOCK)
+    return found
+
+
+def has_body(node: Node) -> bool:
+    return any(part.kind == t.BLOCK for part in node.walk())
+
+
+def variables(node: Node) -> set[str]:
+    return {part.value for part in node.walk() if is_variable(part)}
+
+
+def last_assignment(statements: Sequence[Node], names: set[str]) -> Node | None:
+    """Return the last assignment to one of these variables that the statements themselves make."""
+    parts = (part for each in reversed(statements) for part in (each, *each.children))
+    assignments = (part for part in parts if part.kind == t.ASSIGN and len(part.operands) > 1)
+    return next((each for each in assignments if names & variables(each.operands[0])), None)
+
+
+def spelling(name: Node) -> str:
+    """Return a name as a pattern should spell it: an alias or a common word needs its module."""
+    if not spellings(name) or is_relative(import_of(name)):
+        return name.value
+    spelt = (each.text for each in spellings(name))
+    full = next((text for text in spelt if re.fullmatch(r"\w+(\.\w+)*", text)), name.value)
+    is_plain = full.endswith(f".{name.value}") and (is_distinctive(name.value) or is_owner(name))
+    return name.value if is_plain else full
+
+
+def dotted(node: Node) -> str:
+    """Return what a call or a member refers to, without any local names: `errors.Is`, `.count`."""
+    node = node.operands[0].bare() if node.kind in CALLS and node.operands else node
+    if node.kind != t.MEMBER:
+        return api_name(node)
+    owner = node.operands[0].bare()
+    shared = owner.kind not in CALLS and is_shared_owner(owner)
+    return f"{dotted(owner) if shared else ''}.{api_name(node)}"
+
+
+def is_relative(statement: str) -> bool:
+    """Say whether an import would mean another module in another folder."""
+    return re.search(r"from \.|[\"']\.", statement) is not None
+
+
+def import_of(name: Node) -> str:
+    """Return a statement that brings in this name and, where that is easily cut out, no other."""
+    source = name.source
+    names = source.language.names if source.language else None
+    for offset in source.occurrences(name.value.encode()) if origin(name) == "import" else ():
+        leaf = source.root.at(offset)
+        binding = names.binding(leaf) if names else None
+        if binding is None or binding.name != name.value:
+            continue
+        whole = leaf.enclosing(t.IMPORT)
+        if whole is None:
+            return leaf.statement().text
+        text = whole.text
+        listed = [child for child in whole.children if "imported" in (child.role[1:], child.kind)]
+        if len(listed) > 1 and "{" not in source.text(listed[0].end, listed[-1].start):
+            own = next((each for each in listed if each.start <= offset < each.end), listed[0])
+            before = source.text(whole.start, listed[0].start).rstrip("(\r\n\t ")
+            after = source.text(listed[-1].end, whole.end).strip(",)\r\n\t ")
+            text = f"{before} {own.text} {after}".strip()
+        return text if re.search(r"\bimport\b", text) else f"import {text}"
+    return ""

@@ -1,0 +1,1 @@
+"""Go through history: `replay` runs lessons on commits, and `mining` finds lessons in them."""

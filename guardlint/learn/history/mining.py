@@ -1,0 +1,96 @@
+"""Find the fixes in a history that give a sure lesson, and merge those that agree."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from guardlint.learn import trial
+from guardlint.learn.draft.edits import draft
+from guardlint.learn.propose import Request, as_fixed, infer, with_hits
+from guardlint.learn.read.incident import Incident, of_commit
+from guardlint.learn.values import Candidate
+from guardlint.project.project import Project
+from guardlint.scan.scan import Progress
+from guardlint.system.git import commits_since
+from guardlint.system.workers import Failure, in_workers, work_alone
+
+# Larger data is generated, as a lock file is, and slow to compare.
+_MOST_DATA_BYTES = 50_000
+# Of its commit's edits, a mistake that the commit is about makes this share.
+_LEAST_SHARE = 1 / 3
+
+
+class Mined(NamedTuple):
+    # The words of the fix that explains most, and the ids of the others. It has no code.
+    incident: Incident
+    candidate: Candidate
+
+
+class History(NamedTuple):
+    # First the mistakes that were fixed most often, then those that stand in most places.
+    found: Sequence[Mined]
+    commits_checked: int
+    notes: Sequence[str]
+
+
+def mine(project: Project, ref: str, paths: Sequence[str], progress: Progress | None) -> History:
+    """Look at each commit since a ref in a worker, which keeps nothing but a sure rule."""
+    # A merge only repeats its commits, and a root commit fixes nothing.
+    commits = [x for x in commits_since(project.root, ref).items() if len(x[1]) == 1]
+    results = in_workers(
+        lambda n: _lesson_of(project, commits[n][0], commits[n][1][0], paths),
+        range(len(commits)),
+        seconds=3 * project.settings.seconds,
+    )
+    found, failed = {}, {}
+    for done, (number, result) in enumerate(results, 1):
+        if isinstance(result, Failure):
+            failed[number] = f"{commits[number][0][:12]} was set aside: {result.cause}."
+        elif result:
+            found[number] = result
+        if progress:
+            progress(done, len(commits))
+    newest_first = [found[number] for number in sorted(found, reverse=True)]
+    merged = trial.in_isolation(project, lambda: _merged(project, newest_first))
+    candidates, notes = with_hits(project, [each.candidate for each in merged])
+    merged = [each._replace(candidate=x) for each, x in zip(merged, candidates, strict=True)]
+    merged.sort(key=lambda each: (-len(each.incident.agreeing), -len(each.candidate.hits)))
+    return History(merged, len(commits), [*(failed[n] for n in sorted(failed)), *notes])
+
+
+def _lesson_of(project: Project, commit: str, parent: str, paths: Sequence[str]) -> Mined | None:
+    work_alone()
+    incident = of_commit(project, commit, parent, paths)
+    pairs = [
+        each
+        for each in incident.pairs
+        if each.language and (each.language.measures or len(each.after) < _MOST_DATA_BYTES)
+    ]
+    incident = incident._replace(pairs=pairs)
+    kinds = Counter(edit.key for edit in draft(project, incident, rules=False).edits.values())
+    if not kinds or max(kinds.values()) < _LEAST_SHARE * kinds.total():
+        return None
+    found = infer(as_fixed(project, incident), Request(incident, only_sure=True)).candidates
+    return Mined(incident._replace(pairs=()), found[0]) if found else None
+
+
+def _merged(project: Project, found: Sequence[Mined]) -> list[Mined]:
+    """Fold each lesson into one that explains more edits and tells its examples apart too."""
+
+    def agrees(rule: Candidate, other: Candidate) -> bool:
+        shown = (each for each in other.examples if each.kind != "fixed")
+        languages = project.registry.languages
+        return all(trial.flags(rule.rule, x, languages) == (x.kind == "bad") for x in shown)
+
+    kept: list[Mined] = []
+    for each in sorted(found, key=lambda each: -len(each.candidate.explained)):
+        for number, (incident, candidate) in enumerate(kept):
+            if agrees(candidate, each.candidate):
+                agreeing = (*incident.agreeing, each.incident.commit)
+                kept[number] = Mined(incident._replace(agreeing=agreeing), candidate)
+                break
+        else:
+            kept.append(each)
+    return kept

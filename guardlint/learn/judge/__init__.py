@@ -1,0 +1,1 @@
+"""Step 3: set the drafts against the evidence: `proof`, `survey`, `ranking`, then `confidence`."""

@@ -1,0 +1,69 @@
+"""Say whether the evidence makes a rule sure, in one sentence."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from guardlint.learn.draft.shapes import generalised, words_in
+from guardlint.learn.judge.ranking import WEIGHTS, Joined, Scale
+from guardlint.output.plain import counted
+
+# Of the edits of its kind, a sure rule explains this share.
+_MOST_EDITS = 0.8
+# From one edit only the obvious rule is sure, and only with so few other hits.
+_FEW_HITS = 5
+# The user calls an example a mistake, so its hits count against a rule only in such numbers.
+_MANY_HITS = 50
+
+
+class Verdict(NamedTuple):
+    is_sure: bool
+    evidence: str
+
+
+def verdict(rule: Joined, scale: Scale, redefined: Collection[str], *, given: bool) -> Verdict:
+    """Judge a rule. Of one that a person or an agent has `given`, less is asked."""
+    explained, like, left = len(rule.drafts), len(scale.like(rule)), len(rule.left)
+    here = sum(path in scale.edited for path, _, _ in rule.left)
+    files = len({pair for pair, _ in rule.drafts})
+    others = f"flags {counted(left, 'other place')}" if left else "flags nothing else"
+    if scale.examples:
+        said = f"It flags {'each' if explained > 1 else 'the'} bad example, and {others}"
+        doubt = "" if given or left <= _MANY_HITS else "so many may well be right"
+    else:
+        share = f"{explained} of {like}" if explained < like else str(explained)
+        said = f"It explains {share} {'like edits' if like > 1 else 'edit'}"
+        said += f" in {counted(files, 'file')}, and {others}"
+        said += f" ({here} in the edited files)" if here else ""
+        doubt = _doubt(explained, like, here)
+        if not given:
+            doubt = _renamed(rule, redefined) or doubt or _guessed(rule, scale)
+    return Verdict(not doubt, f"{said}; {doubt}." if doubt else f"{said}.")
+
+
+def _doubt(explained: int, like: int, here: int) -> str:
+    if explained < _MOST_EDITS * like:
+        return "it misses too many edits"
+    return "the author saw such code and left it alone" if 2 * here > explained else ""
+
+
+def _renamed(rule: Joined, redefined: Collection[str]) -> str:
+    names = [word for part in rule.parts for word in words_in(part.rule.get("match"))]
+    name = next((each for each in names if each in redefined), "")
+    return f"the edits only follow a change to the definition of `{name}`" if name else ""
+
+
+def _guessed(rule: Joined, scale: Scale) -> str:
+    """Say why an inferred rule may not be what its edits were about."""
+    explained, left = len(rule.drafts), len(rule.left)
+    if explained == 1:
+        is_whole_fix = len(scale.edits) == 1 or "mentioned" in rule.parts[0].first.traits
+        is_obvious = rule.cost < WEIGHTS["narrowed"] and is_whole_fix
+        return "" if is_obvious and left <= _FEW_HITS else "one edit does not show why it was made"
+    if left > max(explained, _FEW_HITS):
+        return "more such code was left than was changed"
+    patterns = len(generalised([part.rule for part in rule.parts]))
+    if 2 * patterns > explained or rule.cost >= WEIGHTS["guess"]:
+        return "the edits have too little in common"
+    return ""

@@ -1,0 +1,176 @@
+"""From what the user gave to ranked, proved candidates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from guardlint.learn import trial
+from guardlint.learn.draft.edits import Drafted, draft
+from guardlint.learn.draft.shapes import identity
+from guardlint.learn.judge import given
+from guardlint.learn.judge.confidence import verdict
+from guardlint.learn.judge.proof import proved
+from guardlint.learn.judge.ranking import Joined, Scale
+from guardlint.learn.judge.survey import hits_of, surveyed
+from guardlint.learn.read.incident import Incident
+from guardlint.learn.read.snippets import in_language_of
+from guardlint.learn.values import Candidate, Edit, Spared
+from guardlint.learn.write.candidates import Writer
+from guardlint.model import GuardlintError
+from guardlint.output.plain import one_line
+from guardlint.project.project import Project
+from guardlint.scan.scan import Progress
+from guardlint.system.files import Revision
+from guardlint.system.git import changed_files
+
+_MOST_CANDIDATES = 5
+_MOST_WRITTEN = 20
+
+
+class Request(NamedTuple):
+    incident: Incident
+    spared: Sequence[Spared] = ()
+    # The keys of a rule that the user wrote or edited. Empty: infer one.
+    rule: Mapping[str, Any] = {}
+    language: str = ""
+    # Whether a doubtful rule is of no use, so that none need be tried on the repository.
+    only_sure: bool = False
+
+
+class Proposal(NamedTuple):
+    # Best first. Empty means that there is no honest rule, and then `reason` says why.
+    candidates: Sequence[Candidate]
+    reason: str = ""
+    notes: Sequence[str] = ()
+    # The edits or examples that the user's own rule does not explain, where it is no candidate.
+    missed: Sequence[Edit] = ()
+
+
+def propose(project: Project, request: Request, progress: Progress | None = None) -> Proposal:
+    fixed = as_fixed(project, request.incident)
+    proposal = _prove(fixed, request) if request.rule else infer(fixed, request, progress)
+    candidates, notes = with_hits(project, proposal.candidates)
+    return proposal._replace(candidates=candidates, notes=[*proposal.notes, *notes])
+
+
+def as_fixed(project: Project, incident: Incident) -> Project:
+    """Return the project as the author left it, which shows what they left alone."""
+    is_past = incident.commit and not incident.examples
+    if is_past and changed_files(project.root, incident.commit):
+        return project.with_files(Revision(project.root, incident.commit))
+    return project
+
+
+def with_hits(
+    project: Project, candidates: Sequence[Candidate]
+) -> tuple[list[Candidate], list[str]]:
+    """Return the candidates with their hits in the work tree, and what could not be checked."""
+    if not candidates:
+        return [], []
+    found, problems = hits_of(project, (x for c in candidates for x in (c.rule, c.fixed_form)))
+    done = []
+    for each in candidates:
+        hits, uses = found[each.rule.yaml], found[each.fixed_form.yaml] if each.fixed_form else []
+        # The fixed form may be a part of the mistake, as `close()` is of `defer close()`.
+        support = {(x.path, x.line) for x in uses} - {(x.path, x.line) for x in hits}
+        done.append(each._replace(hits=tuple(hits), support=len(support)))
+    return done, [f"{one_line(each.path)}: {each.message}" for each in problems[:5]]
+
+
+def written(
+    project: Project, request: Request, drafted: Drafted, ranked: Sequence[Joined]
+) -> list[Candidate]:
+    """Make candidates of the best rules."""
+    if not ranked:
+        return []
+    scale = Scale(drafted.edits, project, request.incident.examples)
+    # Code that must be spared is in the language of the code that the rule is about.
+    spared = in_language_of(request.incident.pairs[min(ranked[0].drafts)[0]], request.spared)
+    writer = Writer(project, request.incident, spared, given.fix_of(request.rule))
+
+    def made() -> Iterator[Candidate]:
+        for rule in islice(_distinct(ranked), _MOST_WRITTEN):
+            judged = verdict(rule, scale, drafted.redefined, given=bool(request.rule))
+            try:
+                candidate = writer.candidate(rule, judged)
+            except GuardlintError:
+                continue  # rules that each compile need not do so as one
+            if candidate:
+                missed = [drafted.edits[x] for x in scale.like(rule) if x not in rule.drafts]
+                explained = [drafted.edits[x] for x in sorted(rule.drafts)]
+                yield candidate._replace(explained=explained, missed=missed)
+
+    return trial.in_isolation(project, lambda: list(islice(made(), _MOST_CANDIDATES)))
+
+
+def infer(project: Project, request: Request, progress: Progress | None = None) -> Proposal:
+    incident = request.incident
+    drafted = draft(project, incident)
+    scale = Scale(drafted.edits, project, incident.examples)
+    theories = proved(project, incident, scale.likeliest(drafted.theories))
+    ranked = scale.ranked(surveyed(project, theories, incident, progress))
+    candidates = written(project, request, drafted, ranked)
+    reason = "" if candidates else _reason(request, drafted, bool(theories))
+    return Proposal(candidates, reason, drafted.notes)
+
+
+def _prove(project: Project, request: Request) -> Proposal:
+    """Prove the user's own rule: on the fix, else on the examples, else on its first hit."""
+    incident = request.incident
+    theory = given.on_incident(project, request.rule, incident)
+    if theory is None and not (incident.commit or incident.examples):
+        incident = given.first_example(project, request.rule, request.language)
+        theory = given.on_incident(project, request.rule, incident)
+    drafted = draft(project, incident, rules=False)
+    missed = [x for edit, x in drafted.edits.items() if not theory or edit not in theory.drafts]
+    if incident.examples and missed:
+        reason = "the rule does not flag every bad example, or it flags a good one"
+        return Proposal((), reason, drafted.notes, missed)
+    if theory is None or theory.compiled is None:
+        reason = "the rule does not flag code that this commit fixed, or it flags the fix too"
+        return Proposal((), reason, drafted.notes, missed)
+    hits = hits_of(project, [theory.compiled])[0][theory.compiled.yaml]
+    theory = theory._replace(left=frozenset((hit.path, hit.line, hit.column) for hit in hits))
+    request = request._replace(incident=incident)
+    candidates = written(project, request, drafted, [Joined((theory,))])
+    if not candidates:
+        return Proposal((), "the rule flags code that must stay unflagged", drafted.notes)
+    if "fix" in request.rule and "fix" not in candidates[0].keys:
+        drafted.notes.append(
+            "the `fix` was left out: a fix needs a sure rule, and must repeat every edit."
+        )
+    return Proposal(candidates, "", drafted.notes)
+
+
+def _distinct(ranked: Sequence[Joined]) -> Iterator[Joined]:
+    """Yield at most two of the rules that flag the same lines."""
+    seen: dict[object, set[object]] = {}
+    for rule in ranked:
+        lines = frozenset(place[:2] for place in rule.left)
+        alike = seen.setdefault((frozenset(rule.drafts), lines), set())
+        texts = frozenset(identity(part.rule) for part in rule.parts)
+        if len(alike) < 2 and texts not in alike:
+            alike.add(texts)
+            yield rule
+
+
+def _reason(request: Request, drafted: Drafted, has_proved: bool) -> str:
+    incident = request.incident
+    if not incident.pairs:
+        return "the change only adds, deletes or renames files, or edits binary ones"
+    if incident.examples and not any(pair.after for pair in incident.pairs) and not has_proved:
+        return "the example alone makes no pattern, so give `--good` too"
+    if not drafted.edits:
+        return (
+            "nothing changed that a rule could name, only such things as order, imports or comments"
+        )
+    if not has_proved:
+        return (
+            "no pattern tells the code before from the code after, "
+            "as with a changed constant, a renamed variable or other logic"
+        )
+    if request.spared and not incident.examples:
+        return "no rule flags the code before the fix and spares the code that you named"
+    return "each rule that fits this fix describes only this one place, or fires everywhere"

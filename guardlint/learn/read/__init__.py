@@ -1,0 +1,1 @@
+"""Step 1: read the code before the fix and after it."""

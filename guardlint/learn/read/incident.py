@@ -1,0 +1,103 @@
+"""An incident: code before a fix and after it, read from a commit or from the work tree."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from guardlint.model import GuardlintError
+from guardlint.project.project import Project
+from guardlint.scan.discovery import is_excluded
+from guardlint.syntax.language import Language
+from guardlint.syntax.source import Source
+from guardlint.system import git
+from guardlint.system.files import Files, Revision
+from guardlint.system.git import Edited
+
+_TRAILER = r"(?im)^(?:[\w-]+-by|change-id):.*\n?"
+
+
+class Pair(NamedTuple):
+    """One file, or one example, before the fix and after it."""
+
+    path: str
+    language: Language | None
+    before: bytes
+    after: bytes
+
+    def sources(self) -> tuple[Source, Source]:
+        old, new = (Source(self.path, data, self.language) for data in (self.before, self.after))
+        return old, new
+
+
+class Incident(NamedTuple):
+    pairs: Sequence[Pair] = ()
+    title: str = ""
+    story: str = ""
+    commit: str = ""
+    # The pairs are the user's own examples: all of each "before" is bad, and no "after" is.
+    examples: bool = False
+    # Other languages that the examples may be in, where nothing says which is meant.
+    also: tuple[str, ...] = ()
+    # Further commits that fixed the same mistake.
+    agreeing: tuple[str, ...] = ()
+
+
+def from_commit(project: Project, ref: str, paths: Sequence[str]) -> Incident:
+    """Compare a commit with its first parent, which for a merge gives all that it brought in."""
+    commit = git.commit_of(project.root, ref)
+    if not (parent := git.parent_of(project.root, commit)):
+        raise GuardlintError(
+            f"`{ref}` is the first commit, so there is no code before it to learn from.\n"
+            "Name the commit that fixed the mistake, or give `--bad` and `--good`."
+        )
+    if not _edited(project, [parent, commit], paths):
+        where = f" under {', '.join(paths)}" if paths else ""
+        raise GuardlintError(f"`{ref}` changes no file{where}. Name the commit of the fix.")
+    return of_commit(project, commit, parent, paths)
+
+
+def of_commit(project: Project, commit: str, parent: str, paths: Sequence[str]) -> Incident:
+    edited = _edited(project, [parent, commit], paths)
+    revisions = Revision(project.root, parent), Revision(project.root, commit)
+    return described(project, commit)._replace(pairs=list(_pairs(project, edited, *revisions)))
+
+
+def from_work_tree(project: Project, paths: Sequence[str]) -> Incident:
+    """Compare the work tree, staged or not, with HEAD. Outside git there is no fix to see."""
+    if not (head := git.commit_or_nothing(project.root, "HEAD")):
+        return Incident()
+    edited = _edited(project, [head], paths)
+    return Incident(list(_pairs(project, edited, Revision(project.root, head), project.files)))
+
+
+def described(project: Project, commit: str) -> Incident:
+    """Return a commit's title and story, without its code."""
+    title, _, story = git.message_of(project.root, commit).partition("\n")
+    if title.startswith("Merge pull request") and story.strip():
+        title, _, story = story.strip().partition("\n")
+    return Incident((), title.strip(), re.sub(_TRAILER, "", story).strip(), commit)
+
+
+def _edited(project: Project, commits: Sequence[str], paths: Sequence[str]) -> list[Edited]:
+    def is_wanted(name: str) -> bool:
+        return any(path in (".", name) or name.startswith(f"{path}/") for path in paths or ["."])
+
+    return [each for each in git.edited_files(project.root, *commits) if any(map(is_wanted, each))]
+
+
+def _pairs(project: Project, edited: list[Edited], before: Files, after: Files) -> Iterator[Pair]:
+    """Yield the text files that exist on both sides and differ."""
+    kept = [
+        (old, new)
+        for old, new in edited
+        if before.is_file(old) and after.is_file(new) and not is_excluded(project, new)
+    ]
+    before.preload(old for old, _ in kept)
+    after.preload(new for _, new in kept)
+    languages, most = project.registry.languages, project.settings.most_bytes
+    for old, new in kept:
+        one, two = before.read(old, most), after.read(new, most)
+        if one != two and all(len(data) < most and b"\0" not in data[:8000] for data in (one, two)):
+            yield Pair(new, languages.of_path(new) or languages.of_shebang(two), one, two)

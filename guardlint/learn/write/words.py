@@ -1,0 +1,77 @@
+"""Word a rule's title, which is each finding's message, and its instruction."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from guardlint.learn.draft.remedies import code_span
+from guardlint.learn.draft.shapes import Printer, Shape, listed
+from guardlint.learn.trial import as_list
+from guardlint.learn.values import Draft, Remedy
+from guardlint.patterns.compile import CAPTURE
+
+_MOST_NAMED = 3
+_LONGEST_CODE = 110
+# How a title says that the mistake lacks something, where no edit says it better.
+_ABSENCES = {
+    "not": "instead of",
+    "not-inside": "outside",
+    **dict.fromkeys(["not-preceded-by", "not-followed-by", "not-has", "must-contain"], "without"),
+}
+
+
+def title_of(rules: Sequence[Mapping[str, Any]], draft: Draft) -> str:
+    """Say what the rule flags, as in "`requests.get` is called without `timeout`"."""
+    subjects = list(dict.fromkeys(name for rule in rules for name in _subjects(rule)))
+    spans = [code_span(name) for name, _ in subjects]
+    if len(spans) > _MOST_NAMED:
+        spans = [*spans[: _MOST_NAMED - 1], "the like"]
+    subject = " or ".join([", ".join(spans[:-1]), spans[-1]] if spans[1:] else spans)
+    keys = Printer(rules[0]).value(rules[0])
+    lacks = ((joint, as_list(keys[key])[0]) for key, joint in _ABSENCES.items() if key in keys)
+    said = (f"{joint} {code_span(_brief(x))}" for joint, x in lacks if isinstance(x, str))
+    complaint = draft.remedy.complaint or next(said, "")
+    parts = (
+        [draft.setting, complaint] if complaint.startswith("and") else [complaint, draft.setting]
+    )
+    return " ".join(filter(None, [subject, "is", subjects[0][1], *parts]))
+
+
+def instruction_of(rule: Mapping[str, Any], remedy: Remedy, agreed: bool) -> str:
+    """Say what to write. The author's own values are named only where the edits `agreed` on them."""
+    shape = remedy.exact if agreed else remedy.loose
+    if shape is None:
+        return remedy.advice
+    code = Printer(rule).text(shape, unbound="…")
+    if len(code) > _LONGEST_CODE and remedy.loose:
+        code, agreed = Printer(rule).text(remedy.loose, unbound="…"), False
+    if len(code) > _LONGEST_CODE:
+        return "Write it as the Good example does."
+    advice = remedy.advice.replace("{}", code_span(code))
+    return f"{advice[:-1]}, with what suits this place for `…`." if "…" in code else advice
+
+
+def _subjects(rule: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """Return what a rule looks for, each with its verb."""
+    printer = Printer(rule)
+    keys = printer.value(rule)
+    expression = keys.get("text") or keys.get("where", {}).get("$TEXT", {})
+    if expression := expression.get("regex") if isinstance(expression, dict) else expression:
+        return [(re.sub(r"^.*\.\*|\\b|^\^|\$$|\\", "", as_list(expression)[0]), "written")]
+    pattern = as_list(keys.get("match") or keys.get("check") or "this file")[0]
+    if not isinstance(pattern, str):
+        return _subjects(pattern)
+    names = listed(rule) if isinstance(rule.get("match"), Shape | list) else []
+    patterns = [pattern.replace(printer.names[1], name) for name in names] or [pattern]
+    is_call = re.fullmatch(r"[\w$.]+\((?:[^()]|\([^()]*\))*\)", pattern)
+    return [(_brief(each), "called" if is_call else "used") for each in patterns]
+
+
+def _brief(pattern: str) -> str:
+    """Return a pattern as prose would quote it: without the parts that are only holes."""
+    text = re.sub(rf"{CAPTURE}|\.\.\.", "…", " ".join(pattern.split()))
+    text = re.sub(r"…(?:, …)+", "…", text)
+    text = re.sub(r"(?<![\w)])…(?=\??\.\w)|(?<=\w)\(…?\)$", "", text)
+    return re.sub(r"^… (\S+(?: \w+)?) …$", r"\1", text)
