@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 
 from guardlint.engine.scope import in_globs
-from guardlint.project.manifests import Dependencies, normal
+from guardlint.project.manifests import Dependencies
 from guardlint.project.settings import Settings
 from guardlint.syntax.language import Languages, is_test
 from guardlint.system.files import Files
@@ -29,26 +29,34 @@ class ProjectFacts:
         return is_test(path, self.languages.of_path(path))
 
     def has_file(self, glob: str) -> bool:
+        """A folder counts too, and so does what a sparse checkout leaves out."""
+        glob = glob.removeprefix("./").rstrip("/")
         if "*" not in glob:
-            return self.files.is_file(glob)
+            if self.files.is_file(glob) or self.files.entries(glob):
+                return True
+            return bool(self.files.absent) and glob in self._paths
         # Brackets are letters here: they come from the names of real files.
         glob = glob.replace("[", "[[]")
         base = glob.rpartition("/")[2]
-        names = self.files.names if "*" in base else self._by_base.get(base.replace("[[]", "["), ())
+        names = self._paths if "*" in base else self._by_base.get(base.replace("[[]", "["), ())
         return any(fnmatchcase(n, glob) or fnmatchcase(n, glob.replace("**/", "")) for n in names)
 
-    def depends_on(self, path: str, package: str) -> bool | None:
-        packages = self._dependencies.of(path)
-        if packages is None:
-            return None
-        wanted = normal(package)
-        if "*" in wanted:
-            return any(fnmatchcase(name, wanted) for name in packages)
-        return wanted in packages
+    def depends_on(self, path: str, *packages: str) -> bool | None:
+        return self._dependencies.has(path, packages)
+
+    @cached_property
+    def _paths(self) -> set[str]:
+        """Every file and folder."""
+        found: set[str] = set()
+        for name in (*self.files.names, *self.files.absent):
+            while name and name not in found:
+                found.add(name)
+                name = name.rpartition("/")[0]
+        return found
 
     @cached_property
     def _by_base(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for name in self.files.names:
+        for name in self._paths:
             found.setdefault(name.rpartition("/")[2], []).append(name)
         return found

@@ -1,86 +1,242 @@
-"""Find the packages that a file may depend on, in the manifests that its language names."""
+"""Say whether a file's project has a package, by the file's imports and its language's manifests."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from functools import cached_property
-from posixpath import dirname, join
-from typing import Any
+import re
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+from functools import cache, cached_property, lru_cache
+from posixpath import basename, dirname, join, normpath
+from typing import Any, NamedTuple
 
 from guardlint.model import GuardlintError, Problem
 from guardlint.project.table import read_toml
-from guardlint.syntax.conventions import Manifest
-from guardlint.syntax.language import Languages
+from guardlint.syntax.language import Languages, is_test
+from guardlint.syntax.manifests import ANYTHING, ImportLine, Listing, Manifest
 from guardlint.system.files import Files, read_text
 
 _Manifests = tuple[Manifest, ...]
+# A manifest's path, and its kind.
+_Place = tuple[str, Manifest]
+_UNKNOWN = Listing(possible=ANYTHING)
+_TEMPLATE = r"\{\{|\{%|<%"
+_LONGEST_IMPORT = 2000
+_MOST_SEARCHED = 5_000_000
+
+
+class _Known(NamedTuple):
+    """What the manifests say of one folder's code. Names are as `normal` spells them."""
+
+    present: frozenset[str]
+    # Names or globs. Only what is in neither set is absent.
+    possible: frozenset[str]
 
 
 class Dependencies:
     def __init__(self, files: Files, languages: Languages) -> None:
         self._files = files
         self._languages = languages
-        # Manifests that could not be read, by path. Rules run as if there were none.
+        # Manifests that could not be read, by path. Any package may be in one.
         self.problems: dict[str, Problem] = {}
-        self._packages: dict[tuple[str, _Manifests], frozenset[str] | None] = {}
+        self._faults: dict[str, Problem] = {}
+        self._listed = cache(self._ask_manifests)
+        self._known = cache(self._gather)
+        self._in_folder = cache(self._find)
+        self._members = cache(self._find_below)
+        self._listing = cache(self._read)
+        self._import_lines = cache(self._ways_to_import)
+        # Each of a file's rules asks in turn.
+        self._place = lru_cache(1)(self._place_of)
+        self._code = lru_cache(1)(self._read_code)
+        self._is_imported = lru_cache(16)(self._search_code)
 
-    def of(self, path: str) -> frozenset[str] | None:
-        """Return the packages of the nearest manifests, as `normal` spells them; None if unknown."""
+    def has(self, path: str, packages: tuple[str, ...]) -> bool | None:
+        """Return True on evidence that one of these is there, False that none is, and else None."""
+        folder, language = self._place(path)
+        listed = self._listed(folder, language, packages)
+        if listed or not language:
+            return listed
+        return self._is_imported(path, language, packages) or listed
+
+    @cached_property
+    def projects(self) -> list[tuple[str, str]]:
+        """The name and the folder of each project, in any language."""
+        places = self._members("", self._every_manifest)
+        return [(self._listing(*place).name, dirname(place[0])) for place in places]
+
+    def _place_of(self, path: str) -> tuple[str, str]:
+        """Return a file's folder, and the name of its language if that has packages of its own."""
         language = self._languages.of_path(path)
-        own = language.manifests if language else ()
-        return self._nearest(dirname(path), own or self._every_manifest)
+        return path.rpartition("/")[0], language.name if language and language.manifests else ""
+
+    def _search_code(self, path: str, language: str, packages: tuple[str, ...]) -> bool:
+        code = self._code(path)
+        for word, expression in self._import_lines(language, packages):
+            if word in code and any(re.match(expression, row) for row in _lines_with(code, word)):
+                return True
+        return False
+
+    def _ways_to_import(self, language: str, packages: tuple[str, ...]) -> set[ImportLine]:
+        ways = {each.imports for each in self._manifests_of(language)}
+        return {line for imports in ways for package in packages for line in imports(package)}
+
+    def _ask_manifests(self, folder: str, language: str, packages: tuple[str, ...]) -> bool | None:
+        if folder and not self._in_folder(folder, self._manifests_of(language)):
+            return self._listed(dirname(folder), language, packages)
+        present, possible = self._known(folder, language)
+        wanted = list(map(normal, packages))
+        if any(_fits(present, name) for name in wanted):
+            return True
+        globs = [each for each in possible if "*" in each]
+        may_be = (_fits(possible, n) or any(fnmatchcase(n, each) for each in globs) for n in wanted)
+        return None if any(may_be) else False
+
+    def _manifests_of(self, name: str) -> _Manifests:
+        language = self._languages.named(name) if name else None
+        return language.manifests if language else self._every_manifest
 
     @cached_property
     def _every_manifest(self) -> _Manifests:
         languages = self._languages.all.values()
         return tuple(dict.fromkeys(each for language in languages for each in language.manifests))
 
-    def _nearest(self, folder: str, manifests: _Manifests) -> frozenset[str] | None:
-        if (folder, manifests) not in self._packages:
-            packages = None
-            present = [each for each in manifests if self._files.is_file(join(folder, each.name))]
-            if present:
-                packages = self._listed(folder, present)
-            elif folder:
-                packages = self._nearest(dirname(folder), manifests)
-            self._packages[folder, manifests] = packages
-        return self._packages[folder, manifests]
+    def _gather(self, start: str, language: str) -> _Known:
+        """Go up from a folder. Its project is the first that states some dependencies in full."""
+        manifests = self._manifests_of(language)
+        own: list[_Place] = []
+        near: list[_Place] = []
+        project, workspace, is_complete = None, None, False
+        for folder in _upward(start):
+            places = self._in_folder(folder, manifests)
+            listings = [self._listing(*place) for place in places]
+            self.problems.update({p: self._faults[p] for p, _ in places if p in self._faults})
+            is_workspace = any(each.is_workspace for each in listings)
+            workspace = folder if is_workspace else workspace
+            # What lies above a project is often within its reach, but nothing says that it is used.
+            (own if project is None or is_workspace else near).extend(places)
+            is_complete = is_complete or any(each.is_complete for each in listings)
+            if project is None and any(each.is_complete and each.packages for each in listings):
+                project = folder
+            if language and any(each.stands_alone for each in listings):
+                break
+        # A workspace's own scripts, and files such as SQL, serve the projects below them.
+        if not language or workspace == start:
+            near += self._members(project or "", manifests)
+        members = () if workspace is None else self._members(workspace, manifests)
+        used = list(self._reached(own, members, manifests))
+        possible = [name for each in used for name in each.possible]
+        for each in self._reached(near, (), manifests):
+            possible += [*each.packages, *each.possible]
+        return _Known(
+            frozenset(normal(name) for each in used for name in each.packages),
+            frozenset(map(normal, possible if is_complete else ANYTHING)),
+        )
 
-    def _listed(self, folder: str, manifests: list[Manifest]) -> frozenset[str] | None:
-        names: list[str] = []
+    def _reached(
+        self, places: Iterable[_Place], members: Iterable[_Place], manifests: _Manifests
+    ) -> Iterator[Listing]:
+        """Yield these manifests' listings, and those of the files and local projects that they name."""
+        folders = {normal(self._listing(*each).name): dirname(each[0]) for each in members}
+        waiting, seen = list(places), set()
+        while waiting:
+            path, manifest = waiting.pop()
+            if path in seen:
+                continue
+            seen.add(path)
+            yield (listing := self._listing(path, manifest))
+            local = [folders[name] for name in map(normal, listing.packages) if name in folders]
+            for name in (*local, *(join(dirname(path), each) for each in listing.includes)):
+                found = self._included(normpath(name), manifest, manifests)
+                waiting += found
+                if not found:
+                    yield _UNKNOWN
+
+    def _included(self, name: str, by: Manifest, manifests: _Manifests) -> list[_Place]:
+        if name.startswith(("..", "/")):
+            return []
+        if not self._files.is_file(name):
+            return self._in_folder("" if name == "." else name, manifests)
+        return [(name, next(each for each in (by, *manifests) if each.form == "text"))]
+
+    def _find(self, folder: str, manifests: _Manifests) -> list[_Place]:
+        """Return a folder's manifests, each with the first kind that fits it."""
+        found: dict[str, Manifest] = {}
+        entries = self._files.entries(folder)
+        for manifest in manifests:
+            inner, _, glob = manifest.name.rpartition("/")
+            if inner and inner not in entries:
+                continue
+            names = self._files.entries(join(folder, inner)) if inner else entries
+            for name in _fitting(names, glob):
+                if self._files.is_file(path := join(folder, inner, name)):
+                    found.setdefault(path, manifest)
+        return sorted(found.items(), key=lambda place: place[0])
+
+    def _find_below(self, top: str, manifests: _Manifests) -> list[_Place]:
+        endings = tuple({each.name.rpartition("*")[2] for each in manifests} - {""})
+        names = [
+            n for n in self._files.names if n.endswith(endings) and n.startswith(join(top, ""))
+        ]
+        folders = sorted(set(map(dirname, names)))
+        places = [place for folder in folders for place in self._in_folder(folder, manifests)]
+        self._files.preload(path for path, _ in places)
+        return places
+
+    def _read(self, path: str, manifest: Manifest) -> Listing:
+        text = ""
         try:
-            for manifest in manifests:
-                for content in (*self._workspaces(folder, manifest), self._read(folder, manifest)):
-                    names += manifest.packages(content)
+            text = read_text(self._files, path)
+            if manifest.form == "toml":
+                return manifest.read(read_toml(text, path).data)
+            return manifest.read(_json_object(text, path) if manifest.form == "json" else text)
         except GuardlintError as error:
-            self.problems[error.path] = Problem(error.path, error.cause)
-            return None
-        return frozenset(map(normal, names))
+            # A template, or a test's input, is not meant to be valid.
+            if not (re.search(_TEMPLATE, text) or is_test(path, None)):
+                self._faults[path] = Problem(error.path, error.cause)
+            return _UNKNOWN
 
-    def _workspaces(self, folder: str, manifest: Manifest) -> Iterator[Any]:
-        """Yield the content of each such manifest further up that governs this folder too."""
+    def _read_code(self, path: str) -> bytes:
+        try:
+            return self._files.read(path, _MOST_SEARCHED)
+        except OSError:  # it is yet to be written, or its check will name the cause
+            return b""
 
-        def is_beside(name: str) -> bool:
-            return self._files.is_file(join(folder, name))
 
-        while folder and manifest.is_workspace:
-            folder = dirname(folder)
-            if is_beside(manifest.name):
-                content = self._read(folder, manifest)
-                if manifest.is_workspace(content, is_beside):
-                    yield content
-
-    def _read(self, folder: str, manifest: Manifest) -> Any:
-        path = join(folder, manifest.name)
-        text = read_text(self._files, path)
-        if manifest.form == "toml":
-            return read_toml(text, path).data
-        return _json_object(text, path) if manifest.form == "json" else text
+def is_manifest(path: str, languages: Languages) -> bool:
+    kinds = (each.name for language in languages.all.values() for each in language.manifests)
+    return any(fnmatchcase(path if "/" in kind else basename(path), kind) for kind in kinds)
 
 
 def normal(package: str) -> str:
-    return package.lower().replace("_", "-")
+    return package.lower().replace("_", "-").replace(".", "-")
+
+
+def _fits(names: frozenset[str], glob: str) -> bool:
+    return any(fnmatchcase(name, glob) for name in names) if "*" in glob else glob in names
+
+
+def _fitting(names: frozenset[str], glob: str) -> list[str]:
+    if "*" not in glob:
+        return [glob] if glob in names else []
+    return [name for name in names if fnmatchcase(name, glob)]
+
+
+def _lines_with(code: bytes, word: bytes) -> Iterator[bytes]:
+    """Yield the lines that hold a word, but for those too long to be an import."""
+    at = code.find(word)
+    while at >= 0:
+        start, end = code.rfind(b"\n", 0, at) + 1, code.find(b"\n", at)
+        end = len(code) if end < 0 else end
+        if end - start <= _LONGEST_IMPORT:
+            yield code[start:end]
+        at = code.find(word, end + 1)
+
+
+def _upward(folder: str) -> Iterator[str]:
+    yield folder
+    while folder:
+        yield (folder := dirname(folder))
 
 
 def _json_object(text: str, path: str) -> dict[str, Any]:

@@ -81,7 +81,10 @@ def plan(
 ) -> tuple[list[Job], list[Problem]]:
     """Return the files to check with their guards, and what went wrong in choosing those."""
     facts = ProjectFacts(project.files, project.settings, project.registry.languages)
-    every = (Job(*each, checker.applicable(*each, facts)) for each in targets(project, paths))
+    chosen = targets(project, paths)
+    # A scope may ask what a file imports.
+    project.files.preload(name for name, language in chosen if language)
+    every = (Job(*each, checker.applicable(*each, facts)) for each in chosen)
     work = [job for job in every if job.language or job.numbers]
     project.files.preload(job.name for job in work)
     shut = [failed(name, "the folder cannot be read") for name in shut_folders(project, paths)]

@@ -1,13 +1,14 @@
-"""The facts about a language that lie beyond its grammar: tests, measures, manifests and idioms.
+"""The facts about a language that lie beyond its grammar: tests, measures and idioms.
 
 No field has a default, so a language states each fact, or says with None that it has no such thing.
 Regular expressions stay uncompiled text, so that a fact costs nothing until it is used.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.syntax import tree as t
+from guardlint.syntax.manifests import Manifest as Manifest
 from guardlint.syntax.outline import Span
 from guardlint.syntax.tools import Tool
 
@@ -62,18 +63,6 @@ class Measures(NamedTuple):
     branch_words: bytes
     # The kinds of branch that hold no such word.
     wordless_branches: tuple[str, ...]
-
-
-class Manifest(NamedTuple):
-    """A file that lists a project's dependencies."""
-
-    name: str
-    # How it is decoded for the two functions below.
-    form: Literal["text", "json", "toml"]
-    packages: Callable[[Any], Iterable[str]]
-    # Whether it governs the projects in the folders below it too. The second argument says whether
-    # a file of some name lies beside it.
-    is_workspace: Callable[[Any, Callable[[str], bool]], bool] | None
 
 
 class Spellings(NamedTuple):

@@ -6,10 +6,10 @@ import errno
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from guardlint.engine.scope import glob_matcher, in_globs
 from guardlint.model import GuardlintError
@@ -32,8 +32,15 @@ class Files(Protocol):
     def names(self) -> Sequence[str]:
         """Every file that a whole run looks at, sorted. Symbolic links are left out."""
 
-    def under(self, folder: str) -> Sequence[str]:
-        """Every file below a folder, whether git ignores it or not."""
+    @property
+    def absent(self) -> Collection[str]:
+        """The project's files that a sparse checkout leaves out. They are not deleted."""
+
+    def under(self, folder: str, *, links: bool = False) -> Sequence[str]:
+        """Every file below a folder, whether git ignores it or not. `links` enters linked folders."""
+
+    def entries(self, folder: str) -> frozenset[str]:
+        """The names of the files and folders in a folder; empty if there is no such folder."""
 
     def is_file(self, name: str) -> bool: ...
 
@@ -42,6 +49,11 @@ class Files(Protocol):
 
     def preload(self, names: Iterable[str]) -> None:
         """Prepare for these to be read, in worker processes too."""
+
+
+class _Listed(NamedTuple):
+    names: list[str]
+    absent: frozenset[str] = frozenset()
 
 
 class WorkTree:
@@ -56,14 +68,43 @@ class WorkTree:
 
     @cached_property
     def names(self) -> Sequence[str]:
-        listed = self._from_git() if top_level(self.root) else None
-        found = self._walk() if listed is None else listed
-        return sorted({*filter(self._is_own_file, found), *self.unsaved})
+        return sorted({*filter(self._is_own_file, self._listed.names), *self.unsaved})
 
-    def under(self, folder: str) -> Sequence[str]:
+    @cached_property
+    def absent(self) -> Collection[str]:
+        return self._listed.absent if self.may_be_partial else ()
+
+    @cached_property
+    def repositories(self) -> Sequence[str]:
+        """The submodules and nested repositories, checked out or not, whose files `names` lacks."""
+        others = set(self._listed.names).difference(self.names)
+        return sorted(name.rstrip("/") for name in others if self._is_repository(name))
+
+    @cached_property
+    def may_be_partial(self) -> bool:
+        """Whether git may track more than is on the disk. Asking git would slow every start."""
+        top = top_level(self.root)
+        if top is None:
+            return False
+        signs = (".gitmodules", ".git/info/sparse-checkout")
+        return (top / ".git").is_file() or any((top / name).exists() for name in signs)
+
+    def entries(self, folder: str) -> frozenset[str]:
+        try:
+            return frozenset(os.listdir(self._prefix + folder))
+        except (OSError, ValueError):
+            return frozenset()
+
+    def under(self, folder: str, *, links: bool = False) -> Sequence[str]:
         found = [name for name in self.unsaved if name.startswith(f"{folder}/")]
-        for parent, folders, files in os.walk(self._prefix + folder, onerror=self._refuse_folder):
-            folders[:] = [name for name in folders if name not in _NEVER_WALKED]
+        entered = set()
+        walk = os.walk(self._prefix + folder, onerror=self._refuse_folder, followlinks=links)
+        for parent, folders, files in walk:
+            if (real := os.path.realpath(parent)) in entered:
+                folders.clear()
+                continue
+            entered.add(real)
+            folders[:] = sorted(name for name in folders if name not in _NEVER_WALKED)
             found += (os.path.join(parent, name)[len(self._prefix) :] for name in files)
         return sorted(set(found))
 
@@ -83,17 +124,27 @@ class WorkTree:
     def preload(self, names: Iterable[str]) -> None:
         """Workers read the disk themselves."""
 
-    def _from_git(self) -> list[str] | None:
+    @cached_property
+    def _listed(self) -> _Listed:
+        listed = self._from_git() if top_level(self.root) else None
+        return listed or _Listed(list(self._walk()))
+
+    def _from_git(self) -> _Listed | None:
         """Return git's view; None where the project lies in a folder that git ignores."""
         top = top_level(self.root) or self.root
         listing, warnings = git_with_warnings(
-            self.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"
+            self.root, "ls-files", "-zt", "--cached", "--others", "--exclude-standard"
         )
         # git only warns, and names the folder from the top of the repository.
         for name in re.findall(rb"(?s)could not open directory '(.*?)/': ", warnings):
             if (folder := top / os.fsdecode(name)).is_relative_to(self.root):
                 self.shut.add(f"{folder.relative_to(self.root)}/")
-        return split_names(listing) if listing or top == self.root else None
+        if not listing and top != self.root:
+            return None
+        rows = split_names(listing)
+        skipped = (row[2:] for row in rows if row[0] == "S")
+        absent = frozenset(name for name in skipped if not os.path.lexists(self._prefix + name))
+        return _Listed([row[2:] for row in rows], absent)
 
     def _walk(self) -> Iterator[str]:
         """Walk as git would, reading each `.gitignore`, and leave installed packages out."""
@@ -142,6 +193,12 @@ class WorkTree:
             return True  # reading it will name the cause
         return not (stat.S_ISLNK(mode) or stat.S_ISDIR(mode))
 
+    def _is_repository(self, name: str) -> bool:
+        path = self.root / name.rstrip("/")
+        if path.is_symlink() or not path.is_dir():
+            return False
+        return ".git" in (entries := self.entries(name)) or not entries
+
     def _refuse_folder(self, error: OSError) -> None:
         if not isinstance(error, FileNotFoundError | NotADirectoryError):
             name = str(error.filename).removeprefix(self._prefix)
@@ -153,22 +210,37 @@ class WorkTree:
 class Revision:
     """The files of a commit, read from git's objects."""
 
-    def __init__(self, root: Path, commit: str) -> None:
+    def __init__(self, root: Path, commit: str, absent: Collection[str] = ()) -> None:
         self.root = root
         self.commit = commit
+        # These are left out, as they are from the work tree that the commit is compared with.
+        self.absent = absent
         self._contents: dict[str, bytes] = {}
 
     @cached_property
     def blobs(self) -> dict[str, str]:
         """Each file's object id."""
-        return blob_ids(self.root, self.commit)
+        blobs = blob_ids(self.root, self.commit)
+        return {name: blob for name, blob in blobs.items() if name not in self.absent}
 
     @cached_property
     def names(self) -> Sequence[str]:
         return sorted(self.blobs)
 
-    def under(self, folder: str) -> Sequence[str]:
+    def under(self, folder: str, *, links: bool = False) -> Sequence[str]:
         return [name for name in self.names if name.startswith(f"{folder}/")]
+
+    def entries(self, folder: str) -> frozenset[str]:
+        return frozenset(self._folders.get(folder, ()))
+
+    @cached_property
+    def _folders(self) -> dict[str, set[str]]:
+        folders: dict[str, set[str]] = {}
+        for path in self.names:
+            while path:
+                path, _, name = path.rpartition("/")
+                folders.setdefault(path, set()).add(name)
+        return folders
 
     def is_file(self, name: str) -> bool:
         return name in self.blobs

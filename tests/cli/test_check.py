@@ -121,7 +121,7 @@ def test_a_path_outside_this_project_is_checked_in_its_own(project):
     [
         ({"package.json": '{"dependencies": {"pg": "8"}}'}, True),
         ({"package.json": '\ufeff{"devDependencies": {"postgres": "3"}}'}, False),
-        ({"p/package.json": "{}", "package.json": '{"dependencies": {"postgres": "3"}}'}, True),
+        ({"p/package.json": "{}", "package.json": '{"dependencies": {"postgres": "3"}}'}, False),
         (
             {
                 "p/package.json": "{}",
@@ -131,9 +131,7 @@ def test_a_path_outside_this_project_is_checked_in_its_own(project):
         ),
     ],
 )
-def test_a_dependency_is_looked_up_in_the_nearest_manifest_and_its_workspace(
-    project, files, silent
-):
+def test_a_dependency_is_looked_up_in_the_manifests_above_a_file(project, files, silent):
     assert paths(project.write({**files, "p/a.ts": BAD}).check()) == ([] if silent else ["p/a.ts"])
 
 

@@ -13,7 +13,6 @@ from guardlint.syntax.conventions import (
     TESTS_BY_FOLDER,
     USUAL_MEASURES,
     Idioms,
-    Manifest,
     Spellings,
     Tests,
 )
@@ -30,6 +29,7 @@ from guardlint.syntax.grammar import (
 from guardlint.syntax.imports import after_imports
 from guardlint.syntax.language import Binding, Context, DottedPath, Language, Names, Types
 from guardlint.syntax.literals import number, unquote, verbatim
+from guardlint.syntax.manifests import ImportLine, Listing, Manifest, import_line
 from guardlint.syntax.meaning import dotted_names
 from guardlint.syntax.operators import Operators, postfix, prefix
 from guardlint.syntax.outline import Outline
@@ -354,8 +354,16 @@ GRAMMAR = Grammar(
 )
 
 
-def _required_modules(text: str) -> list[str]:
-    return re.findall(r"(?m)^\s*(?:require\s+)?(\S+)\s+v\d", text)
+def _go_mod(text: str) -> Listing:
+    """It lists indirect modules too. A module can be named without its major version."""
+    modules = re.findall(r"(?m)^\s*(?:require\s+)?(\S+)\s+v\d", text)
+    plain = [re.sub(r"/v\d+$", "", module) for module in modules]
+    return Listing([*modules, *plain], is_complete=True, stands_alone=True)
+
+
+def _imports(module: str) -> list[ImportLine]:
+    line = rb'\s*(?:import\s*\(?\s*)?(?:(?!return)[\w.]+\s+)?"%b(?:/[^"]*)?"[\s;)]*(?://.*)?$'
+    return [import_line(module, line)]
 
 
 _TESTS = Tests(
@@ -396,7 +404,7 @@ GO = Language(
     tests=_TESTS,
     measures=USUAL_MEASURES,
     idioms=_IDIOMS,
-    manifests=(Manifest("go.mod", "text", _required_modules, is_workspace=None),),
+    manifests=(Manifest("go.mod", "text", _go_mod, _imports),),
     embedded=(shell_in_calls(_LAUNCHERS), SQL_IN_STRINGS),
     strings=_STRINGS,
     parse=GRAMMAR.parse,

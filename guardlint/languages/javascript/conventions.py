@@ -1,34 +1,18 @@
-"""The tests, branches, idioms, manifests and process launchers of JavaScript and TypeScript."""
+"""The tests, branches, idioms and process launchers of JavaScript and TypeScript."""
 
 from __future__ import annotations
-
-from collections.abc import Callable
-from typing import Any
 
 from guardlint.languages.bash import OWN_LAUNCHER, Launchers, shell_in_calls
 from guardlint.languages.javascript import testing
 from guardlint.languages.javascript.imports import add_imports, remove_imports
+from guardlint.languages.javascript.manifests import MANIFESTS as MANIFESTS
 from guardlint.languages.sql import SQL_IN_STRINGS
 from guardlint.syntax.conventions import (
     USUAL_MEASURES,
     Idioms,
-    Manifest,
     Spellings,
     branching,
 )
-
-_SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_WORKSPACE_FILES = ("pnpm-workspace.yaml", "lerna.json", "rush.json")
-
-
-def _packages(manifest: dict[str, Any]) -> list[str]:
-    sections = map(manifest.get, _SECTIONS)
-    return [name for section in sections if isinstance(section, dict) for name in section]
-
-
-def _is_workspace(manifest: dict[str, Any], is_beside: Callable[[str], bool]) -> bool:
-    return "workspaces" in manifest or any(map(is_beside, _WORKSPACE_FILES))
-
 
 TESTS = testing.TESTS
 MEASURES = USUAL_MEASURES._replace(branches=branching("for_in", "ternary_expression"))
@@ -48,7 +32,6 @@ IDIOMS = Idioms(
 TYPED_IDIOMS = IDIOMS._replace(
     any_type=rb"\bany\b", spellings=IDIOMS.spellings._replace(cast="({value} as any)")
 )
-MANIFESTS = (Manifest("package.json", "json", _packages, _is_workspace),)
 _LAUNCHERS = Launchers(
     signs=tuple(b"child_process exec( execSync execFile execa spawn $` Deno.Command".split()),
     last_name=rb"\b(?:_?run|sh\b|shell\b|_?exec|spawn|command|getexecoutput)|\$(?![\w{])",

@@ -1,41 +1,18 @@
-"""Python's tests, branches, idioms, manifests and process launchers."""
+"""Python's tests, branches, idioms and process launchers."""
 
 from __future__ import annotations
-
-import re
-from typing import Any
 
 from guardlint.languages.bash import OWN_LAUNCHER, Launchers, shell_in_calls
 from guardlint.languages.python import testing
 from guardlint.languages.python.imports import add_imports, remove_imports
+from guardlint.languages.python.manifests import MANIFESTS as MANIFESTS
 from guardlint.languages.sql import SQL_IN_STRINGS
 from guardlint.syntax.conventions import (
     USUAL_MEASURES,
     Idioms,
-    Manifest,
     Spellings,
     branching,
 )
-
-
-def _requirements(text: str) -> list[str]:
-    return re.findall(r"(?m)^\s*(\w[\w.-]*)", text)
-
-
-def _pyproject(table: dict[str, Any]) -> list[str]:
-    """Read every table or list whose key speaks of dependencies: PEP 621's, Poetry's and the rest."""
-    found: list[str] = []
-    stack: list[tuple[Any, bool]] = [(table, False)]
-    while stack:
-        value, listed = stack.pop()
-        if isinstance(value, dict):
-            if listed:
-                found.extend(value)
-            stack += [(item, listed or "dependenc" in key) for key, item in value.items()]
-        elif listed and isinstance(value, list):
-            found += _requirements("\n".join(item for item in value if isinstance(item, str)))
-    return found
-
 
 TESTS = testing.TESTS
 MEASURES = USUAL_MEASURES._replace(
@@ -59,10 +36,6 @@ IDIOMS = Idioms(
     spellings=Spellings(
         alias="{imported} as {name}", optional_chain=None, cast=None, constant="{name} = {value}"
     ),
-)
-MANIFESTS = (
-    Manifest("pyproject.toml", "toml", _pyproject, is_workspace=None),
-    Manifest("requirements.txt", "text", _requirements, is_workspace=None),
 )
 _LAUNCHERS = Launchers(
     signs=(b"subprocess", b"os.system", b"popen", b"from os import", b"import os as", b"pexpect"),
