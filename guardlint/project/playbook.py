@@ -18,7 +18,7 @@ _LESSON = codec_for(Lesson)
 
 
 def lesson_files(files: Files, folder: str) -> list[str]:
-    return [name for name in files.under(folder) if is_lesson_file(name, folder)]
+    return [name for name in files.under(folder, links=True) if is_lesson_file(name, folder)]
 
 
 def is_lesson_file(name: str, folder: str) -> bool:

@@ -12,6 +12,7 @@ from guardlint.engine.checker import Checker
 from guardlint.engine.rule import Guard, Rule, Scope
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError, suggestion
+from guardlint.project.checkout import refuse_partial
 from guardlint.project.playbook import lesson_files, load_lessons, refuse_clashes
 from guardlint.project.plugins import Registry, load_plugins
 from guardlint.project.settings import Settings, find_root, read_settings
@@ -265,6 +266,8 @@ def load_project(
     registry = load_plugins(settings.plugins, root) if settings.plugins else load_plugins()
     store = open_cache(registry.version) if cache else Cache()
     names = lesson_files(files, settings.playbook)
+    if isinstance(files, WorkTree):
+        refuse_partial(files, settings.playbook)
     on_disk = isinstance(files, WorkTree) and "playbook" in settings.table.data
     if on_disk and not (root / settings.playbook).is_dir():
         cause = f"there is no folder `{settings.playbook}`. Create it, or correct `playbook`."

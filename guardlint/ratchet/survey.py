@@ -80,7 +80,7 @@ def survey(run: Run, report: Report, entries: Sequence[Entry]) -> Survey:
     reports = [report]
     result = (_paired if run.is_whole else _paired_in_part)(run, entries, reports)
     looked_for = run.severities()
-    unsure = _unsure(reports, result.fresh) | _reshaped(run, result)
+    unsure = _unsure(reports, result.fresh) | _reshaped(run, result) | left_out(run, result.stale)
     found = Survey(result.held, result.fresh, [], [])
     for entry in result.stale:
         seen = entry.lesson in looked_for and entry.path not in unsure and "" not in unsure
@@ -88,9 +88,16 @@ def survey(run: Run, report: Report, entries: Sequence[Entry]) -> Survey:
     return found
 
 
+def left_out(run: Run, entries: Iterable[Entry]) -> set[str]:
+    """Return the entries' files that a sparse checkout lacks. Nothing is known of those."""
+    files = run.project.files
+    paths = {entry.path for entry in entries}
+    return {path for path in paths if not files.is_file(path) and path in files.absent}
+
+
 def _paired(run: Run, entries: Sequence[Entry], reports: Sequence[Report]) -> Pairing[Entry]:
     findings = in_order(finding for report in reports for finding in report.findings)
-    return pair(entries, findings, run.project, unsure=_unsure(reports))
+    return pair(entries, findings, run.project, unsure=_unsure(reports) | left_out(run, entries))
 
 
 def _paired_in_part(run: Run, entries: Sequence[Entry], reports: list[Report]) -> Pairing[Entry]:

@@ -15,7 +15,7 @@ from guardlint.ratchet.metrics.settings import read_metrics
 from guardlint.ratchet.survey import Run, survey
 from guardlint.scan.scan import Progress
 from guardlint.syntax.source import BOM
-from guardlint.system.writes import write_file
+from guardlint.system.writes import alone_in, write_file
 
 
 class Update(NamedTuple):
@@ -42,6 +42,18 @@ def update(
 ) -> Update:
     """Lower the baseline, and take in the `accepted` lessons' findings. A first run with none takes all."""
     refuse_thresholds()
+    # Two runs at once would each write what they read, and one's work would be lost.
+    with alone_in(project.root):
+        return _update(project, accepted, jobs, progress, only_lower)
+
+
+def _update(
+    project: Project,
+    accepted: Sequence[str],
+    jobs: int,
+    progress: Progress | None,
+    only_lower: bool,
+) -> Update:
     old = read_baseline(project.files, conflicted=True)
     everything = old is None and not accepted
     old = old or Baseline()

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 import shlex
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
+from posixpath import normpath
 
 from guardlint.model import GuardlintError
 from guardlint.project.playbook import lesson_files
@@ -14,7 +16,6 @@ from guardlint.project.settings import FILE, Settings, read_settings
 from guardlint.ratchet import baseline
 from guardlint.system.files import Files, Revision
 from guardlint.system.git import (
-    blob_ids,
     commit_of,
     common_ancestor,
     git,
@@ -22,6 +23,7 @@ from guardlint.system.git import (
     is_shallow,
     top_level,
 )
+from guardlint.system.links import files_at
 
 
 def merge_base(project: Project, ref: str) -> str:
@@ -46,7 +48,7 @@ def open_base(project: Project, commit: str) -> tuple[Project, Settings]:
     """
     settings = read_settings(_BaseFiles(project.root, commit))
     kept = tuple(name for name in project.settings.plugins if name in settings.plugins)
-    files = _BaseFiles(project.root, commit, settings.playbook)
+    files = _BaseFiles(project.root, commit, settings.playbook, project.files.absent)
     cache = project.cache.folder is not None
     return load_project(
         project.root, files, cache=cache, settings=settings._replace(plugins=kept)
@@ -69,28 +71,41 @@ def outer_settings(root: Path, commit: str) -> Path | None:
 
 
 class _BaseFiles(Revision):
-    """The base's files, with a playbook outside the root and without `required-version`."""
+    """The base's files, with its settings and its lessons wherever they lie.
 
-    def __init__(self, root: Path, commit: str, playbook: str = "") -> None:
-        super().__init__(root, commit)
+    Those may be behind a link, in a submodule, or above the root, where several projects share them.
+    """
+
+    def __init__(
+        self, root: Path, commit: str, playbook: str = "", absent: Collection[str] = ()
+    ) -> None:
+        super().__init__(root, commit, absent)
         self._playbook = playbook
 
     @cached_property
-    def blobs(self) -> dict[str, str]:
-        """Also list a playbook that several projects share, which lies outside the root."""
-        shared = [".", self._playbook] if self._playbook.startswith("../") else []
-        return blob_ids(self.root, self.commit, *shared)
+    def _guardrails(self) -> dict[str, bytes]:
+        top = top_level(self.root) or self.root
+        folder = self.root.relative_to(top).as_posix()
+        found: dict[str, bytes] = {}
+        for name in (FILE, self._playbook):
+            if name and name not in self.blobs:
+                contents = files_at(top, self.commit, normpath(f"{folder}/{name}"), ".md")
+                found |= {name + rest: data for rest, data in contents.items()}
+        return found
 
-    @cached_property
-    def names(self) -> list[str]:
-        return sorted(name for name in self.blobs if not name.startswith("../"))
+    def under(self, folder: str, *, links: bool = False) -> list[str]:
+        names = {*self.blobs, *self._guardrails}
+        return sorted(name for name in names if name.startswith(f"{folder}/"))
 
-    def under(self, folder: str) -> list[str]:
-        return sorted(name for name in self.blobs if name.startswith(f"{folder}/"))
+    def is_file(self, name: str) -> bool:
+        return name in self.blobs or name in self._guardrails
 
     def read(self, name: str, limit: int = -1) -> bytes:
         """Drop `required-version`: the base of a change that upgrades guardlint asks for the old one."""
-        data = super().read(name, limit)
+        if name in self.blobs or name not in self._guardrails:
+            data = super().read(name, limit)
+        else:
+            data = self._guardrails[name][: limit if limit >= 0 else None]
         if name in (FILE, "pyproject.toml"):
             return re.sub(rb"(?m)^(\xef\xbb\xbf)?[ \t]*[\"']?required-version\b.*", b"", data)
         return data

@@ -45,7 +45,7 @@ def judge_change(
     """
     project = run.project
     read_metrics(project.settings)  # a mistake here is the change's, and not the base's
-    files = Revision(project.root, merge_base(project, ref))
+    files = Revision(project.root, merge_base(project, ref), project.files.absent)
     baseline = read_baseline(project.files) or Baseline()
     base, old, weakened = _open(project, files)
     whole = run._replace(paths=(".", *run.paths))

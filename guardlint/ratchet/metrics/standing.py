@@ -13,7 +13,7 @@ from guardlint.ratchet.metrics.measure import ANONYMOUS, PROJECT, Measure, Measu
 from guardlint.ratchet.metrics.settings import COVERAGE, METRIC_LESSONS, Metric, read_metrics
 from guardlint.ratchet.pairing import pair
 from guardlint.ratchet.pairing.owners import owner_of, spells
-from guardlint.ratchet.survey import Run
+from guardlint.ratchet.survey import Run, left_out
 
 
 class Standing(NamedTuple):
@@ -87,7 +87,7 @@ def within(run: Run, standing: Standing) -> Standing:
 
 def _standing(run: Run, metric: Metric, guard: Guard, entries: list[Entry]) -> Standing:
     def against(entries: list[Entry], measures: Measures) -> Standing:
-        unsure = {problem.path for problem in measures.problems}
+        unsure = {problem.path for problem in measures.problems} | left_out(run, entries)
         pairs, left = matched(measures.found, entries, run.project, unsure)
 
         def is_hidden(entry: Entry) -> bool:
