@@ -22,9 +22,10 @@ from guardlint.gate.run import (
     run_gate,
 )
 from guardlint.gate.verifiers import Result, verify
-from guardlint.model import GuardlintError
+from guardlint.model import GuardlintError, Problem
 from guardlint.project.gate_settings import Verifier, read_gate
 from guardlint.project.project import Project, load_project
+from guardlint.ratchet.metrics.freshness import older_than_code
 from guardlint.system.files import WorkTree
 from guardlint.system.git import commit_of, top_level
 from guardlint.system.writes import write_file
@@ -131,15 +132,24 @@ class _Runner:
                 self._save()
         return results[verifier.name]
 
-    def _gather_reports(self) -> None:
+    def _gather_reports(self) -> list[Problem]:
         """Supply the metrics' reports that no verifier wrote: the stored ones, or the work tree's."""
+        problems = []
+        root = self.top / self.project.root.relative_to(self.folder)
         for report, kept in self._reports().items():
             name = os.path.relpath(report, self.folder)
-            source = kept if kept.is_file() else self.top / name
-            if not report.exists() and source.is_file():
-                write_file(report, source.read_bytes())
-                if source != kept:
+            if report.exists():
+                continue
+            if kept.is_file():
+                write_file(report, kept.read_bytes())
+            elif (self.top / name).is_file():
+                written = os.path.relpath(report, self.project.root)
+                stale = older_than_code(self.project, root, written, commit_of(self.folder, "HEAD"))
+                problems += stale
+                if not stale:
+                    write_file(report, (self.top / name).read_bytes())
                     self.borrowed.append(name)
+        return problems
 
     def _reports(self) -> dict[Path, Path]:
         """Return each report in the checkout, and where a refusal keeps its copy."""

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from guardlint.engine.scope import in_globs
 from guardlint.gate.proposals import propose_verifiers, verifiers_toml
 from guardlint.gate.verifiers import Result, verify
-from guardlint.model import GuardlintError, Report
+from guardlint.model import GuardlintError, Problem, Report
 from guardlint.project.gate_settings import Verifier, read_gate
 from guardlint.project.project import Project
 from guardlint.project.settings import FILE
 from guardlint.ratchet.change.base import merge_base
+from guardlint.ratchet.metrics.freshness import outdated, stamps
 from guardlint.ratchet.metrics.settings import read_metrics
 from guardlint.ratchet.notices import with_findings
 from guardlint.scan.proofs import Proof, prove
@@ -44,11 +45,12 @@ def run_gate(
     base_is_guessed: bool = False,
     run: Callable[[Verifier], Result] | None = None,
     always: Collection[str] = (),
-    gather_reports: Callable[[], None] = lambda: None,
+    gather_reports: Callable[[], Sequence[Problem]] = lambda: (),
 ) -> Verdict:
     """Take every step, even after one has failed, so that one run names all there is to mend.
 
-    The verifiers named in `always` run whatever has changed.
+    The verifiers named in `always` run whatever has changed. `gather_reports` supplies the reports
+    that no verifier wrote, and returns what is wrong with those.
     """
     verifiers = read_gate(project.settings.table).verifiers
     # The built-in lessons are proved before each release, and a project could not mend them.
@@ -70,14 +72,20 @@ def run_gate(
     narrowed = base and any(verifier.paths for verifier in verifiers)
     changed = changed_files(project.root, merge_base(project, base)) if narrowed else None
     run = run or (lambda verifier: verify(verifier, project.root))
+    before = stamps(project, metric_reports(project))
+    # Any verifier may be the one that writes a report.
+    if changed is not None and (None in before.values() or outdated(project, before)):
+        changed = None
     results = [
         run(verifier)
         if verifier.name in always or is_due(verifier, changed)
         else Result(verifier.name, verifier.command, "skipped", "none of its paths changed")
         for verifier in verifiers
     ]
-    gather_reports()
-    return Verdict(proofs, report or check(), results)
+    stale = {each.path: each for each in (*outdated(project, before), *gather_reports())}
+    report = report or check()
+    problems = (*(each for each in report.problems if each.path not in stale), *stale.values())
+    return Verdict(proofs, report._replace(problems=problems), results)
 
 
 def _with_change(project: Project, whole: Report, base: str) -> Report:

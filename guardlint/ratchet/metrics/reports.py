@@ -11,29 +11,45 @@ from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote, urlsplit
 
 from guardlint.model import GuardlintError
+from guardlint.project.manifests import Dependencies
 from guardlint.project.project import Project
 from guardlint.ratchet.metrics.settings import Metric
+from guardlint.ratchet.metrics.tasks import cut_short, plain, tasks
 from guardlint.system.files import WorkTree, read_text
 
 Result = TypeVar("Result")
 
-_COLOUR = r"\x1b\[[\d;]*m|\x1b\(B"
 _TSC_ERROR = r"(?m)^(\S.*?)(?:\((\d+),\d+\):|:(\d+):\d+ -) error (TS\d+: .*)"
 _TSC_FINISHED = r"(?m)^(?:Total time: +[\d.]+s|.*Found 0 errors\b.*)\s*$"
-# tsc checks no types while any file has one of its parser's errors.
-_TSC_SYNTAX = (
-    r"TS(?:100[2359]|101[02]|1068|1109|1110|112[678]|113[1456]|116[01]|1185|143[45]|17008):"
+_TSC_LINE = (
+    r"\S.*?(?:\(\d+,\d+\):|:\d+:\d+ -) error TS|error TS\d|Files: +\d|Total time: |.*Found 0 errors"
 )
+_TSC_CRASHED = (
+    r"(?m)^(?:\S+ ?\S*: )?(?:FATAL ERROR: |RangeError: |Error: Debug Failure|Killed\s*$).*"
+    r"|^\S+ ?\S*: sh: .*\btsc: (?:command )?not found"
+)
+# tsc checks no types while any file has one of its parser's errors. Only the parser gives these.
+_TSC_SYNTAX = (
+    r"TS(?:100[27]|101[012]|1034|1068|1109|112[14-9]|113[0124578]|114[0456]|116[01]|117[789]"
+    r"|118[015]|1209|1260|135[1237]|138[125-9]|1390|143[4-9]|144[0-3]|147[278]|148[79]|1490"
+    r"|2458|2754|2809|2819|618[89]|800[2-689]|801[0367]|8037|1700[2678]|1701[45]|17021"
+    r"|18009|1802[69]|18030):"
+)
+# The checker gives these too. They are the parser's if no other kind of error stands beside them.
+_TSC_MAYBE_SYNTAX = r"TS(?:100[359]|1110|1136|1142|1228|1359|1433|2657|18016):"
 _MYPY_ERROR = r"(?m)^(\S.*?):(?:(\d+):(?:\d+:){0,3})? error: (.*)"
 _MYPY_SUMMARY = (
     r"(?m)^(?:Success: no issues found in \d+|Found (\d+) errors? in \d+ files? \(checked)"
 )
+_MYPY_LINE = r"\S+?:(?:\d+:)* error: |Success: no issues|Found \d+ errors? in"
 
 
 class _Error(NamedTuple):
     path: str
     line: int
     text: str
+    # The name or folder of the package whose task reported it.
+    package: str = ""
 
 
 class Unusable(Exception):
@@ -43,14 +59,15 @@ class Unusable(Exception):
 def reported(project: Project, metric: Metric) -> dict[str, list[tuple[int, str]]]:
     """Return the line and the text of each error, by the file's name from the project's root."""
     found: dict[str, list[tuple[int, str]]] = {}
-    own = set(project.files.names)
+    own = {*project.files.names, *project.files.absent}
+    dependencies = Dependencies(project.files, project.registry.languages)
     for report in metric.reports:
         errors = read_report(project, report, lambda text: list(_READERS[metric.key](text)))
-        names = {
-            path: _name(project, own, report, path) for path in {error.path for error in errors}
-        }
-        for path, line, text in errors:
-            found.setdefault(names[path], []).append((line, text))
+        homes = {each: _homes(dependencies, each) for each in {error.package for error in errors}}
+        for path, line, text, package in errors:
+            inside = (normpath(join(home, path.replace("\\", "/"))) for home in homes[package])
+            name = next(filter(own.__contains__, inside), "") or _name(project, own, report, path)
+            found.setdefault(name, []).append((line, text))
     return {name: sorted(errors) for name, errors in found.items()}
 
 
@@ -66,6 +83,16 @@ def read_report(project: Project, name: str, read: Callable[[str], Result]) -> R
         return read(read_text(WorkTree(path.parent), path.name).replace("\r\n", "\n"))
     except (Unusable, GuardlintError) as error:
         raise GuardlintError(getattr(error, "cause", str(error)), name) from None
+
+
+def _homes(dependencies: Dependencies, package: str) -> list[str]:
+    """Return the folders that a task's label may stand for. pnpm cuts a long one to `.../end`."""
+    if not package:
+        return []
+    projects = dependencies.projects
+    named = [folder for name, folder in projects if name == package]
+    ending = package.lstrip("./") if package.startswith("...") else f"/{package}"
+    return [*named, package, *(folder for _, folder in projects if folder.endswith(ending))]
 
 
 def _name(project: Project, own: Collection[str], report: str, path: str) -> str:
@@ -84,16 +111,36 @@ def _name(project: Project, own: Collection[str], report: str, path: str) -> str
     return next((name for name in choices if name in own), path)
 
 
-def _tsc(text: str) -> Iterator[_Error]:
-    text = re.sub(_COLOUR, "", text)
+def _of_tasks(log: str, telling: str, read: Callable[[str], list[_Error]]) -> Iterator[_Error]:
+    if cause := cut_short(log):
+        raise Unusable(cause)
+    for package, text in tasks(log, telling):
+        try:
+            yield from (error._replace(package=package) for error in read(text))
+        except Unusable as error:
+            raise Unusable(f"in `{package}`, {error}" if package else str(error)) from None
+
+
+def _tsc(log: str) -> Iterator[_Error]:
+    if crash := re.search(_TSC_CRASHED, plain(log)):
+        raise Unusable(f"tsc did not finish ({crash[0].strip()}). Mend that, and run it again.")
+    return _of_tasks(log, _TSC_LINE, _tsc_errors)
+
+
+def _tsc_errors(text: str) -> list[_Error]:
     found = re.findall(_TSC_ERROR, text)
     errors = [_Error(path, int(line or pretty), message) for path, line, pretty, message in found]
     stopped = re.findall(r"(?m)^error (TS\d+: .*)", text)
+    of_settings = r"TS(?:[56]\d{3}|1800[0-3]):"
     stopped += [
-        e.text for e in errors if e.path.endswith(".json") and re.match(r"TS[56]\d{3}:", e.text)
+        e.text for e in errors if e.path.endswith(".json") and re.match(of_settings, e.text)
     ]
-    if all(re.match(r"TS1(?:\d{3}|7\d{3}):", error.text) for error in errors):
-        stopped += [f"{e.path}:{e.line}: {e.text}" for e in errors if re.match(_TSC_SYNTAX, e.text)]
+    is_syntax = [_TSC_SYNTAX]
+    if all(re.match(rf"TS1\d{{3}}:|{_TSC_MAYBE_SYNTAX}", error.text) for error in errors):
+        is_syntax.append(_TSC_MAYBE_SYNTAX)
+    stopped += [
+        f"{e.path}:{e.line}: {e.text}" for e in errors if re.match("|".join(is_syntax), e.text)
+    ]
     if stopped:
         raise Unusable(f"tsc stopped before it checked any types ({stopped[0]}). Mend that first.")
     if not errors and not re.search(_TSC_FINISHED, text):
@@ -101,11 +148,19 @@ def _tsc(text: str) -> Iterator[_Error]:
             "it has no errors, and nothing that shows that tsc ran. "
             "Add `--diagnostics` to the tsc command, so that a clean run prints its figures."
         )
-    return iter(errors)
+    if not errors and set(re.findall(r"(?m)^Files: +(\d+)", text)) == {"0"}:
+        raise Unusable(
+            "tsc checked no file, as happens where tsconfig.json only has `references`. "
+            "Run `tsc --build --force --diagnostics`, or name a project with `-p`."
+        )
+    return errors
 
 
-def _mypy(text: str) -> Iterator[_Error]:
-    text = re.sub(_COLOUR, "", text)
+def _mypy(log: str) -> Iterator[_Error]:
+    return _of_tasks(log, _MYPY_LINE, _mypy_errors)
+
+
+def _mypy_errors(text: str) -> list[_Error]:
     errors = [_Error(path, int(n or 1), said) for path, n, said in re.findall(_MYPY_ERROR, text)]
     totals = re.findall(_MYPY_SUMMARY, text)
     if "errors prevented further checking" in text:
@@ -119,7 +174,9 @@ def _mypy(text: str) -> Iterator[_Error]:
         )
     if (total := sum(int(each or 0) for each in totals)) != len(errors):
         raise Unusable(f"mypy counted {total} errors, and it lists {len(errors)}. Run mypy again.")
-    return iter(errors)
+    if "no issues found in 0 source" in text:
+        raise Unusable("mypy checked no file. Name the code in its command or its settings.")
+    return errors
 
 
 def _sarif(text: str) -> Iterator[_Error]:
@@ -128,12 +185,19 @@ def _sarif(text: str) -> Iterator[_Error]:
         if not runs or any(run.get("results") is None for run in runs):
             raise Unusable("it has no list of results, so its tool did not finish. Run it again.")
         for run in runs:
-            if any(each.get("executionSuccessful") is False for each in run.get("invocations", ())):
+            if any(map(_failed, run.get("invocations", ()))):
                 raise Unusable("it says that its tool failed. Mend that, and run the tool again.")
             yield from (_result(run, result) for result in run["results"] if _counts(result))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         cause = f"it is not SARIF 2.1 ({type(error).__name__}: {error})."
         raise Unusable(f"{cause} Run the tool that writes it again.") from None
+
+
+def _failed(invocation: Mapping[str, Any]) -> bool:
+    """In SARIF, a notification at the level `error` means that the analysis was halted or is wrong."""
+    kinds = ("toolExecutionNotifications", "toolConfigurationNotifications")
+    levels = [each.get("level") for kind in kinds for each in invocation.get(kind) or ()]
+    return invocation.get("executionSuccessful") is False or "error" in levels
 
 
 def _counts(result: Mapping[str, Any]) -> bool:
