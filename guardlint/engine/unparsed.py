@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from guardlint.engine.findings import Hit
 from guardlint.engine.literals import Needs
 from guardlint.engine.rule import Guard, Query
+from guardlint.model import SEVERITIES, gravest
 from guardlint.patterns.anchors import ANY_DEPTH, anchors
 from guardlint.patterns.compile import is_sound
 from guardlint.patterns.pattern import RUN
@@ -58,10 +59,21 @@ def unparsed_hits(guard: Guard, blind: list[Hit], found: list[Hit], file: Source
             lines.setdefault(file.line(hit.start), []).append(hit)
     return [
         min(hits, key=lambda hit: (hit.start, hit.end))._replace(
-            guard=guard, detail=", ".join(sorted({f"`{hit.guard.lesson}`" for hit in hits}))
+            guard=_as_grave_as(guard, [hit.guard for hit in hits]),
+            detail=", ".join(sorted({f"`{hit.guard.lesson}`" for hit in hits})),
         )
         for hits in lines.values()
     ]
+
+
+def _as_grave_as(own: Guard, blinded: list[Guard]) -> Guard:
+    """Take the severity that a hidden finding would have, unless the settings give a lower one."""
+    severity = gravest(guard.severity for guard in blinded)
+    new_code = gravest(guard.in_new_code for guard in blinded)
+    return own._replace(
+        severity=max(severity, own.severity, key=SEVERITIES.index),
+        new_code=max(new_code, own.in_new_code, key=SEVERITIES.index),
+    )
 
 
 def _suspects(query: Query, needs: Needs, source: Source) -> tuple[Iterable[Span], int]:
