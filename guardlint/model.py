@@ -115,6 +115,17 @@ class Problem(NamedTuple):
     affects: tuple[str, ...] = ()
 
 
+class Unread(NamedTuple):
+    """A file or a folder that a verdict does not cover. It fails nothing."""
+
+    path: str
+    # No language reads it; the built-in lessons left it alone; it is a submodule or a nested
+    # repository; a sparse checkout leaves it out.
+    reason: Literal["language", "minified", "repository", "sparse"]
+    # Whether the run was asked for this very file.
+    is_named: bool = False
+
+
 class LessonSummary(NamedTuple):
     """What a report says of a lesson that ran."""
 
@@ -141,6 +152,7 @@ class Report(NamedTuple):
     is_change: bool = False
     # What the run left out, such as a lesson that could not apply. These fail nothing.
     remarks: tuple[str, ...] = ()
+    unread: tuple[Unread, ...] = ()
     # Gives the bytes of a checked file, for formats that quote or hash more than one line.
     read: Callable[[str], bytes] = lambda path: b""
 

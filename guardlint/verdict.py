@@ -12,6 +12,7 @@ from guardlint.project.project import Project, open_project
 from guardlint.project.settings import BASELINE_FILE
 from guardlint.ratchet.environment import refuse_thresholds
 from guardlint.scan.scan import Progress, scan
+from guardlint.scan.unread import with_unread
 from guardlint.system.files import Revision
 
 
@@ -60,14 +61,23 @@ def judge(
     verdict = partial(
         _judge, project, paths, select, base, allow_weakening, new_since, jobs, progress
     )
+    commit = partial(_merge_base, project, base) if base else None
     if not any(guard.rule.on_change for guard in checker.guards):
-        return verdict(())
+        return with_unread(project, verdict(()), paths, commit)
     from guardlint.ratchet.change.on_change import changes_report, with_changes
     from guardlint.ratchet.survey import Run
 
     run = Run(project, checker, tuple(paths), jobs)
     changes = changes_report(run, "" if base_is_guessed else base, base or new_since)
-    return with_changes(project, verdict(changes.silenced), changes, allow_weakening and bool(base))
+    allowed = allow_weakening and bool(base)
+    report = with_changes(project, verdict(changes.silenced), changes, allowed)
+    return with_unread(project, report, paths, commit)
+
+
+def _merge_base(project: Project, ref: str) -> str:
+    from guardlint.ratchet.change.base import merge_base
+
+    return merge_base(project, ref)
 
 
 def _judge(
@@ -102,7 +112,8 @@ def _judge(
         from guardlint.ratchet.change.difference import difference
         from guardlint.ratchet.change.findings import with_new_code
 
-        report = with_new_code(difference(run, Revision(project.root, new_since)), report)
+        before = Revision(project.root, new_since, project.files.absent)
+        report = with_new_code(difference(run, before), report)
     if measures:
         from guardlint.ratchet.metrics.findings import with_metrics
         from guardlint.ratchet.metrics.standing import standings

@@ -7,11 +7,12 @@ import sys
 from collections.abc import Sequence
 
 from guardlint.agents.reading import briefing, lessons_for
-from guardlint.cli.terminal import add_format, painter, print_json, project_for
+from guardlint.cli.terminal import add_format, painter, print_json, print_problems, project_for
 from guardlint.lessons.describe import lesson_object, severity_text
 from guardlint.lessons.lesson import Lesson
-from guardlint.model import GuardlintError
+from guardlint.model import GuardlintError, Problem
 from guardlint.output.plain import counted, one_line
+from guardlint.scan.idle_scopes import idle_scopes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +36,9 @@ def run(arguments: argparse.Namespace) -> int:
         print_json(lessons=list(map(lesson_object, lessons)))
     else:
         _print_table(lessons)
+    if not paths:
+        idle = idle_scopes(project, lessons)
+        print_problems(Problem(f"{each.path}:{each.line}", each.message) for each in idle)
     return 0
 
 

@@ -12,6 +12,7 @@ from guardlint.cli.terminal import painter, print_problems
 from guardlint.model import GuardlintError, Problem, Report, suggestion
 from guardlint.output.formats import text
 from guardlint.output.plain import inert, one_line
+from guardlint.output.unread import unread_text
 from guardlint.project.playbook import is_lesson_file
 from guardlint.project.project import Project
 from guardlint.project.settings import BASELINE_FILE, find_root
@@ -29,6 +30,8 @@ _REPORT = (
     rb'|\{.{0,300}?"name": ?"guardlint", ?"|::(?:error|warning|notice) )'
     rb"|(?:\A|\n)(?:No findings|\d+ (?:error|warning|note).*) in \d+ files?\b.*\n\Z"
 )
+# A name under which nothing but some tool's output is kept.
+_REPORT_NAME = r"(?i)report|guardlint|result|finding|\bout(?:put)?\b|\.(?:sarif|log|tmp)\b"
 _STREAMS = (Path("/dev"), Path("/dev/fd"))
 
 
@@ -51,7 +54,7 @@ def refuse_wrong(project: Project, destinations: Sequence[Destination]) -> None:
             raise GuardlintError("two reports would be written to it. Give each its own.", file)
         if file is not None and Path(file).is_dir():
             raise GuardlintError("it is a folder. Name a file for the report.", file or ".")
-        if file not in (None, "-") and (loss := _loss(project, Path(file))):
+        if file not in (None, "-") and (loss := _loss(project, Path(file), name)):
             raise GuardlintError(f"the report would {loss}. Name another file.", file)
 
 
@@ -65,6 +68,8 @@ def deliver(project: Project, report: Report, destinations: Sequence[Destination
             _write(Path(destination.file or ""), rendered.encode(errors="backslashreplace"))
     if destinations and not on_stdout:
         sys.stderr.write(text.summary(report))
+    elif report.unread and any(each.format == "gitlab" for each in on_stdout):
+        say([Problem("", unread_text(report.unread))], "gitlab")  # which has no place for it
 
 
 def say(problems: Iterable[Problem], format_name: str) -> None:
@@ -87,7 +92,7 @@ def annotate_error(error: GuardlintError) -> None:
     sys.stdout.write(no_verdict(error.cause, path, error.line))
 
 
-def _loss(project: Project, given: Path) -> str:
+def _loss(project: Project, given: Path, format_name: str) -> str:
     """Say what writing a report to this file would damage, if anything."""
     path = Path(os.path.realpath(given))
     name = os.path.relpath(path, project.root)
@@ -98,10 +103,18 @@ def _loss(project: Project, given: Path) -> str:
     if given.parent in _STREAMS or not path.is_file():
         return ""
     language = project.registry.languages.of_path(name)
+    if re.search(_REPORT, path.read_bytes()):
+        return ""
+    from guardlint.project.builtins import guardlint_formats
+    from guardlint.project.manifests import is_manifest
+
     is_code = language and language.name not in _OF_REPORTS
-    if (is_code or is_tracked(path)) and not re.search(_REPORT, path.read_bytes()):
+    if is_code or is_tracked(path) or is_manifest(name, project.registry.languages):
         return "replace this source file"
-    return ""
+    # What a plugin's format wrote earlier cannot be recognised.
+    if format_name not in guardlint_formats() or re.search(_REPORT_NAME, path.name):
+        return ""
+    return "replace this file, which holds no earlier report and which git cannot restore"
 
 
 def _root_for_annotation() -> Path | None:

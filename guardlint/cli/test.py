@@ -6,9 +6,11 @@ import argparse
 from pathlib import Path
 
 from guardlint.cli.terminal import add_format, painter, print_json
+from guardlint.lessons.examples import ExampleFault
 from guardlint.output.plain import counted, lines, one_line
 from guardlint.project.project import open_project
-from guardlint.scan.proofs import prove
+from guardlint.scan.idle_scopes import IdleScope, idle_scopes
+from guardlint.scan.proofs import Proof, prove
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +23,10 @@ def run(arguments: argparse.Namespace) -> int:
     chosen = {lesson.id: lesson for lesson in map(project.lesson, arguments.ids)}
     every = [lesson for lesson in project.lessons if lesson.origin != "core"]
     proofs = prove(project, list(chosen.values()) or every, respell=True)
+    for idle in idle_scopes(project, [proof.lesson for proof in proofs]):
+        proofs = [
+            _warned(proof, idle) if proof.lesson.id == idle.lesson else proof for proof in proofs
+        ]
     failed = [proof for proof in proofs if proof.failures]
     if arguments.format == "json":
         print_json(
@@ -52,3 +58,10 @@ def run(arguments: argparse.Namespace) -> int:
         verdict += f", {counted(warned, 'warning')}"
     print(f"{counted(len(proofs), 'lesson')}, {examples}: {verdict}.")
     return int(bool(failed))
+
+
+def _warned(proof: Proof, idle: IdleScope) -> Proof:
+    warning = ExampleFault(idle.line, idle.message)
+    if idle.path != proof.lesson.path:
+        warning = ExampleFault(1, f"in {idle.path}:{idle.line}, {idle.message}")
+    return proof._replace(warnings=[*proof.warnings, warning])

@@ -23,7 +23,11 @@ def job_summary(report: Report) -> str:
     for finding in worst_first(report.findings):
         lessons.setdefault(finding.lesson, []).append(finding)
     for most in _PLACES_PER_LESSON:
-        parts = ["## guardlint", prose(summary(report).strip()), *_problems(report, most)]
+        parts = [
+            "## guardlint",
+            *map(prose, summary(report).splitlines()),
+            *_problems(report, most),
+        ]
         sections = {name: "\n\n".join(_lesson(found, most)) for name, found in lessons.items()}
         to_review = [sections.pop(name) for name in _FOR_THE_REVIEWER if name in sections]
         parts += sections.values()

@@ -36,6 +36,7 @@ def from_top(report: Report, folder: str) -> Report:
             problem._replace(path=problem.path and normpath(f"{folder}/{problem.path}"))
             for problem in report.problems
         ),
+        unread=tuple(each._replace(path=f"{folder}/{each.path}") for each in report.unread),
         read=lambda path: report.read(names[path]),
     )
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from guardlint.model import Finding, Report
-from guardlint.output.formats.text import summary
+from guardlint.output.formats.text import totals
 from guardlint.output.plain import lines, one_line
+from guardlint.output.unread import unread_text
 from guardlint.output.views import related_lines, worst_first
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
@@ -14,7 +15,10 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 def render(report: Report) -> str:
     problems = (no_verdict(problem.message, problem.path) for problem in report.problems)
-    return "".join([*problems, *map(_annotation, worst_first(report.findings)), summary(report)])
+    rows = [*problems, *map(_annotation, worst_first(report.findings))]
+    if report.unread:
+        rows.append(_command("notice", unread_text(report.unread), title="guardlint"))
+    return "".join(rows) + totals(report)
 
 
 def no_verdict(cause: str, path: str = "", line: int = 0) -> str:

@@ -16,11 +16,13 @@ def render(report: Report) -> str:
 
 
 def document(report: Report) -> dict[str, Any]:
+    unread = [{"path": each.path, "reason": each.reason} for each in report.unread]
     return {
         "version": VERSION,
         "files_checked": report.files_checked,
         "findings": list(map(finding_object, report.findings)),
         "problems": problem_fields(report.problems),
+        **({"unread": unread} if unread else {}),
         **({"remarks": list(report.remarks)} if report.remarks else {}),
     }
 

@@ -16,6 +16,7 @@ import sarif_om as om
 from guardlint.model import Edit, Finding, LessonSummary, Place, Report, in_order
 from guardlint.output.line_hashes import line_hashes
 from guardlint.output.plain import unicode
+from guardlint.output.unread import unread_text
 from guardlint.output.views import worst_first
 from guardlint.version import __version__
 
@@ -69,6 +70,9 @@ def _log(report: Report, note: str) -> str:
     notifications += (om.Notification(level="note", message=_message(x)) for x in report.remarks)
     if note:
         notifications.append(om.Notification(level="warning", message=_message(note)))
+    if report.unread:
+        unread = _message(unread_text(report.unread))
+        notifications.append(om.Notification(level="note", message=unread))
     driver = om.ToolComponent(
         name="guardlint", semantic_version=__version__, rules=list(rules.values())
     )

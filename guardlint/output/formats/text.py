@@ -8,11 +8,13 @@ from unicodedata import combining, east_asian_width
 
 from guardlint.model import SEVERITIES, Finding, Report, Severity
 from guardlint.output.plain import counted, inert, lines, one_line
+from guardlint.output.unread import unread_text
 from guardlint.output.views import related_lines
 
 # Gives a text in one of rich's styles.
 Paint = Callable[[str, str], str]
 _MOST_PLACES = 3
+_OF_OTHER_LESSONS = ("unparsed-code", "unused-suppression")
 _COLOURS = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 
 
@@ -34,7 +36,9 @@ def findings_text(findings: Sequence[Finding], paint: Paint, *, fold: bool = Tru
             paragraphs.append(_finding_text(finding, paint, finding.instruction not in said))
             said.add(finding.instruction)
         if more := len(alike) - len(shown):
-            command = f"guardlint check --select {lesson} --all"
+            # What guardlint's own lessons find depends on all the rules that run.
+            only = "" if lesson in _OF_OTHER_LESSONS else f" --select {lesson}"
+            command = f"guardlint check{only} --all"
             paragraphs.append(paint(f"… and {more} more; `{command}` shows them.", "dim") + "\n")
     return "".join(f"{paragraph}\n" for paragraph in paragraphs)
 
@@ -114,6 +118,12 @@ def quoted(finding: Finding, paint: Paint, colour: str) -> list[str]:
 
 
 def summary(report: Report) -> str:
+    """Return the line that sums a run up, below the one that says what it did not read."""
+    unread = inert(unread_text(report.unread))
+    return f"{unread}\n{totals(report)}" if unread else totals(report)
+
+
+def totals(report: Report) -> str:
     counts = Counter(finding.severity for finding in report.findings)
     found = ", ".join(counted(counts[level], level) for level in SEVERITIES if counts[level])
     text = f"{found or 'No findings'} in {counted(report.files_checked, 'file')}"
