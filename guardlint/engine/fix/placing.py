@@ -1,13 +1,11 @@
-"""Make new text fit the code around it: parentheses, indentation, and whole lines."""
+"""A change to a source, with what it must do to the tree, and how its text fits the lines around it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from guardlint.patterns.compile import is_sound
-from guardlint.patterns.match import Match
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
@@ -19,112 +17,94 @@ class Change(NamedTuple):
     start: int
     end: int
     text: str
+    # The node whose children change. None: the text is not known to be code.
+    parent: Node | None = None
+    # The children that the new text must make, in the place of those that the old text made.
+    wanted: Sequence[Node] = ()
+    # The value that the parent must then have, if that changes.
+    value: str | None = None
+    # The brackets that were put around the text to keep it one node.
+    brackets: tuple[str, str] = ("", "")
+
+    @property
+    def data(self) -> bytes:
+        return self.text.encode(errors="surrogateescape")
 
 
 class Inexpressible(Exception):
     """The code is spelt in a way that the template cannot say."""
 
 
-def fitted(text: str, parent: Node, start: int, end: int) -> str:
-    """Put code in parentheses if, in place of a child of `parent`, it would not stay one node."""
-    source = parent.source
-    if source.language is None or source.language.wordwise:
-        return text
-    # At the start of a statement or of an arrow's body, these open a block or a declaration.
-    opens = parent.statement().start == start and parent.kind != t.BLOCK
-    if (
-        opens
-        and re.match(r"\{|(?:function|class)\b", text)
-        and parent.source.holes.get((start, end)) is None
-    ):
-        return f"({text})"
-    if parent.kind in (t.BLOCK, t.STATEMENT, t.GROUP, t.FUNCTION, t.CLASS):
-        return text
-    before, after = source.data[parent.start : start], source.data[end : parent.end]
-    if parent.kind in COMMA_LISTS:
-        before, after = b"f(", b")"
-    spellings = (text, f"({text})")
-    return next((each for each in spellings if _stays_whole(before, each, after, source)), text)
+def in_order(changes: Iterable[Change]) -> list[Change]:
+    return sorted(changes, key=lambda change: (change.start, change.end))
 
 
-def _stays_whole(before: bytes, text: str, after: bytes, source: Source) -> bool:
-    assert source.language is not None
-    contexts = [context for context in source.language.contexts if not context.kind]
-    # A later context may put brackets around, inside which a line end means nothing.
-    for context in contexts[:1] if "\n" in text else contexts:
-        opening, code = context.before.encode() + before, text.encode(errors="replace")
-        trial = Source(
-            source.path, opening + code + after + context.after.encode(), source.language
-        )
-        if is_sound(trial):
-            inner, span = trial.root.at(len(opening)), (len(opening), len(opening + code))
-            nodes = [node for node in (inner, *inner.ancestors()) if (node.start, node.end) == span]
-            return bool(nodes) and not any(map(_is_misplaced, nodes))
-    return False
+def changed(data: bytes, changes: Iterable[Change]) -> bytes:
+    pieces, at = [], 0
+    for change in in_order(changes):
+        pieces += [data[at : change.start], change.data]
+        at = change.end
+    return b"".join([*pieces, data[at:]])
 
 
-def _is_misplaced(node: Node) -> bool:
-    """Say whether a grammar takes, without parentheses, what its language does not."""
-    parent = node.parent
-    if parent is None or parent.kind not in (t.BINARY, t.NEW, t.MEMBER):
-        return False
-    if parent.kind != t.BINARY:
-        return node is parent.children[0] and node.kind == (
-            t.CALL if parent.kind == t.NEW else t.NUMBER
-        )
-    if parent.value == "**" and node is parent.children[0]:
-        return node.kind in (t.UNARY, "await")
-    operators = {parent.value, node.value if node.kind == t.BINARY else ""}
-    return node.kind == t.ASSIGN or ("??" in operators and bool(operators & {"&&", "||"}))
+def moved(offset: int, changes: Iterable[Change]) -> int:
+    """Return where a byte that no change touches lies after them."""
+    earlier = (change for change in changes if change.end <= offset)
+    return offset + sum(len(change.data) - (change.end - change.start) for change in earlier)
 
 
-def refuse_joining(statement: Node, changes: Sequence[Change]) -> None:
-    """Where semicolons are optional, a line that starts with a bracket continues the one before."""
-    source = statement.source
-    siblings = (
-        statement.parent.children if statement.parent and statement.parent.kind == t.BLOCK else ()
-    )
-    for change in changes:
-        opening = (change.text or source.text(change.end, change.end + 200).lstrip())[:1]
-        if not (opening and opening in "([`+-/" and source.language) or source.language.wordwise:
-            continue
-        if earlier := [each for each in siblings if each.end <= change.start <= statement.start]:
-            joined = Source(source.path, f"{earlier[-1].text}\n(x)".encode(), source.language)
-            if len(joined.root.children) < 2:
-                raise Inexpressible
+def code_of(node: Node) -> str:
+    """Return a node's text with its stray bytes kept, and with plain line ends."""
+    text = node.source.data[node.start : node.end].decode(errors="surrogateescape")
+    return text.replace("\r\n", "\n")
+
+
+def line_start(source: Source, offset: int) -> int:
+    return source.line_starts[source.line(offset) - 1]
 
 
 def indentation(source: Source, offset: int) -> str:
-    line = source.text(*source.line_span(source.line(offset)))
-    return line[: len(line) - len(line.lstrip(" \t"))]
+    blanks = re.compile(rb"[ \t]*").match(source.data, line_start(source, offset))
+    return blanks[0].decode() if blanks else ""
+
+
+def starts_line(source: Source, offset: int) -> bool:
+    return line_start(source, offset) + len(indentation(source, offset)) >= offset
 
 
 def reindented(text: str, value: Node | None, before: str) -> str:
     """Move the later lines of captured statements by as much as their first line moves."""
     if value is None or "\n" not in text or before.rpartition("\n")[2].strip():
         return text
-    source = value.source
-    old = source.text(source.line_starts[source.line(value.start) - 1], value.start)
-    new = before.rpartition("\n")[2]
-    if old.strip() or old == new:
+    old, new = indentation(value.source, value.start), before.rpartition("\n")[2]
+    if not starts_line(value.source, value.start):
         return text
-    if any(n.kind in (t.STRING, t.TEMPLATE) and "\n" in n.text for n in value.walk()):
-        raise Inexpressible
     return re.sub(rf"\n{old}(?=[ \t]*\S)", f"\n{new}", text)
 
 
-def deletion(match: Match) -> Change:
-    """An empty template removes a statement, with its line if nothing else is on it."""
-    source, statement = match.node.source, match.node.statement()
-    start, end = statement.start, max(statement.end, match.end)
-    block = statement.parent
-    if start != match.start or end - match.end > 1 or block is None or block.kind != t.BLOCK:
-        raise Inexpressible
-    if block.start == start and block.parent and len(block.children) == 1:
-        raise Inexpressible  # a body without braces cannot be empty
-    if source.comments_in(start, end):
-        raise Inexpressible
-    first, last = source.line_span(source.line(start))[0], source.line_span(source.line(end))[1]
-    if not source.data[first:start].strip() and not source.data[end:last].strip():
-        start, end = first, min(last + len(source.newline), len(source.data))
-    return Change(start, end, "")
+def spaced(text: str, source: Source, start: int, end: int) -> str:
+    """Keep new text from running into a word beside it, as after the `return` of `return!a`."""
+
+    def is_word(offset: int) -> bool:
+        return offset >= 0 and re.match(rb"\w", source.data[offset : offset + 1]) is not None
+
+    if is_word(start - 1) and not is_word(start) and re.match(r"[\w$]", text):
+        text = f" {text}"
+    if is_word(end) and not is_word(end - 1) and re.search(r"[\w$]\Z", text):
+        text = f"{text} "
+    return text
+
+
+def deletion(source: Source, start: int, end: int, parent: Node) -> Change:
+    """Remove a span, with its lines if nothing else is on them."""
+    rest = re.compile(rb"[ \t;]*(?:\r\n?|\n|\Z)").match(source.data, end)
+    if rest and starts_line(source, start):
+        start, end = line_start(source, start), rest.end()
+    return Change(start, end, "", parent)
+
+
+def keep_comments(source: Source, start: int, end: int, used: Sequence[Node] = ()) -> None:
+    """Refuse to replace a span that holds a comment, unless that moves with a capture."""
+    for first, last in source.comments_in(start, end):
+        if not any(node.start <= first and last <= node.end for node in used):
+            raise Inexpressible

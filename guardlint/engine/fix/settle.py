@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from guardlint.engine.checker import Outcome
+from guardlint.engine.fix.guard import faults, repeats
+from guardlint.engine.fix.hosts import carried_over
+from guardlint.engine.fix.imports import removals
+from guardlint.engine.fix.placing import changed
+from guardlint.engine.fix.skeleton import parts
 from guardlint.model import Edit, Finding
-from guardlint.syntax import tree as t
-from guardlint.syntax.grammar import errors
-from guardlint.syntax.source import Source
+from guardlint.syntax.embedding import with_sections
+from guardlint.syntax.source import Source, words
 
 _MOST_PASSES = 30
+_START = attrgetter("start")
 
 
 class Settled(NamedTuple):
@@ -28,7 +36,8 @@ def settle(source: Source, check: Callable[[bytes], Outcome], unsafe: bool = Fal
     while True:
         result, culprits = _passes(source, check, unsafe, refused)
         if not culprits:
-            return result._replace(refusals=(*dict.fromkeys(refused.values()), *result.refusals))
+            refusals = tuple(dict.fromkeys(refused.values()))
+            return Settled(_tidied(source, result.data), result.applied, refusals)
         refused.update(culprits)
 
 
@@ -47,7 +56,7 @@ def compatible(findings: Iterable[Finding]) -> list[Finding]:
     busy: set[int] = set()
     for finding in findings:
         # Two fixes may ask for the very same edit, such as an import.
-        edits = [edit for edit in (finding.fix.edits if finding.fix else ()) if edit not in taken]
+        edits = [edit for edit in _edits(finding) if edit not in taken]
         # Touching edits count as overlapping: together they can form a new token.
         offsets = {offset for edit in edits for offset in range(edit.start, edit.end + 1)}
         if edits and busy.isdisjoint(offsets):
@@ -67,14 +76,9 @@ def _passes(
     while True:
         fixable = (f for f in check(data).findings if f.fix and (unsafe or f.fix.safe))
         wanted = compatible(finding for finding in fixable if finding.lesson not in refused)
-        chosen = _harmless(source, data, [], wanted, _faults(source, data)) if wanted else []
+        chosen = _harmless(Source(source.path, data, source.language), [], wanted)
         if not chosen:
-            refusals = (
-                f"the fix of `{finding.lesson}` on line {finding.line} would break the parse, "
-                "so it was not applied. Make that change by hand."
-                for finding in wanted
-            )
-            return Settled(data, applied, tuple(refusals)), {}
+            return Settled(data, applied), {}
         history[data] = len(rounds)
         rounds.append({finding.lesson for finding in chosen})
         data, applied = _applied(data, chosen), applied + len(chosen)
@@ -85,30 +89,59 @@ def _passes(
             return Settled(data), _blame(set().union(*rounds[-3:]), "would never settle")
 
 
-def _harmless(
-    source: Source, data: bytes, kept: list[Finding], more: list[Finding], faults: int
-) -> list[Finding]:
-    """Add to `kept` those of `more` that leave the parse no worse, halving to find the others."""
-    if _faults(source, _applied(data, kept + more)) <= faults:
+def _harmless(before: Source, kept: list[Finding], more: list[Finding]) -> list[Finding]:
+    """Add to `kept` those of `more` that do no harm together, halving to find the others."""
+    if len(kept + more) < 2 or not _clash(before, kept + more):
         return kept + more
     if len(more) == 1:
         return kept
     half = len(more) // 2
-    return _harmless(
-        source, data, _harmless(source, data, kept, more[:half], faults), more[half:], faults
-    )
+    return _harmless(before, _harmless(before, kept, more[:half]), more[half:])
+
+
+def _edits(finding: Finding) -> Sequence[Edit]:
+    """Only when all fixes are made is it known which imports are still used."""
+    return (finding.fix.keeping_imports or finding.fix.edits) if finding.fix else ()
 
 
 def _applied(data: bytes, findings: Sequence[Finding]) -> bytes:
-    return apply_edits(data, (edit for f in findings if f.fix for edit in f.fix.edits))
+    return apply_edits(data, (edit for finding in findings for edit in _edits(finding)))
 
 
-def _faults(source: Source, data: bytes) -> int:
+def _clash(before: Source, findings: Sequence[Finding]) -> bool:
+    """Each fix is right alone. Together they may still empty a body, or give two entries one key."""
+    after = Source(before.path, _applied(before.data, findings), before.language)
+    edits = sorted({edit for finding in findings for edit in _edits(finding)}, key=_START)
+    grown = accumulate(len(e.text.encode(errors="replace")) - e.end + e.start for e in edits)
+    starts = [edit.start for edit in edits]
+    moved = [start + more for start, more in zip(starts, [0, *grown], strict=False)]
+    now = _faults(after, moved)
+    return now > 0 and now > _faults(before, starts)
+
+
+def _faults(file: Source, places: Sequence[int]) -> int:
+    count = 0
+    for source in with_sections(file):
+        leaves = (source.root.at(source.from_file(place)) for place in places)
+        around = {node for leaf in leaves for node in (leaf, *leaf.ancestors())}
+        count += faults(source) + sum(repeats(parts(node)) for node in around)
+    return count
+
+
+def _tidied(source: Source, data: bytes) -> bytes:
+    """Remove the imports that the fixes have left unused."""
+    if data == source.data:
+        return data
     fixed = Source(source.path, data, source.language)
-    further = source.language.faults(fixed) if source.language else 0
-    if hasattr(fixed.root.raw, "has_error"):
-        return further + len(errors(fixed.root.raw))
-    return further + sum(node.kind == t.ERROR for node in fixed.root.walk())
+    changes = []
+    for before, after in zip(with_sections(source), with_sections(fixed), strict=False):
+        if after.language and after.language.idioms:
+            lines = set(before.data.splitlines()) - set(after.data.splitlines())
+            gone = {word for line in lines for word in words(line)}
+            changes += [carried_over(after, change) for change in removals(before, after, gone)]
+    return changed(
+        data, (c._replace(text=re.sub(r"\r?\n", source.newline, c.text)) for c in changes)
+    )
 
 
 def _blame(lessons: set[str], fault: str) -> dict[str, str]:

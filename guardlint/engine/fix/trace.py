@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from guardlint.engine.fix.placing import Inexpressible
@@ -12,9 +13,14 @@ from guardlint.syntax.tree import OPTIONAL, Node
 
 
 class Trace:
-    def __init__(self, pattern: Pattern, match: Match) -> None:
-        self.pattern = pattern
-        if pattern.kind == RUN:
+    def __init__(self, pattern: Pattern, written: str, match: Match) -> None:
+        """`written` is the pattern's text, which shows quotes that its tree does not."""
+        language = match.node.source.language
+        assert language is not None
+        self.pattern, self.written, self.match, self.language = pattern, written, match, language
+        if pattern.kind == HOLE:
+            self.captures = next(_Tracer().spelt(pattern, match.node, match.captures))
+        elif pattern.kind == RUN:
             runs = _Tracer().run(pattern, match.node, match.captures)
             self.captures = next(run.captures for run in runs if run.end == match.end)
         else:
@@ -46,8 +52,11 @@ class Trace:
                 # `f();` also matches `x = f();`, which is more.
                 inner = self.code(part.children[0])
                 more = inner is not code and code.children[0].bare() is not inner.bare()
+            elif self.language.wordwise and part.kind != t.BLOCK:
+                more = _is_indirect(part, code) or (code.kind != part.kind and bool(part.children))
+                more = more or (not self.is_spelt(part) and not part.role and bool(part.children))
             else:
-                more = not self.is_spelt(part) and code.kind not in (t.NAME, t.INDEX, t.BINARY)
+                more = not self.is_spelt(part) and not _says_no_more(part, code)
             if more or part.kind == DEEP or has_unwritten(part, code):
                 raise Inexpressible
 
@@ -61,6 +70,22 @@ def has_unwritten(pattern: Pattern, code: Node) -> bool:
     written = sum(child.role.startswith(OPTIONAL) for child in pattern.children)
     own = [c for c in code.children if c.role.startswith(OPTIONAL) and c.start >= code.start]
     return len(own) > written and not any(child.kind == ELLIPSIS for child in pattern.children)
+
+
+def _says_no_more(part: Pattern, code: Node) -> bool:
+    """An alias, `a["b"]` for `a.b` and a string in pieces hold nothing that the pattern lacks."""
+    return code.kind in (t.NAME, t.BINARY) or (code.kind, part.kind) == (t.INDEX, t.MEMBER)
+
+
+def _is_indirect(word: Pattern, code: Node) -> bool:
+    """Say whether a plain word of the pattern matched a variable that holds it, or a path to it."""
+    if word.kind not in (t.STRING, t.SYMBOL, t.TEXT):
+        return False
+    written = code.source.text(code.start, code.end)
+    if code.kind == t.SYMBOL:
+        before = code.source.text(max(code.start - 3, 0), code.start)
+        return "$" in before or not re.fullmatch(r"[\w.-]*", written)
+    return any(written.count(mark) > word.value.count(mark) for mark in "$`/")
 
 
 class _Tracer(Matcher):
@@ -79,6 +104,12 @@ class _Tracer(Matcher):
     def within(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
         for found in super().within(pattern, node, captures):
             yield {**found, f"at {id(pattern)}": node}
+
+    def statement(
+        self, pattern: Pattern, node: Node, captures: Captures, **neighbours: bool
+    ) -> Iterator[Captures]:
+        for found in super().statement(pattern, node, captures, **neighbours):
+            yield {**found, f"read {id(pattern)}": node, f"at {id(pattern)}": node}
 
     def skip(
         self, pattern: Pattern, nodes: Sequence[Node], parent: Node, captures: Captures

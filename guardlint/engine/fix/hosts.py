@@ -1,0 +1,133 @@
+"""Carry the changes of embedded code over to its file, spelt as the host needs them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
+
+from guardlint.engine.fix.guard import faults
+from guardlint.engine.fix.placing import Change, changed, indentation, moved
+from guardlint.engine.fix.skeleton import Skeleton, skeletons
+from guardlint.model import GuardlintError
+from guardlint.syntax.embedding import extract
+from guardlint.syntax.fragment import PLACEHOLDER
+from guardlint.syntax.source import Source
+from guardlint.syntax.tree import Node
+
+# The ways in which hosts escape text. The right one is that from which the code is read back.
+_ESCAPES: tuple[Callable[[str], str], ...] = (
+    lambda text: text,
+    lambda text: re.sub(r'(["\\])', r"\\\1", text),
+    lambda text: re.sub(r"(['\\])", r"\\\1", text),
+    lambda text: re.sub(r"([`\\]|\$(?=\{))", r"\\\1", text),
+    lambda text: text.replace("'", "''"),
+)
+
+
+def in_file(place: Node, changes: Sequence[Change]) -> list[Change] | None:
+    """Return the changes of the file after which it holds the changed code; None if none do."""
+    source = place.source
+    changes = [_narrowed(source, change) for change in changes]
+    carried = [carried_over(source, change) for change in changes]
+    for change, over in zip(changes, carried, strict=True):
+        old = source.data[change.start : change.end], source.file.data[over.start : over.end]
+        # What the host fills in, or takes from elsewhere, is not there to be changed or moved.
+        if PLACEHOLDER in change.data or len({re.sub(rb"[\s\\]", b"", each) for each in old}) > 1:
+            return None
+    try:
+        return _escaped(place, changes, carried)
+    except (GuardlintError, RecursionError):
+        return None
+
+
+def carried_over(source: Source, change: Change) -> Change:
+    """Return a change at its place in the file, with the host's indentation on its new lines."""
+    start, end = source.in_file(change.start, change.end)
+    if start == end and change.start and source.data[change.start - 1] not in b" \t\r\n":
+        start = end = source.in_file(change.start - 1, change.start)[1]
+    if "\n" not in change.text:
+        return Change(start, end, change.text)
+    more = indentation(source.file, start).removesuffix(indentation(source, change.start))
+    return Change(start, end, change.text.replace("\n", f"\n{more}"))
+
+
+def _narrowed(source: Source, change: Change) -> Change:
+    """Leave out of a change the words at either end that it does not change."""
+    old = re.findall(rb"\w+|\W", source.data[change.start : change.end])
+    new = re.findall(rb"\w+|\W", change.data)
+    head = _shared(old, new)
+    old, new = old[len(head) :], new[len(head) :]
+    tail = _shared(old[::-1], new[::-1])
+    text = b"".join(new[: len(new) - len(tail)]).decode(errors="surrogateescape")
+    return Change(change.start + sum(map(len, head)), change.end - sum(map(len, tail)), text)
+
+
+def _shared(one: list[bytes], other: list[bytes]) -> list[bytes]:
+    return [
+        word
+        for word, _ in takewhile(lambda both: both[0] == both[1], zip(one, other, strict=False))
+    ]
+
+
+def _escaped(place: Node, changes: Sequence[Change], carried: list[Change]) -> list[Change] | None:
+    source, file = place.source, place.source.file
+    # A section may be most of its file, so it is cut down too.
+    own = next(skeletons(place, changes), None) if source.is_section else None
+    cuts = [Change(*source.in_file(cut.start, cut.end), "") for cut in own.cuts] if own else []
+    start, end = source.in_file(place.start, place.end)
+    around = file.root.holding(carried[0].start, carried[-1].end)
+    for skeleton in skeletons(around, [Change(start, end, ""), *carried], cuts):
+        before, at = skeleton.after(()), moved(start, skeleton.cuts)
+        wanted = next(_as_changed(skeleton, _guests(before, source, at), changes, carried), None)
+        if wanted is None:
+            continue
+        # Where `$$` is an escape, a single `$` is the host's own, and is read back all the same.
+        escapes = (
+            _ESCAPES if "$" in place.text else (lambda text: text.replace("$", "$$"), *_ESCAPES)
+        )
+        for texts in dict.fromkeys(tuple(escape(c.text) for c in carried) for escape in escapes):
+            escaped = [c._replace(text=text) for c, text in zip(carried, texts, strict=True)]
+            after = skeleton.after(escaped)
+            found = (_lines(guest.data) for guest in _guests(after, source, at))
+            if _lines(wanted) in found and faults(after) <= faults(before):
+                return escaped
+        return None
+    return None
+
+
+def _guests(host: Source, like: Source, at: int) -> Iterator[Source]:
+    """Yield the code at an offset of a file that is embedded in the same way as some other."""
+    if like.host is None:
+        yield host
+        return
+    for outer in _guests(host, like.host, at):
+        for embedded in outer.language.embedded if outer.language and like.language else ():
+            if like.language and embedded.language.name == like.language.name:
+                yield from extract(outer, embedded, [outer.from_file(at)])
+
+
+def _as_changed(
+    skeleton: Skeleton,
+    guests: Iterator[Source],
+    changes: Sequence[Change],
+    carried: Sequence[Change],
+) -> Iterator[bytes]:
+    """Yield the changed text of the guest that the changes lie in."""
+    for guest in guests:
+        own = []
+        for change, over in zip(changes, carried, strict=True):
+            at = moved(over.start, skeleton.cuts)
+            start = guest.from_file(at)
+            size = change.end - change.start
+            # An insertion may follow the guest's last byte.
+            if guest.in_file(start, start + size)[0] == at or (
+                start and guest.in_file(start - 1, start)[1] == at
+            ):
+                own.append(Change(start, start + size, change.text))
+        if len(own) == len(changes):
+            yield changed(guest.data, own)
+
+
+def _lines(data: bytes) -> list[bytes]:
+    return [line for line in data.splitlines() if line.strip()]
