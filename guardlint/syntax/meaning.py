@@ -202,6 +202,8 @@ def _passes_on(name: Node, value: Node) -> bool:
     parent = node.parent
     if parent and parent.kind in (CALL, NEW, MEMBER, INDEX) and node is parent.children[0]:
         return True
+    if parent and parent.kind == ASSIGN and node is parent.operands[0]:
+        return False  # `const n = a.b` does not write to `a.b`
     return bool(parent and _names_another(parent, node)) or not _is_written(value.bare())
 
 

@@ -11,11 +11,14 @@ from guardlint.consolidate.proposal import overlap
 from guardlint.engine.checker import Checker
 from guardlint.engine.rule import Guard, Scope
 from guardlint.engine.scope import applies
+from guardlint.lessons.examples import ExampleRunner
+from guardlint.lessons.lesson import Example, OtherFile
 from guardlint.lessons.read import read_lesson
 from guardlint.model import SEVERITIES, GuardlintError
 from guardlint.patterns import compare
 from guardlint.project.plugins import load_plugins
 from guardlint.subsume import guards as proof
+from guardlint.subsume import queries
 from guardlint.subsume.queries import never_matches
 from guardlint.subsume.scopes import covered
 from guardlint.syntax.source import Source
@@ -247,6 +250,101 @@ def test_no_proved_claim_is_false_in_the_other_languages(name):
     }
     assert len(held) > 3
     assert [pair for pair in held if not held[pair]] == []
+
+
+LOOKUPS = ["g($A)", "g($B)", "g($_)", "f($A, $B)", {"match": "g($A)", "paths": ["other.py"]}]
+LOOKUPS += [["g($A)", "h($A)"], {"match": "g($A)", "where": {"$A": {"type": "int"}}}]
+FURTHER_KEYS = [
+    *({key: lookup} for key in ("elsewhere", "not-elsewhere") for lookup in LOOKUPS),
+    *({key: text} for key in ("commented", "not-commented") for text in ("x", ["x", "y"])),
+    *(
+        {"where": {"$A": {key: names}}}
+        for key in ("type", "not-type")
+        for names in ("int", ["int", "str"])
+    ),
+    {"focus": "$B"},
+]
+# Each pair's first finds all that its second does.
+FINDERS = [
+    {"match": ("f($A, $B)", "f($A, $B)")},
+    {"match": ("f($B, $A)", "f($A, $B)")},
+    {"match": ("f($A, $B)", "k(f($A, $B))")},
+    {"match": ("f($A, ...)", "f($A, $B)")},
+    {"comment": ("x", "x y")},
+    {"comment": (r"(?P<A>\d) (?P<B>\w)",) * 2},
+]
+CHANGES = [["added"], ["edited"], ["added", "edited"], ["edited", "deleted"]]
+EXCUSES = [["m/"], ["m/*.py"], ["m/", "other.py"]]
+
+
+def further_rules(random):
+    """Return two rules with the keys on comments, other files, types and changes."""
+    if random.random() < 0.25:
+        wide, narrow = random.choice(CHANGES), random.choice(CHANGES)
+        return [
+            {"change": each, "unless-changed": random.choice(EXCUSES)}
+            for each in (random.choice([wide, narrow]), narrow)
+        ]
+    [(key, texts)] = random.choice(FINDERS).items()
+    rules = [{key: text} for text in texts]
+    for _ in range(random.randint(1, 2)):
+        added = random.choice(FURTHER_KEYS)
+        alike = [each for each in FURTHER_KEYS if each.keys() == added.keys()]
+        rules[1] |= added
+        rules[0] |= random.choice([added, added, random.choice(alike), {}])
+    return rules
+
+
+def further_example(random):
+    def code(forms):
+        values = ["1", "2", '"s"', "a"]
+        lines = (random.choice(forms).format(*random.choices(values, k=2)) for _ in range(6))
+        return "\n".join(
+            line + random.choice(["", "", " # x", " # y", " # x y 1 a"]) for line in lines
+        )
+
+    own = code(["f({}, {})", "k(f({}, {}))", "k( # x\n\nf({},\n\n{}))", "g({})"])
+    others = (
+        OtherFile(path, code(["g({})", "h({})", "z()", "z()"]), change=random.choice(["", "added"]))
+        for path in ("other.py", "m/a.py", "m/b.txt")
+    )
+    change = random.choice(["added", "edited", "deleted"])
+    return Example("bad", own, path="a.py", change=change, others=tuple(others))
+
+
+@cache
+def further_case(seed):
+    random = Random(seed)
+    texts = [lesson({"languages": ["python"], **rule}) for rule in further_rules(random)]
+    try:
+        lessons = [read_lesson(text, "rule.md", LANGUAGES, {}) for text in texts]
+    except GuardlintError:
+        return None
+    return lessons, further_example(random)
+
+
+def further_trials():
+    """Yield each proved pair of rules that has a finding to test it on, and whether it held."""
+    for lessons, example in filter(None, map(further_case, range(500))):
+        wide, narrow = (next(each.guards()) for each in lessons)
+        if covers([wide], narrow):
+            runner = ExampleRunner(LANGUAGES, {})
+            wider, narrower = (runner.run(each, example).findings for each in lessons)
+            held = all(any(x == y or overlap(x, y) for y in wider) for x in narrower)
+            yield from [(wide.rule.yaml, narrow.rule.yaml, held)] if narrower else ()
+
+
+def test_no_proved_claim_is_false_with_comments_other_files_types_and_changes():
+    proved = list(further_trials())
+    assert [each for each in proved if not each[2]] == []
+    for key in ('"elsewhere', "not-elsewhere", '"comment"', "commented", "type", "unless-changed"):
+        assert sum(key in wide and wide != narrow for wide, narrow, _ in proved) > 1, key
+
+
+@pytest.mark.parametrize("forgotten", ["_shares_alike", "_holds_of_part", "are_within"])
+def test_the_search_catches_a_prover_that_is_careless_with_those_keys(monkeypatch, forgotten):
+    monkeypatch.setattr(queries, forgotten, lambda *_: True)
+    assert not all(held for *_, held in further_trials())
 
 
 def test_a_rule_that_is_proved_dead_finds_nothing():
