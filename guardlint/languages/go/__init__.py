@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from guardlint.languages.bash import Launchers, shell_in_calls
+from guardlint.languages.go.imports import add_imports, remove_imports
 from guardlint.languages.sql import SQL_IN_STRINGS
 from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import (
@@ -26,7 +27,6 @@ from guardlint.syntax.grammar import (
     with_blocks,
     with_label,
 )
-from guardlint.syntax.imports import after_imports
 from guardlint.syntax.language import Binding, Context, DottedPath, Language, Names, Types
 from guardlint.syntax.literals import number, unquote, verbatim
 from guardlint.syntax.manifests import ImportLine, Listing, Manifest, import_line
@@ -376,7 +376,8 @@ _IDIOMS = Idioms(
     any_type=rb"\bany\b|\binterface\s*\{\s*\}",
     null_tests=("{0} == nil", "{0} != nil"),
     error_check=rb"if\s+\w+\s*!=\s*nil\s*\{",
-    add_imports=after_imports,
+    add_imports=add_imports,
+    remove_imports=remove_imports,
     spellings=Spellings(
         alias="{name} {imported}", optional_chain=None, cast=None, constant="const {name} = {value}"
     ),
