@@ -190,7 +190,8 @@ class _Comparison:
         if any(change.brackets):
             start, end = self.span(number)
             opening, closing = map(len, change.brackets)
-            if len(made) != 1:
+            # They must only group. Elsewhere they make an object, a block or a list of arguments.
+            if len(made) != 1 or not (self.wordwise or _is_group(made[0]) or made[0].start > start):
                 return False
             made = within(parent, start + opening, end - closing)
         # The words of a command that another runs are words of that other.
@@ -250,6 +251,10 @@ def _end(node: Node) -> int:
     while end > node.start + 1 and data[end - 1] in b" \t\r\n":
         end -= 1
     return end
+
+
+def _is_group(node: Node) -> bool:
+    return (node.children[0] if node.kind == t.STATEMENT else node).kind == t.GROUP
 
 
 def _plain(node: Node) -> Node:

@@ -59,7 +59,7 @@ CODE = [
     tsx("<A old={$X} />", "<A />", "x = <A b old={1} c />", "x = <A b c />"),
     tsx("a($X)", "b($X); c()", "f(() => a(1))", None),
     tsx("a($X)", "b($X); c()", "if (d) a(1)\nelse e()", None),
-    tsx("a($X)", "if (d) b($X)", "if (e) a(1)\nelse f()", "if (e) {if (d) b(1)}\nelse f()"),
+    tsx("a($X)", "if (d) b($X)", "if (e) a(1)\nelse f()", None),
     tsx("a($X)", "return b($X)", "function f() { a(1); }", "function f() { return b(1); }"),
     tsx(
         "a($X)",
@@ -78,6 +78,7 @@ CODE = [
     tsx("$A.trim()", "clean($A)", "x = a?.b.trim()", None),
     tsx("$A.trim()", "$A.strip(1)", "x = a?.b.trim()", "x = a?.b.strip(1)"),
     tsx("$A || $B", "$A ?? $B", "x = a || b || c", "x = (a ?? b) ?? c"),
+    tsx("f($X)", "a: $X", "x = f(1)", None),
     tsx("a: $X", "", "f({\n  a: 1,\n  b: 2,\n}, { c, a: 3 })", "f({\n  b: 2,\n}, { c })"),
     tsx("f($A, $B)", "f(c, $A, $B)", "f(a, /* why */ b)", "f(c, a, /* why */ b)"),
     tsx("f($X)", "g($X) // done", "x = [f(1), 2]", "x = [g(1), 2]"),
