@@ -22,6 +22,10 @@ SUFFIXES = {
     "javascript": "js",
     "python": "py",
     "kotlin": "kt",
+    "csharp": "cs",
+    "ruby": "rb",
+    "rust": "rs",
+    "terraform": "tf",
     "bash": "sh",
     "markdown": "md",
 }

@@ -19,7 +19,7 @@ from guardlint.engine.evaluate import Evaluator, focused
 from guardlint.engine.findings import Hit, candidates, findings, silenced
 from guardlint.engine.literals import Index, Needs, needs_of, offsets_of
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query
-from guardlint.engine.scope import Facts, applies
+from guardlint.engine.scope import Facts, applies, applies_at
 from guardlint.engine.unparsed import unparsed, unparsed_hits
 from guardlint.model import Finding, GuardlintError, Problem, Silenced, gravest
 from guardlint.patterns.match import Match, OutOfSteps
@@ -92,6 +92,7 @@ class Checker:
         selected: Collection[str] = (),
         most_bytes: int = 1 << 62,
         exhaustive: bool = False,
+        tests: Sequence[str] = (),
     ) -> None:
         self.guards = guards
         self.languages = languages
@@ -100,6 +101,8 @@ class Checker:
         self.selected = selected
         self.most_bytes = most_bytes
         self.exhaustive = exhaustive
+        # The settings' globs for test files.
+        self.tests = tests
         self._groups: dict[str, list[list[int]]] = {}
         self._indexes: dict[tuple[str, tuple[int, ...]], Index[Task]] = {}
 
@@ -118,7 +121,7 @@ class Checker:
             self._groups[name] = list(groups.values())
         numbers: list[int] = []
         for group in self._groups[name]:
-            if applies(self.guards[group[0]], path, facts):
+            if applies(self.guards[group[0]], path, facts, language):
                 numbers += group
         # The engine's own lessons alone are no reason to read a file of no known language.
         has_rules = language or any(self.guards[number].rule.queries for number in numbers)
@@ -194,7 +197,8 @@ class Checker:
                         _keep(found.hits, hit)
                 for start, end in unparsed(task.query, task.needs, source):
                     span = source.in_file(start, end)
-                    found.blind.append(Hit(task.guard, *span, source.root.at(start)))
+                    if applies_at(task.guard, source.file, span[0], self.tests):
+                        found.blind.append(Hit(task.guard, *span, source.root.at(start)))
             except Exception as error:  # one rule's failure must not hide the others' findings
                 if isinstance(error, GuardlintError) and not source.is_parsed:
                     raise  # the parser refused the file
@@ -260,6 +264,8 @@ class Checker:
         side = side_name(guard, None) if guard.rule.joins else ""
         lookups = lookups_of(guard, query) if side else []
         for match, span, excuse, claim in self._ways(task, Evaluator(source, guard.options), side):
+            if not applies_at(guard, source.file, span[0], self.tests):
+                continue
             asks = [Ask((claim,))] if claim else []
             for negated, sides in lookups:
                 claims = [claim_of(name, lookup.shared, match) for name, lookup in sides.items()]

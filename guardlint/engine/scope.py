@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from posixpath import normpath, splitext
 from typing import Protocol
 
 from guardlint.engine.rule import Fact, Guard, Scope, option_values
+from guardlint.syntax.language import Language, Span, is_test
+from guardlint.syntax.source import Source, per_source
 
 
 class Facts(Protocol):
@@ -22,11 +25,48 @@ class Facts(Protocol):
         """Look in the manifests that govern a path. None where there is no manifest."""
 
 
-def applies(guard: Guard, path: str, facts: Facts) -> bool:
+def applies(guard: Guard, path: str, facts: Facts, language: Language | None = None) -> bool:
+    """Say whether a rule applies to a file, or to the tests that its language may keep in it."""
     for scope in (guard.rule.scope, *guard.narrowed):
+        if scope.files == "tests" and language and language.tests.inline:
+            scope = scope._replace(files="")
         if any(scope) and not _covers(scope, guard, path, facts):
             return False
     return True
+
+
+def applies_at(guard: Guard, file: Source, offset: int, tests: Sequence[str]) -> bool:
+    """Say whether a rule that `applies` to a file does so at a place in it."""
+    if not (file.language and file.language.tests.inline):
+        return True
+    wanted = {scope.files for scope in (guard.rule.scope, *guard.narrowed)} - {""}
+    if not wanted:
+        return True
+    spans = _inline_tests(file)
+    index = bisect_right(spans, (offset, len(file.data))) - 1
+    is_inline = index >= 0 and offset < spans[index][1]
+    return wanted == {
+        "tests" if is_inline or is_test_file(tests, file.path, file.language) else "source"
+    }
+
+
+def is_test_file(tests: Sequence[str], path: str, language: Language | None) -> bool:
+    """The last of the settings' `tests` globs that fits decides, and else the language does."""
+    for glob in reversed(tests):
+        if in_globs((glob.removeprefix("!"),), path):
+            return not glob.startswith("!")
+    return is_test(path, language)
+
+
+@per_source
+def _inline_tests(file: Source) -> list[Span]:
+    """Return the outermost spans of the tests in a file of other code, in order."""
+    assert file.language is not None and file.language.tests.inline is not None
+    spans: list[Span] = []
+    for start, end in sorted(file.language.tests.inline(file), key=lambda s: (s[0], -s[1])):
+        if not spans or start >= spans[-1][1]:
+            spans.append((start, end))
+    return spans
 
 
 def in_globs(globs: tuple[str, ...], path: str) -> bool:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 
-from guardlint.engine.scope import in_globs
+from guardlint.engine.scope import is_test_file
 from guardlint.project.manifests import Dependencies
 from guardlint.project.settings import Settings
-from guardlint.syntax.language import Languages, is_test
+from guardlint.syntax.language import Languages
 from guardlint.system.files import Files
 
 
@@ -23,10 +23,7 @@ class ProjectFacts:
         self.is_test = lru_cache(1)(self._is_test)
 
     def _is_test(self, path: str) -> bool:
-        for glob in reversed(self.settings.tests):
-            if in_globs((glob.removeprefix("!"),), path):
-                return not glob.startswith("!")
-        return is_test(path, self.languages.of_path(path))
+        return is_test_file(self.settings.tests, path, self.languages.of_path(path))
 
     def has_file(self, glob: str) -> bool:
         """A folder counts too, and so does what a sparse checkout leaves out."""

@@ -98,6 +98,7 @@ class Project:
                 self.ids,
                 selected=select,
                 most_bytes=self.settings.most_bytes,
+                tests=self.settings.tests,
             )
         return self._checkers[tuple(select)]
 

@@ -218,7 +218,7 @@ def _size(path: str) -> int:
 
 def _rules_digest(project: Project, checker: Checker) -> str:
     rules = checker.guards, sorted(checker.known), sorted(checker.selected), checker.most_bytes
-    return digest(ascii((rules, project.settings.seconds)).encode(), 16)
+    return digest(ascii((rules, checker.tests, project.settings.seconds)).encode(), 16)
 
 
 def _summaries(

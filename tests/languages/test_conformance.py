@@ -37,6 +37,8 @@ class Sample(NamedTuple):
     imported: str | None = None
     # A manifest's name, and content that lists the package `left`.
     manifest: tuple[str, str] | None = None
+    # A test whose name holds `sum`, where none can be skipped.
+    test: str | None = None
 
 
 SCRIPT = Sample(
@@ -53,6 +55,18 @@ SCRIPT = Sample(
 SAMPLES = {
     "bash": Sample(
         "a.sh", "tests/a.sh", "needle() {\n  case $1 in a) b ;; *) c && d ;; esac\n}\n", (), [3]
+    ),
+    "csharp": Sample(
+        "A.cs",
+        "A.Tests/B.cs",
+        'class A {\n  int needle(int a) {\n    switch (a) { case 1: Process.Start("git", "push"); break; }\n'
+        '    return a > 0 ? query("SELECT a FROM b") : 0;\n  }\n}\n',
+        ("bash", "sql"),
+        [3],
+        '[Fact(Skip = "slow")] public void sum() {}',
+        "dynamic a = 1;",
+        "using A.B;",
+        ("a.csproj", '<PackageReference Include="left" Version="1" />'),
     ),
     "dockerfile": Sample(
         "Dockerfile", "tests/Dockerfile", "FROM needle\nRUN git push\n", ("bash",)
@@ -98,6 +112,18 @@ SAMPLES = {
     ),
     "make": Sample("Makefile", "tests/Makefile", "needle:\n\tgit push\n", ("bash",), []),
     "markdown": Sample("a.md", "tests/a.md", "A needle.\n"),
+    "php": Sample(
+        "a.php",
+        "ATest.php",
+        'function needle($a) {\n  foreach ($a as $b) exec("git push");\n'
+        '  return $a ? query("SELECT a FROM b") : 0;\n}\n',
+        ("bash", "sql"),
+        [3],
+        "function test_sum() { $this->markTestSkipped(); }",
+        "function a(mixed $b) {}",
+        "use A\\B;",
+        ("composer.json", '{"require": {"left": "1"}}'),
+    ),
     "python": Sample(
         "a.py",
         "test_a.py",
@@ -109,7 +135,36 @@ SAMPLES = {
         "import b",
         ("pyproject.toml", '[project]\ndependencies = ["left>=1"]\n'),
     ),
+    "ruby": Sample(
+        "a.rb",
+        "a_spec.rb",
+        'def needle(a)\n  system "git push" unless a\n  a ? query("SELECT a FROM b") : 0\nend\n',
+        ("bash", "sql"),
+        [3],
+        'xit "sum" do end',
+        imported='require "b"',
+        manifest=("Gemfile", 'gem "left"\n'),
+    ),
+    "rust": Sample(
+        "a.rs",
+        "tests/a.rs",
+        'fn needle(a: u8) {\n    match a {\n        1 => Command::new("git").arg("push"),\n'
+        '        _ => query("SELECT a FROM b"),\n    }\n}\n',
+        ("bash", "sql"),
+        [2],
+        "#[test] #[ignore] fn sum() {}",
+        imported="use a::B;",
+        manifest=("Cargo.toml", '[dependencies]\nleft = "1"\n'),
+    ),
     "sql": Sample("a.sql", "tests/a.sql", "SELECT needle FROM b;\n"),
+    "terraform": Sample(
+        "a.tf",
+        "a.tftest.hcl",
+        'resource "a" "needle" {\n  provisioner "local-exec" {\n    command = "git push"\n  }\n}\n',
+        ("bash",),
+        test='run "sum" {}',
+    ),
+    "toml": Sample("a.toml", "tests/a.toml", "[a]\nneedle = 1\n"),
     "typescript": SCRIPT._replace(path="a.ts", test_path="a.spec.ts", any_type="let a: any"),
     "yaml": Sample(
         "a.yml", "tests/a.yml", "jobs:\n  needle:\n    steps:\n      - run: git push\n", ("bash",)
@@ -148,9 +203,9 @@ def test_tests_and_skips_are_found(name):
     language, sample, _ = parts(name)
     assert language.idioms is None or sample.skipped_test, "a programming language has tests"
     assert_finds(language.tests.skip, sample.skipped_test)
-    assert_finds(language.tests.definition, sample.skipped_test)
-    if sample.skipped_test:
-        found = re.search(language.tests.definition, sample.skipped_test.encode())
+    assert_finds(language.tests.definition, test := sample.skipped_test or sample.test)
+    if test:
+        found = re.search(language.tests.definition, test.encode())
         assert b"sum" in found.groups()[-1]
         assert re.findall(language.tests.subject, sample.code.encode())
 
@@ -219,7 +274,7 @@ def test_dependencies_come_from_the_manifests_of_each_language(tmp_path):
 
 
 def test_a_comment_of_each_language_can_suppress(tmp_path):
-    rule = {"languages": ["any"], "exclude": ["*.toml"], "text": r"(?<=\A\s*)\S"}
+    rule = {"languages": ["any"], "exclude": ["/guardlint.toml"], "text": r"(?<=\A\s*)\S"}
     files = {"guardlint.toml": "builtin = false\n", "playbook/rule.md": lesson(rule)}
     for name, sample in SAMPLES.items():
         opening, closing = LANGUAGES.all[name].comment_syntax

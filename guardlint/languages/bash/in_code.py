@@ -11,14 +11,13 @@ from guardlint.syntax.appended import built_before, with_added
 from guardlint.syntax.fragment import Fragment
 from guardlint.syntax.host_strings import (
     TEXTS,
-    called,
     is_text,
     items,
     resolved,
     strings_of,
     text_of,
 )
-from guardlint.syntax.meaning import definition, dotted_names
+from guardlint.syntax.meaning import dotted_names
 from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
@@ -72,7 +71,7 @@ def _script(call: Node, launchers: Launchers) -> Fragment | None:
     arguments = given.operands if given.kind == t.ARGUMENTS else [given]
     if not arguments:
         return None
-    names = [name for name in (launchers.names or _names)(callee.bare()) if name]
+    names = [name for name in (launchers.names or dotted_names)(callee.bare()) if name]
 
     def is_one_of(expression: str) -> bool:
         return any(re.fullmatch(expression, name) for name in names)
@@ -115,20 +114,6 @@ def _whole(host: Source, arguments: Sequence[Node]) -> Fragment | None:
         script.separate(b" ")
         script.extend(_quoted(host, rest))
     return script
-
-
-def _names(callee: Node) -> list[str]:
-    """Return a callee's dotted names. On the JVM a launcher is a method of what a call returns."""
-    made = definition(callee) or callee
-    if made.kind == t.CALL and called(made) == "promisify":
-        callee = next(iter(made.children[-1].operands), callee)
-    elif made.kind == t.CALL and called(made) in ("$", "execa"):
-        callee = made.operands[0]  # the call only sets options
-    names = [name for name in dotted_names(callee) if name]
-    owner = callee.children[0] if callee.kind == t.MEMBER else None
-    if owner and not names and re.search(r"getRuntime|ProcessBuilder", owner.text):
-        return [callee.children[-1].value]
-    return names
 
 
 def _words(argument: Node) -> list[Node]:

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from guardlint.languages.bash import OWN_LAUNCHER, Launchers, shell_in_calls
 from guardlint.languages.javascript import testing
 from guardlint.languages.javascript.imports import add_imports, remove_imports
 from guardlint.languages.javascript.manifests import MANIFESTS as MANIFESTS
 from guardlint.languages.sql import SQL_IN_STRINGS
+from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import (
     USUAL_MEASURES,
     Idioms,
     Spellings,
     branching,
 )
+from guardlint.syntax.meaning import definition, dotted_names
+from guardlint.syntax.tree import Node
 
 TESTS = testing.TESTS
 MEASURES = USUAL_MEASURES._replace(branches=branching("for_in", "ternary_expression"))
@@ -32,6 +37,19 @@ IDIOMS = Idioms(
 TYPED_IDIOMS = IDIOMS._replace(
     any_type=rb"\bany\b", spellings=IDIOMS.spellings._replace(cast="({value} as any)")
 )
+
+
+def _launcher_names(callee: Node) -> Iterable[str]:
+    """A launcher may be wrapped in `promisify`, or come from a call that only sets options."""
+    made = definition(callee) or callee
+    maker = made.operands[0] if made.kind == t.CALL else None
+    if maker and maker.text.rpartition(".")[2] == "promisify":
+        callee = next(iter(made.children[-1].operands), callee)
+    elif maker and maker.text.rpartition(".")[2] in ("$", "execa"):
+        callee = maker
+    return dotted_names(callee)
+
+
 _LAUNCHERS = Launchers(
     signs=tuple(b"child_process exec( execSync execFile execa spawn $` Deno.Command".split()),
     last_name=rb"\b(?:_?run|sh\b|shell\b|_?exec|spawn|command|getexecoutput)|\$(?![\w{])",
@@ -40,5 +58,6 @@ _LAUNCHERS = Launchers(
     r"(?:(?:exec|execFile|spawn|execa|execaCommand)(?:Sync|Async|Promise)?|getExecOutput|\$)"
     rf"|Deno\.Command|cross-spawn|{OWN_LAUNCHER}",
     spread="",
+    names=_launcher_names,
 )
 EMBEDDED = (shell_in_calls(_LAUNCHERS), SQL_IN_STRINGS)

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from guardlint.syntax.conventions import Measures
+
 _SPACING = b" \t\f\"'`;,"
-# Lines that repeat by nature: comments, imports, and those that are only brackets.
-_IDLE = rb"[^\w\x80-\xff]*$|\s*(?:#|//|/\*|\*[\s/]|%b)"
-# An import that lists its names on several lines.
-_LONG_IMPORT = rb"(?m)^(?:from +\S+ +)?import +(?:\w+,? +)?[({][^(){}]*[)}].*"
+# Lines that repeat by nature: those that are only brackets, and the language's own.
+_IDLE = rb"[^\w\x80-\xff]*$|\s*(?:%b|%b)"
 
 
 class Duplicate(NamedTuple):
@@ -26,17 +26,17 @@ def duplicates(
     contents: Mapping[str, bytes],
     others: Mapping[str, bytes],
     length: int,
-    imports: Mapping[str, bytes],
+    measures: Mapping[str, Measures],
 ) -> Iterator[Duplicate]:
     """Yield each of `contents` that has `length` lines in a row which it or any file repeats.
 
-    `imports` gives, for each file, the regular expression for the start of a line that imports.
+    `measures` says, for each file, which lines repeat by nature.
     """
-    lines = {name: _lines(data, imports[name]) for name, data in contents.items()}
+    lines = {name: _lines(data, measures[name]) for name, data in contents.items()}
     wanted = {text for each in lines.values() for text in each[1]} if others else set()
     for name, data in others.items():
         if name not in lines and sum(map(wanted.__contains__, _squeezed(data))) >= length:
-            lines[name] = _lines(data, imports[name])
+            lines[name] = _lines(data, measures[name])
     first: dict[int, tuple[str, int]] = {}
     twins: dict[str, dict[int, tuple[str, int]]] = {}
     for name in sorted(lines):
@@ -58,12 +58,11 @@ def _squeezed(data: bytes) -> list[bytes]:
     return data.translate(None, _SPACING).splitlines()
 
 
-def _lines(data: bytes, imports: bytes) -> tuple[list[int], tuple[bytes, ...]]:
+def _lines(data: bytes, measures: Measures) -> tuple[list[int], tuple[bytes, ...]]:
     """Return the numbers and the texts of the lines that count."""
-    is_idle = re.compile(_IDLE % imports).match
+    is_idle = re.compile(_IDLE % (measures.idle, measures.imports)).match
     texts = _squeezed(data)
-    lines = re.sub(
-        _LONG_IMPORT, lambda found: b"#" + b"\n#" * found[0].count(b"\n"), data
-    ).splitlines()
+    long_import = re.compile(measures.long_import, re.MULTILINE)
+    lines = long_import.sub(lambda found: b"\n" * found[0].count(b"\n"), data).splitlines()
     numbers = [n for n, line in enumerate(lines, 1) if not is_idle(line)]
     return numbers, tuple(texts[number - 1] for number in numbers)

@@ -134,8 +134,8 @@ def _long_file(file: Source, limit: int) -> Iterator[Measure]:
 def _duplicated(
     contents: dict[str, bytes], others: dict[str, bytes], files: list[Target], limit: int
 ) -> Iterator[Measure]:
-    imports = {name: each.measures.imports for name, each in files if each and each.measures}
-    for name, lines, line, twin in duplicates(contents, others, limit + 1, imports):
+    measures = {name: each.measures for name, each in files if each and each.measures}
+    for name, lines, line, twin in duplicates(contents, others, limit + 1, measures):
         detail = f"{lines} lines of this file are repeated, these at {twin}"
         yield Measure(name, WHOLE_FILE, lines, line, detail, digest(contents[name], 3))
 

@@ -101,7 +101,7 @@ class _Suite:
         self.old_functions = [each for each in before if isinstance(each, Function)]
 
     def _read(self, file: Source, job: Job) -> Iterator[Test | Function]:
-        if self.facts.is_test(file.path):
+        if self.facts.is_test(file.path) or (file.language and file.language.tests.inline):
             for source in with_sections(file):
                 yield from tests_in(source)
                 yield from functions_in(source)

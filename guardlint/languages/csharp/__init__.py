@@ -1,0 +1,55 @@
+"""C#."""
+
+import re
+
+from guardlint.languages.csharp import conventions, manifests, names, testing
+from guardlint.languages.csharp.grammar import GRAMMAR, IMPLICIT
+from guardlint.syntax import tree as t
+from guardlint.syntax.import_paths import with_parents
+from guardlint.syntax.language import Context, Language
+from guardlint.syntax.parts import with_no_arguments
+
+_METHOD = "class C { void F() {\n"
+
+CSHARP = Language(
+    name="csharp",
+    aliases=("c#", "cs"),
+    suffixes=(".cs", ".csx"),
+    parse=GRAMMAR.parse,
+    is_data=False,
+    has_directives=True,
+    tests=testing.TESTS,
+    measures=conventions.MEASURES,
+    idioms=conventions.IDIOMS,
+    manifests=manifests.MANIFESTS,
+    embedded=conventions.EMBEDDED,
+    strings=conventions.STRINGS,
+    comments=GRAMMAR.comments,
+    comment_syntax=("// ", ""),
+    names=names.NAMES,
+    readings={
+        t.IMPORT: with_parents,
+        t.MEMBER: names.unqualified,
+        t.DECORATOR: with_no_arguments,
+        t.NEW: names.with_declared_type,
+        IMPLICIT: names.short_or_full,
+    },
+    values={t.MEMBER: names.constant},
+    borrowers={t.NEW: names.made_with, t.NAME: names.full_name},
+    respelt=frozenset({IMPLICIT}),
+    contexts=(
+        Context("", "\nclass C {}", t.DECORATOR),
+        Context(f"{_METHOD}try {{}} ", "\n}}", t.HANDLER),
+        Context(f"{_METHOD}try {{}} ", "\n}}", "finally"),
+        Context("", "\n;", t.IMPORT),
+        Context(f"{_METHOD}_ = ", "\n;}}"),
+        Context(_METHOD, "\n;}}"),
+        Context("class C {\n", "\n}"),
+        Context(),
+    ),
+    fillers=("{}", "{}();", "T {};", "T {}", "{} = 1", "{};;", "case {}: break;"),
+    # `catch (...)` is the obvious pattern for any handler, which need not name a type.
+    prepare=lambda pattern: re.sub(r"\bcatch\s*\(\s*\.\.\.\s*\)", "catch", pattern),
+)
+
+LANGUAGES = (CSHARP,)

@@ -1,0 +1,141 @@
+"""How C# binds names, and the other ways in which a name can be read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from guardlint.languages.csharp.grammar import GRAMMAR, IMPLICIT
+from guardlint.syntax import tree as t
+from guardlint.syntax.import_paths import ALIAS_ROLE, imported_name, items, path_of
+from guardlint.syntax.language import Binding, DottedPath, Names
+from guardlint.syntax.parts import own_constant
+from guardlint.syntax.source import Source, per_source
+from guardlint.syntax.tree import Node, Reading
+
+_SCOPES = (t.BLOCK, t.FUNCTION, t.HANDLER, t.CLASS, "for", "using")
+_KNOWN_ROOTS = ("System", "Microsoft", "Newtonsoft", "Xunit", "NUnit", "Serilog", "Azure", "Amazon")
+
+
+def unqualified(member: Node) -> Iterator[Node]:
+    """`System.Text.Encoding` is `Encoding`, and `this.Save` is `Save`."""
+    head, name = member.children[0], member.children[-1]
+    if head.kind == t.NAME and head.value == "this":
+        yield Reading(member, t.NAME, name.value)
+        return
+    while head.kind == t.MEMBER:
+        head = head.children[0]
+    parent = member.parent
+    if head.kind != t.NAME or (parent and parent.kind == t.CALL):
+        return
+    if head.text.startswith("global::") or head.value in _roots(member.source):
+        yield Reading(member, t.NAME, name.value)
+
+
+def short_or_full(name: Node) -> Iterator[Node]:
+    """The short name comes first, since a pattern is normalised into it."""
+    yield Reading(name, t.NAME, name.children[-1].value)
+    yield Reading(name, t.MEMBER, "", name.children)
+
+
+def full_name(leaf: Node) -> Iterator[Node]:
+    if leaf.parent and leaf.parent.kind == IMPLICIT:
+        yield leaf.parent
+
+
+def with_declared_type(new: Node) -> Iterator[Node]:
+    """`A a = new()` is `A a = new A()`."""
+    holder = new.parent
+    if new.children and new.children[0].kind == t.ARGUMENTS and holder:
+        declaration = holder.parent if holder.kind == t.ASSIGN else holder
+        if declaration and declaration.kind in ("declaration", "property", "using"):
+            for declared in filter(None, [declaration.part("?type")]):
+                yield Reading(new, t.NEW, new.value, [_without_role(declared), *new.children])
+
+
+def _without_role(node: Node) -> Node:
+    copy = GRAMMAR.lower(node.source, node.raw)
+    copy.parent = node.parent
+    return copy
+
+
+def made_with(leaf: Node) -> Iterator[Node]:
+    """Yield each `new()` that takes its type from the declaration in which this leaf names one."""
+    node = leaf
+    while node.role != "?type" and node.parent and node.parent.kind != t.BLOCK:
+        node = node.parent
+    for sibling in node.parent.children if node.role == "?type" and node.parent else ():
+        values = sibling.children[1:] if sibling.kind == t.ASSIGN else [sibling]
+        yield from (value for value in values if value.kind == t.NEW)
+
+
+def constant(member: Node) -> Iterator[Node]:
+    """`this.Kind` and `Own.Kind` have the value that the class gives `Kind`."""
+    holder = member.enclosing(t.CLASS)
+    name = holder.part(t.NAME_ROLE) if holder else None
+    if name and member.children[0].value in ("this", name.value):
+        yield from own_constant(member)
+
+
+@per_source
+def _roots(source: Source) -> frozenset[str]:
+    """Return the names that are known to start a namespace."""
+    found = re.findall(rb"(?m)^\s*(?:global\s+)?(?:using|namespace)\s+(\w+)\s*[.;{]", source.data)
+    return frozenset({*_KNOWN_ROOTS, *(name.decode() for name in found)})
+
+
+def _binding(leaf: Node) -> Binding | None:
+    parent = leaf.parent
+    if parent is None or leaf.kind not in (t.NAME, t.LABEL):
+        return None
+    if leaf.role == t.NAME_ROLE:
+        if parent.raw.type in ("constructor_declaration", "destructor_declaration"):
+            return None
+        value = parent if parent.kind == t.FUNCTION else None
+        return Binding(leaf.value, parent.enclosing(t.BLOCK), value=value)
+    if leaf.kind == t.LABEL:
+        if parent.kind == t.MEMBER and parent.children[0].value == "this" and _is_written(parent):
+            return Binding(leaf.value, None, "field")
+        return imported_name(leaf, needs_alias=True)
+    if leaf.role in ("?binding", "variable"):
+        return Binding(leaf.value, parent, "parameter" if leaf.role == "?binding" else "local")
+    if parent.kind == t.PARAMETER and not leaf.role:
+        return Binding(leaf.value, parent.enclosing(t.FUNCTION, t.CLASS), "parameter")
+    if leaf.role == "name" and parent.kind.startswith(("declaration_", "parenthesized_", "tuple_")):
+        return Binding(leaf.value, parent.enclosing(*_SCOPES))
+    if parent.kind == t.ASSIGN and parent.raw.type == "variable_declarator":
+        if leaf is not parent.children[0]:
+            return None
+        value = parent.children[1] if len(parent.children) == 2 else None
+        return Binding(leaf.value, parent.enclosing(*_SCOPES), value=value)
+    return Binding(leaf.value, None) if _is_written(leaf) else None
+
+
+def _is_written(node: Node) -> bool:
+    parent = node.parent
+    if parent is None or (parent.parent and parent.parent.kind == t.OBJECT):
+        return False
+    if parent.kind == t.WRAPPER:
+        return parent.value in ("ref", "out")
+    return parent.kind in (t.ASSIGN, "update") and node is parent.children[0]
+
+
+def _wildcards(statement: Node) -> Iterator[DottedPath]:
+    for imported in items(statement):
+        if imported.part(ALIAS_ROLE) is None:
+            yield (path := path_of(imported))
+            if any(child.value == "static" for child in statement.children):
+                yield path[-1:]
+
+
+def _formats(call: Node) -> bool:
+    return call.children[0].text in ("string.Format", "String.Format")
+
+
+NAMES = Names(
+    _binding,
+    lambda node: (each for each in node.ancestors() if each.kind in _SCOPES),
+    wildcards=_wildcards,
+    wildcard_mark=rb"\b(?:using(?:\s+static)?|namespace)\s+(?:global::)?\w",
+    formats=_formats,
+)

@@ -1,0 +1,39 @@
+"""Rust."""
+
+from guardlint.languages.rust import conventions, manifests, testing
+from guardlint.languages.rust.grammar import GRAMMAR
+from guardlint.languages.rust.names import NAMES, unqualified
+from guardlint.syntax import tree as t
+from guardlint.syntax.import_paths import with_parents
+from guardlint.syntax.language import Context, Language
+from guardlint.syntax.parts import with_no_arguments
+
+RUST = Language(
+    name="rust",
+    aliases=("rs",),
+    suffixes=(".rs",),
+    parse=GRAMMAR.parse,
+    is_data=False,
+    has_directives=True,
+    tests=testing.TESTS,
+    measures=conventions.MEASURES,
+    idioms=conventions.IDIOMS,
+    manifests=manifests.MANIFESTS,
+    embedded=conventions.EMBEDDED,
+    strings=conventions.STRINGS,
+    comments=GRAMMAR.comments,
+    comment_syntax=("// ", ""),
+    names=NAMES,
+    readings={t.IMPORT: with_parents, t.MEMBER: unqualified, t.DECORATOR: with_no_arguments},
+    contexts=(
+        Context("fn f() {\n", "\n}"),
+        Context("fn f() {\n", "\n;}"),
+        Context("fn f() { match a {\n", "\n}}", "case"),
+        Context("type T = ", ";"),
+        Context("const A: T = T {", "};", t.PAIR),
+        Context("struct T {", "}", "field"),
+    ),
+    fillers=("{}", "{};", "{} => 0,", "{}!();", "{}: T,", "{}: T", "{},"),
+)
+
+LANGUAGES = (RUST,)
