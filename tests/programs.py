@@ -15,7 +15,7 @@ RULES = {
         {"match": "raise $E($M)", "inside": "$M = other()\n..."},
         {"match": "f.close()", "inside": "class $C(Base): ..."},
         {"match": "class $C(Base): ...", "has": "nap(...)"},
-        {"check": "swallowing-except"},
+        {"check": "swallowed-error"},
     ],
     "typescript": [
         {"match": "$R.rowCount"},
@@ -23,7 +23,7 @@ RULES = {
         {"match": "$P.catch(() => [])"},
         {"match": "use(...)", "inside": "function $F(...) { ... }"},
         {"match": "del($N)", "inside": "const $N = 1; ..."},
-        {"check": "swallowing-catch"},
+        {"check": "swallowed-error"},
     ],
     "go": [{"match": "time.Sleep($D)"}, {"match": 'use("md5")'}],
 }

@@ -147,7 +147,7 @@ class Matcher:
         kind = pattern.kind
         if kind in (HOLE, STRING_HOLE):
             yield from _fill(pattern, node, captures)
-        elif kind == DOTTED and node.kind == t.LABEL:
+        elif kind == DOTTED:
             yield from self.dotted(pattern.children, node, 0, captures)
         elif kind == ELLIPSIS:
             yield from self.skip(pattern, [node], node, captures)
@@ -175,7 +175,11 @@ class Matcher:
     ) -> Iterator[Captures]:
         """Match a module's name from a character on. A hole takes one part of it, or several."""
         self.steps -= 1
-        if not patterns or self.steps < 0:
+        if self.steps < 0:
+            raise OutOfSteps
+        if name.kind != t.LABEL or isinstance(name, Implied):
+            return
+        if not patterns:
             if at > len(name.value):
                 yield captures
             return

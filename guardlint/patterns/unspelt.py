@@ -7,8 +7,8 @@ import re
 from guardlint.syntax.source import Source, SourceCache
 
 # What can end a piece of a string, and what can stand before the next.
-_PIECE_END = rb"""(?=["'`{]|\$[{\w]|\\)"""
-_OPENERS = (b'"', b"'", b"`", b"}", b"\n")
+_PIECE_END = rb"""(?=["'`{]|\$[{\w]|\\[xu0-7\r\n])"""
+_OPENERS = (b'"', b"'", b"`", b"}")
 _JOINS = (b'" + "', b"' + '")
 _PLACES: SourceCache[tuple[bytes, bool], list[int]] = SourceCache()
 
@@ -44,16 +44,20 @@ def _apart(word: bytes, source: Source) -> list[int]:
 
 def _goes_on(rest: bytes, source: Source) -> bool:
     """Say whether pieces of strings can spell the rest of a word."""
+    if not any(map(source.holds, _JOINS)):
+        return any(source.holds(opener + rest) for opener in _OPENERS)
     reached = {0}
     for start in range(len(rest)):
         for end in range(start + 1, len(rest) + 1) if start in reached else ():
-            if not any(source.holds(opener + rest[start:end]) for opener in _OPENERS):
+            piece, is_last = rest[start:end], end == len(rest)
+            if not any(source.holds(quote + piece) for quote in _OPENERS):
                 break
-            reached.add(end)
+            if is_last or any(source.holds(quote + piece + quote) for quote in _OPENERS):
+                reached.add(end)
     return len(rest) in reached
 
 
 def _first_pieces(word: bytes) -> re.Pattern[bytes]:
     """Return an expression for any start of the word, short of all of it, that ends a piece."""
     later = b"|".join(re.escape(word[1:end]) for end in range(1, len(word)))
-    return re.compile(b"%b(?:%b)%b" % (re.escape(word[:1]), later, _PIECE_END))
+    return re.compile(rb"%b(?<!\w.)(?:%b)%b" % (re.escape(word[:1]), later, _PIECE_END))

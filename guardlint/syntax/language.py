@@ -24,7 +24,7 @@ class Binding(NamedTuple):
     name: str
     # The node in which the name is visible. None: an assignment to a name declared elsewhere.
     scope: "Node | None"
-    origin: str = "local"  # or "import" or "parameter"; "field" for a write such as `this.a = b`
+    origin: str = "local"  # or "import" or "parameter"
     value: "Node | None" = None
     # For an import, each dotted path by which a pattern may name what it brings in.
     paths: tuple[DottedPath, ...] = ()

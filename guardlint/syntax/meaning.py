@@ -189,6 +189,8 @@ def _is_message(value: Node) -> bool:
 
 def _is_reference(value: Node) -> bool:
     value = value.bare()
+    if value.kind == INDEX and value.children[-1].kind == STRING:
+        return True
     return value.kind in (NAME, MEMBER) or any(each.kind == MEMBER for each in spellings(value))
 
 
@@ -211,7 +213,7 @@ def _is_written(reference: Node) -> bool:
     """Say whether the file gives a new value to this name or member."""
     if reference.kind == NAME:
         return sum(not each.paths for each in bindings(reference)) > 1
-    if reference.kind != MEMBER:
+    if reference.kind not in (MEMBER, INDEX):
         return False
     write = re.escape(reference.text.encode()) + rb"(?:\+\+|--|\s*[-+*/|&?]{0,2}=(?![=>]))"
     return re.search(write, reference.source.data) is not None

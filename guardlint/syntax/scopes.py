@@ -6,7 +6,7 @@ import re
 
 from guardlint.syntax.language import Binding, DottedPath, Names
 from guardlint.syntax.source import Source, SourceCache, per_source
-from guardlint.syntax.tree import CLASS, IMPORT, Node
+from guardlint.syntax.tree import IMPORT, Node
 
 # By scope and name: the declarations, and the assignments.
 _BOUND: SourceCache[tuple[Node, str], tuple[list[Binding], list[Binding]]] = SourceCache()
@@ -54,14 +54,7 @@ def _bound_in(scope: Node, name: str, names: Names) -> tuple[list[Binding], list
             [
                 binding
                 for offset, binding in found
-                if binding.scope is None and _writes_to(scope, binding, offset, inner)
+                if binding.scope is None and not any(s.start <= offset < s.end for s in inner)
             ],
         )
     return known[scope, name]
-
-
-def _writes_to(scope: Node, write: Binding, offset: int, inner: list[Node]) -> bool:
-    """Say whether a write is to this scope's variable, and not to one of an inner scope."""
-    if write.origin == "field":
-        return scope.kind == CLASS or (scope.parent is not None and scope.parent.kind == CLASS)
-    return not any(other.start <= offset < other.end for other in inner)

@@ -36,7 +36,7 @@ def test_an_error_in_another_declaration_changes_no_verdict():
     [
         ({"match": "time.sleep(...)"}, "time.sleep(1 2 +)"),
         ({"match": "$A == $A"}, "a == = a ("),
-        ({"check": "swallowing-except"}, "try: a(\n    except Exception pass"),
+        ({"check": "swallowed-error"}, "try: a(\n    except Exception pass"),
     ],
 )
 def test_an_error_at_a_rules_words_is_reported_in_a_large_file(rule, broken):

@@ -191,6 +191,18 @@ SPELLINGS = [
         ("$X != null && $X.ok", "on && a != null && a.ok#!\non && a != null && b.ok"),
         ("a && b && c", "x && a && b && c && y#!\nx && a && y && b && c\n(x || a) && b && c"),
     ),
+    *rows("python", ('os.environ["A"] == $V', 'v = os.environ["A"]\nif v == 1: pass#!')),
+    *rows("typescript", ("$X as const", "x = <const>[1]#!")),
+    *rows(
+        "bash",
+        ("git push", 'sudo "${opts[@]}" git push#!\nenv "$K=$V" git push#!\n${SUDO:-} git push#!'),
+        ("rm ...", "$COMPOSE rm a"),
+    ),
+    *rows(
+        "java",
+        ("import a.$B.*;", "import a.b.*;#!\nimport a.b.C;"),
+        ("import sun.misc.$C;", "import sun.misc.*;#!"),
+    ),
     *rows("python", ("a or b", "x or a or b#!\nx and a or b")),
     *rows(
         "bash",
@@ -252,6 +264,7 @@ VARIABLES = {
         "n = 0\n[(n := x) for x in xs]\nretry(n)",
     ],
     "java": [
+        "class A { static int n = 0; void g() { retry(n); } } class B { void f() { A.n = 2; } }",
         "class A { int n = 0; void s(int n) { this.n = n; } void g() { retry(n); } }",
         "class A { static int n = 0; void s() { A.n++; } void g() { retry(n); } }",
         "class A { int n = 0; void g() { if (o instanceof Integer n) retry(n); } }",

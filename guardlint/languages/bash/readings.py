@@ -17,6 +17,8 @@ from guardlint.syntax.tree import Node, Reading
 _MOST_READINGS = 64
 # Commands that give new values to the variables that they name.
 _SETTERS = frozenset({"read", "mapfile", "readarray", "getopts", "unset"})
+# An array, or a variable that is allowed to be empty.
+_WRAPPER_OR_NOTHING = r'"?\$\{\w+\[@]}"?|\$\{\w+:?(?:-|\+.*)}'
 _READINGS: SourceCache[Node, Sequence[Node]] = SourceCache()
 
 
@@ -78,11 +80,12 @@ def _meant(words: Sequence[Node]) -> Iterator[Sequence[Node]]:
 def _unhidden(node: Command) -> Iterator[Sequence[Node]]:
     """An expansion before a command may be settings or options, as in `env $(cat .env) make`."""
     inner = node.operands[-1] if node.operands else None
+    is_outermost = not isinstance(node.parent, Command)
     if isinstance(inner, Command) and len(inner.words) > 1:
-        if inner.words[0].kind not in (t.STRING, t.TEMPLATE):
-            yield [word for word in node.words if word is not inner.words[0]]
-    elif len(node.words) > 1 and re.search(r'\[@]}"?$', node.words[0].text):
-        # An array is a wrapper with its options, or nothing.
+        first = inner.words[0]
+        if first.kind != t.STRING and (first.kind != t.TEMPLATE or "=" in first.text):
+            yield [word for word in node.words if word is not first]
+    elif is_outermost and node.words[1:] and re.fullmatch(_WRAPPER_OR_NOTHING, node.words[0].text):
         yield node.words[1:]
 
 

@@ -40,7 +40,8 @@ def _prepare(pattern: str) -> str:
     return pattern.replace("`...`", "`...${...}...`")
 
 
-_CAST = rb"<(?<![\w<]<)(?=[\w{\[(])"
+# Where a cast may open: not after a name, and not the type parameters of `<T>(a: T) =>`.
+_CAST = rb"<(?<![\w<]<)(?=[\w{\[(])(?!\w+(?:,| extends | = |>\((?:\)|\s|\.\.\.|\w+\??:)))"
 # The grammar takes a keyword for a name wherever only a name fits.
 _STATEMENT = (
     r"(?:return|break|continue|debugger|throw|if|for|while|switch|catch|const|let|var|export)"

@@ -189,7 +189,10 @@ def _import(node: Node) -> Iterator[Node]:
 
 def _cast(node: Node) -> Iterator[Node]:
     """`<T>a` is `a as T`."""
-    if not node.value and (kinds := node.part("type")) and len(kinds.children) == 1:
+    kinds = None if node.value else node.part("type")
+    if kinds and kinds.text == "<const>":
+        yield Reading(node, t.WRAPPER, "as const", node.children[-1:])
+    elif kinds and len(kinds.children) == 1:
         kind = Reading(kinds, t.GROUP, "", kinds.children, "type")
         kind.start, kind.end = kinds.children[0].start, kinds.children[0].end
         yield Reading(node, t.WRAPPER, "as", [node.children[-1], kind])

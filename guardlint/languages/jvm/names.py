@@ -97,7 +97,7 @@ def _binding(leaf: Node) -> Binding | None:
         value = parent if parent.kind == t.FUNCTION else None
         return Binding(leaf.value, parent.enclosing(t.BLOCK), value=value)
     if leaf.kind == t.LABEL:
-        return _field_written(leaf, parent)
+        return None
     if leaf.role == "?variable" or (parent.kind in _PATTERNS and leaf is parent.children[-1]):
         # After `if (!(a instanceof B b)) return;` the name lives on, to the end of the block.
         return Binding(leaf.value, leaf.enclosing(t.BLOCK), since=leaf.start)
@@ -114,19 +114,25 @@ def _binding(leaf: Node) -> Binding | None:
     return None
 
 
-def _field_written(name: Node, member: Node) -> Binding | None:
-    """`this.a = b` and `x.a++` may write to the field that a plain `a` reads."""
-    write = member.parent
-    if member.kind != t.MEMBER or write is None or write.kind not in (t.ASSIGN, "update"):
-        return None
-    return Binding(name.value, None, "field") if member is write.operands[0] else None
-
-
 def _assigned(leaf: Node, assign: Node) -> Binding:
     if not (assign.part("?declares") or (assign.parent and assign.parent.kind == "declaration")):
         return Binding(leaf.value, None)
     value = assign.operands[1] if leaf.parent is assign and len(assign.operands) == 2 else None
-    return Binding(leaf.value, assign.enclosing(*_SCOPES), value=value)
+    scope = assign.enclosing(*_SCOPES)
+    is_field = scope and scope.parent and scope.parent.kind == t.CLASS
+    return Binding(
+        leaf.value, scope, value=None if is_field and _is_set_again(leaf, assign) else value
+    )
+
+
+def _is_set_again(field: Node, assign: Node) -> bool:
+    """Say whether the file has a `this.a = b` or an `x.a++` that may write to this field."""
+    data, head = field.source.data, assign if assign.part("?declares") else assign.parent or assign
+    if re.search(rb"\b(?:final|val)\s", data[head.start : field.start]):
+        return False
+    name = re.escape(field.value.encode())
+    write = rb"\.%b\s*(?:\+\+|--|(?:[-+*/%%|&^]|<<|>>>?)?=(?!=))|(?:\+\+|--)[\w.]+\.%b\b"
+    return re.search(write % (name, name), data) is not None
 
 
 def _wildcards(node: Node) -> Iterator[DottedPath]:
@@ -147,9 +153,11 @@ def _packages(node: Node) -> Iterator[Node]:
     """`import a.b.C` also imports from `a` and `a.b`."""
     for label in node.operands[:1]:
         for dot in re.finditer(r"\.", label.value):
-            prefix = Implied(label, t.LABEL, label.value[: dot.start()])
-            yield Reading(node, t.IMPORT, "", [prefix])
-            yield Reading(node, t.IMPORT, "", [prefix, Reading(label, t.TOKEN, "*", role="?star")])
+            prefix, star = label.value[: dot.start()], Reading(label, t.TOKEN, "*", role="?star")
+            yield Reading(node, t.IMPORT, "", [Reading(label, t.LABEL, prefix)])
+            yield Reading(node, t.IMPORT, "", [Implied(label, t.LABEL, prefix), star])
+        if node.part("?star"):
+            yield Reading(node, t.IMPORT, "", [Reading(label, t.LABEL, f"{label.value}.*")])
 
 
 def _members(node: Node) -> Iterator[Node]:
