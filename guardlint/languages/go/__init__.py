@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 
 from guardlint.languages.bash import Launchers, shell_in_calls
 from guardlint.languages.go.imports import add_imports, remove_imports
+from guardlint.languages.go.testing import TESTS
 from guardlint.languages.sql import SQL_IN_STRINGS
 from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import (
-    TESTS_BY_FOLDER,
     USUAL_MEASURES,
     Idioms,
     Spellings,
-    Tests,
 )
 from guardlint.syntax.editing import Editing, is_invalid, is_place
 from guardlint.syntax.grammar import (
@@ -366,12 +365,6 @@ def _imports(module: str) -> list[ImportLine]:
     return [import_line(module, line)]
 
 
-_TESTS = Tests(
-    paths=r"_test\.go$",
-    definition=rb"\bfunc\s+(?:\([^)]*\)\s*)?((?:Test|Fuzz)\w*)",
-    skip=rb"\b(?:[tbf]|tb|T\(\))\.Skip(?:f|Now)?\(",
-    subject=TESTS_BY_FOLDER.subject,
-)
 _IDIOMS = Idioms(
     any_type=rb"\bany\b|\binterface\s*\{\s*\}",
     null_tests=("{0} == nil", "{0} != nil"),
@@ -402,7 +395,7 @@ GO = Language(
     suffixes=(".go",),
     is_data=False,
     has_directives=True,
-    tests=_TESTS,
+    tests=TESTS,
     measures=USUAL_MEASURES,
     idioms=_IDIOMS,
     manifests=(Manifest("go.mod", "text", _go_mod, _imports),),

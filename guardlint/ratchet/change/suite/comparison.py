@@ -169,18 +169,20 @@ class _Suite:
 
     def _helper_gutted(self, test: Test) -> SwitchedOff | None:
         """Find the helper, in a changed file, that held all of a test's assertions and now has none."""
-        calls = test.assertions.calls
-        for helper in (each for each in self.functions if each.name in calls):
-            for old in (each for each in self.old_functions if each[:2] == helper[:2]):
-                had = [
-                    each
-                    for each in old.assertions.live
-                    if not each.startswith(("raise", "throw", "panic"))
-                ]
-                if had and not self._can_fail(helper.assertions, old.assertions):
-                    why = f"no assertion in the helper `{helper.name}` can fail any more"
-                    places = ((helper.path, helper.line - 1, helper.line + 2),)
-                    return SwitchedOff(helper.path, helper.line, why, (test.name,), places)
+        if self._can_fail(test.assertions, test.assertions):
+            return None
+        for helper in (each for each in self.functions if each.name in test.assertions.calls):
+            # Among methods of one name, nothing tells which one the test calls.
+            namesakes = [each for each in self.old_functions if each.name == helper.name]
+            if len(namesakes) != 1 or namesakes[0].path != helper.path:
+                continue
+            was = namesakes[0].assertions
+            # A helper that only raised an error may have been a stand-in.
+            asserted = any(not each.startswith(("raise", "throw", "panic")) for each in was.live)
+            if asserted and not self._can_fail(helper.assertions, was):
+                why = f"no assertion in the helper `{helper.name}` can fail any more"
+                places = ((helper.path, helper.line - 1, helper.line + 2),)
+                return SwitchedOff(helper.path, helper.line, why, (test.name,), places)
         return None
 
     def lessened(self, old: Test, new: Test) -> str:
