@@ -31,18 +31,18 @@ class Tests(NamedTuple):
     # Finds a definition that a test can be about. The only group holds its name.
     subject: bytes
     # Finds, by its path, a file that a runner collects tests from when it has no settings.
-    collected: str = ""
+    collected: str
     # Whether a runner takes this test, which lies in such a file.
-    is_found: Callable[[t.Node], bool] = bool
+    is_found: Callable[[t.Node], bool]
     # Finds what keeps a whole file or class from the runner, such as a build tag, as its only group.
-    condition: bytes | None = None
+    condition: bytes | None
     # Finds a mark that makes a runner leave out the other tests of the file.
-    focus: bytes | None = None
+    focus: bytes | None
     # Finds the start of code that can fail a test.
-    assertion: bytes = rb"\bassert"
+    assertion: bytes
     # Matches, in any letter case, the start of a comment that silences another tool.
-    ignore_comment: bytes | None = None
-    tools: tuple[Tool, ...] = ()
+    ignore_comment: bytes | None
+    tools: tuple[Tool, ...]
     # Finds the tests that lie in a file of other code, where the language keeps them there.
     inline: Callable[["Source"], Iterable[Span]] | None = None
 
@@ -93,6 +93,10 @@ class Idioms(NamedTuple):
     # Gets the leaves at which imports bind names that a fix has left unused. Gives the changes that
     # remove those imports, but for any that is needed in another way, such as for its effect.
     remove_imports: Callable[[Sequence[t.Node]], Sequence[Replacement]] = lambda names: ()
+    # The kinds of node that give a type a name, with that name as their first child.
+    named_types: tuple[str, ...] = ()
+    # The function whose first argument is a type to cast to, where casts are calls.
+    cast_function: str = ""
 
 
 def _always(node: t.Node) -> bool:

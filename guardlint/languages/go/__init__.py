@@ -367,6 +367,7 @@ def _imports(module: str) -> list[ImportLine]:
 
 _IDIOMS = Idioms(
     any_type=rb"\bany\b|\binterface\s*\{\s*\}",
+    named_types=("type_spec",),
     null_tests=("{0} == nil", "{0} != nil"),
     error_check=rb"if\s+\w+\s*!=\s*nil\s*\{",
     add_imports=add_imports,

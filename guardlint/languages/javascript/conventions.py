@@ -35,7 +35,9 @@ IDIOMS = Idioms(
     ),
 )
 TYPED_IDIOMS = IDIOMS._replace(
-    any_type=rb"\bany\b", spellings=IDIOMS.spellings._replace(cast="({value} as any)")
+    any_type=rb"\bany\b",
+    named_types=("interface_declaration", "type_alias_declaration"),
+    spellings=IDIOMS.spellings._replace(cast="({value} as any)"),
 )
 
 

@@ -23,6 +23,7 @@ MEASURES = USUAL_MEASURES._replace(
 )
 IDIOMS = Idioms(
     any_type=rb"\bAny\b",
+    cast_function="cast",
     null_tests=(
         "if <... {0} ...>: ...",
         "assert <... {0} ...>",

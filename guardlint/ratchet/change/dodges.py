@@ -12,6 +12,7 @@ from guardlint.ratchet.change.difference import Difference, Loosening
 from guardlint.ratchet.change.sides import read_sides
 from guardlint.scan.scan import Job
 from guardlint.syntax import tree as t
+from guardlint.syntax.conventions import Idioms
 from guardlint.syntax.embedding import with_sections
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
@@ -132,7 +133,18 @@ def _any(word: Node) -> Iterator[_Mark]:
 
 def _is_cast_type(node: Node, arguments: Node) -> bool:
     callee = arguments.parent.children[0].text if arguments.parent else ""
-    return callee.rpartition(".")[2] == "cast" and node is arguments.children[0]
+    idioms = _idioms(node)
+    is_cast = idioms is not None and callee.rpartition(".")[2] == (idioms.cast_function or None)
+    return is_cast and node is arguments.children[0]
+
+
+def _idioms(node: Node) -> Idioms | None:
+    return node.source.language.idioms if node.source.language else None
+
+
+def _named_types(node: Node) -> tuple[str, ...]:
+    idioms = _idioms(node)
+    return idioms.named_types if idioms else ()
 
 
 def _declared(node: Node) -> str:
@@ -145,16 +157,16 @@ def _name_in(holder: Node, typed: Node | None = None) -> str:
     name = next(
         (c for c in holder.children if c is not typed and c.kind in (t.NAME, t.LABEL)), None
     )
-    named_type = holder.enclosing("interface_declaration", "type_alias_declaration", "type_spec")
+    named_type = holder.enclosing(*_named_types(holder))
     owner = named_type.children[0].text if named_type else owner_of(holder)
     return f"{name.value}:{owner}" if name else ""
 
 
 def _is_type(node: Node, holder: Node) -> bool:
     if holder.kind == t.PARAMETER and holder.part("name"):
-        return node.role != "name"  # Go's
-    aliased = holder.kind == "type_alias_declaration" and node.role == "value"
-    argued = node.role == "?generics" and holder.kind in (t.CALL, "new")
+        return node.role != "name"  # where the names have a role, the type has none
+    aliased = holder.kind in _named_types(holder) and node.role == "value"
+    argued = node.role == "?generics" and holder.kind in (t.CALL, t.NEW)
     return aliased or argued or node.role in ("?type", "type", "return_type")
 
 
