@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
 from guardlint.cli.terminal import add_format, painter, print_json
@@ -23,10 +24,8 @@ def run(arguments: argparse.Namespace) -> int:
     chosen = {lesson.id: lesson for lesson in map(project.lesson, arguments.ids)}
     every = [lesson for lesson in project.lessons if lesson.origin != "core"]
     proofs = prove(project, list(chosen.values()) or every, respell=True)
-    for idle in idle_scopes(project, [proof.lesson for proof in proofs]):
-        proofs = [
-            _warned(proof, idle) if proof.lesson.id == idle.lesson else proof for proof in proofs
-        ]
+    idle = idle_scopes(project, [proof.lesson for proof in proofs])
+    proofs = [_warned(proof, idle) for proof in proofs]
     failed = [proof for proof in proofs if proof.failures]
     if arguments.format == "json":
         print_json(
@@ -60,8 +59,11 @@ def run(arguments: argparse.Namespace) -> int:
     return int(bool(failed))
 
 
-def _warned(proof: Proof, idle: IdleScope) -> Proof:
-    warning = ExampleFault(idle.line, idle.message)
-    if idle.path != proof.lesson.path:
-        warning = ExampleFault(1, f"in {idle.path}:{idle.line}, {idle.message}")
-    return proof._replace(warnings=[*proof.warnings, warning])
+def _warned(proof: Proof, idle: Sequence[IdleScope]) -> Proof:
+    warnings = list(proof.warnings)
+    for lesson, path, line, message in idle:
+        if lesson == proof.lesson.id and path == proof.lesson.path:
+            warnings.append(ExampleFault(line, message))
+        elif lesson == proof.lesson.id:
+            warnings.append(ExampleFault(1, f"in {path}:{line}, {message}"))
+    return proof._replace(warnings=warnings)

@@ -33,6 +33,16 @@ class _Known(NamedTuple):
     possible: frozenset[str]
 
 
+class _Level(NamedTuple):
+    """A folder's manifests, taken together."""
+
+    folder: str
+    places: list[_Place]
+    is_complete: bool
+    is_project: bool
+    is_workspace: bool
+
+
 class Dependencies:
     def __init__(self, files: Files, languages: Languages) -> None:
         self._files = files
@@ -102,36 +112,42 @@ class Dependencies:
         return tuple(dict.fromkeys(each for language in languages for each in language.manifests))
 
     def _gather(self, start: str, language: str) -> _Known:
-        """Go up from a folder. Its project is the first that states some dependencies in full."""
+        """A folder's project is the first above it that states some dependencies in full."""
         manifests = self._manifests_of(language)
+        levels = list(self._levels(start, manifests, may_stand_alone=bool(language)))
+        project = next((each.folder for each in levels if each.is_project), "")
+        workspaces = [each.folder for each in levels if each.is_workspace]
         own: list[_Place] = []
         near: list[_Place] = []
-        project, workspace, is_complete = None, None, False
+        for level in levels:
+            # What lies above a project is often within its reach, but nothing says that it is used.
+            is_own = level.is_workspace or len(level.folder) >= len(project)
+            (own if is_own else near).extend(level.places)
+        self.problems.update({p: self._faults[p] for p, _ in own if p in self._faults})
+        # A workspace's own scripts, and files such as SQL, serve the projects below them.
+        if not language or start in workspaces:
+            near += self._members(project, manifests)
+        members = self._members(workspaces[-1], manifests) if workspaces else ()
+        return _known(
+            list(self._reached(own, members, manifests)),
+            list(self._reached(near, (), manifests)),
+            any(each.is_complete for each in levels),
+        )
+
+    def _levels(self, start: str, manifests: _Manifests, may_stand_alone: bool) -> Iterator[_Level]:
+        """Yield a folder and each above it, as far as packages can come from."""
         for folder in _upward(start):
             places = self._in_folder(folder, manifests)
             listings = [self._listing(*place) for place in places]
-            self.problems.update({p: self._faults[p] for p, _ in places if p in self._faults})
-            is_workspace = any(each.is_workspace for each in listings)
-            workspace = folder if is_workspace else workspace
-            # What lies above a project is often within its reach, but nothing says that it is used.
-            (own if project is None or is_workspace else near).extend(places)
-            is_complete = is_complete or any(each.is_complete for each in listings)
-            if project is None and any(each.is_complete and each.packages for each in listings):
-                project = folder
-            if language and any(each.stands_alone for each in listings):
-                break
-        # A workspace's own scripts, and files such as SQL, serve the projects below them.
-        if not language or workspace == start:
-            near += self._members(project or "", manifests)
-        members = () if workspace is None else self._members(workspace, manifests)
-        used = list(self._reached(own, members, manifests))
-        possible = [name for each in used for name in each.possible]
-        for each in self._reached(near, (), manifests):
-            possible += [*each.packages, *each.possible]
-        return _Known(
-            frozenset(normal(name) for each in used for name in each.packages),
-            frozenset(map(normal, possible if is_complete else ANYTHING)),
-        )
+            yield _Level(
+                folder,
+                places,
+                is_complete=any(each.is_complete for each in listings),
+                is_project=any(each.is_complete and each.packages for each in listings),
+                is_workspace=any(each.is_workspace for each in listings),
+            )
+            if may_stand_alone and any(each.stands_alone for each in listings):
+                return
 
     def _reached(
         self, places: Iterable[_Place], members: Iterable[_Place], manifests: _Manifests
@@ -210,6 +226,15 @@ def is_manifest(path: str, languages: Languages) -> bool:
 
 def normal(package: str) -> str:
     return package.lower().replace("_", "-").replace(".", "-")
+
+
+def _known(used: list[Listing], near: list[Listing], is_complete: bool) -> _Known:
+    possible = [name for each in (*used, *near) for name in each.possible]
+    possible += [name for each in near for name in each.packages]
+    return _Known(
+        frozenset(normal(name) for each in used for name in each.packages),
+        frozenset(map(normal, possible if is_complete else ANYTHING)),
+    )
 
 
 def _fits(names: frozenset[str], glob: str) -> bool:
