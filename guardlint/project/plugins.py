@@ -1,6 +1,7 @@
 """Load the built-ins and the plugins that the settings name, and gather what their hooks give."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
@@ -16,6 +17,7 @@ from guardlint.syntax.language import Languages
 from guardlint.system.cache import version_of
 
 _BUILT_IN = ("guardlint.project.builtins", "guardlint_rules")
+_IMPORT = r"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)"
 
 
 class _Hook(NamedTuple):
@@ -53,6 +55,7 @@ def load_plugins(names: tuple[str, ...] = (), root: Path = Path()) -> Registry:
     if names:
         len(coded)  # a plugin's mistake is refused whether or not a lesson uses its rules
         code += _files_of(sys.modules.keys() - before)
+        code += _imported_later(code, root)
     (_, shipped), *packs = (
         (plugin, Path(folder)) for plugin, folder in _results(hooks, "guardlint_playbooks")
     )
@@ -123,6 +126,29 @@ def _files_of(modules: Iterable[str]) -> Iterator[Path]:
         if name.partition(".")[0] not in known:
             file = getattr(sys.modules[name], "__file__", None)
             yield from [Path(os.path.abspath(file))] if isinstance(file, str) else ()
+
+
+def _imported_later(code: Iterable[Path], root: Path) -> list[Path]:
+    """Return the project's modules and packages that this code imports only once a rule runs."""
+    known = set(code)
+    waiting = [each for each in known if _is_own(each, root)]
+    found = []
+    while waiting:
+        path = waiting.pop()
+        for file in [path] if path.is_file() else filter(Path.is_file, path.rglob("*.py")):
+            for name in re.findall(_IMPORT, file.read_text(errors="replace")):
+                spec = None if name in sys.modules else find_spec(name)
+                origin = Path(os.path.abspath(spec.origin)) if spec and spec.origin else None
+                home = origin.parent if origin and origin.stem == "__init__" else origin
+                if home and home not in known and _is_own(home, root):
+                    known.add(home)
+                    found.append(home)
+                    waiting.append(home)
+    return sorted(found)
+
+
+def _is_own(path: Path, root: Path) -> bool:
+    return path.is_relative_to(root) and "site-packages" not in path.parts and path.exists()
 
 
 def _results(hooks: list[_Hook], name: str) -> list[tuple[str, Any]]:

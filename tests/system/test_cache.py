@@ -68,6 +68,13 @@ def test_an_edit_to_what_a_plugin_imports_is_seen(project, plugin, files, edited
     assert flagged(project.write({edited: f"{NEW}\n"})) == {2}
 
 
+def test_an_edit_to_what_a_rule_imports_as_it_runs_is_seen(project):
+    lazy = RULE.replace("(file):\n", "(file):\n    from words import PATTERN\n")
+    with_plugin(project, "tools/rules.py", {"tools/rules.py": BESIDE + lazy, "tools/words.py": OLD})
+    assert flagged(project) == {1}
+    assert flagged(project.write({"tools/words.py": f"{NEW}\n"})) == {2}
+
+
 def test_a_process_that_outlives_an_edit_to_a_plugin_misleads_no_other(project):
     assert with_plugin(project, "rules.py", {"rules.py": OLD + RULE}).check().findings
     project.write({"rules.py": f"{NEW}\n{RULE}"}).check()
