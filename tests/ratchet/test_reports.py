@@ -67,6 +67,11 @@ def test_labels_are_read_in_a_clean_run_and_in_mypys_output(project):
         ("tsc", "tsconfig.json(1,1): error TS18002: The 'files' list is empty.", "stopped"),
         ("tsc", f"{TURBO}api:check: FATAL ERROR: Reached heap limit\n", "did not finish"),
         ("tsc", f"{TURBO} Tasks: 0 successful, 2 total\nFailed: @x/web#check\n", "--continue"),
+        (
+            "tsc",
+            f"Running check in 2 packages\n{TURBO}Tasks: 0 successful, 1 total\nFailed: a#check",
+            "--continue",
+        ),
         ("tsc", PNPM + BAILED, "--no-bail"),
         ("mypy", "Success: no issues found in 0 source files\n", "checked no file"),
         (

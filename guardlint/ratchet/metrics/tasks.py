@@ -63,7 +63,10 @@ def cut_short(log: str) -> str:
             return "pnpm stopped at the first package that failed. Add `--no-bail` to its command."
     if totals := re.search(r"(?m)^ *Tasks: +(\d+) successful, (\d+) total", log):
         failed = "".join(re.findall(r"(?m)^ *Failed: .*", log)).count("#")
-        if int(totals[1]) + failed < int(totals[2]):
+        # A task that never started is not in the total.
+        scope = re.search(r"Running \S+ in (\d+) packages", log)
+        gave_up = failed and scope and "but continuing" not in log
+        if int(totals[1]) + failed < max(int(totals[2]), int(scope[1]) if scope and gave_up else 0):
             return (
                 "turbo stopped at the first package that failed. Add `--continue` to its command."
             )
