@@ -21,8 +21,8 @@ class Facts(Protocol):
 
     def has_file(self, glob: str) -> bool: ...
 
-    def depends_on(self, path: str, package: str) -> bool | None:
-        """Look in the manifests that govern a path. None where there is no manifest."""
+    def depends_on(self, path: str, *packages: str) -> bool | None:
+        """Say whether a file has one of these. None where there is no evidence either way."""
 
 
 def applies(guard: Guard, path: str, facts: Facts, language: Language | None = None) -> bool:
@@ -139,7 +139,7 @@ def _holds(fact: Fact, guard: Guard, path: str, facts: Facts) -> bool | None:
     if fact.name.endswith("option"):
         answers = [bool(option_values(guard.options, name)) for name in fact.values]
     elif fact.name.endswith("dependency"):
-        answers = [facts.depends_on(path, package) for package in fact.values]
+        answers = [facts.depends_on(path, *fact.values)] if fact.values else []
     else:
         answers = [facts.has_file(glob) for glob in fact.values]
     if None in answers and not any(answers):

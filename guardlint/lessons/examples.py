@@ -167,7 +167,7 @@ class _Facts(NamedTuple):
     def has_file(self, glob: str) -> bool:
         return any(name == glob or fnmatchcase(name, glob) for name in self.beside)
 
-    def depends_on(self, path: str, package: str) -> bool | None:
+    def depends_on(self, path: str, *packages: str) -> bool | None:
         return None
 
 
