@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         Place,
         Problem,
         Report,
+        Unread,
     )
     from guardlint.project.hookspecs import hookimpl
     from guardlint.verdict import check
@@ -37,6 +38,7 @@ __all__ = [
     "Place",
     "Problem",
     "Report",
+    "Unread",
     "__version__",
     "check",
     "cross_file_rule",

@@ -44,6 +44,8 @@ class Outcome(NamedTuple):
     # From a `Collector`: the file's mentions, and a line for each side where it could not look.
     mentions: tuple[Mention, ...] = ()
     unparsed: tuple[tuple[str, int], ...] = ()
+    # Whether the built-in lessons left the file alone.
+    is_minified: bool = False
 
 
 def overrun(problems: Iterable[Problem]) -> set[str]:
@@ -90,6 +92,7 @@ class Checker:
         known: Collection[str] = (),
         *,
         selected: Collection[str] = (),
+        built_in: Collection[str] = (),
         most_bytes: int = 1 << 62,
         exhaustive: bool = False,
         tests: Sequence[str] = (),
@@ -99,6 +102,8 @@ class Checker:
         self.coded = coded
         self.known = known
         self.selected = selected
+        # The ids of the lessons that leave minified code alone.
+        self.built_in = built_in
         self.most_bytes = most_bytes
         self.exhaustive = exhaustive
         # The settings' globs for test files.
@@ -129,6 +134,12 @@ class Checker:
 
     def check(self, file: Source, numbers: tuple[int, ...]) -> Outcome:
         """Check a file with the guards that `applicable` gave for it."""
+        if self.built_in and file.language and file.language.is_minified(file.data):
+            kept = tuple(n for n in numbers if self.guards[n].lesson not in self.built_in)
+            return self._checked(file, kept)._replace(is_minified=kept != numbers)
+        return self._checked(file, numbers)
+
+    def _checked(self, file: Source, numbers: tuple[int, ...]) -> Outcome:
         if cause := self._refusal(file, numbers):
             return Outcome(problems=[Problem(file.path, cause)])
         if len(file.data) > self.most_bytes or (

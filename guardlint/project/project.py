@@ -97,6 +97,7 @@ class Project:
                 self.registry.coded,
                 self.ids,
                 selected=select,
+                built_in=self._built_in(select),
                 most_bytes=self.settings.most_bytes,
                 tests=self.settings.tests,
             )
@@ -174,6 +175,10 @@ class Project:
                 raise table.error(option, cause)
         for option, cause in option_faults(lesson, table.data):
             raise table.error(option, cause)
+
+    def _built_in(self, select: Sequence[str]) -> set[str]:
+        lessons = (*self.lessons, *map(self.lesson, select))
+        return {lesson.id for lesson in lessons if lesson.origin == "builtin"}
 
     @cached_property
     def _checkers(self) -> dict[tuple[str, ...], Checker]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from guardlint.engine.checker import Checker, Outcome, overrun
 from guardlint.engine.identity import digest
-from guardlint.model import Finding, LessonSummary, Problem, Report, Silenced, in_order
+from guardlint.model import Finding, LessonSummary, Problem, Report, Silenced, Unread, in_order
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.scan.discovery import is_excluded, shut_folders, targets
@@ -54,7 +54,9 @@ def scan(
     work, problems = plan(project, checker, paths)
     findings: list[Finding] = []
     silenced: list[Silenced] = []
-    outcomes = [outcome for _, outcome in outcomes_of(project, checker, work, jobs, progress)]
+    results = list(outcomes_of(project, checker, work, jobs, progress))
+    minified = sorted(job.name for job, outcome in results if outcome.is_minified)
+    outcomes = [outcome for _, outcome in results]
     if any(outcome.candidates for outcome in outcomes):
         from guardlint.scan.elsewhere import decided
 
@@ -72,6 +74,7 @@ def scan(
         problems=tuple(sorted(problems, key=lambda problem: (problem.path, problem.message))),
         lessons=_summaries(project, checker, findings),
         silenced=tuple(sorted(silenced, key=lambda each: (each.finding.path, each.line))),
+        unread=tuple(Unread(name, "minified") for name in minified),
         read=project.files.read,
     )
 
@@ -218,7 +221,10 @@ def _size(path: str) -> int:
 
 def _rules_digest(project: Project, checker: Checker) -> str:
     rules = checker.guards, sorted(checker.known), sorted(checker.selected), checker.most_bytes
-    return digest(ascii((rules, checker.tests, project.settings.seconds)).encode(), 16)
+    return digest(
+        ascii((rules, sorted(checker.built_in), checker.tests, project.settings.seconds)).encode(),
+        16,
+    )
 
 
 def _summaries(

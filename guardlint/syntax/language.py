@@ -194,6 +194,8 @@ class Language(NamedTuple):
     # Counts the errors that the grammar lets pass, so that a fix does not write one.
     faults: Callable[["Source"], int] = lambda source: 0
     editing: Editing = Editing()
+    # Whether a file's bytes are a minifier's output, which the built-in lessons leave alone.
+    is_minified: Callable[[bytes], bool] = lambda code: False
     # Lets the engine parse only the declarations that hold a rule's words.
     outline: Outline | None = None
 

@@ -1,5 +1,7 @@
 """A run says what it did not look at, and fails only where that could hide an error."""
 
+import json
+
 import pytest
 
 from harness import Folder, lesson
@@ -42,6 +44,30 @@ def test_against_a_base_only_what_the_change_touched_is_mentioned(mixed):
     assert mixed.json("check", "--base", "main")["unread"] == [
         {"path": "s/a.ada", "reason": "language"}
     ]
+
+
+@pytest.mark.parametrize("code", [BUNDLE, WRAPPED, "var a=r.rowCount;" * 100])
+def test_the_built_in_lessons_leave_minified_code_to_a_teams_own(project, code):
+    project.write({"static/app.js": code})
+    assert project.run("check").stdout.startswith("Not read: 1 minified file (static/app.js).\nNo")
+    project.write({"playbook/r.md": lesson({"languages": ["js"], "match": "$_.rowCount"})})
+    assert {each.lesson for each in project.check().findings} == {"r"}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f'const logo = "{"QUJD" * 20_000}"\n{MISTAKE}\n',
+        f"const data = {json.dumps([{'a': n} for n in range(3000)], separators=',:')}\n{MISTAKE}\n",
+        "function f(e){\n  if(e&&e.a){\n    return e.rowCount\n  }\n}\n" * 30,
+        "function g(e) {\n  const a = e\n}\n" * 30 + BUNDLE,
+    ],
+    ids=["a long string", "data", "few spaces", "a pasted line"],
+)
+def test_code_that_is_written_by_hand_is_not_minified(project, code):
+    report = project.write({"a.js": code}).check()
+    assert report.unread == ()
+    assert report.findings
 
 
 @pytest.mark.parametrize(

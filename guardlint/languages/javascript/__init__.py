@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from guardlint.languages.javascript import conventions
 from guardlint.languages.javascript.grammar import GRAMMAR
+from guardlint.languages.javascript.minified import is_minified
 from guardlint.languages.javascript.modules import folder_words, relative_imports
 from guardlint.languages.javascript.names import NAMES, READINGS
 from guardlint.languages.javascript.text import OUTLINE
@@ -70,6 +71,7 @@ JAVASCRIPT = Language(
     measures=conventions.MEASURES,
     idioms=conventions.IDIOMS,
     manifests=conventions.MANIFESTS,
+    is_minified=is_minified,
     embedded=conventions.EMBEDDED,
     strings=Strings(
         keeping_methods=("split", "trim"),
