@@ -29,6 +29,15 @@ class Gathered(NamedTuple):
     unparsed: list[Problem]
 
 
+class _Verdict(NamedTuple):
+    # None: a file that could not be read might have decided it.
+    stands: bool | None
+    related: Sequence[Place] = ()
+
+
+_FALLS, _UNKNOWN = _Verdict(False), _Verdict(None)
+
+
 def asked(outcomes: Iterable[Outcome]) -> set[str]:
     """Return the sides that some candidate asks."""
     asks = (ask for outcome in outcomes for each in outcome.candidates for ask in each.asks)
@@ -108,12 +117,12 @@ class _Judge:
             else:
                 self._verdicts |= found
 
-    def related(self, candidate: Candidate) -> list[Place] | bool | None:
-        """Return the places that bear a candidate out; False if it falls, and None if nobody knows."""
+    def verdict(self, candidate: Candidate) -> _Verdict:
         answers = [self._answer(candidate.finding.path, ask) for ask in candidate.asks]
-        if False in answers or None in answers:
-            return False if False in answers else None
-        return [place for each in answers if isinstance(each, list) for place in each]
+        for outcome in (_FALLS, _UNKNOWN):
+            if outcome in answers:
+                return outcome
+        return _Verdict(True, [place for each in answers for place in each.related])
 
     def problems(self) -> list[Problem]:
         found = []
@@ -127,23 +136,23 @@ class _Judge:
                 found.append(problem._replace(message=message, affects=affects))
         return list(dict.fromkeys(found))
 
-    def _answer(self, path: str, ask: Ask) -> list[Place] | bool | None:
+    def _answer(self, path: str, ask: Ask) -> _Verdict:
         first = ask.claims[0]
         for claim in ask.claims:
             self._askers[claim.side].add(path)
         if self._sides[first.side].side.coded:
             if (path, first) in self._verdicts:
-                return self._verdicts[path, first]
-            return None if self._unread[first.side] else False
+                return _Verdict(True, self._verdicts[path, first])
+            return _UNKNOWN if self._unread[first.side] else _FALLS
         others = (place for claim in ask.claims for place in self._others(path, claim))
         if places := list(islice(others, _MOST_RELATED)):
-            return False if ask.negated else places
+            return _FALLS if ask.negated else _Verdict(True, places)
         sides = [claim.side for claim in ask.claims]
         if any(self._unread[name] or self._sides[name].unparsed for name in sides):
             for name in sides:
                 self._unanswered[name].add(path)
-            return None
-        return [] if ask.negated else False
+            return _UNKNOWN
+        return _Verdict(ask.negated)
 
     def _others(self, path: str, claim: Claim) -> Iterator[Place]:
         for key in claim.keys:
@@ -162,10 +171,10 @@ def _decided(outcome: Outcome, judge: _Judge) -> Outcome:
     found, silenced = list(outcome.findings), list(outcome.silenced)
     possible: set[tuple[str, Span]] = set()
     for candidate in (each for each in outcome.candidates if each.asks):
-        related = judge.related(candidate)
-        if related is not False:
+        stands, related = judge.verdict(candidate)
+        if stands is not False:
             possible.add((candidate.finding.lesson, candidate.span))
-        if isinstance(related, list):
+        if stands:
             places = tuple(dict.fromkeys(related))[:_MOST_RELATED]
             finding = candidate.finding._replace(related=places)
             if candidate.answer:

@@ -112,18 +112,22 @@ class Silencer(NamedTuple):
             used = {name: _silenced(each, name, places) for name in each.ids}
             for index in (index for indexes in used.values() for index in indexes):
                 hits[index] = hits[index]._replace(answer=Answer(each.reason, each.line))
-            if idle := [f"`{name}`" for name in each.ids if name in ran and not used[name]]:
-                faults.append((UNUSED, each, ", ".join(idle), []))
-            for name, indexes in used.items():
-                covered = [hits[index] for index in indexes]
-                # Only the join can tell whether one that covers nothing but candidates is used.
-                if name in ran and covered and all(hit.asks for hit in covered):
-                    faults.append((UNUSED, each, f"`{name}`", covered))
+            looked_for = {name: [hits[i] for i in used[name]] for name in each.ids if name in ran}
+            faults += ((UNUSED, each, *idle) for idle in _idle(looked_for))
         return hits + [
             Hit(self.own[lesson], each.start, each.end, detail=detail, unless=_spans(covered))
             for lesson, each, detail, covered in faults
             if lesson in self.own
         ]
+
+
+def _idle(covered: Mapping[str, list[Hit]]) -> Iterator[tuple[str, list[Hit]]]:
+    """Yield the ids that silence nothing, and each that covers only candidates, with those."""
+    if idle := [f"`{name}`" for name, hits in covered.items() if not hits]:
+        yield ", ".join(idle), []
+    for name, hits in covered.items():
+        if hits and all(hit.asks for hit in hits):
+            yield f"`{name}`", hits
 
 
 def _spans(hits: Iterable[Hit]) -> tuple[tuple[str, tuple[int, int]], ...]:

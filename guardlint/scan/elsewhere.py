@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from guardlint.engine.checker import Checker, Outcome
 from guardlint.engine.join import Gathered, asked, gathered, joined
@@ -49,15 +49,7 @@ def dependents(
     collector = Collector(checker)
     looked_at = [side.name for side in collector.sides if not side.asks]
     before, after = (_gather(each, collector, looked_at, changed, jobs) for each in (then, now))
-    # For each side that differs, the values that do. None: any may.
-    touched: dict[str, set[str] | None] = {}
-    for name in looked_at:
-        old, new = _values(before[name]), _values(after[name])
-        is_unsure = any(each.unread or each.unparsed for each in (before[name], after[name]))
-        if is_unsure or (old != new and after[name].side.coded):
-            touched[name] = None
-        elif differing := set(old) ^ set(new):
-            touched[name] = {key for _, key in differing}
+    touched = dict(_differences(before, after))
     askers = {
         side.name: touched[side.asks or side.name]
         for side in collector.sides
@@ -78,6 +70,19 @@ def side_files(project: Project, checker: Checker, names: Iterable[str]) -> list
     collector = Collector(checker)
     looked_at = collector.numbers(side.name for side in collector.sides if not side.asks)
     return [job.name for job in _jobs(project, collector, looked_at, names)]
+
+
+def _differences(
+    before: Mapping[str, Gathered], after: Mapping[str, Gathered]
+) -> Iterator[tuple[str, set[str] | None]]:
+    """Yield each side that differs, with the values that do; None where any may matter."""
+    for name, side in after.items():
+        old, new = _values(before[name]), _values(side)
+        is_unsure = any(each.unread or each.unparsed for each in (before[name], side))
+        if is_unsure or (old != new and side.side.coded):
+            yield name, None
+        elif differing := set(old) ^ set(new):
+            yield name, {key for _, key in differing}
 
 
 def _values(side: Gathered) -> list[tuple[str, str]]:

@@ -82,6 +82,13 @@ def test_the_baseline_does_not_freeze_a_change(project):
     assert [each.lesson for each in project.check().findings] == ["r"]
 
 
+def test_replay_names_the_commits_that_made_such_a_change(project):
+    edit(start(project), {SECOND: "select 2;\n"}).commit("Add")
+    edit(project, {FIRST: None}).commit("Squash")
+    said = project.run("replay", "r", "--since", "main").stdout
+    assert ("1 of 2 commits" in said, "Squash" in said) == (True, True)
+
+
 def stop(project):
     event = {"hook_event_name": "Stop", "session_id": "s", "cwd": str(project.root)}
     return project.run("hook", "claude", stdin=json.dumps(event)).stdout

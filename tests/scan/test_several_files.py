@@ -268,6 +268,16 @@ def test_an_edit_to_the_rule_is_a_weakening_unless_it_is_proved_as_strict(projec
     assert places(project) == [(WEAKENED, "playbook/r.md", 1)] * is_weaker
 
 
+def test_replay_names_the_commit_that_changed_only_the_other_file(project):
+    first = project.write(translated()).commit()
+    project.write({EN: '{"save": "Keep"}'}).commit("Reword")
+    project.write({EN: "{}"}).commit("Empty the catalogue")
+    said = project.run("replay", "r", "--since", first).stdout
+    assert ("1 of 2 commits" in said, "Empty the catalogue" in said, "a.ts:1" in said) == (
+        True,
+    ) * 3
+
+
 def after_edit(project, name, text):
     project.write({name: text})
     event = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(project.root)}
@@ -297,10 +307,13 @@ def test_the_editor_follows_the_other_file_in_its_buffer_and_on_the_disk(project
         assert codes(editor.diagnostics(one, bool)) == ["r"]
 
 
-def test_examples_prove_the_lesson_with_a_second_file(project):
-    def example(heading, catalogue):
-        return f'\n## {heading}\n{FENCE}ts\nt("a")\n{FENCE}\n{FENCE}json with={EN}\n{catalogue}\n{FENCE}\n'
+def example(heading, catalogue):
+    return (
+        f'\n## {heading}\n{FENCE}ts\nt("a")\n{FENCE}\n{FENCE}json with={EN}\n{catalogue}\n{FENCE}\n'
+    )
 
+
+def test_examples_prove_the_lesson_with_a_second_file(project):
     project.write(
         {"playbook/r.md": lesson(MISSING) + example("Bad", "{}") + example("Good", '{"a": 1}')}
     )
@@ -343,3 +356,17 @@ def test_a_coded_rule_judges_the_facts_of_all_files(project):
     edit(project, {"a.py": None})
     [problem] = project.json("check", "c.py")["problems"]
     assert "the coded rule `gaps` failed with KeyError" in problem["message"]
+
+
+def test_consolidate_merges_copies_and_keeps_a_rule_that_looks_elsewhere_apart(project):
+    other = MISSING | {"not-elsewhere": {**CATALOGUE, "paths": ["locales/de.json"]}}
+    examples = example("Bad", "{}") + example("Good", '{"a": 1}')
+    lessons = {
+        "playbook/r.md": lesson(MISSING) + examples,
+        "playbook/s.md": lesson(MISSING) + examples,
+    }
+    project.write(translated(**lessons, **{"playbook/t.md": lesson(other)}))
+    assert project.run("consolidate", "--apply").returncode == 0
+    assert sorted(each.name for each in (project.root / "playbook").iterdir()) == ["r.md", "t.md"]
+    assert project.run("test", "r").returncode == 0
+    assert found(project) == ["a.ts:1 t", "a.ts:2", "a.ts:2 t"]

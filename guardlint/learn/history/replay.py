@@ -10,11 +10,14 @@ from typing import NamedTuple
 from guardlint.engine.checker import UNPARSED
 from guardlint.learn.read.incident import described
 from guardlint.lessons.lesson import Lesson
-from guardlint.model import Finding, GuardlintError, Problem, in_order
+from guardlint.model import Finding, GuardlintError, Problem, Report, in_order
 from guardlint.project.project import Project
+from guardlint.ratchet.change.on_change import changes_since
 from guardlint.ratchet.pairing import pair
 from guardlint.ratchet.pairing.lines import Earlier
+from guardlint.ratchet.survey import Run
 from guardlint.scan.discovery import is_excluded
+from guardlint.scan.elsewhere import dependents
 from guardlint.scan.scan import Progress, scan
 from guardlint.system.files import Revision
 from guardlint.system.git import Edited, commit_of, commits_since, edited_files, parent_of
@@ -106,14 +109,34 @@ class _History:
             edited = edited_files(root, parent, commit)
         else:
             edited = [Edited("", name) for name in Revision(root, commit).names]
+        now = self.project.with_files(Revision(root, commit))
+        changes = Report(0, ())
+        if parent and any(guard.rule.on_change for guard in self.checker.guards):
+            changes = changes_since(Run(now, self.checker), Revision(root, parent))
+        if parent:
+            edited += self._tied(now, Revision(root, parent), edited)
         before, problems = self._findings(parent, [each.old for each in edited])
         after, more = self._findings(commit, [each.new for each in edited])
         earlier = Earlier(Revision(root, parent), {old: new for old, new in edited if old and new})
-        now = self.project.with_files(Revision(root, commit))
         held, introduced, fixed = pair(before, after, now, earlier=earlier)
         remaining = in_order(finding for _, finding in held)
         title = described(self.project, commit).title
-        return Step(commit, title, fixed, introduced, remaining, [*problems, *more])
+        return Step(
+            commit,
+            title,
+            fixed,
+            [*introduced, *changes.findings],
+            remaining,
+            [*problems, *more, *changes.problems],
+        )
+
+    def _tied(self, now: Project, parent: Revision, edited: Sequence[Edited]) -> list[Edited]:
+        """Return the untouched files whose verdict a rule on several files ties to the edited ones."""
+        if not any(guard.rule.joins for guard in self.checker.guards):
+            return []
+        names = {name for each in edited for name in each if name}
+        tied = dependents(now, now.with_files(parent), self.checker, names)
+        return [Edited(name, name) for name in sorted(tied - names)]
 
     def _findings(self, commit: str, names: Sequence[str]) -> tuple[list[Finding], list[Problem]]:
         files = Revision(self.project.root, commit)
@@ -121,7 +144,7 @@ class _History:
         if not names:
             return [], []
         report = scan(self.project.with_files(files), names, checker=self.checker)
-        problems = [each for each in report.problems if each.path]
+        problems = [each for each in report.problems if each.path or each.affects]
         unread = [f for f in report.findings if f.lesson == UNPARSED]
         problems += (Problem(f.path, f"line {f.line} did not parse.") for f in unread)
         found = [finding for finding in report.findings if finding.lesson == self.id]
