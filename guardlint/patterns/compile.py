@@ -140,7 +140,7 @@ def _compile(text: str, language: Language) -> Pattern:
 
 
 def _refuse_partial_names(pattern: Pattern) -> None:
-    """A hole in a name or in a module's path would be looked for as it is spelt."""
+    """A hole in a name, a URL or a module's path would be looked for as it is spelt."""
     modules = (c for p in pattern.walk() if p.kind == t.IMPORT for c in p.children if not c.role)
     for module in modules:
         if module.kind == t.STRING and re.search(rf"{CAPTURE}|\.\.\.", module.value):
@@ -149,6 +149,11 @@ def _refuse_partial_names(pattern: Pattern) -> None:
                 'Write the path alone, which covers the modules below it, or test "$M" under `where`.'
             )
     for part in pattern.walk():
+        if part.kind == t.STRING and re.search(rf"://(?:{CAPTURE}|\.\.\.)", part.value):
+            raise GuardlintError(
+                f"a hole stands for all of a string, so `{part.value}` can never match.\n"
+                'Write "$URL", and test it with a regular expression under `where`.'
+            )
         if part.kind in (t.NAME, t.LABEL) and (hole := re.search(_IN_NAME, part.value)):
             raise GuardlintError(
                 f"a hole stands for a whole name, so `{part.value}` can never match.\n"

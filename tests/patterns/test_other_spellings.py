@@ -306,6 +306,7 @@ def test_a_relative_import_is_also_its_path_from_the_root():
         ("typescript", 'import $X from "@app/..."'),
         ("typescript", "use$HOOK(...)"),
         ("go", 'import "github.com/$OWNER/log"'),
+        ("python", 'get("http://...")'),
         ("java", "$X.get$NAME()"),
     ],
 )
