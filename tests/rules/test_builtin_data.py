@@ -206,7 +206,8 @@ def test_a_container_without_probes(pointed):
 
 
 def test_too_few_replicas(pointed):
-    scaler = "---\nkind: HorizontalPodAutoscaler\nspec:\n  scaleTargetRef: {name: web}\n"
+    scaler = "---\nkind: HorizontalPodAutoscaler\nspec:\n  scaleTargetRef: {name: api}\n"
+    scaled = workload("Deployment").replace("{name: web}", "{name: api}")
     cases = {
         workload("Deployment", "replicas: 1"): ["1"],
         workload("StatefulSet", "replicas: 2"): [],
@@ -214,8 +215,9 @@ def test_too_few_replicas(pointed):
         workload("Deployment"): ["Deployment"],
         workload("Deployment", container="name: patch"): [],
         workload("DaemonSet"): [],
-        workload("Deployment") + scaler + "  minReplicas: 2": [],
-        workload("Deployment") + scaler + "  maxReplicas: 5": ["HorizontalPodAutoscaler"],
+        scaled: [],
+        scaled + scaler + "  minReplicas: 2": [],
+        scaled + scaler + "  maxReplicas: 5": ["HorizontalPodAutoscaler"],
     }
     assert pointed("k8s-replica-floor", cases) == cases
     relaxed = "[lessons.k8s-replica-floor.options]\nmin-replicas = 1\n"
