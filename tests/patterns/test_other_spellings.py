@@ -89,6 +89,7 @@ SPELLINGS = [
     *rows(
         "go",
         ("Timeout: 0", "var a = http.Client{Timeout: 0}#!\nvar b = http.Client{Timeout: 1}"),
+        ("Route{...}", "type Routes []Route\nvar r = Routes{\n{Path: p},#!\n}"),
         ("Timeout: time.Second", "var a = http.Client{Timeout: time.Second}#!"),
         (
             "Route{..., Public: true, ...}",

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from guardlint.languages.bash import Launchers, shell_in_calls
 from guardlint.languages.go.imports import add_imports, remove_imports
+from guardlint.languages.go.literals import LITERAL, elided_under, typed
 from guardlint.languages.go.testing import TESTS
 from guardlint.languages.sql import SQL_IN_STRINGS
 from guardlint.syntax import tree as t
@@ -41,8 +42,6 @@ if TYPE_CHECKING:
     import tree_sitter as ts
 
 _SCOPES = (t.BLOCK, t.FUNCTION, "if", "for", "switch", "case")
-_LITERAL = "composite_literal"
-_COLLECTIONS = ("slice_type", "array_type", "implicit_length_array_type", "map_type")
 _DECLARING = frozenset({"short_var_declaration", "var_spec", "const_spec"})
 
 
@@ -109,37 +108,6 @@ def _without_types(call: Node) -> Iterator[Node]:
 
 def _is_variable(node: Node) -> bool:
     return node.kind == t.NAME and any(not each.paths for each in bindings(node))
-
-
-def _typed(elements: Node) -> Iterator[Node]:
-    """In `[]*T{{a}}`, the `{a}` is `T{a}` and `&T{a}`."""
-    if kind := _elided_type(elements):
-        is_pointer = kind.kind == t.UNARY
-        parts = [kind.children[0] if is_pointer else kind, elements]
-        yield (literal := Reading(elements, _LITERAL, "", parts))
-        if is_pointer:
-            yield Reading(elements, t.UNARY, "&", [literal])
-
-
-def _elided_type(elements: Node) -> Node | None:
-    entry = elements.parent if elements.parent and elements.parent.kind == t.PAIR else elements
-    outer = entry.parent
-    if outer is None or outer.kind != "elements" or outer.parent is None:
-        return None
-    kind = outer.parent.children[0] if outer.parent.kind == _LITERAL else _elided_type(outer)
-    if kind is None or kind.kind not in _COLLECTIONS:
-        return None
-    is_key = entry is not elements and elements is entry.children[0]
-    return kind.children[0 if is_key else -1]
-
-
-def _elided_under(leaf: Node) -> Iterator[Node]:
-    """Yield the literals whose unwritten type may be the one that holds this name."""
-    kind = leaf
-    while kind.parent and kind.parent.kind in (t.MEMBER, t.UNARY, t.WRAPPER, *_COLLECTIONS):
-        kind = kind.parent
-    if kind.kind in _COLLECTIONS and kind.parent and kind.parent.kind == _LITERAL:
-        yield from (node for node in kind.parent.walk() if node.kind == "elements")
 
 
 def _block(node: Node, children: list[Node]) -> list[Node]:
@@ -309,7 +277,7 @@ _SHAPES = {
     "index_expression": Shape(t.INDEX),
     "generic_type": Shape(t.WRAPPER, roles={"type_arguments": "generics"}),
     "call_expression": Shape(t.CALL, roles={"type_arguments": "generics"}, finish=_call),
-    _LITERAL: Shape(_LITERAL),
+    LITERAL: Shape(LITERAL),
     "type_conversion_expression": Shape(t.CALL, finish=_conversion),
     "argument_list": Shape(t.ARGUMENTS),
     "binary_expression": Shape(t.BINARY, None),
@@ -434,8 +402,8 @@ GO = Language(
         quoted=rb"""//[^\n]*|/\*.*?\*/|`[^`]*`|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]|\\.)++'""",
         continued=tuple(b"= , + - * / % ^ & | < > !".split()),
     ),
-    readings={t.IMPORT: _parents, t.CALL: _without_types, "elements": _typed},
-    borrowers={_LITERAL: _elided_under},
+    readings={t.IMPORT: _parents, t.CALL: _without_types, "elements": typed},
+    borrowers={LITERAL: elided_under},
     groups=("imports", "type_declaration"),
     contexts=(
         Context("var _ = ", "\n", unless=r"[^\n({]*[\w)\]]\s*<-"),
