@@ -48,7 +48,7 @@ def _unread(project: Project, paths: Sequence[str]) -> list[Unread]:
         found += (
             each
             for each in _in_project(project)
-            if f"{each.path}/".startswith(starts) and each.path not in named
+            if f"{each.path}/".startswith(starts) and each.path not in paths
         )
 
     def is_wanted(each: Unread) -> bool:

@@ -39,6 +39,10 @@ def test_a_named_file_is_mentioned_by_name_whatever_its_suffix(mixed):
     assert done.stdout == "Not read: c.zig, logo.png (no language).\nNo findings in 1 file.\n"
 
 
+def test_a_nested_repository_that_is_named_is_read(mixed):
+    assert mixed.run("check", "lib").stdout == "No findings in 1 file.\n"
+
+
 def test_against_a_base_only_what_the_change_touched_is_mentioned(mixed):
     mixed.write({".git/info/exclude": "lib\n", "s/a.ada": "changed"})
     assert mixed.json("check", "--base", "main")["unread"] == [

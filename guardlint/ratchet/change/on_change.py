@@ -40,14 +40,15 @@ def changes_report(run: Run, base: str = "", fallback: str = "") -> Report:
         if not any(applies(guard, path, facts) for guard in guards for path in run.paths):
             return Report(0, ())
     if base:
-        return changes_since(run, Revision(project.root, merge_base(project, base)))
+        commit = merge_base(project, base)
+        return changes_since(run, Revision(project.root, commit, project.files.absent))
     try:
         commit = _default_base(project, fallback)
     except GuardlintError as error:
         lessons = sorted({guard.lesson for guard in guards})
         cause = f"did not apply, as it needs a base to compare with: {error.cause}"
         return Report(0, (), remarks=tuple(f"The lesson `{name}` {cause}" for name in lessons))
-    return changes_since(run, Revision(project.root, commit))
+    return changes_since(run, Revision(project.root, commit, project.files.absent))
 
 
 def changes_since(run: Run, base: Revision) -> Report:
