@@ -245,7 +245,7 @@ TOML = Language(
     comments=_comments,
     readings={t.PAIR: _placed, t.OBJECT: _placed},
     contexts=(Context(suffix=_PATTERN_SUFFIX), Context("a = ")),
-    fillers=('"{}"', "{} = 0", "{}"),
+    fillers=("{}", '"{}"', "{} = 0"),
     stand_in=_stand_in,
     whole_values=True,
     anchored=False,

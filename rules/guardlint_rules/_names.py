@@ -28,7 +28,7 @@ def spellings(code: Code) -> set[str]:
 
 def written(code: Code) -> str:
     """Return a name without the arguments of the calls in its chain: `a(1).b` is `a.b`."""
-    name, count = re.sub(r"[\s?!]", "", code.text), 1
+    name, count = re.sub(r"->|::|\\", ".", re.sub(r"[\s?!&]|(?:::)?<[^()]*>$", "", code.text)), 1
     while count:
         name, count = re.subn(r"\([^()]*\)", "", name)
     return name

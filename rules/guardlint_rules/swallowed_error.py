@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from guardlint import Code, File, rule
 from guardlint_rules._handlers import effects, go
-from guardlint_rules._handlers.finding import handlers
+from guardlint_rules._handlers.finding import discards, handlers
 from guardlint_rules._handlers.handler import Handler
 from guardlint_rules._handlers.intent import unless_harmless
 from guardlint_rules._handlers.spellings import LITERALS
@@ -19,7 +19,7 @@ from guardlint_rules._options import flag, option
 def swallowed_error(file: File) -> Iterator[Code]:
     reporters, strict = option(file, "reporters"), flag(file, "strict")
     # Where only the reporters count, a handler that opens by passing the error on may still drop it.
-    for handler in handlers(file, b".?" if reporters else b""):
+    for handler in (*handlers(file, b".?" if reporters else b""), *discards(file)):
         if _swallows(handler, reporters) and not _is_the_way_out(handler):
             yield from [handler.code] if strict else unless_harmless(handler)
 
@@ -44,10 +44,16 @@ def _is_the_way_out(handler: Handler) -> bool:
 
 def _is_expected(clause: Code) -> bool:
     """Say whether the error is what a test wants, as in `try { act(); fail() } catch {}`."""
-    if not re.match(r"catch ?[({]", clause.text):
+    if clause.text.startswith("Err("):
+        arms = clause.enclosing("match $_ { ... Ok($_) => { $FIRST; ... } ... }")
+        is_own = arms is not None and arms == clause.enclosing("match $_ { ... }")
+        return bool(arms and is_own and re.match(r"(panic|unreachable)!", arms["$FIRST"].text))
+    if not re.match(r"catch\s*[({]", clause.text):
         return False
     if re.match(r"catch ?\([^)]*\bexpected\b", clause.text):
         return True
     attempt = clause.enclosing("try { $...BODY } catch { ... }")
     last = attempt["$...BODY"].items[-1:] if attempt else ()
-    return any(re.match(r"([\w.]+\.)?(fail\w*|unreachable)[(<]", each.text) for each in last)
+    return any(
+        re.match(r"([\w$.]+(\.|->|::))?([fF]ail\w*|unreachable)[(<]", each.text) for each in last
+    )

@@ -1,5 +1,6 @@
 """Code for the built-in lessons, by lesson. «» marks what must be reported; the rest must not be."""
 
+from builtin_samples import further
 from builtin_samples.dropped import DROPPED
 from builtin_samples.flaky import CHANCE, CLOCKS, RETRIED, SLEEPS
 from builtin_samples.handlers import MEANT, NEARLY_MEANT, SWALLOWED
@@ -10,11 +11,11 @@ from builtin_samples.unchecked import FOCUSED, IDLE, SKIPPED
 
 SAMPLES = {
     "postgres-js-rowcount": ROWCOUNT,
-    "swallowed-error": [*SWALLOWED, *MEANT, *NEARLY_MEANT],
+    "swallowed-error": [*SWALLOWED, *MEANT, *NEARLY_MEANT, *further.SWALLOWED],
     "variable-error-message": MESSAGES,
-    "sleep-in-test": SLEEPS,
+    "sleep-in-test": [*SLEEPS, *further.SLEEPS],
     "focused-test": FOCUSED,
-    "skipped-test": SKIPPED,
+    "skipped-test": [*SKIPPED, *further.SKIPPED],
     "test-without-assertion": IDLE,
     "retried-test": RETRIED,
     "unseeded-random-in-test": CHANCE,

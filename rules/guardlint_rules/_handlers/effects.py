@@ -30,7 +30,9 @@ _GUESS = r"""[1-9][\d.]*|["'][\w./:-]*\w["']|[\w.]*(?i:default)\w*(\(\))?"""
 
 def is_silent(handler: Handler) -> bool:
     """Say whether a handler neither rethrows, reports nor uses its error."""
-    return not (rethrows(handler) or reports(handler.body) or uses_error(handler))
+    # A macro that stands alone in a handler writes in a log, whatever the project has named it.
+    logs = any(re.match(r"(?!vec!)[\w:]+![(\[{]", each.text) for each in handler.body)
+    return not (logs or rethrows(handler) or reports(handler.body) or uses_error(handler))
 
 
 def rethrows(handler: Handler) -> bool:
@@ -49,7 +51,13 @@ def reports(statements: Sequence[Code]) -> bool:
 def uses_error(handler: Handler) -> bool:
     names = set(re.findall(r"[\w$]+", handler.error)) - {"_"}
     mentioning = (each for each in handler.body if any(name in each.text for name in names))
-    return any(use.text in names for each in mentioning for use in each.find("$NAME"))
+    if any(use.text in names for each in mentioning for use in each.find("$NAME")):
+        return True
+    if not (names and handler.spelling.error_outlives):
+        return False
+    # A later statement may test the error, unless it catches one of its own.
+    later = (each for each in handler.rest if not re.search(r"\b(catch|rescue)\b", each))
+    return any(names.intersection(re.findall(r"[\w$]+", each)) for each in later)
 
 
 def without_logs(handler: Handler) -> list[Code]:

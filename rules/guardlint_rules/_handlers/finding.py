@@ -11,10 +11,15 @@ from guardlint_rules._assertions import later_uses
 from guardlint_rules._handlers import go
 from guardlint_rules._handlers.handler import Handler, nodes_around
 from guardlint_rules._handlers.spellings import BLOCKS, CLAUSES, SPELLINGS
-from guardlint_rules._names import is_one_of
+from guardlint_rules._names import is_one_of, written
 
 _COMMENTS = rb"\s*+(?:(?://[^\n]*+|#[^\n]*+|/\*(?s:.*?)\*/)\s*+)*+"
-_HEAD = rb"(?:catch|except|exceptionally)\b[^\n]{0,120}?[{:>]"
+_HEAD = rb"(?:(?:catch|except|exceptionally|Err|or_else)\b[^\n]{0,120}?\s*[{:>|]|rescue\b.*)"
+_STORES = (
+    r"(^|\.)((save|persist|commit|upload|charge)(_\w+)?|fs\.(write|rename|copy)|sync_(all|data))$"
+)
+# Where they are not awaited, these may work on a map in memory.
+_AWAITED_STORES = rf"{_STORES}|(^|\.)(insert|update|upsert|publish|execute)(_\w+)?$"
 _NOOP = r"(?:\(\) => (?:undefined|\{\s*\})|noop)"
 _SETTLES = rf"\s*\.then\(\s*{_NOOP},\s*{_NOOP},?\s*\)".encode()
 
@@ -31,6 +36,22 @@ def handlers(file: File, opening: bytes = b"") -> Iterator[Handler]:
         broad = SPELLINGS[file.language].broad
         yield from _catching(file, lambda types: not types or bool(re.search(broad, types)))
         yield from _callbacks(file)
+
+
+def discards(file: File) -> Iterator[Handler]:
+    """Yield the statements that throw away the result of a call which stores something."""
+    forms = SPELLINGS[file.language].discards
+    for found in file.find(*forms) if forms else ():
+        work = found["$WORK"]
+        awaited = work.matches("$CALL.await")
+        call = (awaited["$CALL"] if awaited else work).matches("$CALLED(...)")
+        stores = _AWAITED_STORES if awaited else _STORES
+        if not call or work.text.endswith("?") or not re.search(stores, written(call["$CALLED"])):
+            continue
+        whole = (found.start, found.end + (not found.text.endswith(";")))
+        around = nodes_around(file, found)
+        if any(node.byte_range == whole and node.children[-1].type == ";" for node in around):
+            yield Handler(file, file.at(whole), (), "", partial(found.get, "$WORK"))
 
 
 def io_handlers(file: File) -> Iterator[Handler]:
@@ -53,7 +74,8 @@ def _catching(file: File, is_wanted: Callable[[str], bool]) -> Iterator[Handler]
             yield Handler(file, call, (), "", partial(_work_under, file, call))
     for clause in file.find(*spelling.clauses):
         kind = clause.get("$TYPE")
-        if is_wanted(kind.text if kind else ""):
+        is_narrowed = spelling.narrowed and re.match(spelling.narrowed, clause.text)
+        if is_wanted(kind.text if kind else "") and not is_narrowed:
             caught = clause.matches(spelling.binds)
             error = caught["$ERROR"].text if caught else ""
             work = partial(_work_before, file, clause)
@@ -103,6 +125,9 @@ def _waits_its_turn(file: File, call: Code) -> bool:
 
 def _work_before(file: File, clause: Code) -> Code | None:
     """Return the body of the `try` that a clause belongs to."""
+    if pattern := SPELLINGS[file.language].attempt:
+        attempt = clause.enclosing(pattern)
+        return attempt and (attempt.get("$WORK") or attempt["$...WORK"])
     node = next((each for each in nodes_around(file, clause) if each.type in CLAUSES), None)
     parts = node.parent.named_children if node and node.parent else []
     # What a Java `try` opens in its header can fail too, and is not in its body.

@@ -70,7 +70,18 @@ class Handler:
         """The name and code of each call in the work, in the order in which they end."""
         forms = self.spelling.calls
         found = sorted(self.work.find(*forms) if self.work else (), key=lambda call: call.end)
-        return [(written(call["$CALLED"]), call) for call in found]
+        # In Ruby a bare name is a call too, but beside other calls it only stands for a value.
+        found = [call for call in found if not call.text.isidentifier()] or found
+        return [(self._usual(written(call["$CALLED"])), call) for call in found]
+
+    def _usual(self, name: str) -> str:
+        """Return a called name as the tables of names spell it."""
+        if self.file.language == "csharp":
+            name = re.sub(r"(\w)(\w*?)(?:Async)?$", lambda last: last[1].lower() + last[2], name)
+        for ending, usual in self.spelling.synonyms:
+            if re.search(rf"(?:^|\.)(?:{ending})$", name):
+                return usual
+        return name
 
     @cached_property
     def functions(self) -> list[Node]:
@@ -102,7 +113,7 @@ class Handler:
         found, waiting = [], [self.statement]
         while waiting:
             node = waiting.pop()
-            if node.type.startswith(("return_", "break_")):
+            if node.type.startswith(("return", "break")):
                 found.append(self.text(node))
             elif node.type not in FUNCTIONS:
                 waiting += node.named_children

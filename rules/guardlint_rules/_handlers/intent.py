@@ -52,13 +52,18 @@ _WRITES = (
 _CHANGES = r"_*(?i:delete|store|put|register)([A-Z_]\w*)?|create(Many)?|rm(Sync|tree)?|RemoveAll"
 _PASSING = r"(?i)cache|clipboard|postMessage|telemetry|metric|analytics"
 # An empty collection passes for data, where null says that there is none.
-_COLLECTION = r"(\[\]|\{\}|\b(list|dict|set|tuple)\(\)|(List|Set|Map|Array|listOf|mapOf|setOf)\b)"
+_COLLECTION = (
+    r"(\[\]|\{\}|\b(list|dict|set|tuple|array)\(\)|(List|Set|Map|Array|Vec|listOf|mapOf|setOf)\b"
+    r"|\bEmpty<)"
+)
 _NOTHING = rf"return\b\W*((null|undefined|None|0)\b|$|.*{_COLLECTION}\W*(as .*|of\(\)\W*)?$)"
 _TELLS = r"\b(throw|raise)\b|(?i:error|fail|warn|toast|reject|exit|status)\w*[(.]"
 _BLAMES_CALLER = r"(?i)not.?found|404"
-_ASSERTS = r"\b(expect\(|assert)"
+_ASSERTS = r"\b(expect\(|[aA]ssert)"
 # What a test runner calls to tidy up.
-_TEARS_DOWN = r"(?i)(async)?tear_?down\w*|(\w+\.)?(after(Each|All)?|addCleanup)|t\.Cleanup"
+_TEARS_DOWN = (
+    r"(?i)(async)?tear_?down\w*|(\w+\.)?after(Each|All)?|(t\.|(\w+\.)?add|test|class)Cleanup"
+)
 _TEST = r"(it|test)(\.\w+)*|test_\w+"
 _POLLS = r"(?i)poll|backoff|retry|eventually|until"
 _FINDS_PROGRAM = r"""\(\s*\[?["'`](which|where|command -v)\b"""
@@ -191,7 +196,7 @@ def _catches_verdict(handler: Handler) -> bool:
     header = re.match(r"catch\s*\(([^)]*)\)", handler.code.text)
     if not (header and handler.spelling.verdict) or _passes_for_data(handler) or writes(handler):
         return False
-    types = re.findall(r"\b[A-Z]\w*\b(?!\.)", header[1])
+    types = re.findall(r"\b[A-Z]\w*\b(?![.\\])", header[1])
     return all(re.fullmatch(handler.spelling.verdict, each) for each in types)
 
 
@@ -202,11 +207,13 @@ def _tries_again(handler: Handler) -> bool:
         return bool(polled) and (
             handler.last == "return false, nil" or not _returns_success(handler)
         )
-    if handler.last or not handler.statement.type.startswith("try_") or not handler.exits:
+    if handler.last or not handler.exits:
+        return False
+    if not (handler.statement.type.startswith("try_") or handler.spelling.attempt):
         return False
     if loop := handler.within(*LOOPS):
         # When the rounds run out, only what follows the loop can tell anyone.
-        return loop.type == "while_statement" or loop.next_named_sibling is not None
+        return loop.type in LOOPS[:3] or loop.next_named_sibling is not None
     return False
 
 
@@ -233,7 +240,7 @@ def _fails_later(handler: Handler) -> bool:
     after, whole = handler.rest[0], handler.text(handler.statement)
     if re.match(r"(throw|raise)\b", after):
         return True
-    if any(re.match(rf"(await |self\.)?{_ASSERTS}", each) for each in handler.rest):
+    if any(re.match(rf"(await |self\.|self::|\$this->)?{_ASSERTS}", each) for each in handler.rest):
         return not re.search(_ASSERTS, whole)
     condition, _, branch = after.partition("\n")
     given = re.findall(r"(\w+)(?::[^=\n]+)? = ", whole)

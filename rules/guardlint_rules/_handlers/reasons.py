@@ -42,7 +42,8 @@ _NO_REASON = (
 )
 _FOR_TOOLS = (
     r"(?i)\b(eslint-|biome-ignore|oxlint-|tslint:|pylint:|noinspection|@ts-|(istanbul|[cv]8) ignore"
-    r"|pragma:|type:|noqa|nosec|nosonar|nopmd|nolint)((?!\s--?\s|#|//).)*"
+    r"|pragma:|rubocop:|standard:|phpcs:|@phpstan-|ReSharper "
+    r"|type:|noqa|nosec|nosonar|nopmd|nolint)((?!\s--?\s|#|//).)*"
 )
 # Beside the handler, a comment is about the work unless it speaks of the work's failure.
 _ON_FAILURE = (
@@ -103,6 +104,9 @@ def _explains(handler: Handler, comment: str) -> bool:
 def _in(handler: Handler, code: Code) -> str:
     """Return the comments from the start of some code to the end of its last line."""
     tail = re.compile(rb"[ \t;,)]*((#|//).*)?").match(handler.file.data, code.end)
+    if handler.file.language == "ruby" and not handler.body:
+        # An empty clause has no bracket that would hold its comments.
+        tail = re.compile(rb"(\s*#.*)*").match(handler.file.data, code.end)
     return _comments(handler, code.start, tail.end() if tail else code.end)
 
 

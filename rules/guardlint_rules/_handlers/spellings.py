@@ -30,6 +30,16 @@ class Spelling(NamedTuple):
     # What takes a $TASK and sees it fail, although a callback has handled the failure too.
     awaits: tuple[str, ...] = ()
     comment: str = r"//.*|/\*(?s:.*?)\*/"
+    # A pattern of what a clause belongs to, with its $...WORK or $WORK, where that is no `try` block.
+    attempt: str = ""
+    # Matches the start of a clause that a condition narrows to the errors which it foresees.
+    narrowed: str = ""
+    # Statements that drop the result of some $WORK. Only work that stores something counts.
+    discards: tuple[str, ...] = ()
+    # Whether the error's name keeps its value after the handler.
+    error_outlives: bool = False
+    # The ends of the language's own called names, each with a usual name that means the same.
+    synonyms: tuple[tuple[str, str], ...] = ()
 
 
 _JVM_ABSENT = r'null|""|(\w+\.)*(absent|none)(<.*>)?(\(\))?|Optional\.empty\(\)'
@@ -116,22 +126,116 @@ SPELLINGS = {
         ),
         functions=("{ $ERROR -> $...BODY }", "{ $...BODY }"),
     ),
+    "csharp": Spelling(
+        clauses=("catch { $...BODY }",),
+        binds="catch ($_ $ERROR) { ... }",
+        verdict=rf"{_JVM_VERDICT}|\w*(Canceled|ObjectDisposed|InvalidCast|Overflow|NotSupported"
+        r"|OutOfRange|Argument\w*|ChannelClosed|EndOfStream)Exception",
+        narrowed=r"catch[^{]*\bwhen\b",
+        rethrows=("throw;", "throw $_;"),
+        yields=("return;", "return $VALUE;"),
+        absent=r'null!?|default(\(.*\))?!?|""|[sS]tring\.Empty|Task\.CompletedTask',
+        collection=r"\[\]|\w+\.Empty<.*>\(\)|Immutable\w+<.*>\.Empty|new\w+(\[0\]|\[\]\{\})"
+        r"|new\w*(List|Set|Dictionary|Collection)<.*>\(\)",
+        calls=("$CALLED(...)", "new $CALLED(...)"),
+        synonyms=(
+            (
+                r"deserialize\w*|fromBase64String|uri|regex|guid|getCultureInfo|Convert\.\w+",
+                "parse",
+            ),
+            (r"(Console|Debug|Trace)\.write\w*|_?[lL]og(ger)?\.\w+", "print"),
+            (r"(File|Directory)\.delete", "unlink"),
+            (r"Task\.delay|nameof", "then"),
+        ),
+    ),
+    "php": Spelling(
+        clauses=("catch { $...BODY }",),
+        binds="catch ($_ $ERROR) { ... }",
+        verdict=rf"{_JVM_VERDICT}|\w*(InvalidArgument|UnexpectedValue|Reflection)Exception|ValueError",
+        error_outlives=True,
+        rethrows=("throw $_",),
+        yields=("return;", "return $VALUE;"),
+        absent=r"(?i:null)|''|\"\"",
+        collection=r"\[\]|array\(\)|collect\((\[\])?\)|new\w*Collection(\((\[\])?\))?",
+        calls=("$CALLED(...)", "new $CALLED(...)"),
+        comment=r"(?://|#(?!\[)).*|/\*(?s:.*?)\*/",
+        synonyms=(
+            (r"unserialize|DateTime\w*|createFromFormat|Reflection\w+|normalize", "parse"),
+            (r"fclose|curl_close|rollBack", "close"),
+        ),
+    ),
+    "ruby": Spelling(
+        clauses=tuple(
+            f"rescue {types}\n$...BODY" for types in ("StandardError", "Exception", "$TYPE", "")
+        ),
+        binds="rescue => $ERROR\n...",
+        broad=r"^(::)?(StandardError|Exception)$",
+        attempt="begin\n$...WORK\nrescue\n...\nend",
+        rethrows=("raise(...)", "fail(...)"),
+        # A body's last expression is its value.
+        yields=("return", "return $VALUE", "$VALUE"),
+        absent=r"nil|''|\"\"",
+        collection=r"\[\]|\{\}|(Array|Hash|Set)\.new|[\w:]+\.none",
+        comment=r"#.*",
+        synonyms=(
+            (r"Integer|Float|Rational|IPAddr\.new|constantize|const_get|safe_load", "parse"),
+            (r"puts|warn", "print"),
+            (r"to_\w+|chomp|downcase|first|last|dig", "toString"),
+        ),
+    ),
+    "rust": Spelling(
+        clauses=("Err($TYPE) => { $...BODY }",),
+        binds="Err($ERROR) => { ... }",
+        broad=r"^((ref|mut) )?[a-z_]\w*$|^\.\.$",
+        attempt="match $WORK { ... }",
+        narrowed=r"Err\([^=]*\)\s*if\b",
+        rethrows=("Err(...)", "panic!(...)", "$_?"),
+        yields=("return", "return Ok($VALUE)", "return $VALUE", "Ok($VALUE)", "$VALUE"),
+        absent=r'None|\(\)|""(\.\w+\(\))?|String::new\(\)|Default::default\(\)',
+        collection=r"vec!\[\]|(Vec|VecDeque|\w+(Map|Set))::(<.*>::)?(new|default)\(\)",
+        # The closure that an `Option` takes has no parameter.
+        callbacks=("$_.unwrap_or_else($HANDLER)", "$_.or_else($HANDLER)"),
+        functions=("|$ERROR| { $...BODY }",),
+        discards=("let _ = $WORK;", "_ = $WORK;", "$WORK.ok();"),
+        calls=("$CALLED(...)", "$CALLED!(...)"),
+        synonyms=(
+            (r"from_(str|utf8|slice)\w*|to_str|into_string|try_(from|into)|strip_prefix", "parse"),
+            (r"Regex\.new|binary_search\w*|downcast\w*|compare_exchange\w*", "parse"),
+            # These fail to say that nothing is there, or that the other side has gone.
+            (
+                r"try_\w+|recv\w*|upgrade|env\.var|(symlink_)?metadata|canonicalize|read_link",
+                "stat",
+            ),
+            (r"(to|as|into)_\w+|Ok|Some|clone|format|lock|unwrap|get_ref", "toString"),
+        ),
+    ),
 }
 # A file with a handler holds one of these.
 LITERALS = (
     *("catch", ".then", "exceptionally"),
     *("except:", "except :", "except Exception", "Exception,", "Exception)", "BaseException"),
     *("!= nil", "!=nil"),
+    *("rescue", "Err(", "or_else(|", "let _ =", ".ok();"),
 )
 
 # The node types of all the grammars.
 CLAUSES = ("catch_clause", "catch_block", "except_clause")
-FINALLY = ("finally_clause", "finally_block")
-LOOPS = ("for_statement", "for_in_statement", "enhanced_for_statement", "while_statement")
-BLOCKS = ("statement_block", "block", "statement_list", "statements", "program", "module")
+FINALLY = ("finally_clause", "finally_block", "ensure")
+# The first three can go round for ever.
+LOOPS = (
+    *("while_statement", "loop_expression", "while"),
+    *("for_statement", "for_in_statement", "enhanced_for_statement", "foreach_statement"),
+    *("for_expression", "while_expression"),
+)
+BLOCKS = (
+    *("statement_block", "block", "statement_list", "statements", "program", "module"),
+    *("compound_statement", "body_statement", "then", "do"),
+)
 BRANCHES = ("if_statement", "if_expression", "else_clause", "elif_clause")
 CALLS = ("call_expression", "call", "method_invocation")
 FUNCTIONS = (
     *("function_declaration", "function_definition", "method_declaration", "method_definition"),
     *("arrow_function", "function_expression", "func_literal", "lambda_expression"),
+    *("local_function_statement", "anonymous_function", "method", "singleton_method"),
+    *("function_item", "closure_expression"),
 )
