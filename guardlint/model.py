@@ -152,6 +152,8 @@ class Report(NamedTuple):
     is_change: bool = False
     # What the run left out, such as a lesson that could not apply. These fail nothing.
     remarks: tuple[str, ...] = ()
+    # Whether a rule on several files found something to compare.
+    has_joined: bool = False
     unread: tuple[Unread, ...] = ()
     # Gives the bytes of a checked file, for formats that quote or hash more than one line.
     read: Callable[[str], bytes] = lambda path: b""

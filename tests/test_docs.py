@@ -4,6 +4,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from harness import REPOSITORY
 
 PAGES = [*sorted(REPOSITORY.glob("*.md")), *sorted((REPOSITORY / "docs").glob("*.md"))]
@@ -32,9 +34,9 @@ def test_every_test_that_the_architecture_names_exists():
     assert [name for name in named if f"def {name}(" not in tests] == []
 
 
-def test_the_lesson_in_the_reference_proves_itself(project):
-    [text] = re.findall(
-        r"(?s)````markdown\n(.*?)````", (REPOSITORY / "docs/lessons.md").read_text()
-    )
+@pytest.mark.parametrize(
+    "text", re.findall(r"(?s)````markdown\n(.*?)````", (REPOSITORY / "docs/lessons.md").read_text())
+)
+def test_each_lesson_in_the_reference_proves_itself(project, text):
     done = project.write({"playbook/example.md": text}).run("test", "example")
     assert (done.returncode, done.stderr) == (0, "")

@@ -10,13 +10,10 @@ from guardlint.agents.dialects import Answer
 from guardlint.agents.events import Event
 from guardlint.agents.fitting import Part, findings_part, fitted, text_part
 from guardlint.agents.projects import command_from, root_of, seen_from
-from guardlint.engine.interest import may_join
 from guardlint.model import Finding, GuardlintError, Problem, Report
 from guardlint.output.plain import counted, lines, one_line
 from guardlint.project.project import Project, load_project
 from guardlint.ratchet.metrics.settings import COVERAGE, DUPLICATED, REPORTED
-from guardlint.scan.discovery import language_of
-from guardlint.syntax.source import Source
 from guardlint.system.files import Revision, WorkTree
 from guardlint.system.git import commit_or_nothing
 from guardlint.system.workers import Failure, in_one_worker
@@ -89,11 +86,9 @@ def _with_dependents(project: Project, names: Sequence[str], report: Report) -> 
     """Add what rules on several files find in the files whose verdict this edit bears on."""
     checker = project.checker()
     legible = set(names) - {problem.path for problem in report.problems}
-    sources = (Source(n, project.files.read(n), language_of(project, n)) for n in legible)
-    if not (
-        any(may_join(checker, each) for each in sources)
-        and (head := commit_or_nothing(project.root, "HEAD"))
-    ):
+    # A lookup may miss what the edit has removed, of which the report shows nothing.
+    matters = report.has_joined or any(guard.rule.has_lookups for guard in checker.guards)
+    if not (matters and (head := commit_or_nothing(project.root, "HEAD"))):
         return report
     from guardlint.scan.elsewhere import dependents
 

@@ -39,7 +39,9 @@ def judge_changed(
         # That a file changed is known even where it is binary, or too large to be read.
         is_text = len(data) <= checker.most_bytes and b"\0" not in data[:8000]
         kept = data if reads or (is_text and b"guardlint" in data.lower()) else b""
-        return plain.check(Source(file.path, kept, file.language), tuple(range(len(guards))))
+        source = Source(file.path, kept, file.language)
+        source.package_depth = file.package_depth
+        return plain.check(source, tuple(range(len(guards))))
 
     outcome = check(file.data)
     found = list(outcome.findings)

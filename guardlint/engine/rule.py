@@ -96,6 +96,8 @@ class Rule(NamedTuple):
     # Whether it compares files, and whether it has `change`. Asking the queries would decode them.
     joins: bool = False
     on_change: bool = False
+    # Whether it compares them with `elsewhere`, and not only in a coded rule.
+    has_lookups: bool = False
 
 
 class Guard(NamedTuple):

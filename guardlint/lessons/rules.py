@@ -57,13 +57,15 @@ def compile_rule(
         for name, language in chosen.items()
     }
     conditions = (each for part in queries.values() for q in part for each in q.conditions)
+    has_lookups = any(each.test == ELSEWHERE for each in conditions)
     is_cross_file = "check" in fields and coded[fields["check"].text()].join is not None
     return Rule(
         queries,
         _scope(fields, lesson),
         _fix(fields, queries, chosen),
         new_code=fields["new-code"].severity() if "new-code" in fields else None,
-        joins=is_cross_file or any(each.test == ELSEWHERE for each in conditions),
+        joins=is_cross_file or has_lookups,
+        has_lookups=has_lookups,
         on_change="change" in fields,
     )
 

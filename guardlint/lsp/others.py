@@ -7,7 +7,9 @@ from pathlib import Path
 from posixpath import dirname
 from typing import NamedTuple
 
-from guardlint.engine.interest import may_join
+from guardlint.engine.checker import Checker
+from guardlint.engine.literals import needs_of
+from guardlint.engine.rule import Guard
 from guardlint.lsp.projects import status
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
@@ -34,10 +36,12 @@ class Ties(NamedTuple):
 def with_others(project: Project, name: str, unsaved: Mapping[str, bytes]) -> tuple[Project, Ties]:
     """Return the project with the other buffers that this document may be compared with."""
     checker, language = project.checker(), language_of(project, name)
-    if not may_join(checker, Source(name, project.files.read(name), language)):
-        return project, Ties()
     facts = ProjectFacts(project.files, project.settings, checker.languages)
-    asks = any(checker.guards[n].rule.joins for n in checker.applicable(name, language, facts))
+    guards = (checker.guards[number] for number in checker.applicable(name, language, facts))
+    file = Source(name, project.files.read(name), language)
+    asks = any(_may_ask(guard, file, checker) for guard in guards if guard.rule.joins)
+    if not (asks or any(guard.rule.has_lookups for guard in checker.guards)):
+        return project, Ties()
     names = set(side_files(project, checker, {*project.files.names, *unsaved} if asks else [name]))
     if not asks:
         return project, Ties(is_asked=name in names)
@@ -49,3 +53,9 @@ def with_others(project: Project, name: str, unsaved: Mapping[str, bytes]) -> tu
     paths = [*sorted(names - {name}), *folders]
     watched = tuple((each, status(f"{project.root}/{each}")) for each in paths[:_MOST_WATCHED])
     return project, Ties(True, name in names, watched)
+
+
+def _may_ask(guard: Guard, file: Source, checker: Checker) -> bool:
+    """A coded rule takes no interest in a file that lacks its literals."""
+    queries = (query for each in guard.rule.queries.values() for query in each)
+    return any(needs_of(query, checker.coded).has_texts(file) for query in queries)

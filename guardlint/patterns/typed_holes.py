@@ -11,11 +11,11 @@ from guardlint.patterns.pattern import Pattern
 from guardlint.syntax.language import Language
 
 _HOLE = r"(?P<hole>\$[A-Z_][A-Z0-9_]*)"
-_TYPE = r"(?P<type>[*&]*(?:mut |\[\])*[*&]*[A-Za-z_][\w.:]*(?:<[^()$]*>|\[[^()$]*\])*\??)"
+_TYPE = r"(?P<type>[*&]*(?:mut |\[\])*[*&]*[A-Za-z_\\][\w.:\\]*(?:<[^()$]*>|\[[^()$]*\])*\??)"
 _OPERATORS = r"(?!(?:await|new|out|ref|in|throw|not|yield)\s)"
 # Parentheses after a name, or before a body or an arrow, hold parameters.
 _BEFORE = r"(?<![\w>\])])(?<!catch )(?<!function )"
-_AFTER = r"(?!\s*(?:=>|->|\{|:[^=\n]*=>))"
+_AFTER = r"(?!\s+->|\s*(?:=>|\{|:[^=\n]*=>))"
 
 
 class Typed(NamedTuple):

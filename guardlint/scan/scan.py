@@ -57,7 +57,7 @@ def scan(
     results = list(outcomes_of(project, checker, work, jobs, progress))
     minified = sorted(job.name for job, outcome in results if outcome.is_minified)
     outcomes = [outcome for _, outcome in results]
-    if any(outcome.candidates for outcome in outcomes):
+    if has_joined := any(outcome.candidates for outcome in outcomes):
         from guardlint.scan.elsewhere import decided
 
         outcomes = decided(project, checker, outcomes, jobs)
@@ -75,6 +75,7 @@ def scan(
         lessons=_summaries(project, checker, findings),
         silenced=tuple(sorted(silenced, key=lambda each: (each.finding.path, each.line))),
         unread=tuple(Unread(name, "minified") for name in minified),
+        has_joined=has_joined,
         read=project.files.read,
     )
 

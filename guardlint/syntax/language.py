@@ -59,6 +59,8 @@ class Types(NamedTuple):
     # What makes a constructor's parameter a field, and what makes a method one.
     field_modifiers: tuple[str, ...] = ()
     getters: tuple[str, ...] = ()
+    # What a field's name starts with where it is declared, and not where it is used.
+    field_prefix: str = ""
     # The type of a declared name, given that and its parent, where it has neither role.
     annotation: Callable[["Node", "Node"], "Node | None"] = lambda name, parent: None
     # The type that an expression of the language's own spells out, as `Pool{}` does.

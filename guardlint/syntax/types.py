@@ -31,15 +31,18 @@ def type_names(node: Node) -> frozenset[str]:
 
 def plain_type(text: str) -> str:
     """Spell a type as `type_names` does: without blanks, or marks for pointers and for what may be null."""
-    return "".join(re.sub(r"^[*&\s]+(?:mut\s)?|\?$", "", text.strip()).split()).replace("::", ".")
+    bare = "".join(re.sub(r"^[*&?\\\s]+(?:mut\s)?|\?$", "", text.strip()).split())
+    return re.sub(r"::|\\", ".", bare)
+
+
+def _last(name: str) -> str:
+    return plain_type(name).rpartition(".")[2]
 
 
 def _names(type_: Node) -> frozenset[str]:
     head = _head(type_)
-    dotted = {*dotted_names(head)} or {plain_type(head.text)}
-    return frozenset(
-        {*dotted, *(name.rpartition(".")[2] for name in dotted), plain_type(type_.text)}
-    )
+    dotted = set(map(plain_type, {*dotted_names(head)} or {head.text}))
+    return frozenset({*dotted, *(_last(name) for name in dotted), plain_type(type_.text)})
 
 
 def _head(type_: Node) -> Node:
@@ -75,7 +78,7 @@ class _Reader:
             inner = node.part("")
             # A cast that turns checking off hides the type only from the type checker.
             return self._written(node.part("type")) or (inner and self.type_of(inner))
-        if node.kind == t.NEW and node.operands:
+        if node.kind == t.NEW and node.operands and node.operands[0].kind != t.ARGUMENTS:
             return self._written(node.operands[0])
         if node.kind == t.CALL and node.children:
             return self._returned(node, awaited=False)
@@ -95,9 +98,9 @@ class _Reader:
         if type_.kind == t.STRING:
             return self._written(self._quoted(type_))
         if type_.value == "|" or type_.kind in (t.GROUP, t.UNARY, *self.types.holders):
-            parts = [each for each in type_.operands if each.text not in _NULLS]
+            parts = [x for x in type_.operands if x.text not in _NULLS and x.kind != t.TOKEN]
             return self._written(parts[0]) if len(parts) == 1 else None
-        name = _head(type_).text.rpartition(".")[2]
+        name = _last(_head(type_).text)
         if name in self.types.wrappers:
             return self._written(next(iter(_arguments(type_)), None))
         return None if name in self.types.untyped else type_
@@ -107,15 +110,20 @@ class _Reader:
         found = re.fullmatch(r"([\w.]+)(?:\[([\w.]*).*\])?(?:\s*\|\s*None)?", string.value)
         if found is None:
             return None
-        is_wrapper = found[1].rpartition(".")[2] in self.types.wrappers
+        is_wrapper = _last(found[1]) in self.types.wrappers
         name = found[2] if is_wrapper else found[1]
         return Reading(string, t.NAME, name) if name else None
 
     def _of_name(self, name: Node) -> Node | None:
         if name.value in self.types.selves:
             owner = name.enclosing(t.CLASS)
-            return owner and owner.part(t.NAME_ROLE)
-        sites = [each.site for each in bindings(name) if each.site]
+            # A block of methods that stands apart from its type's definition names it last.
+            named = [each for each in owner.operands if each.kind != t.BLOCK] if owner else []
+            return (owner and owner.part(t.NAME_ROLE)) or next(reversed(named), None)
+        found = bindings(name)
+        # Where a declaration counts only from its place on, the latest hides the earlier ones.
+        latest = [each for each in found if 0 < each.since <= name.start][-1:]
+        sites = [each.site for each in latest or found if each.site]
         key = "variable", (sites and sites[0]) or None
         if key not in self.known:
             self.known[key] = None
@@ -135,8 +143,9 @@ class _Reader:
     def _owner(self, member: Node) -> Node | None:
         """Return the definition of the type whose member this is, if the file has it."""
         receiver = member.children[0]
-        if receiver.bare().text in self.types.selves:
-            return receiver.enclosing(t.CLASS)
+        around = receiver.enclosing(t.CLASS) if receiver.bare().text in self.types.selves else None
+        if around and (around.part(t.NAME_ROLE) or len(around.operands) == 1):
+            return around
         type_ = self.type_of(receiver)
         head = _head(type_) if type_ else receiver.bare()
         if type_ and head.kind not in (t.NAME, t.LABEL, t.MEMBER) and head.children:
@@ -151,13 +160,18 @@ class _Reader:
                 for leaf in self._leaves(name, self.source.root)
                 if leaf.role in (t.NAME_ROLE, "name", "") and leaf.parent
                 if leaf.parent.kind in self.types.definitions
+                if leaf.role or leaf.parent.kind != t.CLASS
             ]
             known[name] = found[0] if len(found) == 1 else None
         return known[name]
 
     def _leaves(self, name: str, within: Node) -> Iterator[Node]:
         places = self.source.occurrences(name.encode(), within.start, within.end) if name else ()
-        return (leaf for leaf in map(within.at, places) if leaf.value == name)
+        return (
+            leaf
+            for leaf in map(within.at, places)
+            if leaf.value in (name, self.types.field_prefix + name)
+        )
 
     def _fields(self, owner: Node, name: str) -> Iterator[Node]:
         """Yield the places in a type's definition that declare or assign one of its members."""
@@ -177,7 +191,7 @@ class _Reader:
         marks = {each.text for each in holder.children if each.role and each is not leaf}
         if holder.kind == t.FUNCTION:
             return leaf.role == t.NAME_ROLE and not marks.isdisjoint(self.types.getters)
-        if leaf.role != "name" and leaf is not next(iter(holder.operands), None):
+        if leaf.role not in ("name", t.NAME_ROLE) and leaf is not next(iter(holder.operands), None):
             return False
         if holder.kind == t.PARAMETER:
             listed = holder.parent
@@ -216,7 +230,7 @@ class _Reader:
     def _awaited(self, node: Node) -> Node | None:
         is_call = node.bare().kind == t.CALL
         type_ = self._returned(node.bare(), awaited=True) if is_call else self.type_of(node)
-        if type_ and _head(type_).text.rpartition(".")[2] in self.types.futures:
+        if type_ and _last(_head(type_).text) in self.types.futures:
             return self._written(next(iter(_arguments(type_)), None))
         return type_
 
@@ -237,7 +251,7 @@ class _Reader:
 
     def _is_class(self, callee: Node) -> bool:
         """A class of another file is known by the capital that opens its name."""
-        names = {name.rpartition(".")[2] for name in dotted_names(callee)}
+        names = {_last(name) for name in dotted_names(callee)}
         return any(re.fullmatch(r"_?[A-Z]\w*[a-z]\w*", x) or self._defined(x) for x in names)
 
     def _function(self, callee: Node) -> Node | None:

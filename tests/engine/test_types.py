@@ -163,12 +163,79 @@ func (s *S) f(a, b *Pool, c Socket, more ...Pool) {
 	i.(Pool).end() // yes
 }
 """
+RUST = """\
+use db::Pool as P;
+struct S<'a> { db: Pool, r: &'a mut Pool, log: Logger }
+impl Stop for S<'_> {
+    fn f(&self, p: &mut db::Pool<X>, q: P, s: Socket, all: Vec<Pool>) {
+        self.db.end(); // yes
+        self.r.end(); // yes
+        self.log.end();
+        p.end(); // yes
+        q.end(); // yes
+        s.end();
+        all.end();
+        let a = Pool::new();
+        a.end(); // yes
+        let a = other();
+        a.end();
+        let b = Pool { size: 1 };
+        b.end(); // yes
+    }
+}
+"""
+CSHARP = """\
+class A {
+  Pool<U> field; Pool? Held { get; set; }
+  async Task<Pool> Open() {}
+  async Task F(Pool p, Pool[] all) {
+    field.end(); // yes
+    this.Held.end(); // yes
+    p.end(); // yes
+    all.end();
+    var made = new Pool();
+    made.end(); // yes
+    Pool bare = new();
+    bare.end(); // yes
+    (await Open()).end(); // yes
+    Open().end();
+  }
+}
+"""
+PHP = """\
+<?php
+class A {
+  private ?Pool $held;
+  function __construct(private \\Db\\Pool $db, Pool|null $maybe, Socket $socket) {
+    $this->held->end(); // yes
+    $this->db->end(); // yes
+    $this->maybe->end();
+    $maybe->end(); // yes
+    $socket->end();
+    $made = new Pool();
+    $made->end(); // yes
+  }
+}
+"""
+RUBY = """\
+def f(given)
+  made = Db::Pool.new(1)
+  made.stop() # yes
+  given.stop()
+end
+"""
 SAMPLES = {"typescript": TYPESCRIPT, "python": PYTHON, "java": JAVA, "kotlin": KOTLIN, "go": GO}
-HOLES = {"java": "(Pool $P)", "go": "($P : *Pool)"}
+SAMPLES |= {"rust": RUST, "csharp": CSHARP, "php": PHP, "ruby": RUBY}
+PATTERNS = {
+    **dict.fromkeys(["java", "csharp"], "(Pool $P).end()"),
+    "go": "($P : *Pool).end()",
+    "php": "(Pool $P)->end()",
+    "ruby": "($P: Pool).stop()",
+}
 
 
 @table(
-    Row(f"{HOLES.get(name, '($P: Pool)')}.end()", code, name, expected=marked(code))
+    Row(PATTERNS.get(name, "($P: Pool).end()"), code, name, expected=marked(code))
     for name, code in SAMPLES.items()
 )
 def test_a_typed_hole_matches_what_the_file_says_has_that_type(row):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from guardlint.languages.csharp.grammar import GRAMMAR, IMPLICIT
 from guardlint.syntax import tree as t
 from guardlint.syntax.import_paths import ALIAS_ROLE, imported_name, items, path_of
-from guardlint.syntax.language import Binding, DottedPath, Names
+from guardlint.syntax.language import Binding, DottedPath, Names, Types
 from guardlint.syntax.parts import own_constant
 from guardlint.syntax.source import Source, per_source
 from guardlint.syntax.tree import Node, Reading
@@ -138,4 +138,12 @@ NAMES = Names(
     wildcards=_wildcards,
     wildcard_mark=rb"\b(?:using(?:\s+static)?|namespace)\s+(?:global::)?\w",
     formats=_formats,
+    types=Types(
+        literals={"string": "string", "integer": "int", "fraction": "double", "boolean": "bool"},
+        untyped=("var", "dynamic"),
+        inferred=("var",),
+        come_first=True,
+        holders=("nullable_type",),
+        futures=("Task", "ValueTask"),
+    ),
 )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from guardlint.languages.php.grammar import NAMESPACE, STATIC
 from guardlint.syntax import tree as t
 from guardlint.syntax.import_paths import imported_name, items, path_of
-from guardlint.syntax.language import Binding, DottedPath, Names
+from guardlint.syntax.language import Binding, DottedPath, Names, Types
 from guardlint.syntax.parts import as_call, own_constant
 from guardlint.syntax.tree import Node, Reading
 
@@ -95,4 +95,13 @@ NAMES = Names(
     wildcard_mark=rb"\bnamespace\s+\w",
     formats=_formats,
     separator=NAMESPACE,
+    types=Types(
+        literals={"string": "string", "integer": "int", "fraction": "float", "boolean": "bool"},
+        untyped=("mixed", "object", "self", "static"),
+        selves=("$this",),
+        come_first=True,
+        holders=("optional_type",),
+        field_modifiers=("private", "protected", "public", "readonly"),
+        field_prefix="$",
+    ),
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from guardlint.syntax import tree as t
-from guardlint.syntax.language import Binding, Names
+from guardlint.syntax.language import Binding, Names, Types
 from guardlint.syntax.parts import as_call
 from guardlint.syntax.scopes import bindings
 from guardlint.syntax.tree import Node, Reading
@@ -99,4 +99,17 @@ def _formats(call: Node) -> bool:
     return call.children[0].kind == t.NAME and call.children[0].value in ("format", "sprintf")
 
 
-NAMES = Names(_binding, _scopes, formats=_formats)
+def _constructed(node: Node) -> Node | None:
+    """`Pool.new` gives a `Pool`."""
+    callee = node.children[0].bare() if node.kind == t.CALL else node
+    is_new = callee.kind == t.MEMBER and callee.children[-1].value == "new"
+    return callee.children[0] if is_new and callee.text[:1].isupper() else None
+
+
+_TYPES = Types(
+    literals={"string": "String", "integer": "Integer", "fraction": "Float"},
+    untyped=(),
+    selves=("self",),
+    stated=_constructed,
+)
+NAMES = Names(_binding, _scopes, formats=_formats, types=_TYPES)

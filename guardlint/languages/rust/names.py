@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from guardlint.languages.rust.grammar import PATH
 from guardlint.syntax import tree as t
 from guardlint.syntax.import_paths import endings, imported_name, items, path_of
-from guardlint.syntax.language import Binding, DottedPath, Names
+from guardlint.syntax.language import Binding, DottedPath, Names, Types
 from guardlint.syntax.tree import Node, Reading
 
 _SCOPES = (t.BLOCK, t.FUNCTION, "if", "while", "for", "case")
@@ -73,6 +73,14 @@ def _formats(call: Node) -> bool:
     return call.value == "!" and call.children[0].text.endswith(("format", "format_args", "concat"))
 
 
+def _constructed(node: Node) -> Node | None:
+    """By convention, `Pool::new()` and `Pool::default()` give a `Pool`."""
+    callee = node.children[0].bare() if node.kind == t.CALL else node
+    if callee is node or callee.kind != t.MEMBER or callee.value != PATH:
+        return None
+    return callee.children[0] if callee.children[-1].value in ("new", "default") else None
+
+
 NAMES = Names(
     _binding,
     lambda node: (each for each in node.ancestors() if each.kind in _SCOPES),
@@ -80,4 +88,13 @@ NAMES = Names(
     wildcard_mark=rb"[:{,]\s*\*(?=\s*[;,}])",
     formats=_formats,
     separator=PATH,
+    types=Types(
+        literals={"string": "str", "boolean": "bool"},
+        untyped=("_", "Self"),
+        inferred=("_",),
+        selves=("self",),
+        holders=("reference_type",),
+        annotation=lambda name, parent: parent.children[-1] if parent.kind == "field" else None,
+        stated=_constructed,
+    ),
 )

@@ -14,7 +14,6 @@ from guardlint.project.settings import FILE
 from guardlint.ratchet.change.difference import Difference, Loosening
 from guardlint.scan.discovery import is_excluded
 from guardlint.scan.scan import Job
-from guardlint.syntax.source import Source
 from guardlint.system.workers import Failure, in_workers
 
 
@@ -64,7 +63,7 @@ def _out_of_scope(change: Difference) -> Iterator[Loosening]:
     project.files.preload(job.name for job in work)
 
     def hidden(job: Job) -> Outcome:
-        source = Source(job.name, project.files.read(job.name), job.language)
+        source = job.source(project.files, project.files.read(job.name))
         return checker.check(source, job.numbers)
 
     lessons = {checker.guards[number].lesson for job in work for number in job.numbers}

@@ -20,7 +20,6 @@ from guardlint.ratchet.notices import with_findings
 from guardlint.ratchet.survey import Run
 from guardlint.scan.discovery import is_excluded, language_of
 from guardlint.scan.scan import Job, failed
-from guardlint.syntax.source import Source
 from guardlint.system.files import Revision
 from guardlint.system.git import common_ancestor, git, top_level
 from guardlint.system.workers import Failure, in_workers
@@ -66,7 +65,7 @@ def changes_since(run: Run, base: Revision) -> Report:
         except OSError as error:
             return Outcome(problems=[failed(job.name, f"it cannot be read ({error.strerror})")])
         before = base.read(job.name) if kind == "edited" else b""
-        changed = Changed(kind, Source(job.name, data, job.language), before)
+        changed = Changed(kind, job.source(files, data), before)
         return judge_changed(run.checker, job.numbers, changed, written)
 
     results = in_workers(check, work, run.jobs, run.project.settings.seconds)
