@@ -45,6 +45,10 @@ const turn = tails.get(a)?.catch(() => undefined) ?? Promise.resolve()
 const tail = task.then(() => undefined, () => undefined)
 api.get(a).«catch(() => undefined)».then(run)
 task.«catch(() => [])».then(render)
+const p = f(); p.catch(() => {}); await Promise.race([p, timeout])
+const p = f(); p.catch(() => {}); await Promise.all([other, p])
+async function drain(work) { await Promise.race([work.catch(() => undefined), timer()]) }
+const work = save(); await Promise.race([work.«catch(() => undefined)», timer()])
 """,
     ),
     *each(
@@ -140,6 +144,8 @@ try { setDraft(JSON.parse(raw)) } catch {}
 try { link.setAttribute("href", new URL(href, base)) } catch {}
 try { sharp = require("sharp") } catch {}
 await fs.stat(path).catch(() => null)
+try { body = await response.clone().json() } catch { return }
+try { bytes = Uint8Array.from(atob(a + "=".repeat(2)), (c) => c.charCodeAt(0)) } catch { return null }
 try { return execSync("which chromium").trim() } catch { return null }
 const body = await response.json().catch(() => ({}))
 try { return a.b.c } catch { return undefined }

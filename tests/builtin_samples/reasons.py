@@ -5,6 +5,7 @@ WAIVED = [
     ("a.ts", "try { f() } catch { /* % */ }", "not supported"),
     ("a.ts", "try { f() } catch { /* % */ }", "Expected - database not mocked"),
     ("a.ts", "try { install() } catch { /* % */ }", "install() does not throw."),
+    ("a.ts", "// %\nf().catch(() => {})", "Nobody awaits it now, so take its rejection."),
     ("a.ts", "// %\nf().catch(() => {})", "A failure here must not undo the payment."),
     ("a.ts", "try { f() } catch { /* % */ }", "旧版本没有这个接口"),
     ("a.ts", "try { f() } catch {\n// %\n}", "Sparklines are non-critical; ignore any failure."),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from guardlint import Code, File
@@ -106,9 +106,25 @@ def _fails_elsewhere(file: File, call: Code) -> bool:
         return True
     if not task.text.isidentifier():
         return False
+    if _only_waits(file, call):
+        return True
     # Only what takes the promise itself sees it reject; `await task.catch(noop)` does not.
     later = (use.enclosing(*awaits) for use in later_uses(file, task))
-    return any(taker and taker["$TASK"].text == task.text for taker in later)
+    return any(each.text == task.text for taker in later if taker for each in _taken(taker))
+
+
+def _taken(taker: Code) -> Sequence[Code]:
+    one = taker.get("$TASK")
+    return [one] if one else taker["$...TASKS"].items
+
+
+def _only_waits(file: File, call: Code) -> bool:
+    """`Promise.race([work.catch(noop), timer])` waits for work that its caller holds to settle."""
+    race = call.enclosing("Promise.race([...])")
+    in_list = race and re.compile(rb"\s*[,\]]").match(file.data, call.end)
+    return (
+        bool(in_list and re.search(rf"{_NOOP}\s*\)$", call.text)) and not call["$TASK"].definition
+    )
 
 
 def _waits_its_turn(file: File, call: Code) -> bool:

@@ -35,6 +35,7 @@ _DISPENSABLE = r"(local|session)Storage\.\w+|print|(std(out|err)|console|_?log(g
 _PLAIN = (
     r"(?i:trim\w*|[lr]?strip|split|join|slice|replace(All)?)|to[A-Z]\w*|lower|(starts|ends)_?[wW]ith"
     r"|includes|test|map|filter|push|is[A-Z_]\w*|isinstance|has\w*|len|str|[sS]tring|Number|\[\]byte"
+    r"|clone|repeat|pad(Start|End)|charCodeAt|\w*Array\.from|Text(De|En)coder"
     r"|Buffer\.from|then|exists\w*|resolve|New(Reader|Decoder)|(headers|searchParams)\.get"
 )
 # A name with one of these verbs reaches outside the process.

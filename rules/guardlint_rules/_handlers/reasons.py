@@ -50,7 +50,7 @@ _ON_FAILURE = (
     r"(?i)best.effort|non.?(fatal|critical)|fire.and.forget|\b(ok|okay|fine) (if|to fail)"
     r"|\b(may|might|can|could|will) (fail|throw|raise)|\b(ignor|swallow)\w* (\w+ ){0,2}(err|fail|exc)"
     r"|\b(never|not|n't) (throws?|raises?|fails?|blocks?|breaks?)\b"
-    r"|unhandled|already (recorded|logged|reported|handled)|if (it|this|that) fails"
+    r"|unhandled|rejection|already (recorded|logged|reported|handled)|if (it|this|that) fails"
     r"|\bfailures? (here )?(must|should|is|are|does|cannot)\b"
 )
 _DOCUMENTED = (

@@ -27,7 +27,7 @@ class Spelling(NamedTuple):
     # Calls that drop the errors of some $...TYPES in the block which they open.
     suppressors: tuple[str, ...] = ()
     calls: tuple[str, ...] = ("$CALLED(...)",)
-    # What takes a $TASK and sees it fail, although a callback has handled the failure too.
+    # What takes a $TASK, or several, and sees it fail although a callback has handled that too.
     awaits: tuple[str, ...] = ()
     comment: str = r"//.*|/\*(?s:.*?)\*/"
     # A pattern of what a clause belongs to, with its $...WORK or $WORK, where that is no `try` block.
@@ -68,7 +68,10 @@ _JAVASCRIPT = Spelling(
     callbacks=("$_.catch($HANDLER)", "$_.then($_, $HANDLER)"),
     functions=("($ERROR, ...) => { $...BODY }", "() => { $...BODY }"),
     calls=("$CALLED(...)", "new $CALLED(...)"),
-    awaits=("await $TASK", "return $TASK", "expect($TASK)"),
+    awaits=(
+        *("Promise.race([$...TASKS])", "Promise.all([$...TASKS])"),
+        *("await $TASK", "return $TASK", "expect($TASK)"),
+    ),
 )
 SPELLINGS = {
     "typescript": _JAVASCRIPT,
