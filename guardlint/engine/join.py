@@ -24,7 +24,8 @@ class Gathered(NamedTuple):
 
     side: Side
     mentions: list[Mention]
-    # The files that could not be read, and those in which code that may hold a mention did not parse.
+    # The files that could not be read. Those that did not parse, or are not checked out, count only
+    # where a verdict hangs on them.
     unread: list[Problem]
     unparsed: list[Problem]
 

@@ -9,6 +9,7 @@ from guardlint.engine.checker import Checker, Outcome
 from guardlint.engine.join import Gathered, asked, gathered, joined
 from guardlint.engine.scope import applies, in_globs
 from guardlint.engine.sides import Collector, Side
+from guardlint.model import Problem
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.project.settings import BASELINE_FILE
@@ -30,6 +31,11 @@ def decided(
         for each in sides.values():
             if _may_reach(each.side, folder):
                 each.unread.append(failed(folder, "the folder cannot be read"))
+    lookups = collector.numbers(name for name, each in sides.items() if not each.side.coded)
+    for job in _jobs(project, collector, lookups, project.files.absent):
+        cause = "the sparse checkout leaves it out. Add it with `git sparse-checkout add`."
+        for number in lookups.intersection(job.numbers):
+            sides[collector.sides[number].name].unparsed.append(Problem(job.name, cause))
     *found, needed = joined(outcomes, sides)
     # A file that no rule could read is named once.
     said = {(each.path, each.message.partition(", but ")[2]) for each in needed.problems}

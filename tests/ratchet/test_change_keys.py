@@ -53,6 +53,11 @@ def test_a_change_is_flagged_with_or_without_a_named_base(project, rule, change,
     assert project.check("src/z.ts").findings == ()
 
 
+def test_what_a_sparse_checkout_leaves_out_is_not_deleted(project):
+    start(project).git("sparse-checkout", "set", "playbook")
+    assert project.check().exit_code() == 0
+
+
 def test_a_person_can_allow_the_change(project):
     edit(start(project), {FIRST: None})
     assert [each.severity for each in judged(project, allow_weakening=True)] == ["note"]

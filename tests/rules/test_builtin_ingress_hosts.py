@@ -1,5 +1,7 @@
 """`k8s-duplicate-host`."""
 
+import json
+
 import pytest
 
 LESSON = "k8s-duplicate-host"
@@ -69,3 +71,18 @@ def test_it_is_a_warning_by_default_also_within_one_file(project):
         (LESSON, "warning", 16),
     ]
     assert "shop.example.com" in found[0].message
+
+
+def test_the_hook_loads_the_join_only_for_an_ingress(project):
+    def loads_join(text):
+        project.write({"a.yaml": text})
+        event = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(project.root)}
+        event |= {"tool_name": "Edit", "tool_input": {"file_path": str(project.root / "a.yaml")}}
+        done = project.run(
+            "hook", "claude", stdin=json.dumps(event), env={"PYTHONPROFILEIMPORTTIME": "1"}
+        )
+        return "guardlint.scan.elsewhere" in done.stderr
+
+    project.write({"b.yaml": ingress("b")}).commit()
+    assert not loads_join("kind: NetworkPolicy\nspec: {policyTypes: [Ingress]}\n")
+    assert loads_join(ingress("a"))

@@ -210,6 +210,13 @@ def test_a_needed_file_that_cannot_be_read_is_one_problem_and_no_verdict(project
         assert "`r` needs this file" in report.problems[0].message
 
 
+def test_a_needed_file_outside_a_sparse_checkout_is_a_problem(project):
+    project.write(translated()).commit()
+    project.git("sparse-checkout", "set", "playbook")
+    report = project.check()
+    assert ([each.path for each in report.problems], report.findings) == ([EN], ())
+
+
 def test_a_suppression_is_used_or_unused_by_what_the_other_file_holds(project):
     project.write(translated(**{"a.ts": f't("quit") {IGNORE}\n'}))
     assert (found(project), len(project.check().silenced)) == ([], 1)

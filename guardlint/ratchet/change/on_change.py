@@ -21,7 +21,7 @@ from guardlint.ratchet.survey import Run
 from guardlint.scan.discovery import is_excluded, language_of
 from guardlint.scan.scan import Job, failed
 from guardlint.system.files import Revision
-from guardlint.system.git import common_ancestor, git, top_level
+from guardlint.system.git import changed_files, common_ancestor, git, top_level
 from guardlint.system.workers import Failure, in_workers
 
 _USUAL_NAMES = ("main", "master")
@@ -104,8 +104,10 @@ def _changed(run: Run, base: Revision) -> Iterator[tuple[str, Job]]:
         each: ProjectFacts(each.files, now.settings, checker.languages) for each in (now, then)
     }
     named = filter(now.files.is_file, run.paths)
-    for name in sorted(filter(run.covers, {*now.files.names, *base.names, *named})):
-        state = now if now.files.is_file(name) else then
+    absent, touched = set(now.files.absent), _absent_and_changed(now, base)
+    names = {*now.files.names, *base.names, *named} - absent | touched
+    for name in sorted(filter(run.covers, names)):
+        state = now if now.files.is_file(name) or name in absent else then
         if not any(applies(guard, name, facts[state]) for guard in guards):
             continue
         kind = "deleted" if state is then else "edited" if base.is_file(name) else "added"
@@ -123,8 +125,15 @@ def _written(run: Run, base: Revision) -> list[str]:
     queries = (query for rule in rules for each in rule.queries.values() for query in each)
     globs = {c.operands for query in queries for c in query.conditions if c.test == UNLESS_CHANGED}
     files = run.project.files
-    names = (name for name in files.names if any(in_globs(each, name) for each in globs))
+    every = (*files.names, *sorted(_absent_and_changed(run.project, base)))
+    names = (name for name in every if any(in_globs(each, name) for each in globs))
     return [name for name in names if not (base.is_file(name) and is_same(name, files, base))]
+
+
+def _absent_and_changed(project: Project, base: Revision) -> set[str]:
+    """What a sparse checkout leaves out is not deleted, and only git knows whether it changed."""
+    absent = set(project.files.absent)
+    return absent and absent.intersection(changed_files(project.root, base.commit))
 
 
 def _default_base(project: Project, fallback: str) -> str:
