@@ -261,16 +261,16 @@ class Lazy(Node):
         # Where no field or token matters, as in a block, the quick way to the children will do.
         plain = shape is not None and not roles
         tokens = grammar.operand_tokens
+        only_named = plain and not tokens
         operands, operators = self._operands, grammar.operators
-        for index, child in enumerate(raw.named_children if plain and not tokens else raw.children):
+        for index, child in enumerate(raw.named_children if only_named else raw.children):
             name, role = child.type, inherited
-            if not ((plain and not tokens) or child.is_named or name in tokens):
+            if not (only_named or child.is_named or name in tokens):
                 if roles and name in roles:
                     children.append(Node(source, TOKEN, *child.byte_range, name, roles[name]))
                 continue
             if not plain:
-                field = raw.field_name_for_child(index) or ""
-                role = (roles.get(field) or roles.get(name) if roles else field) or inherited
+                role = _role(raw.field_name_for_child(index) or "", name, roles) or inherited
             if operands and child.id in operands:
                 children.append(operands[child.id])
                 children[-1].role = role
@@ -285,6 +285,11 @@ class Lazy(Node):
         """The grouping of an operator's operands was looked at with its own."""
         at_edge = child.start_byte == self.start or child.end_byte == self.end
         return at_edge and self.raw.type in self._grammar.operators
+
+
+def _role(field: str, name: str, roles: Mapping[str, str] | None) -> str | None:
+    """Without a table, a child's role is its field."""
+    return roles.get(field) or roles.get(name) if roles else field
 
 
 def around(kind: str, nodes: Sequence[Node], role: str = "", value: str = "") -> Node:

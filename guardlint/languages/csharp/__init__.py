@@ -9,6 +9,7 @@ from guardlint.syntax.import_paths import with_parents
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.parts import with_no_arguments
 
+_STATEMENT = r"(?:if|for|foreach|while|do|switch|try|lock|using|return|class|public|private)\b"
 _METHOD = "class C { void F() {\n"
 
 CSHARP = Language(
@@ -16,14 +17,6 @@ CSHARP = Language(
     aliases=("c#", "cs"),
     suffixes=(".cs", ".csx"),
     parse=GRAMMAR.parse,
-    is_data=False,
-    has_directives=True,
-    tests=testing.TESTS,
-    measures=conventions.MEASURES,
-    idioms=conventions.IDIOMS,
-    manifests=manifests.MANIFESTS,
-    embedded=conventions.EMBEDDED,
-    strings=conventions.STRINGS,
     comments=GRAMMAR.comments,
     comment_syntax=("// ", ""),
     names=names.NAMES,
@@ -38,11 +31,11 @@ CSHARP = Language(
     borrowers={t.NEW: names.made_with, t.NAME: names.full_name},
     respelt=frozenset({IMPLICIT}),
     contexts=(
-        Context("", "\nclass C {}", t.DECORATOR),
-        Context(f"{_METHOD}try {{}} ", "\n}}", t.HANDLER),
-        Context(f"{_METHOD}try {{}} ", "\n}}", "finally"),
-        Context("", "\n;", t.IMPORT),
-        Context(f"{_METHOD}_ = ", "\n;}}"),
+        Context("", "\nclass C {}", t.DECORATOR, unless=r"(?!\[)"),
+        Context(f"{_METHOD}try {{}} ", "\n}}", t.HANDLER, unless=r"(?!catch\b)"),
+        Context(f"{_METHOD}try {{}} ", "\n}}", "finally", unless=r"(?!finally\b)"),
+        Context("", "\n;", t.IMPORT, unless=r"(?!(?:global|using)\b)"),
+        Context(f"{_METHOD}_ = ", "\n;}}", unless=_STATEMENT),
         Context(_METHOD, "\n;}}"),
         Context("class C {\n", "\n}"),
         Context(),
@@ -50,6 +43,14 @@ CSHARP = Language(
     fillers=("{}", "{}();", "T {};", "T {}", "{} = 1", "{};;", "case {}: break;"),
     # `catch (...)` is the obvious pattern for any handler, which need not name a type.
     prepare=lambda pattern: re.sub(r"\bcatch\s*\(\s*\.\.\.\s*\)", "catch", pattern),
+    is_data=False,
+    has_directives=True,
+    tests=testing.TESTS,
+    measures=conventions.MEASURES,
+    idioms=conventions.IDIOMS,
+    manifests=manifests.MANIFESTS,
+    embedded=conventions.EMBEDDED,
+    strings=conventions.STRINGS,
 )
 
 LANGUAGES = (CSHARP,)

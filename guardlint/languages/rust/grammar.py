@@ -213,6 +213,7 @@ _SHAPES = {
     "enum_variant": Shape(
         "variant", roles={"body": "?fields", "value": "?value"}, finish=with_label(0)
     ),
+    "reference_type": Shape("reference_type", roles={**_MUTABLE, "lifetime": "?lifetime"}),
     "field_expression": Shape(t.MEMBER),
     "index_expression": Shape(t.INDEX),
     "call_expression": Shape(t.CALL),
