@@ -117,12 +117,16 @@ def _entries(node: Node, children: list[Node]) -> list[Node]:
 
 def _pair(node: Node, children: list[Node]) -> list[Node]:
     """A key is the same with quotes and without."""
-    if children and children[0].kind in (t.NAME, t.STRING):
-        key = children[0]
-        key.kind = t.LABEL
-        if (key.start + 1, key.end - 1) in node.source.holes:
-            key.start, key.end = key.start + 1, key.end - 1
+    for key in children[:1]:
+        _as_key(key)
     return children
+
+
+def _as_key(key: Node) -> None:
+    if key.kind in (t.NAME, t.STRING):
+        key.kind = t.LABEL
+        if (key.start + 1, key.end - 1) in key.source.holes:
+            key.start, key.end = key.start + 1, key.end - 1
 
 
 def _block(node: Node, children: list[Node]) -> list[Node]:
@@ -132,7 +136,10 @@ def _block(node: Node, children: list[Node]) -> list[Node]:
     head = [child for child in children if child.start < opening]
     for label in head[1:]:
         label.kind = t.STRING if label.kind == t.NAME else label.kind
-    for name in head[2:3] if labelled(head[0]).value in _TYPED else head[1:2]:
+    words = 2 if head[0].value in _TYPED else 1
+    for word in head[:words]:
+        _as_key(word)
+    for name in head[words : words + 1]:
         name.role = t.NAME_ROLE
     body = _entries(node, children[len(head) :])
     return [*head, Node(node.source, t.OBJECT, opening, node.end, children=body)]

@@ -20,6 +20,10 @@ CASES = [
         {"match": BUCKET, "not-has": "lifecycle { keep = true }"},
         '+resource "bucket" "a" {}\nresource "bucket" "b" {\nlifecycle {\nkeep = true\n}\n}',
     ),
+    (
+        {"match": 'resource "$T" "$N" { ... }', "where": {"T": "^aws_s3$", "N": "^a$"}},
+        '+resource "aws_s3" "a" {}\nresource "aws_s3" "b" {}\nresource "aws_iam" "a" {}',
+    ),
     ('module "$M" { ... }', '+module "a" { source = "b" }\nvariable "a" {}'),
     (
         "ingress { port = 22 }",
