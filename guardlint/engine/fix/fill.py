@@ -6,8 +6,10 @@ as the code has it, so comments, casts, `?.` and parts that the pattern left unw
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, product
+from operator import attrgetter
 
 from guardlint.engine.fix import data
 from guardlint.engine.fix.guard import Guard, within
@@ -198,9 +200,11 @@ class _Rewriter:
         now = tuple(map(self.template.pattern, new))
         changes: list[Change] = []
         dropped: list[Pattern] = []
-        # A run of statements need not start its block.
+        # A run of statements need not start its block, nor an entry its mapping.
         is_run = self.trace.pattern.kind == RUN and old is self.trace.pattern.children
-        last = _before(self.trace.match.node) if is_run else None
+        is_mapping = self.language.is_data and code.kind == t.OBJECT
+        named = (self.code(part) for part in old if part.kind != ELLIPSIS)
+        last = _before(next(named, code), code) if is_run or is_mapping else None
         for step in steps(tuple(old), now, code.kind == t.OBJECT):
             parts, nodes = [old[n] for n in step.old], [new[n] for n in step.new]
             if not nodes:
@@ -257,9 +261,10 @@ class _Rewriter:
         return removals(items, code)
 
 
-def _before(statement: Node) -> Node | None:
-    siblings = statement.parent.near(statement.start - 2) if statement.parent else ()
-    return next((node for node in reversed(siblings) if node.end <= statement.start), None)
+def _before(item: Node, code: Node) -> Node | None:
+    siblings = code.near(item.start - 2)
+    place = bisect_right(siblings, item.start, key=attrgetter("end"))
+    return siblings[place - 1] if place else None
 
 
 def _module(statement: Pattern) -> list[Pattern]:

@@ -66,6 +66,11 @@ def faults(source: Source) -> int:
     return further + sum(node.kind == t.ERROR for node in source.root.walk())
 
 
+def is_no_worse(after: Source, before: Source) -> bool:
+    count = faults(after)
+    return not count or count <= faults(before)
+
+
 def keys(entries: Sequence[Node]) -> Counter[str]:
     """Count the keys of an object, the keywords of a call or the attributes of a tag."""
     named = (e for e in entries if e.kind == t.PAIR or e.role in (t.KEYWORD, "?attribute"))

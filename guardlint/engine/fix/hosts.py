@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
-from guardlint.engine.fix.guard import faults
+from guardlint.engine.fix.guard import is_no_worse
 from guardlint.engine.fix.placing import Change, changed, indentation, moved
 from guardlint.engine.fix.skeleton import Skeleton, skeletons
 from guardlint.model import GuardlintError
@@ -15,6 +15,7 @@ from guardlint.syntax.fragment import PLACEHOLDER
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
+_NEAR_LINES = 3
 # The ways in which hosts escape text. The right one is that from which the code is read back.
 _ESCAPES: tuple[Callable[[str], str], ...] = (
     lambda text: text,
@@ -35,6 +36,10 @@ def in_file(place: Node, changes: Sequence[Change]) -> list[Change] | None:
         # What the host fills in, or takes from elsewhere, is not there to be changed or moved.
         if PLACEHOLDER in change.data or len({re.sub(rb"[\s\\]", b"", each) for each in old}) > 1:
             return None
+    # One word in the place of another is the same in every host.
+    words = (text for c in changes for text in (source.data[c.start : c.end], c.data))
+    if all(re.fullmatch(rb"[a-zA-Z][\w.-]*", word) for word in words):
+        return carried
     try:
         return _escaped(place, changes, carried)
     except (GuardlintError, RecursionError):
@@ -72,12 +77,15 @@ def _shared(one: list[bytes], other: list[bytes]) -> list[bytes]:
 
 def _escaped(place: Node, changes: Sequence[Change], carried: list[Change]) -> list[Change] | None:
     source, file = place.source, place.source.file
-    # A section may be most of its file, so it is cut down too.
-    own = next(skeletons(place, changes), None) if source.is_section else None
-    cuts = [Change(*source.in_file(cut.start, cut.end), "") for cut in own.cuts] if own else []
     start, end = source.in_file(place.start, place.end)
     around = file.root.holding(carried[0].start, carried[-1].end)
-    for skeleton in skeletons(around, [Change(start, end, ""), *carried], cuts):
+    touched = [Change(start, end, ""), *carried]
+    # One script may be most of its file. Only its text is compared, so any of its lines may go.
+    if source.is_section:
+        cuts = _far_lines(file, *source.in_file(0, len(source.data)), touched)
+    else:
+        cuts = [] if around.children else _far_lines(file, around.start, around.end, touched)
+    for skeleton in skeletons(around, touched, cuts):
         before, at = skeleton.after(()), moved(start, skeleton.cuts)
         wanted = next(_as_changed(skeleton, _guests(before, source, at), changes, carried), None)
         if wanted is None:
@@ -90,10 +98,21 @@ def _escaped(place: Node, changes: Sequence[Change], carried: list[Change]) -> l
             escaped = [c._replace(text=text) for c, text in zip(carried, texts, strict=True)]
             after = skeleton.after(escaped)
             found = (_lines(guest.data) for guest in _guests(after, source, at))
-            if _lines(wanted) in found and faults(after) <= faults(before):
+            if _lines(wanted) in found and is_no_worse(after, before):
                 return escaped
         return None
     return None
+
+
+def _far_lines(file: Source, start: int, end: int, changes: Sequence[Change]) -> list[Change]:
+    """Return cuts of the lines of a span that are neither near its ends nor near the changes."""
+    first, last = min(c.start for c in changes), max(c.end for c in changes)
+    gaps = ((file.line(low), file.line(high)) for low, high in ((start, first), (last, end)))
+    return [
+        Change(file.line_starts[low + _NEAR_LINES], file.line_starts[high - _NEAR_LINES], "")
+        for low, high in gaps
+        if high - low > 2 * _NEAR_LINES
+    ]
 
 
 def _guests(host: Source, like: Source, at: int) -> Iterator[Source]:
@@ -120,10 +139,10 @@ def _as_changed(
             at = moved(over.start, skeleton.cuts)
             start = guest.from_file(at)
             size = change.end - change.start
+            starts_there = start < len(guest.data) and guest.in_file(start, start)[0] == at
             # An insertion may follow the guest's last byte.
-            if guest.in_file(start, start + size)[0] == at or (
-                start and guest.in_file(start - 1, start)[1] == at
-            ):
+            follows = not size and start > 0 and guest.in_file(start - 1, start)[1] == at
+            if starts_there or follows:
                 own.append(Change(start, start + size, change.text))
         if len(own) == len(changes):
             yield changed(guest.data, own)

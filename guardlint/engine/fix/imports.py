@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from guardlint.engine.fix.guard import Guard, faults
+from guardlint.engine.fix.guard import Guard, is_no_worse
 from guardlint.engine.fix.placing import Change, changed, in_order
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Binding
@@ -113,7 +113,7 @@ def removals(before: Source, after: Source, gone: Iterable[bytes]) -> list[Chang
     changes = [Change(*each) for each in idioms.remove_imports(unused)] if idioms and unused else []
     tidied = Source(after.path, changed(after.data, changes), after.language)
     tidied.is_section = after.is_section
-    return changes if changes and faults(tidied) <= faults(after) else []
+    return changes if changes and is_no_worse(tidied, after) else []
 
 
 def _names_in(trees: Sequence[Node]) -> Iterator[bytes]:

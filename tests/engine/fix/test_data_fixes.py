@@ -45,6 +45,13 @@ CHECKOUT = "{uses: co}", "uses: co\nwith:\n  keep: false"
 UNSET = {"not": "{with: {keep: $_}}"}
 TIMED = {"not": '{"limit": $_}'}
 DATA = [
+    yml(
+        "{b: $X}",
+        "n: 1\nb: $X",
+        "a:\n  - 1\nb: 2\n",
+        "a:\n  - 1\nn: 1\nb: 2\n",
+        **{"not": "{n: $_}"},
+    ),
     yml(*CHECKOUT, "- uses: co\n- a\n", "- uses: co\n  with:\n    keep: false\n- a\n", **UNSET),
     yml(
         *CHECKOUT,

@@ -232,7 +232,7 @@ def test_a_command_keeps_its_words_and_its_place_in_a_list(row):
 
 
 def step(run):
-    return f"on: push\njobs:\n  a:\n    steps:\n      - run: a\n      - run: {run}\n"
+    return f"on: push\njobs:\n  a:\n    steps:\n      - run: a\n  b:\n    steps:\n      - run: a\n      - run: {run}\n"
 
 
 def workflow(match, fix, before, after):
