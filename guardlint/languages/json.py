@@ -18,6 +18,7 @@ from guardlint.syntax.data import (
     string_kind,
     too_deep,
 )
+from guardlint.syntax.editing import Editing
 from guardlint.syntax.language import Context, Language, Span
 from guardlint.syntax.literals import number
 from guardlint.syntax.source import Source
@@ -130,6 +131,7 @@ LANGUAGES = [
         prepare=prepare,
         whole_values=True,
         faults=_faults,
+        editing=Editing(has_styles=True),
         anchored=False,
         is_data=True,
         has_directives=False,

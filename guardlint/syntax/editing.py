@@ -8,6 +8,7 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
 _WRITING = r"assign|update|^(?:inc|dec)_statement|^for_in$|^range$"
+_TOKENS = (b"--", b"++", b"<-", b"&&", b"&^", b"/*")
 _VALUES = frozenset({t.CALL, t.NEW, t.BINARY, t.TEMPLATE, t.FUNCTION, "await", *t.LITERALS})
 
 
@@ -25,6 +26,12 @@ def is_invalid(node: Node) -> bool:
     if node.kind == t.STATEMENT or (node.kind == t.RETURN and node.start == first.start):
         opening = rb"\{|(?:function|class)\b" if node.kind == t.STATEMENT else rb"\{"
         return re.compile(opening).match(node.source.data, node.start) is not None
+    # A parser here may see two operators where the language's own sees one, as in `a<-b`.
+    if (
+        node.kind == t.UNARY
+        and node.source.data[max(node.start - 1, 0) : node.start + 1] in _TOKENS
+    ):
+        return True
     if node.kind == t.MEMBER:
         return first.kind == t.NUMBER and first.text.isdigit()
     if node.kind != t.BINARY:
@@ -61,3 +68,5 @@ class Editing(NamedTuple):
     parts: Callable[[Node], Sequence[Node]] = lambda node: node.children
     # Whether the language refuses a node that its grammar takes.
     is_invalid: Callable[[Node], bool] = is_invalid
+    # Its entries are `key: value`, as in YAML and JSON. A template then takes the style of its place.
+    has_styles: bool = False

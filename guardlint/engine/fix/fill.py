@@ -13,7 +13,7 @@ from operator import attrgetter
 
 from guardlint.engine.fix import data
 from guardlint.engine.fix.guard import Guard, within
-from guardlint.engine.fix.lists import insertion, only_adds_or_drops, removals, steps
+from guardlint.engine.fix.lists import insertion, is_in_lines, only_adds_or_drops, removals, steps
 from guardlint.engine.fix.placing import COMMA_LISTS, Change, Inexpressible
 from guardlint.engine.fix.replacing import header, keep_cluster, replacement, swap
 from guardlint.engine.fix.template import Brackets, Filled, compiled, is_in_braces, is_spread
@@ -119,7 +119,7 @@ class _Rewriter:
         ):
             return [replacement(self.filled, [pattern], [new])]
         code = self.code(pattern).bare()
-        by_parts = self.by_entries if self.language.is_data else self.by_parts
+        by_parts = self.by_entries if self.language.editing.has_styles else self.by_parts
         if (changes := by_parts(pattern, wanted, new, code)) is not None:
             return changes
         holder = code if wanted.value == pattern.value else None
@@ -145,7 +145,7 @@ class _Rewriter:
     ) -> list[Change] | None:
         """Edit the parts of a node that keeps its kind; None where all of it must be replaced."""
         old, now = pattern.children, wanted.children
-        if code.part("?chain") and now and old[0].captures() != now[0].captures():
+        if code.part("?chain") and not (now and _is_same_receiver(old[0], now[0])):
             raise Inexpressible  # the `?.` would guard something else
         is_list = pattern.kind in COMMA_LISTS
         if is_list and any(is_spread(self.code(part)) for part in old if part.kind == HOLE):
@@ -156,7 +156,10 @@ class _Rewriter:
             if self.may_swap and not self.language.wordwise and (own := swap(new, code)):
                 self.has_swapped = True
                 return [own, *self.each_aligned(old, new.children)]
-        if is_list and code.children and only_adds_or_drops(old, now):
+        if self.language.is_data and pattern.kind == t.OBJECT:
+            return self.splice(old, new.children, code)
+        is_row = is_list or (self.language.wordwise and wanted.value == pattern.value)
+        if is_row and code.children and only_adds_or_drops(old, now):
             return self.splice(old, new.children, code)
         if now and old[-1].kind == t.BLOCK and old[-1] == now[-1]:
             return [header(self.filled, pattern, new, code)]
@@ -236,7 +239,7 @@ class _Rewriter:
             # The entries that the pattern does not name are there already.
             nodes = [node for node in nodes if self.template.pattern(node).kind != ELLIPSIS]
             # In a block, an entry reads best beside the one that the template puts it by.
-            at_end = at_end and not (last and self.language.is_data and data.is_block(code))
+            at_end = at_end and not (last and is_in_lines(last, code))
         after = code.children[-1] if at_end and code.children else last
         return insertion(self.filled, nodes, code, after) if nodes else []
 
@@ -269,6 +272,10 @@ def _before(item: Node, code: Node) -> Node | None:
 
 def _module(statement: Pattern) -> list[Pattern]:
     return [part for part in statement.children if not part.role]
+
+
+def _is_same_receiver(old: Pattern, new: Pattern) -> bool:
+    return old.captures() == new.captures() and (old.kind == new.kind or not old.captures())
 
 
 def _outline(patterns: Sequence[Pattern]) -> list[tuple[str, bool]]:

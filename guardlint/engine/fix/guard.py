@@ -74,7 +74,11 @@ def is_no_worse(after: Source, before: Source) -> bool:
 def keys(entries: Sequence[Node]) -> Counter[str]:
     """Count the keys of an object, the keywords of a call or the attributes of a tag."""
     named = (e for e in entries if e.kind == t.PAIR or e.role in (t.KEYWORD, "?attribute"))
-    firsts = (entry.children[0] for entry in named if entry.children and entry.kind != t.GROUP)
+    firsts = [
+        entry.children[0].bare() for entry in named if entry.children and entry.kind != t.GROUP
+    ]
+    methods = (e for e in entries if e.kind == t.FUNCTION and e.role == "?entry")
+    firsts += filter(None, (method.part(t.NAME_ROLE) for method in methods))
     return Counter(key.value for key in firsts if key.kind in (t.LABEL, t.STRING, t.NUMBER))
 
 

@@ -100,14 +100,18 @@ def insertion(
 ) -> list[Change]:
     """Put nodes of the template into a list, after one of its items or else at its start."""
     trees, items = filled.trees(nodes), parts(code)
-    if filled.language.is_data:
+    if filled.language.editing.has_styles:
         return _entries(trees, code, after)
     text = filled.text(nodes[0].start, nodes[-1].end, after or code)
     if not trees:
         return []
     if not items or (after and code.kind in COMMA_LISTS and after.text.endswith("...")):
         raise Inexpressible  # nothing may follow Go's spread
-    if code.kind in COMMA_LISTS and code.start == items[0].start:
+    if (
+        code.kind == t.ARGUMENTS
+        and (code.start, code.end) == (items[0].start, items[0].end)
+        and code.text[0] == "("
+    ):
         # A generator that shares the call's parentheses.
         both = [*items, *trees] if after else [*trees, *items]
         text = f"({code_of(code)}, {text})" if after else f"({text}, {code_of(code)})"
@@ -115,12 +119,24 @@ def insertion(
             Change(code.start, code.end, text, code.parent, [Reading(code, code.kind, "", both)])
         ]
     separator = ", " if code.kind in COMMA_LISTS else " "
-    if code.kind == t.BLOCK:
+    in_lines = code.kind == t.BLOCK or is_in_lines(after or items[0], code)
+    if in_lines:
         separator = "\n" + indentation(code.source, (after or items[0]).start)
     if after is None:
         return [Change(items[0].start, items[0].start, text + separator, code, trees)]
-    at = _past_comment(after) if code.kind == t.BLOCK else after.end
+    at = _past_comment(after) if in_lines else after.end
     return [Change(at, at, separator + text, code, trees)]
+
+
+def is_in_lines(item: Node, code: Node) -> bool:
+    """Say whether line ends, and not commas, keep an entry of data apart from the others."""
+    source, language = code.source, code.source.language
+    if language is None or not language.is_data:
+        return False
+    if language.editing.has_styles:
+        return data.is_block(code)
+    has_comma = re.compile(rb"[ \t]*,").match(source.data, item.end)
+    return code.kind == t.OBJECT and starts_line(source, item.start) and not has_comma
 
 
 def _entries(trees: list[Node], code: Node, after: Node | None) -> list[Change]:
@@ -188,7 +204,7 @@ def removals(items: Sequence[Node], code: Node) -> list[Change]:
 
 def _removal(items: Sequence[Node], first: int, last: int, code: Node) -> Change:
     source, start, end = code.source, items[first].start, items[last].end
-    is_block = bool(source.language and source.language.is_data) and data.is_block(code)
+    is_block = is_in_lines(items[first], code)
     dash = source.data.rfind(b"-", 0, start) if is_block and code.kind != t.OBJECT else start
     comma = re.compile(rb"[ \t]*,").match(source.data, end)
     change = deletion(source, dash, comma.end() if comma else end, code)

@@ -30,7 +30,7 @@ def replacement(filled: Filled, patterns: Sequence[Pattern], nodes: Sequence[Nod
     _keep_code(filled, patterns)
     keep_comments(source, start, end, filled.captures_in(low, high))
     trees = filled.trees(nodes)
-    if language.is_data:
+    if language.editing.has_styles:
         return Change(start, end, _as_data(trees, first, patterns[0], trace), parent, trees)
     _keep_chain(trace, patterns[0], first, trees)
     text = filled.text(low, high, first)

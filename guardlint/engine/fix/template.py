@@ -16,7 +16,7 @@ from guardlint.engine.fix.placing import (
 )
 from guardlint.engine.fix.skeleton import parts
 from guardlint.engine.fix.trace import Trace
-from guardlint.patterns.compile import Hole, Parsed, parse_pattern
+from guardlint.patterns.compile import CAPTURE, Hole, Parsed, parse_pattern
 from guardlint.patterns.match import CONTENT, SEQUENCE
 from guardlint.patterns.pattern import ELLIPSIS, HOLE, Pattern
 from guardlint.syntax import tree as t
@@ -35,6 +35,7 @@ class Compiled:
         self.nodes, self.holes, self.code_holes = parsed.nodes, parsed.holes, parsed.code_holes()
         self.source = parsed.nodes[0].source
         self.pattern = cache(parsed.pattern)
+        self.glued = re.findall(CAPTURE, self.source.text(0, len(self.source.data)))
         self.names = [node for node in self.source.root.walk() if node.kind == t.NAME]
 
     def holes_in(self, start: int, end: int) -> list[Hole]:
@@ -68,6 +69,9 @@ class Filled:
         own = trace.pattern.captures()
         taken = (value for hole, value in self.values.items() if value and hole.text in own)
         if any(v.start < v.end and not match.start <= v.start < match.end for v in taken):
+            raise Inexpressible
+        # `get$X` is one name to a parser, but its author means the capture.
+        if not language.wordwise and not own.isdisjoint(template.glued):
             raise Inexpressible
         # With fewer of them in the template, it is not known which was meant.
         self.unpaired: list[Pattern] = (
@@ -125,9 +129,11 @@ class Filled:
                 continue
             if value is None:
                 text = text.replace(stand_in, hole.text)
-            elif value.kind == CONTENT or (self.language.is_data and value.kind in TEXTS):
+            elif value.kind == CONTENT or (
+                self.language.editing.has_styles and value.kind in TEXTS
+            ):
                 text = text.replace(stand_in, value.value)
-            elif self.language.is_data and value.children:
+            elif self.language.editing.has_styles and value.children:
                 raise Inexpressible
             else:
                 text = text.replace(stand_in, code_of(value))

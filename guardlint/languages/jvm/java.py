@@ -13,6 +13,7 @@ from guardlint.syntax.conventions import (
     Spellings,
     branching,
 )
+from guardlint.syntax.editing import Editing, is_invalid
 from guardlint.syntax.grammar import (
     Grammar,
     Lazy,
@@ -254,6 +255,16 @@ _IDIOMS = Idioms(
     ),
 )
 
+
+def _is_invalid(node: Node) -> bool:
+    """A value alone is no statement."""
+    values = (t.BINARY, t.NAME, t.MEMBER, t.GROUP, *t.LITERALS)
+    is_in_arm = node.parent is not None and node.parent.kind != t.BLOCK
+    if node.kind == t.STATEMENT and node.children and not is_in_arm:
+        return node.children[0].kind in values
+    return is_invalid(node)
+
+
 JAVA = jvm.language("java", (".java",), GRAMMAR, _MEASURES, _IDIOMS)._replace(
     contexts=(
         Context("try {} ", kind=t.HANDLER),
@@ -263,6 +274,7 @@ JAVA = jvm.language("java", (".java",), GRAMMAR, _MEASURES, _IDIOMS)._replace(
         Context("class C { C() {", "\n; } }"),
         Context("", "\nclass C {}", t.DECORATOR),
     ),
+    editing=Editing(is_invalid=_is_invalid),
     fillers=("{}", "{};", "T {}", "T {};", "{};;", "{} = 1"),
 )
 

@@ -229,12 +229,18 @@ def _faults(source: Source) -> int:
     import ast
     import warnings
 
+    tree = None
     try:
         with warnings.catch_warnings(action="ignore"):
-            ast.parse(source.text(0, len(source.data)))
+            tree = ast.parse(source.text(0, len(source.data)))
+            # Only the compiler refuses an `await`, a `yield` or a `return` that is out of place.
+            if re.search(rb"\b(?:await|yield|return|break|continue)\b", source.data):
+                compile(tree, "", "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
+        if tree:
+            return 1
         # The file may be in a newer Python than this one, so empty bodies are counted too.
-        return 1 + sum(node.kind == t.BLOCK and not node.children for node in source.root.walk())
+        return 2 + sum(node.kind == t.BLOCK and not node.children for node in source.root.walk())
     return 0
 
 

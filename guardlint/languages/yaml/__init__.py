@@ -316,7 +316,7 @@ LANGUAGES = [
         readings={t.STRING: _as_boolean},
         implied_at=_old_booleans,
         whole_values=True,
-        editing=Editing(parts=_as_written),
+        editing=Editing(parts=_as_written, has_styles=True),
         anchored=False,
         is_data=True,
         has_directives=True,

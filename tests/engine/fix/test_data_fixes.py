@@ -45,6 +45,24 @@ CHECKOUT = "{uses: co}", "uses: co\nwith:\n  keep: false"
 UNSET = {"not": "{with: {keep: $_}}"}
 TIMED = {"not": '{"limit": $_}'}
 DATA = [
+    FixRow(
+        "a.tf",
+        "terraform",
+        "b {\n  c = $X\n}",
+        "b {\n  c = $X\n  d = 1\n}",
+        "b {\n  c = 1 # why\n  e = 2\n}\n",
+        "b {\n  c = 1 # why\n  d = 1\n  e = 2\n}\n",
+        **{"not": "b {\n  d = $_\n}"},
+    ),
+    FixRow(
+        "a.toml",
+        "toml",
+        "c = $X\ne = $Y",
+        "c = $X\nd = 1\ne = $Y",
+        "[b]\nc = 1\ne = 2\n",
+        "[b]\nc = 1\nd = 1\ne = 2\n",
+        **{"not": "c = $_\nd = $_"},
+    ),
     yml(
         "{b: $X}",
         "n: 1\nb: $X",

@@ -7,6 +7,7 @@ whole parses, with none of the guard's code.
 import ast
 import json
 import random
+import re
 import tomllib
 
 import pytest
@@ -41,6 +42,7 @@ TEMPLATES = [
     "{a: $X}",
     "a = $X",
 ]
+TEMPLATES += ["b = 2", "b: 2", "b"]
 TEMPLATES += ['"$X"', '"a": $X', "$X\nb", "a; $X", "f($X)\ng()"]
 
 
@@ -61,7 +63,8 @@ def generated(source, rng, tries):
     for _ in range(tries if nodes else 0):
         node = rng.choice(nodes)
         written, _ = with_hole(node, rng)
-        text = rng.choice([rng.choice(TEMPLATES), with_hole(rng.choice(nodes), rng)[0]])
+        renamed = re.sub(r"\b[a-z]{4,}\b", "fresh", written, count=1)
+        text = rng.choice([rng.choice(TEMPLATES), with_hole(rng.choice(nodes), rng)[0], renamed])
         try:
             pattern = compile_pattern(written, source.language)
             template = parse_pattern(text, source.language)
@@ -104,10 +107,10 @@ def expected(match, template):
     capture = match.captures.get("$X")
 
     def in_template(node):
+        if stand_in and node.text == stand_in and not node.children:
+            return shapes(capture, lambda node: None)
         if stand_in and stand_in in node.value and not node.children:
-            if node.text == stand_in:
-                return shapes(capture, lambda node: None)
-            text = capture.value if capture.source.language.is_data else capture.text
+            text = capture.value if capture.source.language.editing.has_styles else capture.text
             return [("", node.value.replace(stand_in, text), ())]
         return None
 

@@ -39,6 +39,13 @@ def sql(*case, **keys):
 
 
 CODE = [
+    py("a($X)", "await b($X)", "a(1)\nasync def f(): a(2)\n", "a(1)\nasync def f(): await b(2)\n"),
+    py('{..., "a": $X}', '{..., "b": $X}', 'x = {"a": 1, "b": 2}\n', None),
+    tsx("a($X)", "get$X()", "a(b)\n", None),
+    tsx("f({a: $X})", "f({b: $X})", "f({a: 1, b() {}})", None),
+    tsx("$A.b($X)", "$A.c.d($X)", "x = a?.b(1)", None),
+    go("neg($X)", "-$X", "a = b<neg(c)", "a = b<(-c)"),
+    FixRow("A.java", "java", "sum($A, $B)", "$A + $B", "class A { void f() { sum(a, b); } }", None),
     tsx("<Txt v={$S} />", "t($S)", "x = <p>a <Txt v={b} /></p>", "x = <p>a {t(b)}</p>"),
     tsx("<Txt v={$S} />", "$S", 'x = <p><Txt v="b" /></p>', 'x = <p>{"b"}</p>'),
     tsx(
@@ -59,7 +66,7 @@ CODE = [
     tsx("<A old={$X} />", "<A />", "x = <A b old={1} c />", "x = <A b c />"),
     tsx("a($X)", "b($X); c()", "f(() => a(1))", None),
     tsx("a($X)", "b($X); c()", "if (d) a(1)\nelse e()", None),
-    tsx("a($X)", "if (d) b($X)", "if (e) a(1)\nelse f()", None),
+    tsx("a($X)", "if (d) b($X)", "if (e) a(1)\nelse f()", "if (e) {if (d) b(1)}\nelse f()"),
     tsx("a($X)", "return b($X)", "function f() { a(1); }", "function f() { return b(1); }"),
     tsx(
         "a($X)",
@@ -166,6 +173,13 @@ def sh(*case, **keys):
 LEASE = "git push ... --force", "git push ... --force-with-lease"
 PYTHON = "python ...", "python3 ..."
 SHELL = [
+    sh(
+        "apt install ...",
+        "apt install -y ...",
+        "apt install \\\n  a\n",
+        "apt install -y \\\n  a\n",
+        **{"not": "apt ... -y"},
+    ),
     sh(*LEASE, "f=--force\ngit push $f a\ngit push ${f} a\n", None),
     sh(*LEASE, "git push -f a\n", "git push --force-with-lease a\n"),
     sh(
@@ -232,7 +246,8 @@ def test_a_command_keeps_its_words_and_its_place_in_a_list(row):
 
 
 def step(run):
-    return f"on: push\njobs:\n  a:\n    steps:\n      - run: a\n  b:\n    steps:\n      - run: a\n      - run: {run}\n"
+    other_job = "  a:\n    steps:\n      - run: a\n"
+    return f"on: push\njobs:\n{other_job}  b:\n    steps:\n      - run: a\n      - run: {run}\n"
 
 
 def workflow(match, fix, before, after):
