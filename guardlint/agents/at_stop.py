@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable
 
 from guardlint.agents.conversation import Conversation, note_start, recall, record_of, remember
@@ -14,6 +16,7 @@ from guardlint.model import Finding, GuardlintError
 from guardlint.output.plain import counted, one_line
 
 MOST_BLOCKS = 3
+_SPARE_SECONDS = 60
 _WRAPPING_BYTES = 200
 _MOST_FAILURES_SHOWN = 6
 _RED = "guardlint's gate is red, so the work is not done. These must be fixed first."
@@ -25,16 +28,23 @@ _LAST = (
     "This is the last time that guardlint sends the work back. If anything here stays unfixed, "
     "tell the user plainly that the work is not fit to merge."
 )
+_MAY_WAIT = "If work in the background will mend this, stop again to wait for it."
+_WAITING = "guardlint: the gate is red while the agent waits for work in the background."
 
 
-def at_stop(event: Event) -> Answer:
+def at_stop(event: Event, seconds: float | None) -> Answer:
+    """A hook that outlasts its `seconds` blocks nothing, so the verifiers are ended before then."""
+    until = time.monotonic() + (max(seconds / 2, seconds - _SPARE_SECONDS) if seconds else math.inf)
     note_start(event.folders[0], event.conversation)
     record = record_of(event.folders[0], event.conversation)
     known = _brought_up_to_date(recall(record), event)
-    reviews = review_work(event.folders, known)
+    reviews = review_work(event.folders, known, until)
     untold = {_key(each) for review in reviews for each in review.weakenings}
     untold -= set(known.weakenings)
     red = [review for review in reviews if review.changed and review.is_red()]
+    room = event.dialect.most_bytes - _WRAPPING_BYTES
+    if event.is_waiting and (red or untold):
+        return _while_waiting(event, red, reviews if untold else [], room)
     blocking = bool(red or untold) and known.blocks < MOST_BLOCKS
     if blocking:
         told = tuple(sorted({*known.weakenings, *untold}))
@@ -48,11 +58,17 @@ def at_stop(event: Event) -> Answer:
     except GuardlintError:
         # With no count to go by, only a turn's first stop can be sent back without risking a loop.
         blocking = blocking and not (event.continued or event.loop_count)
-    room = event.dialect.most_bytes - _WRAPPING_BYTES
     if not blocking:
         return Answer(to_person=fitted(_of_each(_for_person, reviews), room))
     weakening = reviews if untold else []
     return Answer(fitted(_for_agent(red, weakening, last=known.blocks == MOST_BLOCKS), room))
+
+
+def _while_waiting(event: Event, red: list[Review], weakening: list[Review], room: int) -> Answer:
+    """Send the agent back once, uncounted: it may await the fix, or a server that never ends."""
+    if event.continued:
+        return Answer(to_person=_WAITING)
+    return Answer(fitted([*_for_agent(red, weakening, last=False), _MAY_WAIT], room))
 
 
 def _brought_up_to_date(known: Conversation, event: Event) -> Conversation:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
-from guardlint.agents.dialects import DIALECTS, Answer
+from guardlint.agents.dialects import Answer
 from guardlint.agents.events import Event
+from guardlint.agents.handlers import own_handlers, seconds_allowed
 
 
 def answer(agent: str, event: Event) -> Answer:
     """Each moment is imported on its own, since the agent waits after every edit and command."""
-    if event.dialect is not DIALECTS[agent] and _has_own_hook(event):
+    # An agent that runs another's hooks as well as its own needs only one answer.
+    if event.sender != agent and own_handlers(event, event.sender):
         return Answer()
     if event.moment == "edit":
         from guardlint.agents.after_edit import after_edit
@@ -22,10 +22,4 @@ def answer(agent: str, event: Event) -> Answer:
         return before_shell(event)
     from guardlint.agents.at_stop import at_stop
 
-    return at_stop(event)
-
-
-def _has_own_hook(event: Event) -> bool:
-    """Cursor runs Claude Code's hooks as well as its own, and one answer is enough."""
-    files = (Path(folder, event.dialect.settings_file) for folder in event.folders)
-    return any(file.is_file() and b"guardlint hook cursor" in file.read_bytes() for file in files)
+    return at_stop(event, seconds_allowed(event, agent))

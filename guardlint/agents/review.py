@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from guardlint.agents.conversation import Conversation
@@ -11,10 +12,10 @@ from guardlint.agents.projects import command_from, roots_near, seen_from
 from guardlint.gate.base import work_base
 from guardlint.gate.describe import failure_text, lesson_failures
 from guardlint.gate.run import is_due, missing_verifiers, run_gate
-from guardlint.gate.verifiers import verify
+from guardlint.gate.verifiers import Result, verify
 from guardlint.model import Finding, GuardlintError, Report
 from guardlint.output.plain import lines, one_line
-from guardlint.project.gate_settings import read_gate
+from guardlint.project.gate_settings import Verifier, read_gate
 from guardlint.project.project import Project, load_project
 from guardlint.project.settings import read_settings
 from guardlint.ratchet.notices import DODGED, WAIVED, WEAKENED
@@ -51,8 +52,8 @@ class Review:
         return command_from(self.home, self.root, *words, *base)
 
 
-def review_work(folders: Sequence[Path], known: Conversation) -> list[Review]:
-    """Review the projects of the agent's folders."""
+def review_work(folders: Sequence[Path], known: Conversation, until: float) -> list[Review]:
+    """Review the projects of the agent's folders. No verifier runs past the time `until`."""
     reviews: dict[Path, Review] = {}
     for folder in folders:
         try:
@@ -64,11 +65,11 @@ def review_work(folders: Sequence[Path], known: Conversation) -> list[Review]:
         for root, apart in roots.items():
             if root not in reviews:
                 reviews[root] = Review(folders[0], root, base)
-                _fill(reviews[root], apart)
+                _fill(reviews[root], apart, until)
     return list(reviews.values())
 
 
-def _fill(review: Review, apart: Sequence[Path]) -> None:
+def _fill(review: Review, apart: Sequence[Path], until: float) -> None:
     """Run the gate if anything changed. The folders that are `apart` get reviews of their own."""
     root, base, changed = review.root, review.base, None
     others = tuple(f"{each.relative_to(root)}/" for each in apart)
@@ -82,9 +83,10 @@ def _fill(review: Review, apart: Sequence[Path]) -> None:
         if all(name.startswith(others) for name in names):
             return
         review.changed = True
-        proofs, report, results = run_gate(project, base=base, base_is_guessed=True)
+        run = partial(verify, folder=root, until=until)
+        proofs, report, results = run_gate(project, base=base, base_is_guessed=True, run=run)
         if base:
-            review.hidden_failures += _hidden_failures(project, base, changed)
+            review.hidden_failures += _hidden_failures(project, base, changed, run)
     except GuardlintError as error:
         review.changed = changed != []
         review.faults.append(lines(str(error)))
@@ -108,7 +110,9 @@ def _add_report(review: Review, report: Report, others: tuple[str, ...]) -> None
     ]
 
 
-def _hidden_failures(project: Project, base: str, changed: list[str] | None) -> Iterator[str]:
+def _hidden_failures(
+    project: Project, base: str, changed: list[str] | None, run: Callable[[Verifier], Result]
+) -> Iterator[str]:
     """Run the base's verifiers that the change has edited or removed."""
     try:
         before = read_gate(read_settings(Revision(project.root, base)).table).verifiers
@@ -117,7 +121,7 @@ def _hidden_failures(project: Project, base: str, changed: list[str] | None) -> 
     ran = {v.command for v in read_gate(project.settings.table).verifiers if is_due(v, changed)}
     for verifier in before:
         if verifier.command not in ran and is_due(verifier, changed):
-            result = verify(verifier, project.root)
+            result = run(verifier)
             if result.status == "failed":
                 yield failure_text(
                     result._replace(cause=f"as it was before the change; {result.cause}")

@@ -1,7 +1,8 @@
 """`guardlint hook`.
 
 An agent takes exit 2 for a block, and would be sent back for ever by a mistake in its settings.
-So whatever goes wrong here exits 1, which shows the error and blocks nothing.
+So whatever goes wrong here exits 1, which shows the error and blocks nothing. For Copilot, which
+takes that for a denial too, it exits 0.
 """
 
 from __future__ import annotations
@@ -12,7 +13,7 @@ import sys
 from typing import NoReturn
 
 from guardlint.agents.dialects import DIALECTS
-from guardlint.agents.events import read_event
+from guardlint.agents.events import read_event, sender_of
 from guardlint.agents.hook import answer
 from guardlint.model import GuardlintError
 from guardlint.output.plain import lines
@@ -31,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "agent", type=str.lower, choices=[*DIALECTS, _PRE_PUSH], help="who sends the event on stdin"
     )
     add("remote", nargs="*", metavar="REMOTE", help=f"with {_PRE_PUSH}: git's own arguments")
+    add("--exit-zero", action="store_true", help="exit 0 after a failure that the answer reports")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -40,8 +42,9 @@ def run(arguments: argparse.Namespace) -> int:
 
         remote = arguments.remote[0] if arguments.remote else "*"
         return before_push(remote, _stdin().decode(errors="replace"))
+    data = b""
     try:
-        _answer(agent)
+        _answer(agent, data := _stdin())
     except Exception as error:
         expected = isinstance(error, GuardlintError | OSError)
         cause = str(error) if expected else f"it failed with {type(error).__name__}: {error}."
@@ -50,14 +53,15 @@ def run(arguments: argparse.Namespace) -> int:
             f"Look at {DIALECTS[agent].settings_file}; `guardlint init --agent {agent}` sets it up."
         )
         print(message, file=sys.stderr)
-        if key := DIALECTS[agent].person_key:
-            print(json.dumps({key: message}))
-        return 1
+        dialect = DIALECTS[sender_of(agent, data)]
+        if fields := dialect.to_person(message):
+            print(json.dumps(fields))
+        return 0 if arguments.exit_zero or dialect.fails_closed else 1
     return 0
 
 
-def _answer(agent: str) -> None:
-    event = read_event(agent, _stdin())
+def _answer(agent: str, data: bytes) -> None:
+    event = read_event(agent, data)
     if event is None:
         return
     given = answer(agent, event)

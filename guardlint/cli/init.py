@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     project = open_project(Path.cwd())
     plan = Plan(project.root)
     for agent in dict.fromkeys(arguments.agent or ()):
-        plan_agent(plan, agent)
+        plan_agent(plan, agent, read_gate(project.settings.table).verifiers)
         plan_skill(plan, agent)
     if arguments.git_hook:
         plan_git_hook(plan)

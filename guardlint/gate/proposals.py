@@ -18,7 +18,16 @@ _NODE_RUNNERS = {
     "bun.lock": "bun",
     "bun.lockb": "bun",
 }
-_TASK_RUNNERS = {"Makefile": "make", "makefile": "make", "justfile": "just", "Justfile": "just"}
+_TASK_RUNNERS = {
+    "Makefile": "make",
+    "makefile": "make",
+    "justfile": "just",
+    "Justfile": "just",
+    ".justfile": "just",
+}
+# Those parameters of a `just` recipe that need no argument: `*args`, and any with a default.
+_DEFAULT = r"""'[^'\n]*'|"[^"\n]*"|`[^`\n]*`|\([^)\n]*\)|[\w-]+"""
+_PARAMETERS = rf"(?: +(?:[*+]?\$?[\w-]+ *= *(?:{_DEFAULT})|\*\$?[\w-]+))*"
 _PYTHON_RUNNERS = {
     "uv.lock": "uv run ",
     "poetry.lock": "poetry run ",
@@ -41,7 +50,8 @@ _BUILD_TOOLS = {
 
 def propose_verifiers(files: Files) -> list[Verifier]:
     """Return the project's own scripts, and its tools' usual commands where no task covers them."""
-    tasks = list(_tasks(files))
+    # Where two files have a task of one name, one of them usually calls the other.
+    tasks = list({task.name: task for task in _tasks(files)}.values())
     tools = [*_python(files), *(v for name, v in _BUILD_TOOLS.items() if files.is_file(name))]
     if any(task.name == "test" for task in tasks):
         tools = []
@@ -74,9 +84,11 @@ def _node(files: Files) -> Iterator[Verifier]:
 
 
 def _tasks(files: Files) -> Iterator[Verifier]:
-    for file in [name for name in _TASK_RUNNERS if files.is_file(name)][:1]:
+    for file in filter(files.is_file, _TASK_RUNNERS):
         for name in _TARGETS:
-            recipe = re.search(rf"(?m)^{name} *:(?!=).*(\n[ \t].*)*", _text(files, file))
+            recipe = re.search(
+                rf"(?m)^@?{name}{_PARAMETERS} *:(?!=).*(\n[ \t].*)*", _text(files, file)
+            )
             if recipe and not _UNFIT.search(recipe[0]):
                 yield Verifier(name, f"{_TASK_RUNNERS[file]} {name}")
 

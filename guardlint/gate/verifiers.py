@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 import select
@@ -16,6 +17,7 @@ from typing import Literal, NamedTuple
 from guardlint.project.gate_settings import Verifier
 from guardlint.system.git import environment
 
+_OUT_OF_TIME = "the hook's time ran out first; `guardlint init --agent` gives it enough"
 _KEPT_BYTES = 64_000
 _SHOWN_LINES = 50
 _SHOWN_WIDTH = 400
@@ -35,19 +37,23 @@ class Result(NamedTuple):
     output: str = ""
 
 
-def verify(verifier: Verifier, folder: Path, variables: Mapping[str, str] = {}) -> Result:
-    """Run a verifier as often as it asks, up to its first failure."""
+def verify(
+    verifier: Verifier, folder: Path, variables: Mapping[str, str] = {}, until: float = math.inf
+) -> Result:
+    """Run a verifier as often as it asks, up to its first failure or the monotonic time `until`."""
     for number in range(1, verifier.repeat + 1):
-        cause, output = _run(verifier, folder, {**environment(), **variables})
+        cause, output = _run(verifier, folder, {**environment(), **variables}, until)
         if cause:
             which = f" on run {number} of {verifier.repeat}" if verifier.repeat > 1 else ""
             return Result(verifier.name, verifier.command, "failed", cause + which, _end(output))
     return Result(verifier.name, verifier.command, "passed")
 
 
-def _run(verifier: Verifier, folder: Path, variables: Mapping[str, str]) -> tuple[str, bytes]:
+def _run(
+    verifier: Verifier, folder: Path, variables: Mapping[str, str], until: float
+) -> tuple[str, bytes]:
     """Return why one run failed, or nothing, and the last of what it printed."""
-    deadline = time.monotonic() + verifier.timeout
+    deadline = min(time.monotonic() + verifier.timeout, until)
     with subprocess.Popen(
         ["/bin/sh", "-c", _WATCHED, "sh", verifier.command],
         cwd=folder,
@@ -67,6 +73,8 @@ def _run(verifier: Verifier, folder: Path, variables: Mapping[str, str]) -> tupl
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
         output += _read(pipe, 0)
+    if status is None and deadline == until:
+        return _OUT_OF_TIME, output
     if status is None:
         return f"timed out after {verifier.timeout:g} s", output
     if status < 0:

@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
+import json
+import math
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from guardlint.agents.dialects import DIALECTS, Dialect, Hook, Moment
+from guardlint.agents.handlers import handlers_in
 from guardlint.install.launcher import launcher
 from guardlint.install.plan import Plan, after
 from guardlint.model import GuardlintError
+from guardlint.project.gate_settings import Verifier
 from guardlint.system.git import top_level
 
-# A hook that times out blocks nothing, so the stop's limit lies well above a verifier's own.
-_SECONDS: dict[Moment, int] = {"edit": 60, "shell": 60, "stop": 3600}
-# Cursor counts follow-ups over a whole conversation, and by default stops at five.
-_CURSOR_LOOP_LIMIT = 100
+_SECONDS = 60
+# The stop's limit is the verifiers' own and time for the check, and at least this.
+_STOP_SECONDS = 3600
+_CHECK_SECONDS = 600
+# A longer timer overflows in Node, and fires at once.
+_MOST_SECONDS = 2_000_000
+_MISSING = (
+    "guardlint is missing or too old on this machine, so this work was not checked. "
+    "Install it as the project says."
+)
 _BEGIN, _END = "<!-- guardlint:begin -->", "<!-- guardlint:end -->"
 _INSTRUCTIONS = f"""\
 {_BEGIN}
@@ -25,44 +36,74 @@ _INSTRUCTIONS = f"""\
 - Fix the code, not the check. If a suppression, an exclusion or another change to the checks is
   needed, tell the user why.
 {_END}"""
-_NOTES = {"codex": "Codex skips a new hook until you trust it: run `/hooks` there."}
 
 
-def plan_agent(plan: Plan, agent: str) -> None:
+def plan_agent(plan: Plan, agent: str, verifiers: Sequence[Verifier]) -> None:
     dialect = DIALECTS[agent]
     path = plan.root / dialect.settings_file
-    settings = plan.read_json(path)
+    settings = plan.read_json(path, comments=dialect.has_comments)
     if dialect.flat:
         settings.setdefault("version", 1)
     hooks = settings.setdefault("hooks", {})
-    command = f"{launcher(top_level(plan.root) or plan.root, shared=True)} hook {agent}"
+    call = f"{launcher(top_level(plan.root) or plan.root, shared=True)} hook {agent}"
     for moment, hook in dialect.hooks.items():
         entries = hooks.setdefault(hook.event, []) if isinstance(hooks, dict) else None
         if not isinstance(entries, list):
             cause = f"`hooks` must be an object with a list under `{hook.event}`. Correct it."
             raise GuardlintError(cause, plan.name(path))
-        if not re.search(rf"guardlint\W+(args\W+)?hook\W+{agent}", str(entries)):
-            entries.append(_entry(dialect, moment, hook, command))
+        timeout = _seconds(moment, verifiers) * dialect.timeout_units_per_second
+        if not any(handlers_in(entries, agent)):
+            entries.append(_entry(dialect, moment, hook, {"command": call, "timeout": timeout}))
+        for entry, handler in handlers_in(entries, agent):
+            if str(handler.get("command")).endswith(f" hook {agent}"):
+                handler["command"] += _if_missing(dialect, moment)
+            if moment == "stop":
+                _lengthen(handler, timeout)
+            if set(str(entry.get("matcher")).split("|")) < set(hook.matcher.split("|")):
+                _widen(entry, hook)
     plan.write_json(path, settings)
-    if path in plan.texts and agent in _NOTES:
-        plan.notes.append(_NOTES[agent])
-    if path in plan.texts and command.lstrip("'").startswith("/"):
+    if path in plan.texts and dialect.advice:
+        plan.notes.append(dialect.advice)
+    if path in plan.texts and call.lstrip("'").startswith("/"):
         plan.notes.append(
             f"guardlint is not on the PATH, so {plan.name(path)} holds its path on this machine."
         )
     _plan_instructions(plan, dialect)
 
 
-def _entry(dialect: Dialect, moment: Moment, hook: Hook, command: str) -> dict[str, Any]:
-    handler = {"command": command, "timeout": _SECONDS[moment] * dialect.timeout_units_per_second}
+def _seconds(moment: Moment, verifiers: Sequence[Verifier]) -> int:
+    if moment != "stop":
+        return _SECONDS
+    own = math.ceil(sum(each.timeout * each.repeat for each in verifiers))
+    return min(max(_STOP_SECONDS, own + _CHECK_SECONDS), _MOST_SECONDS)
+
+
+def _if_missing(dialect: Dialect, moment: Moment) -> str:
+    """Return what follows the call, for a colleague who lacks guardlint.
+
+    Gemini and Copilot take a command that is not found for a denial. The person is told at the stop,
+    and not after every edit and command.
+    """
+    reply = dialect.to_person(_MISSING) if moment == "stop" else {}
+    return f" --exit-zero || echo '{json.dumps(reply)}'"
+
+
+def _lengthen(handler: dict[str, Any], timeout: int) -> None:
+    key = "timeoutSec" if "timeoutSec" in handler else "timeout"
+    if not isinstance(handler.get(key), int | float) or handler[key] < timeout:
+        handler[key] = timeout
+
+
+def _widen(entry: dict[str, Any], hook: Hook) -> None:
+    """The matcher of a group also chooses the tools of any other hook in it."""
+    if len(entry.get("hooks", ())) <= 1:
+        entry["matcher"] = hook.matcher
+
+
+def _entry(dialect: Dialect, moment: Moment, hook: Hook, own: dict[str, Any]) -> dict[str, Any]:
+    handler = {**dialect.handler, **own, **(dialect.stop_handler if moment == "stop" else {})}
     matcher = {"matcher": hook.matcher} if hook.matcher else {}
-    if dialect.flat:
-        return {
-            **handler,
-            **matcher,
-            **({"loop_limit": _CURSOR_LOOP_LIMIT} if moment == "stop" else {}),
-        }
-    return {**matcher, "hooks": [{"type": "command", **handler}]}
+    return {**handler, **matcher} if dialect.flat else {**matcher, "hooks": [handler]}
 
 
 def _plan_instructions(plan: Plan, dialect: Dialect) -> None:

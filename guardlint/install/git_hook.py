@@ -53,7 +53,7 @@ def plan_git_hook(plan: Plan) -> None:
         marker += f" ({str(below)!r})"
     if config := lefthook.config_file(top):
         name = re.sub(r"\W+", "-", f"guardlint {below}").strip("-")
-        lefthook.plan_command(plan, config, name, command)
+        lefthook.plan_script(plan, config, name, command)
     elif hooks.is_relative_to(top / ".husky") or (private and (top / ".husky").is_dir()):
         _plan_script(plan, top / ".husky/pre-push", marker, command, husky=True)
         if private:

@@ -1,8 +1,9 @@
-"""Add a pre-push command to lefthook's configuration, keeping its comments and layout."""
+"""Add a pre-push script to lefthook's configuration, keeping its comments and layout."""
 
 from __future__ import annotations
 
 import json
+import re
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,13 +14,18 @@ import yaml
 
 from guardlint.install.plan import Plan, after
 from guardlint.model import GuardlintError
+from guardlint.system.commented_json import with_value, without_comments
 
 _FILES = [
     f"{stem}.{suffix}"
-    for suffix in ("yml", "yaml", "toml", "json")
+    for suffix in ("yml", "yaml", "toml", "json", "jsonc")
     for stem in ("lefthook", ".lefthook", ".config/lefthook")
 ]
-_READERS: dict[str, Callable[[str], Any]] = {".toml": tomllib.loads, ".json": json.loads}
+_READERS: dict[str, Callable[[str], Any]] = {
+    ".toml": tomllib.loads,
+    ".json": json.loads,
+    ".jsonc": lambda text: json.loads(without_comments(text)),
+}
 _UNREADABLE = (ValueError, yaml.YAMLError, TypeError, AttributeError)
 
 
@@ -27,36 +33,58 @@ def config_file(top: Path) -> Path | None:
     return next((top / name for name in _FILES if (top / name).is_file()), None)
 
 
-def plan_command(plan: Plan, path: Path, name: str, command: str) -> None:
-    """Take an edit only if it reads back as the old configuration and the one new command."""
+def plan_script(plan: Plan, path: Path, name: str, command: str) -> None:
+    """Add a script, since lefthook skips a command when it sees no changed file in a push.
+
+    An edit is taken only if it reads back as the old configuration with that one change.
+    """
     text, read = plan.read(path), _READERS.get(path.suffix, yaml.safe_load)
-    entry = {"run": f"{command} {{1}}", "use_stdin": True}
+    script, entry = f"{name}.sh", {"runner": "sh", "use_stdin": True}
     with suppress(*_UNREADABLE):
         wanted = read(text) or {}
         hook = wanted["pre-push"] = wanted.get("pre-push") or {}
-        commands = hook["commands"] = hook.get("commands") or {}
-        if "hook pre-push" in str(commands.get(name)):
+        is_listed = script in (hook.get("scripts") or {})
+        hook["scripts"] = {script: entry, **(hook.get("scripts") or {})}
+        top = path.parent.parent if path.parent.name == ".config" else path.parent
+        file = top / wanted.get("source_dir", ".lefthook") / "pre-push" / script
+        if is_listed and file.exists():
             return
-        is_free = commands.setdefault(name, entry) is entry
-        edited = _edited(text, path.suffix, name, entry, wanted)
-        if is_free and read(edited) == wanted:
+        # A command that is guardlint's own would judge each push a second time.
+        old = (hook.get("commands") or {}).get(name, {})
+        if old.keys() == {"run", "use_stdin"} and old["run"].endswith(" hook pre-push {1}"):
+            del hook["commands"][name]
+            if not hook["commands"]:
+                del hook["commands"]
+            text = _without_command(text, path.suffix, name, is_last="commands" not in hook)
+        edited = text if is_listed else _edited(text, path.suffix, script, wanted)
+        if read(edited) == wanted and not file.exists():
             plan.write(path, edited)
+            plan.write(file, f'#!/bin/sh\n{command} "$@"\n')
+            plan.executable.add(file)
             plan.notes.append("Run `lefthook install`, so that lefthook runs before a push.")
             return
     raise GuardlintError(
         "it could not be edited without risk, so nothing was changed. Under `pre-push`, "
-        f"`commands`, add: {json.dumps({name: entry})}",
+        f"`scripts`, add {json.dumps({script: entry})}, and run this again.",
         plan.name(path),
     )
 
 
-def _edited(text: str, suffix: str, name: str, entry: dict[str, Any], wanted: Any) -> str:
-    run = json.dumps(entry["run"], ensure_ascii=False)
-    if suffix == ".json":
-        return json.dumps(wanted, indent=2, ensure_ascii=False) + "\n"
+def _edited(text: str, suffix: str, script: str, wanted: Any) -> str:
+    if suffix in (".json", ".jsonc"):
+        return with_value(text, wanted, "  ")
     if suffix == ".toml":
-        return after(text, f'[pre-push.commands."{name}"]\nrun = {run}\nuse_stdin = true\n')
-    return _with_yaml(text, ["pre-push", "commands", name], [f"run: {run}", "use_stdin: true"])
+        return after(text, f'[pre-push.scripts."{script}"]\nrunner = "sh"\nuse_stdin = true\n')
+    return _with_yaml(text, ["pre-push", "scripts", script], ["runner: sh", "use_stdin: true"])
+
+
+def _without_command(text: str, suffix: str, name: str, *, is_last: bool) -> str:
+    """Take out the command's three lines, and in YAML the key above them if nothing else is under it."""
+    own = r".*hook pre-push \{1\}.*\n *use_stdin.*\n?"
+    if suffix == ".toml":
+        return re.sub(rf'(?m)^\[pre-push\.commands\."{name}"\].*\n{own}', "", text)
+    above = r" *commands:.*\n" if is_last else ""
+    return re.sub(rf"(?m)^{above} *{name}:.*\n{own}", "", text)
 
 
 def _with_yaml(text: str, keys: list[str], fields: list[str]) -> str:

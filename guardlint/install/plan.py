@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from guardlint.model import GuardlintError
+from guardlint.system.commented_json import with_value, without_comments
 from guardlint.system.files import WorkTree, read_text
 from guardlint.system.writes import write_file
 
@@ -43,7 +44,7 @@ class Plan:
         if text != old:
             self.texts[path] = text
 
-    def read_json(self, path: Path) -> dict[str, Any]:
+    def read_json(self, path: Path, *, comments: bool = False) -> dict[str, Any]:
         def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             for key, count in Counter(key for key, _ in pairs).items():
                 if count > 1:
@@ -51,22 +52,27 @@ class Plan:
                     raise GuardlintError(cause, self.name(path))
             return dict(pairs)
 
+        text = without_comments(self.read(path)) if comments else self.read(path)
         try:
-            data = json.loads(self.read(path).rstrip() or "{}", object_pairs_hook=once_each)
+            data = json.loads(text.rstrip() or "{}", object_pairs_hook=once_each)
         except json.JSONDecodeError as error:
             cause = f"it is not plain JSON ({error.msg}), so nothing was changed."
-            raise GuardlintError(
-                f"{cause} Correct it; comments are not JSON.", self.name(path), error.lineno
-            ) from None
+            remedy = "Correct it." if comments else "Correct it; comments are not JSON."
+            raise GuardlintError(f"{cause} {remedy}", self.name(path), error.lineno) from None
         if not isinstance(data, dict):
             raise GuardlintError("it must hold a JSON object. Correct it.", self.name(path), 1)
         return data
 
     def write_json(self, path: Path, data: dict[str, Any]) -> None:
-        if data != self.read_json(path):
-            indent = re.search(r'(?m)^[ \t]+(?=")', self.read(path))
-            text = json.dumps(data, indent=indent[0] if indent else 2, ensure_ascii=False)
-            self.write(path, f"{text}\n")
+        if data == self.read_json(path, comments=True):
+            return
+        old = self.read(path)
+        found = re.search(r'(?m)^[ \t]+(?=")', old)
+        indent, plain = found[0] if found else "  ", without_comments(old)
+        if plain == old:
+            self.write(path, f"{json.dumps(data, indent=indent, ensure_ascii=False)}\n")
+        else:
+            self.write(path, with_value(old if plain.strip() else after(old, "{}\n"), data, indent))
 
     def apply(self) -> list[str]:
         """Write the files, and name them."""

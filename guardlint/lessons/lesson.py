@@ -1,11 +1,13 @@
 """A lesson as it is read from its file."""
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any, NamedTuple
 
 from guardlint.engine.rule import Guard, Query, Rule
 from guardlint.model import LessonSummary, Severity
+from guardlint.patterns.compile import CAPTURE
 
 FORMAT_VERSION = 1
 
@@ -85,14 +87,30 @@ class Lesson(NamedTuple):
         return self.new_code or self.severity
 
     def summary(self) -> LessonSummary:
+        """No finding fills the captures in here, so they are left open, and named in the instruction."""
         return LessonSummary(
             self.id,
-            self.title,
+            self._without_captures(self.title, "…"),
             self.story,
-            self.instruction,
+            self._without_captures(self.instruction, "{}"),
             self.severity,
             self.aliases,
             self.tags,
+        )
+
+    def _without_captures(self, text: str, stand_in: str) -> str:
+        """A name that no rule can capture, such as a shell's `$HOME`, is meant as it stands."""
+        if "$" not in text:
+            return text
+        rules = "".join(re.findall(r"(?ims)^##[ \t]+rule\b.*?(?=^##[ \t]|\Z)", self.text))
+        queries = (q for rule in self.rules for each in rule.queries.values() for q in each)
+        is_coded = any(query.kind == "check" for query in queries)
+        captured = re.findall(CAPTURE, text if is_coded else rules)
+        captured += (f"${name}" for name in re.findall(r"\(\?P?<(\w+)>", rules))
+        return re.sub(
+            CAPTURE,
+            lambda name: stand_in.format(name[0][1:]) if name[0] in captured else name[0],
+            text,
         )
 
 

@@ -1,5 +1,6 @@
 """`init --git-hook`, and real pushes to a bare repository."""
 
+import subprocess
 import sys
 import tomllib
 
@@ -8,6 +9,7 @@ import yaml
 
 from gated import BAD, GOOD, INSTRUCTION, LESSON, InProcess, add_remote, push, start
 from harness import Folder
+from outside import program
 
 
 @pytest.fixture
@@ -147,15 +149,57 @@ def test_husky_gets_the_hook_in_its_own_file(project):
         ("lefthook.toml", '[pre-push.commands.a]\nrun = "a"\n'),
     ],
 )
-def test_lefthook_keeps_every_line_and_gains_one_command(project, name, text):
+def test_lefthook_keeps_every_line_and_gains_one_script(project, name, text):
     start(project, files={name: text})
     install(project)
     rows = iter(project.read(name).splitlines())
     assert all(row in rows for row in text.splitlines())
     read = tomllib.loads if name.endswith("toml") else yaml.safe_load
-    added = read(project.read(name))["pre-push"]["commands"]["guardlint"]
-    assert added["run"].endswith("guardlint hook pre-push {1}")
-    assert added["use_stdin"] is True
+    added = read(project.read(name))["pre-push"]["scripts"]["guardlint.sh"]
+    assert added == {"runner": "sh", "use_stdin": True}
+    assert project.read(".lefthook/pre-push/guardlint.sh").endswith('hook pre-push "$@"\n')
+    assert project.json("init", "--git-hook")["written"] == []
+
+
+RUN = '"guardlint hook pre-push {1}"'
+COMMAND = (
+    f"# ours\npre-push:\n  commands:\n    guardlint:\n      run: {RUN}\n      use_stdin: true\n"
+)
+RELEASED = {
+    "lefthook.yml": COMMAND,
+    ".lefthook.yml": f"{COMMAND}    a:\n      run: a\n",
+    "lefthook.toml": f'# ours\n[pre-push.commands."guardlint"]\nrun = {RUN}\nuse_stdin = true\n',
+    "lefthook.jsonc": '// ours\n{"pre-push": {"commands": {"guardlint": '
+    f'{{"run": {RUN}, "use_stdin": true}}}}}}}}',
+}
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_lefthooks_command_becomes_a_script_and_that_is_no_weakening(project, name):
+    start(project, files={name: RELEASED[name]})
+    install(project)
+    text = project.read(name)
+    assert ("ours" in text, "guardlint.sh" in text, "{1}" in text) == (True, True, False)
+    assert project.json("check", "--base", "HEAD")["findings"] == []
+    project.commit()
+    (project.root / ".lefthook/pre-push/guardlint.sh").unlink()
+    assert project.run("check", "--base", "HEAD").returncode == 1
+
+
+def test_lefthook_runs_the_gate_for_a_branch_that_is_not_checked_out(project):
+    lefthook = program("lefthook")
+    start(project, files={"lefthook.yml": ""})
+    install(project)
+    project.commit()
+    add_remote(project)
+    subprocess.run([lefthook, "install"], cwd=project.root, check=True, capture_output=True)
+    for branch, code in (("good", GOOD), ("bad", BAD)):
+        project.git("checkout", "-q", "-b", branch)
+        project.write({"new.py": code}).commit()
+        project.git("checkout", "-q", "main")
+    assert push(project, "good").returncode == 0
+    refused = push(project, "bad")
+    assert (refused.returncode, "no-risky" in refused.stdout) == (1, True)
 
 
 def test_a_lefthook_file_that_cannot_be_edited_safely_is_left_alone(project):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tomllib
 
@@ -15,6 +16,7 @@ FILES = {
     "codex": (".codex/hooks.json", ["PostToolUse", "PreToolUse", "Stop"]),
     "cursor": (".cursor/hooks.json", ["postToolUse", "beforeShellExecution", "stop"]),
     "gemini": (".gemini/settings.json", ["AfterTool", "BeforeTool", "AfterAgent"]),
+    "copilot": (".github/hooks/guardlint.json", ["PostToolUse", "PreToolUse", "Stop"]),
 }
 
 
@@ -39,7 +41,7 @@ def test_an_agents_hooks_are_merged_in_once_and_run(project, agent):
     assert snapshot(project) == before
     assert (new["model"], set(new["hooks"])) == ("x", {*events, "Other"})
     kept, added = new["hooks"][events[-1]]
-    handler = added if agent == "cursor" else added["hooks"][0]
+    handler = added if agent in ("cursor", "copilot") else added["hooks"][0]
     assert (kept, handler["timeout"]) == (theirs, 3_600_000 if agent == "gemini" else 3600)
     assert project.read("AGENTS.md").startswith("# Ours\n\n<!-- guardlint:begin -->")
     done = subprocess.run(
@@ -53,10 +55,71 @@ def test_an_agents_hooks_are_merged_in_once_and_run(project, agent):
     assert INSTRUCTION in done.stdout
 
 
+def handlers(project, agent):
+    name, events = FILES[agent]
+    entries = (json.loads(project.read(name))["hooks"][event][-1] for event in events)
+    return [entry.get("hooks", [entry])[0] for entry in entries]
+
+
+@pytest.mark.parametrize("agent", FILES)
+def test_a_missing_guardlint_blocks_nothing_and_is_said_at_stop(project, agent):
+    project.run("init", "--agent", agent, env={"PATH": os.path.dirname(GUARDLINT)})
+    replies = [
+        subprocess.check_output(each["command"], shell=True, env={"PATH": "/none"}, text=True)
+        for each in handlers(project, agent)
+    ]
+    assert list(map(json.loads, replies[:2])) == [{}, {}]
+    assert ("is missing" in json.loads(replies[2]).get("systemMessage", "")) == (agent != "cursor")
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex", "cursor", "gemini"])
+def test_the_hooks_of_the_first_release_are_upgraded_and_that_is_no_weakening(project, agent):
+    name = FILES[agent][0]
+    start(project)
+    project.run("init", "--agent", agent)
+    today = project.read(name)
+    released = re.sub(r" --exit-zero .*'", "", today).replace("Bash|Monitor", "Bash")
+    project.write({name: released}).commit()
+    assert project.json("init", "--agent", agent)["written"] == [name]
+    assert project.read(name) == today
+    assert project.json("check", "--base", "HEAD")["findings"] == []
+
+
+def test_the_stop_hook_is_given_time_for_all_the_verifiers(project):
+    start(project)
+    project.run("init", "--agent", "gemini")
+    project.write({"guardlint.toml": settings("a", {"command": "b", "timeout": 2000, "repeat": 3})})
+    project.run("init", "--agent", "gemini")
+    assert handlers(project, "gemini")[2]["timeout"] > (600 + 3 * 2000) * 1000
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "// only this\n",
+        '{\n  // ours\n  "url": "http://a/*b*/" // too\n}\n',
+        '{"hooks": { /* ours */ "AfterAgent": [ // none yet\r\n ]}}',
+    ],
+)
+def test_geminis_settings_keep_their_comments(project, text):
+    name = FILES["gemini"][0]
+    start(project, files={name: text})
+    assert "sub-folder" in project.run("init", "--agent", "gemini").stdout
+    merged = project.read(name)
+    letters = iter(merged)
+    assert all(letter in letters for letter in "".join(text.split()))
+    plain = json.loads(re.sub(r"(?m)(?:^| )//.*|/\* ours \*/", "", merged))
+    assert sorted(plain["hooks"]) == sorted(FILES["gemini"][1])
+    assert project.json("init", "--agent", "gemini")["written"] == []
+    project.commit()
+    project.write({name: merged.replace("3600000", "5000")})
+    assert "timeout shortened" in project.run("check", "--base", "HEAD").stdout
+
+
 def test_the_shared_settings_name_no_path_where_guardlint_is_on_the_path(project):
     path = f"{os.path.dirname(GUARDLINT)}:{os.environ['PATH']}"
     project.run("init", "--agent", "claude", env={"PATH": path})
-    assert project.read(".claude/settings.json").count('"guardlint hook claude"') == 3
+    assert project.read(".claude/settings.json").count('"guardlint hook claude ') == 3
     assert project.read("CLAUDE.md") == "@AGENTS.md\n"
 
 
@@ -77,7 +140,7 @@ def test_files_keep_their_bom_line_ends_indent_and_links(project):
 @pytest.mark.parametrize(
     "files",
     [
-        {".gemini/settings.json": '{\n// mine\n"a": 1}'},
+        {".claude/settings.json": '{\n// mine\n"a": 1}'},
         {".gemini/settings.json": '{"hooks": {"AfterAgent": {}}}'},
         {".gemini/settings.json": '{"hooks": {"Other": [1], "Other": [2]}}'},
         {"AGENTS.md": "<!-- guardlint:begin -->\nmine"},
@@ -103,6 +166,10 @@ def test_a_file_that_cannot_be_merged_stops_everything(project, files):
         ({"package.json": '{"scripts": {"test": "echo no test specified && exit 1"}}'}, []),
         ({"Makefile": "lint := 1\ntest: all\n\tgo test\n", "go.mod": ""}, ["make test"]),
         ({"pyproject.toml": "[tool.pytest.ini_options]\n", "uv.lock": ""}, ["uv run pytest"]),
+        (
+            {"justfile": "test *args:\n  a\n@lint dir=\"a:b\" $V='1':\n  b\ncheck what:\n  c\n"},
+            ["just lint", "just test"],
+        ),
         ({"go.mod": ""}, ["go test ./..."]),
     ],
 )

@@ -115,3 +115,12 @@ def test_too_large_a_log_is_cut_by_severity():
     assert len(gzip.compress(log.encode(), 1)) < 11_000_000 and len(run["results"]) < 101
     assert run["results"][-1]["level"] == "error"
     assert "left out" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
+
+
+def test_a_rules_description_leaves_captures_open_and_other_dollars_alone(project):
+    text = lesson(RULE, title="The value $X is old", fix="Pass `$X` to `new`, and set $HOME.")
+    run, _ = run_of(project.write({"playbook/no-old.md": text, "a.py": "old(1)\n"}))
+    rules = {each["id"]: each for each in run["tool"]["driver"]["rules"]}
+    assert rules["no-old"]["shortDescription"]["text"] == "The value … is old"
+    assert rules["no-old"]["help"]["text"].endswith("Pass `X` to `new`, and set $HOME.")
+    assert [name for name, rule in rules.items() if "$" in rule["shortDescription"]["text"]] == []

@@ -8,6 +8,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from guardlint.system.commented_json import without_comments
 from guardlint.system.files import Files
 
 # The command of a call through the action or through pre-commit's hook.
@@ -22,6 +23,8 @@ _LAX_WORDS = (
     # What follows the call and stands in for its exit status.
     r"|\|\|\s*(?:exit 0|(?!exit\b|false\b)[\w:/]+(?![\w:/=]))|;\s*(?:true|:|exit 0)(?!\w)|&\s*$"
 )
+# What answers an agent where guardlint is not installed.
+_IF_MISSING = r"(?<=--exit-zero) \|\| echo '\{[^']*\}'"
 _STRICT_WORDS = r"--base\b|--fail-on[ =](?:warning|note)"
 _OPTIONS = r"--(?:base|format|output|select|fail-on|jobs|commit)[ =]+\S+|(?<!\S)-\S*"
 # Keys that hold a program.
@@ -63,7 +66,7 @@ def calls(files: Files, name: str) -> Iterator[Call]:
         yield Call(name, NAMED)
     if "guardlint" not in text:
         return
-    if not name.endswith((".json", ".toml", ".yml", ".yaml")):
+    if not name.endswith((".json", ".jsonc", ".toml", ".yml", ".yaml")):
         yield from _in_script(text, Call(name).plus([name.rpartition("/")[2]]))
     elif isinstance(document := _document(name, text), dict):
         around = _triggered(document, Call(name)).plus(lax=_hooks_off(document))
@@ -77,8 +80,10 @@ def _document(name: str, text: str) -> Any:
     try:
         if name.endswith(".toml"):
             return tomllib.loads(text)
+        if name.endswith((".json", ".jsonc")):
+            return json.loads(without_comments(text))
         # This loader builds only text, lists and mappings, whatever the tags.
-        return json.loads(text) if name.endswith(".json") else yaml.load(text, yaml.BaseLoader)
+        return yaml.load(text, yaml.BaseLoader)
     except (ValueError, RecursionError, yaml.YAMLError):
         return None
 
@@ -125,6 +130,8 @@ def _in_data(value: Any, key: str, around: Call, seen: set[int]) -> Iterator[Cal
     elif "guardlint" in _text(value.get("uses")):
         yield around._replace(command=PACKAGED)
     for inner, item in value.items():
+        if key == "scripts" and str(inner).startswith("guardlint") and isinstance(item, dict):
+            yield _within(item, around)._replace(command="hook")  # lefthook's
         # An agent's hooks are listed by event, and lefthook's by git's hook.
         is_event = (key == "hooks" and "id" not in value) or inner in ("pre-commit", "pre-push")
         event = [inner] if is_event and isinstance(item, dict | list) and inner != "args" else []
@@ -164,12 +171,15 @@ def _in_script(script: str, around: Call) -> Iterator[Call]:
         if re.fullmatch(r"exit(?: 0)?\s*|\s*set \+e\s*", line):
             around = around.plus(lax=[line.strip()])
         code = re.sub(r"(?:^|\s)#.*|^\s*(?:echo|printf|:)\s[^|;&]*", "", line)
+        code = re.sub(_IF_MISSING, "", code)
         start, *parts = re.split(_CALL, code)
         lax = re.findall(r"(?:true|:)\s*\|\||false\s*&&|^\s*!(?=\s)", start)
         # A pipeline has the status of its last command.
         lax += re.findall(r"(?<!\|)\|\s*\w+", "".join(parts)) if "pipefail" not in script else []
         for command, arguments in zip(parts[::2], parts[1::2], strict=True):
             call = _with_arguments(around._replace(command=command).plus(lax=lax), arguments)
+            if command == "hook" and "pre-push" not in arguments:  # an agent reads its output
+                call = call.plus(lax=re.findall(r"(?<!2)>\s*[^\s;]+", arguments))
             yield call.plus(lax=_paths(arguments) if command == "check" else ())
 
 

@@ -16,8 +16,8 @@ from guardlint.system.git import top_level
 _PLACES = {
     "workflow": r"(?:\.github/(?:workflows/[^/]+|actions/.+/action)|\.gitlab-ci|\.gitlab/.+"
     r"|\.circleci/config|azure-pipelines|bitbucket-pipelines)\.ya?ml|Jenkinsfile",
-    "git hook": r"\.pre-commit-config\.ya?ml|(?:\.|\.config/)?lefthook\.(?:ya?ml|json|toml)"
-    r"|(?:.+/)?(?:pre-commit|pre-push)",
+    "git hook": r"\.pre-commit-config\.ya?ml|(?:\.|\.config/)?lefthook\.(?:ya?ml|jsonc?|toml)"
+    r"|(?:.+/)?(?:pre-commit|pre-push)(?:/[^/]+)?",
     "Claude Code hook": r"\.claude/settings\.json",
     "Cursor hook": r"\.cursor/hooks\.json",
     "Codex hook": r"\.codex/hooks\.json",

@@ -102,6 +102,9 @@ def _tree(node: t.Node) -> Any:
     if node.kind in t.LITERALS:
         return node.value.lower() if node.kind == t.CONSTANT else node.value
     if node.kind in (t.PAIR, t.ASSIGN) and len(parts) > 1:
+        # What a module exports is the settings, however it says so.
+        if parts[0].kind == t.MEMBER and parts[0].text.endswith(".exports"):
+            return _tree(parts[-1])
         return {parts[0].value or parts[0].text: _tree(parts[-1])}
     if node.kind == t.CALL and node.parent and node.parent.kind in (t.STATEMENT, "array"):
         return {parts[0].text: _tree(parts[-1])}

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from posixpath import dirname
 
 from guardlint.ratchet.change.difference import Difference, Loosening, is_same
@@ -65,7 +66,10 @@ def looser(
     """Yield each key or option that makes a tool laxer than it was, with what became of it."""
     was, now = _by_key(old), _by_key([*new, *inherited])
     is_strict = _level(now.get("strict") or now.get("--strict") or [])
+    rescoped = _rescoped(was, now)
     for key, values in _by_key(new).items():
+        if key in rescoped:
+            continue
         level, earlier = _level(values), _level(was.get(key, []))
         if values[0].is_a(tool.lax) and not _is_number(values) and level != 0:
             known = {each.value for each in was.get(key, ())}
@@ -94,6 +98,17 @@ def looser(
                 yield lost[0], f"{lost[0]} was removed"
         elif _level(values) and key not in now and "[" not in key:
             yield values[0], f"{values[0]} was removed"
+
+
+def _rescoped(was: Collection[str], now: Collection[str]) -> set[str]:
+    """Return the new keys that only stand under another name for their files or modules."""
+
+    def bare(key: str) -> str:
+        return re.sub(r"\[.*\]", "[]", key)
+
+    gone = Counter(bare(key) for key in was if key not in now)
+    added = Counter(bare(key) for key in now if key not in was)
+    return {key for key in now if key not in was and added[bare(key)] <= gone[bare(key)]}
 
 
 def _runs(tool: Tool, edited: Sequence[str], change: Difference) -> list[list[str]]:
