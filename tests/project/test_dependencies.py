@@ -13,6 +13,7 @@ CODE = {
     ".sql": "needle",
 }
 CODE[".java"] = "class A { int a = needle(); }"
+CODE |= {".rs": "fn a() { needle(); }", ".rb": "needle()", ".php": "needle();", ".cs": "needle();"}
 
 
 def npm(*packages, version="1", **keys):
@@ -81,8 +82,18 @@ PRESENT = [
         {"build.gradle": f"subprojects {{ {gradle(repr('g:left:1'))} }}", "m/build.gradle": ""},
     ),
     ("a.go", {"go.mod": "module a\nrequire left/v5 v5.0.0\n"}),
+    (
+        "m/a.rs",
+        {
+            "Cargo.toml": '[workspace.dependencies]\ndb = { path = "db" }\n',
+            "m/Cargo.toml": "[dependencies]\ndb.workspace = true\n",
+            "db/Cargo.toml": '[package]\nname = "db"\n[dependencies]\nleft = "1"\n',
+        },
+    ),
 ]
 UNKNOWN = [
+    ("a.rb", {"Gemfile": "gem 'rails'", "Gemfile.lock": "GEM\n  specs:\n    left (1.0)\n"}),
+    ("a.cs", {"a.csproj": '<Project><Import Project="../common.props" /></Project>'}),
     ("a.ts", {}),
     ("a.ts", {"package.json": '{"type": "module"}'}),
     ("m/a.ts", {"package.json": npm("left"), "m/package.json": npm("right")}),
@@ -103,6 +114,13 @@ UNKNOWN = [
     ("schema/a.sql", {"pyproject.toml": pep621("right"), **DB}),
 ]
 ABSENT = [
+    (
+        "m/a.rs",
+        {
+            "Cargo.toml": '[workspace.dependencies]\nleft = "1"\nright = "1"\n',
+            "m/Cargo.toml": "[dependencies]\nright.workspace = true\n",
+        },
+    ),
     ("a.ts", {"package.json": npm("right", "left-pad")}),
     ("a.ts", {"package.json": "{}"}),
     ("m/a.ts", {**PNPM, **DB, "m/package.json": npm("right"), "other/package.json": "broken"}),
@@ -118,6 +136,7 @@ LACKING = {
     "package.json": npm("right"),
     "requirements.txt": "right\n",
     "go.mod": "module a\n",
+    "composer.json": "{}",
     "pom.xml": pom("right"),
 }
 
@@ -126,7 +145,7 @@ def evidence(root, path, files, package="left", head=""):
     """Return what a rule takes to be known: its own `new-code` holds only on evidence."""
     suffix = path[path.rindex(".") :]
     rule = {
-        "languages": ["ts", "py", "go", "java", "sql"],
+        "languages": ["ts", "py", "go", "java", "sql", "rust", "ruby", "php", "csharp"],
         "text": "needle",
         "when": {"dependency": package},
         "new-code": "error",
@@ -171,6 +190,8 @@ def test_what_the_manifests_of_a_layout_show(tmp_path, expected, path, files):
         ("a.py", "left", "from .left import a\nfrom a import left\nimport lefty", "absent"),
         ("a.go", "a.io/left", 'import (\n\tl "a.io/left/v2"\n)', "present"),
         ("a.go", "a.io/left", 'var a = "a.io/left"', "absent"),
+        ("a.php", "guzzlehttp/guzzle", "<?php\nuse GuzzleHttp\\Client;", "present"),
+        ("a.php", "doctrine/orm", "<?php\nuse Doctrine\\DBAL\\Connection;", "absent"),
         ("A.java", "guava", "import com.google.common.collect.Lists;", "present"),
         ("A.java", "org.slf4j:slf4j-api", "import org.slf4j.Logger;", "present"),
         ("A.java", "spring-jdbc", "import org.springframework.web.A;", "absent"),

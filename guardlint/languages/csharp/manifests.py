@@ -4,19 +4,26 @@ from __future__ import annotations
 
 import re
 
-from guardlint.syntax.manifests import ImportLine, Listing, Manifest, import_line
+from guardlint.syntax.manifests import ANYTHING, ImportLine, Listing, Manifest, import_line
 
 _PACKAGE = (
     r"""<(?:(?:Global)?PackageReference|package)\b[^>]*?\b(?:Include|id)\s*=\s*["']([^"']+)"""
 )
 _PROJECT = r"""<ProjectReference\b[^>]*?\bInclude\s*=\s*["']([^"']+)"""
+# A file of the build's own, which may add packages.
+_OWN_IMPORT = r"""<Import\s+Project\s*=\s*["'](?!\$\(MSBuild(?:Tools|Extensions|Bin)Path)"""
 
 
 def _project(text: str) -> Listing:
     """A project also has the packages of those that it refers to."""
     text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
     others = [path.replace("\\", "/") for path in re.findall(_PROJECT, text)]
-    return Listing(re.findall(_PACKAGE, text), is_complete=True, includes=others)
+    return Listing(
+        packages=re.findall(_PACKAGE, text),
+        is_complete=True,
+        possible=ANYTHING if re.search(_OWN_IMPORT, text) else (),
+        includes=others,
+    )
 
 
 def _shared(text: str) -> Listing:

@@ -15,11 +15,17 @@ def _gems(text: str) -> Listing:
     return Listing(re.findall(_GEM, text), is_complete=True, possible=ANYTHING if is_open else ())
 
 
+def _locked(text: str) -> Listing:
+    """Code seldom requires what a framework loads, as Rails loads Active Record."""
+    return Listing(possible=re.findall(r"(?m)^    ([\w.-]+) \(", text))
+
+
 def _imports(gem: str) -> list[ImportLine]:
     return [import_line(gem, rb"""\s*require[ (]+["']%b["'/]""")]
 
 
 MANIFESTS = (
     Manifest("Gemfile", "text", _gems, _imports),
+    Manifest("Gemfile.lock", "text", _locked, _imports),
     Manifest("*.gemspec", "text", _gems, _imports),
 )

@@ -12,21 +12,26 @@ _USE = rb"\s*(?:pub\S*\s+)?(?:use\s+(?:::)?|extern\s+crate\s+)%b\b"
 
 
 def _cargo(manifest: dict[str, Any]) -> Listing:
-    """A crate can use only what its own manifest lists. A workspace only offers versions."""
+    """A crate has only what it lists. Its workspace may say what one of those names stands for."""
     holders = (manifest, *table_at(manifest, "target").values())
+    crates = [each for holder in holders for each in _crates(holder)]
+    offered = _crates(table_at(manifest, "workspace"))
     return Listing(
-        packages=[name for holder in holders for name in _crates(holder)],
+        packages=[str(each) for name, keys in crates for each in (name, keys.get("package", name))],
         is_complete=True,
-        possible=list(_crates(table_at(manifest, "workspace"))),
-        stands_alone=True,
+        possible=[str(keys["package"]) for _, keys in offered if "package" in keys],
+        includes=[str(keys["path"]) for _, keys in crates if "path" in keys],
+        name=str(table_at(manifest, "package").get("name", "")),
+        is_workspace="workspace" in manifest,
+        stands_alone=not any("workspace" in keys for _, keys in crates),
     )
 
 
-def _crates(holder: Any) -> Iterator[str]:
-    """Yield each crate by the name that the code uses, and by its own where that differs."""
+def _crates(holder: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield the name by which the code uses each crate, and its keys."""
     for section in _SECTIONS:
         for name, crate in table_at(holder, section).items():
-            yield from (name, str(table_at(crate).get("package", name)))
+            yield name, table_at(crate)
 
 
 def _imports(crate: str) -> list[ImportLine]:
