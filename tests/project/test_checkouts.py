@@ -126,6 +126,12 @@ def test_what_a_sparse_checkout_leaves_out_is_neither_fixed_nor_deleted(sparse):
     assert sparse.read("guardlint-baseline.txt") == before
 
 
+def test_a_workflow_outside_a_subprojects_sparse_checkout_is_not_removed(sparse):
+    sparse.write({"a/guardlint.toml": ""}).commit()
+    sparse.git("sparse-checkout", "set", "a")
+    assert found(sparse, "--base", "main", cwd="a") == []
+
+
 def test_a_change_to_a_file_outside_the_sparse_checkout_gets_no_verdict(sparse):
     sparse.git("checkout", "-qb", "change")
     sparse.write({"b/new.py": BAD}).commit()

@@ -44,7 +44,7 @@ def lost_calls(project: Project, base: Revision) -> Iterator[Loosening]:
     if top and top != project.root:
         now = Revision(top, files.commit) if isinstance(files, Revision) else WorkTree(top)
         prefix = f"{os.path.relpath(top, project.root)}/"
-        yield from _lost_below(now, Revision(top, base.commit), prefix)
+        yield from _lost_below(now, Revision(top, base.commit, now.absent), prefix)
 
 
 def _lost_below(now: Files, base: Revision, prefix: str) -> Iterator[Loosening]:
