@@ -10,7 +10,7 @@ from lsprotocol import types
 from guardlint.lsp.documents import Document
 from guardlint.lsp.pool import Pool
 from guardlint.lsp.present import diagnostic, findings_at
-from guardlint.lsp.remedies import Remedy, all_fixed, remedies
+from guardlint.lsp.remedies import all_fixed, silenced_versions
 from guardlint.model import Finding
 
 QUICK_FIX, FIX_ALL, REFACTOR = "quickfix", "source.fixAll.guardlint", "refactor"
@@ -40,9 +40,9 @@ async def code_actions(
     here = (findings_at(document, place) or findings_at(document, whole_lines))[:_MOST_FINDINGS]
     actions: list[types.CodeAction] = []
     if here and wanted(QUICK_FIX):
-        found = await pool.ask(remedies, name, data, here)
-        for finding, remedy in zip(here, found, strict=True):
-            actions += _for_finding(document, finding, remedy)
+        found = await pool.ask(silenced_versions, name, data, here)
+        for finding, suppressed in zip(here, found, strict=True):
+            actions += _for_finding(document, finding, suppressed)
     fixable = any(finding.fix and finding.fix.safe for finding in diagnosis.findings)
     if fixable and wanted(FIX_ALL):
         actions += await _fix_all(document, pool)
@@ -64,18 +64,18 @@ async def _fix_all(document: Document, pool: Pool) -> list[types.CodeAction]:
 
 
 def _for_finding(
-    document: Document, finding: Finding, remedy: Remedy
+    document: Document, finding: Finding, suppressed: bytes | None
 ) -> Iterator[types.CodeAction]:
     about = [diagnostic(document, finding, finding in document.diagnosis.baselined)]
-    if finding.fix and remedy.fixable:
+    if finding.fix:
         edits = [types.TextEdit(document.text.range(edit), edit.text) for edit in finding.fix.edits]
         caution = "" if finding.fix.safe else " (unsafe: review the result)"
         title = f"Fix {finding.lesson}{caution}"
         yield types.CodeAction(
             title, QUICK_FIX, about, is_preferred=finding.fix.safe, edit=_edit(document, edits)
         )
-    if remedy.suppressed:
-        edit = _edit(document, [document.text.edit_to(remedy.suppressed)])
+    if suppressed:
+        edit = _edit(document, [document.text.edit_to(suppressed)])
         title = f"Suppress {finding.lesson} here, with a reason"
         yield types.CodeAction(title, QUICK_FIX, about, edit=edit)
     if finding.lesson in document.diagnosis.cards:

@@ -6,11 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
-from typing import NamedTuple
 
 from guardlint.engine import suppressions
-from guardlint.engine.checker import Outcome
-from guardlint.engine.fix.settle import settle
 from guardlint.lsp.opening import Opened
 from guardlint.model import Finding, Report
 from guardlint.project.project import Project
@@ -31,30 +28,23 @@ _ABOUT_NEXT_LINE = rb"(?i)(?<!guardlint: )\b(?:ignore|disable|nolint|nosemgrep)"
 _OTHER_COMMENTS = {"// ": [("{/* ", " */}")]}
 
 
-class Remedy(NamedTuple):
-    # Whether the finding has a fix that leaves the code parsing.
-    fixable: bool = False
-    # The content with a comment that silences the finding once it has a reason, if one can.
-    suppressed: bytes | None = None
-
-
-def remedies(opened: Opened, name: str, data: bytes, findings: Sequence[Finding]) -> list[Remedy]:
+def silenced_versions(
+    opened: Opened, name: str, data: bytes, findings: Sequence[Finding]
+) -> list[bytes | None]:
+    """For each finding, the content with a comment that silences it once it has a reason, if one can."""
     if opened.project is None:
-        return [Remedy() for _ in findings]
+        return [None for _ in findings]
     project = opened.project.with_unsaved(name, data)
     source = Source(name, data, language_of(project, name))
 
-    def tried() -> list[Remedy]:
+    def tried() -> list[bytes | None]:
         counts = cache(partial(_counts, project, name))
         bom = BOM if data.startswith(BOM) else b""
         commented = (_suppressed(source, finding, counts) for finding in findings)
-        return [
-            Remedy(_fixable(source, finding), text and bom + text)
-            for finding, text in zip(findings, commented, strict=True)
-        ]
+        return [text and bom + text for text in commented]
 
     found = in_one_worker(tried, project.settings.seconds)
-    return [Remedy() for _ in findings] if isinstance(found, Failure) else found
+    return [None for _ in findings] if isinstance(found, Failure) else found
 
 
 def all_fixed(
@@ -66,13 +56,6 @@ def all_fixed(
     project = opened.project.with_unsaved(name, data)
     fixed = fixed_files(project, Report(1, tuple(found), baselined=tuple(baselined)))
     return next((file.after for file in fixed if file.name == name and file.applied), data)
-
-
-def _fixable(source: Source, finding: Finding) -> bool:
-    def check(data: bytes) -> Outcome:
-        return Outcome([finding] if data == source.data else [])
-
-    return settle(source, check, unsafe=True).applied > 0
 
 
 def _suppressed(

@@ -89,10 +89,10 @@ class Idioms(NamedTuple):
     error_check: bytes | None
     # Gives the changes that add these import statements to a source; None if that cannot be done.
     add_imports: Callable[[Sequence[str], "Source"], Sequence[Replacement] | None]
-    spellings: Spellings
     # Gets the leaves at which imports bind names that a fix has left unused. Gives the changes that
     # remove those imports, but for any that is needed in another way, such as for its effect.
-    remove_imports: Callable[[Sequence[t.Node]], Sequence[Replacement]] = lambda names: ()
+    remove_imports: Callable[[Sequence[t.Node]], Sequence[Replacement]]
+    spellings: Spellings
     # The kinds of node that give a type a name, with that name as their first child.
     named_types: tuple[str, ...] = ()
     # The function whose first argument is a type to cast to, where casts are calls.

@@ -34,9 +34,11 @@ def is_invalid(node: Node) -> bool:
         return True
     if node.kind == t.MEMBER:
         return first.kind == t.NUMBER and first.text.isdigit()
-    if node.kind != t.BINARY:
-        return False
-    if node.value == "**" and first.kind in (t.UNARY, "await"):
+    return node.kind == t.BINARY and _needs_parentheses(node, operands)
+
+
+def _needs_parentheses(node: Node, operands: Sequence[Node]) -> bool:
+    if node.value == "**" and operands[0].kind in (t.UNARY, "await"):
         return True
     operators = {node.value, *(each.value for each in operands if each.kind == t.BINARY)}
     mixes = "??" in operators and not operators.isdisjoint({"&&", "||"})

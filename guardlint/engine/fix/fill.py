@@ -145,11 +145,7 @@ class _Rewriter:
     ) -> list[Change] | None:
         """Edit the parts of a node that keeps its kind; None where all of it must be replaced."""
         old, now = pattern.children, wanted.children
-        if code.part("?chain") and not (now and _is_same_receiver(old[0], now[0])):
-            raise Inexpressible  # the `?.` would guard something else
-        is_list = pattern.kind in COMMA_LISTS
-        if is_list and any(is_spread(self.code(part)) for part in old if part.kind == HOLE):
-            raise Inexpressible
+        self.keep_meaning(pattern, wanted, code)
         if _outline(old) == _outline(now):
             if wanted.value == pattern.value:
                 return self.each_aligned(old, new.children)
@@ -158,12 +154,23 @@ class _Rewriter:
                 return [own, *self.each_aligned(old, new.children)]
         if self.language.is_data and pattern.kind == t.OBJECT:
             return self.splice(old, new.children, code)
-        is_row = is_list or (self.language.wordwise and wanted.value == pattern.value)
+        is_row = pattern.kind in COMMA_LISTS or (
+            self.language.wordwise and wanted.value == pattern.value
+        )
         if is_row and code.children and only_adds_or_drops(old, now):
             return self.splice(old, new.children, code)
         if now and old[-1].kind == t.BLOCK and old[-1] == now[-1]:
             return [header(self.filled, pattern, new, code)]
         return None
+
+    def keep_meaning(self, pattern: Pattern, wanted: Pattern, code: Node) -> None:
+        """Refuse to let a `?.` guard something else, or to count a spread as one item."""
+        old, now = pattern.children, wanted.children
+        if code.part("?chain") and not (now and _is_same_receiver(old[0], now[0])):
+            raise Inexpressible
+        values = (self.code(part) for part in old if part.kind == HOLE)
+        if pattern.kind in COMMA_LISTS and any(map(is_spread, values)):
+            raise Inexpressible
 
     def by_entries(
         self, pattern: Pattern, wanted: Pattern, new: Node, code: Node

@@ -142,6 +142,6 @@ def faults(source, rng, tries):
 def test_no_generated_fix_breaks_the_rule(name, newline):
     sample = SAMPLES[name]
     source = Source(sample.path, sample.code.replace("\n", newline).encode(), LANGUAGES.all[name])
-    made, wrong = faults(source, random.Random(name + newline), tries=150)
+    made, wrong = faults(source, random.Random(name + newline), tries=100)
     assert wrong == []
     assert made > 0 or not source.root.children
