@@ -109,8 +109,10 @@ def _contents(node: Node) -> Iterator[str]:
         yield "".join(node.text.split()).replace("?.", ".")
     else:
         yield digest(ascii(essence(node)).encode(), 16)
-    if language and language.folds_case and node.text.lower() == node.value:
-        yield node.text
+    if language and language.folds_case:
+        written = node.text.strip('"`[]')
+        if written.lower() == node.value:
+            yield written
 
 
 def _stands_for(name: Node) -> Iterator[str]:

@@ -80,6 +80,16 @@ CASES = {
         {"a.yaml": "hosts: [x, y]", "b.yaml": "host: y"},
         ["a.yaml:1"],
     ),
+    "a name in a language that ignores case": (
+        python(
+            'table = "$T"', not_elsewhere={"languages": ["sql"], "match": "CREATE TABLE $T (...)"}
+        ),
+        {
+            "a.py": 'table = "users"\ntable = "Orders"\ntable = "gone"',
+            "a.sql": 'CREATE TABLE Users (id int);\nCREATE TABLE "Orders" (id int);',
+        },
+        ["a.py:3"],
+    ),
     "templated values": (TWICE, {"a.yaml": "host: ${A}", "b.yaml": "host: ${A}"}, []),
     "two shared captures": (
         python("route($VERB, $PATH)", elsewhere="route($VERB, $PATH)"),
