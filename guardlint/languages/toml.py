@@ -22,8 +22,10 @@ if TYPE_CHECKING:
 # The role of the keys that lead to an entry or a table, where a pattern writes them.
 _PLACE = "?table"
 _PATTERN_SUFFIX = ".toml-pattern"
+# A string that is never closed matches too, or each quote in it would start the search again.
 _STRING_OR_COMMENT = (
-    rb'"""(?s:\\.|.)*?"{3,5}|' rb"'''(?s:.)*?'{3,5}|" rb'"(?:[^"\\\n]|\\.)*"|' rb"'[^'\n]*'|#[^\n]*"
+    rb'"""(?s:[^\\]|\\.?)*?(?:"{3,5}|\Z)|"(?:[^"\\\n]|\\.)*+"?'
+    rb"|'''(?s:.)*?(?:'{3,5}|\Z)|'[^'\n]*+'?|#[^\n]*"
 )
 
 

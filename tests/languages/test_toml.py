@@ -1,5 +1,6 @@
 """TOML is matched by structure, however its tables are spelt."""
 
+from harness import findings
 from marked import fixed_code, fixing, marked
 from tables import table
 
@@ -57,3 +58,8 @@ def test_the_rule_flags_the_marked_lines(row):
 @table(fixing("toml", FIXES))
 def test_a_fix_is_right_or_is_not_offered(row):
     assert fixed_code(row) == row.expected
+
+
+def test_a_string_that_is_never_closed_is_reported_as_unparsed():
+    code = 'strict = """' + '\\"' * 5000
+    assert [each.lesson for each in findings("strict = $X", code, "toml")] == ["unparsed-code"]

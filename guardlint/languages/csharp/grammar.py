@@ -234,8 +234,8 @@ def _using(node: Node, children: list[Node]) -> list[Node]:
 def _namespace(node: Node, children: list[Node]) -> list[Node]:
     """What a namespace holds is in reach inside it, as if it were imported."""
     name, *members = children
-    own = item([], segments(node.source, name.start, name.end))
-    imported = around(t.IMPORT, [own], value="namespace")
+    path = segments(node.source, name.start, name.end)
+    imported = around(t.IMPORT, [item([], path)], value="namespace") if path else name
     if members and members[0].kind != t.BLOCK:
         members = [around(t.BLOCK, members)]
     return [imported, *members]

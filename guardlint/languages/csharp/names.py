@@ -97,6 +97,10 @@ def _binding(leaf: Node) -> Binding | None:
         if parent.kind == t.MEMBER and parent.children[0].value == "this" and _is_written(parent):
             return Binding(leaf.value, None, "field")
         return imported_name(leaf, needs_alias=True)
+    return _variable(leaf, parent)
+
+
+def _variable(leaf: Node, parent: Node) -> Binding | None:
     if leaf.role in ("?binding", "variable"):
         return Binding(leaf.value, parent, "parameter" if leaf.role == "?binding" else "local")
     if parent.kind == t.PARAMETER and not leaf.role:

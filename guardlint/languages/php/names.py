@@ -55,6 +55,10 @@ def _binding(leaf: Node) -> Binding | None:
         is_constant = parent.kind == t.ASSIGN and parent.role and leaf is parent.children[0]
         scope = parent.enclosing(t.BLOCK)
         return Binding(leaf.value, scope, value=parent.children[-1]) if is_constant else None
+    return _variable(leaf, parent)
+
+
+def _variable(leaf: Node, parent: Node) -> Binding | None:
     function = leaf.enclosing(t.FUNCTION) or leaf.source.root
     if parent.kind == t.PARAMETER or leaf.role == "?binding":
         return Binding(leaf.value, function, "parameter")

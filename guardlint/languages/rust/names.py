@@ -37,6 +37,11 @@ def _binding(leaf: Node) -> Binding | None:
     holder = target.parent
     if holder is None or holder.operands[:1] != [target]:
         return None
+    return _matched(leaf, target, holder)
+
+
+def _matched(leaf: Node, target: Node, holder: Node) -> Binding | None:
+    """Return what a name binds in the pattern that opens a `let`, a parameter, a loop or an arm."""
     if holder.kind == t.ASSIGN and (word := holder.part("?declares")):
         is_fixed = target is leaf and not any(c.value == "mut" for c in holder.children[:3])
         value = holder.operands[1] if is_fixed and len(holder.operands) == 2 else None
