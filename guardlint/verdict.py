@@ -64,13 +64,14 @@ def judge(
     commit = partial(_merge_base, project, base) if base else None
     if not any(guard.rule.on_change for guard in checker.guards):
         return with_unread(project, verdict(()), paths, commit)
-    from guardlint.ratchet.change.on_change import changes_report, with_changes
+    from guardlint.ratchet.change.on_change import allowed, changes_report, with_changes
     from guardlint.ratchet.survey import Run
 
     run = Run(project, checker, tuple(paths), jobs)
     changes = changes_report(run, "" if base_is_guessed else base, base or new_since)
-    allowed = allow_weakening and bool(base)
-    report = with_changes(project, verdict(changes.silenced), changes, allowed)
+    if allow_weakening and base:
+        changes = allowed(project, changes, by_a_person=not base_is_guessed)
+    report = with_changes(project, verdict(changes.silenced), changes)
     return with_unread(project, report, paths, commit)
 
 

@@ -112,7 +112,18 @@ def test_the_push_the_stop_and_ci_agree_about_a_migration_that_is_pushed_but_not
         True,
         [("r", FIRST, 1)],
     )
-    assert FIRST in push(project, "change").stdout
+    refused = push(project, "change")
+    assert (refused.returncode, FIRST in refused.stdout) == (1, True)
+
+
+@pytest.mark.parametrize("content", [None, f"{IGNORE}select 3;\n"])
+def test_the_push_leaves_a_deletion_or_a_suppression_to_the_person_who_reviews(project, content):
+    add_remote(start(project))
+    assert project.run("init", "--git-hook").returncode == 0
+    edit(project, {FIRST: content}).commit()
+    pushed = push(project, "change")
+    assert (pushed.returncode, FIRST in pushed.stdout) == (0, True)
+    assert project.run("check", "--base", "origin/main").returncode == 1
 
 
 def test_examples_say_what_happened_to_each_file(project):

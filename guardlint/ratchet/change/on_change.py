@@ -83,16 +83,29 @@ def changes_since(run: Run, base: Revision) -> Report:
     )
 
 
-def with_changes(project: Project, report: Report, changes: Report, allowed: bool) -> Report:
-    """Add one report to another. A deleted file can hold no suppression, so a person may allow all."""
-    found = (each._replace(severity="note") if allowed else each for each in changes.findings)
+def allowed(project: Project, changes: Report, by_a_person: bool) -> Report:
+    """Make notes of the findings. With no person's word, only of those that no comment can answer."""
+
+    def takes_comment(name: str) -> bool:
+        language = language_of(project, name) if project.files.is_file(name) else None
+        return language is not None and (language.has_directives or not language.is_data)
+
+    findings = (
+        each._replace(severity="note") if by_a_person or not takes_comment(each.path) else each
+        for each in changes.findings
+    )
+    return changes._replace(findings=tuple(findings))
+
+
+def with_changes(project: Project, report: Report, changes: Report) -> Report:
+    """Add one report to another."""
     named = {problem.path for problem in report.problems}
     report = report._replace(
         problems=(*report.problems, *(p for p in changes.problems if p.path not in named)),
         silenced=(*report.silenced, *changes.silenced),
         remarks=(*report.remarks, *changes.remarks),
     )
-    return with_findings(project, report, [*report.findings, *found])
+    return with_findings(project, report, [*report.findings, *changes.findings])
 
 
 def _changed(run: Run, base: Revision) -> Iterator[tuple[str, Job]]:
