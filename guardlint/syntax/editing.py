@@ -18,7 +18,7 @@ def is_invalid(node: Node) -> bool:
     if not operands:
         return False
     first = operands[0]
-    if re.search(_WRITING, node.kind) or node.value in ("++", "--", "delete"):
+    if re.search(_WRITING, node.kind) or node.value in ("++", "--", "delete", "out", "ref"):
         return not is_place(first)
     if node.kind == "await" and (function := node.enclosing(t.FUNCTION)):
         return "async" not in node.source.text(function.start, function.children[-1].start)

@@ -203,10 +203,15 @@ class _Comparison:
             if len(made) != 1 or not (self.wordwise or _is_group(made[0]) or made[0].start > start):
                 return False
             made = within(parent, start + opening, end - closing)
-        # The words of a command that another runs are words of that other.
+        if self.are_alike(wanted, made):
+            return True
         if self.wordwise and len(wanted) == 1 and wanted[0].kind == parent.kind:
-            return self.are_alike(wanted, made) or self.are_alike(wanted[0].children, made)
-        return self.are_alike(wanted, made)
+            # The words of a command that another runs are words of that other.
+            return self.are_alike(wanted[0].children, made)
+        # Captured words that stand alone make a command.
+        is_command = self.wordwise and len(made) == 1 and made[0].kind == t.STATEMENT
+        are_captured = not any(isinstance(node, Reading) for node in wanted)
+        return is_command and are_captured and self.are_alike(wanted, parts(_plain(made[0])))
 
     def are_alike(self, wanted: Sequence[Node], made: Sequence[Node]) -> bool:
         return len(wanted) == len(made) and all(map(self.is_alike, wanted, made))

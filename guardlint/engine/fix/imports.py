@@ -28,7 +28,7 @@ def import_changes(imports: Sequence[str], place: Node) -> list[Change] | None:
         for binding, found in zip(wanted, present, strict=True):
             if any(not set(other.paths[:1]) & set(binding.paths) for other in found):
                 return None
-            if found and not _is_usable(binding.name, found[0].scope, place):
+            if found and not _is_usable(binding, found[0].scope, place):
                 return None
         if (not wanted and statement.encode() not in source.data) or not all(present):
             missing.append(_without_present(statement, wanted, present))
@@ -64,17 +64,29 @@ def _meaning(name: str, place: Node) -> list[Binding]:
     return bindings(probe)
 
 
-def _is_usable(name: str, scope: Node | None, place: Node) -> bool:
+def _is_usable(wanted: Binding, scope: Node | None, place: Node) -> bool:
     """An import that is only for types, under an `if`, or further down, is not there at run time."""
     source = place.source
-    leaves = map(source.root.at, source.occurrences(name.encode(), scope.start if scope else 0))
+    leaves = map(
+        source.root.at, source.occurrences(wanted.name.encode(), scope.start if scope else 0)
+    )
     statement = next(filter(None, (leaf.enclosing(t.IMPORT) for leaf in leaves)), None)
     if statement is None:
         return True  # a `require`
+    # Two packages can have one name, as `errors` and `github.com/pkg/errors` do.
+    own = wanted.scope.source.root if wanted.scope else statement
+    if len(modules := {*_packages(statement), *_packages(own)}) > 1 and "" not in modules:
+        return False
     for_types = any(n.kind == t.TOKEN and n.value == "type" for n in statement.walk())
     block = statement.enclosing(t.BLOCK)
     earlier = statement.end <= place.start or place.enclosing(t.FUNCTION) is not None
     return earlier and not for_types and any(each is block for each in place.ancestors())
+
+
+def _packages(statement: Node) -> Iterator[str]:
+    """Yield the path that an import has in quotes; an empty one for a file of the project."""
+    for path in [node.value for node in statement.walk() if node.kind == t.STRING][:1]:
+        yield "" if path.startswith((".", "/", "~", "#", "@/")) else path
 
 
 def _without_present(statement: str, wanted: list[Binding], present: list[list[Binding]]) -> str:

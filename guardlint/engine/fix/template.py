@@ -92,11 +92,7 @@ class Filled:
     def trees(self, nodes: Sequence[Node]) -> list[Node]:
         """Return these nodes of the template as `Reading`s, with the captured nodes in their holes."""
         if self.language.wordwise and nodes:
-            start, end = nodes[0].start, nodes[-1].end
-            words = within(self.template.source.root, start, end)
-            is_part = nodes[0].parent and nodes[0] not in parts(nodes[0].parent)
-            if is_part and words and (words[0].start, words[-1].end) == (start, end):
-                nodes = words
+            nodes = _words(nodes[0].parent, nodes[0].start, nodes[-1].end) or nodes
         return [tree for node in nodes for tree in self._trees(node)]
 
     def _trees(self, node: Node) -> Sequence[Node]:
@@ -110,14 +106,8 @@ class Filled:
 
     def _captured(self, value: Node) -> Sequence[Node]:
         if self.language.wordwise and value.kind != CONTENT and value.start < value.end:
-            around = self.trace.match.node.parent or value.source.root
-            words = within(around, value.start, value.end)
-            # A command's only word has the span of the command.
-            while len(words) == 1 and words[0].kind != value.kind and parts(words[0]):
-                if words[0].kind == t.TEMPLATE or parts(words[0])[0].start > value.start:
-                    break
-                words = list(parts(words[0]))
-            if words and (words[0].start, words[-1].end) == (value.start, value.end):
+            item = value.children[0] if value.kind == SEQUENCE else value
+            if words := _words(item.parent, value.start, value.end):
                 return words
         return value.children if value.kind == SEQUENCE else [value]
 
@@ -175,6 +165,9 @@ class Filled:
             if value.kind != t.LABEL or not all(map(str.isidentifier, value.value.split("."))):
                 raise Inexpressible
             return value.value
+        if value.kind == CONTENT and text != value.value and not self.language.wordwise:
+            # It is spelt with escapes, so its span is that of the whole string.
+            return re.sub(r"""(?s)\A(["'`])(.*)\1\Z""", r"\2", text)
         if self.language.wordwise:
             is_quoted = self.template.source.data.count(b'"', 0, hole.start) % 2
             return text[1:-1] if is_quoted and re.fullmatch(r"\".*\"|'.*'", text) else text
@@ -191,6 +184,15 @@ class Filled:
         """Note that these brackets may stand at a site, and return those that do in this attempt."""
         self.sites[site] = choices
         return self.brackets.get(site, ("", ""))
+
+
+def _words(holder: Node | None, start: int, end: int) -> list[Node]:
+    """Return the words that a span of a command consists of; none if it holds a part of one."""
+    # A flag holds its value, but it is the command that has the words.
+    while holder and holder.role and holder.parent:
+        holder = holder.parent
+    words = within(holder, start, end) if holder else []
+    return words if words and (words[0].start, words[-1].end) == (start, end) else []
 
 
 def is_spread(value: Node) -> bool:

@@ -12,10 +12,11 @@ from guardlint.languages.javascript.modules import folder_words, relative_import
 from guardlint.languages.javascript.names import NAMES, READINGS
 from guardlint.languages.javascript.text import OUTLINE
 from guardlint.syntax import tree as t
-from guardlint.syntax.editing import Editing
+from guardlint.syntax.editing import Editing, is_invalid
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.source import Source
 from guardlint.syntax.strings import Strings
+from guardlint.syntax.tree import Node
 
 
 def _unmatched_tags(source: Source) -> int:
@@ -33,6 +34,18 @@ def _implied_at(source: Source, word: bytes) -> Iterator[int]:
     yield from relative_imports(source, word)
     if word == b"as" and not source.path.endswith(".tsx"):
         yield from (found.start() for found in re.finditer(_CAST, source.data))
+
+
+def _is_invalid(node: Node) -> bool:
+    """After `export default` comes a value, or else a whole function or class."""
+    if node.kind == t.WRAPPER and node.part("?default") and (inner := node.part("")):
+        starts_one = re.match(
+            r"(?:function|class)\b", node.source.text(inner.start, inner.start + 9)
+        )
+        return inner.kind == "declaration" or bool(
+            starts_one and inner.kind not in (t.FUNCTION, t.CLASS)
+        )
+    return is_invalid(node)
 
 
 def _prepare(pattern: str) -> str:
@@ -91,7 +104,7 @@ JAVASCRIPT = Language(
     prepare=_prepare,
     faults=_unmatched_tags,
     # Among the children of a JSX element, code stands in braces.
-    editing=Editing(brackets=(("(", ")"), ("{", "}"))),
+    editing=Editing(brackets=(("(", ")"), ("{", "}")), is_invalid=_is_invalid),
     outline=OUTLINE,
     respelt=frozenset({t.INDEX, "jsx_attribute"}),
     contexts=_CONTEXTS,

@@ -1,6 +1,7 @@
 """An edit makes the template's tree in its place and leaves the tree around it, or there is none."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 from fix_tables import FixRow, fix_table
@@ -39,6 +40,9 @@ def sql(*case, **keys):
 
 
 CODE = [
+    FixRow("a.cs", "csharp", "$A.N", "$A.M()", "class A { void F() { G(out d.N); } }", None),
+    go('wrap("$M")', 'errorf("$M: %w")', r'wrap("a \"b\"\n")', r'errorf("a \"b\"\n: %w")'),
+    tsx("function $F() {}", "const $F = 1", "export default function f() {}", None),
     py("a($X)", "await b($X)", "a(1)\nasync def f(): a(2)\n", "a(1)\nasync def f(): await b(2)\n"),
     py('{..., "a": $X}', '{..., "b": $X}', 'x = {"a": 1, "b": 2}\n', None),
     tsx("a($X)", "get$X()", "a(b)\n", None),
@@ -166,6 +170,49 @@ def test_new_code_fits_its_place(row):
     assert row.fixed == row.expected
 
 
+def lines(text):
+    return "".join(text.format(number) for number in range(150))
+
+
+def long(make, match, fix, head, before, after, tail):
+    return make(match, fix, head + before + tail, after and head + after + tail)
+
+
+METHODS = "class A:\n" + lines("    def f{0}(self):\n        return {0}\n")
+LONG = [
+    long(
+        py, "inc($X)", "$X + 1", METHODS, "    a = inc(b) * 2\n", "    a = (b + 1) * 2\n", METHODS
+    ),
+    long(py, "a()", "", METHODS, "    def g():\n        a()\n", None, METHODS),
+    long(tsx, "each($A)", "$A.map()", lines("f({0})\n"), "each([1])\n", None, lines("g({0})\n")),
+    long(tsx, "a: $X", "k3: $X", "x = {\n" + lines("k{0}: 0,\n"), "a: 1,\n", None, "}\n"),
+    long(tsx, "a: $X", "b: $X", "x = {\n" + lines("k{0}: 0,\n"), "a: 1,\n", "b: 1,\n", "}\n"),
+    long(
+        tsx,
+        "<A />",
+        "a()",
+        "x = <p>" + lines("{0} <b />"),
+        "<A />",
+        "{a()}",
+        lines("{0} <b />") + "</p>",
+    ),
+    long(
+        partial(FixRow, "a.sh", "bash"),
+        "a",
+        "b",
+        lines("cat <<E\n'{0}\nE\n"),
+        "a\n",
+        "b\n",
+        lines("cat <<E\n'{0}\nE\n"),
+    ),
+]
+
+
+@fix_table(LONG)
+def test_a_long_file_gets_the_same_answer_though_only_a_part_of_it_is_tried(row):
+    assert row.fixed == row.expected
+
+
 def sh(*case, **keys):
     return FixRow("a.sh", "bash", *case, **keys)
 
@@ -173,6 +220,11 @@ def sh(*case, **keys):
 LEASE = "git push ... --force", "git push ... --force-with-lease"
 PYTHON = "python ...", "python3 ..."
 SHELL = [
+    sh("a", "b", "a\nsudo a\nc | a -d\n", "b\nsudo b\nc | b -d\n"),
+    sh("a", "b c", "a\nsudo a\n", "b c\nsudo b c\n"),
+    sh("a --in $F", "b $F", "a --in 'c d'\na --in=e\n", "b 'c d'\nb e\n"),
+    sh("sudo $...A", "$...A", "sudo a -b c\n", "a -b c\n"),
+    sh("a $...A", "nice b $...A", "a -b c > d\nsudo a -e\n", "nice b -b c > d\nsudo nice b -e\n"),
     sh(
         "apt install ...",
         "apt install -y ...",
@@ -258,6 +310,11 @@ def workflow(match, fix, before, after):
 
 QUOTED = "make a", 'make "b c"'
 EMBEDDED = [
+    workflow(
+        *QUOTED,
+        "|\n" + lines("          b {0}\n") + "          make a",
+        "|\n" + lines("          b {0}\n") + '          make "b c"',
+    ),
     workflow(*LEASE, "git push --force ${{ a }}", "git push --force-with-lease ${{ a }}"),
     workflow(*QUOTED, '"make a"', '"make \\"b c\\""'),
     workflow(*QUOTED, "|\n          make a", '|\n          make "b c"'),

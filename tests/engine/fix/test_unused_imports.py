@@ -23,6 +23,15 @@ def js(before, after, path="a.tsx", language="typescript", **keys):
 
 OLD, NEW = "ioutil.ReadAll(os.Stdin)", "io.ReadAll(os.Stdin)"
 ROWS = [
+    FixRow(
+        "a.go",
+        "go",
+        "errors.Wrap($E)",
+        "errors.Join($E)",
+        'package a\nimport "a.org/errors"\nvar b = errors.Wrap(c)\n',
+        None,
+        imports=['import "errors"'],
+    ),
     go(('(\n\t"io/ioutil"\n\t"os"\n)', f"{OLD}; {OLD}"), ('(\n\t"io"\n\t"os"\n)', f"{NEW}; {NEW}")),
     go(
         ('(\n\t"io/ioutil"\n)', f'{OLD}; g("ioutil") // ioutil'),
