@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -214,6 +215,17 @@ def _jobs(source: Source) -> Jobs:
                 yield [script]
 
 
+def _prepare(pattern: str) -> str:
+    """A body is open anyway, and several entries without braces are a body that has them."""
+    # Before a block, the parser would take `...` for its type.
+    pattern = re.sub(r"(?<![^\s{])\.\.\.\s+(?=[\w$])", "", pattern)
+    outline, count = re.sub(r'"[^"\n]*"', "_", pattern), 1
+    while count:
+        outline, count = re.subn(r"[{\[(][^][{}()]*[})\]]", "_", outline)
+    entries = re.findall(r"(?m)^\s*[\w$-]+\s*=(?!=)", outline)
+    return f"{{\n{pattern}\n}}" if len(entries) > 1 else pattern
+
+
 _GRAMMAR = Grammar(
     wheel=lambda path: "tree_sitter_hcl:language",
     shapes={
@@ -263,6 +275,7 @@ TERRAFORM = Language(
     values={t.MEMBER: _local_value, t.STRING: _converted},
     contexts=(Context("", "\n"), Context("a = ", "\n")),
     fillers=("{}", "{} = 0"),
+    prepare=_prepare,
     anchored=False,
 )
 

@@ -26,6 +26,8 @@ CASES = [
     ("f(a: 1, b: 2)", "+f(b: 2, a: 1);\nf(a: 2, b: 1);"),
     ("f(1, 2)", "+f(1, b: 2);\nf(b: 1, a: 2);"),
     ("f($X)", "+f(this);\n+f(out var a);\n+f(ref a);\nf();"),
+    ("string.Format(...)", '+String.Format("a");'),
+    ("[AllowAnonymous]", "+[AllowAnonymousAttribute]\nclass A { }"),
     ("Save()", "+this.Save();\nother.Save();"),
     (
         'f("a\\\\b")',

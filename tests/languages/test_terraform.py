@@ -24,6 +24,8 @@ CASES = [
         {"match": 'resource "$T" "$N" { ... }', "where": {"T": "^aws_s3$", "N": "^a$"}},
         '+resource "aws_s3" "a" {}\nresource "aws_s3" "b" {}\nresource "aws_iam" "a" {}',
     ),
+    ("a {\n  ...\n  b {\n    ...\n    c = 1\n  }\n  ...\n}", "+a {\nd = 1\nb {\nc = 1\n}\n}"),
+    ("a = 1\nb = 2", "+c {\nb = 2\nd = 3\na = 1\n}\ne {\na = 1\n}"),
     ('module "$M" { ... }', '+module "a" { source = "b" }\nvariable "a" {}'),
     (
         "ingress { port = 22 }",

@@ -22,6 +22,7 @@ CSHARP = Language(
     names=names.NAMES,
     readings={
         t.IMPORT: with_parents,
+        t.NAME: names.other_names,
         t.MEMBER: names.unqualified,
         t.DECORATOR: with_no_arguments,
         t.NEW: names.with_declared_type,
@@ -29,6 +30,8 @@ CSHARP = Language(
     },
     values={t.MEMBER: names.constant},
     borrowers={t.NEW: names.made_with, t.NAME: names.full_name},
+    implied=names.implied_words,
+    implied_at=names.implied_at,
     respelt=frozenset({IMPLICIT}),
     contexts=(
         Context("", "\nclass C {}", t.DECORATOR, unless=r"(?!\[)"),

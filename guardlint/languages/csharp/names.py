@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from guardlint.languages.csharp.grammar import GRAMMAR, IMPLICIT
 from guardlint.syntax import tree as t
@@ -14,7 +14,36 @@ from guardlint.syntax.source import Source, per_source
 from guardlint.syntax.tree import Node, Reading
 
 _SCOPES = (t.BLOCK, t.FUNCTION, t.HANDLER, t.CLASS, "for", "using")
+_KEYWORDS = {
+    "string": "String",
+    "object": "Object",
+    "int": "Int32",
+    "long": "Int64",
+    "bool": "Boolean",
+}
+_SAME_TYPES = _KEYWORDS | {name: keyword for keyword, name in _KEYWORDS.items()}
 _KNOWN_ROOTS = ("System", "Microsoft", "Newtonsoft", "Xunit", "NUnit", "Serilog", "Azure", "Amazon")
+
+
+def other_names(name: Node) -> Iterator[Node]:
+    """`String` is `string`, and the attribute `FactAttribute` is `Fact`."""
+    if other := _SAME_TYPES.get(name.value):
+        yield Reading(name, t.NAME, other)
+    elif name.parent and name.parent.kind == t.DECORATOR and name.value.endswith("Attribute"):
+        yield Reading(name, t.NAME, name.value.removesuffix("Attribute"))
+
+
+@per_source
+def implied_words(source: Source) -> dict[bytes, bytes]:
+    """Return each word that `other_names` may give, with the word that stands for it."""
+    types = {a.encode(): b.encode() for a, b in _SAME_TYPES.items() if source.has_word(b.encode())}
+    stems = re.findall(rb"\b(\w+)Attribute\b", source.data) if b"Attribute" in source.data else ()
+    return types | {stem: stem + b"Attribute" for stem in stems}
+
+
+def implied_at(source: Source, word: bytes) -> Iterable[int]:
+    written = implied_words(source).get(word)
+    return source.occurrences(written) if written else ()
 
 
 def unqualified(member: Node) -> Iterator[Node]:

@@ -19,6 +19,15 @@ def _stand_in(before: str, after: str) -> str:
     return "G{}" if is_constant else "{}"
 
 
+def _prepare(pattern: str) -> str:
+    """The head of a `rescue` alone stands for any body, and `rescue nil` for that body."""
+    if pattern == "rescue nil":
+        return "rescue\nnil"
+    return (
+        f"{pattern}\n..." if re.fullmatch(r"rescue\b(?:(?!\bthen\b)[^;\n])*", pattern) else pattern
+    )
+
+
 def _is_invalid(node: Node) -> bool:
     """`a.b = 1` and `a&.b = 1` assign through a call."""
     sets_member = node.kind in (t.ASSIGN, "update") and node.children[0].kind == t.CALL
@@ -43,6 +52,7 @@ RUBY = Language(
         Context("{", "}", t.PAIR),
     ),
     fillers=("{}", "{}: 0", "{};", "when {}"),
+    prepare=_prepare,
     own_variables=_GLOBALS,
     stand_in=_stand_in,
     editing=Editing(is_invalid=_is_invalid),
