@@ -154,9 +154,10 @@ class _Rewriter:
                 return [own, *self.each_aligned(old, new.children)]
         if self.language.is_data and pattern.kind == t.OBJECT:
             return self.splice(old, new.children, code)
-        is_row = pattern.kind in COMMA_LISTS or (
-            self.language.wordwise and wanted.value == pattern.value
+        adds_words = (
+            self.language.wordwise and len(now) > len(old) and wanted.value == pattern.value
         )
+        is_row = pattern.kind in COMMA_LISTS or adds_words
         if is_row and code.children and only_adds_or_drops(old, now):
             return self.splice(old, new.children, code)
         if now and old[-1].kind == t.BLOCK and old[-1] == now[-1]:

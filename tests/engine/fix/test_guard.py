@@ -220,6 +220,7 @@ def sh(*case, **keys):
 LEASE = "git push ... --force", "git push ... --force-with-lease"
 PYTHON = "python ...", "python3 ..."
 SHELL = [
+    sh("rm -rf $X", "rm -r $X", "rm -rf a\n", "rm -r a\n"),
     sh("a", "b", "a\nsudo a\nc | a -d\n", "b\nsudo b\nc | b -d\n"),
     sh("a", "b c", "a\nsudo a\n", "b c\nsudo b c\n"),
     sh("a --in $F", "b $F", "a --in 'c d'\na --in=e\n", "b 'c d'\nb e\n"),
