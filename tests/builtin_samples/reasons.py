@@ -19,6 +19,11 @@ WAIVED = [
         "/** Ping. % */\nfunction f() { return g().catch(() => null) }",
         "Returns null if the host cannot be reached.",
     ),
+    (
+        "a.py",
+        "import contextlib\nwith contextlib.suppress(Exception):  # %\n  f()",
+        "old kernels lack it",
+    ),
     ("a.py", "try: f()\nexcept Exception:  # %\n  pass", "old kernels lack this call"),
     ("a.py", "try: f()\nexcept Exception:\n  pass  # %", "old kernels lack this call"),
     ("a.py", "try:\n  f()\n# %\nexcept Exception:\n  pass", "old kernels lack this call"),

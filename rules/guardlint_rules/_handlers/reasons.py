@@ -103,7 +103,7 @@ def _explains(handler: Handler, comment: str) -> bool:
 
 def _in(handler: Handler, code: Code) -> str:
     """Return the comments from the start of some code to the end of its last line."""
-    tail = re.compile(rb"[ \t;,)]*((#|//).*)?").match(handler.file.data, code.end)
+    tail = re.compile(rb"[ \t;,)]*:?[ \t]*((#|//).*)?").match(handler.file.data, code.end)
     if handler.file.language == "ruby" and not handler.body:
         # An empty clause has no bracket that would hold its comments.
         tail = re.compile(rb"(\s*#.*)*").match(handler.file.data, code.end)
