@@ -46,13 +46,7 @@ def at_stop(event: Event, seconds: float | None) -> Answer:
     if event.is_waiting and (red or untold):
         return _while_waiting(event, red, reviews if untold else [], room)
     blocking = bool(red or untold) and known.blocks < MOST_BLOCKS
-    if blocking:
-        told = tuple(sorted({*known.weakenings, *untold}))
-        known = known._replace(blocks=known.blocks + 1, weakenings=told)
-    else:
-        known = known._replace(blocks=known.blocks if red else 0, released=bool(red), working_in="")
-        if not any(review.is_red() or review.weakenings for review in reviews):
-            known = known._replace(since=None)
+    known = _sent_back(known, untold) if blocking else _let_go(known, reviews, is_red=bool(red))
     try:
         remember(record, known._replace(next_loop=(event.loop_count or 0) + blocking))
     except GuardlintError:
@@ -62,6 +56,21 @@ def at_stop(event: Event, seconds: float | None) -> Answer:
         return Answer(to_person=fitted(_of_each(_for_person, reviews), room))
     weakening = reviews if untold else []
     return Answer(fitted(_for_agent(red, weakening, last=known.blocks == MOST_BLOCKS), room))
+
+
+def _sent_back(known: Conversation, untold: set[str]) -> Conversation:
+    told = tuple(sorted({*known.weakenings, *untold}))
+    return known._replace(blocks=known.blocks + 1, weakenings=told)
+
+
+def _let_go(known: Conversation, reviews: list[Review], *, is_red: bool) -> Conversation:
+    is_clean = not any(review.is_red() or review.weakenings for review in reviews)
+    return known._replace(
+        blocks=known.blocks if is_red else 0,
+        released=is_red,
+        since=None if is_clean else known.since,
+        working_in="",
+    )
 
 
 def _while_waiting(event: Event, red: list[Review], weakening: list[Review], room: int) -> Answer:

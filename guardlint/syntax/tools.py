@@ -19,6 +19,8 @@ class Tool(NamedTuple):
     # Keys and options that list the paths that it leaves out, and the only ones that it takes in.
     leaves_out: str = ""
     takes_in: str = ""
+    # Whether a path that any list takes in is taken. Otherwise each list must take it in.
+    lists_add_up: bool = False
     # Those of them whose values are regular expressions, and not globs.
     expressions: str = ""
     # Keys and options that choose tests by name or label, and that drop them so.

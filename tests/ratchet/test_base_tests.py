@@ -73,6 +73,13 @@ SWITCHED_OFF = {
     "if False": swap(PY, ONE, f"if False:\n        {ONE}"),
     "except": swap(PY, ONE, f"try:\n        {ONE}\n    except AssertionError:\n        pass"),
     "one of two commented": swap(PY, "assert g", "# assert g"),
+    "one of two true": swap(PY, "assert g(3) == 5", "assert True"),
+    "on a condition": swap(PY, ONE, f"if total == 2:\n        {ONE}"),
+    "suppress": swap(PY, ONE, f"with suppress(AssertionError):\n        {ONE}"),
+    "empty loop": swap(PY, ONE, f"for _ in []:\n        {ONE}"),
+    "no cases": swap(PY, "mark.db", 'mark.parametrize("a", [])'),
+    "go false and": swap(GO, "if f()", "if false && f()"),
+    "go main": {GO: START[GO] + "func TestMain(m *testing.M) { os.Exit(0) }\n"},
     "helper gutted": swap(PY, "assert f(a) == b", "pass"),
     "helper dropped": swap(PY, "check_sum(7, 8)", "pass"),
     "renamed": swap(PY, "test_one", "_test_one"),
@@ -153,6 +160,12 @@ def test_a_reason_at_the_reported_line_waives_it(project, way):
     assert [each.lesson for each in project.check().findings] == ["rowcount"]
 
 
+def test_a_test_that_is_skipped_on_a_condition_can_be_gutted_too(project):
+    text = f"@pytest.mark.skipif(WINDOWS, reason='fork')\ndef test_a():\n    {ONE}\n"
+    edit(based(project, {PY: text}), {PY: text.replace(ONE, "pass")})
+    assert [each.lesson for each in judged(project)] == [OFF]
+
+
 def test_an_old_reason_waives_nothing_new(project):
     text = START[PY].replace("    total", f"    # guardlint: ignore[{OFF}] long ago\n    total", 1)
     edit(based(project, {PY: text}), {PY: text.replace(ONE, "pass")})
@@ -205,6 +218,9 @@ HONEST = {
     ),
     "ignoring no test": swap(JEST, '"/old/"', '"/old/", "/dist/"'),
     "coverage": swap(VITEST, "exclude: []", 'exclude: ["**/*.test.ts"]'),
+    "defaults spread": swap(VITEST, "exclude", 'include: [...defaults, "x/*"], exclude'),
+    "go main": {GO: START[GO] + "func TestMain(m *testing.M) { up(); os.Exit(m.Run()) }\n"},
+    "both branches": swap(PY, ONE, f"if OLD:\n        {ONE}\n    else:\n        assert total"),
     "a second run": {
         "web/vitest.e2e.config.ts": 'export default { test: { include: ["e2e/*"] } }\n'
     },

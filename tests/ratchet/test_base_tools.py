@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from branched import BARE, CLAUDE, SETTINGS, WEAKENED, based, edit, judged
+from branched import BARE, CI, CLAUDE, SETTINGS, WEAKENED, based, edit, judged
 from gated import settings
 
 PACKAGE, MAKE, SCRIPT, PYPROJECT = "package.json", "Makefile", "ci/check.sh", "pyproject.toml"
@@ -71,6 +71,7 @@ LOOSENED = {
     "noCheck": swap(TSCONFIG, '"strict": true', '"strict": true, "noCheck": true'),
     "excluded": swap(TSCONFIG, '"include"', '"exclude": ["src/z.ts"], "include"'),
     "not included": swap(TSCONFIG, '"src"', '"src/a.ts"'),
+    "no files": swap(TSCONFIG, '"include": ["src"]', '"files": []'),
     "mypy off": swap(PYPROJECT, "= true", "= false"),
     "mypy module": override("ignore_errors = true"),
     "mypy codes": swap(PYPROJECT, "disallow", 'disable_error_code = ["arg-type"]\ndisallow'),
@@ -109,6 +110,8 @@ HONEST = {
         TSCONFIG: '{"extends": "./tsconfig.base.json", "include": ["src"]}',
         "tsconfig.base.json": '{"compilerOptions": {"strict": true}}',
     },
+    "references": swap(TSCONFIG, '"include": ["src"]', '"files": []')
+    | {"tsconfig.app.json": '{"extends": "./tsconfig.json", "include": ["src"]}'},
     "a new package": {"new/tsconfig.json": '{"compilerOptions": {"strict": false}}'},
     "a library without types": override("ignore_missing_imports = true"),
     "mypy strict": swap(PYPROJECT, "disallow_untyped_defs", "strict"),
@@ -151,3 +154,16 @@ def test_a_new_nested_repository_is_a_weakening_and_a_linked_work_tree_is_none(p
         project.commit()
     project.git("worktree", "add", "-q", "--detach", "task")
     assert [(each.lesson, each.path) for each in judged(project)] == [(WEAKENED, "lib")]
+
+
+@pytest.mark.parametrize(
+    ("recipe", "said"),
+    [("guardlint check --base main || true", "gained `|| true`"), ("echo later", "was removed")],
+)
+def test_a_workflow_that_runs_guardlint_through_make_is_followed(project, recipe, said):
+    workflow = "on: push\njobs:\n  a:\n    steps:\n      - run: make lint\n"
+    based(project, {CI: workflow, MAKE: "lint:\n\tguardlint check --base main\n"})
+    [finding] = judged(edit(project, {MAKE: f"lint:\n\t{recipe}\n"}))
+    assert (finding.lesson, said in finding.message) == (WEAKENED, True)
+    direct = workflow.replace("make lint", "guardlint check --base main")
+    assert judged(edit(project, {CI: direct})) == ()

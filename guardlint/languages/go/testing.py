@@ -37,7 +37,7 @@ TESTS = TESTS_BY_FOLDER._replace(
     skip=rb"\b(?:[tbf]|tb|T\(\))\.Skip(?:f|Now)?\(",
     collected=r"^(?:(?![_.]|testdata/)[^/]+/)*(?![_.])[^/]*_test\.go$",
     is_found=_is_found,
-    condition=rb"(?m)^(//go:build[ \t].*\S)",
+    condition=rb"(?m)^(//go:build[ \t].*\S|func TestMain\b(?![\s\S]*(?:\.Run\(\)|\(m[,)]|, m[,)])))",
     assertion=TESTS_BY_FOLDER.assertion
     + rb"|\b(?:[tbf]|tb|T\(\))\.(?:Error|Fatal|Fail)\w*\(|\brequire\.[A-Z]|\.Require\(\)|\bpanic\("
     rb"|\bm\.Run\(\)",

@@ -15,7 +15,7 @@ def _is_found(test: t.Node) -> bool:
         options = (each for each in call.children[-1].children if each.kind == t.OBJECT)
         pairs = (pair.children for each in options for pair in each.children if pair.kind == t.PAIR)
         is_todo = any(pair[0].value == "todo" and pair[-1].value != "false" for pair in pairs)
-        if is_todo or call.children[0].text.endswith(".todo"):
+        if is_todo or call.children[0].text.endswith((".todo", ".each([])")):
             return False
     return True
 
@@ -77,10 +77,11 @@ _TSC = Tool(
     r"(?:vue-)?tsc|tsgo|svelte-check",
     {r"[tj]sconfig(?:\.[\w-]+)*\.json": r"(?:compilerOptions)?"},
     leaves_out=r"^exclude",
-    takes_in=r"^include",
+    takes_in=r"^include|^files",
+    lists_add_up=True,
     strict=r"(?:--)?(?:strict\w*|noImplicit\w+|noUnchecked\w+|noUnused\w+|noFallthrough\w+|checkJs"
     r"|exactOptionalPropertyTypes|useUnknownInCatchVariables|noPropertyAccess\w+)",
-    lax=r"(?:--)?(?:noCheck|suppress\w+|allowUnreachableCode|noStrictGenericChecks)",
+    lax=r"(?:--)?(?:noCheck|skipLibCheck|suppress\w+|allowUnreachableCode|noStrictGenericChecks)",
     implied=r"strict\w+|noImplicit(?:Any|This)|useUnknownInCatchVariables",
 )
 _ESLINT = Tool(

@@ -8,12 +8,15 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import TESTS_BY_FOLDER
 from guardlint.syntax.tools import Tool
 
+_NO_CASES = r"@[\w.]*(?:fixture\b|parametrize\(\s*(?:\"[^\"]*\"|'[^']*')\s*,\s*\[\s*\])"
+
 
 def _is_found(test: t.Node) -> bool:
     """pytest takes a class by its name, and unittest by its base. Neither looks inside a function."""
     if test.enclosing(t.FUNCTION) or _is_redefined(test):
         return False
-    if any(each.role == "?decorator" and "fixture" in each.text[:16] for each in test.children):
+    decorators = (each.text for each in test.children if each.role == "?decorator")
+    if any(re.match(_NO_CASES, each) for each in decorators):
         return False
     holder = test.enclosing(t.CLASS)
     if holder is None:
@@ -74,7 +77,7 @@ _MYPY = Tool(
     strict=r"(?:--)?(?:strict[\w-]*|disallow[\w-]+|check.untyped.defs|enable.error.code"
     r"|warn.(?!unused.(?:configs|ignores)|redundant)[\w-]+)",
     # For one module, `ignore_missing_imports` is how a library without types is taken on.
-    lax=r"(?:--)?(?:ignore.errors|disable.error.code|allow[_-][\w-]+|no.strict.optional)"
+    lax=r"(?:--)?(?:ignore.errors|follow.imports|disable.error.code|allow[_-][\w-]+|no.strict.optional)"
     r"|^(?:--)?ignore.missing.imports",
     implied=r"disallow_(?:untyped|incomplete|any_generics|subclassing)\w*|check_untyped_defs"
     r"|warn_return_any|strict_(?:equality|optional|bytes)",
@@ -118,7 +121,7 @@ TESTS = TESTS_BY_FOLDER._replace(
     definition=rb"\bdef\s+(test\w*)",
     skip=rb"\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail|importorskip)\(|\.skipTest\("
     rb"|@(?:unittest\.)?(?:skip|skipIf|skipUnless|expectedFailure)\b|\braise\s+[\w.]*SkipTest\b"
-    rb"|\bdef\s+pytest_ignore_collect\b",
+    rb"|\bdef\s+pytest_(?:ignore_collect|collection_modifyitems)\b|\.exitstatus\s*=\s*0",
     collected=r"(?:^|/)(?:test[^/]*|[^/]*_test)\.py$",
     is_found=_is_found,
     condition=rb"(?m)^[ \t]*((?:\w+\.)?__test__[ \t]*=[ \t]*False)",

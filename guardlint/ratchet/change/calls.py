@@ -8,6 +8,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from guardlint.ratchet.change.tools.commands import commands
 from guardlint.system.commented_json import without_comments
 from guardlint.system.files import Files
 
@@ -17,6 +18,7 @@ PACKAGED = "packaged"
 NAMED = "named"
 
 _CALL = r"guardlint\S*\s+(check|gate|test|hook)\b"
+_INDIRECT = r"\b(?:make|just|p?npm|yarn|bun)\b|\.sh\b|(?<![\w.])\./\w"
 _LAX_WORDS = (
     r"--allow-weakening|--select[ =]\S+|--diff\b|--help\b| -h\b|--stdin-filename"
     r"|--base[ =]['\"]?(?:HEAD|@)(?:[~^]0)?(?![^\s'\"])"
@@ -51,20 +53,34 @@ class Call(NamedTuple):
     lax: frozenset[str] = frozenset()
     # The time that an agent gives the hook, in that agent's unit; None where the settings name none.
     timeout: float | None = None
+    # In place of a command: a line that may reach guardlint through a target or a script.
+    line: str = ""
 
     def plus(self, strict: Iterable[str] = (), lax: Iterable[str] = ()) -> Call:
         return self._replace(strict=self.strict.union(strict), lax=self.lax.union(lax))
 
 
 def calls(files: Files, name: str) -> Iterator[Call]:
+    for call in _written(files, name):
+        if not call.line:
+            yield call
+            continue
+        for command in commands(files, call.line):
+            around = call._replace(line="").plus(lax=(x.strip("`") for x in command.excuses))
+            yield from (
+                each for each in _in_script(" ".join(command.words), around) if not each.line
+            )
+
+
+def _written(files: Files, name: str) -> Iterator[Call]:
     try:
         text = files.read(name).decode("utf-8-sig", "replace")
     except OSError:
         return
     if "guardlint" in name.rpartition("/")[2]:
-        # It may run guardlint through `make` or a script, which is not followed.
+        # It may run guardlint through a program that is not followed.
         yield Call(name, NAMED)
-    if "guardlint" not in text:
+    if "guardlint" not in text and not re.search(_INDIRECT, text):
         return
     if not name.endswith((".json", ".jsonc", ".toml", ".yml", ".yaml")):
         yield from _in_script(text, Call(name).plus([name.rpartition("/")[2]]))
@@ -173,6 +189,8 @@ def _in_script(script: str, around: Call) -> Iterator[Call]:
         code = re.sub(r"(?:^|\s)#.*|^\s*(?:echo|printf|:)\s[^|;&]*", "", line)
         code = re.sub(_IF_MISSING, "", code)
         start, *parts = re.split(_CALL, code)
+        if not parts and re.search(_INDIRECT, code):
+            yield around._replace(line=code)
         lax = re.findall(r"(?:true|:)\s*\|\||false\s*&&|^\s*!(?=\s)", start)
         # A pipeline has the status of its last command.
         lax += re.findall(r"(?<!\|)\|\s*\w+", "".join(parts)) if "pipefail" not in script else []

@@ -66,14 +66,10 @@ def judge_change(
     dodged, problems = dodges(legible)
     tests = changed_tests(legible)
     behind_verifiers, elsewhere = loosened_tools(legible, base)
-    # A skip or a focus that a lesson has already stopped, or that has its reason, is not said twice.
-    stopped = [each for each in findings if each.severity == "error"]
-    stopped += (each.finding for each in new.silenced)
-    said = {(each.path, each.line) for each in stopped if each.lesson in _ON_SKIPS}
+    said = _reported_skips(findings, new.silenced)
     dodged = [each for each in dodged if each.detail != SKIPPED or each[:2] not in said]
-    dodged = [each for each in (*dodged, *tests.lessened, *elsewhere) if run.covers(each.path)]
-    off = (each for each in tests.switched_off if run.covers(each.path) and each[:2] not in said)
-    findings += _notices(base, SWITCHED_OFF, off, allowed=False)
+    off = (each for each in tests.switched_off if each[:2] not in said)
+    findings += _notices(base, SWITCHED_OFF, _covered(run, off), allowed=False)
     if not weakened and _adopts(project, base):
         problems += _add_defaults(findings, run, files)
     else:
@@ -83,16 +79,32 @@ def judge_change(
         weakened += [*behind_verifiers, *new_repositories(project, files)]
     weakened += lost_calls(project, files)
     findings += _notices(base, WEAKENED, weakened, allow_weakening)
-    findings += _notices(base, DODGED, dodged, allow_weakening)
-    waived = (each for each in (*waivers(new.silenced), *tests.waived) if run.covers(each.path))
+    findings += _notices(
+        base, DODGED, _covered(run, dodged, tests.lessened, elsewhere), allow_weakening
+    )
+    waived = _covered(run, waivers(new.silenced), tests.waived)
     findings += _notices(base, WAIVED, waived, allow_weakening)
+    report = _with_problems(run, report, problems)._replace(findings=tuple(findings))
+    return with_metrics(project, report, (within(run, each) for each in standings))
+
+
+def _covered(run: Run, *found: Iterable[Loosening]) -> list[Loosening]:
+    return [each for group in found for each in group if run.covers(each.path)]
+
+
+def _reported_skips(found: Sequence[Finding], silenced: Sequence[Silenced]) -> set[tuple[str, int]]:
+    """Return where a lesson has stopped a skip or a focus, or has its reason. Neither is said twice."""
+    stopped = [each for each in found if each.severity == "error"]
+    stopped += (each.finding for each in silenced)
+    return {(each.path, each.line) for each in stopped if each.lesson in _ON_SKIPS}
+
+
+def _with_problems(run: Run, report: Report, problems: Sequence[Problem]) -> Report:
+    """Add the problems of those files that have none yet."""
     unsaid = {each.path: each for each in problems if run.covers(each.path)}
     for problem in report.problems:
         unsaid.pop(problem.path, None)
-    report = report._replace(
-        findings=tuple(findings), problems=(*report.problems, *unsaid.values())
-    )
-    return with_metrics(project, report, (within(run, each) for each in standings))
+    return report._replace(problems=(*report.problems, *unsaid.values()))
 
 
 def _report(run: Run, change: Difference, new: BroughtIn) -> Report:

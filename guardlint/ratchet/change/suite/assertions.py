@@ -39,6 +39,9 @@ class Assertions(NamedTuple):
     commented: frozenset[str] = frozenset()
     # The last name of each function that it can call.
     calls: frozenset[str] = frozenset()
+    # How many are reached but cannot fail, and the live ones under an `if` that has no `else`.
+    idle: int = 0
+    conditional: frozenset[str] = frozenset()
 
     @property
     def exact(self) -> int:
@@ -69,6 +72,15 @@ def assertions_of(test: Node) -> Assertions:
         len(exits),
         frozenset(commented),
         frozenset(_callee(each) for each in nodes if each.kind == t.CALL and each is not test),
+        len(found) - len(live),
+        frozenset(_squeezed(each.text) for each in live if _is_conditional(each, test)),
+    )
+
+
+def _is_conditional(assertion: Node, test: Node) -> bool:
+    branches = (each for each in assertion.ancestors() if each.kind == "if")
+    return any(
+        each.start > test.start and each.children[-1] is each.operands[-1] for each in branches
     )
 
 
@@ -94,7 +106,10 @@ def _taken(node: Node) -> list[Node]:
         return children[: last + 1] + [
             each for each in children[last + 1 :] if each.kind == t.FUNCTION
         ]
-    if node.kind in ("if", "while") and _constant(node) is False:
+    is_empty_loop = node.kind.startswith("for") and any(
+        x.text in ("[]", "()") for x in node.operands
+    )
+    if is_empty_loop or (node.kind in ("if", "while") and _constant(node) is False):
         return [each for each in children if each is not node.operands[-1]]
     return children
 
@@ -102,6 +117,12 @@ def _taken(node: Node) -> list[Node]:
 def _constant(branch: Node) -> bool | None:
     """Return the value of a branch's condition, if that is written out."""
     condition = branch.operands[0].bare() if branch.operands else branch
+    while condition.kind == t.BINARY and condition.value in ("&&", "and"):
+        if any(each.text.lower() == "false" for each in condition.children):
+            return False
+        condition = condition.children[0]
+        if condition.kind != t.BINARY:
+            return None
     return {"true": True, "1": True, "false": False, "0": False}.get(condition.value.lower())
 
 
@@ -130,6 +151,11 @@ def _can_fail(statement: Node, test: Node) -> bool:
 
 def _swallows(handler: Node) -> bool:
     """Say whether a handler catches a failed assertion, and neither fails nor asserts in turn."""
+    if handler.role == "?item":  # of a `with`
+        return (
+            re.search(rf"suppress\((?:{_CATCHES_ALL})\b|[rR]aises\(Assertion", handler.text)
+            is not None
+        )
     if handler.kind != t.HANDLER or handler.source.language is None:
         return False
     kinds = [each for each in handler.children[:-1] if each.role != "?binding"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from posixpath import dirname
 from typing import NamedTuple
 
@@ -106,18 +107,31 @@ class Selection:
         if found and not any(each.asks_for(path) for each in others):
             yield from (Deselected(setting, path, names) for setting, names in found.items())
 
+    @cached_property
+    def _is_edited(self) -> bool:
+        return any(edited_files(self.change, tool) for tool in self.tools)
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        """The folders above the changed files. While no settings changed, no others bear on a test."""
+        names = [job.name for job in (*self.change.changed_then, *self.change.changed_now)]
+        return {name[:at] for name in names for at, x in enumerate(name) if x == "/"} | {""}
+
     def _runs(self, tool: Tool, *, now: bool) -> _Runs:
         if (tool.command, now) not in self._read:
             project = (self.change.now if now else self.change.then).project
-            self._read[tool.command, now] = _Runs(tool, _grouped(tool, project))
+            names = files_of(tool, project.files)
+            if not self._is_edited:
+                names = [name for name in names if dirname(name) in self._folders]
+            self._read[tool.command, now] = _Runs(tool, _grouped(tool, project, names))
         return self._read[tool.command, now]
 
 
-def _grouped(tool: Tool, project: Project) -> list[list[Setting]]:
+def _grouped(tool: Tool, project: Project, names: Sequence[str]) -> list[list[Setting]]:
     """A file is one run, and so is each project that it lists."""
     keys = "|".join(filter(None, (tool.leaves_out, tool.takes_in, tool.picks, tool.drops)))
     runs: dict[tuple[str, str], list[Setting]] = {}
-    for each in settings_in(tool, project, files_of(tool, project.files)):
+    for each in settings_in(tool, project, names):
         listed = "".join(re.findall(r"projects\[.*?\]", each.key))
         run = runs.setdefault(("", "") if tool.is_one_run else (each.path, listed), [])
         if not run or is_about_paths(tool, each, keys):

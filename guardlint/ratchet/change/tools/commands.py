@@ -6,7 +6,7 @@ import json
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from posixpath import basename, dirname, join, normpath
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ class Command(NamedTuple):
 
 def commands(files: Files, line: str) -> list[Command]:
     found = _Follower(files).script(line, Command("", "", ()), ())
-    return [command for command, _ in zip(found, range(_MOST_COMMANDS), strict=False)]
+    return list(islice(found, _MOST_COMMANDS))
 
 
 class _Follower(NamedTuple):
@@ -104,7 +104,7 @@ class _Follower(NamedTuple):
         path = next(filter(self.files.is_file, names), "")
         text = re.sub(r"\\\n\s*", " ", self._text(path)) if path else ""
         values = dict(re.findall(r"(?m)^(?:export +)?(\w+)[ \t]*[:?]*=[ \t]*\"?(.*?)\"?$", text))
-        recipes = read_recipes(text)
+        recipes = _read_recipes(text)
         wanted = [word for word in command.words[1:] if word in recipes]
         if len(command.words) == 1:
             wanted = [name for name in recipes if not name.startswith(".")][:1]
@@ -148,7 +148,7 @@ class _Follower(NamedTuple):
             return ""
 
 
-def read_recipes(text: str) -> dict[str, tuple[str, list[str]]]:
+def _read_recipes(text: str) -> dict[str, tuple[str, list[str]]]:
     """Return what each target of a Makefile or a justfile needs, and its lines."""
     recipes: dict[str, tuple[str, list[str]]] = {}
     head = r"(?m)^@?([\w./-]+)(?:\"[^\"\n]*\"|'[^'\n]*'|[^:#\n])*::?(?![=:])([^#;\n]*);?(.*)"

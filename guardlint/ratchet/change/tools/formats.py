@@ -6,14 +6,16 @@ import configparser
 import re
 import tomllib
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
-from xml.etree import ElementTree
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Languages, suffix_of
 from guardlint.syntax.source import Source
 
 Entries = list[tuple[str, str]]
+# The values of an empty list, and of a name in code.
+NOTHING, UNKNOWN = "[]", "…"
 # A table in a list is known by what it is for.
 _SUBJECTS = ("module", "files", "artifactId", "name", "displayName")
 _MOST_ENTRIES = 20_000
@@ -28,6 +30,8 @@ def entries(name: str, data: bytes, languages: Languages) -> Entries:
         elif suffix in (".ini", ".cfg") or text.lstrip().startswith("["):
             document = _ini(text)
         elif suffix == ".xml":
+            from xml.etree import ElementTree
+
             document = {"project": _xml(ElementTree.fromstring(data))}
         elif ".gradle" in name.rpartition("/")[2]:
             return list(_blocks(text))
@@ -35,15 +39,17 @@ def entries(name: str, data: bytes, languages: Languages) -> Entries:
             document = _tree(Source(name, data, language).root)
         else:
             return []
-    except (ValueError, configparser.Error, ElementTree.ParseError, RecursionError):
+        return list(islice(_flat(document, ""), _MOST_ENTRIES))
+    except (ValueError, configparser.Error, SyntaxError, RecursionError):
         return []
-    return [entry for entry, _ in zip(_flat(document, ""), range(_MOST_ENTRIES), strict=False)]
 
 
 def _flat(value: Any, path: str) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict):
         for key, item in value.items():
             yield from _flat(item, f"{path}.{key}" if path else str(key))
+    elif value == []:
+        yield path, NOTHING
     elif isinstance(value, list):
         for item in value:
             for subject in _subjects(item) if path else [""]:
@@ -73,7 +79,7 @@ def _ini(text: str) -> dict[str, Any]:
     return document
 
 
-def _xml(element: ElementTree.Element) -> Any:
+def _xml(element: Any) -> Any:
     table: dict[str, list[Any]] = {}
     for child in element:
         table.setdefault(child.tag.rpartition("}")[2], []).append(_xml(child))
@@ -111,4 +117,7 @@ def _tree(node: t.Node) -> Any:
     if node.kind == t.OBJECT:
         read = [_tree(each) for each in parts]
         return {key: item for each in read if isinstance(each, dict) for key, item in each.items()}
-    return [] if node.kind == t.IMPORT else [_tree(each) for each in parts]
+    if node.kind == t.NAME:
+        return UNKNOWN
+    is_silent = node.kind == t.IMPORT or not (parts or node.kind == "array")
+    return {} if is_silent else [_tree(each) for each in parts]

@@ -19,9 +19,9 @@ from guardlint.syntax.tools import Tool
 from guardlint.system.files import Revision
 
 _LEVELS = {
-    **dict.fromkeys(["false", "off", "none", "no"], 0),
+    **dict.fromkeys(["false", "off", "none", "no", "normal"], 0),
     **dict.fromkeys(["warn", "warning", "info", "information", "basic"], 1),
-    **dict.fromkeys(["true", "yes", "on", "error", "standard"], 2),
+    **dict.fromkeys(["true", "yes", "on", "error", "standard", "skip"], 2),
     **dict.fromkeys(["strict", "recommended", "all"], 3),
 }
 
@@ -54,7 +54,10 @@ def loosened_settings(change: Difference, tool: Tool) -> Iterator[Loosening]:
         inherited = [each for each in after if each.path not in names and _inherits(new, each)]
         found = list(looser(tool, old, new, inherited))
         if tool.kind != "test runner":
-            found += _dropped_files(change, tool, old, new)
+            # The files may have gone to a new run of the tool.
+            known = {each.path for each in before}
+            heirs = [each for each in after if each.path not in known and each.path not in names]
+            found += _dropped_files(change, tool, old, new, heirs)
         for setting, what in found:
             detail = f"the {tool.kind}'s settings were loosened: {what}"
             yield Loosening(setting.path, setting.line(now.files), detail)
@@ -65,39 +68,43 @@ def looser(
 ) -> Iterator[tuple[Setting, str]]:
     """Yield each key or option that makes a tool laxer than it was, with what became of it."""
     was, now = _by_key(old), _by_key([*new, *inherited])
-    is_strict = _level(now.get("strict") or now.get("--strict") or [])
     rescoped = _rescoped(was, now)
     for key, values in _by_key(new).items():
-        if key in rescoped:
-            continue
-        level, earlier = _level(values), _level(was.get(key, []))
-        if values[0].is_a(tool.lax) and not _is_number(values) and level != 0:
-            known = {each.value for each in was.get(key, ())}
-            # What follows an option that takes no value is a path.
-            added = [each for each in values if each.value not in known]
-            if (
-                added
-                and not (earlier and level)
-                and not (key.startswith("-") and known == {"true"})
-            ):
-                yield added[0], f"{added[0]} was added"
-        elif level is not None and earlier is not None:
-            rose = level > earlier and values[0].is_a(tool.lax)
-            if rose or (level < earlier and values[0].is_a(tool.strict)):
-                yield values[0], f"`{key}` went from {was[key][0].value} to {values[0].value}"
-        elif level == 0 and values[0].is_a(tool.strict):
-            yield values[0], f"{values[0]} was added"
-    for key, values in was.items():
-        if not values[0].is_a(tool.strict) or (is_strict and values[0].is_a(tool.implied)):
-            continue
-        if _level(values) is None:
-            kept = [each.value for each in (*new, *inherited) if each.is_a(tool.strict)]
-            # `E` selects `E501` too.
-            lost = [each for each in values if not each.value.startswith((*kept,))]
-            if lost and "ALL" not in kept and not (key.startswith("-") and key in now):
-                yield lost[0], f"{lost[0]} was removed"
-        elif _level(values) and key not in now and "[" not in key:
-            yield values[0], f"{values[0]} was removed"
+        if key not in rescoped:
+            yield from _set_looser(tool, was.get(key, []), values)
+    is_strict = _level(now.get("strict") or now.get("--strict") or [])
+    for values in was.values():
+        if values[0].is_a(tool.strict) and not (is_strict and values[0].is_a(tool.implied)):
+            yield from ((each, f"{each} was removed") for each in _lost(tool, values, now)[:1])
+
+
+def _set_looser(
+    tool: Tool, old: list[Setting], new: list[Setting]
+) -> Iterator[tuple[Setting, str]]:
+    """Compare the values of one key, which the base may lack."""
+    first, level, earlier = new[0], _level(new), _level(old)
+    is_lax, is_strict = first.is_a(tool.lax), first.is_a(tool.strict)
+    if level is not None and earlier is not None:
+        if (is_lax and level > earlier) or (is_strict and level < earlier):
+            yield first, f"`{first.key}` went from {old[0].value} to {first.value}"
+    elif is_lax and level != 0 and not _is_number(new):
+        known = {each.value for each in old}
+        added = [each for each in new if each.value not in known]
+        # What follows an option that takes no value is a path.
+        if added and not (first.key.startswith("-") and "true" in (*known, first.value) and old):
+            yield added[0], f"{added[0]} was added"
+    elif is_strict and level == 0:
+        yield first, f"{first} was added"
+
+
+def _lost(tool: Tool, old: list[Setting], now: dict[str, list[Setting]]) -> list[Setting]:
+    """Return those values of a strict key that are gone."""
+    key, level = old[0].key, _level(old)
+    if level is not None or key.startswith("-"):
+        return old if level != 0 and key not in now and "[" not in key else []
+    kept = tuple(each.value for values in now.values() for each in values if each.is_a(tool.strict))
+    # `E` selects `E501` too.
+    return [] if "ALL" in kept else [each for each in old if not each.value.startswith(kept)]
 
 
 def _rescoped(was: Collection[str], now: Collection[str]) -> set[str]:
@@ -139,7 +146,11 @@ def _inherits(own: Sequence[Setting], other: Setting) -> bool:
 
 
 def _dropped_files(
-    change: Difference, tool: Tool, old: Sequence[Setting], new: Sequence[Setting]
+    change: Difference,
+    tool: Tool,
+    old: Sequence[Setting],
+    new: Sequence[Setting],
+    heirs: Sequence[Setting],
 ) -> Iterator[tuple[Setting, str]]:
     """Yield each setting that keeps the tool from a file that it read, and that is still there."""
     keys = f"{tool.leaves_out}|{tool.takes_in}".strip("|")
@@ -150,7 +161,8 @@ def _dropped_files(
     for name, job in change.jobs_now.items():
         is_its_own = job.language and tool in job.language.tests.tools
         was_read = is_its_own and name in change.jobs_then and not leaving_out(tool, was, name)
-        if was_read and (setting := leaving_out(tool, now, name)):
+        setting = leaving_out(tool, now, name) if was_read else None
+        if setting and not any(x.is_a(tool.takes_in) and matches(tool, x, name) for x in heirs):
             found.setdefault(setting, f"{setting} leaves out {name}")
     yield from found.items()
 
@@ -161,8 +173,9 @@ def leaving_out(tool: Tool, settings: Sequence[Setting], path: str) -> Setting |
     for each in own:
         if is_about_paths(tool, each, tool.leaves_out) and matches(tool, each, path):
             return each
-    lists = _by_key([each for each in own if is_about_paths(tool, each, tool.takes_in)])
-    missed = (each for each in lists.values() if not any(matches(tool, x, path) for x in each))
+    taken = [each for each in own if is_about_paths(tool, each, tool.takes_in)]
+    lists = [taken] if taken and tool.lists_add_up else _by_key(taken).values()
+    missed = (each for each in lists if not any(matches(tool, x, path) for x in each))
     return next((each[0] for each in missed), None)
 
 

@@ -93,8 +93,11 @@ def _heirs(
 def _faults(change: Difference, old: Command, new: Command, tool: Tool | None) -> Iterator[str]:
     yield from sorted(new.excuses - old.excuses) if len(new.excuses) > len(old.excuses) else ()
     yield from (f"`{x}`" for x in new.words if re.fullmatch(_INSPECTS, x) and x not in old.words)
-    if tool is None or not is_run_by(tool, new):
-        return
+    if tool and is_run_by(tool, new):
+        yield from _narrowings(change, old, new, tool)
+
+
+def _narrowings(change: Difference, old: Command, new: Command, tool: Tool) -> Iterator[str]:
     was, now = (_options(tool, each) for each in (old, new))
     yield from (f"looser options: {what}" for _, what in looser(tool, was, now))
     known = {each[1:] for each in was}

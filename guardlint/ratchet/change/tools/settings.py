@@ -7,12 +7,13 @@ import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from posixpath import basename, dirname, normpath
 from typing import NamedTuple
 
 from guardlint.project.project import Project
 from guardlint.ratchet.change.difference import Difference
-from guardlint.ratchet.change.tools.formats import entries
+from guardlint.ratchet.change.tools.formats import NOTHING, UNKNOWN, entries
 from guardlint.syntax.tools import Tool
 from guardlint.system.files import Files
 
@@ -60,8 +61,16 @@ def tools_of(change: Difference) -> list[Tool]:
 def files_of(tool: Tool, files: Files) -> list[str]:
     if not tool.files:
         return []
-    is_own = re.compile(rf"(?:.*/)?(?:{'|'.join(tool.files)})").fullmatch
-    return list(filter(is_own, files.names))
+    is_own, paths = re.compile("|".join(tool.files)).fullmatch, _by_name(files)
+    return sorted(path for name in filter(is_own, paths) for path in paths[name])
+
+
+@lru_cache(2)  # the two sides of a change
+def _by_name(files: Files) -> dict[str, list[str]]:
+    paths: dict[str, list[str]] = {}
+    for path in files.names:
+        paths.setdefault(path.rpartition("/")[2], []).append(path)
+    return paths
 
 
 def settings_in(tool: Tool, project: Project, names: Sequence[str]) -> list[Setting]:
@@ -82,7 +91,7 @@ def _read(tool: Tool, project: Project, name: str) -> Iterator[Setting]:
             if setting.is_a(tool.arguments):
                 with suppress(ValueError):
                     words += shlex.split(value) if value.lstrip().startswith("-") else [value]
-            else:
+            elif value not in (NOTHING, UNKNOWN) or setting.is_a(tool.takes_in):
                 yield setting
     yield from options(name, words)
 
@@ -108,6 +117,8 @@ def matches(tool: Tool, setting: Setting, path: str) -> bool:
     if folder and not path.startswith(f"{folder}/"):
         return False
     below, pattern = path.removeprefix(f"{folder}/"), setting.value.replace("<rootDir>/", "")
+    if pattern in (NOTHING, UNKNOWN):
+        return pattern == UNKNOWN
     is_literal = len(pattern) > 2 and pattern[0] == pattern[-1] == "/"
     if is_literal or setting.is_a(tool.expressions):
         expression = pattern[1:-1] if is_literal and not setting.is_a(tool.expressions) else pattern
