@@ -23,7 +23,7 @@ from guardlint.engine.scope import Facts, applies, applies_at
 from guardlint.engine.unparsed import unparsed, unparsed_hits
 from guardlint.model import Finding, GuardlintError, Problem, Silenced, gravest
 from guardlint.patterns.match import Match, OutOfSteps
-from guardlint.syntax.embedding import extract, guests, may_hold
+from guardlint.syntax.embedding import all_sections, extract, guests, may_hold
 from guardlint.syntax.language import Language, Languages, Span
 from guardlint.syntax.pieces import NeedsWhole
 from guardlint.syntax.source import Source
@@ -157,7 +157,9 @@ class Checker:
         try:
             fragments = list(self._fragments(file, numbers))
             for source in (file, *fragments):
-                self._search(source, numbers, found)
+                self._search(source, self._tasks(source, numbers), found)
+            for source, tasks in self._whole_sections(file, numbers):
+                self._search(source, tasks, found)
             return self._concluded(file, fragments, numbers, found)
         except GuardlintError as refusal:
             return Outcome(problems=[Problem(file.path, refusal.cause)])
@@ -195,9 +197,9 @@ class Checker:
         hits += found.pending.values()
         return Silencer(file, own, ran, self.known, self.selected).apply(directives, hits)
 
-    def _search(self, source: Source, numbers: tuple[int, ...], found: Found) -> None:
+    def _search(self, source: Source, tasks: Iterable[Task], found: Found) -> None:
         source.exhaustive = self.exhaustive
-        for task in self._tasks(source, numbers):
+        for task in tasks:
             if found.failures and task.guard.lesson in overrun(found.failures):
                 continue
             try:
@@ -246,12 +248,31 @@ class Checker:
         return self._indexes[name, numbers]
 
     def _tasks(self, source: Source, numbers: tuple[int, ...]) -> Iterator[Task]:
-        anywhere = [None] if source.language and source.host is None else []
+        home = source.home
+        if home.host and home.language and home.language.is_minified(home.data):
+            numbers = tuple(n for n in numbers if self.guards[n].lesson not in self.built_in)
+        # The rules of any language read the file, and those sections that it spells in its own way.
+        is_respelt = source.is_section and source.file.language and source.file.language.spelt
+        anywhere = [None] if source.language and (source.host is None or is_respelt) else []
         for language in (source.language, *anywhere):
             index = self._index(language, numbers)
             tasks = [task for _, task in index.items] if self.exhaustive else index.select(source)
-            # A rule about the whole file says nothing of a string in some other file.
+            # A rule about the whole file says nothing of a string in it, or of one section alone.
             yield from (task for task in tasks if not (source.host and task.query.kind == "file"))
+
+    def _whole_sections(
+        self, file: Source, numbers: tuple[int, ...]
+    ) -> Iterator[tuple[Source, list[Task]]]:
+        """Yield a file's sections as one source, with the rules about a whole file of their language."""
+        wanted = [
+            each.language
+            for each in (file.language.embedded if file.language else ())
+            if each.is_section
+            and any(t.query.kind == "file" for _, t in self._index(each.language, numbers).items)
+        ]
+        if wanted and (source := all_sections(file, wanted)):
+            tasks = self._index(source.language, numbers).select(source)
+            yield source, [task for task in tasks if task.query.kind == "file"]
 
     def _fragments(self, host: Source, numbers: tuple[int, ...]) -> Iterator[Source]:
         """Yield the embedded code, at any depth, in which a rule may match or a suppression lie."""
@@ -259,7 +280,8 @@ class Checker:
             if not may_hold(host, embedded):
                 continue
             needs: list[Needs] = []
-            for language in (embedded.language, *guests(embedded.language)):
+            anywhere = [None] if host.language and host.language.spelt else []
+            for language in (embedded.language, *guests(embedded.language), *anywhere):
                 index = self._index(language, numbers)
                 if index.items:
                     needs += index.hiding_in(host, language)
@@ -276,6 +298,8 @@ class Checker:
         lookups = lookups_of(guard, query) if side else []
         for match, span, excuse, claim in self._ways(task, Evaluator(source, guard.options), side):
             if not applies_at(guard, source.file, span[0], self.tests):
+                continue
+            if query.kind != "file" and source.is_scaffolding(focused(query, match)[0]):
                 continue
             asks = [Ask((claim,))] if claim else []
             for negated, sides in lookups:
@@ -298,7 +322,10 @@ class Checker:
         guard, query, source = task.guard, task.query, evaluator.source
 
         def way(match: Match, excuse: str = "", claim: Claim | None = None) -> _Way:
-            return _Way(match, source.in_file(*focused(query, match)), excuse, claim)
+            span = focused(query, match)
+            if query.kind == "file" and source.host and span == match[:2]:
+                return _Way(match, source.file.line_span(1), excuse, claim)
+            return _Way(match, source.in_file(*span), excuse, claim)
 
         if query.kind != "check":
             yield from map(way, evaluator.ways(query) if side else evaluator.find(query))

@@ -10,7 +10,7 @@ from guardlint.engine.claims import Answer
 from guardlint.engine.findings import Hit
 from guardlint.engine.rule import Guard
 from guardlint.model import suggestion
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, per_source
 
 BAD = "bad-suppression"
 UNUSED = "unused-suppression"
@@ -70,7 +70,7 @@ def suppressions(file: Source, fragments: Iterable[Source] = ()) -> list[Suppres
     spans = {source.in_file(*span) for source in (file, *fragments) for span in source.comments}
     if file.language is None:
         spans = {each.span(1) for each in re.finditer(_ANY_COMMENT, file.data)}
-    found = {each.start: each for span in spans for each in _directives(file, *span)}
+    found = {each.start: each for span in spans for each in _directives(_lined(file), *span)}
     # Several directives in a row all speak of the code below the last.
     below: dict[int, int] = {}
     result = []
@@ -100,7 +100,7 @@ class Silencer(NamedTuple):
 
     def apply(self, directives: Sequence[Suppression], hits: list[Hit]) -> list[Hit]:
         """Answer what the directives silence, and add what is wrong with them."""
-        places = _by_line(self.file, hits) if directives else {}
+        places = _by_line(_lined(self.file), hits) if directives else {}
         ran = {name for guard in self.ran for name in (guard.lesson, *guard.aliases)}
         hits = list(hits)
         faults: list[tuple[str, Suppression, str, list[Hit]]] = []
@@ -111,7 +111,8 @@ class Silencer(NamedTuple):
                 continue
             used = {name: _silenced(each, name, places) for name in each.ids}
             for index in (index for indexes in used.values() for index in indexes):
-                hits[index] = hits[index]._replace(answer=Answer(each.reason, each.line))
+                answer = Answer(each.reason, self.file.line(each.start))
+                hits[index] = hits[index]._replace(answer=answer)
             looked_for = {name: [hits[i] for i in used[name]] for name in each.ids if name in ran}
             faults += ((UNUSED, each, *idle) for idle in _idle(looked_for))
         return hits + [
@@ -119,6 +120,16 @@ class Silencer(NamedTuple):
             for lesson, each, detail, covered in faults
             if lesson in self.own
         ]
+
+
+@per_source
+def _lined(file: Source) -> Source:
+    """Return the file with the lines that its author sees. A notebook's are those of its cells."""
+    if file.language is None or file.language.line_starts is None:
+        return file
+    other = file.again(piecewise=False)
+    other.line_starts = file.language.line_starts(file)
+    return other
 
 
 def _idle(covered: Mapping[str, list[Hit]]) -> Iterator[tuple[str, list[Hit]]]:
@@ -149,9 +160,10 @@ def _place(file: Source, hit: Hit) -> _Lines:
     if hit.node:
         statement = hit.node.statement()
         spans += [n.source.in_file(n.start, n.end) for n in (hit.node, statement) if n.parent]
-        # A comment on the statement that holds a string speaks of the code in that string.
+        # A comment on the statement that holds a string speaks of the code in that string, and
+        # one on a tag of the code in its attributes.
         source = hit.node.source
-        while source.host and not source.is_section:
+        while source.host:
             source = source.host
             holder = source.root.at(source.from_file(hit.start)).statement()
             if holder.parent:

@@ -9,9 +9,12 @@ KEYS = {
     "javascript": "javascript js jsx mjs cjs node .js .jsx .mjs .cjs"
     " typescript ts tsx mts cts .ts .tsx .mts .cts",
     "json": "json jsonc .json .jsonc",
+    "just": "just justfile .just .justfile Justfile JUSTFILE",
     "jvm": "java .java kotlin kt kts .kt .kts",
     "make": "make makefile .mk Makefile GNUmakefile",
     "markdown": "markdown md mdx .md .markdown .mdx",
+    "markup": "vue .vue svelte .svelte astro .astro html htm .html .htm",
+    "notebook": "notebook ipynb jupyter .ipynb",
     "php": "php .php .phtml",
     "python": "python py python3 pyi .py .pyi .pyw",
     "ruby": "ruby rb .rb .rake .gemspec .ru .jbuilder"

@@ -87,7 +87,9 @@ def _commented(source: Source, finding: Finding) -> Iterator[tuple[int, bytes, b
     # guardlint reads comments in JSON, but most of its readers do not.
     if language is None or (language.is_data and not (language.has_directives or source.comments)):
         return
-    forms = [language.comment_syntax, *_OTHER_COMMENTS.get(language.comment_syntax[0], ())]
+    own = [language, *(each.language for each in language.embedded if each.is_section)]
+    forms = list(dict.fromkeys(each.comment_syntax for each in own))
+    forms += [other for opening, _ in forms for other in _OTHER_COMMENTS.get(opening, ())]
     directive = f"guardlint: ignore[{finding.lesson}] "
     for line in range(finding.line, max(finding.line - _MOST_LINES_ABOVE, 0), -1):
         for before, after in _openings(source, line):

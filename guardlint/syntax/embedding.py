@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from guardlint.syntax.language import Embedded, Language
 from guardlint.syntax.source import Source, find_all
@@ -47,3 +47,24 @@ def with_sections(source: Source) -> Iterator[Source]:
         if embedded.is_section and may_hold(source, embedded):
             for section in extract(source, embedded, range(len(source.data))):
                 yield from with_sections(section)
+
+
+def all_sections(file: Source, languages: Sequence[Language]) -> Source | None:
+    """Join a file's sections, in the first of these languages that one of them has; None if none does."""
+    from guardlint.syntax.fragment import Fragment
+
+    sections = [source for source in with_sections(file) if source.host is file]
+    names = {language.name for language in languages}
+    own = (source.language for source in sections if source.language)
+    language = next((each for each in own if each.name in names), None)
+    if language is None or len(sections) == 1:
+        return sections[0] if language else None
+    whole = Fragment(file)
+    for source in sections:
+        whole.data += source.data
+        whole.starts += source.offsets
+        whole.ends += source.ends
+        whole.separate(b"\n")
+    joined = whole.source(language)
+    joined.is_section = True
+    return joined

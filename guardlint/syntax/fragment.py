@@ -10,6 +10,8 @@ from guardlint.syntax.source import Source
 
 # Stands for a value that is filled in at run time. Shell and SQL both read it as UNKNOWN.
 PLACEHOLDER = b"${{_}}"
+# The same in a programming language, where it is a name of which nothing is known.
+STAND_IN = b"_filled_in_"
 
 _BLANKS = b" \t\r\n"
 _ESCAPE = re.compile(
@@ -53,6 +55,11 @@ class Fragment:
 
     def extend(self, other: Fragment, escaped: bytes = b"") -> None:
         """Add another fragment, with a backslash before each of the `escaped` characters."""
+        if not escaped:
+            self.data += other.data
+            self.starts += other.starts
+            self.ends += other.ends
+            return
         for byte, start, end in zip(other.data, other.starts, other.ends, strict=True):
             self.insert(b"\\%c" % byte if byte in escaped else b"%c" % byte, start, end)
 
@@ -87,9 +94,7 @@ class Fragment:
 def joined(host: Source, fragments: Iterable[Fragment], separator: bytes) -> Fragment:
     whole = Fragment(host)
     for fragment in fragments:
-        whole.data += fragment.data
-        whole.starts += fragment.starts
-        whole.ends += fragment.ends
+        whole.extend(fragment)
         whole.separate(separator)
     return whole
 

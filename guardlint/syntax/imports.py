@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import Replacement
@@ -19,11 +20,15 @@ _INTENDED = rb"(?i)noqa|unused|side.effect|re-?export"
 def after_imports(statements: Sequence[str], source: Source) -> list[Replacement]:
     """Insert after the imports, package clause and directives that open the file."""
     last = None
-    for node in source.root.children:
+    # A component's template may come before its script.
+    own = list(dropwhile(lambda node: source.is_scaffolding(node.start), source.root.children))
+    for node in own:
         directive = node.kind == t.STATEMENT and node.children[0].kind == t.STRING
         if not (directive or node.kind.startswith(("import", "package"))):
             break
         last = node
+    if source.is_section and own:
+        return [_in_section(statements, own[0], last)]
     if last is None:
         # A shebang, and comments that direct the compiler, work only at the top.
         directives = re.match(rb"(?:(?:#!|///|// ?@).*\n)*", source.data)
@@ -33,6 +38,21 @@ def after_imports(statements: Sequence[str], source: Source) -> list[Replacement
     at = source.line_span(line)[1]
     gap = "\n" if last.kind.startswith("package") else ""
     return [(at, at, gap + "".join(f"\n{statement}" for statement in statements))]
+
+
+def _in_section(statements: Sequence[str], first: Node, last: Node | None) -> Replacement:
+    """A script starts after its tag, perhaps on the same line, and is often indented."""
+    source = first.source
+    line = source.text(*source.line_span(source.line(first.start)))
+    indent = line[: len(line) - len(line.lstrip())]
+    if last:
+        at = source.line_span(source.line(last.end - 1))[1]
+        return at, at, "".join(f"\n{indent}{statement}" for statement in statements)
+    at = first.start
+    while at and not source.is_scaffolding(at - 1):
+        at -= 1
+    at = len(source.data) - len(source.data[at:].lstrip())
+    return at, at, "".join(f"{statement}\n{indent}" for statement in statements)
 
 
 def unless_mentioned(names: Sequence[Node]) -> list[Replacement]:

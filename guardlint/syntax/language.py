@@ -112,7 +112,7 @@ class Embedded(NamedTuple):
     find: Callable[["Source", Iterable[int]], Iterable["Source"]]
     # A section is the file's own code, as a component's script is, and a query in a string is not.
     # Its functions are measured and own findings, and its comments always count. `find` gives each
-    # whole, with its bytes in the host's order.
+    # whole, with its bytes in the host's order. No finding starts in text that `Fragment.separate` adds.
     is_section: bool
     # A host that holds none of these texts holds no such code. Empty: any host may.
     signs: tuple[bytes, ...] = ()
@@ -200,6 +200,10 @@ class Language(NamedTuple):
     is_minified: Callable[[bytes], bool] = lambda code: False
     # Lets the engine parse only the declarations that hold a rule's words.
     outline: Outline | None = None
+    # For a host whose sections lie in strings, as a notebook's cells do: where in the file each line
+    # of their code starts, and how their text is written at an offset of it.
+    line_starts: Callable[["Source"], list[int]] | None = None
+    spelt: Callable[["Source", int, str], str] | None = None
 
 
 class Loader(NamedTuple):
@@ -228,8 +232,9 @@ class Languages:
 
     @cached_property
     def embedded(self) -> frozenset[str]:
-        """The names of the languages that can lie in the files of another."""
-        return frozenset(each.language.name for host in self.all.values() for each in host.embedded)
+        """The names of the languages that can lie in the strings of another."""
+        every = (each for host in self.all.values() for each in host.embedded)
+        return frozenset(each.language.name for each in every if not each.is_section)
 
     def of_path(self, path: str) -> Language | None:
         if not path:

@@ -227,6 +227,11 @@ class Source:
         """The innermost section that this source is or lies in, or else the file."""
         return self.host.home if self.host and not self.is_section else self
 
+    def is_scaffolding(self, offset: int) -> bool:
+        """Say whether this is a section, and the byte is one that its host added to make it parse."""
+        at = min(offset, len(self.offsets) - 1)
+        return self.is_section and at >= 0 and self.offsets[at] == self.ends[at]
+
     def from_file(self, offset: int) -> int:
         """Return where an offset of the file lies in this source."""
         return bisect_left(self.offsets, self.host.from_file(offset)) if self.host else offset

@@ -39,6 +39,8 @@ class Sample(NamedTuple):
     manifest: tuple[str, str] | None = None
     # A test whose name holds `sum`, where none can be skipped.
     test: str | None = None
+    # The first line above which a comment can stand.
+    first_line: int = 1
 
 
 SCRIPT = Sample(
@@ -52,7 +54,34 @@ SCRIPT = Sample(
     imported='import b from "b"',
     manifest=("package.json", '{"dependencies": {"left": "1"}}'),
 )
+COMPONENT = Sample(
+    "a.vue",
+    "a.spec.vue",
+    '<script lang="ts">needle()</script>\n<p><script>needle()</script></p>\n',
+    ("typescript", "javascript"),
+    [],
+    manifest=SCRIPT.manifest,
+)
 SAMPLES = {
+    "astro": COMPONENT._replace(
+        path="a.astro",
+        test_path="tests/a.astro",
+        code="---\nneedle()\n---\n<script is:inline>needle()</script>\n",
+    ),
+    "html": COMPONENT._replace(path="a.html", test_path="tests/a.html", complexity=None),
+    "just": Sample("justfile", "tests/justfile", "needle:\n  git push\n", ("bash",), []),
+    "notebook": Sample(
+        "a.ipynb",
+        "test_a.ipynb",
+        '{"cells": [{"cell_type": "code", "source": [\n"needle()"\n]}]}\n',
+        ("python",),
+        manifest=("pyproject.toml", '[project]\ndependencies = ["left>=1"]\n'),
+        first_line=2,
+    ),
+    "svelte": COMPONENT._replace(path="a.svelte", test_path="tests/a.svelte"),
+    "vue": COMPONENT._replace(
+        code='<script lang="ts">needle()</script>\n<template><script>needle()</script></template>\n'
+    ),
     "bash": Sample(
         "a.sh", "tests/a.sh", "needle() {\n  case $1 in a) b ;; *) c && d ;; esac\n}\n", (), [3]
     ),
@@ -270,17 +299,23 @@ def test_dependencies_come_from_the_manifests_of_each_language(tmp_path):
             expected.append(f"{name}/yes/{sample.path}")
     report = Folder(tmp_path).write(files).check(cache=False)
     assert report.problems == ()
-    assert [each.path for each in report.findings] == sorted(expected)
+    assert {each.path for each in report.findings} == set(expected)
 
 
 def test_a_comment_of_each_language_can_suppress(tmp_path):
-    rule = {"languages": ["any"], "exclude": ["/guardlint.toml"], "text": r"(?<=\A\s*)\S"}
+    rule = {
+        "languages": ["any"],
+        "exclude": ["/guardlint.toml"],
+        "text": r'(?<=\A\s*)(?!\{"cells)\S|(?<=\n")needle',
+    }
     files = {"guardlint.toml": "builtin = false\n", "playbook/rule.md": lesson(rule)}
     for name, sample in SAMPLES.items():
         opening, closing = LANGUAGES.all[name].comment_syntax
         comment = f"{opening}guardlint: ignore[rule] it is meant{closing}\n"
+        lines = sample.code.splitlines(keepends=True)
+        lines.insert(sample.first_line - 1, comment)
         files[f"{name}/plain/{sample.path}"] = sample.code
-        files[f"{name}/quiet/{sample.path}"] = comment + sample.code
+        files[f"{name}/quiet/{sample.path}"] = "".join(lines)
     report = Folder(tmp_path).write(files).check(cache=False)
     flagged = {each.path for each in report.findings if "/plain/" in each.path}
     assert flagged == {f"{name}/plain/{sample.path}" for name, sample in SAMPLES.items()}

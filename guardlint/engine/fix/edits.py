@@ -31,13 +31,14 @@ def fix_for(template: Template, query: Query, match: Match) -> Fix | None:
         return None
     tidied = with_removals(source, [*added, *changes])
     if source.host:
-        from guardlint.engine.fix.hosts import carried_over, in_file
+        from guardlint.engine.fix.hosts import in_file, in_section
 
         changes = in_file(match.node, in_order(changes))
         if changes is None or (added and not source.is_section):
             return None
-        added = [carried_over(source, change) for change in added]
-        tidied = [carried_over(source, change) for change in tidied]
+        if (added := in_section(source, added)) is None:
+            return None
+        tidied = in_section(source, tidied) or []
     edits = _edits(source.file, [*added, *changes])
     if tidied:
         return Fix(_edits(source.file, tidied), template.safe, keeping_imports=edits)

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import takewhile
 
 from guardlint.engine.fix.guard import is_no_worse
-from guardlint.engine.fix.placing import Change, changed, indentation, moved
+from guardlint.engine.fix.placing import Change, changed, in_order, indentation, moved
 from guardlint.engine.fix.skeleton import Skeleton, skeletons
 from guardlint.model import GuardlintError
-from guardlint.syntax.embedding import extract
-from guardlint.syntax.fragment import PLACEHOLDER
-from guardlint.syntax.source import Source
+from guardlint.syntax.embedding import extract, with_sections
+from guardlint.syntax.fragment import PLACEHOLDER, STAND_IN
+from guardlint.syntax.source import Source, SourceCache
 from guardlint.syntax.tree import Node
 
 _NEAR_LINES = 3
+_CARRIED: SourceCache[tuple[Change, ...], list[Change] | None] = SourceCache()
 # The ways in which hosts escape text. The right one is that from which the code is read back.
 _ESCAPES: tuple[Callable[[str], str], ...] = (
     lambda text: text,
@@ -31,11 +33,8 @@ def in_file(place: Node, changes: Sequence[Change]) -> list[Change] | None:
     source = place.source
     changes = [_narrowed(source, change) for change in changes]
     carried = [carried_over(source, change) for change in changes]
-    for change, over in zip(changes, carried, strict=True):
-        old = source.data[change.start : change.end], source.file.data[over.start : over.end]
-        # What the host fills in, or takes from elsewhere, is not there to be changed or moved.
-        if PLACEHOLDER in change.data or len({re.sub(rb"[\s\\]", b"", each) for each in old}) > 1:
-            return None
+    if not all(_is_written(source, change) for change in changes):
+        return None
     # One word in the place of another is the same in every host.
     words = (text for c in changes for text in (source.data[c.start : c.end], c.data))
     if all(re.fullmatch(rb"[a-zA-Z][\w.-]*", word) for word in words):
@@ -46,15 +45,55 @@ def in_file(place: Node, changes: Sequence[Change]) -> list[Change] | None:
         return None
 
 
+def in_section(section: Source, changes: Sequence[Change]) -> list[Change] | None:
+    """Do the same for changes, such as those of imports, that may lie anywhere in a section."""
+    own = tuple(_trimmed(section, change) for change in in_order(changes))
+    known, file = _CARRIED.of(section), section.file
+    if own and own not in known:
+        carried = [carried_over(section, change) for change in own]
+        after = Source(file.path, changed(file.data, carried), file.language)
+        known[own] = None
+        with suppress(GuardlintError):
+            found = (_lines(each.data) for each in with_sections(after) if each.host)
+            is_read_back = _lines(changed(section.data, own)) in found
+            if is_read_back and all(_is_written(section, change) for change in own):
+                known[own] = carried
+    return known[own] if own else []
+
+
 def carried_over(source: Source, change: Change) -> Change:
     """Return a change at its place in the file, with the host's indentation on its new lines."""
     start, end = source.in_file(change.start, change.end)
     if start == end and change.start and source.data[change.start - 1] not in b" \t\r\n":
         start = end = source.in_file(change.start - 1, change.start)[1]
+    if (language := source.file.language) and language.spelt:
+        return Change(start, end, language.spelt(source.file, start, change.text))
     if "\n" not in change.text:
         return Change(start, end, change.text)
     more = indentation(source.file, start).removesuffix(indentation(source, change.start))
     return Change(start, end, change.text.replace("\n", f"\n{more}"))
+
+
+def _is_written(source: Source, change: Change) -> bool:
+    """What the host fills in, or takes from elsewhere, is not there to be changed or moved."""
+    if PLACEHOLDER in change.data or STAND_IN in change.data:
+        return False
+    old = source.text(change.start, change.end)
+    over = carried_over(source, change._replace(text=old))
+    there = source.file.text(over.start, over.end)
+    return re.sub(r"[\s\\]", "", there) in (re.sub(r"[\s\\]", "", x) for x in (old, over.text))
+
+
+def _trimmed(section: Source, change: Change) -> Change:
+    """Keep a change clear of the line ends that a host adds after its last line."""
+    start, end, text = change[:3]
+    while end > start and section.is_scaffolding(end - 1) and section.data[end - 1] == 10:
+        end -= 1
+    if start == end and start and section.is_scaffolding(start - 1) and text.endswith("\n"):
+        last = len(section.data[:start].rstrip(b"\n"))
+        if section.is_scaffolding(last) and last and not section.is_scaffolding(last - 1):
+            return Change(last, last, "\n" + text.strip("\n"))
+    return Change(start, end, text)
 
 
 def _narrowed(source: Source, change: Change) -> Change:
@@ -82,7 +121,10 @@ def _escaped(place: Node, changes: Sequence[Change], carried: list[Change]) -> l
     touched = [Change(start, end, ""), *carried]
     # One script may be most of its file. Only its text is compared, so any of its lines may go.
     if source.is_section:
-        cuts = _far_lines(file, *source.in_file(0, len(source.data)), touched)
+        first, last = source.in_file(0, len(source.data))
+        # Between the parts of a section lies the host's own syntax, which must stay.
+        is_one_part = file.data[first:last].strip() == source.data.strip()
+        cuts = _far_lines(file, first, last, touched) if is_one_part else []
     else:
         cuts = [] if around.children else _far_lines(file, around.start, around.end, touched)
     for skeleton in skeletons(around, touched, cuts):

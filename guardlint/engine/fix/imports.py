@@ -80,6 +80,10 @@ def _is_usable(wanted: Binding, scope: Node | None, place: Node) -> bool:
     for_types = any(n.kind == t.TOKEN and n.value == "type" for n in statement.walk())
     block = statement.enclosing(t.BLOCK)
     earlier = statement.end <= place.start or place.enclosing(t.FUNCTION) is not None
+    # A template runs after its script, wherever it stands.
+    earlier = earlier or any(
+        source.is_scaffolding(node.start) for node in place.ancestors() if node.parent
+    )
     return earlier and not for_types and any(each is block for each in place.ancestors())
 
 
@@ -209,9 +213,12 @@ def _is_used_by_host(source: Source, word: bytes) -> bool:
     """A component's markup can use what its script imports, also as `<my-part>` for `MyPart`."""
     if source.host is None:
         return False
-    start, end = source.in_file(0, len(source.data))
-    others = source.file.lowered[:start] + source.file.lowered[end:]
-    return not source.is_section or word.lower() in others.replace(b"-", b"")
+    if not source.is_section:
+        return True
+    others = bytearray(source.file.lowered)
+    for start, end in zip(source.offsets, source.ends, strict=True):
+        others[start:end] = b" " * (end - start)
+    return word.lower() in {*words(bytes(others)), *words(bytes(others).replace(b"-", b""))}
 
 
 def _composed(data: bytes, first: Sequence[Change], then: Sequence[Change]) -> list[Change]:

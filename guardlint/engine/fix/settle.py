@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from guardlint.engine.checker import Outcome
 from guardlint.engine.fix.guard import faults, repeats
-from guardlint.engine.fix.hosts import carried_over
+from guardlint.engine.fix.hosts import in_section
 from guardlint.engine.fix.imports import removals
 from guardlint.engine.fix.placing import changed
 from guardlint.engine.fix.skeleton import parts
@@ -138,7 +138,8 @@ def _tidied(source: Source, data: bytes) -> bytes:
         if after.language and after.language.idioms:
             lines = set(before.data.splitlines()) - set(after.data.splitlines())
             gone = {word for line in lines for word in words(line)}
-            changes += [carried_over(after, change) for change in removals(before, after, gone)]
+            unused = removals(before, after, gone)
+            changes += (in_section(after, unused) or []) if after.host else unused
     return changed(
         data, (c._replace(text=re.sub(r"\r?\n", source.newline, c.text)) for c in changes)
     )

@@ -1,4 +1,4 @@
-"""Find the scripts in GitHub workflows and actions, GitLab pipelines and `package.json`.
+"""Find the scripts in `package.json`, and in the pipelines of GitHub, GitLab, Azure, CircleCI and Woodpecker.
 
 Each finder yields a list of steps for each job.
 """
@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from guardlint.languages.bash.programs import SHELLS
 from guardlint.syntax import tree as t
 from guardlint.syntax.data import ARRAY, Aliased
-from guardlint.syntax.fragment import Fragment
+from guardlint.syntax.fragment import PLACEHOLDER, Fragment
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
@@ -19,8 +19,18 @@ _SCALARS = (t.STRING, t.UNKNOWN)
 _GITLAB_STEPS = ("before_script", "script", "after_script")
 # With one of these beside `script`, a file of any name is part of a GitLab pipeline.
 _GITLAB_KEYS = frozenset({"stage", "extends", "before_script", "rules"})
-_SCRIPT_FILES = r"(?:^|/)(?:package\.json|(?:\.github/.*|[^/]*gitlab-ci[^/]*|action)\.ya?ml)$"
+_SCRIPT_FILES = (
+    r"(?:^|/)(?:package\.json|(?:\.(?:github|circleci|woodpecker)/.*"
+    r"|[^/]*(?:gitlab-ci|azure-pipelines)[^/]*|action|\.woodpecker)\.ya?ml)$"
+)
 _MOST_REFERENCES = 10
+# The keys that list steps. `pipeline` is Woodpecker's older name.
+_STEP_LISTS = ("steps", "pipeline", "pre-steps", "post-steps")
+# By an Azure task, the input that holds its script.
+_AZURE_TASKS = {"bash": "script", "cmdline": "script", "azurecli": "inlineScript"}
+# What CircleCI fills in, and Azure's `$(Name.Part)` or `$(NAME)`, which no command is called.
+_CIRCLE_VALUE = rb"<<[#^/]? *(?:parameters|pipeline|matrix|include)\b[^<>\n]*>>"
+_AZURE_VALUE = rb"\$\((?:[A-Za-z_]\w*(?:\.\w+)+|[a-z_0-9]*[A-Z]\w*)\)"
 
 
 def package_scripts(host: Source) -> Iterator[list[Fragment]]:
@@ -37,9 +47,14 @@ def package_scripts(host: Source) -> Iterator[list[Fragment]]:
 
 
 def pipeline_jobs(host: Source) -> Iterator[list[Fragment]]:
-    if not re.search(rb"(?:run|script)['\"]?\s*:", host.data):
+    if not re.search(rb"(?:run|[sS]cript|bash|commands)['\"]?\s*:", host.data):
         return
     for document in _documents(host):
+        if ".circleci/" in host.path or _get(document, "orbs") or _is_circle_version(document):
+            yield from (list(_circle_steps(steps)) for steps in _step_lists(document))
+            continue
+        for steps in _step_lists(document):
+            yield [*_azure_steps(steps), *_woodpecker_steps(steps)]
         for job in (*_entries(_get(document, "jobs")).values(), _get(document, "runs")):
             yield [_text(step) for step in _github_steps(document, job)]
         yield from ([_text(step) for step in steps] for steps in _gitlab_jobs(document))
@@ -68,6 +83,67 @@ def _github_steps(workflow: Node, job: Node | None) -> Iterator[Node]:
         programs = {word.rpartition("/")[2] for word in shell.split()}
         if script and script.kind in _SCALARS and (programs & SHELLS or shell.startswith("${{")):
             yield script
+
+
+def _step_lists(node: Node) -> Iterator[Node]:
+    """Yield the outermost lists of steps, wherever stages, jobs and templates put them."""
+    if node.kind == t.PAIR and node.children[0].value in _STEP_LISTS:
+        yield node.children[1]
+    elif not node.is_copy:
+        yield from (steps for child in node.children for steps in _step_lists(child))
+
+
+def _steps(node: Node) -> Iterator[dict[str, Node]]:
+    """Yield the entries of each step of a list, and of those under a condition in it."""
+    for step in node.children if node.kind == ARRAY else ():
+        yield (entries := _entries(step))
+        for key, value in entries.items():
+            if key.startswith("${{") or key in ("when", "unless", "steps"):
+                yield from _steps(_get(value, "steps") or value)
+
+
+def _is_circle_version(document: Node) -> bool:
+    version = _get(document, "version")
+    return version is not None and version.value in ("2", "2.1") and bool(_get(document, "jobs"))
+
+
+def _circle_steps(steps: Node) -> Iterator[Fragment]:
+    for step in _steps(steps):
+        run = step.get("run")
+        script, shell = _get(run, "command") or run, _get(run, "shell")
+        is_shell = not shell or SHELLS & set(re.findall(r"\w+", shell.value))
+        if script and script.kind in _SCALARS and is_shell:
+            yield _replaced(_text(script), _CIRCLE_VALUE, PLACEHOLDER)
+
+
+def _azure_steps(steps: Node) -> Iterator[Fragment]:
+    # A step with an image is another system's, and its script may be in any language.
+    for step in (each for each in _steps(steps) if "image" not in each):
+        script = step.get("bash") or step.get("script")
+        task = step["task"].value.partition("@")[0].lower() if "task" in step else ""
+        kind = _get(step.get("inputs"), "scriptType")
+        if task in _AZURE_TASKS and (kind is None or kind.value == "bash"):
+            script = _get(step.get("inputs"), _AZURE_TASKS[task])
+        if script and script.kind in _SCALARS:
+            yield _replaced(_text(script), _AZURE_VALUE, PLACEHOLDER)
+
+
+def _woodpecker_steps(steps: Node) -> Iterator[Fragment]:
+    """The steps are a list, or a mapping by their names. `$$` is a `$` for the shell."""
+    for step in steps.children if steps.kind == ARRAY else _entries(steps).values():
+        if _get(step, "image") or "woodpecker" in steps.source.path:
+            for line in _lines(_get(step, "commands"), steps, 1):
+                yield _replaced(_text(line), rb"\$\$", b"$")
+
+
+def _replaced(script: Fragment, expression: bytes, text: bytes) -> Fragment:
+    result, at = Fragment(script.host), 0
+    for found in re.finditer(expression, script.data):
+        result.extend(script.part(at, found.start()))
+        at = found.end()
+        result.insert(text, script.starts[found.start()], script.ends[at - 1])
+    result.extend(script.part(at, len(script.data)))
+    return result
 
 
 def _gitlab_jobs(pipeline: Node) -> Iterator[list[Node]]:

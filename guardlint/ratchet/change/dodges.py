@@ -19,7 +19,7 @@ from guardlint.syntax.tree import Node
 
 # A directive opens a comment, or follows another tool's in one. The rules that it names follow it.
 _IGNORE = (
-    rb"(?im)(?:#|//|/\*|^[ \t]*\*)[\s*/]*(%b)\b"
+    rb"(?im)(?:#|//|/\*|<!--|^[ \t]*\*)[\s*/]*(%b)\b"
     rb"(?:(?:[ \t]*[:=\[]|(?<=line|able))[ \t]*((?!--)[\w@/-]+(?:[ \t]*,[ \t]*[\w@/-]+)*))?"
 )
 # These tools read every language.
@@ -66,8 +66,12 @@ def _marks(file: Source, job: Job) -> Iterator[_Mark]:
 
 def _ignore_comments(source: Source, own: bytes | None) -> Iterator[_Mark]:
     directives = b"|".join(filter(None, (own, _OF_ANY_LANGUAGE)))
+    # A host has its sections' comments too, which count with those.
+    sections = list(with_sections(source))[1:]
+    inner = [each.in_file(*span) for each in sections for span in each.comments]
     for found in re.finditer(_IGNORE % directives, source.data):
-        if source.in_comment(found.start(1)):
+        at = found.start(1)
+        if source.in_comment(at) and not any(start <= at < end for start, end in inner):
             tool = re.sub(r":\s*", ": ", " ".join(found[1].decode().lower().split()))
             reach = found[2].count(b",") + 1 if found[2] else _EVERY_RULE
             code = _commented(source, found.start())

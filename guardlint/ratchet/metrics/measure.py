@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from guardlint.engine.identity import WHOLE_FILE, digest
@@ -30,7 +31,9 @@ from guardlint.scan.discovery import Target, is_excluded, targets
 from guardlint.scan.file_cache import FileCache
 from guardlint.scan.retries import unless_fatal
 from guardlint.scan.scan import failed
+from guardlint.syntax.conventions import Measures as Counted
 from guardlint.syntax.embedding import with_sections
+from guardlint.syntax.language import Language
 from guardlint.syntax.source import BOM, Source
 from guardlint.system.workers import Failure
 
@@ -103,7 +106,26 @@ def measure(run: Run, metric: Metric, guard: Guard) -> Measures:
 
 
 def _is_code(target: Target) -> bool:
-    return target.language is not None and target.language.measures is not None
+    return _measures(target.language) is not None
+
+
+def _measures(language: Language | None) -> Counted | None:
+    """A host that is not measured itself, as a notebook is not, has the measures of its sections."""
+    if language is None:
+        return None
+    sections = (each.language.measures for each in language.embedded if each.is_section)
+    return language.measures or next(sections, None)
+
+
+def _own_code(file: Source) -> bytes:
+    """Return what counts of a file. If that is its sections, each of their lines keeps its number."""
+    if file.language is None or file.language.measures:
+        return file.data
+    lines = [b""] * len(file.line_starts)
+    for source in list(with_sections(file))[1:]:
+        for start, line in zip(source.line_starts, source.data.splitlines(), strict=False):
+            lines[source.line_in_file(start) - 1] += line
+    return b"\n".join(lines)
 
 
 def _read(run: Run, wanted: Sequence[Target], problems: list[Problem]) -> dict[str, bytes]:
@@ -126,16 +148,32 @@ def _read(run: Run, wanted: Sequence[Target], problems: list[Problem]) -> dict[s
 
 
 def _long_file(file: Source, limit: int) -> Iterator[Measure]:
-    if (lines := code_lines(file, 0, len(file.data))) > limit:
+    is_measured = file.language and file.language.measures
+    sources = [file] if is_measured else list(with_sections(file))[1:]
+    if (lines := sum(map(_written_lines, sources))) > limit:
         detail = f"it has {lines} lines of code"
         yield Measure(file.path, WHOLE_FILE, lines, 1, detail, digest(file.data, 3))
+
+
+def _written_lines(source: Source) -> int:
+    lines = zip(source.line_starts, source.uncommented.splitlines(), strict=False)
+    return sum(1 for start, line in lines if line.strip() and not source.is_scaffolding(start))
 
 
 def _duplicated(
     contents: dict[str, bytes], others: dict[str, bytes], files: list[Target], limit: int
 ) -> Iterator[Measure]:
-    measures = {name: each.measures for name, each in files if each and each.measures}
-    for name, lines, line, twin in duplicates(contents, others, limit + 1, measures):
+    languages = dict(files)
+    measures = {name: found for name, each in files if (found := _measures(each))}
+
+    def code(of: dict[str, bytes]) -> dict[str, bytes]:
+        found = {}
+        for name, data in of.items():
+            with suppress(GuardlintError):  # the check of the file says why it cannot be read
+                found[name] = _own_code(Source(name, data, languages[name]))
+        return found
+
+    for name, lines, line, twin in duplicates(code(contents), code(others), limit + 1, measures):
         detail = f"{lines} lines of this file are repeated, these at {twin}"
         yield Measure(name, WHOLE_FILE, lines, line, detail, digest(contents[name], 3))
 
@@ -212,7 +250,7 @@ def _large_functions(source: Source, metric: Metric) -> Iterator[Measure]:
     wording = "a complexity of {}" if metric.key == COMPLEXITY else "{} lines of code"
     for each in functions(source, measures, longer_than):
         amount = each.complexity if metric.key == COMPLEXITY else each.lines
-        if amount > metric.limit:
+        if amount > metric.limit and not source.is_scaffolding(each.node.start):
             name = each.name
             subject = f"`{name}`" if name else "it"
             detail = f"{subject} has {wording.format(amount)}"
