@@ -10,7 +10,7 @@ from guardlint_rules._names import spellings
 
 # A part of a called name that makes the call an assertion.
 ASSERTING = r"(?:^|\.)_*(?:assert|expect|should|verify)(?![a-z])|^require\.[A-Z]"
-_FUNCTIONS = {"python": "def $_(...): ...", "go": "func(...) { ... }"}
+_FUNCTIONS = {"python": "def $_(...): ...", "go": "func(...) { ... }", "rust": "fn $_(...) { ... }"}
 _FAILURES = tuple(
     f"$_.{name}(...)" for name in ("Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow")
 )
@@ -36,11 +36,19 @@ def assertion_around(file: File, code: Code) -> Code | None:
         branch = code.enclosing("if $CHECK { $...BODY }")
         if branch and holds(branch["$CHECK"], code) and _fails_test(branch["$...BODY"]):
             return branch["$CHECK"]
-    call, found = code.enclosing("$CALLED(...)"), None
+    form = "$CALLED!(...)" if file.language == "rust" else "$CALLED(...)"
+    call, found = code.enclosing(form), None
     while call:
         found = call if is_assertion(call["$CALLED"]) else found
-        call = call.enclosing("$CALLED(...)")
-    return found
+        call = call.enclosing(form)
+    return None if found and file.language == "rust" and _is_in_message(code, found) else found
+
+
+def _is_in_message(code: Code, macro: Code) -> bool:
+    """What follows a macro's format string is only printed."""
+    later = macro.matches('$_!($_, ..., "...", $...PRINTED)')
+    is_compared = macro["$CALLED"].text.endswith(("_eq", "_ne"))
+    return bool(later and not is_compared and holds(later["$...PRINTED"], code))
 
 
 def reaches_assertion(file: File, value: Code) -> bool:

@@ -45,6 +45,10 @@ CLOCK = {
         controls=("freeze_time", "$_.freeze_time", "time_machine", "freezer"),
     ),
     "go": Source(reads=("time.Now()",), controls=("synctest.Test(...)", "synctest.Run(...)")),
+    "rust": Source(
+        reads=("Instant::now()", "SystemTime::now()", "Utc::now()", "Local::now()"),
+        controls=("time::pause()", "start_paused = true"),
+    ),
 }
 
 

@@ -17,6 +17,7 @@ _FUNCTIONS = {
     "typescript": ("function (...) { ... }",),
     "go": ("func $_(...) { ... }",),
     "java": ("$_ $_(...) { ... }",),
+    "rust": ("fn $_(...) { ... }",),
     "kotlin": ("fun $_(...) { ... }",),
 }
 _MOST_STEPS = 12
@@ -31,7 +32,7 @@ _ZERO_TEST = (
 _NULL_TEST = r"@(?:[=!]==?|is|is not)\s*(?:null|nil|None|undefined)"
 _SAME_VALUE = (
     r"(?:await|[+*]|int|Number|parseInt|BigInt|[\w.]*parse(?:Int|Long))?@(?:,\s*10\))?"
-    r"|@(?:\??\.|\[|!|as\b|if\b|\?\?|\?:|\|\||or\b).*|.*(?:\?|&&|\band)@(?::.*)?|\([\w.]+\)@"
+    r"|@\?|@(?:\??\.|\[|!|as\b|if\b|\?\?|\?:|\|\||or\b).*|.*(?:\?|&&|\band)@(?::.*)?|\([\w.]+\)@"
 )
 _MORE_TEXT = r".*\+@|@[+%][^=].*|\w+\s*=@|[\w.$]+(?:<.*>)?@"
 # Calls that give their text back, and do not run it.
@@ -47,7 +48,7 @@ def count_only_compared_with_zero(file: File) -> Iterator[Code]:
         count = file.at(query.span(1))
         string = count.enclosing("$_")
         opener = file.data[string.start : query.start()] if string else b""
-        if string and re.fullmatch(rb"[a-zA-Z]*[\"'`]+(?:\s|\\n?)*", opener):
+        if string and re.fullmatch(rb"[a-zA-Z#]*[\"'`]+(?:\s|\\n?)*", opener):
             tests = list(_uses(file, string, True, _MOST_STEPS))
             if tests and all(tests):
                 yield count

@@ -12,7 +12,7 @@ from guardlint_rules._handlers.intent import is_question, unless_harmless
 from guardlint_rules._handlers.spellings import LOOPS
 
 # These loops run until something succeeds, so the next round is another try at the same item.
-_RETRIES = r"(for|while)\b[^\n]*(?i:attempt|retr[iy]|tries|deadline|timeout)|for \{|while\b"
+_RETRIES = r"(for|while)\b[^\n]*(?i:attempt|retr[iy]|tries|deadline|timeout)|for \{|(while|loop)\b"
 
 
 @rule("skipped-on-error", literals=["continue"])

@@ -35,6 +35,8 @@ def _swallows(handler: Handler, reporters: list[str]) -> bool:
 
 def _is_the_way_out(handler: Handler) -> bool:
     """Say whether the error goes on by another route, or is what the code waits for."""
+    if handler.file.language == "rust":
+        return _is_foreseen(handler)
     if handler.file.language != "go":
         return _is_expected(handler.code)
     if not handler.body:
@@ -42,12 +44,17 @@ def _is_the_way_out(handler: Handler) -> bool:
     return go.carries_error_out(handler) or go.has_no_caller(handler)
 
 
+def _is_foreseen(handler: Handler) -> bool:
+    """In Rust: a channel has closed, success is what fails, or a guard has taken all other errors."""
+    if handler.work and re.search(r"(rx|receiver)(\.await)?$", handler.work.text):
+        return True
+    arms = handler.code.text.startswith("Err(") and handler.code.enclosing("match $_ { $...ARMS }")
+    others = r"Ok\(\w*\)\s*=>[\s{]*(panic|unreachable)!|Err\(\w+\)\s*if\s*!"
+    return bool(arms and any(re.match(others, arm.text) for arm in arms["$...ARMS"].items))
+
+
 def _is_expected(clause: Code) -> bool:
     """Say whether the error is what a test wants, as in `try { act(); fail() } catch {}`."""
-    if clause.text.startswith("Err("):
-        arms = clause.enclosing("match $_ { ... Ok($_) => { $FIRST; ... } ... }")
-        is_own = arms is not None and arms == clause.enclosing("match $_ { ... }")
-        return bool(arms and is_own and re.match(r"(panic|unreachable)!", arms["$FIRST"].text))
     if not re.match(r"catch\s*[({]", clause.text):
         return False
     if re.match(r"catch ?\([^)]*\bexpected\b", clause.text):

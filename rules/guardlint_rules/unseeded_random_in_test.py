@@ -26,13 +26,18 @@ _CHANCE = {
         controls=("$_.seed($_, ...)", "random.seed($_, ...)"),
     ),
     "go": Source(reads=("rand.$DRAW(...)",), controls=("rand.Seed($_)",)),
+    # A seeded generator is made by another call.
+    "rust": Source(
+        reads=("rand::random()", "rand::random_range(...)", "thread_rng()", "rand::rng()"),
+        controls=(),
+    ),
 }
 # These make a generator, which is left to chance only if it gets no fixed seed.
 _GENERATORS = r"Random|RandomState|default_rng|NewSource|NewPCG"
 _NOT_DRAWS = r"seed|Seed|[gs]et_?state|Generator|New|NewZipf|NewChaCha8|Read|Text|Prime"
 
 
-@rule("asserted-chance", literals=["random", "math/rand", "rand."])
+@rule("asserted-chance", literals=["random", "math/rand", "rand.", "rand::"])
 def asserted_chance(file: File) -> Iterator[Code]:
     chance = _CHANCE[file.language]
     draws = [draw for draw in file.find(*chance.reads) if _is_left_to_chance(draw)]

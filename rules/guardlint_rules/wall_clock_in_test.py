@@ -9,10 +9,14 @@ from guardlint import Code, File, rule
 from guardlint_rules._assertions import assertion_around, later_uses, reaches_assertion
 from guardlint_rules._varying import CLOCK, patches, reads_clock
 
-_DURATIONS = {"go": ("time.Since($_)",), "python": ()}
-_DIFFERENCES = ("$END - $START", "$END.Sub($START)")
-_EQUALITIES = r"==|\.to(Be|Equal|StrictEqual)\(|(assert|strict|\.)[eE]qual\("
-_LOOPS = {"python": ("while $_: ...",), "go": ("for { ... }", "for $UNTIL { ... }")}
+_DURATIONS = {"go": ("time.Since($_)",), "python": (), "rust": ("$START.elapsed()",)}
+_DIFFERENCES = ("$END - $START", "$END.Sub($START)", "$END.duration_since($START)")
+_EQUALITIES = r"==|assert_eq!|\.to(Be|Equal|StrictEqual)\(|(assert|strict|\.)[eE]qual\("
+_LOOPS = {
+    "python": ("while $_: ...",),
+    "go": ("for { ... }", "for $UNTIL { ... }"),
+    "rust": ("while $_ { ... }", "loop { ... }"),
+}
 
 
 @rule(
@@ -27,12 +31,16 @@ _LOOPS = {"python": ("while $_: ...",), "go": ("for { ... }", "for $UNTIL { ... 
         "perf_counter",
         "default_timer",
         "since(",
+        "elapsed(",
     ],
 )
 def asserted_real_time(file: File) -> Iterator[Code]:
     clock = CLOCK[file.language]
     reads = file.find(*clock.reads)
-    measured = set(file.find(*_DURATIONS.get(file.language, ("process.hrtime($_)",))))
+    found = set(file.find(*_DURATIONS.get(file.language, ("process.hrtime($_)",))))
+    measured = {
+        each for each in found if not each.get("$START") or _is_moment(file, each["$START"])
+    }
     measured.update(duration for read in reads for duration in _durations(file, read))
     found = {each for each in measured if reaches_assertion(file, each)}
     found.update(read for read in reads if _is_compared(file, read))

@@ -33,6 +33,8 @@ match db.load(a) { Ok(b) => b, Err(e) if e.is_missing() => None }
 match a.parse::<u8>() { Ok(b) => Some(b), Err(_) => None }
 match receiver.recv() { Ok(b) => b, Err(_) => return }
 match db.save(a) { Ok(_) => panic!("saved"), Err(_) => {} }
+match db.save(a) { Ok(_) => {} Err(e) if !e.is_duplicate() => return Err(e), Err(_) => {} }
+shutdown_rx.await.unwrap_or_else(|_| ())
 loop { match connect() { Ok(c) => break c, Err(_) => {} } }
 match db.save(a) { Ok(_) => {} Err(_) => {¶// The next poll writes the badge again.¶} }
 """,

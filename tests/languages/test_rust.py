@@ -78,6 +78,7 @@ CASES = [
     ("if let Ok($V) = $X { ... }", "fn f() {\n+if let Ok(a) = b { c } else { d }\n}"),
     ("Config { verify: false }", "fn f() {\n+Config { a, verify: false, ..b };\nConfig { a };\n}"),
     ("Arc<Mutex<$T>>", "struct A {\n+a: Arc<std::sync::Mutex<u8>>,\nb: Arc<u8>,\n}"),
+    ("g()", "fn f(\n#[a]\n#[b(1)]\nc: u8,\n) {\n+g();\n}"),
     ("$X as u8", "fn f() {\n+a as u8;\na as u16;\n}"),
     ("f(|$A| g($A))", "fn h() {\n+f(move |a: u8| { g(a) });\nf(|a| g(b));\n}"),
     (

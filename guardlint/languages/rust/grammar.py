@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from guardlint.languages.rust import macros
 from guardlint.syntax import tree as t
-from guardlint.syntax.grammar import Grammar, Lazy, Shape, around, as_block, with_label
+from guardlint.syntax.grammar import Grammar, Lazy, Shape, around, as_block, blanked, with_label
 from guardlint.syntax.import_paths import item, segments
 from guardlint.syntax.interpolation import literal
 from guardlint.syntax.literals import number, unescape, verbatim
@@ -28,6 +28,7 @@ _CONTROL = frozenset(
     }
 )
 _NO_EXPRESSION = r"_(?:item|declaration|statement|definition|arm|variant)$|^associated_type$"
+_MORE_ATTRIBUTES = rb"[(,]\s*#\[.*\]((?:\s*#\[.*\]){1,9})\s*(?:(?:mut )?\w+|\([\w, ]*\))\s*:"
 _TAKE_ATTRIBUTES = (t.FUNCTION, t.CLASS, "field", "variant")
 
 
@@ -269,5 +270,7 @@ GRAMMAR = Grammar(
     },
     spliced=frozenset({"attribute", "function_modifiers", "else_clause", "match_pattern"}),
     skipped=frozenset({"line_comment", "block_comment", "empty_statement", "shebang"}),
+    # The grammar takes only one attribute on a parameter.
+    repair=lambda data, root: blanked(data, _MORE_ATTRIBUTES),
     operand_tokens=frozenset({"_"}),
 )

@@ -13,7 +13,7 @@ from guardlint_rules._names import words
 # The start of a statement that writes a line in a log.
 _LOG_LINE = (
     r"(?i:(?:[\w.]*\.)?(?:console|_?(?:get)?[sgk]?log(?:ger|ging)?\b(?:\(\))?|print|(?:on)?warn)"
-    r"[\w.?]*\(|fmt\.Fprint\w*\(os\.Stderr)"
+    r"[\w.?]*\(|fmt\.Fprint\w*\(os\.Stderr|(?:\w+::)?(?:error|warn|info|debug|eprintln)!)"
 )
 OPENS_WITH_LOG = rf"const \w+ = \w+ (?:as|instanceof) |{_LOG_LINE}".encode()
 # A call tells someone of the failure if its name has one of these words.

@@ -21,11 +21,11 @@ _TELLS_TRACKER = (
 _MAY_REACH_TRACKER = rf"{_LOGGER}(?i:warn(?:ing)?f?)|console\.error"
 # How each of those names ends. A search that starts with fixed text is many times quicker.
 _ENDINGS = (
-    *(rb"rrorf?\(", rb"xception\(", rb"atalf?\(", rb"riticalf?\(", rb"evere\(", rb"anicf?\("),
+    *(rb"rror[f!]?\(", rb"xception\(", rb"atalf?\(", rb"riticalf?\(", rb"evere\(", rb"anicf?\("),
     *(rb"\.e\(", rb"essage\(", rb"otify\(", rb"arn(?:ing)?f?\(", rb"errors\.New\("),
     *(rb"super\(", rb"\.__init__\(", rb"raise [\w.]+\(", rb"throw new [\w.]+\("),
 )
-_CONSTANT = rb"""\s*(?:"[^"$\n]*"|'[^'\n]*')?,?\s*\)"""
+_CONSTANT = rb"""\s*(?:"[^"${\n]*"|'[^'\n]*')?,?\s*\)"""
 _SETS_TEXT = r"""= [(\s]*(?:f?["'`]|fmt\.|String\.)"""
 _FIELD = r"(?:message|msg|detail)"
 _BUILDS = r"""["'`]|(?i:format|sprintf)\("""
@@ -59,6 +59,7 @@ def _messages(file: File, callees: str) -> Iterator[Code]:
         if constant.match(file.data, start) or not callee.search(file.data, paren - 60, paren):
             continue
         if _looks_variable(file, start, nouns):
+            paren -= file.data.startswith(b"!", paren - 1)
             call = file.at((paren - 1, paren)).enclosing(*SPELLINGS[file.language].calls)
             if call and call["$CALLED"].end == paren and not _is_for_a_user(file, call):
                 yield from _variable_message(file, call, nouns)
@@ -102,7 +103,10 @@ def _variable_message(file: File, call: Code, nouns: set[str]) -> Iterator[Code]
     if message is None:
         return
     formats = SPELLINGS[file.language].formats
-    if formats and re.search(formats, written(call["$CALLED"])):
+    if file.language == "rust":
+        # Fields stand before the message, and what is formatted into it after.
+        parts = list(arguments[arguments.index(message) :])
+    elif formats and re.search(formats, written(call["$CALLED"])):
         # Naming the item while an error is wrapped is how Go makes up for having no stack trace.
         parts = [] if "%w" in message.text else [each for each in arguments if each != message]
     else:

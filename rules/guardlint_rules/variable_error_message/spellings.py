@@ -36,6 +36,13 @@ SPELLINGS = {
         string=rf"{_QUOTED}|`[^`]*`",
         formats=r"(Error|Fatal|Panic|Warn|Warning|Critical)f$",
     ),
+    # An error that names its item is how Rust, like Go, makes up for having no stack trace.
+    "rust": Spelling(
+        makes_error=r"error!",
+        string=r'"(?s:\\.|[^"\\])*"',
+        interpolation=r'^"|(?<!\{)\{(\w+)[^{}]*\}',
+        calls=("$CALLED!($...ARGUMENTS)",),
+    ),
     "java": Spelling(makes_error=rf"{_NAMED_ERROR}|super", string=_QUOTED, calls=_NEW),
     "kotlin": Spelling(
         makes_error=rf"{_NAMED_ERROR}|(?<![\w.])error",

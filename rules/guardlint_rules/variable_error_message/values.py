@@ -40,7 +40,9 @@ def item_in(file: File, code: Code, nouns: Collection[str]) -> str:
         if owner:
             return text[owner.start() : end if owner[0].endswith(".") else end + 2]
         offset = code.start + len(text[:start].encode(errors="surrogateescape"))
-        if not file.at((offset, offset + len(text[start:end].encode()))).constant:
+        # To the tree, the name in Rust's `"{id}"` is only text.
+        in_text = file.language == "rust" and text.startswith('"')
+        if in_text or not file.at((offset, offset + len(text[start:end].encode()))).constant:
             return text[start:end]
     return ""
 
