@@ -87,6 +87,13 @@ FIXES = [
     ("$T.Result", "await $T", "a = b().Result.C;", "a = (await b()).C;"),
     ("$T.Result", "await $T", "a = b?.Result;", None),
     ("Old()", "A.New()", "using B;\nOld();\n", "using B;\nusing C.D;\nA.New();\n", "using C.D;"),
+    (
+        "Old()",
+        "New()",
+        "// MIT\n#define A\nOld();",
+        "// MIT\n#define A\n\nusing C;\nNew();",
+        "using C;",
+    ),
 ]
 
 

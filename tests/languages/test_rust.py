@@ -1,5 +1,11 @@
 """Rust: paths, `use` trees, macros' arguments, and tests that lie in the source."""
 
+import subprocess
+import sys
+
+import pytest
+
+from harness import lesson
 from marked import fixed_code, fixing, marked
 from tables import table
 
@@ -154,3 +160,44 @@ def test_the_rule_flags_the_marked_lines(row):
 @table(fixing("rust", FIXES))
 def test_a_fix_is_right_or_is_not_offered(row):
     assert fixed_code(row) == row.expected
+
+
+def test_the_settings_say_which_files_are_all_tests(project):
+    code = "fn a() { b.unwrap(); }\n#[test]\nfn c() { d.unwrap(); }\n"
+    rule = {"languages": ["rust"], "match": UNWRAP, "files": "tests"}
+    project.write({"playbook/rule.md": lesson(rule), "it/a.rs": code, "tests/a.rs": code})
+
+    def flagged(tests):
+        project.write({"guardlint.toml": f"builtin = false\ntests = {tests}\n"})
+        return [f"{each.path}:{each.line}" for each in project.check().findings]
+
+    assert flagged([]) == ["it/a.rs:3", "tests/a.rs:1", "tests/a.rs:3"]
+    assert flagged(["it/", "!tests/"]) == ["it/a.rs:1", "it/a.rs:3", "tests/a.rs:3"]
+
+
+def test_a_crate_counts_under_another_name_and_for_one_target(project):
+    rule = {"languages": ["rust"], "match": "g()", "when": {"dependency": "tokio"}}
+    manifests = {
+        "renamed": '[dependencies]\nruntime = { package = "tokio" }\n',
+        "target": "[target.'cfg(unix)'.dev-dependencies]\ntokio = '1'\n",
+        "without": "[dependencies]\nserde = '1'\n",
+    }
+    project.write({"guardlint.toml": "builtin = false\n", "playbook/rule.md": lesson(rule)})
+    for name, text in manifests.items():
+        project.write({f"{name}/Cargo.toml": text, f"{name}/a.rs": "fn f() { g(); }\n"})
+    assert [each.path for each in project.check().findings] == ["renamed/a.rs", "target/a.rs"]
+
+
+@pytest.mark.real_processes
+def test_with_a_warm_cache_a_project_without_rust_does_not_import_it(project):
+    rule = {"languages": ["rust", "go"], "match": "g()"}
+    project.write({"guardlint.toml": "builtin = false\n", "playbook/rule.md": lesson(rule)})
+    project.write({"a.go": "package a\nvar b = g()\n"}).commit()
+    command = [sys.executable, "-v", "-m", "guardlint", "check"]
+    cold, warm = (
+        subprocess.run(command, cwd=project.root, capture_output=True, text=True).stderr
+        for _ in range(2)
+    )
+    assert "guardlint.languages.rust" in cold
+    assert "guardlint.languages.go" in warm
+    assert "rust" not in warm

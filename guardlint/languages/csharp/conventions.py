@@ -33,10 +33,11 @@ def _add_imports(statements: Sequence[str], source: Source) -> list[Replacement]
     guarded = next((found.start() for found in directives), len(source.data))
     if plain := [node for node in usings if node.end <= guarded]:
         return below(statements, source, plain[-1])
-    defines = list(re.finditer(rb"(?m)^[ \t]*#[ \t]*(?:define|undef)\b.*", source.data))
-    return below(
-        statements, source, Node(source, "define", *defines[-1].span()) if defines else None
-    )
+    # A licence stays first too, but documentation belongs to what follows it.
+    opening = rb"(?:\s*(?://(?!/).*|/\*(?!\*)(?s:.*?)\*/|#[ \t]*(?:define|undef|nullable|region|endregion|!).*))*"
+    header = re.match(opening, source.data)
+    last = Node(source, "header", *header.span()) if header and header[0] else None
+    return below(statements, source, last)
 
 
 def _line(call: Node) -> list[Node]:
