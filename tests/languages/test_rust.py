@@ -19,6 +19,7 @@ CASES = [
     (SLEEP, "use std::{io, thread::{sleep, spawn}};\nfn f() {\n+sleep(d);\nspawn(d);\n}"),
     (SLEEP, "use std::{thread::{self as th}};\nfn f() {\n+th::sleep(d);\n}"),
     (SLEEP, "use std::thread::*;\nfn f() {\n+sleep(d);\n+::std::thread::sleep(d)\n}"),
+    (SLEEP, "use std::thread as th;\nuse th::sleep;\nfn f() {\n+sleep(d);\n}"),
     (SLEEP, "extern crate std as s;\nfn f() {\n+s::thread::sleep(d);\n}"),
     (SLEEP, "use std::thread;\nuse tokio::time::sleep;\nfn f() { sleep(d); }"),
     (SLEEP, "use std::thread::sleep;\nfn f(sleep: F) { sleep(d); }\nfn g() { a.sleep(d); }"),

@@ -23,6 +23,7 @@ from guardlint.syntax.source import Source
 from guardlint.syntax.strings import Strings
 from guardlint.syntax.tree import Node
 
+_PLAIN_DIRECTIVE = rb"#[ \t]*(?:define|undef|nullable|region|endregion|!).*"
 _LAUNCHER = r"(?:.*\.)?(?:Process\.Start|ProcessStartInfo)"
 
 
@@ -34,8 +35,9 @@ def _add_imports(statements: Sequence[str], source: Source) -> list[Replacement]
     if plain := [node for node in usings if node.end <= guarded]:
         return below(statements, source, plain[-1])
     # A licence stays first too, but documentation belongs to what follows it.
-    opening = rb"(?:\s*(?://(?!/).*|/\*(?!\*)(?s:.*?)\*/|#[ \t]*(?:define|undef|nullable|region|endregion|!).*))*"
-    header = re.match(opening, source.data)
+    header = re.match(
+        rb"(?:\s*(?://(?!/).*|/\*(?!\*)(?s:.*?)\*/|%b))*" % _PLAIN_DIRECTIVE, source.data
+    )
     last = Node(source, "header", *header.span()) if header and header[0] else None
     return below(statements, source, last)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from guardlint.languages.rust.grammar import PATH
 from guardlint.syntax import tree as t
-from guardlint.syntax.import_paths import endings, imported_name, items, path_of
+from guardlint.syntax.import_paths import ALIAS_ROLE, endings, imported_name, items, path_of
 from guardlint.syntax.language import Binding, DottedPath, Names, Types
 from guardlint.syntax.tree import Node, Reading
 
@@ -30,7 +30,7 @@ def _binding(leaf: Node) -> Binding | None:
     if leaf.role == t.NAME_ROLE:
         return _defined(leaf, parent)
     if leaf.kind == t.LABEL:
-        return imported_name(leaf)
+        return _imported(leaf)
     target = leaf
     while target.parent and target.parent.kind.endswith("_pattern") and target.role != "type":
         target = target.parent
@@ -58,6 +58,20 @@ def _matched(leaf: Node, target: Node, holder: Node) -> Binding | None:
     if holder.kind == "for":
         return Binding(leaf.value, holder, since=holder.children[-1].start)
     return Binding(leaf.value, holder) if holder.kind == "case" else None
+
+
+def _imported(leaf: Node) -> Binding | None:
+    """After `use a::b`, the path of `use b::c` is `a::b::c`."""
+    binding = imported_name(leaf)
+    if binding is None or binding.scope is None:
+        return binding
+    head, *rest = binding.paths[0]
+    for statement in binding.scope.children if rest and head != binding.name else ():
+        for other in items(statement) if statement.kind == t.IMPORT else ():
+            alias, path = other.part(ALIAS_ROLE), path_of(other)
+            if (alias.value if alias else path[-1]) == head:
+                return binding._replace(paths=(*binding.paths[:1], *endings((*path, *rest))))
+    return binding
 
 
 def _defined(name: Node, definition: Node) -> Binding | None:
