@@ -18,6 +18,7 @@ from guardlint.learn.read.incident import Incident
 from guardlint.learn.read.snippets import in_language_of
 from guardlint.learn.values import Candidate, Edit, Spared
 from guardlint.learn.write.candidates import Writer
+from guardlint.learn.write.sparing import beside_its_remedy
 from guardlint.model import GuardlintError
 from guardlint.output.plain import one_line
 from guardlint.project.project import Project
@@ -92,6 +93,7 @@ def written(
 
     def made() -> Iterator[Candidate]:
         for rule in islice(_distinct(ranked), _MOST_WRITTEN):
+            rule = beside_its_remedy(project, rule)
             judged = verdict(rule, scale, drafted.redefined, given=bool(request.rule))
             try:
                 candidate = writer.candidate(rule, judged)
@@ -109,7 +111,13 @@ def infer(project: Project, request: Request, progress: Progress | None = None) 
     incident = request.incident
     drafted = draft(project, incident)
     scale = Scale(drafted.edits, project, incident.examples)
-    theories = proved(project, incident, scale.likeliest(drafted.theories))
+    likeliest = scale.likeliest(drafted.theories)
+    if request.only_sure:
+        # Other hits only ever add doubt, so a rule that is doubtful without them stays so.
+        hopeful = scale.ranked(likeliest)[:_MOST_CANDIDATES]
+        sure = (x for x in hopeful if verdict(x, scale, drafted.redefined, given=False).is_sure)
+        likeliest = [*{id(part): part for rule in sure for part in rule.parts}.values()]
+    theories = proved(project, incident, likeliest)
     ranked = scale.ranked(surveyed(project, theories, incident, progress))
     candidates = written(project, request, drafted, ranked)
     reason = "" if candidates else _reason(request, drafted, bool(theories))

@@ -44,6 +44,9 @@ def test_the_sdks_client_calls_every_tool(project):
             [finding] = (await call("check", select=["raw-json"]))["findings"]
             assert (finding["path"], finding["instruction"]) == ("-odd.py", "Use `parse`.")
 
+            proof = await call("add_lesson", **examples, rule="match: json.loads($_)", dry_run=True)
+            assert [each["path"] for each in proof["candidates"][0]["hits"]] == ["-odd.py"]
+
             wrong = await client.call_tool("explain", {"id": "no-risk"})
             assert wrong.is_error
             assert "Did you mean `no-risky`?" in wrong.content[0].text

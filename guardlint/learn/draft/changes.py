@@ -210,6 +210,8 @@ def _paired(gone: Sequence[Node], came: Sequence[Node]) -> list[tuple[Node, Node
             return 0
         if old.kind == new.kind == t.BLOCK or holds(new, old):
             return 1
+        if old.kind != new.kind and new.children and new.children[-1].kind == t.BLOCK:
+            return 0  # statements that went into a `with` or an `if` are one change
         shared = 2 * len(own[old] & own[new]) / max(1, len(own[old]) + len(own[new]))
         alone = len(gone) == len(came) == 1
         return shared + 0.4 * alone if old.bare().kind == new.bare().kind else shared - 0.2

@@ -100,8 +100,16 @@ def _file(pair: Pair, incident: Incident, rules: bool) -> _File:
         drafts = [*_drafts(change)] if rules else []
         if message & (vocabulary(change.gone) ^ vocabulary(change.came)):
             drafts = [each._replace(traits=(*each.traits, "mentioned")) for each in drafts]
-        edits.append((_edit(change), [*map(_keyed, drafts)]))
+        edits.append((_edit(change), [_keyed(_echoed(each, change)) for each in drafts]))
     return _File(edits, {name for change in found for name in _redefined(change)})
+
+
+def _echoed(draft: Draft, change: Change) -> Draft:
+    """Note where a draft is narrowed to a `url`, and the fix calls `sanitize_url`."""
+    echoes = {word.lower() for word in roles.words_of(gained(change))}
+    named = [word.lower() for word in roles.words_of("".join(draft.setting.split("`")[1::2]))]
+    is_echoed = named and echoes.issuperset(named) and "where" in draft.rule
+    return draft._replace(traits=(*draft.traits, "echoed")) if is_echoed else draft
 
 
 def _keyed(draft: Draft) -> tuple[Hashable, Draft]:

@@ -13,7 +13,7 @@ from guardlint.learn.draft.changes import Change, digest, holds, vocabulary
 from guardlint.learn.draft.narrowing import variants
 from guardlint.learn.draft.outline import LISTS, Outline, Rewrite, hole
 from guardlint.learn.draft.remedies import gained, remedy_of, site_of
-from guardlint.learn.draft.shapes import phrase
+from guardlint.learn.draft.shapes import phrase, words_in
 from guardlint.learn.values import Draft, Trait
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import spellings
@@ -32,7 +32,7 @@ _MOST_LOST_USES = 4
 def expression_drafts(change: Change) -> Iterator[Draft]:
     """Draft the change itself, then with more and more of the code around it."""
     traits: tuple[Trait, ...] = ()
-    anchors = 0
+    anchors, said = 0, set[str]()
     for old, new in change.trail:
         if old.kind == t.BLOCK or anchors == _MOST_ANCHORS:
             return
@@ -42,6 +42,10 @@ def expression_drafts(change: Change) -> Iterator[Draft]:
         partial = roles.is_callee(old) or (old.kind == t.PAIR and old.enclosing(*roles.CALLS))
         own: tuple[Trait, ...] = ("reference",) if partial else ()
         for outline, more in _outlines(change, old, new):
+            # An `if` or a `!` around the mistake says nothing more about it.
+            if anchors and not {*words_in(outline.shape)} - said:
+                more = (*more, "distant", "distant")
+            said.update(words_in(outline.shape) if not partial and not anchors else ())
             yield from _drafts(outline, change, new, (*traits, *own, *more))
         if not partial:
             traits, anchors = (*traits, "context"), anchors + 1
@@ -99,6 +103,8 @@ def _outlines(change: Change, old: Node, new: Node) -> Iterator[tuple[Outline, t
         is_whole = value.kind in (t.ARGUMENTS, t.STATEMENT, "command", *t.LITERALS)
         is_passed = change.new.kind in (*roles.CALLS, t.ARGUMENTS) or value.kind == t.NAME
         kept, blank = ([], [value]) if is_passed and not is_whole else ([value], [])
+        # A result that the fix began to take is one of the call that gives it.
+        kept += roles.calls(old)[:1] if change.new.kind == t.LIST else []
         yield Outline(old, kept, blank, closed=value.kind == t.ARGUMENTS), ()
         return
     if [node.role for node in change.came] == ["?chain"]:

@@ -106,7 +106,8 @@ def _other_owners(outline: Outline, plain: Draft, made: Callable[..., Draft]) ->
         yield made(outline.varied(blank=[owner]), "any owner")
         return
     name = roles.api_name(callee)
-    if anchor is callee or not (roles.is_distinctive(name) or name[:1].isupper()):
+    # A method of a variable has no other way to it, unless it is a class.
+    if anchor is callee or not (name[:1].isupper() or (roles.is_distinctive(name) and not owner)):
         return
     other = Shape(t.NAME, (name,))
     if owner is None:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import Change, holds, vocabulary
 from guardlint.learn.draft.outline import Outline, Rewrite
+from guardlint.learn.draft.shapes import WORDS
 from guardlint.learn.values import Remedy, Site
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
@@ -58,7 +59,7 @@ def _novelties(nodes: Sequence[Node], known: set[str]) -> Iterator[str]:
     parts = [part for node in nodes for part in node.walk()]
     for part in parts:
         use = part
-        if part in nodes and not part.children and part.parent:
+        if part in nodes and part.kind in WORDS and part.parent:
             use = part.parent if part.parent.kind == t.MEMBER else part
         if roles.is_keyed(use) and use.children[0].value not in known:
             yield use.children[0].text
@@ -74,9 +75,7 @@ def _novelties(nodes: Sequence[Node], known: set[str]) -> Iterator[str]:
 
 
 def _is_api(node: Node) -> bool:
-    is_word = node.kind in (t.NAME, t.LABEL) and (
-        roles.is_keyword(node) or not roles.is_variable(node)
-    )
+    is_word = node.kind in WORDS and (roles.is_keyword(node) or not roles.is_variable(node))
     return is_word or node.kind in (t.MEMBER, *roles.CALLS)
 
 

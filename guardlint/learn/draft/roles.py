@@ -164,8 +164,8 @@ def spelling(name: Node) -> str:
         return name.value
     spelt = (each.text for each in spellings(name))
     full = next((text for text in spelt if re.fullmatch(r"\w+(\.\w+)*", text)), name.value)
-    is_plain = full.endswith(f".{name.value}") and (is_distinctive(name.value) or is_owner(name))
-    return name.value if is_plain else full
+    is_plain = is_distinctive(name.value) or is_owner(name) or name.value[0].isupper()
+    return name.value if is_plain and full.endswith(f".{name.value}") else full
 
 
 def dotted(node: Node) -> str:

@@ -73,7 +73,7 @@ def _lesson_of(project: Project, commit: str, parent: str, paths: Sequence[str])
     if not kinds or max(kinds.values()) < _LEAST_SHARE * kinds.total():
         return None
     found = infer(as_fixed(project, incident), Request(incident, only_sure=True)).candidates
-    return Mined(incident._replace(pairs=()), found[0]) if found else None
+    return Mined(incident._replace(pairs=()), found[0]) if found and found[0].is_sure else None
 
 
 def _merged(project: Project, found: Sequence[Mined]) -> list[Mined]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from math import log2
 from typing import NamedTuple
 
 from guardlint.learn.draft.shapes import generalised, words_in
@@ -64,6 +65,7 @@ def _guessed(rule: Joined, scale: Scale) -> str:
     if left > max(explained, _FEW_HITS):
         return "more such code was left than was changed"
     patterns = len(generalised([part.rule for part in rule.parts]))
-    if 2 * patterns > explained or rule.cost >= WEIGHTS["guess"]:
+    is_guess = "guess" in rule.parts[0].first.traits
+    if 2 * patterns > explained or is_guess or rule.cost > log2(explained) - WEIGHTS["files"]:
         return "the edits have too little in common"
     return ""

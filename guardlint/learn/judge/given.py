@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from guardlint.engine.rule import Rule
+from guardlint.engine.rule import ANY_LANGUAGE, Rule
 from guardlint.learn import trial
 from guardlint.learn.draft.changes import digest
 from guardlint.learn.draft.edits import changes_in
@@ -38,15 +38,14 @@ def on_incident(project: Project, keys: Mapping[str, Any], incident: Incident) -
     """Return the rule with the edits that it explains; None if there is none."""
     languages = project.registry.languages
     families = dict.fromkeys(tuple(trial.family(x.language, languages)) for x in incident.pairs)
-    found = []
+    found, errors = [], []
     for family in [tuple(trial.as_list(keys["languages"]))] if "languages" in keys else families:
         try:
-            theory = _theory(project, keys, family)
-        except GuardlintError:
-            if "languages" in keys or incident.examples:
-                raise
-            continue  # the fix has files in other languages too
-        found.append(_with_edits(project, theory, incident))
+            found.append(_with_edits(project, _theory(project, keys, family), incident))
+        except GuardlintError as error:
+            errors.append((ANY_LANGUAGE in family, error))  # a fix may have files in other languages
+    if errors and not found:
+        raise min(errors, key=lambda each: each[0])[1]
     return max((each for each in found if each.drafts), key=lambda x: len(x.drafts), default=None)
 
 

@@ -37,6 +37,7 @@ WEIGHTS: Mapping[Trait, float] = {
     "patterns": 0.2,  # for each doubling of the patterns or names that it lists
     "places": 0.55,  # the same, where those are narrowed
     "hides an error": -0.7,
+    "echoed": -0.6,  # what it is narrowed to is in the name of the remedy
     "mentioned": -0.4,  # the commit's message has a word that the edit changed
 }
 # What other hits add to a rule from a single edit, at most, and how many of them are believable.
@@ -109,10 +110,10 @@ class Scale:
         explained = self._weight(drafts)
         # Edits in one file share its habits, so they are worth less than edits in several.
         seen = (len(drafts) + len({pair for pair, _ in drafts})) / 2
-        passed_over = len(left) + sum(path in self.edited for path, _, _ in left)
+        passed_over = len(left) + 2 * sum(path in self.edited for path, _, _ in left)
         thorough = 0 if self.examples else min(1, log2(seen) / 3)
         precision = thorough * log2(len(drafts) / (len(drafts) + passed_over))
-        company: float = _COMPANY * (1 - thorough) * (1 - 1 / (1 + len(left)) ** 0.6)
+        company = _COMPANY * (1 - thorough) * len(left) / (len(left) + 1.5)
         if {"vague", "wordless"} & {*rule.parts[0].first.traits}:
             company = 0  # a common word has other hits whatever it means
         flood = 1.5 * log2(max(1, len(left) / (_BELIEVABLE + len(drafts))))

@@ -14,7 +14,7 @@ from guardlint.scan.discovery import targets
 from guardlint.scan.scan import Progress, scan
 
 # A theory that leaves this many hits, beyond some for each edit, is given up: it flags usual code.
-_MOST_LEFT = 150
+_MOST_LEFT = 80
 _FIRST_FILES = 60
 
 
@@ -29,7 +29,7 @@ def surveyed(
     size, total = len(first) + _FIRST_FILES, len(waiting)
     # Most of the time goes to rules with many hits, and a few files give those away.
     while waiting and alive:
-        names, waiting, size = waiting[:size], waiting[size:], size * 6
+        names, waiting, size = waiting[:size], waiting[size:], size * 4
         found, _ = hits_of(project, (each.compiled for each in alive.values()), names)
         for key, each in list(alive.items()):
             left = each.left | {(hit.path, hit.line, hit.column) for hit in found[key]}

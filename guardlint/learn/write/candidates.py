@@ -65,7 +65,9 @@ class Writer(NamedTuple):
             fixed_form=self._fixed_form(keys["languages"], rules[0], remedy),
         )
         fix = self.given_fix or (fixes.fix_for(rules[0], remedy) if len(rules) == 1 else {})
-        if fix and verdict.is_sure:
+        # Where the author saw such code and left it, the same edit may be wrong.
+        passed_over = {x.path for x in self.incident.pairs} & {x[0] for x in joined.left}
+        if fix and verdict.is_sure and (self.given_fix or not passed_over):
             with suppress(GuardlintError):
                 candidate = self._with_fix(candidate, fix, joined, remedy)
         return candidate._replace(examples=_without_repeats(candidate.examples))
@@ -158,9 +160,11 @@ def _typical(joined: Joined) -> tuple[Draft, bool]:
         edit: Printer({}).text(each.remedy.exact) if each.remedy.exact else each.remedy.advice
         for edit, each in part.drafts.items()
     }
-    [(form, count)] = Counter(forms.values()).most_common(1)
+    # An edit that only puts a variable there does not show the remedy.
+    telling = [form for form in forms.values() if form != "$_"] or ["$_"]
+    [(form, count)] = Counter(telling).most_common(1)
     typical = next(part.drafts[edit] for edit in forms if forms[edit] == form)
-    return typical._replace(remedy=_in_terms_of(typical, part.rule)), 2 * count > len(forms)
+    return typical._replace(remedy=_in_terms_of(typical, part.rule)), 2 * count > len(telling)
 
 
 def _in_terms_of(draft: Draft, rule: Mapping[str, Any]) -> Remedy:

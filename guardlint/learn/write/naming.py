@@ -55,7 +55,8 @@ def free_id(project: Project, title: str, taken: Collection[str] = ()) -> str:
     prose = re.sub(r"===|!==", lambda x: f" strict {x[0][:2]} ", re.sub(CAPTURE, "", prose))
     for operator, word in _OPERATORS.items():
         prose = prose.replace(operator, f" {word} ")
-    plain = unicodedata.normalize("NFKD", prose.replace("instead of", "not")).lower()
+    prose = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", prose.replace("instead of", "not"))
+    plain = unicodedata.normalize("NFKD", prose).lower()
     found = re.findall(r"[a-z0-9]{1,30}", plain.encode("ascii", "ignore").decode())
     base = "-".join(found[:_MOST_ID_WORDS])[:80].strip("-")
     base = base if base not in ("", "readme") else "lesson"

@@ -10,13 +10,16 @@ from guardlint.engine.rule import Rule
 from guardlint.learn import trial
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.outline import Outline
-from guardlint.learn.draft.shapes import Printer
+from guardlint.learn.draft.shapes import Printer, anonymous, words_in
+from guardlint.learn.judge.ranking import Joined
 from guardlint.learn.values import Spared
 from guardlint.learn.write.examples import excerpts
 from guardlint.lessons.lesson import Example
 from guardlint.model import GuardlintError
 from guardlint.patterns.compile import is_sound
 from guardlint.patterns.match import Match
+from guardlint.project.project import Project
+from guardlint.scan.discovery import language_of
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Languages
 from guardlint.syntax.source import Source
@@ -93,3 +96,35 @@ def _examples(rule: Rule, source: Source, line: int, languages: Languages) -> It
         example = Example("good", code, word, path=path)
         if trial.flags(rule, example, languages) is False:
             yield example
+
+
+def beside_its_remedy(project: Project, rule: Joined) -> Joined:
+    """Spare the function that the fix calls instead, which may have to do what others must not."""
+    names = {word for each in rule.drafts.values() for word in words_in(each.remedy.exact)}
+    for path, line, column in sorted(rule.left):
+        source = Source(path, project.files.read(path), language_of(project, path))
+        if not any(source.holds(name.encode()) for name in names):
+            continue
+        node = source.root.at(source.line_span(line)[0] + column - 1)
+        if function := next((x for x in node.ancestors() if _name(x).value in names), None):
+            shape = anonymous(Outline(function, [_name(function)]).shape)
+            lines = range(source.line(function.start), source.line(function.end) + 1)
+            parts = (
+                part._replace(
+                    rule={
+                        **part.rule,
+                        "not-inside": [*trial.as_list(part.rule.get("not-inside", [])), shape],
+                    },
+                    left=frozenset(x for x in part.left if x[0] != path or x[1] not in lines),
+                )
+                for part in rule.parts
+            )
+            return Joined((*parts,))
+    return rule
+
+
+def _name(node: Node) -> Node:
+    """Return the name under which a node defines a function; for any other, its empty root."""
+    if node.kind == t.ASSIGN and node.children[-1].bare().kind == t.FUNCTION:
+        return node.children[0]
+    return (node.kind == t.FUNCTION and node.part(t.NAME_ROLE)) or node.source.root

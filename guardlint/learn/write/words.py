@@ -41,16 +41,12 @@ def title_of(rules: Sequence[Mapping[str, Any]], draft: Draft) -> str:
 
 def instruction_of(rule: Mapping[str, Any], remedy: Remedy, agreed: bool) -> str:
     """Say what to write. The author's own values are named only where the edits `agreed` on them."""
-    shape = remedy.exact if agreed else remedy.loose
-    if shape is None:
-        return remedy.advice
-    code = Printer(rule).text(shape, unbound="…")
-    if len(code) > _LONGEST_CODE and remedy.loose:
-        code, agreed = Printer(rule).text(remedy.loose, unbound="…"), False
-    if len(code) > _LONGEST_CODE:
-        return "Write it as the Good example does."
-    advice = remedy.advice.replace("{}", code_span(code))
-    return f"{advice[:-1]}, with what suits this place for `…`." if "…" in code else advice
+    for shape in filter(None, (remedy.exact if agreed else None, remedy.loose, remedy.exact)):
+        code = Printer(rule).text(shape, unbound="…").replace(", ...)", ")")
+        if code != "…" and len(code) <= _LONGEST_CODE:
+            advice = remedy.advice.replace("{}", code_span(code))
+            return f"{advice[:-1]}, with what suits this place for `…`." if "…" in code else advice
+    return "Write it as the Good example does." if "{}" in remedy.advice else remedy.advice
 
 
 def _subjects(rule: Mapping[str, Any]) -> list[tuple[str, str]]:

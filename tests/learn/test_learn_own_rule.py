@@ -1,0 +1,95 @@
+"""`add-lesson --rule` proves a rule that someone wrote, and `--narrow` narrows a lesson."""
+
+import re
+from textwrap import dedent
+
+import pytest
+
+from harness import lesson
+from incidents import SETTINGS, flagged
+
+RULE = "match: requests.get(...)\nnot: requests.get(..., timeout=$_)\n"
+PROVE = "add-lesson", "--from-commit", "HEAD", "--id", "learnt", "--rule"
+
+
+@pytest.fixture
+def incident(project):
+    code = "import requests\nrequests.get(a{0})\nrequests.post(b{0})\n"
+    project.write({**SETTINGS, "a.py": code.format(""), "b.py": "requests.get(c)\n"}).commit()
+    project.write({"a.py": code.format(", timeout=5")}).commit("Stop waiting")
+    return project
+
+
+def test_a_rule_is_told_what_it_missed_and_what_else_it_flags(incident):
+    [only] = incident.json(*PROVE, "-", "--dry-run", stdin=RULE)["candidates"]
+    assert only["missed"] == [{"path": "a.py", "line": 3, "code": "requests.post(b)"}]
+    assert ([x["path"] for x in only["hits"]], only["confidence"]) == (["b.py"], "doubtful")
+    assert "a.py:3  requests.post(b)" in incident.run(*PROVE, "-", stdin=RULE).stdout
+
+
+def test_the_rule_that_the_skill_shows_is_proved_and_written_as_an_error(incident):
+    incident.run("init", "--agent", "claude", "--agent", "codex")
+    skill = incident.read(".claude/skills/guardlint-lesson/SKILL.md")
+    assert incident.read(".agents/skills/guardlint-lesson/SKILL.md") == skill
+    rule = dedent(re.search(r"(?s)<<'RULE'\n(.*?)\n +RULE", skill)[1])
+    incident.write({"rule.yaml": "\ufeff" + rule.replace("\n", "\r\n")})
+    assert incident.run(*PROVE, "rule.yaml").returncode == 0
+    assert [(x.path, x.severity) for x in incident.check().findings] == [("b.py", "error")]
+
+
+def test_a_rule_that_explains_nothing_is_not_written(incident):
+    answer = incident.json(*PROVE, "-", stdin="match: sleep(...)")
+    assert (answer["written"], len(answer["missed"])) == (False, 2)
+
+
+def test_a_fix_that_does_not_repeat_the_edits_is_left_out(incident):
+    rule = "match: requests.$M($URL)\nfix: requests.$M($URL, timeout=1)\n"
+    done = incident.run(*PROVE, "-", stdin=rule)
+    assert "the `fix` was left out" in done.stderr
+    assert "fix:" not in incident.read("playbook/learnt.md")
+
+
+def test_a_rule_is_proved_on_examples(project):
+    project.write({**SETTINGS, "b.py": "requests.get(c)\n"})
+    examples = "--bad", "requests.get(u)", "--good", "requests.get(u, timeout=1)"
+    wide = project.run("add-lesson", *examples, "--rule", "-", stdin="match: requests.get(...)")
+    assert (wide.returncode, "flags a good one" in wide.stderr) == (1, True)
+    project.run("add-lesson", *examples, "--id", "learnt", "--rule", "-", stdin=RULE)
+    assert flagged(project) == ["b.py:1"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        ("", "a YAML mapping"),
+        ("match: [a", "not valid YAML"),
+        ("languages: [python]\nmatch: f()\nnto: g()", "<stdin>:3"),
+        ("match: f()\nnto: g()", "no key `nto`"),
+        ("match: f((", "does not parse"),
+    ],
+)
+def test_a_wrong_rule_is_refused_with_its_cause(incident, rule, cause):
+    done = incident.run(*PROVE, "-", stdin=rule)
+    assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+
+
+def test_a_lesson_is_narrowed_by_its_waived_places_and_keeps_its_text(project):
+    rule = "languages: [ts]\nmatch: $X.rowCount # any driver\nnot:\n  - own.rowCount\nfiles: source"
+    text = re.sub(
+        r"(?m)^\{.*\}$", rule, lesson({"languages": ["ts"]}, bad="a.rowCount", good="a.n")
+    )
+    code = "done.rowCount\ntable.rowCount // guardlint: ignore[learnt] a table of the page\n"
+    project.write({**SETTINGS, "playbook/learnt.md": text.replace("\n", "\r\n"), "a.ts": code})
+    assert project.run("add-lesson", "--narrow", "learnt").returncode == 1
+    assert project.run("add-lesson", "--narrow", "learnt", "--yes").returncode == 0
+    new = project.read("playbook/learnt.md")
+    assert ("# any driver\r\nfiles: source" in new, new.count("\n")) == (True, new.count("\r\n"))
+    project.write({"a.ts": "done.rowCount\ntable.rowCount\nown.rowCount\n"})
+    assert (flagged(project), project.run("test").returncode) == (["a.ts:1"], 0)
+
+
+def test_narrowing_never_loses_a_bad_example(project):
+    text = lesson({"languages": ["ts"], "match": "$X.rowCount"}, bad="a.rowCount", good="a.n")
+    project.write({**SETTINGS, "playbook/rows.md": text})
+    done = project.run("add-lesson", "--narrow", "rows", "--not", "a.rowCount", "--yes")
+    assert (done.returncode, project.read("playbook/rows.md")) == (2, text)

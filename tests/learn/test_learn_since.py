@@ -1,0 +1,49 @@
+"""`add-lesson --since` finds the lessons in a history."""
+
+import pytest
+
+from incidents import SETTINGS
+
+
+@pytest.fixture
+def history(project):
+    counts = {f"count{n}.ts": f"use(r{n}.rowCount)\n" for n in range(6)}
+    clocks = {f"clock{n}.py": "import time\ntime.clock()\n" for n in range(5)}
+    project.write({**SETTINGS, **counts, **clocks, "limit.py": "LIMIT = 1\n"}).commit()
+    project.git("tag", "start")
+    for numbers in ((0, 1), (2, 3)):
+        project.write({f"count{n}.ts": f"use(r{n}.count)\n" for n in numbers}).commit("Fix a count")
+    project.write({"limit.py": "LIMIT = 2\n"}).commit("Fix the limit")
+    project.write({"new.py": "print(1)\n"}).commit("Add a script")
+    mended = {f"clock{n}.py": "import time\ntime.monotonic()\n" for n in range(3)}
+    project.write(mended).commit("Fix the clock")
+    return project
+
+
+def test_fixes_that_agree_are_one_lesson_and_the_most_repeated_comes_first(history):
+    answer = history.json("add-lesson", "--since", "start", "--dry-run")
+    found = [(x["rule"]["match"], len(x["commits"]), x["count"]) for x in answer["candidates"]]
+    assert found == [("$R.rowCount", 2, 2), ("time.clock()", 1, 2)]
+    assert (answer["commits_checked"], answer["written"]) == (5, False)
+    assert history.git("status", "--porcelain") == ""
+
+
+def test_yes_writes_proved_lessons_and_a_second_run_offers_none(history):
+    assert history.run("add-lesson", "--since", "start").returncode == 1
+    assert history.git("status", "--porcelain") == ""
+    assert history.run("add-lesson", "--since", "start", "--yes").returncode == 0
+    assert history.run("test").returncode == 0
+    assert history.run("replay", "row-count-not-count").returncode == 0
+    assert len(history.check().findings) == 4
+    again = history.run("add-lesson", "--since", "start", "--yes")
+    assert (again.returncode, again.stderr.count("already covers")) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(("nowhere",), "no commit `nowhere`"), (("HEAD", "--id", "x"), "does not go with `--id`")],
+)
+def test_bad_input_is_refused_with_its_cause(project, arguments, cause):
+    project.write(SETTINGS).commit()
+    done = project.run("add-lesson", "--since", *arguments)
+    assert (done.returncode, cause in done.stderr) == (2, True)
