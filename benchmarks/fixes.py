@@ -6,7 +6,7 @@
 Those lines are model-labelled. `one` shows one hunk and `half` every second file, and the sites that
 were not shown are scored. `all` shows the whole commit with its message, and every site is scored.
 A rule that floods, with more extra hits than ten and than twice the sites, scores zero. A sure
-lesson is right if it scores 0.8. The clones need no work tree.
+lesson is right if it scores 0.8. `vendor/` is left out. The clones need no work tree.
 """
 
 import argparse
@@ -53,7 +53,8 @@ class Sources(Revision):
 
     def __init__(self, root: Path, commit: str, edited: dict[str, bytes]) -> None:
         super().__init__(root, commit)
-        self.blobs = {name: blob for name, blob in self.blobs.items() if name.endswith(SOURCES)}
+        own = (name for name in self.blobs if not name.startswith("vendor/"))
+        self.blobs = {name: self.blobs[name] for name in own if name.endswith(SOURCES)}
         self._contents.update(edited)
 
 

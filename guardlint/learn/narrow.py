@@ -32,13 +32,13 @@ def narrowed(project: Project, lesson: Lesson, spared: Sequence[Spared]) -> Less
         raise GuardlintError(cause)
 
     first = next((x for x in lesson.examples if x.kind == "bad"), Example("bad", ""))
-    spared = in_language_of(trial.example_source(first, languages), spared)
 
     def narrow(rule: Rule) -> tuple[str, list[Example]]:
         bad = [x for x in lesson.examples if x.kind == "bad" and trial.flags(rule, x, languages)]
         keys = trial.keys_in(rule.yaml, lesson.path)
+        own = in_language_of(trial.example_source(first, languages), spared)
         found = sparing(
-            keys, spared, languages, lambda new: all(trial.flags(new, x, languages) for x in bad)
+            keys, own, languages, lambda new: all(trial.flags(new, x, languages) for x in bad)
         )
         if found is None:
             cause = "no exception spares these places and keeps the Bad examples. Edit the rule."

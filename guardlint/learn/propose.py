@@ -87,11 +87,11 @@ def written(
     if not ranked:
         return []
     scale = Scale(drafted.edits, project, request.incident.examples)
-    # Code that must be spared is in the language of the code that the rule is about.
-    spared = in_language_of(request.incident.pairs[min(ranked[0].drafts)[0]], request.spared)
-    writer = Writer(project, request.incident, spared, given.fix_of(request.rule))
 
     def made() -> Iterator[Candidate]:
+        # Code that must be spared is in the language of the code that the rule is about.
+        spared = in_language_of(request.incident.pairs[min(ranked[0].drafts)[0]], request.spared)
+        writer = Writer(project, request.incident, spared, given.fix_of(request.rule))
         for rule in islice(_distinct(ranked), _MOST_WRITTEN):
             rule = beside_its_remedy(project, rule)
             judged = verdict(rule, scale, drafted.redefined, given=bool(request.rule))

@@ -51,6 +51,10 @@ class Remedy(NamedTuple):
     imports: tuple[str, ...] | None = None
     # The names in it that the file neither defines nor imports.
     undeclared: tuple[str, ...] = ()
+    # The instruction where the fixed form is too long, or too much about one place.
+    plain: str = ""
+    # False where the code was rewritten or a text replaced, so that no one thing is the remedy.
+    is_clear: bool = True
 
 
 class Draft(NamedTuple):
@@ -65,6 +69,8 @@ class Draft(NamedTuple):
     absence: Mapping[str, Any] = {}
     # What narrows it, for the title: "inside `for`".
     setting: str = ""
+    # The name of the function or member that it is about.
+    subject: str = ""
 
 
 class Theory(NamedTuple):

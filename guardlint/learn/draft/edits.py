@@ -54,7 +54,7 @@ class _File(NamedTuple):
 def draft(project: Project, incident: Incident, *, rules: bool = True) -> Drafted:
     """Describe every edit and, with `rules`, draft rules for each."""
     pairs, languages = incident.pairs, project.registry.languages
-    found = Drafted({}, [], set(), [])
+    found = Drafted({}, [], set(incident.deleted), [])
     theories: dict[Hashable, dict[EditId, Draft]] = {}
     results = in_workers(
         lambda n: _file(pairs[n], incident, rules), range(len(pairs)), 0, project.settings.seconds
@@ -172,8 +172,9 @@ def _edit(change: Change) -> Edit:
     if old.kind == t.BLOCK and not change.gone and old.children:
         place = old.children[min(change.at, len(old.children) - 1)]
     line = source.line(place.start)
-    known = vocabulary(change.gone)
-    word = next((x for x in reversed(gained(change).split(".")) if x and x not in known), "")
+    fresh = vocabulary(change.came) - vocabulary(change.gone)
+    *owners, last = gained(change).split(".")
+    word = next((x for x in (last, *owners[::-1]) if x in fresh), last)
     if old.kind == new.kind == t.BINARY and change.gone == (old,) and not change.wraps:
         word = old.kind
     key = word or (f"-{lost(change)}" if change.gone else f"+{_callee(old)}")

@@ -130,17 +130,23 @@ def _lost(change: Change) -> Iterator[Node]:
     waiting = [] if change.wraps else list(change.gone)
     while waiting:
         node = waiting.pop().bare()
-        is_own = roles.is_variable(node) and not roles.is_owner(node) and node.role != "?base"
         is_prose = node.kind == t.STRING and " " in node.value and node not in change.gone
-        if digest(node) in stayed or is_own or is_prose or node.role == t.NAME_ROLE:
-            continue
-        if node.kind == t.NAME and roles.origin(node) == "local" and node not in change.gone:
+        if digest(node) in stayed or is_prose or _is_own(node, change):
             continue
         yield node
         if node.kind == t.TEMPLATE:
             yield from (child for child in node.children if child.kind == t.TEXT)
         elif node.kind != t.BLOCK:
             waiting += node.children
+
+
+def _is_own(node: Node, change: Change) -> bool:
+    """Say whether another place would have other code here: a name, or where a value came from."""
+    if node.kind == t.MEMBER and not change.came and not roles.is_callee(node):
+        return roles.head(node).kind == t.NAME and roles.origin(roles.head(node)) == "local"
+    if node.kind == t.NAME and roles.is_owner(node):
+        return roles.origin(node) == "local" and node not in change.gone
+    return node.role == t.NAME_ROLE or (roles.is_variable(node) and node.role != "?base")
 
 
 def _drafts(

@@ -11,7 +11,7 @@ from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import digest
 from guardlint.learn.draft.outline import LISTS, Outline, hole
 from guardlint.learn.draft.remedies import code_span
-from guardlint.learn.draft.shapes import HOLE, WORDS, Shape, anonymous, replaced
+from guardlint.learn.draft.shapes import HOLE, WORDS, Printer, Shape, anonymous, replaced
 from guardlint.learn.values import Draft, Trait
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span
@@ -21,8 +21,9 @@ _OPPOSITES = {"==": "!=", "!=": "==", "===": "!==", "!==": "==="}
 _LOOPS = ("for", "for_in", "while")
 # Of the parts beside a change, and of the calls before it, only so many are tried.
 _MOST_TRIED = 4
-# A pattern with more words than this describes one place, and more code than this is no pattern.
+# A pattern with more words or letters than this describes one place, and more code than this is no pattern.
 _PLAIN_WORDS = 5
+_PLAIN_LENGTH = 70
 _MOST_NODES = 40
 
 
@@ -32,7 +33,7 @@ def variants(
     """Yield the draft of an outline, then wider and narrower ones. An operator needs no word."""
 
     def made(each: Outline, *traits: Trait) -> Draft:
-        draft = drafted(each)
+        draft = drafted(each)._replace(subject=roles.api_name(each.anchor))
         return draft._replace(traits=(*draft.traits, *traits, *_vagueness(each, is_operator)))
 
     if sum(1 for _ in outline.shape.walk()) > _MOST_NODES:
@@ -45,9 +46,10 @@ def variants(
         yield from (_or_opposite(each, outline.anchor.value) for each in (plain, *narrower))
     for node, tests, setting in _of_values(outline):
         # What the test names makes up for a vague pattern.
-        base = drafted(outline.varied(blank=[node]))
+        base = made(outline.varied(blank=[node]), "narrowed")
+        traits = tuple(each for each in base.traits if each not in ("vague", "wordless"))
         rule = {**base.rule, "where": {hole(node): tests}}
-        yield base._replace(rule=rule, traits=(*base.traits, "narrowed"), setting=setting)
+        yield base._replace(rule=rule, traits=traits, setting=setting)
     # Code with no word is known only by a neighbour, so it may need a setting as well.
     bases = [plain, *narrower[: "wordless" in plain.traits]]
     for base, (keys, setting, shown) in product(bases, _of_place(outline.anchor)):
@@ -66,7 +68,7 @@ def _vagueness(outline: Outline, is_operator: bool) -> tuple[Trait, ...]:
     if not words:
         is_empty_list = any(node.kind in LISTS and not node.children for node in outline.kept)
         return () if is_operator or is_empty_list else ("wordless",)
-    if len(words) > _PLAIN_WORDS:
+    if len(words) > _PLAIN_WORDS or len(Printer({}).text(outline.shape)) > _PLAIN_LENGTH:
         return ("wordy",)
     word = str(words[0].parts[0])
     is_common = not roles.is_distinctive(word) and (words[0].kind != t.NAME or len(word) == 1)

@@ -28,14 +28,21 @@ def remedy_of(outline: Outline | None, change: Change, new: Node | None) -> Reme
     elif change.wraps or not change.gone:
         complaint = f"without {code_span(word)}" if word else ""
     else:
-        complaint = f"instead of {code_span(word)}" if word else ""
+        setting = change.new.parent
+        is_value = setting and roles.is_keyed(setting) and change.new.kind in t.LITERALS
+        said = setting.text if setting and is_value else word
+        complaint = f"instead of {code_span(said)}" if said else ""
+    verb = "Add" if complaint.startswith("without") else "Use"
+    plain = f"{verb} {code_span(word)}" if word else "Write it" if change.came else "Take it out"
+    plain += ", as the Good example does."
     if outline is None or new is None:
-        advice = f"Use {code_span(word)} instead, as the Good example does."
-        return Remedy(complaint, advice if word else "Do without it, as the Good example does.")
+        return Remedy(complaint, plain, is_clear=not change.came)
     exact, loose = (Rewrite(outline, new, change.came, loose=each) for each in (False, True))
     undeclared = [name.value for name in exact.introduced if roles.origin(name) == "unknown"]
     imports = _imports(exact) if _is_portable(change, outline, new) else None
-    return Remedy(complaint, "Write {} instead.", exact.shape, loose.shape, imports, (*undeclared,))
+    is_clear = not (change.old.kind == change.new.kind == t.STRING)
+    shapes = exact.shape, loose.shape
+    return Remedy(complaint, "Write {} instead.", *shapes, imports, (*undeclared,), plain, is_clear)
 
 
 def gained(change: Change) -> str:
@@ -75,7 +82,8 @@ def _novelties(nodes: Sequence[Node], known: set[str]) -> Iterator[str]:
 
 
 def _is_api(node: Node) -> bool:
-    is_word = node.kind in WORDS and (roles.is_keyword(node) or not roles.is_variable(node))
+    is_own = roles.is_variable(node) and roles.origin(node) != "unknown"
+    is_word = node.kind in WORDS and (roles.is_keyword(node) or not is_own)
     return is_word or node.kind in (t.MEMBER, *roles.CALLS)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,15 +10,18 @@ from typing import NamedTuple
 from guardlint.learn import trial
 from guardlint.learn.draft.edits import draft
 from guardlint.learn.propose import Request, as_fixed, infer, with_hits
-from guardlint.learn.read.incident import Incident, of_commit
+from guardlint.learn.read.incident import Incident, described, is_code, of_commit
 from guardlint.learn.values import Candidate
 from guardlint.project.project import Project
 from guardlint.scan.scan import Progress
 from guardlint.system.git import commits_since
 from guardlint.system.workers import Failure, in_workers, work_alone
 
-# Larger data is generated, as a lock file is, and slow to compare.
-_MOST_DATA_BYTES = 50_000
+# How the subject of a commit starts that adds or moves something, and so corrects no mistake.
+_NO_FIX = (
+    r"(?i)(?:[\w/., -]+: )?\W*(?:feat|docs?|ci|build|revert|bump|release|rename|move|implement|"
+    r"introduce|support|add(?:ed|s)? (?!missing))\b"
+)
 # Of its commit's edits, a mistake that the commit is about makes this share.
 _LEAST_SHARE = 1 / 3
 
@@ -56,24 +60,30 @@ def mine(project: Project, ref: str, paths: Sequence[str], progress: Progress | 
     merged = trial.in_isolation(project, lambda: _merged(project, newest_first))
     candidates, notes = with_hits(project, [each.candidate for each in merged])
     merged = [each._replace(candidate=x) for each, x in zip(merged, candidates, strict=True)]
+    merged = [*filter(_has_come_back, merged)]
     merged.sort(key=lambda each: (-len(each.incident.agreeing), -len(each.candidate.hits)))
     return History(merged, len(commits), [*(failed[n] for n in sorted(failed)), *notes])
 
 
 def _lesson_of(project: Project, commit: str, parent: str, paths: Sequence[str]) -> Mined | None:
     work_alone()
+    if re.match(_NO_FIX, described(project, commit).title):
+        return None
     incident = of_commit(project, commit, parent, paths)
-    pairs = [
-        each
-        for each in incident.pairs
-        if each.language and (each.language.measures or len(each.after) < _MOST_DATA_BYTES)
-    ]
-    incident = incident._replace(pairs=pairs)
+    # What changes in data is mostly a version or a text.
+    incident = incident._replace(pairs=[x for x in incident.pairs if is_code(x.language)])
     kinds = Counter(edit.key for edit in draft(project, incident, rules=False).edits.values())
-    if not kinds or max(kinds.values()) < _LEAST_SHARE * kinds.total():
+    most = max(kinds.values(), default=0)
+    if kinds.total() != 1 and most < max(2, _LEAST_SHARE * kinds.total()):
         return None
     found = infer(as_fixed(project, incident), Request(incident, only_sure=True)).candidates
     return Mined(incident._replace(pairs=()), found[0]) if found and found[0].is_sure else None
+
+
+def _has_come_back(mined: Mined) -> bool:
+    """What was mended once, in one file, and is nowhere else, was no habit."""
+    files = {edit.path for edit in mined.candidate.explained}
+    return bool(mined.incident.agreeing or mined.candidate.hits or len(files) > 1)
 
 
 def _merged(project: Project, found: Sequence[Mined]) -> list[Mined]:

@@ -71,9 +71,8 @@ def replay_since(
     steps = []
     for done, (commit, parents) in enumerate(commits.items(), 1):
         steps.append(history.step(commit, parents)._replace(fixed=(), remaining=()))
-        gc.collect(
-            1
-        )  # a command runs with the collector off, and each commit's files are in cycles
+        # A command seldom collects, and the files of each commit are held by cycles.
+        gc.collect(1)
         if progress:
             progress(done, len(commits))
     return steps

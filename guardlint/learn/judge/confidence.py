@@ -12,7 +12,10 @@ from guardlint.output.plain import counted
 
 # Of the edits of its kind, a sure rule explains this share.
 _MOST_EDITS = 0.8
-# From one edit only the obvious rule is sure, and only with so few other hits.
+# Of all the commit's edits it explains this share, unless the message names it.
+_LEAST_SHARE = 0.25
+# From one edit only a rule with no other traits than these is sure, and only with so few other hits.
+_OBVIOUS = {"mentioned", "hides an error", "reference", "respelt", "open", "rewritten"}
 _FEW_HITS = 5
 # The user calls an example a mistake, so its hits count against a rule only in such numbers.
 _MANY_HITS = 50
@@ -57,15 +60,17 @@ def _renamed(rule: Joined, redefined: Collection[str]) -> str:
 
 def _guessed(rule: Joined, scale: Scale) -> str:
     """Say why an inferred rule may not be what its edits were about."""
-    explained, left = len(rule.drafts), len(rule.left)
-    if explained == 1:
-        is_whole_fix = len(scale.edits) == 1 or "mentioned" in rule.parts[0].first.traits
-        is_obvious = rule.cost < WEIGHTS["narrowed"] and is_whole_fix
-        return "" if is_obvious and left <= _FEW_HITS else "one edit does not show why it was made"
-    if left > max(explained, _FEW_HITS):
+    explained, left, drafts = len(rule.drafts), len(rule.left), rule.drafts.values()
+    traits = {trait for part in rule.parts for trait in part.first.traits}
+    is_whole_fix = explained == len(scale.edits)
+    if explained == 1 and (not is_whole_fix or traits - _OBVIOUS):
+        return "one edit does not show why it was made"
+    if left > max(explained, _FEW_HITS if is_whole_fix else 0):
         return "more such code was left than was changed"
+    if explained < _LEAST_SHARE * len(scale.edits) and "mentioned" not in traits:
+        return "the commit is mostly about something else"
+    if traits & {"guess", "wordy"} or 2 * sum(x.remedy.is_clear for x in drafts) <= explained:
+        return "the edits show no one thing to do instead"
     patterns = len(generalised([part.rule for part in rule.parts]))
-    is_guess = "guess" in rule.parts[0].first.traits
-    if 2 * patterns > explained or is_guess or rule.cost > log2(explained) - WEIGHTS["files"]:
-        return "the edits have too little in common"
-    return ""
+    is_thin = 2 * patterns > explained or rule.cost > log2(explained) - WEIGHTS["files"]
+    return "the edits have too little in common" if explained > 1 and is_thin else ""

@@ -43,7 +43,9 @@ def on_incident(project: Project, keys: Mapping[str, Any], incident: Incident) -
         try:
             found.append(_with_edits(project, _theory(project, keys, family), incident))
         except GuardlintError as error:
-            errors.append((ANY_LANGUAGE in family, error))  # a fix may have files in other languages
+            errors.append(
+                (ANY_LANGUAGE in family, error)
+            )  # a fix may have files in other languages
     if errors and not found:
         raise min(errors, key=lambda each: each[0])[1]
     return max((each for each in found if each.drafts), key=lambda x: len(x.drafts), default=None)

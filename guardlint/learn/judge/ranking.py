@@ -34,15 +34,18 @@ WEIGHTS: Mapping[Trait, float] = {
     "step": 0.7,  # it asks for a statement that the fix added
     "distant": 0.25,  # for each step away from the change
     "guess": 1.5,  # the change looks like other logic or wording
-    "patterns": 0.2,  # for each doubling of the patterns or names that it lists
-    "places": 0.55,  # the same, where those are narrowed
+    "names": 0.1,  # for each doubling of the functions that it lists
+    "patterns": 0.2,  # and of its patterns for one function
+    "places": 0.45,  # the same, where those are narrowed
     "hides an error": -0.7,
     "echoed": -0.6,  # what it is narrowed to is in the name of the remedy
     "mentioned": -0.4,  # the commit's message has a word that the edit changed
 }
+# What a hit that is left counts, against 1 for an edit: in a file that the author edited, and not.
+_SEEN, _UNSEEN = 2.5, 0.4
 # What other hits add to a rule from a single edit, at most, and how many of them are believable.
 _COMPANY = 0.9
-_BELIEVABLE = 22
+_BELIEVABLE = 30
 _LEAST_SCORE = -1.6
 _MOST_PROVED = 120
 _MOST_WORDLESS = 8
@@ -66,8 +69,10 @@ class Joined(NamedTuple):
     @property
     def cost(self) -> float:
         # Listing the names of an API is natural. Listing places only repeats the edits.
+        names = len({part.first.subject for part in self.parts})
         each = WEIGHTS["places" if "narrowed" in self.parts[0].first.traits else "patterns"]
-        return cost(self.drafts.values()) + each * log2(len(self.parts))
+        listing = WEIGHTS["names"] * log2(names) + each * log2(len(self.parts) / names)
+        return cost(self.drafts.values()) + listing
 
 
 class Scale:
@@ -109,14 +114,14 @@ class Scale:
         drafts, left = rule.drafts, rule.left
         explained = self._weight(drafts)
         # Edits in one file share its habits, so they are worth less than edits in several.
-        seen = (len(drafts) + len({pair for pair, _ in drafts})) / 2
-        passed_over = len(left) + 2 * sum(path in self.edited for path, _, _ in left)
+        seen = max(len(drafts) + len({pair for pair, _ in drafts}), len(self.edits) / 2) / 2
+        passed_over = sum(_SEEN if path in self.edited else _UNSEEN for path, _, _ in left)
         thorough = 0 if self.examples else min(1, log2(seen) / 3)
         precision = thorough * log2(len(drafts) / (len(drafts) + passed_over))
         company = _COMPANY * (1 - thorough) * len(left) / (len(left) + 1.5)
         if {"vague", "wordless"} & {*rule.parts[0].first.traits}:
             company = 0  # a common word has other hits whatever it means
-        flood = 1.5 * log2(max(1, len(left) / (_BELIEVABLE + len(drafts))))
+        flood = 2 * log2(max(1, len(left) / (_BELIEVABLE + len(drafts))))
         return log2(explained) + precision + company - flood - rule.cost
 
     def like(self, rule: Joined) -> list[EditId]:

@@ -40,6 +40,8 @@ class Incident(NamedTuple):
     examples: bool = False
     # Other languages that the examples may be in, where nothing says which is meant.
     also: tuple[str, ...] = ()
+    # The words of the source files that the fix deleted.
+    deleted: frozenset[str] = frozenset()
     # Further commits that fixed the same mistake.
     agreeing: tuple[str, ...] = ()
 
@@ -61,7 +63,14 @@ def from_commit(project: Project, ref: str, paths: Sequence[str]) -> Incident:
 def of_commit(project: Project, commit: str, parent: str, paths: Sequence[str]) -> Incident:
     edited = _edited(project, [parent, commit], paths)
     revisions = Revision(project.root, parent), Revision(project.root, commit)
-    return described(project, commit)._replace(pairs=list(_pairs(project, edited, *revisions)))
+    gone = [old for old, new in edited if not new and revisions[0].is_file(old)]
+    gone = [name for name in gone if is_code(project.registry.languages.of_path(name))]
+    revisions[0].preload(gone)
+    deleted = frozenset(
+        re.findall(r"\w+", b" ".join(map(revisions[0].read, gone)).decode("latin-1"))
+    )
+    pairs = list(_pairs(project, edited, *revisions))
+    return described(project, commit)._replace(pairs=pairs, deleted=deleted)
 
 
 def from_work_tree(project: Project, paths: Sequence[str]) -> Incident:
@@ -78,6 +87,11 @@ def described(project: Project, commit: str) -> Incident:
     if title.startswith("Merge pull request") and story.strip():
         title, _, story = story.strip().partition("\n")
     return Incident((), title.strip(), re.sub(_TRAILER, "", story).strip(), commit)
+
+
+def is_code(language: Language | None) -> bool:
+    """Say whether this is a programming language, and no data or prose."""
+    return language is not None and language.measures is not None
 
 
 def _edited(project: Project, commits: Sequence[str], paths: Sequence[str]) -> list[Edited]:

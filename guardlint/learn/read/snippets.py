@@ -70,7 +70,7 @@ def from_snippets(
     chosen = language_named(project, language) if language else next(filter(None, named), None)
 
     def parses(each: Language) -> bool:
-        sources = [_source(snippet, each) for snippet in every]
+        sources = [_source(snippet, each, bool(chosen)) for snippet in every]
         return all(is_sound(one) and (chosen or not _is_misread(one)) for one in sources)
 
     possible = able_languages(project, [chosen] if chosen else [], parses)
@@ -80,7 +80,8 @@ def from_snippets(
             "Give whole statements or expressions."
         )
     first, *others = likeliest(project, possible, bad[0].data)
-    whole = in_isolation(project, lambda: [_as_parsed(each, first) for each in every])
+    parsed = (_source(each, first, bool(chosen)) for each in every)
+    whole = in_isolation(project, lambda: [Snippet(each.data, each.path) for each in parsed])
     bad, good = whole[: len(bad)], whole[len(bad) :]
     pairs = []
     for each in bad:
@@ -103,11 +104,14 @@ def read_spared(project: Project, given: str) -> Spared:
 
 
 def in_language_of(like: Pair | Source, spared: Sequence[Spared]) -> list[Spared]:
-    """Give the code that came with no file name the language of other code."""
-    return [
-        x if x.language else x._replace(language=like.language, path=x.path or like.path)
-        for x in spared
-    ]
+    """Read the code that came with no file name as other code is read. This parses."""
+    found = []
+    for each in spared:
+        if like.language and not each.language:
+            data = _source(Snippet(each.data, like.path), like.language, True).data
+            each = Spared(each.path or like.path, like.language, data, each.line)
+        found.append(each)
+    return found
 
 
 def spared_place(project: Project, name: str, line: int) -> Spared:
@@ -126,12 +130,7 @@ def _is_file_name(project: Project, text: str) -> bool:
     return "/" in text or (text.count(".") == 1 and bool(language.interpreters))
 
 
-def _as_parsed(snippet: Snippet, language: Language) -> Snippet:
-    source = _source(snippet, language)
-    return Snippet(source.data, source.path)
-
-
-def _source(snippet: Snippet, language: Language) -> Source:
+def _source(snippet: Snippet, language: Language, is_named: bool) -> Source:
     """Parse a snippet, with any of the language's grammars. A lone handler gets its `try`."""
     own = suffix_of(snippet.path)
     usual = own if own in language.suffixes else "".join(language.suffixes[:1])
@@ -141,13 +140,21 @@ def _source(snippet: Snippet, language: Language) -> Source:
         handlers = (each for each in language.contexts if each.kind == t.HANDLER)
         codes = (each.before.encode() + snippet.data + each.after.encode() for each in handlers)
         tried = [*(Source(tried[0].path, code, language) for code in codes), *tried]
+    elif is_named and not tried[0].root.children:  # its code needs an opening mark
+        plain = (each for each in language.contexts if not (each.kind or each.unless))
+        tried = [
+            Source(tried[0].path, x.before.encode() + snippet.data + x.after.encode(), language)
+            for x in plain
+        ]
     return next(filter(is_sound, tried), tried[-1])
 
 
 def _is_misread(source: Source) -> bool:
-    """Say whether `f(a=1)` parsed as an assignment, which shows that the language is wrong."""
+    """Say whether `f(a=1)` parsed as an assignment, or as nothing: then the language is wrong."""
     lists = (node for node in source.root.walk() if node.kind == t.ARGUMENTS)
-    return any(child.kind == t.ASSIGN for node in lists for child in node.children)
+    return not source.root.children or any(
+        x.kind == t.ASSIGN for node in lists for x in node.children
+    )
 
 
 def _likeness(one: bytes, other: bytes) -> float:

@@ -106,8 +106,9 @@ def beside_its_remedy(project: Project, rule: Joined) -> Joined:
         if not any(source.holds(name.encode()) for name in names):
             continue
         node = source.root.at(source.line_span(line)[0] + column - 1)
-        if function := next((x for x in node.ancestors() if _name(x).value in names), None):
-            shape = anonymous(Outline(function, [_name(function)]).shape)
+        function = next((x for x in node.ancestors() if _name(x).value in names), None)
+        shape = function and anonymous(Outline(function, [_name(function)]).shape)
+        if function and _name(function).value in words_in(shape):
             lines = range(source.line(function.start), source.line(function.end) + 1)
             parts = (
                 part._replace(

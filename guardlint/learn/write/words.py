@@ -43,10 +43,16 @@ def instruction_of(rule: Mapping[str, Any], remedy: Remedy, agreed: bool) -> str
     """Say what to write. The author's own values are named only where the edits `agreed` on them."""
     for shape in filter(None, (remedy.exact if agreed else None, remedy.loose, remedy.exact)):
         code = Printer(rule).text(shape, unbound="…").replace(", ...)", ")")
-        if code != "…" and len(code) <= _LONGEST_CODE:
+        code = re.sub(
+            r"\(…(?:, …)+\)", "(...)", code.removeprefix("…") if "…." in code[:2] else code
+        )
+        # A value to choose is a fair gap. Any other stands for code that only the example shows.
+        gaps = len(re.findall(r"(?<![=:] )(?<![={])…", code))
+        if len(code) <= _LONGEST_CODE and not (gaps and remedy.plain):
             advice = remedy.advice.replace("{}", code_span(code))
             return f"{advice[:-1]}, with what suits this place for `…`." if "…" in code else advice
-    return "Write it as the Good example does." if "{}" in remedy.advice else remedy.advice
+    fallback = "Write it as the Good example does." if "{}" in remedy.advice else remedy.advice
+    return remedy.plain or fallback
 
 
 def _subjects(rule: Mapping[str, Any]) -> list[tuple[str, str]]:
@@ -62,12 +68,16 @@ def _subjects(rule: Mapping[str, Any]) -> list[tuple[str, str]]:
     names = listed(rule) if isinstance(rule.get("match"), Shape | list) else []
     patterns = [pattern.replace(printer.names[1], name) for name in names] or [pattern]
     is_call = re.fullmatch(r"[\w$.]+\((?:[^()]|\([^()]*\))*\)", pattern)
+    if compared := re.fullmatch(r"\$\w+ ([=!]==?) (.*\w.*)|(.+) ([=!]==?) \$\w+", pattern):
+        operator = compared[1] or compared[4]
+        sides = (re.sub(rf"^\$\w+ {operator} | {operator} \$\w+$", "", x) for x in patterns)
+        if (briefs := [*map(_brief, sides)]) != ["…"]:
+            return [(each, f"compared with `{operator}`") for each in briefs]
     return [(_brief(each), "called" if is_call else "used") for each in patterns]
 
 
 def _brief(pattern: str) -> str:
     """Return a pattern as prose would quote it: without the parts that are only holes."""
-    text = re.sub(rf"{CAPTURE}|\.\.\.", "…", " ".join(pattern.split()))
-    text = re.sub(r"…(?:, …)+", "…", text)
-    text = re.sub(r"(?<![\w)])…(?=\??\.\w)|(?<=\w)\(…?\)$", "", text)
+    text = re.sub(rf"(?:{CAPTURE}, )*\.\.\.|{CAPTURE}", "…", " ".join(pattern.split()))
+    text = re.sub(r"^…(?=\??\.\w)|(?<=\w)\(…?\)$", "", text)
     return re.sub(r"^… (\S+(?: \w+)?) …$", r"\1", text)
