@@ -131,7 +131,7 @@ FIXES = {
         "a.ts",
         "f(o.n || 3)\n",
         "f(o.n ?? 3)\n",
-        "g(a || 0)\n" + "g(a || b)\n" * 90,
+        "g(a || 0)\n" + "g(a || b)\n" * 100,
         [1],
     ),
     "an optional chain": (

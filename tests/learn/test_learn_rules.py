@@ -99,7 +99,7 @@ def test_a_rule_that_fires_everywhere_is_narrowed_by_meaning_and_not_by_paths(pr
 
 def test_a_call_that_is_right_everywhere_else_is_kept_to_handlers(project):
     code = "try:\n    run()\nexcept OSError:\n    logger.{}(text)\n"
-    beside = {"b.py": "logger.error(a)\n" * 60, "c.py": code.format("error")}
+    beside = {"b.py": "logger.error(a)\n" * 100, "c.py": code.format("error")}
     fixed(project, "a.py", code.format("error"), code.format("exception"), beside)
     learn(project, "--from-commit", "HEAD")
     assert flagged(project) == ["c.py:4"]

@@ -56,7 +56,7 @@ def variants(
         yield base._replace(
             rule={**base.rule, **keys},
             site=base.site._replace(bad=(*base.site.bad, *shown)),
-            traits=(*base.traits, "narrowed", "distant"),
+            traits=(*(x for x in base.traits if x != "vague"), "narrowed", "distant"),
             setting=setting,
         )
 
@@ -67,7 +67,8 @@ def _vagueness(outline: Outline, is_operator: bool) -> tuple[Trait, ...]:
     words = [each for each in parts if each.kind in (*WORDS, *t.LITERALS, t.TEXT, "flag", "clause")]
     if not words:
         is_empty_list = any(node.kind in LISTS and not node.children for node in outline.kept)
-        return () if is_operator or is_empty_list else ("wordless",)
+        is_keyword = outline.anchor in outline.kept and outline.anchor.value.isalpha()
+        return () if is_operator or is_empty_list else ("vague" if is_keyword else "wordless",)
     if len(words) > _PLAIN_WORDS or len(Printer({}).text(outline.shape)) > _PLAIN_LENGTH:
         return ("wordy",)
     word = str(words[0].parts[0])
@@ -107,6 +108,9 @@ def _other_owners(outline: Outline, plain: Draft, made: Callable[..., Draft]) ->
     if owner and digest(owner) not in outline.holes and owner not in outline.path:
         yield made(outline.varied(blank=[owner]), "any owner")
         return
+    # What `retry(...).toBe()` needs around it may be for `retry`, whichever method follows.
+    if owner and owner.kind == t.CALL and roles.is_distinctive(roles.api_name(owner)):
+        yield made(outline.varied([owner], callee.operands[-1:]), "narrowed")
     name = roles.api_name(callee)
     # A method of a variable has no other way to it, unless it is a class.
     if anchor is callee or not (name[:1].isupper() or (roles.is_distinctive(name) and not owner)):

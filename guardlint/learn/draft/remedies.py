@@ -23,15 +23,7 @@ def site_of(old: Sequence[Node], new: Sequence[Node]) -> Site:
 def remedy_of(outline: Outline | None, change: Change, new: Node | None) -> Remedy:
     """Describe a change to an outline's anchor. Without `new`, no one piece took its place."""
     word = gained(change)
-    if not word and change.came and not change.gone:
-        complaint = "with too few arguments" if change.old.kind == t.ARGUMENTS else ""
-    elif change.wraps or not change.gone:
-        complaint = f"without {code_span(word)}" if word else ""
-    else:
-        setting = change.new.parent
-        is_value = setting and roles.is_keyed(setting) and change.new.kind in t.LITERALS
-        said = setting.text if setting and is_value else word
-        complaint = f"instead of {code_span(said)}" if said else ""
+    complaint = _complaint(change, word)
     verb = "Add" if complaint.startswith("without") else "Use"
     plain = f"{verb} {code_span(word)}" if word else "Write it" if change.came else "Take it out"
     plain += ", as the Good example does."
@@ -40,7 +32,7 @@ def remedy_of(outline: Outline | None, change: Change, new: Node | None) -> Reme
     exact, loose = (Rewrite(outline, new, change.came, loose=each) for each in (False, True))
     undeclared = [name.value for name in exact.introduced if roles.origin(name) == "unknown"]
     imports = _imports(exact) if _is_portable(change, outline, new) else None
-    is_clear = not (change.old.kind == change.new.kind == t.STRING)
+    is_clear = change.old.kind != t.STRING or change.new.kind not in (t.STRING, t.TEMPLATE)
     shapes = exact.shape, loose.shape
     return Remedy(complaint, "Write {} instead.", *shapes, imports, (*undeclared,), plain, is_clear)
 
@@ -59,6 +51,18 @@ def code_span(code: str) -> str:
     lines = re.sub(r"(?<=[\w)\]\"'])[ \t]*\r?\n\s*(?=\w)", "; ", code.strip())
     flat = " ".join(lines.split())
     return f"`` {flat} ``" if "`" in flat else f"`{flat}`"
+
+
+def _complaint(change: Change, word: str) -> str:
+    if change.wraps or not change.gone:
+        too_few = (
+            "with too few arguments" if change.old.kind == t.ARGUMENTS and not change.gone else ""
+        )
+        return f"without {code_span(word)}" if word else too_few
+    setting = change.new.parent
+    if setting and roles.is_keyed(setting) and change.new.kind in t.LITERALS:
+        word = setting.text
+    return f"instead of {code_span(word)}" if word else ""
 
 
 def _novelties(nodes: Sequence[Node], known: set[str]) -> Iterator[str]:

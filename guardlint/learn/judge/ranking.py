@@ -38,14 +38,14 @@ WEIGHTS: Mapping[Trait, float] = {
     "patterns": 0.2,  # and of its patterns for one function
     "places": 0.45,  # the same, where those are narrowed
     "hides an error": -0.7,
-    "echoed": -0.6,  # what it is narrowed to is in the name of the remedy
+    "echoed": -1.1,  # what it is narrowed to is in the name of the remedy
     "mentioned": -0.4,  # the commit's message has a word that the edit changed
 }
-# What a hit that is left counts, against 1 for an edit: in a file that the author edited, and not.
-_SEEN, _UNSEEN = 2.5, 0.4
+# What a hit that is left counts, against 1 for an edit: in a file that the author edited, and in
+# another. An author can miss only so many, beyond two for each edit; any more count in full.
+_SEEN, _UNSEEN, _MISSED = 2.5, 0.4, 8
 # What other hits add to a rule from a single edit, at most, and how many of them are believable.
-_COMPANY = 0.9
-_BELIEVABLE = 30
+_RECURRENCE, _BELIEVABLE = 0.9, 45
 _LEAST_SCORE = -1.6
 _MOST_PROVED = 120
 _MOST_WORDLESS = 8
@@ -111,18 +111,20 @@ class Scale:
         return sorted(found, key=self.score, reverse=True)
 
     def score(self, rule: Joined) -> float:
-        drafts, left = rule.drafts, rule.left
-        explained = self._weight(drafts)
+        drafts, left, traits = rule.drafts, len(rule.left), rule.parts[0].first.traits
         # Edits in one file share its habits, so they are worth less than edits in several.
-        seen = max(len(drafts) + len({pair for pair, _ in drafts}), len(self.edits) / 2) / 2
-        passed_over = sum(_SEEN if path in self.edited else _UNSEEN for path, _, _ in left)
-        thorough = 0 if self.examples else min(1, log2(seen) / 3)
+        work = max(len(drafts) + len({pair for pair, _ in drafts}), len(self.edits) / 2) / 2
+        thorough = 0 if self.examples else min(1, log2(work) / 3)
+        seen = sum(path in self.edited for path, _, _ in rule.left)
+        missed = min(left - seen, _MISSED + 2 * len(drafts))
+        passed_over = _SEEN * seen + _UNSEEN * missed + (left - seen - missed)
         precision = thorough * log2(len(drafts) / (len(drafts) + passed_over))
-        company = _COMPANY * (1 - thorough) * len(left) / (len(left) + 1.5)
-        if {"vague", "wordless"} & {*rule.parts[0].first.traits}:
-            company = 0  # a common word has other hits whatever it means
-        flood = 2 * log2(max(1, len(left) / (_BELIEVABLE + len(drafts))))
-        return log2(explained) + precision + company - flood - rule.cost
+        # A common word has other hits whatever it means.
+        is_common = "vague" in traits or "wordless" in traits
+        recurrence = 0 if is_common else _RECURRENCE * (1 - thorough) * left / (left + 1.5)
+        believable = _BELIEVABLE / 2 if is_common or "narrowed" in traits else _BELIEVABLE
+        flood = 2 * log2(max(1, left / (believable + len(drafts))))
+        return log2(self._weight(drafts)) + precision + recurrence - flood - rule.cost
 
     def like(self, rule: Joined) -> list[EditId]:
         """Return the edits that a rule explains, and those of the same kind."""
@@ -165,9 +167,9 @@ class Scale:
         return key, theory.languages, narrowed, theory.rule.get("files"), *keys
 
     def _weight(self, edits: Iterable[EditId]) -> float:
-        """Count edits. Those to tests count half where source changed too: they only follow it."""
+        """Count edits. Those to tests count less where source changed too: they may follow it."""
         tests = self._tests if self._tests != self.edited else ()
-        return sum(0.5 if self.edits[edit].path in tests else 1 for edit in edits)
+        return sum(0.7 if self.edits[edit].path in tests else 1 for edit in edits)
 
 
 def cost(drafts: Iterable[Draft]) -> float:

@@ -14,7 +14,7 @@ from guardlint.scan.discovery import targets
 from guardlint.scan.scan import Progress, scan
 
 # A theory that leaves this many hits, beyond some for each edit, is given up: it flags usual code.
-_MOST_LEFT = 80
+_MOST_LEFT = 90
 _FIRST_FILES = 60
 
 
