@@ -70,11 +70,6 @@ class Source:
         self._words: dict[bytes, bool] = {}
         self._caches: defaultdict[object, dict[Any, Any]] = defaultdict(dict)
 
-    @property
-    def memo(self) -> dict[Any, Any]:
-        """An untyped cache, which only `learn` uses. Other code has a `SourceCache`."""
-        return self._caches[None]
-
     @cached_property
     def root(self) -> Node:
         if self.language is None:

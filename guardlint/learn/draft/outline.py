@@ -17,9 +17,18 @@ _SERIES = LISTS | {t.BLOCK, "command"}
 # Parts with no meaning of their own, which stay whenever their parent does.
 _FRAMES = {t.LABEL, t.TOKEN, t.TEXT, t.ARGUMENTS, t.PARAMETERS, t.BLOCK, t.STATEMENT, t.LIST}
 # Optional parts that the text around them cannot do without.
-_WRITTEN = ("?declares", "?declarator", "?item", "?format", "?clause", "?body", t.NAME_ROLE)
+_WRITTEN = (
+    "?declares",
+    "?declarator",
+    "?item",
+    "?format",
+    "?clause",
+    "?body",
+    "?test",
+    t.NAME_ROLE,
+)
 # What leads in to an optional part, and goes when that goes.
-_LEAD_IN = r"(?:\bas|\belse:?|\bfrom|->|[:=])\s*$"
+_LEAD_IN = r"(?:\bas|\belse:?|\bfrom|[-=]>|[:=])\s*$"
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 # The brackets of a list that has none in the source.
 _IMPLIED = {t.ARGUMENTS: "(", t.OBJECT: "{", "array": "["}
@@ -199,7 +208,7 @@ def _spliced(node: Node, write: Callable[[Node], Shape], shown: Collection[Node]
             parts += [gap, write(child)]
             gap = "\n" if child.kind == t.DECORATOR else ""
         elif child.role == "?chain":
-            gap += "." if node.kind == t.MEMBER else ""
+            gap += (node.value or ".") if node.kind == t.MEMBER else ""
         else:
             gap = re.sub(_LEAD_IN, "", gap)
     return Shape(node.kind, (*parts, _joined(gap, _gap(node, at, node.end), dropped)), digest(node))
@@ -227,6 +236,8 @@ def _bracketed(node: Node, items: Sequence[Shape]) -> Shape:
     items = [x for x, after in pairwise([*items, ANY]) if not x is after is REST]
     items = items or ([REST] if node.children else [])
     first = node.text.strip()[:1]
+    if not (first or items) and node.kind == t.ARGUMENTS:
+        return Shape(node.kind, (), digest(node))
     opens = not node.children or node.children[0].start > node.start
     opening = first if opens and first in _BRACKETS else _IMPLIED.get(node.kind, "")
     padding = " " if items and opening == "{" and node.kind in (t.OBJECT, t.BLOCK) else ""
