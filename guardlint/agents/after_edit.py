@@ -58,6 +58,9 @@ def _news(root: Path, files: Sequence[Path], home: Path) -> list[str | Part]:
     command = command_from(home, root, "check", "--format", "agent", *named)
     parts: list[str | Part] = []
     if found:
+        from guardlint.project.hook_log import record
+
+        record(root, "edit", new)
         heading = f"guardlint has {counted(len(found), 'new finding')} after this edit."
         parts += [heading, findings_part(found, command)]
     if problems:

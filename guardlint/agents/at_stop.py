@@ -42,6 +42,10 @@ def at_stop(event: Event, seconds: float | None) -> Answer:
     untold = {_key(each) for review in reviews for each in review.weakenings}
     untold -= set(known.weakenings)
     red = [review for review in reviews if review.changed and review.is_red()]
+    for review in red:
+        from guardlint.project import hook_log
+
+        hook_log.record(review.root, "stop", review.findings)
     room = event.dialect.most_bytes - _WRAPPING_BYTES
     if event.is_waiting and (red or untold):
         return _while_waiting(event, red, reviews if untold else [], room)

@@ -47,6 +47,9 @@ def before_shell(event: Event) -> Answer:
     notice = text_part(lines("\n".join(faults)), "guardlint check")(_NOTICE_BYTES)
     if not flagged:
         return Answer(to_person=notice)
+    from guardlint.project.hook_log import record
+
+    record(project.root, "shell", flagged)
     parts = findings_part(flagged, f"guardlint explain {flagged[0].lesson}")
     heading = "guardlint denied this command, and no part of it ran."
     return Answer(fitted([heading, parts], event.dialect.most_bytes - 2 * _NOTICE_BYTES), notice)

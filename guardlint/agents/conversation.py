@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from guardlint.engine.identity import digest
-from guardlint.gate import state
 from guardlint.gate.base import Mark
 from guardlint.model import GuardlintError
+from guardlint.system import state
 from guardlint.system.git import commit_or_nothing, last_shared, top_level
 
 _KEPT_SECONDS = 30 * 24 * 3600

@@ -82,6 +82,11 @@ def before_push(remote: str, rows: str) -> int:
         if judged.lacks_verifiers and not (report.files_checked or report.findings or proofs):
             print(f"Commit {commit} has no source file, lesson or verifier, and is not judged.")
             continue
+        if report.findings:
+            from guardlint.project.hook_log import record
+
+            # A first push shows all the old warnings too.
+            record(root, "push", [f for f in report.findings if base or f.severity == "error"])
         print_problems(report.problems)
         if judged.lacks_verifiers:
             print(f"guardlint: {_NO_VERIFIER}", file=sys.stderr)

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from guardlint.engine.identity import digest
-from guardlint.gate import state
 from guardlint.gate.checkout import borrow, checkout, installed_dependencies, own_code_first
 from guardlint.gate.run import (
     Announce,
@@ -26,6 +25,7 @@ from guardlint.model import GuardlintError, Problem
 from guardlint.project.gate_settings import Verifier, read_gate
 from guardlint.project.project import Project, load_project
 from guardlint.ratchet.metrics.freshness import older_than_code
+from guardlint.system import state
 from guardlint.system.files import WorkTree
 from guardlint.system.git import commit_of, top_level
 from guardlint.system.writes import write_file

@@ -7,12 +7,12 @@ import re
 import shlex
 from pathlib import Path
 
-from guardlint.gate.state import state_folder
 from guardlint.install import lefthook
 from guardlint.install.launcher import launcher
 from guardlint.install.plan import Plan, missing_newline
 from guardlint.model import GuardlintError
 from guardlint.system.git import own_path, top_level
+from guardlint.system.state import state_folder
 
 _SHEBANG = "#!/bin/sh\n"
 _SHELL = re.compile(rb"#!\s*\S*(/|/env\s+(-S\s+)?)(ba|da|k|z)?sh\b")

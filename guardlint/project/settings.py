@@ -18,7 +18,7 @@ BASELINE_FILE = "guardlint-baseline.txt"
 FORMAT_VERSION = 1
 _KEYS = (
     *("builtin", "enable", "disable", "exclude", "plugins", "playbook", "tests", "limits"),
-    *("lessons", "metrics", "gate", "required-version", "version"),
+    *("lessons", "metrics", "gate", "hook-log", "required-version", "version"),
 )
 
 
@@ -42,6 +42,7 @@ class Settings(NamedTuple):
     lessons: Mapping[str, LessonSettings] = {}
     megabytes: float = 5
     seconds: float = 10
+    hook_log: bool = True
     # Everything as it was written. The ratchet reads `metrics` from it, and the gate `gate`.
     table: Table = Table()
 
@@ -91,6 +92,7 @@ def read_settings(files: Files) -> Settings:
         lessons={name: _lesson(lessons.table(name)) for name in lessons.data},
         megabytes=limits.number("megabytes", Settings().megabytes),
         seconds=limits.number("seconds", Settings().seconds),
+        hook_log=table.flag("hook-log", True),
         table=table,
     )
 

@@ -1,4 +1,4 @@
-"""What the gate remembers between runs: small JSON files under git's own directory."""
+"""What the gate and the hooks remember between runs: small JSON files under git's own directory."""
 
 from __future__ import annotations
 
