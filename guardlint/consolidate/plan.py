@@ -11,7 +11,7 @@ from guardlint.consolidate.merger import Merger, clusters, mergeable
 from guardlint.consolidate.offers import offers
 from guardlint.consolidate.proposal import Merge, Proposal, named
 from guardlint.consolidate.reports import conflicts, dead, overlaps
-from guardlint.consolidate.sightings import sightings
+from guardlint.consolidate.sightings import Sightings, sightings
 from guardlint.lessons.examples import ExampleRunner
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError, Problem, suggestion
@@ -36,15 +36,20 @@ class Plan(NamedTuple):
         return [each for each in self.proposals if (each.id in ids if ids else each.automatic)]
 
 
-def make_plan(project: Project, *, proved_only: bool = False) -> Plan:
-    """Return all proposals. With `proved_only`, only the merges, which need no file of the repository."""
+def make_plan(
+    project: Project, *, proved_only: bool = False, seen: Sightings | None = None
+) -> Plan:
+    """Return all proposals. With `proved_only`, only the merges, which need no file of the repository.
+
+    A caller that has checked the repository gives what it has `seen`.
+    """
     runner = ExampleRunner(project.registry.languages, project.registry.coded)
     pinned = project.with_playbook([]).ids
     merger = Merger(project.settings, runner, {*map(str.lower, project.ids)}, pinned)
     proposals, problems = _merges(project, merger)
     if not proved_only:
         merges = outcome(each for each in proposals if each.automatic)
-        seen = sightings(project)
+        seen = seen or sightings(project)
         flags, failed = crosscheck(project, runner, seen)
         told = {frozenset(each.lessons) for each in proposals if each.kind == "conflict"}
         proposals += offers(project, merges, merger, seen)

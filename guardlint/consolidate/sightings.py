@@ -8,9 +8,9 @@ from typing import NamedTuple
 from guardlint.consolidate.proposal import overlap
 from guardlint.engine.checker import Checker
 from guardlint.engine.rule import Guard
-from guardlint.model import Finding, Problem
+from guardlint.model import Finding, Problem, Report, in_order
 from guardlint.project.project import Project
-from guardlint.scan.scan import plan, scan
+from guardlint.scan.scan import Job, plan, scan
 
 
 class Sightings(NamedTuple):
@@ -35,10 +35,16 @@ def sightings(project: Project, guards: Iterable[Guard] | None = None) -> Sighti
     jobs, _ = plan(project, checker, ())
     if not jobs or not guards:
         return Sightings((), (), ())
-    report = scan(project, checker=checker)
+    return sightings_in(scan(project, checker=checker), checker, jobs)
+
+
+def sightings_in(report: Report, checker: Checker, jobs: Iterable[Job]) -> Sightings:
+    """Return the sightings of a scan that has been made."""
+    ruled = {guard.lesson for guard in checker.guards if guard.rule.queries}
+    findings = (*report.findings, *(each.finding for each in report.silenced))
     numbers = dict.fromkeys(job.numbers for job in jobs)
-    together = [frozenset(guards[number].lesson for number in each) for each in numbers]
-    return Sightings(report.findings, together, report.problems)
+    together = [frozenset(checker.guards[n].lesson for n in each) & ruled for each in numbers]
+    return Sightings(in_order(f for f in findings if f.lesson in ruled), together, report.problems)
 
 
 def overlapping(findings: Iterable[Finding]) -> Iterator[tuple[Finding, Finding]]:

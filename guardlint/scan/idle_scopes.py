@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from guardlint.engine.rule import ANY_LANGUAGE, Rule
@@ -12,6 +13,9 @@ from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.scan.discovery import Target, targets
 from guardlint.syntax.embedding import guests
+
+# Files, by the languages whose rules can read them.
+_ByLanguages = dict[frozenset[str], list[str]]
 
 
 class IdleScope(NamedTuple):
@@ -33,8 +37,9 @@ def idle_scopes(project: Project, lessons: Sequence[Lesson]) -> list[IdleScope]:
     ]
     if not wanted:
         return []
-    files = targets(project)
-    names = [*(each.name for each in files), *project.files.absent]
+    every = targets(project)
+    files = _by_languages(every)
+    names = [*(each.name for each in every), *project.files.absent]
     facts = ProjectFacts(project.files, project.settings, project.registry.languages)
     found = []
     for lesson in wanted:
@@ -51,22 +56,27 @@ def idle_scopes(project: Project, lessons: Sequence[Lesson]) -> list[IdleScope]:
     return found
 
 
+def _by_languages(files: Sequence[Target]) -> _ByLanguages:
+    found: _ByLanguages = {}
+    for language, group in groupby(files, key=lambda file: file.language):
+        held = (each.name for each in (language, *guests(language)) if each)
+        found.setdefault(frozenset({ANY_LANGUAGE, *held}), []).extend(file.name for file in group)
+    return found
+
+
 def _unmatched(globs: tuple[str, ...], names: Sequence[str]) -> Iterator[str]:
     for glob in globs:
         if not glob.startswith("!") and not any(in_globs((glob,), name) for name in names):
             yield f"`{glob}` in `paths` matches no file that is checked. Correct it, or remove it."
 
 
-def _is_idle(lesson: Lesson, rule: Rule, files: Sequence[Target], facts: ProjectFacts) -> bool:
+def _is_idle(lesson: Lesson, rule: Rule, files: _ByLanguages, facts: ProjectFacts) -> bool:
     """Say whether a scope leaves out every file that the rule could read."""
     # A rule that asks for a missing file is meant to apply to none.
     when = tuple(fact for fact in rule.scope.when if not fact.name.startswith("no-"))
     scope = rule.scope._replace(when=when, companion=())
     guard = lesson.guard(rule._replace(scope=scope))
     readable = [
-        name
-        for name, language in files
-        if ANY_LANGUAGE in rule.queries
-        or (language and any(each.name in rule.queries for each in (language, *guests(language))))
+        name for held, names in files.items() if not held.isdisjoint(rule.queries) for name in names
     ]
     return bool(readable or scope.paths) and not any(applies(guard, n, facts) for n in readable)

@@ -27,10 +27,12 @@ class Job(NamedTuple):
     language: Language | None
     # The guards that apply to the file.
     numbers: tuple[int, ...]
+    # Where it is read from, if not from the project's files. Its outcome is then not to be cached.
+    files: Files | None = None
 
     def source(self, files: Files, data: bytes) -> Source:
         source = Source(self.name, data, self.language)
-        source.package_depth = _package_depth(files, self)
+        source.package_depth = package_depth(files, self)
         return source
 
 
@@ -124,7 +126,7 @@ def outcomes_of(
         return
     from guardlint.scan.file_cache import FileCache
 
-    stored = FileCache(project, Outcome, "results", kept_as, _rules_digest(project, checker))
+    stored = FileCache(project, Outcome, "results", kept_as, rules_digest(project, checker))
     guards = {numbers: digest(repr(numbers).encode()) for numbers in {job.numbers for job in work}}
     todo = []
     for job in work:
@@ -179,6 +181,7 @@ def _checked(
 
 
 def _check(files: Files, checker: Checker, job: Job, cached: bool, short_limits: bool) -> Checked:
+    files = job.files or files
     try:
         data = files.read(job.name, _MOST_READ)
     except OSError as error:
@@ -194,7 +197,7 @@ def _not_checked(job: Job, cause: str) -> Checked:
     return Checked(Outcome(problems=[failed(job.name, cause)]))
 
 
-def _package_depth(files: Files, job: Job) -> int:
+def package_depth(files: Files, job: Job) -> int:
     """Count the folders down to the outermost package around a file; 0 if there is none."""
     mark = job.language.package_mark if job.language else ""
     folders = job.name.split("/")[:-1] if mark else []
@@ -203,7 +206,7 @@ def _package_depth(files: Files, job: Job) -> int:
 
 
 def _stamp(files: Files, job: Job, data: bytes) -> str:
-    return f"{digest(data, 16)}{_package_depth(files, job)}"
+    return f"{digest(data, 16)}{package_depth(files, job)}"
 
 
 def _digest_now(files: Files, job: Job) -> str:
@@ -220,7 +223,8 @@ def _size(path: str) -> int:
         return 0
 
 
-def _rules_digest(project: Project, checker: Checker) -> str:
+def rules_digest(project: Project, checker: Checker) -> str:
+    """Return a cache's key for all that a file's outcome depends on, besides the file."""
     rules = checker.guards, sorted(checker.known), sorted(checker.selected), checker.most_bytes
     return digest(
         ascii((rules, sorted(checker.built_in), checker.tests, project.settings.seconds)).encode(),

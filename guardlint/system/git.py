@@ -35,6 +35,14 @@ class Edited(NamedTuple):
     new: str
 
 
+class Difference(NamedTuple):
+    """As `Edited`, with the object id that the old name had."""
+
+    old: str
+    new: str
+    old_blob: str
+
+
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
     """Return what a git command prints."""
     return git_with_warnings(folder, *arguments, stdin=stdin)[0]
@@ -100,6 +108,25 @@ def edited_files(folder: Path, *commits: str) -> list[Edited]:
     return found
 
 
+def differences(folder: Path, pairs: Sequence[tuple[str, str]]) -> list[list[Difference]]:
+    """Return what differs below a folder between each parent and commit. A root's parent is empty."""
+    options = "--stdin", "--always", "--root", "-r", "-z", "--find-renames", "--relative"
+    asked = "".join(f"{commit} {parent}".strip() + "\n" for parent, commit in pairs)
+    fields = iter(split_names(git(folder, "diff-tree", *options, stdin=asked.encode())))
+    found: list[list[Difference]] = []
+    for field in fields:
+        if not field.startswith(":"):  # the commit's id
+            found.append([])
+            continue
+        old_mode, new_mode, old_blob, _, status = field[1:].split()
+        old = next(fields)
+        new = next(fields) if status[0] in "RC" else old
+        old, new = old if old_mode in _FILE_MODES else "", new if new_mode in _FILE_MODES else ""
+        if old or new:
+            found[-1].append(Difference(old, new, old_blob))
+    return found
+
+
 def message_of(folder: Path, commit: str) -> str:
     message = git(folder, "log", "-1", "--no-show-signature", "--format=%B", commit, "--")
     return message.decode(errors="replace").strip()
@@ -127,6 +154,31 @@ def commits_since(folder: Path, ref: str) -> dict[str, list[str]]:
         commit: parents or [*filter(None, [parent_of(folder, commit)])]
         for commit, *parents in map(str.split, rows.decode().splitlines())
     }
+
+
+def dated_commits(folder: Path, *which: str) -> Iterator[tuple[str, int, list[str]]]:
+    """Yield the id, time and parents of the commits that `git rev-list` is asked for, newest first."""
+    rows = git(folder, "rev-list", "--date-order", "--timestamp", "--parents", *which, "--")
+    for time, commit, *parents in map(str.split, rows.decode().splitlines()):
+        yield commit, int(time), parents
+
+
+def shallow_ends(folder: Path) -> set[str]:
+    """Return the commits whose parents a shallow clone lacks."""
+    file = own_path(folder, "--git-path", "shallow")
+    ends = file.read_text().split() if file.is_file() else []
+    texts = zip(ends, read_objects(folder, ends) if ends else (), strict=True)
+    return {commit for commit, text in texts if re.match(rb"tree \w+\nparent ", text or b"")}
+
+
+def blame(folder: Path, name: str, lines: Sequence[int]) -> dict[int, tuple[str, int]]:
+    """Return the commit that wrote each of these lines of a file, and when; none if uncommitted."""
+    ranges = (f"-L{line},{line}" for line in lines)
+    # A setting may name a list of commits to pass over, and blame fails where that is missing.
+    options = "--line-porcelain", "-w", "--no-textconv", "--no-ignore-revs-file"
+    output = git(folder, "blame", *options, *ranges, "--", name)
+    found = re.findall(rb"(?ms)^([0-9a-f]{40,64}) \d+ (\d+)\b.*?^author-time (\d+)$", output)
+    return {int(line): (by.decode(), int(time)) for by, line, time in found if by.strip(b"0")}
 
 
 def untracked(folder: Path, *options: str) -> list[str]:

@@ -10,10 +10,11 @@ finding is always left over. It takes the strongest evidence first:
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from functools import cache, partial
+from itertools import chain
 from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
-from guardlint.engine.identity import PARTIAL
+from guardlint.engine.identity import PARTIAL, WHOLE_FILE
 from guardlint.model import Finding
 from guardlint.project.project import Project
 from guardlint.ratchet.baseline import Entry
@@ -46,6 +47,11 @@ class _Way(NamedTuple):
     score: likeness.Score | None = None
 
 
+_ANYWHERE = _Way(
+    lambda path, identity, line: code_of(identity), lambda old: old.identity != WHOLE_FILE
+)
+
+
 def pair(
     before: Sequence[Old],
     findings: Sequence[Finding],
@@ -53,18 +59,21 @@ def pair(
     *,
     earlier: Earlier | None = None,
     unsure: Collection[str] = (),
+    any_move: bool = False,
 ) -> Pairing[Old]:
     """Pair a baseline's entries, or an `earlier` state's findings, with the project's findings.
 
     Where nothing else decides, they pair in the order given. What lies in an `unsure` file, which
-    could not be checked, does not move.
+    could not be checked, does not move. With `any_move`, the same code pairs wherever it now stands,
+    which suits a count; a verdict cannot allow it, since a swap would pass as a move.
     """
     followed = Followed(earlier, project.files)
     aliases = {name for finding in findings for name in finding.aliases}
     result = Pairing([], list(findings), list(before))
     if not (aliases or earlier):
         result = _in_place(before, findings)
-    for way in _ways(project, followed, unsure, aliases, findings):
+    ways = _ways(project, followed, unsure, aliases, findings)
+    for way in chain(ways, [_ANYWHERE] if any_move else []):
         if not (result.fresh and result.stale):
             break
         held, fresh, stale = _pair_by(way, followed, result.stale, result.fresh)

@@ -1,0 +1,7 @@
+"""Say what each commit did to the findings of today's rules, from git's objects alone.
+
+- `steps` is the way in. It compares a commit with its parents, through the one pairing.
+- `states` gives each commit's files, and `versions` checks each version of a file once.
+
+The "mainline" is the newest commit and its first parents: what the branch was at each time.
+"""

@@ -1,0 +1,256 @@
+"""Compare commits with their parents, in the files that they changed."""
+
+from __future__ import annotations
+
+import gc
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from guardlint.engine.checker import UNPARSED, Checker, Outcome
+from guardlint.engine.scope import applies, companions, in_globs
+from guardlint.model import Finding, Problem, Report, in_order
+from guardlint.project.facts import ProjectFacts
+from guardlint.project.project import Project
+from guardlint.project.settings import BASELINE_FILE
+from guardlint.ratchet.change.on_change import changes_since
+from guardlint.ratchet.history.states import Contents, State
+from guardlint.ratchet.history.versions import Version, Versions
+from guardlint.ratchet.pairing import pair
+from guardlint.ratchet.pairing.lines import Earlier
+from guardlint.ratchet.survey import Run
+from guardlint.scan.elsewhere import decided, dependents
+from guardlint.system.git import Difference, Edited, differences
+
+# Workers are started once for so many commits, whose findings are all held at once.
+_COMMITS_AT_ONCE = 40
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: Sequence[str]
+    is_mainline: bool = True
+
+
+class Step(NamedTuple):
+    """What one commit did to the unsuppressed findings."""
+
+    commit: str
+    # In the commit and in none of its parents; in all of its parents and no longer in the commit.
+    introduced: Sequence[Finding]
+    fixed: Sequence[Finding]
+    # Not fixed, but answered by a comment.
+    waived: Sequence[Finding]
+    # The rest are against the first parent. Findings that stay, in the files that differ.
+    remaining: Sequence[Finding]
+    # How many more findings each lesson has.
+    growth: Mapping[str, int]
+    differences: Sequence[Difference]
+    problems: Sequence[Problem]
+    # Where code that a rule must see did not parse.
+    unparsed: Sequence[Finding]
+
+
+class _Comparison(NamedTuple):
+    then: State
+    now: State
+    differences: Sequence[Difference]
+    # The files whose findings may differ.
+    files: Sequence[Edited]
+
+    def versions(self) -> Iterator[Version]:
+        yield from ((self.then, old) for old, _ in self.files if old)
+        yield from ((self.now, new) for _, new in self.files if new)
+
+
+class _Side(NamedTuple):
+    """What one state has in the compared files."""
+
+    findings: Sequence[Finding]
+    silenced: Sequence[Finding]
+    problems: Sequence[Problem]
+    unparsed: Sequence[Finding]
+
+
+def steps(project: Project, checker: Checker, commits: Sequence[Commit]) -> Iterator[Step]:
+    """Yield each commit's step, in flat memory. It is quickest with the newest commit first."""
+    history = _History(project, checker, commits)
+    for start in range(0, len(commits), _COMMITS_AT_ONCE):
+        yield from history.steps(commits[start : start + _COMMITS_AT_ONCE])
+        # A command seldom collects by itself, and what a state's scopes asked is in cycles.
+        gc.collect(1)
+
+
+def with_mainline(parents: Mapping[str, Sequence[str]]) -> list[Commit]:
+    """Return commits that are given with their parents, the newest first, and mark the mainline."""
+    commits, next_on_line = [], next(iter(parents), "")
+    for commit, own in parents.items():
+        commits.append(Commit(commit, own, commit == next_on_line))
+        if own and commit == next_on_line:
+            next_on_line = own[0]
+    return commits
+
+
+def tied_files(now: Project, then: Project, checker: Checker, changed: Collection[str]) -> set[str]:
+    """Return the other files whose findings may differ between two states, since these do."""
+    tied: set[str] = set()
+    if changed and any(guard.rule.joins for guard in checker.guards):
+        tied = dependents(now, then, checker, changed)
+    came_or_went = [n for n in changed if now.files.is_file(n) != then.files.is_file(n)]
+    scopes = {guard.rule.scope for guard in checker.guards if guard.rule.scope.companion}
+    for scope in scopes if came_or_went else ():
+        for name in now.files.names:
+            globs = companions(scope.companion, name)
+            is_in_scope = not scope.paths or in_globs(scope.paths, name)
+            if is_in_scope and any(_may_name(glob, came_or_went) for glob in globs):
+                tied.add(name)
+    return tied.difference(changed)
+
+
+def _may_name(glob: str, paths: Sequence[str]) -> bool:
+    """Say whether a companion may be one of these files, or a folder of one."""
+    parts = glob.replace("**/", "*").split("*")
+    holding = (path for path in paths if all(part in path for part in parts))
+    return any(fnmatchcase(path, "*".join(parts).replace("[", "[[]") + "*") for path in holding)
+
+
+class _History:
+    def __init__(self, project: Project, checker: Checker, commits: Sequence[Commit]) -> None:
+        self.project = project
+        self.checker = checker
+        self.contents = Contents(project.root)
+        self.versions = Versions(project, checker, self.contents)
+        # The commits that are still to come, and the states of those that a child has given.
+        self.waiting = {commit.id for commit in commits}
+        self.states: dict[str, State] = {}
+
+    def steps(self, commits: Sequence[Commit]) -> Iterator[Step]:
+        pairs = [(parent, each.id) for each in commits for parent in each.parents or [""]]
+        found = dict(zip(pairs, differences(self.project.root, pairs), strict=True))
+        compared = [self._comparisons(commit, found) for commit in commits]
+        wanted = (version for each in compared for one in each for version in one.versions())
+        outcomes = self.versions.outcomes(wanted)
+        for commit, comparisons in zip(commits, compared, strict=True):
+            step, *others = (self._step(each, outcomes) for each in comparisons)
+            for other in others:
+                step = step._replace(
+                    introduced=_also_in(other.introduced, step.introduced),
+                    fixed=_also_in(other.fixed, step.fixed),
+                    waived=_also_in(other.waived, step.waived),
+                )
+            # A branch is judged as a whole: a later commit on it may be what such a lesson asks for.
+            if commit.is_mainline and commit.parents:
+                changes = self._changes(comparisons[0])
+                step = step._replace(
+                    introduced=[*step.introduced, *changes.findings],
+                    problems=[*step.problems, *changes.problems],
+                )
+            yield step
+
+    def _comparisons(
+        self, commit: Commit, found: Mapping[tuple[str, str], Sequence[Difference]]
+    ) -> list[_Comparison]:
+        now = self.states.pop(commit.id, None) or State(commit.id, self.contents)
+        self.waiting.discard(commit.id)
+        comparisons: list[_Comparison] = []
+        for parent in commit.parents or [""]:
+            differing = found[parent, commit.id]
+            then = self.states.get(parent) or now.parent(parent, differing)
+            if parent in self.waiting:
+                self.states[parent] = then
+            files = [Edited(each.old, each.new) for each in differing]
+            states = self.project.with_files(now), self.project.with_files(then)
+            tied = tied_files(*states, self.checker, _names(files)) if parent else ()
+            files += [Edited(name, name) for name in sorted(tied)]
+            # The baseline quotes flagged code.
+            files = [each for each in files if BASELINE_FILE not in each]
+            if comparisons:
+                # A merge can have done something of its own only where it differs from every parent.
+                first = _names(comparisons[0].files)
+                files = [each for each in files if not first.isdisjoint(each)]
+            comparisons.append(_Comparison(then, now, differing, files))
+        return comparisons
+
+    def _step(self, comparison: _Comparison, outcomes: Mapping[Version, Outcome]) -> Step:
+        then, now, differing, files = comparison
+        before = self._side(then, [old for old, _ in files], outcomes)
+        after = self._side(now, [new for _, new in files], outcomes)
+        renamed = {old: new for old, new in files if old and new}
+        project, earlier = self.project.with_files(now), Earlier(then, renamed)
+        held, introduced, gone = pair(
+            before.findings, after.findings, project, earlier=earlier, any_move=True
+        )
+        waived: list[Finding] = []
+        if gone and after.silenced:
+            answered = pair(before.silenced, after.silenced, project, earlier=earlier).fresh
+            pairs, _, gone = pair(gone, answered, project, earlier=earlier, any_move=True)
+            waived = [old for old, _ in pairs]
+        growth = Counter(finding.lesson for finding in after.findings)
+        growth.subtract(finding.lesson for finding in before.findings)
+        unsure = _unsure(before, after, renamed)
+        return Step(
+            now.commit,
+            introduced=[finding for finding in introduced if finding.path not in unsure],
+            fixed=[finding for finding in gone if finding.path not in unsure],
+            waived=waived,
+            remaining=in_order(finding for _, finding in held),
+            growth={lesson: count for lesson, count in growth.items() if count},
+            differences=differing,
+            problems=[*before.problems, *after.problems],
+            unparsed=[*before.unparsed, *after.unparsed],
+        )
+
+    def _side(
+        self, state: State, names: Sequence[str], outcomes: Mapping[Version, Outcome]
+    ) -> _Side:
+        found = [outcomes[state, name] for name in names if (state, name) in outcomes]
+        if any(outcome.candidates for outcome in found):
+            found = decided(self.project.with_files(state), self.checker, found)
+        findings = in_order(finding for outcome in found for finding in outcome.findings)
+        # guardlint's own lessons, which have no queries, say nothing about the code's mistakes.
+        ruled = {guard.lesson for guard in self.checker.guards if guard.rule.queries}
+        return _Side(
+            [finding for finding in findings if finding.lesson in ruled],
+            in_order(each.finding for outcome in found for each in outcome.silenced),
+            [problem for outcome in found for problem in outcome.problems],
+            [finding for finding in findings if finding.lesson == UNPARSED],
+        )
+
+    def _changes(self, comparison: _Comparison) -> Report:
+        """Run the lessons that have `change`."""
+        guards = [guard for guard in self.checker.guards if guard.rule.on_change]
+        project = self.project
+        for state, name in comparison.versions() if guards else ():
+            facts = ProjectFacts(state, project.settings, project.registry.languages)
+            if any(applies(guard, name, facts) for guard in guards):
+                run = Run(project.with_files(comparison.now), self.checker)
+                return changes_since(run, comparison.then)
+        return Report(0, ())
+
+
+def _names(files: Sequence[Edited]) -> set[str]:
+    return {name for each in files for name in each if name}
+
+
+def _unsure(before: _Side, after: _Side, renamed: Mapping[str, str]) -> set[str]:
+    """Return the files in which one state may hide a finding that the other shows."""
+    problems = (*before.problems, *after.problems)
+    unsure = {path for problem in problems for path in (problem.path, *problem.affects)}
+    was_broken = {renamed.get(finding.path) for finding in before.unparsed}
+    is_broken = {finding.path for finding in after.unparsed}
+    for old, new in renamed.items():
+        if (new in was_broken) != (new in is_broken) or old in unsure or new in unsure:
+            unsure |= {old, new}
+    return unsure
+
+
+def _also_in(others: Sequence[Finding], findings: Sequence[Finding]) -> list[Finding]:
+    """Return those of the findings whose code the others have too, one for one."""
+    left = Counter((other.lesson, other.identity) for other in others)
+    exact, kept = set(others), []
+    for finding in sorted(findings, key=lambda finding: finding not in exact):
+        if left[finding.lesson, finding.identity]:
+            left[finding.lesson, finding.identity] -= 1
+            kept.append(finding)
+    return list(in_order(kept))
