@@ -42,10 +42,7 @@ def at_stop(event: Event, seconds: float | None) -> Answer:
     untold = {_key(each) for review in reviews for each in review.weakenings}
     untold -= set(known.weakenings)
     red = [review for review in reviews if review.changed and review.is_red()]
-    for review in red:
-        from guardlint.project import hook_log
-
-        hook_log.record(review.root, "stop", review.findings)
+    _log(red)
     room = event.dialect.most_bytes - _WRAPPING_BYTES
     if event.is_waiting and (red or untold):
         return _while_waiting(event, red, reviews if untold else [], room)
@@ -60,6 +57,13 @@ def at_stop(event: Event, seconds: float | None) -> Answer:
         return Answer(to_person=fitted(_of_each(_for_person, reviews), room))
     weakening = reviews if untold else []
     return Answer(fitted(_for_agent(red, weakening, last=known.blocks == MOST_BLOCKS), room))
+
+
+def _log(red: list[Review]) -> None:
+    for review in red:
+        from guardlint.project.hook_log import record
+
+        record(review.root, "stop", review.findings)
 
 
 def _sent_back(known: Conversation, untold: set[str]) -> Conversation:

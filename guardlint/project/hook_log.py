@@ -35,8 +35,8 @@ class Entry(NamedTuple):
 
 
 def record(root: Path, moment: Moment, findings: Sequence[Finding]) -> None:
-    """Add the findings that the log lacks. Where that fails, the hook goes on as if it had not."""
-    with suppress(GuardlintError, OSError):
+    """Add the findings that the log lacks."""
+    with suppress(GuardlintError, OSError):  # no failure to log may change what a hook answers
         if not (findings and (path := _path(root)) and read_settings(WorkTree(root)).hook_log):
             return
         path.parent.mkdir(exist_ok=True)
