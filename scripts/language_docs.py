@@ -30,7 +30,7 @@ def row(language: Language) -> str:
         "yes" if language.contexts else "",
         "yes" if language.names else "",
         ", ".join(name for name, fact in known.items() if fact),
-        "yes" if language.measures else "",
+        "yes" if language.measures or any(each.is_section for each in language.embedded) else "",
         listed([manifest.name for manifest in language.manifests]),
         ", ".join(sorted(guest.name for guest in guests(language))),
     )

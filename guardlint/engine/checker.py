@@ -23,10 +23,10 @@ from guardlint.engine.scope import Facts, applies, applies_at
 from guardlint.engine.unparsed import unparsed, unparsed_hits
 from guardlint.model import Finding, GuardlintError, Problem, Silenced, gravest
 from guardlint.patterns.match import Match, OutOfSteps
-from guardlint.syntax.embedding import all_sections, extract, guests, may_hold
+from guardlint.syntax.embedding import all_sections, extract, guests, may_hold, with_sections
 from guardlint.syntax.language import Language, Languages, Span
 from guardlint.syntax.pieces import NeedsWhole
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, per_source
 
 UNPARSED = "unparsed-code"
 # Only a check against a base can tell whether a waiver of this lesson is used.
@@ -142,9 +142,7 @@ class Checker:
     def _checked(self, file: Source, numbers: tuple[int, ...]) -> Outcome:
         if cause := self._refusal(file, numbers):
             return Outcome(problems=[Problem(file.path, cause)])
-        if len(file.data) > self.most_bytes or (
-            file.language is None and b"\0" in file.data[:8000]
-        ):
+        if self._is_too_long(file) or (file.language is None and b"\0" in file.data[:8000]):
             return Outcome()
         # Suppressions are looked for in all of the tree.
         if not (self.exhaustive or file.is_parsed or file.holds(_MARK)):
@@ -225,7 +223,7 @@ class Checker:
                 "it holds NUL bytes throughout, as UTF-16 does, so no rule can read it. "
                 "Save it as UTF-8, or add it to `exclude` in the settings."
             )
-        if len(file.data) > self.most_bytes and (file.language or b"\0" not in head):
+        if self._is_too_long(file) and (file.language or b"\0" not in head):
             for language in (file.language, *guests(file.language)):
                 if self._index(language, numbers).hiding_in(file, language):
                     return (
@@ -234,6 +232,14 @@ class Checker:
                         "or raise `megabytes` under `[limits]`."
                     )
         return ""
+
+    def _is_too_long(self, file: Source) -> bool:
+        """Of a host that keeps its sections in strings, only they count: a notebook is mostly outputs."""
+        if len(file.data) > self.most_bytes and file.language and file.language.spelt:
+            with suppress(GuardlintError):
+                sections = (each for each in with_sections(file) if each.host)
+                return sum(len(each.data) for each in sections) > self.most_bytes
+        return len(file.data) > self.most_bytes
 
     def _index(self, language: Language | None, numbers: tuple[int, ...]) -> Index[Task]:
         name = language.name if language else ANY_LANGUAGE
@@ -248,8 +254,7 @@ class Checker:
         return self._indexes[name, numbers]
 
     def _tasks(self, source: Source, numbers: tuple[int, ...]) -> Iterator[Task]:
-        home = source.home
-        if home.host and home.language and home.language.is_minified(home.data):
+        if source.home.host and _is_minified(source.home):
             numbers = tuple(n for n in numbers if self.guards[n].lesson not in self.built_in)
         # The rules of any language read the file, and those sections that it spells in its own way.
         is_respelt = source.is_section and source.file.language and source.file.language.spelt
@@ -339,6 +344,11 @@ class Checker:
         for match, excuse, value in yielded:
             claim = Claim(side, (value,), source.in_file(match.start, match.end)) if value else None
             yield from (way(each, excuse, claim) for each in evaluator.ways(query, [match]))
+
+
+@per_source
+def _is_minified(source: Source) -> bool:
+    return source.language is not None and source.language.is_minified(source.data)
 
 
 def _keep(hits: dict[tuple[str, int, int], Hit], hit: Hit) -> None:

@@ -110,11 +110,13 @@ def _python(cell: Fragment) -> Fragment:
         at = magic.end()
     while at < len(data):
         magic = re.compile(_MAGIC, re.MULTILINE).match(data, at)
-        end = magic.end() if magic else _statement_end(data, at)
+        # The code that `%time` and its like are given goes on until its brackets close.
+        times = magic and magic["magic"].startswith((b"%time", b"%prun", b"%memit"))
+        end = magic.end() if magic and not times else _statement_end(data, at)
         if magic is None:
             code.extend(cell.part(at, end))
         elif magic["indent"] or magic["target"]:
-            start, last = magic.span("magic")
+            start, last = magic.start("magic"), end - data.endswith(b"\n", 0, end)
             code.extend(cell.part(at, start))
             code.insert(STAND_IN + b"()", cell.starts[start], cell.ends[last - 1])
             code.extend(cell.part(last, end))

@@ -15,6 +15,8 @@ from guardlint.ratchet.metrics.settings import METRIC_LESSONS
 from guardlint.ratchet.notices import STALE
 from guardlint.scan.autofix import fixed_files
 from guardlint.scan.discovery import language_of
+from guardlint.syntax.embedding import with_sections
+from guardlint.syntax.sections import comments_of
 from guardlint.syntax.source import BOM, Source
 from guardlint.system.workers import Failure, in_one_worker
 from guardlint.verdict import judge
@@ -87,19 +89,24 @@ def _commented(source: Source, finding: Finding) -> Iterator[tuple[int, bytes, b
     # guardlint reads comments in JSON, but most of its readers do not.
     if language is None or (language.is_data and not (language.has_directives or source.comments)):
         return
-    own = [language, *(each.language for each in language.embedded if each.is_section)]
-    forms = list(dict.fromkeys(each.comment_syntax for each in own))
-    forms += [other for opening, _ in forms for other in _OTHER_COMMENTS.get(opening, ())]
+    own = [language.comment_syntax, *_OTHER_COMMENTS.get(language.comment_syntax[0], ())]
+    inner = {each.language.comment_syntax for each in language.embedded if each.is_section}
     directive = f"guardlint: ignore[{finding.lesson}] "
     for line in range(finding.line, max(finding.line - _MOST_LINES_ABOVE, 0), -1):
         for before, after in _openings(source, line):
-            for opening, closing in forms:
+            for opening, closing in (*own, *sorted(inner)):
                 head, tail = before + f"{opening}{directive}".encode(), closing.encode() + after
-                if Source(source.path, head + tail, language).in_comment(
-                    len(before) + len(opening)
-                ):
+                trial, at = Source(source.path, head + tail, language), len(before) + len(opening)
+                # A script's comment belongs in a script, though a tag may take one too.
+                is_own = (opening, closing) in own
+                if trial.in_comment(at) and (is_own or _in_section_comment(trial, at)):
                     yield line, head, tail
                     break
+
+
+def _in_section_comment(file: Source, offset: int) -> bool:
+    spans = comments_of(each for each in with_sections(file) if each.host)
+    return any(start <= offset < end for start, end in spans)
 
 
 def _openings(source: Source, line: int) -> Iterator[tuple[bytes, bytes]]:

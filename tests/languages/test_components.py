@@ -63,6 +63,7 @@ FOUND = {
         "{# load(0) #}{{ load(0) }}\n</script>\n{% comment %}<script>load(0)</script>{% endcomment %}",
         "<script>\nload(1, {{ if .A }}1{{ else }}2{{ end }}, [{{ range .B }}{{ . }},{{ end }}])\n"
         "load(1, <%= a %>, <?= $a ?>)\n</script>",
+        '<script type="text/babel">a = <A b={{ c }}>{load(1)}</A></script>',
         "<script>f({</script>\n<script>load(1)</script>",
     ],
 }
@@ -250,3 +251,23 @@ def test_any_cut_of_a_file_is_read_without_a_failure(project):
             code = one[: chance.randrange(len(one))] + other[chance.randrange(len(other)) :]
             files[f"{number}/{path}"] = code
     assert with_rule(project, files, match="load(...)").check(cache=False).problems == ()
+
+
+def test_endless_nesting_is_refused_with_its_cause(project):
+    with_rule(project, {"a.astro": "{load(1) && <b>" * 2000}, match="load(...)")
+    [problem] = project.check(cache=False).problems
+    assert "nested too deeply" in problem.message
+
+
+def test_the_baseline_holds_a_finding_while_the_markup_around_it_changes(project):
+    with_rule(project, {"a.svelte": "<p>{load(0)}</p>\n"}, match="load(...)").run("baseline")
+    project.write({"a.svelte": "{load(1)}\n{#if a}\n  <b c={d}>{load(0)}</b>\n{/if}\n"})
+    assert [each["line"] for each in project.json("check")["findings"]] == [1]
+
+
+def test_an_ignore_comment_of_another_tool_is_noticed_once(project):
+    with_rule(project, {"a.vue": vue("<p />", "a()")}, match="load(...)").commit()
+    quiet = "eslint-disable-next-line"
+    project.write({"a.vue": vue(f"<!-- {quiet} -->\n<p />", f"// {quiet}\na()")})
+    found = project.json("check", "--base", "HEAD")["findings"]
+    assert [each["line"] for each in found] == [2, 6]

@@ -34,6 +34,7 @@ def marked(*cells, rule="time.sleep(...)", **keys):
         marked("if a:\n    !time.sleep(0)\nb = %time time.sleep(0)\npip install a\ntime.sleep(1)"),
         marked("a = (b\n% time.sleep(1))\nc = '''\n!'''; time.sleep(1)"),
         marked("%%bash\ntime.sleep(0) &", "%%time\ntime.sleep(1)"),
+        marked("%timeit f(a,\n    time.sleep(0))\ntime.sleep(1)"),
         marked("f(a,", "import time as t", "t.sleep(1)"),
         marked("time.sleep(0)", language="R"),
         marked('key = "(1)"', rule={"languages": ["any"], "text": '^key = "'}),
@@ -88,3 +89,23 @@ def test_the_metrics_count_the_code_and_not_the_json(project):
     found = project.check(cache=False).findings
     line = text[: text.index("def f")].count("\n") + 1
     assert [(f.path, f.line) for f in found] == [("a.ipynb", line), ("b.ipynb", 1)]
+
+
+def test_outputs_do_not_count_towards_the_size_limit(project):
+    text = notebook("old(1)").replace('"outputs": []', f'"outputs": ["{"A" * 1_100_000}"]')
+    report = with_rule(project, text, "[limits]\nmegabytes = 1\n").check(cache=False)
+    assert (len(report.findings), report.problems) == (1, ())
+
+
+def test_an_agent_hears_of_a_finding_in_the_cell_that_it_edited(project):
+    with_rule(project, notebook("a = 1")).commit()
+    project.write({"a.ipynb": notebook("old(1)")})
+    event = {
+        "hook_event_name": "PostToolUse",
+        "session_id": "one",
+        "cwd": str(project.root),
+        "tool_name": "NotebookEdit",
+        "tool_input": {"notebook_path": str(project.root / "a.ipynb")},
+    }
+    reply = project.run("hook", "claude", stdin=json.dumps(event)).stdout
+    assert "a.ipynb:13" in reply

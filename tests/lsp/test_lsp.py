@@ -218,6 +218,9 @@ def test_a_suppression_goes_where_it_is_a_comment_and_silences_once_it_has_a_rea
         "b.py": "<# @\n>x = 1 + \\\n    old(1)\n",
         "c.ts": "<// @\n>const a = `text\n  ${old(1)}`\n",
         "e.ts": "// eslint-disable-next-line\nold(1)<  // @>\n",
+        "f.vue": '‹script lang="ts"›\n<// @\n>old(1)\n‹/script›\n',
+        "g.svelte": '‹script lang="ts"›‹/script›\n<‹!-- @ --›\n>‹p\n  a={old(1)}\n/›\n',
+        "h.ipynb": '{"cells": [{"cell_type": "code", "source": [\n< "# @\\n",\n> "old(1)"\n]}]}',
         "d.tsx": "const a = (‹p›\n<  {/* @ */}\n>  {old(1)}\n‹/p›)\n",
     }
     for name, marked in cases.items():

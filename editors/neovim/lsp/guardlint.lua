@@ -2,8 +2,10 @@
 return {
   cmd = { 'guardlint', 'lsp' },
   filetypes = {
-    'bash', 'go', 'java', 'javascript', 'javascriptreact', 'json', 'jsonc', 'kotlin', 'markdown',
-    'python', 'sh', 'sql', 'typescript', 'typescriptreact', 'yaml', 'zsh',
+    'astro', 'bash', 'cs', 'dockerfile', 'go', 'hcl', 'html', 'htmldjango', 'java', 'javascript',
+    'javascriptreact', 'json', 'jsonc', 'just', 'kotlin', 'make', 'markdown', 'php', 'python',
+    'ruby', 'rust', 'sh', 'sql', 'svelte', 'terraform', 'terraform-vars', 'toml', 'typescript',
+    'typescriptreact', 'vue', 'yaml', 'zsh',
   },
   root_markers = { 'guardlint.toml', '.git' },
   init_options = {

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from guardlint.languages.javascript import JAVASCRIPT, TYPESCRIPT
+from guardlint.model import GuardlintError
 from guardlint.syntax.conventions import TESTS_BY_FOLDER, USUAL_MEASURES
 from guardlint.syntax.editing import Editing
 from guardlint.syntax.language import Language, Span
@@ -25,7 +26,12 @@ if TYPE_CHECKING:
 def _read(source: Source) -> Reader:
     assert source.language is not None
     reader: Reader = import_module(f"{__name__}.{source.language.name}").READER(source)
-    reader.read()
+    try:
+        reader.read()
+    except RecursionError:
+        raise GuardlintError(
+            "its code is nested too deeply to be read. Add it to `exclude` in the settings."
+        ) from None
     return reader
 
 

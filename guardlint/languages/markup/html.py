@@ -76,6 +76,10 @@ class Html(Reader):
 
     def script(self, tag: Tag, start: int, end: int, language: Language) -> None:
         code = self._code(start, end, language)
+        # In JSX, `a={{ b }}` is an object.
+        if b"={{" in self.host.data[start:end] and section(code, language).root.raw.has_error:
+            plain = self._filled(self.host.data[start:end], start, escaped=False)
+            code = code if section(plain, language).root.raw.has_error else plain
         if language is CLASSIC and not language.is_minified(self.data[start:end]):
             self._global += [code] if code.data.strip() else []
         else:
