@@ -44,6 +44,7 @@ CASES = [
     ("def $F(...)\n  f(...)\nend", "+def a\n  f <<~A\n  b\n  A\nend"),
     ("class $C < Base\n  ...\nend", "+class A::B < Base; c; end\nclass D; end"),
     ("rescue Exception", "begin\n  a\n+rescue Exception => e\n  b\nend"),
+    ("rescue", "begin\n  a\n+rescue A => e\nrescue\n  b\nend"),
     ("rescue nil", "+a rescue nil\na rescue b"),
     ("raise $E, ...", '+raise A, "b"\n+raise(A)'),
     ('ENV["$K"]', '+ENV["A"]\nENV[a]'),

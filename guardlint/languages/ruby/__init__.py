@@ -20,11 +20,13 @@ def _stand_in(before: str, after: str) -> str:
 
 
 def _prepare(pattern: str) -> str:
-    """The head of a `rescue` alone stands for any body, and `rescue nil` for that body."""
+    """A `rescue` that only names classes stands for any body, and `rescue nil` for that body."""
     if pattern == "rescue nil":
         return "rescue\nnil"
     return (
-        f"{pattern}\n..." if re.fullmatch(r"rescue\b(?:(?!\bthen\b)[^;\n])*", pattern) else pattern
+        f"{pattern}\n..."
+        if re.fullmatch(r"rescue +[\w$:](?:(?!\bthen\b)[^;\n])*", pattern)
+        else pattern
     )
 
 
