@@ -62,10 +62,12 @@ def describe(file: Source, start: int, end: int, node: Node | None) -> Descripti
 
 def _described(file: Source, start: int, end: int, node: Node | None) -> Description:
     leaf, source, at = file.root.at(start), file, start
+    # A language with no patterns has no statements, though its tree may have tags.
+    has_statements = file.language is not None and bool(file.language.contexts)
     if node and node.source is not file and node.parent:
         # Code in a string, such as a script in a workflow, has statements of its own.
         code, source, at = _code_of(_statement(node)), node.source, node.start
-    elif node and leaf.parent and leaf.kind not in (t.BLOCK, t.ERROR):
+    elif node and has_statements and leaf.parent and leaf.kind not in (t.BLOCK, t.ERROR):
         code = _code_of(_statement(leaf))
     else:
         first, last = file.line_span(file.line(start))[0], file.line_span(file.line(end))[1]

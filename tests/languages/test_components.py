@@ -271,3 +271,11 @@ def test_an_ignore_comment_of_another_tool_is_noticed_once(project):
     project.write({"a.vue": vue(f"<!-- {quiet} -->\n<p />", f"// {quiet}\na()")})
     found = project.json("check", "--base", "HEAD")["findings"]
     assert [each["line"] for each in found] == [2, 6]
+
+
+def test_a_finding_in_markup_has_the_name_that_it_has_in_plain_text(project):
+    """Baselines hold such names from before these files had a language."""
+    files = dict.fromkeys(("a.html", "a.txt"), '<p>a</p><a\n b="oops">c</a>\n')
+    with_rule(project, files, languages=["any"], paths=["a.*"], text="oops")
+    page, plain = project.check(cache=False).findings
+    assert page.identity == plain.identity
