@@ -11,7 +11,7 @@ from guardlint.learn.draft.edits import Drafted, draft
 from guardlint.learn.draft.shapes import identity
 from guardlint.learn.judge import given
 from guardlint.learn.judge.confidence import verdict
-from guardlint.learn.judge.proof import proved
+from guardlint.learn.judge.proof import proved, unflagged
 from guardlint.learn.judge.ranking import Joined, Scale
 from guardlint.learn.judge.survey import hits_of, surveyed
 from guardlint.learn.read.incident import Incident
@@ -94,13 +94,14 @@ def written(
         writer = Writer(project, request.incident, spared, given.fix_of(request.rule))
         for rule in islice(_distinct(ranked), _MOST_WRITTEN):
             rule = beside_its_remedy(project, rule)
-            judged = verdict(rule, scale, drafted.redefined, given=bool(request.rule))
+            like = {edit: drafted.edits[edit] for edit in scale.like(rule)}
+            missed = unflagged(request.incident, rule, like)
+            judged = verdict(rule, scale, drafted.redefined, len(missed), given=bool(request.rule))
             try:
                 candidate = writer.candidate(rule, judged)
             except GuardlintError:
                 continue  # rules that each compile need not do so as one
             if candidate:
-                missed = [drafted.edits[x] for x in scale.like(rule) if x not in rule.drafts]
                 explained = [drafted.edits[x] for x in sorted(rule.drafts)]
                 yield candidate._replace(explained=explained, missed=missed)
 
@@ -115,7 +116,7 @@ def infer(project: Project, request: Request, progress: Progress | None = None) 
     if request.only_sure:
         # Other hits only ever add doubt, so a rule that is doubtful without them stays so.
         hopeful = scale.ranked(likeliest)[:_MOST_CANDIDATES]
-        sure = (x for x in hopeful if verdict(x, scale, drafted.redefined, given=False).is_sure)
+        sure = (x for x in hopeful if verdict(x, scale, drafted.redefined).is_sure)
         likeliest = [*{id(part): part for rule in sure for part in rule.parts}.values()]
     theories = proved(project, incident, likeliest)
     ranked = scale.ranked(surveyed(project, theories, incident, progress))

@@ -11,7 +11,7 @@ from guardlint.learn.draft import expressions, roles, statements
 from guardlint.learn.draft.alone import example_drafts
 from guardlint.learn.draft.changes import Change, changes, holds, vocabulary
 from guardlint.learn.draft.remedies import gained, lost
-from guardlint.learn.draft.shapes import identity
+from guardlint.learn.draft.shapes import commonly_named, identity
 from guardlint.learn.draft.strings import line_changes, string_drafts
 from guardlint.learn.read.incident import Incident, Pair
 from guardlint.learn.values import Draft, Edit, EditId, Theory
@@ -72,7 +72,8 @@ def draft(project: Project, incident: Incident, *, rules: bool = True) -> Drafte
                 if (pair, number) not in same or len(each.traits) < len(same[pair, number].traits):
                     same[pair, number] = each
     for (family, _), same in theories.items():  # type: ignore[misc]
-        found.theories.append(Theory(next(iter(same.values())).rule, family, same))
+        rule = commonly_named([each.rule for each in same.values()])
+        found.theories.append(Theory(rule, family, same))
     return found
 
 

@@ -62,7 +62,7 @@ class Outline:
         return Outline(self.anchor, kept, blank - (kept - self.kept), closed=self.closed)
 
     def _write(self, node: Node) -> Shape:
-        if node.kind in t.TRANSPARENT and node not in self.kept:
+        if node.bare() is not node and node not in self.kept:
             return _grouped(node, self._write(node.bare()))
         if node in self.blank or not self._stays(node):
             self.holes[digest(node)] = node
@@ -71,7 +71,7 @@ class Outline:
             return Shape(t.NAME, (roles.spelling(node),), digest(node))
         if node.kind == t.TEMPLATE and self.kept.isdisjoint(_texts(node)):
             return _in_template(node, self._write, self.path)
-        if node.kind in _SERIES:
+        if _is_series(node):
             return _bracketed(node, self._items(node))
         return _spliced(node, self._write, self.path)
 
@@ -119,7 +119,7 @@ class Rewrite:
 
     def _write(self, node: Node) -> Shape:
         is_new = node in self._came
-        if node.kind in t.TRANSPARENT and not is_new:
+        if node.bare() is not node and not is_new:
             return _grouped(node, self._write(node.bare()))
         if known := self._known(node, is_new):
             return known
@@ -129,7 +129,7 @@ class Rewrite:
             return ANY if local else Shape(t.NAME, (node.value,), digest(node))
         if node.kind == t.TEMPLATE and not is_new and self._came.intersection(node.children):
             return _in_template(node, self._write, self._came)
-        if node.kind in _SERIES:
+        if _is_series(node):
             return _bracketed(node, self._items(node))
         fresh = (c for c in node.children if not self._came.isdisjoint(c.walk()))
         return _spliced(
@@ -179,6 +179,11 @@ def hole(node: Node) -> Shape:
     elif words and node.kind in (t.NAME, t.MEMBER) and name not in roles.SELF:
         hint = words[-1].upper()
     return Shape(HOLE, (), digest(node), hint)
+
+
+def _is_series(node: Node) -> bool:
+    """A call that is written with no brackets has arguments with no text."""
+    return node.kind in _SERIES and (node.kind != t.ARGUMENTS or node.end > node.start)
 
 
 def _opened(node: Node, items: list[Shape]) -> list[Shape]:
@@ -236,8 +241,6 @@ def _bracketed(node: Node, items: Sequence[Shape]) -> Shape:
     items = [x for x, after in pairwise([*items, ANY]) if not x is after is REST]
     items = items or ([REST] if node.children else [])
     first = node.text.strip()[:1]
-    if not (first or items) and node.kind == t.ARGUMENTS:
-        return Shape(node.kind, (), digest(node))
     opens = not node.children or node.children[0].start > node.start
     opening = first if opens and first in _BRACKETS else _IMPLIED.get(node.kind, "")
     padding = " " if items and opening == "{" and node.kind in (t.OBJECT, t.BLOCK) else ""

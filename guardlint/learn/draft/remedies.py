@@ -25,16 +25,23 @@ def remedy_of(outline: Outline | None, change: Change, new: Node | None) -> Reme
     word = gained(change)
     complaint = _complaint(change, word)
     verb = "Add" if complaint.startswith("without") else "Use"
-    plain = f"{verb} {code_span(word)}" if word else "Write it" if change.came else "Take it out"
-    plain += ", as the Good example does."
+    plain = f"{verb} {code_span(word)}," if word else "Write it" if change.came else "Take it out,"
+    plain += " as the Good example does."
     if outline is None or new is None:
-        return Remedy(complaint, plain, is_clear=not change.came)
+        # Where a result was used, something else must have taken its place.
+        is_alone = change.old.parent is not None and change.old.parent.kind == t.STATEMENT
+        return Remedy(complaint, plain, is_clear=is_alone and not change.came)
+    is_dropped = not change.came and all(map(roles.is_keyed, change.gone))
+    advice = "Write {} instead."
+    if is_dropped:
+        complaint, advice = (f"{x} {code_span(lost(change))}" for x in ("with", "Leave out"))
+        advice += "."
     exact, loose = (Rewrite(outline, new, change.came, loose=each) for each in (False, True))
     undeclared = [name.value for name in exact.introduced if roles.origin(name) == "unknown"]
     imports = _imports(exact) if _is_portable(change, outline, new) else None
     is_clear = change.old.kind != t.STRING or change.new.kind not in (t.STRING, t.TEMPLATE)
     shapes = exact.shape, loose.shape
-    return Remedy(complaint, "Write {} instead.", *shapes, imports, (*undeclared,), plain, is_clear)
+    return Remedy(complaint, advice, *shapes, imports, (*undeclared,), plain, is_clear)
 
 
 def gained(change: Change) -> str:

@@ -76,6 +76,19 @@ def anonymous(shape: Shape) -> Any:
     return replaced(shape, lambda each: each.kind == HOLE, ANY)
 
 
+def commonly_named(rules: Sequence[Mapping[str, Any]]) -> Any:
+    """Return the first of some equal rules. A hole keeps its name only if most of them give it."""
+    rule = rules[0]
+    for holes in zip(*(shapes_in(each.get("match")) for each in rules), strict=False):
+        if 2 * sum(each.hint == holes[0].hint for each in holes) <= len(holes):
+            is_owner = any(
+                x.kind == t.MEMBER and x.parts[1:2] == holes[:1] for x in shapes_in(rule)
+            )
+            hint = "OBJECT" if is_owner else "VALUE"
+            rule = replaced(rule, holes[0].__eq__, holes[0]._replace(hint=hint))
+    return rule
+
+
 def identity(rule: Mapping[str, Any]) -> Hashable:
     """Return what two rules share if they differ only in the names of their holes."""
     return repr(Printer(rule, numbered=True).value(rule))

@@ -26,9 +26,11 @@ class Verdict(NamedTuple):
     evidence: str
 
 
-def verdict(rule: Joined, scale: Scale, redefined: Collection[str], *, given: bool) -> Verdict:
-    """Judge a rule. Of one that a person or an agent has `given`, less is asked."""
-    explained, like, left = len(rule.drafts), len(scale.like(rule)), len(rule.left)
+def verdict(
+    rule: Joined, scale: Scale, redefined: Collection[str], missed: int = 0, *, given: bool = False
+) -> Verdict:
+    """Judge a rule that `missed` so many like edits. Less is asked of one that was `given`."""
+    explained, like, left = len(rule.drafts), len(rule.drafts) + missed, len(rule.left)
     here = sum(path in scale.edited for path, _, _ in rule.left)
     files = len({pair for pair, _ in rule.drafts})
     others = f"flags {counted(left, 'other place')}" if left else "flags nothing else"

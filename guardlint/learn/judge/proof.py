@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
 from guardlint.learn.draft.shapes import Printer
+from guardlint.learn.judge.ranking import Joined
 from guardlint.learn.read.incident import Incident
-from guardlint.learn.values import Draft, EditId, Theory
+from guardlint.learn.values import Draft, Edit, EditId, Theory
 from guardlint.model import GuardlintError
 from guardlint.patterns.match import OutOfSteps
 from guardlint.project.project import Project
@@ -38,6 +40,21 @@ def proved(project: Project, incident: Incident, theories: Sequence[Theory]) -> 
             explained[id(form)] |= {edit: form.drafts.get(edit, form.first) for edit in edits}
     best = (max(each, key=lambda form: len(explained[id(form)])) for each in forms if each)
     return [form._replace(drafts=explained[id(form)]) for form in best if explained[id(form)]]
+
+
+def unflagged(incident: Incident, rule: Joined, edits: Mapping[EditId, Edit]) -> list[Edit]:
+    """Return the edits whose old code a rule does not flag. It may flag more than it came from."""
+
+    @cache
+    def lines(pair: int) -> set[int]:
+        source = incident.pairs[pair].sources()[0]
+        found = (
+            x for part in rule.parts if part.compiled for x in trial.matches(part.compiled, source)
+        )
+        return {n for x in found for n in range(source.line(x.start), source.line(x.end) + 1)}
+
+    drafts = rule.drafts
+    return [x for key, x in edits.items() if key not in drafts and x.line not in lines(key[0])]
 
 
 def keys_of(rule: Mapping[str, Any], languages: Sequence[str]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from guardlint.system import git
 from guardlint.system.files import Files, Revision
 from guardlint.system.git import Edited
 
-_TRAILER = r"(?im)^(?:[\w-]+-by|change-id):.*\n?"
+_TRAILER = r"(?im)^(?:(?:[\w-]+-by|change-id):.*|\(cherry picked from .*|-{3,}$)\n?|<!--[\s\S]*?-->"
 
 
 class Pair(NamedTuple):

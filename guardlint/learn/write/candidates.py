@@ -16,7 +16,7 @@ from guardlint.learn.judge.ranking import Joined
 from guardlint.learn.read.incident import Incident
 from guardlint.learn.values import Candidate, Draft, Remedy, Spared
 from guardlint.learn.write import fixes, words
-from guardlint.learn.write.examples import examples_of, given_examples
+from guardlint.learn.write.examples import SHORT, examples_of, given_examples, in_a_comment
 from guardlint.learn.write.sparing import sparing
 from guardlint.lessons.lesson import Example
 from guardlint.model import GuardlintError
@@ -99,11 +99,12 @@ class Writer(NamedTuple):
             return *bad, *(spared or comments[:1])
         drafts = list(joined.parts[0].drafts.items())[:_MOST_SHOWN]
         found = (examples_of(rule, pairs[n], x.site, self.languages) for (n, _), x in drafts)
-        shown = sorted(filter(None, found), key=lambda both: len(both[0].code + both[1].code))
-        if not shown:
-            return ()
-        others = [good for _, good in shown if good != shown[0][1]]
-        return *shown[0], *others[:1], *spared
+        shown = sorted(filter(None, found), key=lambda both: len(both[0].code + both[-1].code))
+        if mended := [both for both in shown if both[1:]]:
+            others = [x for _, x in mended if x != mended[0][1] and x.code.count("\n") < SHORT]
+            return *mended[0], *others[:1], *spared
+        source = pairs[drafts[0][0][0]].sources()[0]
+        return (*shown[0], *(spared or [in_a_comment(shown[0][0], source)])) if shown else ()
 
     def _with_fix(
         self, candidate: Candidate, fix: Mapping[str, Any], joined: Joined, remedy: Remedy

@@ -16,34 +16,32 @@ from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
 # Beyond this, the lines of an example hide what it is meant to show.
-_SHORT = 5
+SHORT = 5
 
 
-def examples_of(
-    rule: Rule, pair: Pair, site: Site, languages: Languages
-) -> tuple[Example, Example] | None:
-    """Return an edit's old code, which the rule flags, and its new code, which it does not."""
+def examples_of(rule: Rule, pair: Pair, site: Site, languages: Languages) -> tuple[Example, ...]:
+    """Return an edit's old code, which the rule flags, and any new code, which it does not."""
     before, after = pair.sources()
     word = trial.fence_word(before)
     bads = (Example("bad", code, word) for code in excerpts(before, site.bad))
     bad = next((each for each in bads if trial.flags(rule, each, languages)), None)
     if bad is None:
-        return None
+        return ()
     goods = (Example("good", code, word) for code in excerpts(after, site.good))
     good = next((each for each in goods if trial.flags(rule, each, languages) is False), None)
-    return bad, good or _in_a_comment(bad, before)
+    return (bad, good) if good else (bad,)
 
 
 def given_examples(rule: Rule, pair: Pair, languages: Languages) -> Iterator[Example]:
     """Yield the user's Bad example as it is or, if it is a file, the part that the rule flags."""
     source = pair.sources()[0]
     whole = Example("bad", source.text(0, len(source.data)), trial.fence_word(source))
-    if not source.path.startswith("<") or source.data.count(b"\n") > 2 * _SHORT:
+    if not source.path.startswith("<") or source.data.count(b"\n") > 2 * SHORT:
         match = trial.matches(rule, source)[0]
         cut = (whole._replace(code=code) for code in excerpts(source, [(match.start, match.end)]))
         whole = next((each for each in cut if trial.flags(rule, each, languages)), whole)
     yield whole
-    yield _in_a_comment(whole, source)
+    yield in_a_comment(whole, source)
 
 
 def excerpts(source: Source, spans: Sequence[Span]) -> Iterator[str]:
@@ -58,7 +56,7 @@ def excerpts(source: Source, spans: Sequence[Span]) -> Iterator[str]:
     around = [whole, *whole.ancestors()]
     tops = [top for top in dict.fromkeys(map(_top, around)) if top.kind != t.BLOCK or top is whole]
     parts = [x for x in around[:4] if x.kind != t.BLOCK and tops and x.start >= tops[0].start]
-    is_long = tops and _excerpt(tops[0], kept).count("\n") >= _SHORT
+    is_long = tops and _excerpt(tops[0], kept).count("\n") >= SHORT
     for top in [*parts, *tops] if is_long else [*tops[:1], *parts, *tops[1:]]:
         code = _excerpt(top, kept)
         yield code
@@ -66,7 +64,7 @@ def excerpts(source: Source, spans: Sequence[Span]) -> Iterator[str]:
             yield imports + code
 
 
-def _in_a_comment(bad: Example, source: Source) -> Example:
+def in_a_comment(bad: Example, source: Source) -> Example:
     """Return the one Good example that needs no knowledge of the fix: the mistake in a comment."""
     opening, closing = source.language.comment_syntax if source.language else ("", "")
     lines = (f"{opening}{line}{closing}" for line in bad.code.strip().split("\n"))
@@ -101,7 +99,7 @@ def _excerpt(top: Node, kept: Sequence[Node]) -> str:
 
 def _pruned(node: Node, path: Collection[Node], kept: Collection[Node]) -> str:
     source = node.source
-    if _lines(node) <= (_SHORT if node in kept else 1) or not node.children:
+    if _lines(node) <= (SHORT if node in kept else 1) or not node.children:
         return node.text
     children = [c for c in node.children if node.start <= c.start and c.end <= node.end]
     if node.kind in (t.BLOCK, t.OBJECT) and len(children) > 1 and _is_one_a_line(children):

@@ -15,7 +15,7 @@ from guardlint.model import GuardlintError
 from guardlint.patterns.compile import CAPTURE
 from guardlint.project.project import Project
 
-_MOST_ID_WORDS = 8
+_MOST_ID_WORDS = 9
 _MOST_ID_CHARACTERS = 100
 _MOST_STORY_CHARACTERS = 700
 # What a commit's subject starts and ends with that says nothing of the mistake.
@@ -51,6 +51,7 @@ def story_of(incident: Incident, title: str) -> str:
 
 def free_id(project: Project, title: str, taken: Collection[str] = ()) -> str:
     """Return an id of the title's words that no lesson has, and that is not `taken`."""
+    title = re.sub(r"(?<=`)(?:(?:,| or) `[^`]+`)+", "", title)  # one of several names will do
     prose = re.sub(rf"(`+).*?\1|{_FILLER}", lambda x: x[0] if x[1] else "", title, flags=re.I)
     prose = re.sub(r"===|!==", lambda x: f" strict {x[0][:2]} ", re.sub(CAPTURE, "", prose))
     for operator, word in _OPERATORS.items():

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from guardlint.learn.draft.remedies import code_span
-from guardlint.learn.draft.shapes import Printer, Shape, listed
+from guardlint.learn.draft.shapes import Printer, Shape, listed, shapes_in
 from guardlint.learn.trial import as_list
 from guardlint.learn.values import Draft, Remedy
 from guardlint.patterns.compile import CAPTURE
@@ -25,14 +25,16 @@ _ABSENCES = {
 def title_of(rules: Sequence[Mapping[str, Any]], draft: Draft) -> str:
     """Say what the rule flags, as in "`requests.get` is called without `timeout`"."""
     subjects = list(dict.fromkeys(name for rule in rules for name in _subjects(rule)))
-    spans = [code_span(name) for name, _ in subjects]
+    # "with `loop`" says what the arguments would.
+    cut = r"\(.*\)$" if draft.remedy.complaint.startswith("with `") else "$^"
+    spans = list(dict.fromkeys(code_span(re.sub(cut, "", name)) for name, _ in subjects))
     if len(spans) > _MOST_NAMED:
         spans = [*spans[: _MOST_NAMED - 1], "the like"]
     subject = " or ".join([", ".join(spans[:-1]), spans[-1]] if spans[1:] else spans)
     keys = Printer(rules[0]).value(rules[0])
     lacks = ((joint, as_list(keys[key])[0]) for key, joint in _ABSENCES.items() if key in keys)
     said = (f"{joint} {code_span(_brief(x))}" for joint, x in lacks if isinstance(x, str))
-    complaint = draft.remedy.complaint or next(said, "")
+    complaint = draft.remedy.complaint or ("" if any(shapes_in(rules[0])) else next(said, ""))
     parts = (
         [draft.setting, complaint] if complaint.startswith("and") else [complaint, draft.setting]
     )
