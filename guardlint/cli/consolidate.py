@@ -108,12 +108,11 @@ def _print_as_json(result: _Result, problems: Sequence[Problem], patch: bytes | 
 
 
 def _fields(proposal: Proposal) -> dict[str, Any]:
-    action = "apply" if proposal.automatic else "offer" if proposal.merge else "report"
     return {
         "id": proposal.id,
         "kind": proposal.kind,
         "basis": "proved" if proposal.proved else "observed",
-        "action": action,
+        "action": proposal.action,
         "lessons": proposal.lessons,
         "into": proposal.merge.lesson.id if proposal.merge else None,
         "reason": proposal.reason,

@@ -28,6 +28,7 @@ COMMANDS = {
     "add-lesson": "turn a fix into a lesson",
     "replay": "run a lesson on the commit that it came from",
     "consolidate": "merge overlapping lessons, with proof",
+    "report": "show which lessons earn their keep, and what to do about the rest",
     "baseline": "freeze today's findings, so that they can only fall",
     "gate": "test the lessons, check, and run the project's verifiers",
     "hook": "answer a coding agent's hook",

@@ -27,7 +27,8 @@ _OF_REPORTS = ("json", "markdown")
 # An earlier report, which may be replaced even where it is committed.
 _REPORT = (
     rb'\A(?:\s*\Z|\[\]\s*\Z|\{"version": \d+, "files_checked"|\[\{"description": .*?"check_name"'
-    rb'|\{.{0,300}?"name": ?"guardlint", ?"|::(?:error|warning|notice) )'
+    rb'|\{.{0,300}?"name": ?"guardlint", ?"|::(?:error|warning|notice) '
+    rb'|(?:## |<!DOCTYPE html>\s*<!-- )?guardlint report\b|\{\s*"version": \d+,\s*"lessons")'
     rb"|(?:\A|\n)(?:No findings|\d+ (?:error|warning|note).*) in \d+ files?\b.*\n\Z"
 )
 # A name under which nothing but some tool's output is kept.
@@ -52,10 +53,16 @@ def refuse_wrong(project: Project, destinations: Sequence[Destination]) -> None:
             raise GuardlintError(f"there is no format `{name}`. {suggestion(name, known)}")
         if file and files.count(os.path.realpath(file)) > 1:
             raise GuardlintError("two reports would be written to it. Give each its own.", file)
-        if file is not None and Path(file).is_dir():
-            raise GuardlintError("it is a folder. Name a file for the report.", file or ".")
-        if file not in (None, "-") and (loss := _loss(project, Path(file), name)):
-            raise GuardlintError(f"the report would {loss}. Name another file.", file)
+        if file is not None:
+            refuse_file(project, file, name)
+
+
+def refuse_file(project: Project, file: str, format_name: str) -> None:
+    """Fail if writing a report to this file would lose something."""
+    if Path(file).is_dir():
+        raise GuardlintError("it is a folder. Name a file for the report.", file or ".")
+    if file != "-" and (loss := _loss(project, Path(file), format_name)):
+        raise GuardlintError(f"the report would {loss}. Name another file.", file)
 
 
 def deliver(project: Project, report: Report, destinations: Sequence[Destination]) -> None:
@@ -65,7 +72,7 @@ def deliver(project: Project, report: Report, destinations: Sequence[Destination
         if destination in on_stdout:
             sys.stdout.write(rendered)
         else:
-            _write(Path(destination.file or ""), rendered.encode(errors="backslashreplace"))
+            write_report(Path(destination.file or ""), rendered.encode(errors="backslashreplace"))
     if destinations and not on_stdout:
         sys.stderr.write(text.summary(report))
     elif report.unread and any(each.format == "gitlab" for each in on_stdout):
@@ -158,7 +165,7 @@ def _folder_in_repository(root: Path) -> str:
     return root.relative_to(top_level(root) or root).as_posix()
 
 
-def _write(path: Path, data: bytes) -> None:
+def write_report(path: Path, data: bytes) -> None:
     # A device or a pipe cannot be replaced, nor must the log file that /dev/stdout may lead to.
     if path.parent in _STREAMS or (path.exists() and not path.is_file()):
         sys.stdout.flush()

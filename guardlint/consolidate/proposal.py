@@ -39,6 +39,10 @@ class Proposal(NamedTuple):
     places: tuple[Place, ...] = ()
     id: str = ""
 
+    @property
+    def action(self) -> Literal["apply", "offer", "report"]:
+        return "apply" if self.automatic else "offer" if self.merge else "report"
+
 
 def listed(words: Sequence[str], last: str = "and") -> str:
     """Return "a, b and c", with a count in the place of the end of a long list."""

@@ -37,6 +37,16 @@ _ACTION = ".github/actions/guardlint"
 _INCLUDES = frozenset({("gate", "check"), ("gate", "test"), (PACKAGED, "check")})
 
 
+def is_agent_hook(name: str) -> bool:
+    """Say whether a file holds a coding agent's hooks."""
+    return any(re.fullmatch(_PLACES[place], name) for place in _USUAL_TIMEOUTS)
+
+
+def is_installed(name: str) -> bool:
+    """Say whether a file is guardlint's own among those of CI or of an agent, as its workflow is."""
+    return name.startswith(".") and any(x.startswith("guardlint") for x in name.split("/")[1:])
+
+
 def lost_calls(project: Project, base: Revision) -> Iterator[Loosening]:
     files = project.files
     yield from _lost_below(files, base, "")

@@ -1,0 +1,53 @@
+"""`guardlint report`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from guardlint.cli.reports import refuse_file, write_report
+from guardlint.cli.terminal import add_format, painter, progress_bar
+from guardlint.model import GuardlintError
+from guardlint.output.plain import one_line
+from guardlint.project.project import Project, open_project
+from guardlint.report.formats import text
+from guardlint.report.gather import gather
+from guardlint.report.past import MOST_COMMITS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--since",
+        metavar="REF",
+        help=f"read the commits after REF; default: the last {MOST_COMMITS}",
+    )
+    add_format(parser, "html", "markdown")
+    add("--output", metavar="FILE", default="-", help="write the report there; default: stdout")
+    add("--no-cache", action="store_true", help="neither read nor write the cache")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.since == "":
+        raise GuardlintError("`--since` is empty. Name a commit, a tag or a branch.")
+    project, file = open_project(Path.cwd(), cache=not arguments.no_cache), arguments.output
+    refuse_file(project, file, "text")
+    with progress_bar() as progress:
+        overview = gather(project, arguments.since or "", progress, _name_in(project, file))
+    if arguments.format == "text" and file == "-":
+        rendered = text.render(overview, painter())
+    else:
+        rendered = import_module(f"guardlint.report.formats.{arguments.format}").render(overview)
+    if file == "-":
+        sys.stdout.write(rendered)
+    else:
+        write_report(Path(file), rendered.encode(errors="backslashreplace"))
+        print(f"Wrote {one_line(file)}.", file=sys.stderr)
+    return 0
+
+
+def _name_in(project: Project, file: str) -> str:
+    path = Path(file).resolve()
+    return project.name_of(path) if file != "-" and path.is_relative_to(project.root) else ""
