@@ -37,8 +37,7 @@ class Gutting:
         # A return that goes with a new skip is that skip.
         if now.exits > was.exits and now.sure < was.sure and old.is_skipped >= new.is_skipped:
             return "it returns before its assertions"
-        comments = [text for text in now.commented - was.commented if len(text) > _SHORTEST]
-        if any(text in each for text in comments for each in lost):
+        if _is_among(now.commented - was.commented, lost):
             return "an assertion was commented out"
         if was.calls and not (now.calls or now.live):
             return "nothing in it runs any more"
@@ -141,3 +140,8 @@ class Gutting:
         if path in self.suite.change.same:
             return re.search(r"(?i)test|spec|helper|assert", path) is not None
         return not self.suite.facts.is_test(path)
+
+
+def _is_among(comments: frozenset[str], assertions: set[str]) -> bool:
+    """A comment holds one line, which may be a part of an assertion."""
+    return any(len(text) > _SHORTEST and text in each for text in comments for each in assertions)

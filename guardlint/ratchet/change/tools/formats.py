@@ -115,9 +115,12 @@ def _tree(node: t.Node) -> Any:
     if node.kind == t.CALL and node.parent and node.parent.kind in (t.STATEMENT, "array"):
         return {parts[0].text: _tree(parts[-1])}
     if node.kind == t.OBJECT:
-        read = [_tree(each) for each in parts]
-        return {key: item for each in read if isinstance(each, dict) for key, item in each.items()}
+        return _merged([_tree(each) for each in parts])
     if node.kind == t.NAME:
         return UNKNOWN
     is_silent = node.kind == t.IMPORT or not (parts or node.kind == "array")
     return {} if is_silent else [_tree(each) for each in parts]
+
+
+def _merged(parts: list[Any]) -> dict[str, Any]:
+    return {key: item for each in parts if isinstance(each, dict) for key, item in each.items()}

@@ -7,9 +7,9 @@ import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from functools import lru_cache
 from posixpath import basename, dirname, normpath
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from guardlint.project.project import Project
 from guardlint.ratchet.change.difference import Difference
@@ -19,6 +19,8 @@ from guardlint.system.files import Files
 
 _MOST_BYTES = 1_000_000
 _MOST_SPELLINGS = 200
+# Every tool asks for its files, on both sides of a change.
+_PATHS_BY_NAME: WeakKeyDictionary[Files, dict[str, list[str]]] = WeakKeyDictionary()
 
 
 class Setting(NamedTuple):
@@ -65,12 +67,12 @@ def files_of(tool: Tool, files: Files) -> list[str]:
     return sorted(path for name in filter(is_own, paths) for path in paths[name])
 
 
-@lru_cache(2)  # the two sides of a change
 def _by_name(files: Files) -> dict[str, list[str]]:
-    paths: dict[str, list[str]] = {}
-    for path in files.names:
-        paths.setdefault(path.rpartition("/")[2], []).append(path)
-    return paths
+    if files not in _PATHS_BY_NAME:
+        paths = _PATHS_BY_NAME[files] = {}
+        for path in files.names:
+            paths.setdefault(path.rpartition("/")[2], []).append(path)
+    return _PATHS_BY_NAME[files]
 
 
 def settings_in(tool: Tool, project: Project, names: Sequence[str]) -> list[Setting]:
