@@ -167,3 +167,10 @@ def test_a_workflow_that_runs_guardlint_through_make_is_followed(project, recipe
     assert (finding.lesson, said in finding.message) == (WEAKENED, True)
     direct = workflow.replace("make lint", "guardlint check --base main")
     assert judged(edit(project, {CI: direct})) == ()
+
+
+@pytest.mark.parametrize(("old", "new", "count"), [('"error"', '"off"', 1), ('"a"', '"b"', 0)])
+def test_a_lint_rule_may_change_its_options_and_not_its_level(project, old, new, count):
+    text = 'export default [{ rules: { order: ["error", { groups: ["a"] }] } }]\n'
+    based(project, {"eslint.config.js": text})
+    assert len(judged(edit(project, {"eslint.config.js": text.replace(old, new)}))) == count

@@ -92,7 +92,7 @@ _ESLINT = Tool(
         r"package\.json": "eslintConfig",
     },
     leaves_out=r"ignores|ignorePatterns|globalIgnores|--ignore-pattern",
-    strict=r"rules\.[^.]+(?:\.[^.]+)?",
+    strict=r"(?<!linter\.)rules\.[^.]+|linter\.rules\.\w+\.\w+",
     lax=r"--max-warnings|--rule|--no-eslintrc",
 )
 

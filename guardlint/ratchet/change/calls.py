@@ -7,6 +7,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from guardlint.ratchet.change.tools.commands import commands
 from guardlint.system.commented_json import without_comments
@@ -19,6 +20,9 @@ NAMED = "named"
 
 _CALL = r"guardlint\S*\s+(check|gate|test|hook)\b"
 _INDIRECT = r"\b(?:make|just|p?npm|yarn|bun)\b|\.sh\b|(?<![\w.])\./\w"
+_SCRIPT_FILE = re.compile(r"package\.json|\.?[^.]+|.+\.(?:ba)?sh").fullmatch
+_IN_A_SCRIPT: WeakKeyDictionary[Files, bool] = WeakKeyDictionary()
+_MOST_BYTES = 1_000_000
 _LAX_WORDS = (
     r"--allow-weakening|--select[ =]\S+|--diff\b|--help\b| -h\b|--stdin-filename"
     r"|--base[ =]['\"]?(?:HEAD|@)(?:[~^]0)?(?![^\s'\"])"
@@ -80,13 +84,29 @@ def _written(files: Files, name: str) -> Iterator[Call]:
     if "guardlint" in name.rpartition("/")[2]:
         # It may run guardlint through a program that is not followed.
         yield Call(name, NAMED)
-    if "guardlint" not in text and not re.search(_INDIRECT, text):
+    if "guardlint" not in text and not (re.search(_INDIRECT, text) and _is_in_a_script(files)):
         return
     if not name.endswith((".json", ".jsonc", ".toml", ".yml", ".yaml")):
         yield from _in_script(text, Call(name).plus([name.rpartition("/")[2]]))
     elif isinstance(document := _document(name, text), dict):
         around = _triggered(document, Call(name)).plus(lax=_hooks_off(document))
         yield from _in_data(document, "", around, set())
+
+
+def _is_in_a_script(files: Files) -> bool:
+    """Say whether following a line can lead to guardlint. Parsing every workflow is slow."""
+    if files not in _IN_A_SCRIPT:
+        names = [name for name in files.names if _SCRIPT_FILE(name.rpartition("/")[2])]
+        files.preload(names)
+        _IN_A_SCRIPT[files] = any(_mentions(files, name) for name in names)
+    return _IN_A_SCRIPT[files]
+
+
+def _mentions(files: Files, name: str) -> bool:
+    try:
+        return b"guardlint" in files.read(name, _MOST_BYTES)
+    except OSError:
+        return False
 
 
 def _document(name: str, text: str) -> Any:
