@@ -88,8 +88,8 @@ def _listed(members: Sequence[tuple[Rule, Sequence[str]]]) -> Rule:
 
 
 def _with_match(keys: Keys) -> Keys:
-    """Turn `text` or `comment` into items of `match`, since only those can have aliases of their own."""
-    kind = next((key for key in ("text", "comment") if key in keys), None)
+    """Turn `text` and its like into items of `match`, since only those can have aliases of their own."""
+    kind = next((key for key in FINDERS[1:] if key in keys), None)
     if kind is None:
         return keys
     items = [{kind: text} for text in _items(keys[kind])]

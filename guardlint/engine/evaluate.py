@@ -92,8 +92,12 @@ class Evaluator:
                 yield from match_at(query.pattern, node, captures)
 
     def _texts(self, query: Query, touching: Match | None) -> Iterable[Match]:
-        if query.kind == "text":
-            return text_matches(query.text, self.source, touching)
+        if query.kind in ("text", "verbatim"):
+            return text_matches(query.text, self.source, touching, query.kind == "verbatim")
+        if query.node:
+            from guardlint.engine.nodes import node_matches
+
+            return node_matches(query.node, self.source)
         from guardlint.engine.comments import comment_matches
 
         return comment_matches(query.text, self.source)
@@ -149,6 +153,9 @@ class Evaluator:
         operands = condition.operands or option_values(self.options, condition.option)
         if condition.test == "regex":
             return any(is_found(r, text, self.source) for text in texts(node) for r in operands)
+        if condition.test == "verbatim":
+            written = self.source.text(node.start, node.end)
+            return any(is_found(each, written, self.source) for each in operands)
         if condition.test == "one-of":
             names = {*texts(node), *dotted_names(node)}
             return any(fnmatchcase(name, glob) for name in names for glob in operands)
@@ -184,7 +191,8 @@ def capture_literals(query: Query) -> tuple[bytes, ...]:
     """Return texts of which the `where` conditions need one in the match's own captures."""
     own = query.pattern.captures() if query.pattern and query.conditions else ()
     for condition in query.conditions:
-        if condition.test == "regex" and not condition.negated and condition.capture in own:
+        is_search = condition.test in ("regex", "verbatim") and not condition.negated
+        if is_search and condition.capture in own:
             literals = [regex_literals(expression) for expression in condition.operands]
             if literals and all(literals):
                 return tuple(unbroken(text) for each in literals for text in each)

@@ -16,7 +16,7 @@ _SECONDS = 3
 
 # A match's span and captures.
 _Found = tuple[int, int, dict[str, Node]]
-_MATCHES: SourceCache[str, list[_Found]] = SourceCache()
+_MATCHES: SourceCache[tuple[str, bool], list[_Found]] = SourceCache()
 
 
 def is_found(expression: str, text: str, source: Source) -> bool:
@@ -30,24 +30,26 @@ def found_in(expression: str, text: str, source: Source) -> list[Any]:
     return list(compiled.finditer(text, timeout=_seconds(text, source)))
 
 
-def text_matches(expression: str, source: Source, touching: Match | None = None) -> Iterator[Match]:
-    """Match against all of the text, with comments blanked and LF line ends."""
-    known = _MATCHES.of(source)
-    if expression not in known:
+def text_matches(
+    expression: str, source: Source, touching: Match | None = None, verbatim: bool = False
+) -> Iterator[Match]:
+    """Match against all of the text, with LF line ends. Comments are blanked unless `verbatim`."""
+    known, key = _MATCHES.of(source), (expression, verbatim)
+    if key not in known:
         literals = regex_literals(expression)
         if not literals or source.exhaustive or any(map(source.holds, literals)):
-            known[expression] = sorted(_search(expression, source), key=itemgetter(0, 1))
+            known[key] = sorted(_search(expression, source, verbatim), key=itemgetter(0, 1))
         else:
-            known[expression] = []
-    found = known[expression]
+            known[key] = []
+    found = known[key]
     if touching:
         first = bisect_left(found, touching.start, key=itemgetter(1))
         found = found[first : bisect_right(found, touching.end, key=itemgetter(0))]
     return (Match(start, end, source.root.holding(start, end), each) for start, end, each in found)
 
 
-def _search(expression: str, source: Source) -> Iterator[_Found]:
-    text, offset = _searchable(source)
+def _search(expression: str, source: Source, verbatim: bool) -> Iterator[_Found]:
+    text, offset = _as_written(source) if verbatim else _searchable(source)
     for found in found_in(expression, text, source):
         start, end = map(offset, found.span())
         captures = {
@@ -57,7 +59,7 @@ def _search(expression: str, source: Source) -> Iterator[_Found]:
             for name, value in found.groupdict().items()
             if value is not None
         }
-        if found[0].strip() or not source.in_comment(start):
+        if verbatim or found[0].strip() or not source.in_comment(start):
             yield start, end, captures
 
 
@@ -75,8 +77,16 @@ def _seconds(text: str, source: Source) -> float:
 
 @per_source
 def _searchable(source: Source) -> tuple[str, Callable[[int], int]]:
-    """Return the text that `text` rules see, and the byte offset of each index in it."""
-    data = source.uncommented
+    return _decoded(source.uncommented)
+
+
+@per_source
+def _as_written(source: Source) -> tuple[str, Callable[[int], int]]:
+    return _decoded(source.data)
+
+
+def _decoded(data: bytes) -> tuple[str, Callable[[int], int]]:
+    """Return the text that a regular expression sees, and the byte offset of each index in it."""
     text = data.decode(errors="surrogateescape")
     offsets: Sequence[int] = range(len(data) + 1)
     if len(text) != len(data) or "\r" in text:

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from guardlint.engine.coded import CodedRule
 from guardlint.engine.evaluate import capture_literals
-from guardlint.engine.rule import Query
+from guardlint.engine.rule import REGEX_KINDS, Query
 from guardlint.patterns.anchors import anchors, operator, regex_literals, unbroken
 from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax.language import Language
@@ -49,7 +49,11 @@ def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
         # A language that has `<>` reads it as `!=`.
         texts += [(symbol, b"<>") if symbol == b"!=" else (symbol,), capture_literals(query)]
         in_strings.update(texts[-1], (a.word for a in anchors(query.pattern) if a.in_string))
-    elif query.kind in ("text", "comment"):
+    elif query.node:
+        from guardlint.engine.nodes import needed_texts
+
+        texts += needed_texts(query.node)
+    elif query.kind in REGEX_KINDS:
         texts.append(regex_literals(query.text))
     elif query.kind == "check":
         texts.append(tuple(literal.encode().lower() for literal in coded[query.text].literals))

@@ -1,5 +1,6 @@
 """A compiled rule: plain, immutable values that can be compared, stored and generated."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -10,6 +11,8 @@ ANY_LANGUAGE = "any"
 # The conditions that one file cannot decide.
 ELSEWHERE = "elsewhere"
 UNLESS_CHANGED = "unless-changed"
+# The queries that are a regular expression.
+REGEX_KINDS = ("text", "verbatim", "comment")
 CHANGES = ("added", "edited", "deleted")
 
 
@@ -29,12 +32,42 @@ class Condition(NamedTuple):
     lookups: tuple["Lookup", ...] = ()
 
 
+class NodeTest(NamedTuple):
+    """Something that must hold of a node of the grammar's own tree."""
+
+    # The key as a lesson spells it under `node`.
+    test: str
+    operands: tuple[str, ...] = ()
+    # For a relation: the other node's test, and then any test of the node at which to stop.
+    parts: tuple["NodeTest", ...] = ()
+    pattern: Pattern | None = None
+    field: str = ""
+    # Whether a relation looks past the nearest node.
+    reaches_on: bool = False
+
+    def captures(self) -> set[str]:
+        """Return the names that every node which passes binds."""
+        if self.pattern:
+            return self.pattern.captures()
+        if self.test in ("not", "where"):
+            return set()
+        if self.test == "any":
+            return set.intersection(*(part.captures() for part in self.parts))
+        binding = self.parts if self.test == "all" else self.parts[:1]
+        return {name for part in binding for name in part.captures()}
+
+    def mentioned(self) -> set[str]:
+        own = self.pattern.captures() if self.pattern else set()
+        return own.union(*(part.mentioned() for part in self.parts))
+
+
 class Query(NamedTuple):
     """One way to find a mistake. A rule's list of patterns is a query for each."""
 
-    # "match", "text", "comment", "check", "change", or "file" for a rule about the file as a whole.
+    # The key that says what to look for, such as "match"; "file" for a rule about a whole file.
     kind: str
     # The pattern as it was written, the regular expression, the coded rule's name, or the change.
+    # For `node`, the whole mapping on one line.
     text: str = ""
     pattern: Pattern | None = None
     # In the order of evaluation: those that can bind a capture come first.
@@ -42,6 +75,14 @@ class Query(NamedTuple):
     focus: str = ""
     # Former lesson ids that stand for this query alone.
     aliases: tuple[str, ...] = ()
+    node: NodeTest | None = None
+
+    def captures(self) -> set[str]:
+        """Return the names that every match binds before any condition is tested."""
+        if self.kind in REGEX_KINDS:
+            return {f"${name}" for name in re.findall(r"\(\?P?<(\w+)>", self.text)}
+        finder = self.pattern or self.node
+        return finder.captures() if finder else set()
 
 
 class Fact(NamedTuple):

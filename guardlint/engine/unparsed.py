@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from guardlint.engine.findings import Hit
 from guardlint.engine.literals import Needs
-from guardlint.engine.rule import Guard, Query
+from guardlint.engine.rule import REGEX_KINDS, Guard, Query
 from guardlint.model import SEVERITIES, gravest
 from guardlint.patterns.anchors import ANY_DEPTH, anchors
 from guardlint.patterns.compile import is_sound
@@ -27,7 +27,7 @@ _sound = per_source(is_sound)
 
 def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
     """Yield the spans of the query's words, and their aliases, that the parser could not place."""
-    if query.kind in ("text", "comment") or (query.kind == "check" and not source.looked_at):
+    if query.kind in REGEX_KINDS or (query.kind == "check" and not source.looked_at):
         return
     if isinstance(root := source.root, Pieces):
         # A piece with an error ends the piecewise check, so it is enough that each has been parsed.

@@ -28,7 +28,7 @@ def option_faults(lesson: Lesson, options: Mapping[str, Any]) -> Iterator[tuple[
 
 def operand_fault(test: str, text: str) -> str:
     """Say why a test cannot use this value; empty if it can."""
-    if test == "regex":
+    if test in ("regex", "verbatim"):
         return regex_fault(text)
     if test == "origin" and text not in _ORIGINS:
         return f"`origin` cannot be `{text}`. {suggestion(text, _ORIGINS)}"

@@ -6,7 +6,15 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from guardlint.engine.evaluate import COMPARISONS
-from guardlint.engine.rule import CHANGES, ELSEWHERE, UNLESS_CHANGED, Condition, Lookup, Query
+from guardlint.engine.rule import (
+    CHANGES,
+    ELSEWHERE,
+    REGEX_KINDS,
+    UNLESS_CHANGED,
+    Condition,
+    Lookup,
+    Query,
+)
 from guardlint.engine.scope import glob_fault
 from guardlint.lessons.fields import Field
 from guardlint.lessons.lesson import Lesson
@@ -28,12 +36,12 @@ _RELATIONS = {
     "must-contain": ("file-has", True),
 }
 _NESTED = ("pattern", "has", "inside")
-_TESTS = (*_NESTED, "regex", "one-of", "origin", "type", *COMPARISONS)
+_TESTS = (*_NESTED, "regex", "verbatim", "one-of", "origin", "type", *COMPARISONS)
 _WHERE_KEYS = ("constant", *_TESTS, *(f"not-{test}" for test in _TESTS))
 _COMMENTED = ("commented", "not-commented")
 _ELSEWHERE = ("elsewhere", "not-elsewhere")
 # The keys that say what to look for, in any mapping and in the rule's own.
-FINDERS = ("match", "text", "comment")
+FINDERS = ("match", *REGEX_KINDS, "node")
 _RULE_FINDERS = (*FINDERS, "check", "change")
 QUERY_KEYS = (*FINDERS, *_RELATIONS, *_COMMENTED, *_ELSEWHERE, "where", "focus", "aliases")
 _NESTED_LOOKUP = "`elsewhere` cannot stand inside another condition. Put it beside `match`."
@@ -103,7 +111,9 @@ class QueryCompiler:
             raise at.error(f"{at.key} looks for nothing. Add `match` with a pattern, or `text`.")
         if kinds == ["match"]:
             found = self._any_of(fields["match"])
-        elif kinds in (["text"], ["comment"]):
+        elif kinds == ["node"]:
+            found = tuple(map(self._node, _items(fields["node"])))
+        elif kinds and kinds[0] in REGEX_KINDS:
             items = _items(fields[kinds[0]])
             found = tuple(Query(kinds[0], self._regex(item, True)) for item in items)
         elif kinds == ["change"]:
@@ -128,6 +138,12 @@ class QueryCompiler:
             )
             for query in found
         )
+
+    def _node(self, field: Field) -> Query:
+        from guardlint.lessons.nodes import compile_node
+
+        test = compile_node(field, self.language)
+        return Query("node", _one_line(field), node=test)
 
     def _focused(self, query: Query, field: Field) -> Query:
         """Point a query at a capture, or at a name that its pattern spells out."""
@@ -231,7 +247,7 @@ class QueryCompiler:
             )
 
     def _operand(self, test: str, field: Field) -> str:
-        if test == "regex":
+        if test in ("regex", "verbatim"):
             return self._regex(field)
         text = field.text().lower() if test == "origin" else field.text()
         if fault := operand_fault(test, text):
@@ -277,6 +293,15 @@ def _items(field: Field) -> list[Field]:
     if not (items := field.items()):
         raise field.error(f"{field.key} is an empty list. Fill it, or leave the key out.")
     return items
+
+
+def _one_line(field: Field) -> str:
+    """Return a text that two values share only if they are equal."""
+    if field.is_mapping:
+        entries = (f"{key}: {_one_line(value)}" for key, value in field.mapping().items())
+        return f"{{{', '.join(entries)}}}"
+    items = field.items()
+    return repr(field.text()) if items == [field] else f"[{', '.join(map(_one_line, items))}]"
 
 
 def _all_of(field: Field, negated: bool) -> list[Field]:

@@ -13,6 +13,7 @@ from guardlint.engine.rule import CHANGES, Rule
 from guardlint.lessons.fields import Field, read_yaml
 from guardlint.lessons.lesson import FORMAT_VERSION, Example, Lesson, OtherFile
 from guardlint.lessons.operands import option_faults
+from guardlint.lessons.queries import FINDERS
 from guardlint.lessons.rules import compile_rule
 from guardlint.model import GuardlintError, suggestion
 from guardlint.syntax.language import Languages
@@ -179,7 +180,7 @@ def _refuse_stray_rule(section: _Section, path: str) -> None:
     """A rule under a wrong heading would make the lesson advice, and enforce nothing."""
     for fence in section.fences:
         keys = set(re.findall(_KEY, fence.code))
-        if "languages" in keys and keys & {"match", "text", "comment", "check", "change"}:
+        if "languages" in keys and keys & {*FINDERS, "check", "change"}:
             raise GuardlintError(
                 "this rule is not under `## Rule`. Move it there.", path, fence.line
             )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from guardlint.engine.rule import Lookup, Query
@@ -10,7 +9,7 @@ from guardlint.engine.rule import Lookup, Query
 
 def bound(query: Query) -> set[str]:
     """Return the captures that every match of a query binds."""
-    names = _own(query)
+    names = query.captures()
     for condition in query.conditions:
         if condition.queries and not condition.negated:
             names |= set.intersection(*map(bound, condition.queries))
@@ -36,12 +35,7 @@ def out_of_reach(lookup: Lookup, query: Query) -> set[str]:
     return {name for other in others for name in _mentioned(other) - bound(other)} & bound(query)
 
 
-def _own(query: Query) -> set[str]:
-    if query.kind in ("text", "comment"):
-        return {f"${name}" for name in re.findall(r"\(\?P?<(\w+)>", query.text)}
-    return query.pattern.captures() if query.pattern else set()
-
-
 def _mentioned(query: Query) -> set[str]:
     nested = (other for condition in query.conditions for other in condition.queries)
-    return _own(query).union(*map(_mentioned, nested))
+    own = query.node.mentioned() if query.node else query.captures()
+    return own.union(*map(_mentioned, nested))

@@ -12,7 +12,7 @@ from fnmatch import fnmatchcase
 from itertools import islice
 
 from guardlint.engine.evaluate import COMPARISONS
-from guardlint.engine.rule import ELSEWHERE, UNLESS_CHANGED, Condition, Query
+from guardlint.engine.rule import ELSEWHERE, REGEX_KINDS, UNLESS_CHANGED, Condition, Query
 from guardlint.engine.values import quantity
 from guardlint.patterns.compare import Link, Links, Part, generalises, inner_parts, words
 from guardlint.patterns.pattern import HOLE, RUN, STRING_HOLE
@@ -40,7 +40,7 @@ def covers_query(wide: Query, narrow: Query, *, by_parts: bool) -> bool:
         narrow.focus,
     ) and (wide.conditions in ((), narrow.conditions)):
         return True
-    if wide.kind not in ("match", "text", "comment", "change"):
+    if wide.kind not in ("match", *REGEX_KINDS, "node", "change"):
         return False
     ways = islice(_implied(wide, narrow, {}, frozenset()), _MOST_WAYS)
     if any(_points_alike(wide, narrow, links, by_parts) for links in ways):
@@ -48,7 +48,7 @@ def covers_query(wide: Query, narrow: Query, *, by_parts: bool) -> bool:
     if wide.focus or narrow.focus:
         return False
     if narrow.pattern is None:
-        return narrow.kind != "change" and _holds_literal(wide, narrow)
+        return narrow.kind in REGEX_KINDS and _holds_literal(wide, narrow)
     return by_parts and any(
         _covers_part(wide, narrow, part) for part in inner_parts(narrow.pattern)
     )
@@ -282,9 +282,7 @@ def _spelt_out(wanted: Condition, subject: Link) -> bool:
 
 
 def _own(query: Query) -> frozenset[str]:
-    if query.pattern:
-        return frozenset(query.pattern.captures())
-    return frozenset(f"${name}" for name in re.findall(r"\(\?P?<(\w+)>", query.text))
+    return frozenset(query.node.mentioned() if query.node else query.captures())
 
 
 def _bound(query: Query) -> frozenset[str]:

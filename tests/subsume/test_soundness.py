@@ -45,6 +45,7 @@ FORMS = {
 }
 TESTS = [{"regex": "^a"}, {"not-regex": "^a"}, {"one-of": ["a", "b"]}, {"one-of": "a"}]
 TESTS += [{"above": 1}, {"at-least": 1}, {"not-below": 7}, {"constant": True}, {"constant": False}]
+TESTS += [{"verbatim": "^a"}, {"not-verbatim": "^s"}, {"regex": "^s"}, {"verbatim": "^s"}]
 PATHS = ["a/x", "a/b/x", "b/a/x", "tests/x", "x"]
 GLOBS = ["a", "a/", "/a", "a/**", "a/*", "b/**", "**/b/**", "*.ts", "a/*.ts", "**/x.*", "?/x.ts"]
 GLOBS += ["*", "*/", "**/", "a/**/*.ts", "./a/b", "!a/b", "!*.ts", "[ab]/**", "*/*/*", "a/**/"]
@@ -411,3 +412,18 @@ def test_a_scope_that_is_proved_covered_has_no_file_outside():
     proved = [each for each in cases if covered([each[:1], each[1:2]], each[2:])]
     assert len(proved) > 500
     assert [(a, b, n) for a, b, n in proved if not files(n) <= files(a) | files(b)] == []
+
+
+def test_no_proved_claim_about_nodes_or_verbatim_text_is_false():
+    call = {"code": "f($A)"}
+    rules = [{key: text} for key in ("text", "verbatim") for text in ("f", r"f\(a")]
+    rules += [{"node": each} for each in (call, {"kind": "call"}, {**call, "regex": "a"})]
+    rules += [{"node": call, "where": {"$A": test}} for test in ("a", {"not-verbatim": "a"})]
+    rules += [{"match": "f($A)", key: {"node": call}} for key in ("not", "has", "inside")]
+    file = ("a.py", b"f(a)\nf(b)\nf(f(a))\ng(a)\n# f(a)\n", LANGUAGES.named("python"))
+    guards = [guard(rule, "python", "error") for rule in rules]
+    proved = [(wide, narrow) for wide, narrow in permutations(guards, 2) if covers([wide], narrow)]
+    assert len(proved) >= 4
+    for wide, narrow in proved:
+        wider = found(wide, file)
+        assert all(any(overlap(one, each) for each in wider) for one in found(narrow, file))
