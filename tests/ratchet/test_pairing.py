@@ -22,6 +22,8 @@ export async function list(id) {
   }
 }
 """
+CALLER = "export async function list(id) {\n  return cached(read(id))\n}\n"
+EXTRACTED = HANDLER.replace("list", "read")
 OTHER = "export function other(db) {\n  const r = db.get(2)\n  return { n: 0 }\n}\n"
 FIXED = COUNT.replace("rowCount", "count")
 SECOND = COUNT.replace("  return", "  log(r.rowCount)\n  return")
@@ -83,6 +85,29 @@ EDITS = {
         {"a.ts": FIXED + OTHER.replace("n: 0", "n: r.rowCount")},
         1,
     ),
+    "function extracted": ({"a.ts": HANDLER}, {"a.ts": CALLER + EXTRACTED}, 0),
+    "method extracted, with other names": (
+        {"a.py": "class A:\n    def run(self):\n        sleep(self.delay * 2)\n"},
+        {
+            "a.py": "class A:\n    def run(self):\n        self._pause()\n\n"
+            "    def _pause(self):\n        sleep(self.wait * 2)\n"
+        },
+        0,
+    ),
+    "extracted twice": (
+        {"a.ts": HANDLER},
+        {
+            "a.ts": CALLER.replace("(id))", "(id), more(id))")
+            + EXTRACTED
+            + EXTRACTED.replace("read", "more")
+        },
+        1,
+    ),
+    "swap into a new function that only a comment names": (
+        {"a.ts": HANDLER},
+        {"a.ts": CALLER.replace("read(id))", "id) // as read does") + EXTRACTED},
+        1,
+    ),
     "swap in the function": (
         {"a.ts": HANDLER},
         {
@@ -139,7 +164,9 @@ def test_every_front_end_counts_the_same_new_findings(project, name):
     project.commit()
     steps = project.json("replay", "r", "--since", base)["commits"]
     found["replay"] = sum(len(step["introduced"]) for step in steps)
-    assert found == dict.fromkeys(found, new)
+    # History counts mistakes, so there the same code in another function is no further one.
+    replayed = 0 if name.startswith("swap into") else new
+    assert found == {**dict.fromkeys(found, new), "replay": replayed}
 
 
 def test_of_two_findings_that_are_the_same_the_added_one_is_reported(project):
@@ -147,6 +174,13 @@ def test_of_two_findings_that_are_the_same_the_added_one_is_reported(project):
     project, base = begun(project, {"a.ts": code})
     project.write({"a.ts": code.replace("  a()", "  use(r.rowCount)\n  a()")})
     assert [each["line"] for each in project.json("check", "--base", base)["findings"]] == [2]
+
+
+def test_a_swap_into_a_function_that_was_already_called_is_new_under_a_base(project):
+    calls = "function get(r) {\n  other(r)\n  use(r.%s)\n}\nfunction other(r) {\n  use(r.%s)\n}\n"
+    project, base = begun(project, {"a.ts": calls % ("rowCount", "count")})
+    project.write({"a.ts": calls % ("count", "rowCount")})
+    assert count(project.json("check", "--base", base)) == 1
 
 
 def test_a_line_that_is_rewritten_in_its_place_is_not_new_under_a_base(project):

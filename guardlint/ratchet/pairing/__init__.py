@@ -6,6 +6,7 @@ finding is always left over. It takes the strongest evidence first:
 1. The same code: in its place, in a function that moved, or in a function that was renamed.
 2. The same place in the same function, where both states' files are at hand to follow the diff.
 3. Similar code in the same function.
+4. The same or similar code in a function that was extracted: its old function now calls that one.
 """
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
@@ -20,7 +21,7 @@ from guardlint.project.project import Project
 from guardlint.ratchet.baseline import Entry
 from guardlint.ratchet.pairing import likeness
 from guardlint.ratchet.pairing.lines import Earlier, Followed
-from guardlint.ratchet.pairing.owners import code_of, is_gone, owner_of
+from guardlint.ratchet.pairing.owners import callees, code_of, is_gone, owner_of, spells
 
 Old = TypeVar("Old", Entry, Finding)
 _Either = Entry | Finding
@@ -45,6 +46,8 @@ class _Way(NamedTuple):
     line: Callable[[_Either], int] = lambda old: 0
     # Says how alike two are, or 0, where one key is not enough.
     score: likeness.Score | None = None
+    # The identities that something old may have now.
+    identities: Callable[[_Either], Collection[str]] = lambda old: [old.identity]
 
 
 _ANYWHERE = _Way(
@@ -72,7 +75,7 @@ def pair(
     result = Pairing([], list(findings), list(before))
     if not (aliases or earlier):
         result = _in_place(before, findings)
-    ways = _ways(project, followed, unsure, aliases, findings)
+    ways = _ways(project, followed, unsure, aliases, findings, lambda: result.fresh)
     for way in chain(ways, [_ANYWHERE] if any_move else []):
         if not (result.fresh and result.stale):
             break
@@ -87,6 +90,7 @@ def _ways(
     unsure: Collection[str],
     aliases: Collection[str],
     findings: Sequence[Finding],
+    unpaired: Callable[[], Sequence[Finding]],
 ) -> Iterator[_Way]:
     function_is_gone = cache(partial(is_gone, project))
 
@@ -128,6 +132,33 @@ def _ways(
     yield _Way(
         lambda path, identity, line: owner_of(identity), left_its_function, score=renamed_names
     )
+    extracted = _extracted(project, followed, unsure, unpaired())
+    yield _Way(lambda path, identity, line: (path, identity), identities=extracted)
+    yield _Way(in_function, identities=extracted, score=renamed_names)
+
+
+def _extracted(
+    project: Project, followed: Followed, unsure: Collection[str], fresh: Sequence[Finding]
+) -> Callable[[_Either], list[str]]:
+    """Return what gives the identities of old code in the functions that its own now calls.
+
+    In a swap the old function does not call the other one, or that one was there before.
+    """
+    owners: dict[str, set[str]] = {}
+    for finding in fresh:
+        if owner := owner_of(finding.identity):
+            owners.setdefault(finding.path, set()).add(owner)
+    calls_in = cache(lambda path: callees(project, path, owners.get(path, ())))
+
+    def identities(old: _Either) -> list[str]:
+        if old.path in unsure or not owner_of(old.identity):
+            return []
+        called = calls_in(followed.path(old.path)).get(owner_of(old.identity), [])
+        if earlier := followed.earlier:
+            called = [name for name in called if not spells(earlier.files, old.path, name)]
+        return [f"{code_of(old.identity)}:{name}" for name in called]
+
+    return identities
 
 
 def _in_place(before: Sequence[Old], findings: Sequence[Finding]) -> Pairing[Old]:
@@ -214,9 +245,10 @@ def _grouped(
     keys = {key for _, key in groups}
     pools: _Groups = {}
     for index, old in enumerate(before):
-        key = way.key(followed.path(old.path), old.identity, way.line(old))
-        if key in keys and way.allows(old):
-            pools.setdefault((old.lesson, key), []).append(index)
+        for identity in way.identities(old):
+            key = way.key(followed.path(old.path), identity, way.line(old))
+            if key in keys and way.allows(old):
+                pools.setdefault((old.lesson, key), []).append(index)
     return groups, pools
 
 

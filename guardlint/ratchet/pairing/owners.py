@@ -1,6 +1,7 @@
-"""Read the function's name in an identity, and tell whether a file still has that function."""
+"""Read the function's name in an identity, and tell what has become of that function."""
 
 import re
+from collections.abc import Collection
 
 from guardlint.engine import identity
 from guardlint.project.project import Project
@@ -34,6 +35,25 @@ def is_gone(project: Project, path: str, owner: str) -> bool:
         return is_sound(file) and owner not in map(identity.owner_of, named)
 
     return isolated(lacks_it, project.settings.seconds) is True
+
+
+def callees(project: Project, path: str, names: Collection[str]) -> dict[str, list[str]]:
+    """Return, for each function of a file, those of these other functions that its code names."""
+    if not names:
+        return {}
+    from guardlint.system.workers import isolated
+
+    def read() -> dict[str, list[str]]:
+        file = Source(path, project.files.read(path), language_of(project, path))
+        found: dict[str, list[str]] = {}
+        for name in sorted(names):
+            uses = (file.root.at(at) for at in file.occurrences(name.encode()))
+            for caller in {identity.owner_of(use) for use in uses if use.value == name} - {name}:
+                found.setdefault(caller, []).append(name)
+        return found
+
+    found = isolated(read, project.settings.seconds)
+    return found if isinstance(found, dict) else {}
 
 
 def spells(files: Files, path: str, owner: str) -> bool:
