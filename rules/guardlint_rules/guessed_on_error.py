@@ -10,7 +10,7 @@ from guardlint_rules._handlers.finding import handlers
 from guardlint_rules._handlers.intent import reaches_outside, unless_harmless
 from guardlint_rules._handlers.spellings import LITERALS
 
-_OPENING = rb"""return (?!nil\b|null\b|None\b|[fF]alse\b)|set[A-Z]|[\w.]+ = |[(\d"']"""
+_OPENING = rb"""return (?!nil\b|null\b|None\b|[fF]alse\b)|[\w.]+ = |[(\d"']"""
 
 
 @rule("guessed-on-error", literals=LITERALS)
@@ -18,7 +18,11 @@ def guessed_on_error(file: File) -> Iterator[Code]:
     for handler in handlers(file, _OPENING):
         body = handler.body
         # Nothing at all is for `swallowed-error` to report.
-        if len(body) != 1 or effects.gives_nothing(handler, body):
+        if (
+            len(body) != 1
+            or effects.gives_nothing(handler, body)
+            or effects.answers_no_items(handler)
+        ):
             continue
         made_up = effects.gives_zeros(handler, body) or effects.gives_guess(handler, body)
         if made_up and not effects.uses_error(handler) and reaches_outside(handler):

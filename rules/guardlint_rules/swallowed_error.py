@@ -25,6 +25,8 @@ def swallowed_error(file: File) -> Iterator[Code]:
 
 
 def _swallows(handler: Handler, reporters: list[str]) -> bool:
+    if effects.answers_no_items(handler):
+        return True
     if not reporters:
         return effects.gives_nothing(handler, handler.body) and effects.is_silent(handler)
     if not effects.gives_nothing(handler, effects.without_logs(handler)):

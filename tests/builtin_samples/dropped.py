@@ -77,7 +77,7 @@ if err := db.Save(a); err != nil { log.Print(err); return err }
             """
 try { return await db.count() } «catch { return 0 }»
 try { return await readConfig() } «catch { return DEFAULT_CONFIG }»
-try { setRows(await api.list()) } «catch { setRows([]) }»
+try { setRows(await api.list()) } catch { setRows([]) }
 api.branch().«catch(() => "main")»
 api.branch().catch(() => "unknown")
 try { return await api.list() } catch { return { rows: [], failed: true } }
@@ -85,7 +85,7 @@ try { return await api.list() } catch { return [] }
 try { return measure(a) } catch { return 0 }
 """,
         ),
-        *each("a.py", "def f():¶  try: return db.page()¶  «except Exception: return [], 0»"),
+        *each("a.py", "def f():¶  try: return db.page()¶  «except Exception: return 0, 0»"),
         *each(
             "a.go",
             """

@@ -6,6 +6,21 @@ SWALLOWED = [
     *each("static/jquery.min.js", "try { f() } catch {}"),
     *each("src/generated/client.ts", "try { f() } catch {}"),
     *each("vendor/a.go", "func f() { if err != nil {} }", GO),
+    *each("a.py", "def f():¶  try: return db.page()¶  «except Exception: return [], 0»"),
+    *each("a.py", "def f():¶  try: return db.page()¶  «except Exception: return pd.DataFrame()»"),
+    *each(
+        "A.kt",
+        """
+val a = runCatching { api.list() }.«getOrDefault(emptyList())»
+val a = runCatching { api.list() }.«getOrNull().orEmpty()»
+val a = runCatching { api.list() }.«getOrNull() ?: listOf()»
+val a = dao.rows().«catch { emit(emptyList()) }»
+val a = runCatching { api.list() }.onFailure { log(it) }.getOrDefault(emptyList())
+val a = runCatching { api.list() }.getOrDefault(cached)
+val a = dao.rows().catch { emit(Failed(it)) }
+""",
+        KOTLIN,
+    ),
     *each(
         "a.ts",
         """
@@ -18,6 +33,23 @@ f()¶  .then(g)¶  .«catch(() => {})»
 f().«then(g, () => null)»
 const ignore = () => {}; f().«catch(ignore)»
 f().«catch(() => Promise.resolve([]))»
+try { f() } «catch { return { rows: [], total: 0, next: null } }»
+try { f() } «catch { return { data: [] } satisfies Page }»
+try { f() } «catch { return EMPTY_LIST }»
+try { f() } «catch { setRows([]); setLoading(false) }»
+try { f() } «catch { return NextResponse.json({ rows: [] }) }»
+try { f() } «catch { /* if anything goes wrong, just return an empty array */ return [] }»
+f().«catch(() => ({ items: [] }))»
+try { f() } catch { return { rows: [], ok: false } }
+try { f() } catch (e) { return { rows: [], cause: e } }
+try { f() } catch { setRows([]); setError("no rows") }
+try { f() } catch { return res.status(500).json([]) }
+try { f() } catch { return { rows: cached[0] } }
+try { return Array.from(document.querySelectorAll(a)) } catch { return [] }
+it("a", async () => { expect(await f().catch(() => [])).toEqual(before) })
+it("a", async () => { expect(await f().«catch(() => [])»).toEqual([]) })
+it("a", () => { if (a) { void f().catch(() => {}) }; return g(() => expect(b).toBe(1)) })
+it("a", () => { void f().«catch(() => {})» })
 try { f() } catch { return false }
 try { f() } catch { return " " }
 try { f() } catch { return defaults }

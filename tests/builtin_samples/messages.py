@@ -67,6 +67,9 @@ logger.error("no %s", key)
 logger.error("no order", extra={"key": f"a{key}"})
 raise HTTPException(status_code=404, detail=f"no {key}")
 raise E("no {key}")
+raise E(f"cannot read {self.path}")
+raise E(«f"no {key} in {self.path}"»)
+raise E(«f"no {self.id}"»)
 raise SystemExit(f"no {key}")
 error = ValueError(«f"no {key}"»)¶  error.code = 1¶  raise error
 """,
@@ -78,6 +81,9 @@ error = ValueError(«f"no {key}"»)¶  error.code = 1¶  raise error
 return fmt.Errorf(«"no order %s"», order.ID)
 return fmt.Errorf("load %s: %w", path, err)
 return fmt.Errorf("unknown state %q", state)
+return fmt.Errorf("load %s: %v", path, err)
+return fmt.Errorf("status %d for %s", resp.StatusCode, url)
+log.Errorf("no %d, skipping: %v", id, err)
 return errors.New(«"no " + id»)
 log.Errorf(«"no %d: %v"», id, err)
 slog.Error(«fmt.Sprintf("no %d", id)»)
@@ -101,6 +107,7 @@ Log.e(TAG, «"no " + id»);
         """
 error(«"no ${order.id}"»)
 logger.error(«"no $id"», e)
+Timber.e(e, «"no $id"»)
 throw Gone("no id, $state")
 """,
         KOTLIN,

@@ -25,6 +25,13 @@ _REPORTING = (
 )
 # A value with one of these words owns up to the failure.
 _FAILURE = r"(?i)err|fail|unknown|unavailable|invalid|unable|cannot|could not|n/a|\bfalse\b|\bnot? "
+_KEYS = r"""(?<=[{,])["']?\w+["']?:"""
+# A statement, without its spaces, that hands a value to the screen or to the client as the result.
+_ANSWERS = (
+    r"(?:return)?(?:set[A-Z]\w*|\w+\.json|jsonify|J(?:SON|son)Response|ResponseEntity\.ok|emit)"
+    r"\((.*)\);?"
+)
+_STOPS_SPINNER = r"set\w*(Loading|Pending|Busy)\(false\);?"
 _GUESS = r"""[1-9][\d.]*|["'][\w./:-]*\w["']|[\w.]*(?i:default)\w*(\(\))?"""
 
 
@@ -93,6 +100,19 @@ def gives_zeros(handler: Handler, acts: Sequence[Code]) -> bool:
     return re.fullmatch(r"[][(){},]*", rest) is not None
 
 
+def answers_no_items(handler: Handler) -> bool:
+    """Say whether all that a handler does is to show or send an empty collection, or a record of one."""
+    acts = [each for each in handler.body if not re.fullmatch(_STOPS_SPINNER, each.text)]
+    if len(acts) != 1 or handler.file.language == "go" or re.search(_FAILURE, acts[0].text):
+        return False
+    answer = re.fullmatch(_ANSWERS, re.sub(r"\s+", "", acts[0].text))
+    value = re.sub(_KEYS, "", answer[1] if answer else _given(handler, acts) or "")
+    rest, collections = re.subn(rf"(?<![\w.])(?:{handler.spelling.collection})(?![\w.])", "", value)
+    return collections > 0 and bool(
+        re.fullmatch(rf"([][(){{}},0]|{handler.spelling.absent})*", rest)
+    )
+
+
 def gives_guess(handler: Handler, acts: Sequence[Code]) -> bool:
     """Say whether they end with a fixed value or a default, which a success could give too."""
     value = _without_names(handler, acts)
@@ -101,9 +121,8 @@ def gives_guess(handler: Handler, acts: Sequence[Code]) -> bool:
 
 def _without_names(handler: Handler, acts: Sequence[Code]) -> str:
     """Return the value given, less the keys and the type of a record, and Go's nil error."""
-    setter = re.fullmatch(r"set[A-Z]\w*\((\[\]|\{\})\);?", acts[0].text) if len(acts) == 1 else None
-    value = setter[1] if setter else (_given(handler, acts) if acts else None) or ""
-    return re.sub(r"""(?<=[{,])["']?\w+["']?:|^&?[\w.]+(?=\{\w)|,nil$""", "", value)
+    value = (_given(handler, acts) if acts else None) or ""
+    return re.sub(rf"""{_KEYS}|^&?[\w.]+(?=\{{\w)|,nil$""", "", value)
 
 
 def _given(handler: Handler, acts: Sequence[Code]) -> str | None:

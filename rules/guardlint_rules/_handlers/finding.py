@@ -36,6 +36,7 @@ def handlers(file: File, opening: bytes = b"") -> Iterator[Handler]:
         broad = SPELLINGS[file.language].broad
         yield from _catching(file, lambda types: not types or bool(re.search(broad, types)))
         yield from _callbacks(file)
+        yield from _fallbacks(file)
 
 
 def discards(file: File) -> Iterator[Handler]:
@@ -95,6 +96,17 @@ def _callbacks(file: File) -> Iterator[Handler]:
         error = function.get("$ERROR") if function else None
         names = error.text if error else "it arguments"
         yield Handler(file, code, body, names, partial(named.get, "$TASK"))
+
+
+def _fallbacks(file: File) -> Iterator[Handler]:
+    """Yield what reads a failed `runCatching` as an empty collection."""
+    spelling = SPELLINGS[file.language]
+    for found in file.find(*spelling.fallbacks) if spelling.fallbacks else ():
+        task, value = found["$TASK"], found.get("$VALUE")
+        is_empty = not value or re.fullmatch(spelling.collection, value.text)
+        if is_empty and task.matches("runCatching(...)"):
+            code = file.at((file.data.index(b".", task.end) + 1, found.end))
+            yield Handler(file, code, (), "", partial(found.get, "$TASK"))
 
 
 def _fails_elsewhere(file: File, call: Code) -> bool:

@@ -36,7 +36,7 @@ _PLAIN = (
     r"(?i:trim\w*|[lr]?strip|split|join|slice|replace(All)?)|to[A-Z]\w*|lower|(starts|ends)_?[wW]ith"
     r"|includes|test|map|filter|push|is[A-Z_]\w*|isinstance|has\w*|len|str|[sS]tring|Number|\[\]byte"
     r"|clone|repeat|pad(Start|End)|charCodeAt|\w*Array\.from|Text(De|En)coder"
-    r"|Buffer\.from|then|exists\w*|resolve|New(Reader|Decoder)|(headers|searchParams)\.get"
+    r"|Buffer\.from|slice\.call|then|exists\w*|resolve|New(Reader|Decoder)|(headers|searchParams)\.get"
 )
 # A name with one of these verbs reaches outside the process.
 _OUTSIDE = (
@@ -80,6 +80,7 @@ def unless_harmless(handler: Handler) -> Iterator[Code]:
         _tries_again,
         _keeps_fallback,
         _fails_later,
+        _is_checked_by_test,
     )
     if not any(kind(handler) for kind in kinds):
         yield with_reason(handler)
@@ -124,8 +125,8 @@ def _is_probe(handler: Handler) -> bool:
         return True
     if _reads_body(handler) or re.match(r"_, \w+ :?= os\.L?[sS]tat\(", text):
         return True
-    if names and all(_is(r"access(Sync)?", name) for name in names):
-        return True  # it gives no data to lose
+    if names and all(_is(r"access(Sync)?|querySelector(All)?", name) for name in names):
+        return True  # there is no data to lose: a selector that is not valid matches nothing
     if _passes_for_data(handler):
         return False
     if names and all(_is(_LOOKS, name) for name in names):
@@ -248,6 +249,19 @@ def _fails_later(handler: Handler) -> bool:
     tested = any(re.match(rf"if\W+(not )?{name}\b", condition) for name in given)
     complains = re.search(_TELLS, branch or condition) and not re.search(_BLAMES_CALLER, after)
     return tested and bool(complains)
+
+
+def _is_checked_by_test(handler: Handler) -> bool:
+    """A test compares the fallback with a value, or lets work run by itself and asserts its effect."""
+    tests = [each for each in handler.functions if re.fullmatch(_TEST, handler.taker_of(each))]
+    if not tests:
+        return False
+    statement = handler.text(handler.statement)
+    if statement.startswith("expect("):
+        # Compared with nothing, the fallback would pass the test.
+        return re.search(r"\.to(Strict)?Equal\(\s*(?!null|undefined)\w", statement) is not None
+    after = handler.file.data[handler.statement.end_byte : tests[0].end_byte]
+    return statement.startswith("void ") and re.search(_ASSERTS.encode(), after) is not None
 
 
 def _steps(handler: Handler) -> list[str]:

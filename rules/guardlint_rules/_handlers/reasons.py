@@ -9,18 +9,18 @@ from guardlint_rules._handlers.handler import Handler
 
 # Words that any handler could carry.
 _FILLER = """
-a about above absorb acceptable all allowed an and any anything anyway are array as at back be
-below best blank block body but by can cannot care carry case catch caught continue crash critical
-default deliberate deliberately dict discard do does doesn don drop eat effort either else empty
-err error errors ever every exception exceptions expected fail failed fails failure failures fall
-fallback fatal fine fire for forget go gracefully handle happen happens harmless here if ignore
-ignored ignoring important in intended intentional intentionally is it its just keep know later
-leave left let list log logger logging matter matters may might move much necessary need needed
-needs never nil no non none noop not nothing now null object of oh ok okay on op or other pass possible
-problem proceed purpose quiet quietly really report required result results rethrow return returns
-safe safely should shouldn silence silent silently simply skip so something such suppress swallow
-swallowed than that the them then there these they this those throw to try undefined us use value
-we well went whatever when will with won worry would wrong
+a about above absorb acceptable all allowed an and any anything anyway are array as at back be below
+best blank block body but by can cannot care carry case catch caught continue crash critical default
+deliberate deliberately dict discard do does doesn don drop eat effort either else empty err error
+errors ever every exception exceptions expected fail failed failing fails failure failures fall
+falling fallback fatal fine fire for forget go goes gracefully handle happen happens harmless here
+if ignore ignored ignoring important in intended intentional intentionally is it its just keep know
+later leave left let list log logger logging matter matters may might move much necessary need
+needed needs never nil no non none noop not nothing now null object of oh ok okay on op or other
+pass possible problem proceed purpose quiet quietly really report required result results rethrow
+return returning returns safe safely should shouldn silence silent silently simply skip so something
+such suppress swallow swallowed than that the them then there these they this those throw to try
+undefined us use value we well went whatever when will with won worry would wrong
 """
 # Words that only say what kind of work failed.
 _WORK = """

@@ -24,6 +24,8 @@ class Spelling(NamedTuple):
     # Calls of a $METHOD that take a function as the $HANDLER, and the forms of that function.
     callbacks: tuple[str, ...] = ()
     functions: tuple[str, ...] = ()
+    # Expressions that give a $VALUE, or else an empty collection, when their $TASK fails.
+    fallbacks: tuple[str, ...] = ()
     # Calls that drop the errors of some $...TYPES in the block which they open.
     suppressors: tuple[str, ...] = ()
     calls: tuple[str, ...] = ("$CALLED(...)",)
@@ -64,7 +66,7 @@ _JAVASCRIPT = Spelling(
         "return $VALUE",
     ),
     absent=r"null|undefined|void0|''|\"\"|``",
-    collection=r"\[\]|\{\}|new(Map|Set|Array)(<.*>)?(\(\))?",
+    collection=r"\[\]|\{\}|new(Map|Set|Array)(<.*>)?(\(\))?|EMPTY_(LIST|ARRAY|MAP|SET)",
     callbacks=("$_.catch($HANDLER)", "$_.then($_, $HANDLER)"),
     functions=("($ERROR, ...) => { $...BODY }", "() => { $...BODY }"),
     calls=("$CALLED(...)", "new $CALLED(...)"),
@@ -87,7 +89,7 @@ SPELLINGS = {
         rethrows=("raise ...",),
         yields=("return", "return $VALUE"),
         absent=r"None|b?''|b?\"\"|str\(\)",
-        collection=r"\[\]|\{\}|\(\)|(list|dict|set|frozenset|tuple)\(\)",
+        collection=r"\[\]|\{\}|\(\)|(list|dict|set|frozenset|tuple|(\w+\.)?DataFrame)\(\)",
         suppressors=("contextlib.suppress($...TYPES)",),
         comment=r"#.*",
     ),
@@ -128,6 +130,11 @@ SPELLINGS = {
             "$_.catch($HANDLER)",
         ),
         functions=("{ $ERROR -> $...BODY }", "{ $...BODY }"),
+        fallbacks=(
+            "$TASK.getOrDefault($VALUE)",
+            "$TASK.getOrNull() ?: $VALUE",
+            "$TASK.getOrNull().orEmpty()",
+        ),
     ),
     "csharp": Spelling(
         clauses=("catch { $...BODY }",),

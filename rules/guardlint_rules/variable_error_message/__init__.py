@@ -32,12 +32,15 @@ _BUILDS = r"""["'`]|(?i:format|sprintf)\("""
 _CLIENT_ERROR = r"\b4\d\d\b|HTTP_4|\b(BAD_REQUEST|NOT_FOUND|FORBIDDEN|UNAUTHORIZED|CONFLICT)\b"
 # Words that speak to a person, or a later sentence that tells one what to do.
 _ADVISES = r"(?i:\b(please|you|your)\b|[.;:—–-]\s+(run|use|try|set|pass|check|install|see|add)\s(?!failed))"
+_CAUSE = r"(?i)[\w.]*(err(\.Error\(\))?|status(Code)?)"
+_GOES_ON = r"(?i)\b(skipping|ignoring|keeping|continuing|retrying|falling back)\b"
 # How far the text is read, after a call's name for its arguments and before it for a variable.
 _NEAR = 1200
 
 
 @rule(
-    "item-in-error", literals=["error", "exception", "raise ", "throw ", "log", "capture", "notify"]
+    "item-in-error",
+    literals=["error", "exception", "raise ", "throw ", "log", "timber", "capture", "notify"],
 )
 def item_in_error(file: File) -> Iterator[Code]:
     makes_error = SPELLINGS[file.language].makes_error
@@ -107,12 +110,23 @@ def _variable_message(file: File, call: Code, nouns: set[str]) -> Iterator[Code]
         # Fields stand before the message, and what is formatted into it after.
         parts = list(arguments[arguments.index(message) :])
     elif formats and re.search(formats, written(call["$CALLED"])):
-        # Naming the item while an error is wrapped is how Go makes up for having no stack trace.
-        parts = [] if "%w" in message.text else [each for each in arguments if each != message]
+        values = [each for each in arguments if each != message]
+        parts = [] if _gives_context(call, message, values) else values
     else:
         parts = _texts(file, message)
     if item := next(filter(None, (item_in(file, part, nouns) for part in parts)), None):
         yield file.at(message, ITEM=item)
+
+
+def _gives_context(call: Code, message: Code, values: list[Code]) -> bool:
+    """Say whether a Go format names the item beside a cause, or in a log as work that is left out.
+
+    The first is how Go makes up for having no stack trace. The second is what `skipped-on-error` asks
+    for, and a logger that takes a format has no field for the item.
+    """
+    if re.search(_LOGGER, call["$CALLED"].text):
+        return re.search(_GOES_ON, message.text) is not None
+    return "%w" in message.text or any(re.fullmatch(_CAUSE, each.text) for each in values)
 
 
 def _message_among(file: File, arguments: tuple[Code, ...]) -> Code | None:

@@ -13,6 +13,8 @@ _NAME = (
     r"(?<![\w$])(?<!typeof )(?<!type\()[A-Za-z_]\w*+"
     r"(?![?!]?(?:\(\)|\[\w+\])?[?!]?\.(?!(?:join|slice|toString|String|hex|trim|strip)\b))"
 )
+# Where a client or a store itself lives is set once, not for each item.
+_OWN_PLACE = r"(?i)(self|this)\.\w*(path|dir|directory|url|uri)"
 # With one of these words before it, an id or a key is one of a few, or is the same on every run.
 _FEW = {
     *("provider", "model", "type", "kind", "config", "setting", "env", "plugin", "feature"),
@@ -37,6 +39,8 @@ def item_in(file: File, code: Code, nouns: Collection[str]) -> str:
     text = code.text
     for start, end in item_names(text, file.language, nouns):
         owner = re.search(r"""(\w+(\(\))?[?!]?\.)*\w+(\(\))?([?!]?\.|\[["'])\Z""", text[:start])
+        if owner and re.fullmatch(_OWN_PLACE, text[owner.start() : end]):
+            continue
         if owner:
             return text[owner.start() : end if owner[0].endswith(".") else end + 2]
         offset = code.start + len(text[:start].encode(errors="surrogateescape"))
