@@ -39,6 +39,16 @@ def test_yes_writes_proved_lessons_and_a_second_run_offers_none(history):
     assert (again.returncode, again.stderr.count("already covers")) == (1, 2)
 
 
+def test_a_feature_gives_no_lesson_and_a_fix_that_is_made_twice_counts_once(project):
+    old, new = ({f"{x}.ts": f"use({x}.{word})\n" for x in "ab"} for word in ("rowCount", "count"))
+    project.write({**SETTINGS, **old}).commit()
+    for _ in range(2):
+        project.write(new).commit("Fix the count")
+        project.write(old).commit("[3.1] Add the row count")
+    [only] = project.json("add-lesson", "--since", "HEAD~4", "--dry-run")["candidates"]
+    assert (only["rule"]["match"], len(only["commits"])) == ("$OBJECT.rowCount", 1)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [(("nowhere",), "no commit `nowhere`"), (("HEAD", "--id", "x"), "does not go with `--id`")],

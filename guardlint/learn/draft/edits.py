@@ -107,7 +107,7 @@ def _file(pair: Pair, incident: Incident, rules: bool) -> _File:
 
 def _echoed(draft: Draft, change: Change) -> Draft:
     """Note where a draft is narrowed to a `url`, and the fix calls `sanitize_url`."""
-    echoes = {word.lower() for word in roles.words_of(gained(change))}
+    echoes = {word.lower() for word in roles.words_of(gained(change).rpartition(".")[2])}
     named = [word.lower() for word in roles.words_of("".join(draft.setting.split("`")[1::2]))]
     is_echoed = named and echoes.issuperset(named) and "where" in draft.rule
     return draft._replace(traits=(*draft.traits, "echoed")) if is_echoed else draft

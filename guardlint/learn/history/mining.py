@@ -19,8 +19,9 @@ from guardlint.system.workers import Failure, in_workers, work_alone
 
 # How the subject of a commit starts that adds or moves something, and so corrects no mistake.
 _NO_FIX = (
-    r"(?i)(?:[\w/., -]+: )?\W*(?:feat|docs?|ci|build|revert|bump|release|rename|move|implement|"
-    r"introduce|support|add(?:ed|s)? (?!missing))\b"
+    r"(?i)(?:\[[^]]*\] ?)*(?:[\w/., -]+: )?\W*"
+    r"(?:feat|docs?|ci|build|revert|bump|release|rename|move|implement|introduce|support"
+    r"|add(?:ed|s)? (?!missing))\b"
 )
 # Of its commit's edits, a mistake that the commit is about makes this share.
 _LEAST_SHARE = 1 / 3
@@ -95,7 +96,9 @@ def _merged(project: Project, found: Sequence[Mined]) -> list[Mined]:
         return all(trial.flags(rule.rule, x, languages) == (x.kind == "bad") for x in shown)
 
     kept: list[Mined] = []
-    for each in sorted(found, key=lambda each: -len(each.candidate.explained)):
+    # A fix that was carried to another branch is no second mistake.
+    once = {frozenset((x.path, x.code) for x in each.candidate.explained): each for each in found}
+    for each in sorted(once.values(), key=lambda each: -len(each.candidate.explained)):
         for number, (incident, candidate) in enumerate(kept):
             if agrees(candidate, each.candidate):
                 agreeing = (*incident.agreeing, each.incident.commit)
