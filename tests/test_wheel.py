@@ -9,7 +9,7 @@ import sysconfig
 from harness import REPOSITORY
 
 
-def test_a_wheel_brings_the_built_in_lessons(project, tmp_path):
+def test_a_wheel_brings_the_built_in_lessons_and_the_reports_page(project, tmp_path):
     target = tmp_path / "site"
     offline = ["--no-deps", "--no-build-isolation", "--no-index", "--no-compile"]
     install = [
@@ -36,3 +36,6 @@ def test_a_wheel_brings_the_built_in_lessons(project, tmp_path):
     assert [each["lesson"] for each in json.loads(done.stdout)["findings"]] == [
         "postgres-js-rowcount"
     ]
+    pages = (root / "guardlint/report/formats/page" for root in (target, REPOSITORY))
+    shipped, written = (sorted(os.listdir(each)) for each in pages)
+    assert shipped == written

@@ -15,6 +15,7 @@ from guardlint.project.project import Project, open_project
 from guardlint.report.formats import text
 from guardlint.report.gather import gather
 from guardlint.report.past import MOST_COMMITS
+from guardlint.system.files import WorkTree
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     project, file = open_project(Path.cwd(), cache=not arguments.no_cache), arguments.output
     refuse_file(project, file, "text")
     with progress_bar() as progress:
-        overview = gather(project, arguments.since or "", progress, _name_in(project, file))
+        overview = gather(_without(project, Path(file)), arguments.since or "", progress)
     if arguments.format == "text" and file == "-":
         rendered = text.render(overview, painter())
     else:
@@ -48,6 +49,10 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _name_in(project: Project, file: str) -> str:
-    path = Path(file).resolve()
-    return project.name_of(path) if file != "-" and path.is_relative_to(project.root) else ""
+def _without(project: Project, file: Path) -> Project:
+    """The report that is about to be replaced quotes flagged code, which must not count again."""
+    if not (file.is_file() and file.resolve().is_relative_to(project.root)):
+        return project
+    files, own = WorkTree(project.root), project.name_of(file)
+    files.names = [name for name in files.names if name != own]
+    return project.with_files(files)

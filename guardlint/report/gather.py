@@ -32,11 +32,8 @@ _MOST_PROBLEMS = 5
 _DEEPEST_FOLDER = 4
 
 
-def gather(project: Project, since: str, progress: Progress | None, output: str) -> Overview:
-    """Report on the lessons in force, with the history after the ref `since`, or else the latest.
-
-    `output` names the file of the last report, whose quotes of flagged code must not count.
-    """
+def gather(project: Project, since: str, progress: Progress | None) -> Overview:
+    """Report on the lessons in force, with the history after the ref `since`, or else the latest."""
     if since:
         commit_of(project.root, since)  # a wrong ref is refused before the long work
     run = Run(project, project.checker(), progress=progress)
@@ -46,7 +43,7 @@ def gather(project: Project, since: str, progress: Progress | None, output: str)
         for each in project.lessons
         if each.id in ruled or (each.enabled and each.origin != "core" and not each.rules)
     ]
-    report = _without(output, with_unread(project, run.scan(), ()))
+    report = with_unread(project, run.scan(), ())
     has_changes = any(guard.rule.on_change for guard in run.checker.guards)
     changes = changes_report(run) if has_changes else Report(0, ())
     past = read_past(project, run.checker, since, progress)
@@ -54,8 +51,7 @@ def gather(project: Project, since: str, progress: Progress | None, output: str)
     growths = _growths(run, past, standing)
     caught, no_log = _caught(project, lessons)
     unknown = [*([] if past.commits else ["introduced", "fixed"]), *(["caught"] if no_log else [])]
-    figures = _standing_figures(run, lessons, report, changes)
-    figures = _with_past(figures, past, growths, standing)
+    figures = _with_past(_standing_figures(run, lessons, report, changes), past, growths, standing)
     figures = [
         each._replace(caught=caught[each.lesson.id], unknown=_unknown(each.lesson, unknown))
         for each in figures
@@ -75,13 +71,6 @@ def gather(project: Project, since: str, progress: Progress | None, output: str)
         advise(figures, history, idle, plan, cost),
         unknown,
         [*missing, *_problems([*report.problems, *changes.problems, *failed])],
-    )
-
-
-def _without(path: str, report: Report) -> Report:
-    return report._replace(
-        findings=tuple(each for each in report.findings if each.path != path),
-        silenced=tuple(each for each in report.silenced if each.finding.path != path),
     )
 
 
@@ -130,9 +119,11 @@ def _with_past(
     fixed = _summed(each.tally.fixed for each in past.commits)
     waived = _summed(each.tally.waived for each in past.commits)
     counts = Counter(finding.lesson for finding in standing)
+    if growths and not any(growths[0].values()):
+        growths = growths[1:]  # the work tree is as its commit
     steps = _TREND_POINTS - 1
     kept = {round(step * len(growths) / steps) for step in range(1, steps + 1)}
-    states = [counts.copy()] if growths else []
+    states = [counts.copy()] if past.commits else []
     for back, growth in enumerate(growths, 1):
         counts.subtract(growth)
         if back in kept:

@@ -48,16 +48,7 @@ if (list) {
     button.disabled = false;
     button.addEventListener("click", () => sortBy(button));
   }
-  // A search looks through all the lessons, unless the reader has chosen some.
-  let isChosen = false;
-  kind.addEventListener("change", () => {
-    isChosen = true;
-    show();
-  });
-  filter.addEventListener("input", () => {
-    if (!isChosen) kind.value = "";
-    show();
-  });
+  kind.addEventListener("change", show);
+  filter.addEventListener("input", show);
   document.querySelector(".controls").hidden = false;
-  show();
 }
