@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from guardlint.patterns.chains import CONNECTIVES, last_terms
 from guardlint.patterns.pattern import (
     ANONYMOUS,
     DEEP,
@@ -14,6 +15,7 @@ from guardlint.patterns.pattern import (
     Pattern,
     essence,
 )
+from guardlint.patterns.statements import Rest, in_reach, inner, is_compound, linked
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import BEHIND_NAMES, readings, spellings, views
 from guardlint.syntax.tree import KEYWORD, OPTIONAL, Implied, Node, Reading
@@ -24,10 +26,7 @@ SEQUENCE = "sequence"  # the kind of what `$...ARGS` captures
 CONTENT = "content"  # the kind of what `"$X"` captures
 
 Captures: TypeAlias = Mapping[str, Node]
-# Statements still to be matched, as a linked list: `...` can step into one without copying.
-_Rest: TypeAlias = "tuple[Node, _Rest] | None"
 _ANY_STATEMENTS = (Pattern(ELLIPSIS),)
-_CONNECTIVES = frozenset({"&&", "||", "??", "and", "or"})
 _WORDS = frozenset({t.NAME, t.LABEL, CONTENT})
 
 
@@ -51,7 +50,7 @@ def match_at(pattern: Pattern, node: Node, captures: Captures) -> Iterator[Match
         return iter(())
     ways = Matcher(node.source.short_limits).root(pattern, node, captures)
     matches = (Match(node.start, node.end, node, each) for each in ways)
-    if pattern.kind == t.BINARY and pattern.value == node.value and node.value in _CONNECTIVES:
+    if pattern.kind == t.BINARY and pattern.value == node.value and node.value in CONNECTIVES:
         return _or_at_end(matches, pattern, node, captures)
     return matches
 
@@ -63,27 +62,9 @@ def _or_at_end(
     if first := next(matches, None):
         yield first
         yield from matches
-    elif (end := _last_terms(pattern, node)) is not None:
+    elif (end := last_terms(pattern, node)) is not None:
         for found in Matcher(node.source.short_limits).spelt(pattern, end, captures):
             yield Match(end.start, end.end, node, found)
-
-
-def _last_terms(pattern: Pattern, chain: Node) -> Node | None:
-    """Return as many terms as the pattern has, from the end of a longer chain of its operator."""
-    if (chain.kind, chain.value) != (t.BINARY, pattern.value) or len(chain.children) != 2:
-        return None
-    before, inner = chain.children[0], pattern.children[0]
-    if (inner.kind, inner.value) == (t.BINARY, pattern.value):
-        left = _last_terms(inner, before)
-    else:
-        left = (
-            before.children[-1] if (before.kind, before.value) == (t.BINARY, chain.value) else None
-        )
-    if left is None:
-        return None
-    terms = Reading(chain, t.BINARY, chain.value, [left, chain.children[1]])
-    terms.start = left.start
-    return terms
 
 
 def _may_differ(pattern: Pattern, node: Node) -> bool:
@@ -125,7 +106,7 @@ class Matcher:
         index = block.children.index(first)
         if index and opening.kind == ELLIPSIS:
             return
-        rest = _linked(block.children[index:], None)
+        rest = linked(block.children[index:], None)
         for found, end in self.statements(pattern.children, rest, captures, first.start, False):
             yield Match(first.start, end, first, found)
 
@@ -195,7 +176,7 @@ class Matcher:
     def block(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
         if self.skims and pattern.children == _ANY_STATEMENTS:
             return iter((captures,))
-        rest = _linked(node.children, None)
+        rest = linked(node.children, None)
         ends = self.statements(pattern.children, rest, captures, 0, True, node)
         return (found for found, _ in ends)
 
@@ -221,16 +202,16 @@ class Matcher:
         if expression.kind in (HOLE, DEEP):
             plain = node.kind == t.STATEMENT and len(node.children) == 1
             yield from self.spelt(expression, node.children[0] if plain else node, captures)
-        elif not _is_compound(node):
+        elif not is_compound(node):
             stack = [node]
             while stack:
                 part = stack.pop()
                 yield from self.within(expression, part, captures)
-                stack.extend(reversed(_in_reach(part, follows, leads)))
+                stack.extend(reversed(in_reach(part, follows, leads)))
 
     def header(self, pattern: Pattern, statement: Node, captures: Captures) -> Iterator[Captures]:
         """After `...`, `open($F);` also stands for all of `with open(f): pass`."""
-        if pattern.kind == t.STATEMENT and _is_compound(statement):
+        if pattern.kind == t.STATEMENT and is_compound(statement):
             for part in statement.bare().children:
                 if part.kind != t.BLOCK and pattern.children[0].kind != HOLE:
                     yield from self.statement(pattern, part, captures)
@@ -313,7 +294,7 @@ class Matcher:
     def statements(
         self,
         patterns: Sequence[Pattern],
-        rest: _Rest,
+        rest: Rest,
         captures: Captures,
         end: int,
         whole: bool,
@@ -358,7 +339,7 @@ class Matcher:
             if later and not pattern.value:
                 for found in self.header(later[0], statement, captures):
                     yield from self.statements(later[1:], rest, found, end, whole, block)
-                rest = _linked(_inner(statement), rest)
+                rest = linked(inner(statement), rest)
 
 
 def sequence(nodes: Sequence[Node], parent: Node) -> Node:
@@ -419,35 +400,3 @@ def _in_place(pattern: Pattern, node: Node) -> Node | None:
     # A reading borrows real nodes as its children, and those keep the roles they had.
     fits = pattern.role == node.role or not (pattern.role or node.role.startswith(KEYWORD))
     return node if fits else None
-
-
-def _in_reach(node: Node, follows: bool, leads: bool) -> list[Node]:
-    """Return the children in which a statement of a pattern may be found.
-
-    In the shell's `a && b` and `a | b`, `a` runs between `b` and the statement before.
-    """
-    parts = [child for child in node.children if child.kind != t.BLOCK]
-    if len(parts) > 1 and parts[0].kind == t.STATEMENT:
-        parts = parts[:1] if follows else parts
-        if leads and node.value == "&&":
-            parts = [part for part in parts if part is node.children[-1]]
-    return parts
-
-
-def _is_compound(statement: Node) -> bool:
-    return any(child.kind == t.BLOCK for child in statement.bare().children)
-
-
-def _inner(statement: Node) -> list[Node]:
-    """Return the parts of a compound statement. A callback's statements run at another time."""
-    statement = statement.bare()
-    if statement.kind == t.BLOCK:
-        return list(statement.children)
-    parts = (c.children if c.kind == t.BLOCK else (c,) for c in statement.children)
-    return [node for part in parts for node in part] if _is_compound(statement) else []
-
-
-def _linked(nodes: Sequence[Node], rest: _Rest) -> _Rest:
-    for node in reversed(nodes):
-        rest = (node, rest)
-    return rest

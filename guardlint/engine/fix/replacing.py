@@ -5,15 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from guardlint.engine.fix import data
-from guardlint.engine.fix.placing import COMMA_LISTS, Change, Inexpressible, keep_comments, spaced
+from guardlint.engine.fix.placing import (
+    COMMA_LISTS,
+    Change,
+    Inexpressible,
+    code_of,
+    keep_comments,
+    spaced,
+)
 from guardlint.engine.fix.template import Filled, is_in_braces
 from guardlint.engine.fix.trace import Trace, has_unwritten
+from guardlint.patterns.chains import LastTerms
 from guardlint.patterns.match import SEQUENCE, sequence
 from guardlint.patterns.pattern import ELLIPSIS, HOLE, Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.editing import is_optional_chain
 from guardlint.syntax.source import find_all
-from guardlint.syntax.tree import OPTIONAL, Node
+from guardlint.syntax.tree import OPTIONAL, Node, Reading
 
 _CHAINED = (t.MEMBER, t.INDEX, t.CALL, t.WRAPPER)
 
@@ -42,6 +50,8 @@ def replacement(filled: Filled, patterns: Sequence[Pattern], nodes: Sequence[Nod
     may_group = is_one or (language.wordwise and are_statements)
     opening, closing = filled.bracketed(nodes[0], language.editing.brackets if may_group else ())
     text = spaced(opening + text + closing, source, start, end)
+    if isinstance(first, LastTerms):
+        return _with_earlier_terms(first, text, trees)
     return Change(start, end, text, parent, trees, brackets=(opening, closing))
 
 
@@ -166,6 +176,14 @@ def _own_word(node: Node) -> tuple[int, int] | None:
             if not source.in_comment(at):
                 return at, at + len(word)
     return None
+
+
+def _with_earlier_terms(terms: LastTerms, text: str, trees: Sequence[Node]) -> Change:
+    """The end of a chain is no node, so all of the chain is written again."""
+    chain = terms.chain
+    kept = code_of(Node(chain.source, t.TEXT, chain.start, terms.start))
+    wanted = Reading(chain, t.BINARY, chain.value, [terms.before, *trees])
+    return Change(chain.start, chain.end, kept + text, chain.parent, [wanted])
 
 
 def _is_receiver(node: Node) -> bool:

@@ -35,7 +35,9 @@ class Compiled:
         self.nodes, self.holes, self.code_holes = parsed.nodes, parsed.holes, parsed.code_holes()
         self.source = parsed.nodes[0].source
         self.pattern = cache(parsed.pattern)
-        self.glued = re.findall(CAPTURE, self.source.text(0, len(self.source.data)))
+        text = self.source.text(0, len(self.source.data))
+        self.glued = re.findall(CAPTURE, text)
+        self.braced = [f"${name}" for name in re.findall(r"\$\{(\w+)", text)]
         self.names = [node for node in self.source.root.walk() if node.kind == t.NAME]
 
     def holes_in(self, start: int, end: int) -> list[Hole]:
@@ -72,6 +74,9 @@ class Filled:
             raise Inexpressible
         # `get$X` is one name to a parser, but its author means the capture.
         if not language.wordwise and not own.isdisjoint(template.glued):
+            raise Inexpressible
+        # In the shell, so is `${X:?}`: it is a variable of that name.
+        if language.wordwise and not own.isdisjoint(template.braced):
             raise Inexpressible
         # With fewer of them in the template, it is not known which was meant.
         self.unpaired: list[Pattern] = (
@@ -171,7 +176,7 @@ class Filled:
         if self.language.wordwise:
             is_quoted = self.template.source.data.count(b'"', 0, hole.start) % 2
             return text[1:-1] if is_quoted and re.fullmatch(r"\".*\"|'.*'", text) else text
-        if is_spread(value):
+        if is_spread(value) or _has_markup_escapes(value):
             raise Inexpressible
         if is_in_braces(value):
             return self._text_for(value.children[0], hole)
@@ -200,6 +205,12 @@ def is_spread(value: Node) -> bool:
     data = value.source.data
     spreads = data.startswith((b"*", b"..."), value.start) or data.endswith(b"...", 0, value.end)
     return spreads and value.kind not in (t.UNARY, SEQUENCE, CONTENT) and bool(value.children)
+
+
+def _has_markup_escapes(value: Node) -> bool:
+    """In an attribute's string `&amp;` is an escape and a backslash is none; in code, the reverse."""
+    is_attribute = value.parent is not None and value.parent.role == "?attribute"
+    return is_attribute and value.kind == t.STRING and bool(re.search(r"\\|&#?\w+;", value.text))
 
 
 def is_in_braces(node: Node) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from guardlint.engine.fix.placing import Inexpressible
+from guardlint.patterns.chains import last_terms
 from guardlint.patterns.match import Captures, Match, Matcher, sequence
 from guardlint.patterns.pattern import DEEP, ELLIPSIS, HOLE, RUN, STRING_HOLE, Pattern
 from guardlint.syntax import tree as t
@@ -23,6 +24,8 @@ class Trace:
         elif pattern.kind == RUN:
             runs = _Tracer().run(pattern, match.node, match.captures)
             self.captures = next(run.captures for run in runs if run.end == match.end)
+        elif match.start > match.node.start and (terms := last_terms(pattern, match.node)):
+            self.captures = next(_Tracer().spelt(pattern, terms, match.captures))
         else:
             self.captures = next(_Tracer().within(pattern, match.node, match.captures))
 

@@ -5,12 +5,21 @@ import re
 from guardlint.languages.csharp import conventions, manifests, names, testing
 from guardlint.languages.csharp.grammar import GRAMMAR, IMPLICIT
 from guardlint.syntax import tree as t
+from guardlint.syntax.editing import Editing, is_invalid
 from guardlint.syntax.import_paths import with_parents
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.parts import with_no_arguments
+from guardlint.syntax.tree import Node
 
 _STATEMENT = r"(?:if|for|foreach|while|do|switch|try|lock|using|return|class|public|private)\b"
 _METHOD = "class C { void F() {\n"
+
+
+def _is_invalid(node: Node) -> bool:
+    """In an interpolation, a `:` starts the format."""
+    parts = node.children if node.kind == t.TEMPLATE else ()
+    return any(part.kind == "conditional_expression" for part in parts) or is_invalid(node)
+
 
 CSHARP = Language(
     name="csharp",
@@ -46,6 +55,7 @@ CSHARP = Language(
     fillers=("{}", "{}();", "T {};", "T {}", "{} = 1", "{};;", "case {}: break;"),
     # `catch (...)` is the obvious pattern for any handler, which need not name a type.
     prepare=lambda pattern: re.sub(r"\bcatch\s*\(\s*\.\.\.\s*\)", "catch", pattern),
+    editing=Editing(is_invalid=_is_invalid),
     is_data=False,
     has_directives=True,
     tests=testing.TESTS,

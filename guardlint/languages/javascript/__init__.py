@@ -45,7 +45,27 @@ def _is_invalid(node: Node) -> bool:
         return inner.kind == "declaration" or bool(
             starts_one and inner.kind not in (t.FUNCTION, t.CLASS)
         )
-    return is_invalid(node)
+    if node.kind == "type_query":
+        return any(
+            part.kind == t.CALL and part.children[0].value != "import" for part in node.walk()
+        )
+    return _is_bare_in(node) or is_invalid(node)
+
+
+def _is_bare_in(node: Node) -> bool:
+    """Before the first `;` of a `for`, an `in` needs parentheses."""
+    if node.kind != "for" or not (
+        start := node.raw and node.raw.child_by_field_name("initializer")
+    ):
+        return False
+    waiting = [child for child in node.children if child.start < start.end_byte]
+    while waiting:
+        part = waiting.pop()
+        if part.kind == t.BINARY and part.value == "in":
+            return True
+        if part.kind not in (t.GROUP, t.ARGUMENTS, t.BLOCK, t.OBJECT, t.TEMPLATE, "array"):
+            waiting += part.children
+    return False
 
 
 def _prepare(pattern: str) -> str:

@@ -5,6 +5,7 @@ import re
 from guardlint.languages.php import conventions, manifests, names, testing
 from guardlint.languages.php.grammar import GRAMMAR
 from guardlint.syntax import tree as t
+from guardlint.syntax.editing import Editing, is_invalid
 from guardlint.syntax.import_paths import with_parents
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.parts import with_no_arguments
@@ -42,6 +43,14 @@ def _prepare(pattern: str) -> str:
     return re.sub(r"(?<=\.\.\.)(\$[A-Z_]\w*)(?=\.\.\.)", r"{\1}", pattern)
 
 
+def _is_invalid(node: Node) -> bool:
+    """One conditional needs parentheses in another's condition or end, but for `a ?: b ?: c`."""
+    if node.kind != "conditional_expression":
+        return is_invalid(node)
+    nested = [end for end in (node.children[0], node.children[-1]) if end.kind == node.kind]
+    return bool(nested) and any(each.part("body") for each in (node, *nested))
+
+
 PHP = Language(
     name="php",
     suffixes=(".php", ".phtml"),
@@ -70,6 +79,7 @@ PHP = Language(
     own_variables=_SUPERGLOBALS,
     stand_in=_stand_in,
     folds_case=True,
+    editing=Editing(is_invalid=_is_invalid),
     is_data=False,
     has_directives=True,
     tests=testing.TESTS,

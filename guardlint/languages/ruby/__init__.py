@@ -31,7 +31,9 @@ def _prepare(pattern: str) -> str:
 
 
 def _is_invalid(node: Node) -> bool:
-    """`a.b = 1` and `a&.b = 1` assign through a call."""
+    """`a.b = 1` and `a&.b = 1` assign through a call. In `puts {a: 1}`, the braces open a block."""
+    if node.kind == t.ARGUMENTS and node.children:
+        return node.children[0].kind == t.OBJECT and node.text.lstrip().startswith("{")
     sets_member = node.kind in (t.ASSIGN, "update") and node.children[0].kind == t.CALL
     return bool(node.children[0].children[-1].children) if sets_member else is_invalid(node)
 

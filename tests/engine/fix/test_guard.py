@@ -40,6 +40,43 @@ def sql(*case, **keys):
 
 
 CODE = [
+    tsx("$X != null && $X.ok", "$X?.ok", "f(on && a != null && a.ok)", "f(on && a?.ok)"),
+    tsx("a && b && c", "a || c", "f(x && y && a && b && c && z)", "f(x && y && (a || c) && z)"),
+    tsx("a && b", "a && c", "f(x /* why */ && a && b)", "f(x /* why */ && a && c)"),
+    py("$X and $X.ok", "is_ok($X)", "f(on and a and a.ok)\n", "f(on and is_ok(a))\n"),
+    tsx("old($X)", "$X", "for (old(a in b); old(a in b);) {}", "for ((a in b); a in b;) {}"),
+    tsx("cfg.value", "value()", "let a: typeof cfg.value", None),
+    tsx("<A b={$S} />", "<A b={f($S)} />", 'x = <A b="c&amp;d" />', None),
+    tsx(
+        'import $X from "lodash"', 'import $X from "lodash-es"', 'import a from "lodash/get"', None
+    ),
+    FixRow(
+        "a.rs",
+        "rust",
+        "old($X)",
+        "$X",
+        "const A: B = old(a as u8) < 3;",
+        "const A: B = (a as u8) < 3;",
+    ),
+    FixRow(
+        "a.rs",
+        "rust",
+        "old($X)",
+        "$X",
+        "const A: B = old(a < b) == c;",
+        "const A: B = (a < b) == c;",
+    ),
+    FixRow("a.cs", "csharp", "Old($X)", "$X", 'a = $"{Old(b ? c : d)}";', 'a = $"{(b ? c : d)}";'),
+    FixRow(
+        "a.php",
+        "php",
+        "old($X)",
+        "$X",
+        "<?php old($a ? 1 : 2) ? 3 : 4;",
+        "<?php ($a ? 1 : 2) ? 3 : 4;",
+    ),
+    FixRow("a.rb", "ruby", "old($X)", "$X", "puts old({a: 1})\n", "puts ({a: 1})\n"),
+    FixRow("a.sh", "bash", "rm -r $D", 'rm -r "${D:?}"', "rm -r $dir\n", None),
     FixRow("a.cs", "csharp", "$A.N", "$A.M()", "class A { void F() { G(out d.N); } }", None),
     go('wrap("$M")', 'errorf("$M: %w")', r'wrap("a \"b\"\n")', r'errorf("a \"b\"\n: %w")'),
     tsx("function $F() {}", "const $F = 1", "export default function f() {}", None),
