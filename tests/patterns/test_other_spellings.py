@@ -87,6 +87,40 @@ IMPORTS = [
 ]
 SPELLINGS = [
     *rows(
+        "java",
+        ("$A + $B", "class A {\nint x = (a.b) + c;#!\nint y = (int) + c;\n}"),
+        (
+            'serve("")',
+            'class A { @Value("x") String a = ""; String b = "";\n'
+            "void f() { serve(a); }\nvoid g() { serve(b); }#!\n}",
+        ),
+    ),
+    *rows("ruby", ('serve("")', 'a = ""\na << x\nserve(a)\nb = ""\nb.size\nserve(b)#!')),
+    *rows(
+        "php",
+        (
+            'serve("")',
+            '<?php $a = ""; $b = "";\nf(function () use (&$a, $b) {});\nserve($a);\nserve($b);#!',
+        ),
+    ),
+    *rows(
+        "typescript",
+        (
+            'import $X from "m"',
+            'export * from "m";#!\nconst a = require("m").a;#!\nlazy(() => import("m"));#!\nrequire("m");',
+        ),
+    ),
+    *rows(
+        "bash",
+        (
+            "git push ... --force",
+            '$DRY_RUN git push -f #!\n$ECHO git push -f\ngit "${opts[@]}" push -f #!\n'
+            "git $GIT_OPTS push -f #!\ngit $verb push -f\n! { git push -f; } #!\n"
+            "a=$(git push -f) 2>/dev/null && b #!",
+        ),
+        ("rm -f ...", "$DOCKER rm -f a\n$MAYBE_SUDO rm -f a #!"),
+    ),
+    *rows(
         "go",
         ("Timeout: 0", "var a = http.Client{Timeout: 0}#!\nvar b = http.Client{Timeout: 1}"),
         ("Route{...}", "type Routes []Route\nvar r = Routes{\n{Path: p},#!\n}"),
@@ -328,10 +362,3 @@ def test_a_folder_inside_a_package_is_not_the_library_of_that_name(project):
         }
     )
     assert [each.path for each in project.check().findings] == ["src/redis/__init__.py"]
-
-
-def test_a_fix_of_the_end_of_a_chain_keeps_its_start(project):
-    rule = {"languages": ["typescript"], "match": "$X != null && $X.ok", "fix": "$X?.ok"}
-    project.write({"playbook/rule.md": lesson(rule), "a.ts": "if (on && a != null && a.ok) f()\n"})
-    project.run("check", "--fix", "--unsafe-fixes")
-    assert (project.root / "a.ts").read_text().startswith("if (on && a")

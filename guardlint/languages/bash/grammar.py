@@ -6,7 +6,7 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
-from guardlint.syntax.grammar import Grammar
+from guardlint.syntax.grammar import Grammar, blanked
 from guardlint.syntax.source import Source
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ _RESPELLINGS = (
     (rb"(?<![^\s;&|(!`])\[(?=\s)|(?<=\s)\](?![^\s;&|)`])", b"x"),
     (rb"(\bfor +\w+) (?= *do\b)", rb"\1;"),
     (rb"\btime(?= +(?:\{|while|until|for|if)\s)", b"    "),
+    # The grammar takes `!` only before a simple command, a test or a subshell.
+    (rb"(?<![^\s;&|(])!(?= +(?:\{|while|until|for|if|case)\s)", b" "),
     # The grammar drops a `-` before a redirection.
     (rb"(?<= )-(?= +\d*[<>])", b"x"),
 )
@@ -44,6 +46,11 @@ _SIMPLIFIED = (
 )
 _CHOICE = rb"""(?:"[^"`(\n]*"|'[^'\n]*'|[^\s|()"'`#\\])++"""
 _CASE_PATTERNS = rb"((?:\bin|;;)(?:\s|#.*)++)(%b(?: *\|[ \\\n]*%b)*+)(?=\))" % (_CHOICE, _CHOICE)
+# As in `a=$(b) 2>/dev/null`, for which the grammar wants a command.
+_REDIRECTED_ASSIGNMENT = (
+    rb"(?<![^\s;&|(])\w+=\"?\$(?:\{x+\}|\([^()\n]*\))\"?"
+    rb"((?: +[\d&]?>&?[\w/]+)+)(?= *(?:&&|\|\||[;\n]))"
+)
 _HEREDOC = rb"(?<!<)<<(-?)[ \t]*(['\"\\]?)([\w.-]+)['\"]?"
 
 
@@ -97,6 +104,7 @@ def _repair(data: bytes, root: ts.Node) -> bytes:
     data = _without_heredocs(data)
     for expression, opener, closer in _SIMPLIFIED:
         data = re.sub(expression, partial(_plain, opener, closer), data)
+    data = blanked(data, _REDIRECTED_ASSIGNMENT)
     return re.sub(_CASE_PATTERNS, _plain_choices, data)
 
 

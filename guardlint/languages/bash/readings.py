@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, islice
 
-from guardlint.languages.bash import program_of
+from guardlint.languages.bash import program_of, programs
 from guardlint.languages.bash.commands import COMMAND, Command, Flag, command
 from guardlint.languages.bash.indirect import unwrapped
 from guardlint.languages.bash.words import EXPANSION, copied, joined, pieces
@@ -19,6 +19,11 @@ _MOST_READINGS = 64
 _SETTERS = frozenset({"read", "mapfile", "readarray", "getopts", "unset"})
 # An array, or a variable that is allowed to be empty.
 _WRAPPER_OR_NOTHING = r'"?\$\{\w+\[@]}"?|\$\{\w+:?(?:-|\+.*)}'
+# A variable that is named for what stands before a command, and may be empty.
+_PREFIX_NAME = (
+    r"(?i)(?:.*_)?(?:dry_?run|dry|sudo|prefix|wrapper|run|runner|exec|maybe|noop)(?:_.*)?"
+)
+_OPTIONS = r'(?i)\$\{?\w*(?:opts|options|flags)\}?|"?\$\{\w*(?:opts|options|flags)\[@]}"?'
 _READINGS: SourceCache[Node, Sequence[Node]] = SourceCache()
 
 
@@ -85,8 +90,27 @@ def _unhidden(node: Command) -> Iterator[Sequence[Node]]:
         first = inner.words[0]
         if first.kind != t.STRING and (first.kind != t.TEMPLATE or "=" in first.text):
             yield [word for word in node.words if word is not first]
-    elif is_outermost and node.words[1:] and re.fullmatch(_WRAPPER_OR_NOTHING, node.words[0].text):
+    elif is_outermost and node.words[1:] and _may_be_a_prefix(node.words[0]):
         yield node.words[1:]
+    # So may one between a program and its subcommand, as in `git $OPTIONS push`.
+    if len(node.words) > 2:
+        program, options, *rest = node.words
+        if (
+            program.kind == t.STRING
+            and programs.is_known(program.value)
+            and _may_be_options(options)
+        ):
+            yield [program, *rest]
+
+
+def _may_be_a_prefix(word: Node) -> bool:
+    is_named_so = word.kind == t.NAME and re.fullmatch(_PREFIX_NAME, word.value)
+    return bool(is_named_so or re.fullmatch(_WRAPPER_OR_NOTHING, word.text))
+
+
+def _may_be_options(word: Node) -> bool:
+    """Say whether an expansion is named for options, and may give several words or none."""
+    return re.fullmatch(_OPTIONS, word.text) is not None
 
 
 def _again(node: Command, words: Sequence[Node], reversed_doubts: Sequence[int]) -> Command:

@@ -155,7 +155,13 @@ def _required(node: Node) -> Iterator[Node]:
             (n for n in node.ancestors() if n.kind not in ("await", *t.TRANSPARENT)), node
         )
         names = list(_taken(holder.operands[0])) if holder.kind == t.ASSIGN else []
-        yield from _imports_of(node, module, names)
+        is_used = holder.kind != t.STATEMENT
+        yield from _imports_of(node, module, names or ([_everything(node)] if is_used else []))
+
+
+def _everything(node: Node) -> Node:
+    """`export * from "m"` and `require("m").a` take from a module, as `import * as m` does."""
+    return Reading(node, t.TOKEN, "*", role="?imported")
 
 
 def _taken(target: Node) -> Iterator[Node]:
@@ -170,7 +176,7 @@ def _reexported(node: Node) -> Iterator[Node]:
         entries = (entry for entry in node.walk() if entry.kind == "export_specifier")
         labels = (Reading(entry, t.LABEL, entry.operands[0].value) for entry in entries)
         names = [Reading(label, SPECIFIER, "", [label], "?imported") for label in labels]
-        yield from _imports_of(node, module.value, names)
+        yield from _imports_of(node, module.value, names or [_everything(node)])
 
 
 def _imports_of(node: Node, module: str, names: Sequence[Node]) -> Iterator[Node]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
@@ -122,6 +123,17 @@ def _case(node: Node, children: list[Node]) -> list[Node]:
     return [*labels, around(t.BLOCK, body)] if body else labels
 
 
+def _without_false_casts(data: bytes, root: ts.Node) -> bytes:
+    """The grammar reads `(a.b) + c` as a cast. Only a primitive type can be cast so."""
+    clearer = bytearray(data)
+    for found in re.finditer(rb"\(\s*[\w$]+(?:\.[\w$]+)*\s*\)(?=\s*[+-](?![+-]))", data):
+        raw = root.descendant_for_byte_range(*found.span())
+        kind = raw.child_by_field_name("type") if raw and raw.type == "cast_expression" else None
+        if kind and kind.type.endswith("type_identifier"):
+            clearer[found.start()] = clearer[found.end() - 1] = ord(" ")
+    return bytes(clearer)
+
+
 _KEYWORDS = "public protected private abstract static final default synchronized native volatile"
 _MODIFIERS = {
     **dict.fromkeys([*_KEYWORDS.split(), "transient", "sealed"], "?modifier"),
@@ -236,6 +248,7 @@ GRAMMAR = Grammar(
         }
     ),
     skipped=frozenset({"line_comment", "block_comment"}),
+    reread=_without_false_casts,
 )
 
 _MEASURES = USUAL_MEASURES._replace(

@@ -126,10 +126,15 @@ def _assigned(leaf: Node, assign: Node) -> Binding:
 
 
 def _is_set_again(field: Node, assign: Node) -> bool:
-    """Say whether the file has a `this.a = b` or an `x.a++` that may write to this field."""
+    """Say whether the file has a `this.a = b` or an `x.a++` that may write to this field.
+
+    So may a framework, where the field has an annotation such as `@Value`.
+    """
     data, head = field.source.data, assign if assign.part("?declares") else assign.parent or assign
     if re.search(rb"\b(?:final|val)\s", data[head.start : field.start]):
         return False
+    if head.part("?decorator"):
+        return True
     name = re.escape(field.value.encode())
     write = rb"\.%b\s*(?:\+\+|--|(?:[-+*/%%|&^]|<<|>>>?)?=(?!=))|(?:\+\+|--)[\w.]+\.%b\b"
     return re.search(write % (name, name), data) is not None

@@ -60,6 +60,9 @@ def _binding(leaf: Node) -> Binding | None:
 
 def _variable(leaf: Node, parent: Node) -> Binding | None:
     function = leaf.enclosing(t.FUNCTION) or leaf.source.root
+    if parent.kind == "by_ref" and parent.parent and parent.parent.role == "?uses":
+        # After `use (&$a)`, a closure may write to the variable around it.
+        return Binding(leaf.value, function.enclosing(t.FUNCTION) or leaf.source.root)
     if parent.kind == t.PARAMETER or leaf.role == "?binding":
         return Binding(leaf.value, function, "parameter")
     target = leaf

@@ -11,6 +11,7 @@ from guardlint.syntax.scopes import bindings
 from guardlint.syntax.tree import Node, Reading
 
 _SENDERS = frozenset({"send", "public_send", "__send__", "try", "try!"})
+_CHANGERS = frozenset({"concat", "prepend", "insert", "replace", "clear"})
 _TARGETS = (t.LIST, "destructured_left_assignment", "rest_assignment", "destructured_parameter")
 
 
@@ -83,7 +84,7 @@ def _binding(leaf: Node) -> Binding | None:
     if holder.kind == t.PARAMETER and not target.role:
         return Binding(leaf.value, holder.enclosing(t.FUNCTION), "parameter")
     is_target = holder.kind in (t.ASSIGN, "update") and target is holder.children[0]
-    if not (is_target or target.role in ("?binding", "variable")):
+    if not (is_target or target.role in ("?binding", "variable") or _is_changed(leaf, holder)):
         return None
     value = holder.operands[-1] if holder.kind == t.ASSIGN and target is leaf else None
     if value and value.kind == t.CALL:
@@ -93,6 +94,14 @@ def _binding(leaf: Node) -> Binding | None:
         n for n in leaf.ancestors() if n.kind in (t.FUNCTION, t.CLASS, t.BLOCK) and _is_gate(n)
     )
     return Binding(leaf.value, next(gates, None), value=value)
+
+
+def _is_changed(name: Node, holder: Node) -> bool:
+    """Say whether a string is changed in place here, as by `a << b` or `a.strip!`."""
+    if name is not holder.children[0] or not name.value[:1].islower():
+        return False
+    method = holder.children[-1].value if holder.kind == t.MEMBER else ""
+    return holder.value == "<<" or method.endswith("!") or method in _CHANGERS
 
 
 def _formats(call: Node) -> bool:
