@@ -58,6 +58,9 @@ class Run(NamedTuple):
                 for name in (guard.lesson, *guard.aliases):
                     known = found.get(name, "note")
                     found[name] = min(known, guard.severity, key=SEVERITIES.index)
+        if UNPARSED in found:
+            # An entry does not say which lesson its code blinded, which may have been a note.
+            found[UNPARSED] = max(found[UNPARSED], "warning", key=SEVERITIES.index)
         for name in selected:
             # An alias selects only some of its lesson's rules.
             lesson = self.project.lesson(name)

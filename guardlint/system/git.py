@@ -96,6 +96,14 @@ def changed_files(folder: Path, base: str) -> list[str]:
     return sorted({*split_names(differing), *untracked(folder, "--exclude-standard")})
 
 
+def last_with(folder: Path, name: str) -> str:
+    """Return a commit that has a file as it last was; empty if the history here has none."""
+    head = commit_or_nothing(folder, "HEAD")
+    last = head and git(folder, "rev-list", "-1", head, "--", name).decode().strip()
+    commits = filter(None, (last, last and commit_or_nothing(folder, f"{last}^")))
+    return next((each for each in commits if git(folder, "ls-tree", each, "--", name)), "")
+
+
 def edited_files(folder: Path, *commits: str) -> list[Edited]:
     """Return what differs below a folder between two commits, or between one and the work tree."""
     options = "--name-status", "-z", "--find-renames", "--relative", "--no-ext-diff"

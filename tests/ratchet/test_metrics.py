@@ -317,6 +317,27 @@ def test_an_error_elsewhere_in_the_file_lets_a_function_shrink(project):
         assert verdict(project.write({"a.ts": rejected + code})) == [STALE]
 
 
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_files_entry_follows_its_code_and_passes_to_no_other_file(project, is_committed):
+    lower(measured(project, "file-length = 5", {"a.py": function(8), "b.py": "b = 1\n"}))
+    project.commit()
+    (project.root / "a.py").unlink()
+    project.write({"b.py": "b = 1\n" * 8})
+    if is_committed:
+        project.commit()
+    assert sorted(verdict(project)) == [("file-length", "b.py"), STALE]
+    project.write({"c.py": function(8, "renamed")})
+    assert verdict(project) == [("file-length", "b.py")]
+    assert verdict(project, "c.py") == []
+
+
+def test_minified_code_is_not_measured(project):
+    code = "function f(a){" + "if(a.b&&a.c){a.d(1,2)}else{a.e=3};" * 300 + "}"
+    plain = code.replace(";", ";\n  ").replace("{", " { ").replace("&&", " && ")
+    measured(project, "complexity = 5", {"vendor.js": code, "own.js": plain})
+    assert verdict(project) == [("complexity", "own.js")]
+
+
 def test_in_a_change_a_deleted_file_leaves_its_allowance_to_no_other(project):
     lower(measured(project, "file-length = 5", {"a.py": function(8), "b.py": "b = 1\n"}))
     project.commit()

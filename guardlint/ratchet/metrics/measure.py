@@ -132,7 +132,7 @@ def _read(run: Run, wanted: Sequence[Target], problems: list[Problem]) -> dict[s
     files, most = run.project.files, run.checker.most_bytes
     files.preload(target.name for target in wanted)
     contents = {}
-    for name, _ in wanted:
+    for name, language in wanted:
         try:
             data = files.read(name, most + 1)
         except OSError as error:
@@ -142,7 +142,7 @@ def _read(run: Run, wanted: Sequence[Target], problems: list[Problem]) -> dict[s
             problems.append(failed(name, f"it has over {most / 1e6:g} MB, too many to measure"))
         elif data.count(0, 0, 8000) * 8 > len(data[:8000]):
             problems.append(failed(name, "it holds NUL bytes throughout, as UTF-16 does"))
-        else:
+        elif not (language and language.is_minified(data)):
             contents[name] = data.removeprefix(BOM).replace(b"\r\n", b"\n")
     return contents
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from guardlint.engine.identity import WHOLE_FILE
 from guardlint.engine.rule import Guard
 from guardlint.model import Finding, GuardlintError, Problem
 from guardlint.project.project import Project
@@ -14,6 +15,8 @@ from guardlint.ratchet.metrics.settings import COVERAGE, METRIC_LESSONS, Metric,
 from guardlint.ratchet.pairing import pair
 from guardlint.ratchet.pairing.owners import owner_of, spells
 from guardlint.ratchet.survey import Run, left_out
+from guardlint.system.files import Revision
+from guardlint.system.git import last_with, top_level
 
 
 class Standing(NamedTuple):
@@ -85,10 +88,37 @@ def within(run: Run, standing: Standing) -> Standing:
     )
 
 
+def _after_renames(
+    project: Project, entries: list[Entry], measures: Sequence[Measure], unsure: Collection[str]
+) -> tuple[list[Entry], set[str]]:
+    """Move the entry of a file that is gone to the file with its code, where git still has that.
+
+    Also return the paths of the entries that can then pass to no other file.
+    """
+    recorded = {entry.path for entry in entries if entry.identity == WHOLE_FILE} - {PROJECT}
+    gone = sorted(p for p in recorded if p not in unsure and not project.files.is_file(p))
+    takers = sorted({each.path for each in measures} - recorded)
+    if not (gone and takers and top_level(project.root)):
+        return entries, set()
+    from guardlint.ratchet.change.difference import renames
+
+    by_commit: dict[str, list[str]] = {}
+    for path in gone:
+        if commit := last_with(project.root, path):
+            by_commit.setdefault(commit, []).append(path)
+    renamed: dict[str, str] = {}
+    for commit, paths in by_commit.items():
+        free = sorted(set(takers).difference(renamed.values()))
+        renamed |= renames(paths, Revision(project.root, commit), free, project.files)
+    moved = [entry._replace(path=renamed.get(entry.path, entry.path)) for entry in entries]
+    return moved, {path for paths in by_commit.values() for path in paths}
+
+
 def _standing(run: Run, metric: Metric, guard: Guard, entries: list[Entry]) -> Standing:
     def against(entries: list[Entry], measures: Measures) -> Standing:
         unsure = {problem.path for problem in measures.problems} | left_out(run, entries)
-        pairs, left = matched(measures.found, entries, run.project, unsure)
+        entries, settled = _after_renames(run.project, entries, measures.found, unsure)
+        pairs, left = matched(measures.found, entries, run.project, unsure | settled)
 
         def is_hidden(entry: Entry) -> bool:
             intact, name = measures.damaged.get(entry.path), owner_of(entry.identity)
