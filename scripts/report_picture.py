@@ -38,7 +38,7 @@ def changes():
         yield {path.relative_to(DEMO).as_posix(): path.read_bytes()}
         if number % 3 == 1:
             yield {f"src/cart{number}.ts": f"add(parseFloat(item{number}.price))\n"}
-        if number % 4 == 2:
+        if number % 4 == 0:
             waiver = "// guardlint: ignore[no-console] a script prints its result"
             yield {f"scripts/task{number}.ts": f"console.log(done) {waiver}\n"}
     for number in range(1, len(files), 3):
@@ -58,5 +58,5 @@ with tempfile.TemporaryDirectory() as scratch:
     page = Path(scratch, "report.html")
     project.spawn("report", "--format", "html", "--output", page).check_returncode()
     with chromium("chromium") as tab:
-        tab.open(page, width=1040, height=1010)
+        tab.open(page, width=1040, height=1060)
         (REPOSITORY / "docs/report.png").write_bytes(tab.picture())

@@ -95,7 +95,7 @@ def _merges(plan: Sequence[Planned]) -> Iterator[Advice]:
         names = listed([f"`{name}`" for name in each.lessons])
         command = shlex.join(["guardlint", "consolidate", "--apply", each.id])
         if each.action == "apply":
-            seen = f"{names} can be merged, with proof that no verdict changes."
+            seen = f"{names} can be merged, with proof that nothing is lost."
             yield Advice("merge", each.lessons, seen, f"Run `{command}`.")
         elif each.action == "offer":
             step = f"`guardlint consolidate` says what that changes, and `{command}` does it."

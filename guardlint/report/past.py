@@ -108,13 +108,11 @@ def _tallies(
     tallies = {id_: codec.decode(stored[name]) for id_, name in names.items() if name in stored}
     todo = [each for each in commits if each.id not in tallies]
     problems: dict[str, Problem] = {}
-    for done, step in enumerate(steps(project, checker, todo), 1):
+    for step in steps(project, checker, todo, progress):
         tallies[step.commit] = _tally(project, step)
         problems |= {problem.path: problem for problem in step.problems}
         if not step.problems:
             stored[names[step.commit]] = codec.encode(tallies[step.commit])
-        if progress:
-            progress(done, len(todo))
     if todo:
         project.cache.store(dict(list(stored.items())[-_MOST_CACHED:]), *key)
     return tallies, sorted(problems.values())

@@ -18,6 +18,8 @@ from guardlint.system.files import Revision
 from guardlint.system.workers import cores
 
 _DAY = 24 * 3600
+# When each of a file's lines was written, by its number. The cache's keys must be text.
+_Times = dict[str, int]
 
 
 def dated_waivers(
@@ -32,7 +34,7 @@ def dated_waivers(
     found: dict[str, list[Waiver]] = {}
     for each in silenced:
         waiver = Waiver(each.finding.path, each.line, each.reason, each.is_suppression)
-        if (written := times.get((waiver.path, waiver.line))) is not None:
+        if (written := times.get(waiver.path, {}).get(str(waiver.line))) is not None:
             waiver = waiver._replace(date=day_of(written), days=max(now - written, 0) // _DAY)
         found.setdefault(each.finding.lesson, []).append(waiver)
     return found
@@ -40,40 +42,39 @@ def dated_waivers(
 
 def _times(
     project: Project, lines: dict[str, list[int]], now: int, progress: Progress | None
-) -> dict[tuple[str, int], int]:
-    """Return when each line was written. One that is older than a shallow clone is left out."""
+) -> dict[str, _Times]:
+    """Return when these lines were written, but for those that are older than a shallow clone."""
     root = project.root
-    has_commit = git.commit_or_nothing(root, "HEAD")
-    committed = Revision(root, "HEAD").blobs if has_commit else {}
-    ends = git.shallow_ends(root)
-    stored = FileCache(project, list[int], "waivers")
-    stamps = {
-        path: digest(project.files.read(path) + ascii((wanted, committed[path])).encode())
-        for path, wanted in lines.items()
-        if path in committed
-    }
-    known = {path: stored.get(path, stamp) for path, stamp in stamps.items()}
-    found = {(path, line): now for path in lines.keys() - stamps.keys() for line in lines[path]}
-    for path, times in known.items():
-        found.update(zip(((path, line) for line in lines[path]), times or (), strict=False))
-    todo = [path for path, times in known.items() if times is None]
+    committed = Revision(root, "HEAD").blobs if git.commit_or_nothing(root, "HEAD") else {}
+    ends, stored = git.shallow_ends(root), FileCache(project, _Times, "waivers")
+    found: dict[str, _Times] = {}
+    todo: dict[str, str] = {}
+    for path in filter(project.files.is_file, lines):
+        stamp = digest(
+            project.files.read(path) + ascii((lines[path], committed.get(path))).encode()
+        )
+        if path not in committed:
+            found[path] = {str(line): now for line in lines[path]}
+        elif times := stored.get(path, stamp):
+            found[path] = times
+        else:
+            todo[path] = stamp
     with ThreadPoolExecutor(cores()) as pool:
-        blamed = pool.map(lambda path: _blame(project, path, lines[path]), todo)
-        for done, (path, by_line) in enumerate(zip(todo, blamed, strict=True), 1):
-            for line in lines[path] if by_line is not None else ():
-                commit, written = (by_line or {}).get(line, ("", now))
-                if commit not in ends:
-                    found[path, line] = written
-            if by_line and all(n in by_line and (path, n) in found for n in lines[path]):
-                stored.put(path, stamps[path], [found[path, line] for line in lines[path]])
+        blamed = pool.map(lambda path: _blame(project, path, lines[path], now), todo)
+        for done, (path, origins) in enumerate(zip(todo, blamed, strict=True), 1):
+            found[path] = {line: when for line, commit, when in origins if commit not in ends}
+            if origins and all(commit and commit not in ends for _, commit, _ in origins):
+                stored.put(path, todo[path], found[path])
             if progress:
                 progress(done, len(todo))
     stored.save()
     return found
 
 
-def _blame(project: Project, path: str, lines: Sequence[int]) -> dict[int, tuple[str, int]] | None:
+def _blame(project: Project, path: str, lines: list[int], now: int) -> list[tuple[str, str, int]]:
+    """Return each line with its commit and time. One that is not committed is of this moment."""
     try:
-        return git.blame(project.root, path, sorted(set(lines)))
+        origins = git.blame(project.root, path, sorted(set(lines)))
     except git.GitError:
-        return None  # the report says that the age is not known
+        return []  # the report says that their ages are not known
+    return [(str(line), *origins.get(line, ("", now))) for line in lines]

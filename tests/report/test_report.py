@@ -80,6 +80,16 @@ def test_a_merge_counts_only_what_it_does_itself(project):
     assert figures(project, keys=["trend"]) == ([2, 3, 3],)
 
 
+def test_a_merge_that_drops_a_branchs_work_undoes_its_mistake_and_its_fix(project):
+    teach(project).write({"a.py": "risky(1)\n", "b.py": "safe()\n"}).commit()
+    project.git("checkout", "-qb", "side")
+    project.write({"a.py": "safe(1)\n", "b.py": "risky(b, 2)\nrisky()\n"}).commit()
+    project.git("checkout", "-q", "main")
+    project.write({"m.py": "risky([main])\n"}).commit()
+    project.git("merge", "-q", "-s", "ours", "side")
+    assert figures(project) == (2, 0, 5, 3)
+
+
 def test_the_figures_of_a_random_history_are_what_was_done(project):
     chance, files = random.Random(19), {f"p{n % 2}/m{n}.py": [] for n in range(5)}
     teach(project).commit()

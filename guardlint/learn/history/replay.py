@@ -62,11 +62,10 @@ def replay_since(
     """Return a step for each commit from a ref to HEAD, oldest first."""
     checker = _checker(project, lesson)
     commits = history.with_mainline(dict(reversed(commits_since(project.root, ref).items())))
-    steps = []
-    for step in history.steps(project, checker, commits):
-        steps.append(_titled(project, step._replace(fixed=(), waived=(), remaining=())))
-        if progress:
-            progress(len(steps), len(commits))
+    steps = [
+        _titled(project, step._replace(fixed=(), waived=(), remaining=()))
+        for step in history.steps(project, checker, commits, progress)
+    ]
     return steps[::-1]
 
 

@@ -2,6 +2,7 @@
 
 - `steps` is the way in. It compares a commit with its parents, through the one pairing.
 - `states` gives each commit's files, and `versions` checks each version of a file once.
+- `merges` keeps a merge from counting its branches' work again.
 
 The "mainline" is the newest commit and its first parents: what the branch was at each time.
 """

@@ -6,6 +6,7 @@ import gc
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import NamedTuple
 
 from guardlint.engine.checker import UNPARSED, Checker, Outcome
@@ -15,13 +16,15 @@ from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.project.settings import BASELINE_FILE
 from guardlint.ratchet.change.on_change import changes_since
+from guardlint.ratchet.history.merges import own_doing
 from guardlint.ratchet.history.states import Contents, State
-from guardlint.ratchet.history.versions import Version, Versions
+from guardlint.ratchet.history.versions import Version, Versions, share_of
 from guardlint.ratchet.pairing import pair
 from guardlint.ratchet.pairing.lines import Earlier
 from guardlint.ratchet.survey import Run
 from guardlint.scan.elsewhere import decided, dependents
-from guardlint.system.git import Difference, Edited, differences
+from guardlint.scan.scan import Progress
+from guardlint.system.git import Difference, Edited, common_ancestor, differences
 
 # Workers are started once for so many commits, whose findings are all held at once.
 _COMMITS_AT_ONCE = 40
@@ -37,7 +40,7 @@ class Step(NamedTuple):
     """What one commit did to the unsuppressed findings."""
 
     commit: str
-    # In the commit and in none of its parents; in all of its parents and no longer in the commit.
+    # What it brought in and took out. A merge has only what no commit of its branches has.
     introduced: Sequence[Finding]
     fixed: Sequence[Finding]
     # Not fixed, but answered by a comment.
@@ -64,6 +67,12 @@ class _Comparison(NamedTuple):
         yield from ((self.now, new) for _, new in self.files if new)
 
 
+class _Parent(NamedTuple):
+    to_commit: _Comparison
+    # For a merge: the branch's own work, in the files that the merge did not take as they were.
+    from_base: _Comparison
+
+
 class _Side(NamedTuple):
     """What one state has in the compared files."""
 
@@ -73,11 +82,14 @@ class _Side(NamedTuple):
     unparsed: Sequence[Finding]
 
 
-def steps(project: Project, checker: Checker, commits: Sequence[Commit]) -> Iterator[Step]:
+def steps(
+    project: Project, checker: Checker, commits: Sequence[Commit], progress: Progress | None = None
+) -> Iterator[Step]:
     """Yield each commit's step, in flat memory. It is quickest with the newest commit first."""
     history = _History(project, checker, commits)
     for start in range(0, len(commits), _COMMITS_AT_ONCE):
-        yield from history.steps(commits[start : start + _COMMITS_AT_ONCE])
+        batch = commits[start : start + _COMMITS_AT_ONCE]
+        yield from history.steps(batch, share_of(progress, start, len(batch), len(commits)))
         # A command seldom collects by itself, and what a state's scopes asked is in cycles.
         gc.collect(1)
 
@@ -119,58 +131,63 @@ class _History:
     def __init__(self, project: Project, checker: Checker, commits: Sequence[Commit]) -> None:
         self.project = project
         self.checker = checker
+        # guardlint's own lessons, which have no queries, say nothing about the code's mistakes.
+        self.ruled = {guard.lesson for guard in checker.guards if guard.rule.queries}
         self.contents = Contents(project.root)
         self.versions = Versions(project, checker, self.contents)
         # The commits that are still to come, and the states of those that a child has given.
         self.waiting = {commit.id for commit in commits}
         self.states: dict[str, State] = {}
 
-    def steps(self, commits: Sequence[Commit]) -> Iterator[Step]:
-        pairs = [(parent, each.id) for each in commits for parent in each.parents or [""]]
-        found = dict(zip(pairs, differences(self.project.root, pairs), strict=True))
-        compared = [self._comparisons(commit, found) for commit in commits]
-        wanted = (version for each in compared for one in each for version in one.versions())
-        outcomes = self.versions.outcomes(wanted)
-        for commit, comparisons in zip(commits, compared, strict=True):
-            step, *others = (self._step(each, outcomes) for each in comparisons)
-            for other in others:
-                step = step._replace(
-                    introduced=_also_in(other.introduced, step.introduced),
-                    fixed=_also_in(other.fixed, step.fixed),
-                    waived=_also_in(other.waived, step.waived),
-                )
+    def steps(self, commits: Sequence[Commit], progress: Progress | None) -> Iterator[Step]:
+        bases, found = _differences(self.project.root, commits)
+        compared = [self._compared(each, bases.get(each.id, ""), found) for each in commits]
+        every = (one for parents in compared for parent in parents for one in parent)
+        wanted = (version for one in every for version in one.versions())
+        outcomes = self.versions.outcomes(wanted, progress)
+        for commit, parents in zip(commits, compared, strict=True):
+            made = [self._step(each.to_commit, outcomes) for each in parents]
+            step = made[0]
+            if len(made) > 1:
+                step = _merged(made, [self._step(each.from_base, outcomes) for each in parents])
             # A branch is judged as a whole: a later commit on it may be what such a lesson asks for.
             if commit.is_mainline and commit.parents:
-                changes = self._changes(comparisons[0])
+                changes = self._changes(parents[0].to_commit)
                 step = step._replace(
                     introduced=[*step.introduced, *changes.findings],
                     problems=[*step.problems, *changes.problems],
                 )
             yield step
 
-    def _comparisons(
-        self, commit: Commit, found: Mapping[tuple[str, str], Sequence[Difference]]
-    ) -> list[_Comparison]:
+    def _compared(
+        self, commit: Commit, base: str, found: Mapping[tuple[str, str], Sequence[Difference]]
+    ) -> list[_Parent]:
         now = self.states.pop(commit.id, None) or State(commit.id, self.contents)
         self.waiting.discard(commit.id)
-        comparisons: list[_Comparison] = []
+        parents: list[_Parent] = []
         for parent in commit.parents or [""]:
             differing = found[parent, commit.id]
             then = self.states.get(parent) or now.parent(parent, differing)
             if parent in self.waiting:
                 self.states[parent] = then
-            files = [Edited(each.old, each.new) for each in differing]
-            states = self.project.with_files(now), self.project.with_files(then)
-            tied = tied_files(*states, self.checker, _names(files)) if parent else ()
-            files += [Edited(name, name) for name in sorted(tied)]
-            # The baseline quotes flagged code.
-            files = [each for each in files if BASELINE_FILE not in each]
-            if comparisons:
-                # A merge can have done something of its own only where it differs from every parent.
-                first = _names(comparisons[0].files)
-                files = [each for each in files if not first.isdisjoint(each)]
-            comparisons.append(_Comparison(then, now, differing, files))
-        return comparisons
+            files = self._files(then, now, differing)
+            on_branch = found[base, parent] if base else ()
+            reworked = _touching([Edited(old, new) for old, new, _ in on_branch], files)
+            start = then.parent(base, on_branch) if reworked else then
+            if parents:
+                # Elsewhere the merge only takes over what the first parent's branch did.
+                files = _touching(files, [*parents[0].to_commit.files, *reworked])
+            from_base = _Comparison(start, then, on_branch, reworked)
+            parents.append(_Parent(_Comparison(then, now, differing, files), from_base))
+        return parents
+
+    def _files(self, then: State, now: State, differing: Sequence[Difference]) -> list[Edited]:
+        files = [Edited(old, new) for old, new, _ in differing]
+        states = self.project.with_files(now), self.project.with_files(then)
+        tied = tied_files(*states, self.checker, _names(files)) if then.commit else ()
+        files += [Edited(name, name) for name in sorted(tied)]
+        # The baseline quotes flagged code.
+        return [each for each in files if BASELINE_FILE not in each]
 
     def _step(self, comparison: _Comparison, outcomes: Mapping[Version, Outcome]) -> Step:
         then, now, differing, files = comparison
@@ -208,10 +225,8 @@ class _History:
         if any(outcome.candidates for outcome in found):
             found = decided(self.project.with_files(state), self.checker, found)
         findings = in_order(finding for outcome in found for finding in outcome.findings)
-        # guardlint's own lessons, which have no queries, say nothing about the code's mistakes.
-        ruled = {guard.lesson for guard in self.checker.guards if guard.rule.queries}
         return _Side(
-            [finding for finding in findings if finding.lesson in ruled],
+            [finding for finding in findings if finding.lesson in self.ruled],
             in_order(each.finding for outcome in found for each in outcome.silenced),
             [problem for outcome in found for problem in outcome.problems],
             [finding for finding in findings if finding.lesson == UNPARSED],
@@ -229,6 +244,33 @@ class _History:
         return Report(0, ())
 
 
+def _differences(
+    root: Path, commits: Sequence[Commit]
+) -> tuple[dict[str, str], dict[tuple[str, str], list[Difference]]]:
+    """Return each merge's base, and what differs between each two commits that are compared."""
+    merges = [each for each in commits if len(each.parents) > 1]
+    bases = {each.id: common_ancestor(root, *each.parents) for each in merges}
+    pairs = [(parent, each.id) for each in commits for parent in each.parents or [""]]
+    pairs += [(bases[x.id], parent) for x in merges if bases[x.id] for parent in x.parents]
+    return bases, dict(zip(pairs, differences(root, pairs), strict=True))
+
+
+def _merged(made: Sequence[Step], branches: Sequence[Step]) -> Step:
+    """Return a merge's step, given those from each parent, and from the base to each parent."""
+    brought, mended = [x.introduced for x in branches], [x.fixed for x in branches]
+    return made[0]._replace(
+        introduced=own_doing([each.introduced for each in made], mended),
+        fixed=own_doing([each.fixed for each in made], brought),
+        waived=own_doing([each.waived for each in made], brought),
+        problems=[problem for each in (*made, *branches) for problem in each.problems],
+    )
+
+
+def _touching(files: Sequence[Edited], others: Sequence[Edited]) -> list[Edited]:
+    names = _names(others)
+    return [each for each in files if not names.isdisjoint(each)]
+
+
 def _names(files: Sequence[Edited]) -> set[str]:
     return {name for each in files for name in each if name}
 
@@ -243,14 +285,3 @@ def _unsure(before: _Side, after: _Side, renamed: Mapping[str, str]) -> set[str]
         if (new in was_broken) != (new in is_broken) or old in unsure or new in unsure:
             unsure |= {old, new}
     return unsure
-
-
-def _also_in(others: Sequence[Finding], findings: Sequence[Finding]) -> list[Finding]:
-    """Return those of the findings whose code the others have too, one for one."""
-    left = Counter((other.lesson, other.identity) for other in others)
-    exact, kept = set(others), []
-    for finding in sorted(findings, key=lambda finding: finding not in exact):
-        if left[finding.lesson, finding.identity]:
-            left[finding.lesson, finding.identity] -= 1
-            kept.append(finding)
-    return list(in_order(kept))

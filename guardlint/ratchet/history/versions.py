@@ -9,7 +9,7 @@ from guardlint.engine.checker import Checker, Outcome
 from guardlint.project.project import Project
 from guardlint.ratchet.history.states import Contents, State
 from guardlint.scan.discovery import language_of
-from guardlint.scan.scan import Job, outcomes_of, package_depth, plan
+from guardlint.scan.scan import Job, Progress, outcomes_of, package_depth, plan
 from guardlint.syntax.language import suffix_of
 
 Version = tuple[State, str]
@@ -19,6 +19,11 @@ _Key = tuple[str, str, tuple[int, ...], int]
 # These two bound the memory: the files that are read at once, and the files and findings kept.
 _MOST_READ = 500
 _MOST_KEPT = 30_000
+
+
+def share_of(progress: Progress | None, start: int, size: int, whole: int) -> Progress | None:
+    """Return what shows the progress of one stretch of some work as that of the whole."""
+    return progress and (lambda done, total: progress(start * total + size * done, whole * total))
 
 
 class Versions:
@@ -31,16 +36,21 @@ class Versions:
         # Most files have the same guards, and their keys share one tuple.
         self._numbers: dict[tuple[int, ...], tuple[int, ...]] = {}
 
-    def outcomes(self, versions: Iterable[Version]) -> dict[Version, Outcome]:
+    def outcomes(
+        self, versions: Iterable[Version], progress: Progress | None
+    ) -> dict[Version, Outcome]:
         """Return the outcome of each of these that a rule applies to."""
         self._forget_oldest()
         wanted = sorted(set(versions), key=lambda each: (each[0].commit, each[1]))
         found: dict[Version, Outcome] = {}
         for start in range(0, len(wanted), _MOST_READ):
-            found |= self._checked(wanted[start : start + _MOST_READ])
+            some = wanted[start : start + _MOST_READ]
+            found |= self._checked(some, share_of(progress, start, len(some), len(wanted)))
         return found
 
-    def _checked(self, versions: Sequence[Version]) -> dict[Version, Outcome]:
+    def _checked(
+        self, versions: Sequence[Version], progress: Progress | None
+    ) -> dict[Version, Outcome]:
         project = self._project
         self._contents.by_id.clear()
         self._contents.load(
@@ -62,7 +72,7 @@ class Versions:
                 else:
                     todo[key] = job._replace(files=state)
         key_of = {(job.files, job.name): key for key, job in todo.items()}
-        for job, outcome in outcomes_of(project, self._checker, list(todo.values()), 0):
+        for job, outcome in outcomes_of(project, self._checker, list(todo.values()), 0, progress):
             self._known[key_of[job.files, job.name]] = outcome
         return {version: self._known[key] for version, key in keys.items()}
 

@@ -9,7 +9,7 @@ from guardlint.report.values import Figures, History, Overview
 
 UNKNOWN = "–"
 QUIET = "A lesson that never fires may be working, so keep it."
-NO_ADVICE = "Nothing. No lesson is mostly waived, idle, costly or ready to raise or merge."
+NO_ADVICE = "Nothing: no lesson needs to be narrowed, raised, corrected or merged."
 _BARS = "▁▂▃▄▅▆▇█"
 _TREND_WIDTH = 12
 
