@@ -16,6 +16,10 @@ class Tool(NamedTuple):
     command: str
     # The names of the files that hold its settings, each with the path to its part of them.
     files: Mapping[str, str] = {}
+    # Those of the names whose file is read in place of the others in its folder.
+    read_alone: str = ""
+    # Finds, in a file of settings, the name of another that it builds on, without folder and suffix.
+    extends: bytes = b""
     # Keys and options that list the paths that it leaves out, and the only ones that it takes in.
     leaves_out: str = ""
     takes_in: str = ""

@@ -76,7 +76,7 @@ LOOSENED = {
     "mypy module": override("ignore_errors = true"),
     "mypy codes": swap(PYPROJECT, "disallow", 'disable_error_code = ["arg-type"]\ndisallow'),
     "mypy exclude": swap(PYPROJECT, "disallow", "exclude = '^app/b/'\ndisallow"),
-    "mypy.ini": {"mypy.ini": "[mypy]\n[mypy-app.*]\nignore_errors = True\n"},
+    "mypy.ini": {"mypy.ini": "[mypy]\nstrict = True\n[mypy-app.*]\nignore_errors = True\n"},
     "ruff": swap(PYPROJECT, "select", 'ignore = ["E501"]\nselect'),
     "coverage": swap(PYPROJECT, "90", "60"),
     "timeout": swap(CLAUDE, "3600", "1"),
@@ -130,6 +130,24 @@ def test_settings_that_no_verifier_depends_on_are_a_warning(project):
     [finding] = judged(edit(based(project, {TSCONFIG: START[TSCONFIG]}), LOOSENED["strict off"]))
     assert (finding.lesson, finding.line) == ("check-dodged", 3)
     assert "`strict` went from true to false" in finding.message
+
+
+def test_settings_that_a_tsconfig_extends_count_under_any_name(project):
+    shared = "packages/config/base.json"
+    files = {
+        TSCONFIG: '{"extends": "@shop/config/library"}',
+        "packages/config/library.json": '{"extends": "./base.json"}',
+        shared: '{"compilerOptions": {"strict": true}}',
+    }
+    based(project, {**START, **files})
+    [finding] = judged(edit(project, {shared: files[shared].replace("true", "false")}))
+    assert (finding.lesson, finding.path) == (WEAKENED, shared)
+
+
+def test_a_new_file_that_mypy_reads_first_must_keep_the_old_settings(project):
+    [finding] = judged(edit(based(project, START), {"mypy.ini": "[mypy]\n"}))
+    assert finding.lesson == WEAKENED and "disallow_untyped_defs" in finding.message
+    assert judged(edit(project, {"mypy.ini": "[mypy]\ndisallow_untyped_defs = True\n"})) == ()
 
 
 def test_the_script_of_each_package_in_a_workspace_is_followed(project):

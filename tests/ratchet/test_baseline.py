@@ -130,6 +130,12 @@ def test_a_warning_is_kept_quiet_and_never_fails_new_or_fixed(project):
     assert project.write({"b.ts": PURGE}).check().exit_code() == 0
 
 
+def test_mended_code_that_did_not_parse_leaves_a_warning(project):
+    frozen(project, {"a.ts": "const a = @@ r.rowCount ]] ((\n"}).write({"a.ts": CLEAN})
+    [stale] = project.check().findings
+    assert "`unparsed-code`" in stale.message and stale.severity == "warning"
+
+
 def test_settings_cannot_hide_a_stale_entry(project):
     frozen(project, {"a.ts": REVOKE}).write({"a.ts": CLEAN})
     off = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from posixpath import dirname
+from posixpath import basename, dirname
 
 from guardlint.ratchet.change.difference import Difference, Loosening, is_same
 from guardlint.ratchet.change.tools.settings import (
@@ -48,6 +48,9 @@ def loosened_settings(change: Difference, tool: Tool) -> Iterator[Loosening]:
     before, after = (settings_in(tool, side, files_of(tool, side.files)) for side in (then, now))
     for names in _runs(tool, edited, change):
         old, new = ([each for each in side if each.path in names] for side in (before, after))
+        if any(_takes_over(tool, name, change) for name in names):
+            old = [each for each in before if dirname(each.path) == dirname(names[0])]
+            new = [each for each in new if re.fullmatch(tool.read_alone, basename(each.path))]
         # A second file for the tool is a further run, and a first one takes it on.
         if not old and not (tool.is_one_run and _is_at_top(names)):
             continue
@@ -133,6 +136,12 @@ def _runs(tool: Tool, edited: Sequence[str], change: Difference) -> list[list[st
             else [[n] for n in names]
         )
     ]
+
+
+def _takes_over(tool: Tool, name: str, change: Difference) -> bool:
+    """Say whether this is a new file, beside which the tool no longer reads its old settings."""
+    is_new = not change.then.project.files.is_file(name)
+    return is_new and re.fullmatch(tool.read_alone, basename(name)) is not None
 
 
 def _is_at_top(names: Sequence[str]) -> bool:

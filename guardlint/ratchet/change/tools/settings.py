@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from posixpath import basename, dirname, normpath
+from posixpath import basename, dirname, normpath, splitext
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -64,7 +64,24 @@ def files_of(tool: Tool, files: Files) -> list[str]:
     if not tool.files:
         return []
     is_own, paths = re.compile("|".join(tool.files)).fullmatch, _by_name(files)
-    return sorted(path for name in filter(is_own, paths) for path in paths[name])
+    found = [path for name in filter(is_own, paths) for path in paths[name]]
+    if tool.extends:
+        files.preload(found)
+        for path in found:  # grows by the files that these build on
+            extended = (
+                each for name in _extended(tool, files, path) for each in paths.get(name, ())
+            )
+            found += [each for each in extended if each not in found]
+    return sorted(found)
+
+
+def _extended(tool: Tool, files: Files, path: str) -> list[str]:
+    """Name the files that one builds on. A name will do, since its folder may be a package's."""
+    try:
+        stems = re.findall(tool.extends, files.read(path, _MOST_BYTES))
+    except OSError:
+        return []
+    return [stem.decode() + splitext(path)[1] for stem in dict.fromkeys(stems)]
 
 
 def _by_name(files: Files) -> dict[str, list[str]]:
@@ -85,7 +102,9 @@ def _read(tool: Tool, project: Project, name: str) -> Iterator[Setting]:
         data = project.files.read(name, _MOST_BYTES)
     except OSError:
         return
-    part = next(part for names, part in tool.files.items() if re.fullmatch(names, basename(name)))
+    parts = (part for names, part in tool.files.items() if re.fullmatch(names, basename(name)))
+    # A file that another extends may have any name.
+    part = next(parts, next(iter(tool.files.values())))
     words = []
     for path, value in entries(name, data, project.registry.languages):
         if own := re.fullmatch(rf"(?:(?:{part})\.{'|' * bool(re.fullmatch(part, ''))})(.+)", path):
