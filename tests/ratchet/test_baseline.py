@@ -131,7 +131,7 @@ def test_a_warning_is_kept_quiet_and_never_fails_new_or_fixed(project):
 
 
 def test_mended_code_that_did_not_parse_leaves_a_warning(project):
-    frozen(project, {"a.ts": "const a = @@ r.rowCount ]] ((\n"}).write({"a.ts": CLEAN})
+    frozen(project, {"a.ts": "const a = @@ rowCount ]] ((\n"}).write({"a.ts": CLEAN})
     [stale] = project.check().findings
     assert "`unparsed-code`" in stale.message and stale.severity == "warning"
 

@@ -88,6 +88,8 @@ def _is_indirect(word: Pattern, code: Node) -> bool:
     if code.kind == t.SYMBOL:
         before = code.source.text(max(code.start - 3, 0), code.start)
         return "$" in before or not re.fullmatch(r"[\w.-]*", written)
+    if written == f"\\{word.value}" and word.value.isalnum():
+        return True  # `\cd` is the program, whatever aliases there are
     return any(written.count(mark) > word.value.count(mark) for mark in "$`/")
 
 

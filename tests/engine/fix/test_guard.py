@@ -40,6 +40,7 @@ def sql(*case, **keys):
 
 
 CODE = [
+    FixRow("a.sh", "bash", "cd $D", "cd $D || exit", "\\cd a\n", None),
     tsx("$X != null && $X.ok", "$X?.ok", "f(on && a != null && a.ok)", "f(on && a?.ok)"),
     tsx("a && b && c", "a || c", "f(x && y && a && b && c && z)", "f(x && y && (a || c) && z)"),
     tsx("a && b", "a && c", "f(x /* why */ && a && b)", "f(x /* why */ && a && c)"),
