@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import gc
+import keyword
 import os
 import signal
 import sys
@@ -26,11 +27,13 @@ COMMANDS = {
     "explain": "show one lesson",
     "init": "set up settings, hooks or CI",
     "add-lesson": "turn a fix into a lesson",
+    "import": "turn the rules of another tool or playbook into lessons",
     "replay": "run a lesson on the commit that it came from",
     "consolidate": "merge overlapping lessons, with proof",
     "report": "show which lessons earn their keep, and what to do about the rest",
     "baseline": "freeze today's findings, so that they can only fall",
     "gate": "test the lessons, check, and run the project's verifiers",
+    "schema": "print the JSON Schema of the settings or of a rule",
     "hook": "answer a coding agent's hook",
     "lsp": "serve diagnostics to an editor",
     "mcp": "serve guardlint's tools to an agent over MCP",
@@ -75,7 +78,8 @@ def main(argv: Sequence[str]) -> int:
         if not argv or argv[0] not in COMMANDS:
             return _without_command(argv)
         name, summary = argv[0], COMMANDS[argv[0]]
-        command = import_module(f"guardlint.cli.{name.replace('-', '_')}")
+        module = name.replace("-", "_") + ("_" if keyword.iskeyword(name) else "")
+        command = import_module(f"guardlint.cli.{module}")
         parser = argparse.ArgumentParser(
             f"guardlint {name}",
             description=f"{summary[0].upper()}{summary[1:]}.",

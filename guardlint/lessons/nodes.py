@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from guardlint.engine.rule import NodeTest
 from guardlint.lessons.fields import Field
@@ -19,13 +19,16 @@ NODE_KEYS = ("code", "part", "kind", "regex", "position", "all", "any", "not", *
 RELATION_KEYS = ("field", "stop-by")
 
 
-def compile_node(field: Field, language: Language | None) -> NodeTest:
+def compile_node(field: Field, language: Language | None, others: Sequence[Language]) -> NodeTest:
+    """`others` are the rule's languages. JavaScript beside TypeScript may name its kinds."""
     grammars = [tree.language for tree in trees_of("", language)] if language else []
     if language is None or not grammars:
         name = language.name if language else "any"
         raise field.error(
             f"`{name}` has no grammar whose nodes can be named. Use `match` or `text`."
         )
+    family = (other for other in others if other.family == language.family != "")
+    grammars += [tree.language for other in family for tree in trees_of("", other)]
     kinds = {
         grammar.node_kind_for_id(number) or ""
         for grammar in set(grammars)

@@ -13,7 +13,7 @@ from guardlint.lessons.lesson import Lesson
 from guardlint.model import suggestion
 from guardlint.patterns.compile import CAPTURE
 
-_ORIGINS = ("import", "parameter", "local", "undeclared")
+ORIGINS = ("import", "parameter", "local", "undeclared")
 _MOST_REPEATS = 100_000
 
 
@@ -30,8 +30,8 @@ def operand_fault(test: str, text: str) -> str:
     """Say why a test cannot use this value; empty if it can."""
     if test in ("regex", "verbatim"):
         return regex_fault(text)
-    if test == "origin" and text not in _ORIGINS:
-        return f"`origin` cannot be `{text}`. {suggestion(text, _ORIGINS)}"
+    if test == "origin" and text not in ORIGINS:
+        return f"`origin` cannot be `{text}`. {suggestion(text, ORIGINS)}"
     if test == "type" and (not text.strip() or re.search(CAPTURE, text)):
         return f"`{text}` is not a type. Write its name, as in `Pool`, `pg.Pool` or `pg.*`."
     if test in COMPARISONS and quantity(text) is None and not re.fullmatch(CAPTURE, text):

@@ -28,22 +28,22 @@ from guardlint.syntax.tree import LABEL, NAME
 
 _PLACES = ("inside", "has", "preceded-by", "followed-by")
 # Each key's test, and whether the key negates it.
-_RELATIONS = {
+RELATIONS = {
     "not": ("pattern", True),
     **{key: (key, False) for key in _PLACES},
     **{f"not-{key}": (key, True) for key in _PLACES},
     "file-has": ("file-has", False),
     "must-contain": ("file-has", True),
 }
-_NESTED = ("pattern", "has", "inside")
-_TESTS = (*_NESTED, "regex", "verbatim", "one-of", "origin", "type", *COMPARISONS)
-_WHERE_KEYS = ("constant", *_TESTS, *(f"not-{test}" for test in _TESTS))
-_COMMENTED = ("commented", "not-commented")
+NESTED = ("pattern", "has", "inside")
+_TESTS = (*NESTED, "regex", "verbatim", "one-of", "origin", "type", *COMPARISONS)
+WHERE_KEYS = ("constant", *_TESTS, *(f"not-{test}" for test in _TESTS))
+COMMENTED = ("commented", "not-commented")
 _ELSEWHERE = ("elsewhere", "not-elsewhere")
 # The keys that say what to look for, in any mapping and in the rule's own.
 FINDERS = ("match", *REGEX_KINDS, "node")
 _RULE_FINDERS = (*FINDERS, "check", "change")
-QUERY_KEYS = (*FINDERS, *_RELATIONS, *_COMMENTED, *_ELSEWHERE, "where", "focus", "aliases")
+QUERY_KEYS = (*FINDERS, *RELATIONS, *COMMENTED, *_ELSEWHERE, "where", "focus", "aliases")
 _NESTED_LOOKUP = "`elsewhere` cannot stand inside another condition. Put it beside `match`."
 
 
@@ -142,7 +142,7 @@ class QueryCompiler:
     def _node(self, field: Field) -> Query:
         from guardlint.lessons.nodes import compile_node
 
-        test = compile_node(field, self.language)
+        test = compile_node(field, self.language, self.others)
         return Query("node", _one_line(field), node=test)
 
     def _focused(self, query: Query, field: Field) -> Query:
@@ -189,11 +189,11 @@ class QueryCompiler:
 
     def _conditions(self, fields: Mapping[str, Field]) -> Iterator[Condition]:
         for key, field in fields.items():
-            if key in _RELATIONS:
-                test, negated = _RELATIONS[key]
+            if key in RELATIONS:
+                test, negated = RELATIONS[key]
                 for each in _all_of(field, negated):
                     yield Condition(test, negated, queries=self._any_of(each))
-            elif key in _COMMENTED:
+            elif key in COMMENTED:
                 expressions = tuple(map(self._regex, _items(field)))
                 yield Condition("commented", key != "commented", operands=expressions)
             elif key in _ELSEWHERE:
@@ -215,7 +215,7 @@ class QueryCompiler:
             yield condition
 
     def _where(self, capture: str, field: Field) -> Iterator[Condition]:
-        tests = field.mapping(_WHERE_KEYS) if field.is_mapping else {"regex": field}
+        tests = field.mapping(WHERE_KEYS) if field.is_mapping else {"regex": field}
         for key, value in tests.items():
             test = key.removeprefix("not-")
             condition = Condition(test, key != test, capture)
@@ -223,7 +223,7 @@ class QueryCompiler:
                 self._refuse_untyped(value)
             if test == "constant":
                 condition = condition._replace(negated=not value.flag())
-            elif test in _NESTED:
+            elif test in NESTED:
                 condition = condition._replace(queries=self._any_of(value))
             elif value.is_mapping:
                 option = value.mapping(["option"]).get("option", value).text()

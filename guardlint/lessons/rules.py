@@ -28,19 +28,19 @@ from guardlint.patterns.compile import CAPTURE, Hole, parse_pattern
 from guardlint.patterns.pattern import ELLIPSIS
 from guardlint.syntax.language import Language, Languages
 
-_KEYS = (
+KEYS = (
     *QUERY_KEYS,
     *("languages", "check", "fix", "fix-safety", "imports", "new-code"),
     *("paths", "exclude", "files", "when", "companion", "change", UNLESS_CHANGED),
 )
-_LOOKUP_KEYS = (*QUERY_KEYS, "languages", "paths", "exclude", "files")
-_FACTS = ("dependency", "no-dependency", "file", "no-file", "option", "no-option")
+LOOKUP_KEYS = (*QUERY_KEYS, "languages", "paths", "exclude", "files")
+FACTS = ("dependency", "no-dependency", "file", "no-file", "option", "no-option")
 
 
 def compile_rule(
     field: Field, lesson: Lesson, languages: Languages, coded: Mapping[str, CodedRule]
 ) -> Rule:
-    fields = field.mapping(_KEYS)
+    fields = field.mapping(KEYS)
     if "languages" not in fields or not fields["languages"].texts():
         raise field.error("the rule names no language. Add, for example, `languages: [python]`.")
     named = _languages(fields, languages)
@@ -74,8 +74,8 @@ def _lookup(
     field: Field, lesson: Lesson, languages: Languages, inherited: list[Language | None]
 ) -> Lookup:
     """Compile an item of `elsewhere`. It has the rule's languages, but not the rule's paths."""
-    is_mapping = field.is_mapping and set(_LOOKUP_KEYS) & set(map(str.lower, field.mapping()))
-    fields = field.mapping(_LOOKUP_KEYS) if is_mapping else {}
+    is_mapping = field.is_mapping and set(LOOKUP_KEYS) & set(map(str.lower, field.mapping()))
+    fields = field.mapping(LOOKUP_KEYS) if is_mapping else {}
     if "languages" in fields and not fields["languages"].texts():
         raise fields["languages"].error("`languages` is empty. Name one, or leave the key out.")
     named = _languages(fields, languages) if "languages" in fields else inherited
@@ -128,7 +128,7 @@ def _scope(fields: Mapping[str, Field], lesson: Lesson) -> Scope:
     for name in re.findall(r"\{\w*\}", " ".join(lists.get("companion", ()))):
         if name not in (known := ("{dir}", "{name}", "{stem}", "{suffix}")):
             raise fields["companion"].error(f"there is no {name}. {suggestion(name, known)}")
-    when = fields["when"].mapping(_FACTS) if "when" in fields else {}
+    when = fields["when"].mapping(FACTS) if "when" in fields else {}
     return Scope(
         lists.get("paths", ()),
         lists.get("exclude", ()),

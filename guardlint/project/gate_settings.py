@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from guardlint.project.table import Table
 
+GATE_KEYS = ("verify", "setup", "borrow")
 TIMEOUT = 600
 _MOST_REPEATS = 1000
 
@@ -32,7 +33,7 @@ class GateSettings(NamedTuple):
 
 def read_gate(table: Table) -> GateSettings:
     """Return the gate's part of the whole settings table, or raise an error with its line."""
-    gate = table.table("gate").only(("verify", "setup", "borrow"))
+    gate = table.table("gate").only(GATE_KEYS)
     verifiers: dict[str, Verifier] = {}
     for number, each in enumerate(gate.tables("verify")):
         each = _from_its_header(each, number)

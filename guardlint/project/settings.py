@@ -16,10 +16,12 @@ from guardlint.version import __version__
 FILE = "guardlint.toml"
 BASELINE_FILE = "guardlint-baseline.txt"
 FORMAT_VERSION = 1
-_KEYS = (
+KEYS = (
     *("builtin", "enable", "disable", "exclude", "plugins", "playbook", "tests", "limits"),
     *("lessons", "metrics", "gate", "hook-log", "required-version", "version"),
 )
+LIMIT_KEYS = ("megabytes", "seconds")
+LESSON_KEYS = ("severity", "new-code", "paths", "exclude", "options")
 
 
 class LessonSettings(NamedTuple):
@@ -75,12 +77,12 @@ def read_settings(files: Files) -> Settings:
         cause = f"the settings are also in {FILE}. Keep them in one of the two files."
         raise GuardlintError(cause, "pyproject.toml")
     _check_versions(table)
-    table.only(_KEYS)
+    table.only(KEYS)
     if "gate" in table.data:
         from guardlint.project.gate_settings import read_gate
 
         read_gate(table)  # so that every command refuses a misspelt key
-    limits, lessons = table.table("limits").only(("megabytes", "seconds")), table.table("lessons")
+    limits, lessons = table.table("limits").only(LIMIT_KEYS), table.table("lessons")
     return Settings(
         builtin=table.flag("builtin", True),
         enable=table.texts("enable"),
@@ -142,7 +144,7 @@ def _playbook(table: Table) -> str:
 
 
 def _lesson(table: Table) -> LessonSettings:
-    table.only(("severity", "new-code", "paths", "exclude", "options"))
+    table.only(LESSON_KEYS)
     options = table.table("options")
     for name, value in options.data.items():
         items = value if isinstance(value, list) else [value]

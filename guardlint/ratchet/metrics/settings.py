@@ -15,9 +15,9 @@ REPORTED = "reported-errors"
 COVERAGE = "coverage-floor"
 
 # Keys that give a threshold, and are their lesson's id; and keys that name reports, with theirs.
-_THRESHOLDS = (FILE_LENGTH, FUNCTION_LENGTH, COMPLEXITY, DUPLICATED)
-_REPORTS = {"tsc": REPORTED, "mypy": REPORTED, "sarif": REPORTED, "coverage": COVERAGE}
-METRIC_LESSONS = frozenset({*_THRESHOLDS, *_REPORTS.values()})
+THRESHOLDS = (FILE_LENGTH, FUNCTION_LENGTH, COMPLEXITY, DUPLICATED)
+REPORTS = {"tsc": REPORTED, "mypy": REPORTED, "sarif": REPORTED, "coverage": COVERAGE}
+METRIC_LESSONS = frozenset({*THRESHOLDS, *REPORTS.values()})
 
 
 class Metric(NamedTuple):
@@ -29,10 +29,10 @@ class Metric(NamedTuple):
 
 
 def read_metrics(settings: Settings) -> list[Metric]:
-    table = settings.table.table("metrics").only((*_THRESHOLDS, *_REPORTS))
+    table = settings.table.table("metrics").only((*THRESHOLDS, *REPORTS))
     return [
-        Metric(key, _REPORTS[key], reports=_paths(table, key))
-        if key in _REPORTS
+        Metric(key, REPORTS[key], reports=_paths(table, key))
+        if key in REPORTS
         else Metric(key, key, _threshold(table, key))
         for key in sorted(table.data)
     ]
