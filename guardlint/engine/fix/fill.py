@@ -96,6 +96,9 @@ class _Rewriter:
         if len(nodes) > 1:
             return [replacement(self.filled, [pattern], nodes)]
         code, kinds = self.code(pattern), (pattern.kind, nodes[0].kind)
+        # An import's braces belong to none of its parts, so only a whole new one can change them.
+        if kinds == (t.IMPORT, t.IMPORT) and ("{" in self.trace.written) != ("{" in nodes[0].text):
+            return [replacement(self.filled, [pattern], nodes)]
         # In data, one entry may become several, and several one.
         if self.language.is_data and kinds == (t.PAIR, t.OBJECT) and code.parent:
             return self.splice([pattern], nodes[0].children, code.parent, is_whole=False)

@@ -12,6 +12,8 @@ from guardlint.patterns.pattern import DEEP, ELLIPSIS, HOLE, RUN, STRING_HOLE, P
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import OPTIONAL, Node
 
+_BYTES = r"""(?i)\br?br?#*["']"""
+
 
 class Trace:
     def __init__(self, pattern: Pattern, written: str, match: Match) -> None:
@@ -48,6 +50,8 @@ class Trace:
 
     def refuse_loss(self, pattern: Pattern) -> None:
         """Refuse to replace code that says more than the pattern, or that is not what it seems."""
+        if not re.search(_BYTES, self.written) and any(map(self._is_bytes, pattern.walk())):
+            raise Inexpressible
         for part in self._parts(pattern):
             code = self.code(part)
             code = code if code.kind == part.kind else code.bare()
@@ -62,6 +66,11 @@ class Trace:
                 more = not self.is_spelt(part) and not _says_no_more(part, code)
             if more or part.kind == DEEP or has_unwritten(part, code):
                 raise Inexpressible
+
+    def _is_bytes(self, part: Pattern) -> bool:
+        """Say whether a string of the pattern matched one like `b"a"`, which has another type."""
+        code = self.captures.get(f"at {id(part)}") if part.kind in (t.STRING, STRING_HOLE) else None
+        return bool(code and re.match(_BYTES, code.text))
 
     def _parts(self, pattern: Pattern) -> Iterator[Pattern]:
         holes = (HOLE, ELLIPSIS, STRING_HOLE)

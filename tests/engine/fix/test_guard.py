@@ -40,6 +40,18 @@ def sql(*case, **keys):
 
 
 CODE = [
+    py('"$S" % $A', '"$S".format($A)', 'b"a" % x\n"b" % y\n', 'b"a" % x\n"b".format(y)\n'),
+    py('f("old")', 'f("new")', 'f(b"old")\n', None),
+    tsx(
+        'import { $F } from "l"',
+        'import $F from "l/$F"',
+        'import { a } from "l"',
+        'import a from "l/a"',
+    ),
+    tsx('import { $F } from "l"', 'import $F from "l/$F"', 'import { a, b } from "l"', None),
+    tsx(
+        'import $F from "l"', 'import { $F } from "m"', 'import a from "l"', 'import { a } from "m"'
+    ),
     FixRow("a.sh", "bash", "cd $D", "cd $D || exit", "\\cd a\n", None),
     tsx("$X != null && $X.ok", "$X?.ok", "f(on && a != null && a.ok)", "f(on && a?.ok)"),
     tsx("a && b && c", "a || c", "f(x && y && a && b && c && z)", "f(x && y && (a || c) && z)"),
