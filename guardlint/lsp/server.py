@@ -13,7 +13,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from guardlint.lsp import actions, present
+from guardlint.lsp import actions, notebooks, present
 from guardlint.lsp.documents import Document, Documents
 from guardlint.lsp.drafts import write_draft
 from guardlint.lsp.opening import HeldBack
@@ -29,13 +29,16 @@ _SECONDS_BETWEEN_LOOKS = 1.0
 
 class Server(LanguageServer):
     def __init__(self) -> None:
-        super().__init__("guardlint", __version__)
+        super().__init__("guardlint", __version__, notebook_document_sync=notebooks.SYNC)
+        # Each is checked as a document of its own, which has this address.
+        self.notebooks: dict[str, notebooks.Notebook] = {}
         self.documents = Documents(self._deliver, self.ask_to_pull)
         self.watcher: asyncio.Task[None] | None = None
         self.was_shut_down = False
         self._announced: dict[Path, HeldBack] = {}
         # pygls's own handler miscounts lines (see `text`), and would alter the ranges to fit.
         self.protocol.fm.add_builtin_feature(types.TEXT_DOCUMENT_DID_CHANGE, self._edit)
+        self.protocol.fm.add_builtin_feature(types.NOTEBOOK_DOCUMENT_DID_CHANGE, self._edit_cells)
 
     def can(self, capability: str) -> bool:
         """Say whether the client has a capability, given by its dotted path."""
@@ -54,11 +57,15 @@ class Server(LanguageServer):
             self.say(f"the lesson is in {file}", types.MessageType.Info)
 
     def publish(self, uri: str, found: list[types.Diagnostic], version: int | None = None) -> None:
-        """A client that pulls would show pushed diagnostics a second time."""
-        if not self.can("text_document.diagnostic"):
-            self.text_document_publish_diagnostics(
-                types.PublishDiagnosticsParams(uri, found, version)
-            )
+        """A client that pulls would show pushed diagnostics a second time. None pulls a cell's."""
+        if uri in self.notebooks:
+            for cell, own in self.notebooks[uri].by_cell(found).items():
+                self.push(cell, own)
+        elif not self.can("text_document.diagnostic"):
+            self.push(uri, found, version)
+
+    def push(self, uri: str, found: list[types.Diagnostic], version: int | None = None) -> None:
+        self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, version))
 
     def recheck_all(self) -> None:
         for document in self.documents.by_uri.values():
@@ -74,6 +81,17 @@ class Server(LanguageServer):
             document.text = reduce(Text.changed, params.content_changes, document.text)
             document.version = params.text_document.version
             document.is_unsaved = True
+            self.documents.recheck(document)
+
+    def _edit_cells(self, params: types.DidChangeNotebookDocumentParams) -> None:
+        uri = _of_cells(params.notebook_document.uri)
+        if (document := self.documents.by_uri.get(uri)) and params.change.cells:
+            notebook = self.notebooks[uri]
+            before = set(notebook.texts)
+            notebook.change(params.change.cells)
+            for closed in before - notebook.texts.keys():
+                self.push(closed, [])
+            document.text = notebook.as_file()
             self.documents.recheck(document)
 
     def _deliver(self, document: Document) -> None:
@@ -160,6 +178,28 @@ def _opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
 def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
     ls.documents.close(params.text_document.uri)
     ls.publish(params.text_document.uri, [])
+
+
+@server.feature(types.NOTEBOOK_DOCUMENT_DID_OPEN)
+def _opened_notebook(ls: Server, params: types.DidOpenNotebookDocumentParams) -> None:
+    item = params.notebook_document
+    if path := to_fs_path(item.uri):
+        encoding = types.PositionEncodingKind(ls.workspace.position_encoding).value
+        ls.notebooks[_of_cells(item.uri)] = notebook = notebooks.Notebook(params, encoding)
+        ls.documents.open(_of_cells(item.uri), Path(path), notebook.as_file(), item.version)
+
+
+@server.feature(types.NOTEBOOK_DOCUMENT_DID_CLOSE)
+def _closed_notebook(ls: Server, params: types.DidCloseNotebookDocumentParams) -> None:
+    if (uri := _of_cells(params.notebook_document.uri)) in ls.notebooks:
+        ls.documents.close(uri)
+        ls.publish(uri, [])
+        del ls.notebooks[uri]
+
+
+def _of_cells(uri: str) -> str:
+    """The same notebook may be open as JSON too."""
+    return f"{uri}#cells"
 
 
 @server.feature(
