@@ -69,7 +69,7 @@ def judge(
 
     run = Run(project, checker, tuple(paths), jobs)
     changes = changes_report(run, "" if base_is_guessed else base, base or new_since)
-    if allow_weakening and base:
+    if allow_weakening:
         changes = allowed(project, changes, by_a_person=not base_is_guessed)
     report = with_changes(project, verdict(changes.silenced), changes)
     return with_unread(project, report, paths, commit)

@@ -31,6 +31,8 @@ class Review:
     home: Path
     root: Path
     base: str = ""
+    # Whether a lesson has `change`, for which the base may give way to the default branch.
+    judges_changes: bool = False
     changed: bool = False
     # Any of these three makes the gate red.
     findings: list[Finding] = field(default_factory=list)
@@ -49,7 +51,8 @@ class Review:
 
     def command(self, *words: str) -> str:
         base = ("--base", self.base[:12]) if self.base else ()
-        return command_from(self.home, self.root, *words, *base)
+        as_hook = ("--as-hook",) if base and self.judges_changes else ()
+        return command_from(self.home, self.root, *words, *base, *as_hook)
 
 
 def review_work(folders: Sequence[Path], known: Conversation, until: float) -> list[Review]:
@@ -83,6 +86,7 @@ def _fill(review: Review, apart: Sequence[Path], until: float) -> None:
         if all(name.startswith(others) for name in names):
             return
         review.changed = True
+        review.judges_changes = any(r.on_change for each in project.lessons for r in each.rules)
         run = partial(verify, folder=root, until=until)
         proofs, report, results = run_gate(project, base=base, base_is_guessed=True, run=run)
         if base:

@@ -7,7 +7,7 @@ import sys
 
 from guardlint.cli import reports
 from guardlint.cli.reports import Destination
-from guardlint.cli.terminal import count, progress_bar, project_for
+from guardlint.cli.terminal import add_base_flags, count, progress_bar, project_for
 from guardlint.model import SEVERITIES, GuardlintError, Problem, Report
 from guardlint.project.project import Project
 from guardlint.scan.discovery import is_excluded
@@ -52,9 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--base", metavar="REF", default="", help="report only what the change since REF brought in"
     )
-    add(
-        "--allow-weakening", action="store_true", help="with --base: make weakened guardrails notes"
-    )
+    add_base_flags(parser)
     add("--stdin-filename", metavar="PATH", help="check stdin as if it were this file")
     add(
         "--jobs", type=count, default=0, metavar="N", help="worker processes; default: one per core"
@@ -91,6 +89,7 @@ def _check(arguments: argparse.Namespace) -> int:
                 select=select,
                 base=arguments.base,
                 allow_weakening=arguments.allow_weakening,
+                base_is_guessed=arguments.as_hook,
                 jobs=arguments.jobs,
                 progress=progress,
             )

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from guardlint.agents.conversation import at_work
-from guardlint.cli.terminal import add_format, painter, print_json, print_problems
+from guardlint.cli.terminal import add_base_flags, add_format, painter, print_json, print_problems
 from guardlint.gate.base import work_base
 from guardlint.gate.commit import judge_commit
 from guardlint.gate.describe import commit_object, commit_text, verdict_object, verdict_text
@@ -27,9 +27,7 @@ _NO_VERIFIER = "no verifier is configured, so no tests ran. `guardlint gate` say
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--base", metavar="REF", default="", help="judge only what the change since REF brought in")
-    add(
-        "--allow-weakening", action="store_true", help="with --base: make weakened guardrails notes"
-    )
+    add_base_flags(parser)
     add("--commit", metavar="REF", help="judge this commit in a temporary checkout")
     add("--retry", action="store_true", help="with --commit: use a refused commit's one re-run")
     add_format(parser)
@@ -52,6 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
         project,
         base=arguments.base,
         allow_weakening=arguments.allow_weakening,
+        base_is_guessed=arguments.as_hook,
         # Agents are told that a green gate means done, so it calls new what their stop hook does.
         new_since="" if arguments.base else work_base(project.root, known.start, known.since),
         run=announced,
@@ -101,6 +100,7 @@ def _run_on_commit(arguments: argparse.Namespace) -> int:
         arguments.commit,
         base=arguments.base,
         allow_weakening=arguments.allow_weakening,
+        base_is_guessed=arguments.as_hook,
         retry=arguments.retry,
         announce=_announce,
     )

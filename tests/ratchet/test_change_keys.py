@@ -1,6 +1,7 @@
 """`change` and `unless-changed`."""
 
 import json
+import re
 
 import pytest
 
@@ -116,6 +117,23 @@ def test_the_push_the_stop_and_ci_agree_about_a_migration_that_is_pushed_but_not
     assert (refused.returncode, FIRST in refused.stdout) == (1, True)
 
 
+def test_the_command_that_the_stop_hook_names_gives_what_the_hook_found(project):
+    add_remote(start(project))
+    edit(project, {SECOND: "select 2;\n"}).commit()
+    project.git("push", "-q", "-u", "origin", "change")
+    # More findings than the hook has room for, so that it names a command.
+    many = {f"migrations/{'a' * 100}{number}.sql": "select 1;\n" for number in range(200)}
+    project.git("checkout", "-q", "main")
+    project.write(many).commit()
+    project.git("push", "-q", "origin", "main")
+    project.git("checkout", "-q", "change")
+    project.git("merge", "-q", "--no-edit", "main")
+    project.git("push", "-q")
+    edit(project, dict.fromkeys([*many, SECOND], "select 3;\n"))
+    [command] = re.findall(r"`guardlint (check [^`]+)`", stop(project))
+    assert {each["path"] for each in project.json(*command.split())["findings"]} == set(many)
+
+
 @pytest.mark.parametrize("content", [None, f"{IGNORE}select 3;\n"])
 def test_the_push_leaves_a_deletion_or_a_suppression_to_the_person_who_reviews(project, content):
     add_remote(start(project))
@@ -161,3 +179,9 @@ def test_an_edit_to_the_rule_is_a_weakening_unless_it_is_proved_as_strict(projec
 def test_a_wrong_rule_is_refused(project, rule, cause):
     with pytest.raises(GuardlintError, match=cause):
         project.write({"playbook/r.md": lesson(rule)}).check()
+
+
+def test_a_person_can_allow_the_change_without_naming_a_base(project):
+    edit(start(project), {FIRST: None})
+    [finding] = project.json("check", "--allow-weakening")["findings"]
+    assert (finding["path"], finding["severity"]) == (FIRST, "note")
