@@ -40,3 +40,16 @@ def test_every_test_that_the_architecture_names_exists():
 def test_each_lesson_in_the_reference_proves_itself(project, text):
     done = project.write({"playbook/example.md": text}).run("test", "example")
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_each_recipe_of_the_cookbook_proves_itself(project):
+    recipes = (REPOSITORY / "docs/cookbook.md").read_text().split("\n## ")[1:]
+    for number, recipe in enumerate(recipes):
+        rule, bad, *good = re.findall(r"(?s)```.*?```\n", recipe)
+        text = (
+            f"# A mistake\n## Fix\nMend it.\n## Rule\n{rule}## Bad\n{bad}## Good\n{''.join(good)}"
+        )
+        project.write({f"playbook/recipe-{number}.md": text})
+    done = project.write({"guardlint.toml": "builtin = false\n"}).run("test")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert f"{len(recipes)} lessons, {2 * len(recipes)} examples" in done.stdout

@@ -83,7 +83,11 @@ class ExampleRunner(NamedTuple):
             language = None if ANY_LANGUAGE in names else self.languages.named(names[0])
         suffixes = language.suffixes if language else ()
         suffix = next((s for s in suffixes if s[1:] == example.language), "".join(suffixes[:1]))
-        return Source(example.path or f"example{suffix}", data, language)
+        name = f"example{suffix}"
+        if not (example.path or example.beside) and (named := _place_in_scope(lesson, name)):
+            is_free = all(named != each.path for each in example.others)
+            name = named if is_free and self.languages.of_path(named) is language else name
+        return Source(example.path or name, data, language)
 
     def _judge(self, lesson: Lesson, example: Example) -> Iterator[ExampleFault]:
         findings, problems, *_ = self.run(lesson, example)
@@ -139,6 +143,17 @@ def _remedy(lesson: Lesson, example: Example) -> str:
     remedy = "Widen the rule, or correct the example."
     is_alone = not example.others and any(rule.joins for rule in lesson.rules)
     return f"{remedy} {_OTHER_FILE}" if is_alone else remedy
+
+
+def _place_in_scope(lesson: Lesson, name: str) -> str:
+    """Return the first file that the rule's `paths` spell out, or a file in such a folder; else "".
+
+    What a file means can depend on its path, as with a pipeline, and so can what `elsewhere` sees.
+    """
+    scopes = (rule.scope for rule in lesson.rules if not rule.scope.companion)
+    plain = (path for scope in scopes for path in scope.paths if set(path).isdisjoint("*?[!\\"))
+    path = next(plain, "").removeprefix("./").lstrip("/")
+    return path + name if path.endswith("/") else path
 
 
 def _joined(

@@ -10,7 +10,10 @@ import yaml
 from guardlint.model import SEVERITIES, GuardlintError, Severity, suggestion
 
 _DEEPEST = 60
-_QUOTE = "Put a pattern in quotes, or under `|`, if it holds `: ` or ` #` or starts with a symbol."
+_QUOTE = (
+    "Put a pattern in quotes, or under `|`, if it holds `: ` or ` #` or starts with a symbol. "
+    "Inside `{ }` or `[ ]`, quote any value that holds a comma or a bracket."
+)
 
 
 class Field(NamedTuple):
