@@ -119,9 +119,9 @@ class Unread(NamedTuple):
     """A file or a folder that a verdict does not cover. It fails nothing."""
 
     path: str
-    # No language reads it; the built-in lessons left it alone; it is a submodule or a nested
-    # repository; a sparse checkout leaves it out.
-    reason: Literal["language", "minified", "repository", "sparse"]
+    # No language reads it, or the code in it; the built-in lessons left it alone; it is a submodule
+    # or a nested repository; a sparse checkout leaves it out.
+    reason: Literal["language", "foreign", "minified", "repository", "sparse"]
     # Whether the run was asked for this very file.
     is_named: bool = False
 

@@ -32,7 +32,7 @@ def row(language: Language) -> str:
         ", ".join(name for name, fact in known.items() if fact),
         "yes" if language.measures or any(each.is_section for each in language.embedded) else "",
         listed([manifest.name for manifest in language.manifests]),
-        ", ".join(sorted(guest.name for guest in guests(language))),
+        ", ".join(sorted(guest.name for guest in guests(language) if guest.name != language.name)),
     )
     return f"| {' | '.join(cells)} |\n"
 

@@ -46,6 +46,8 @@ class Outcome(NamedTuple):
     unparsed: tuple[tuple[str, int], ...] = ()
     # Whether the built-in lessons left the file alone.
     is_minified: bool = False
+    # Whether its code is in a language that guardlint lacks.
+    is_foreign: bool = False
 
 
 def overrun(problems: Iterable[Problem]) -> set[str]:
@@ -137,7 +139,9 @@ class Checker:
         if self.built_in and file.language and file.language.is_minified(file.data):
             kept = tuple(n for n in numbers if self.guards[n].lesson not in self.built_in)
             return self._checked(file, kept)._replace(is_minified=kept != numbers)
-        return self._checked(file, numbers)
+        outcome = self._checked(file, numbers)
+        is_foreign = file.language and not outcome.problems and file.language.is_foreign(file)
+        return outcome._replace(is_foreign=True) if is_foreign else outcome
 
     def _checked(self, file: Source, numbers: tuple[int, ...]) -> Outcome:
         if cause := self._refusal(file, numbers):

@@ -82,7 +82,7 @@ def lookups_of(guard: Guard, query: Query) -> list[tuple[bool, dict[str, Lookup]
 def claim_of(side: str, shared: tuple[str, ...], match: Match) -> Claim | None:
     """Return what a match says; None if a capture is missing, or a template hides its value."""
     nodes = [match.captures[name] for name in shared if name in match.captures]
-    if len(nodes) < len(shared) or any(node.bare().kind == t.UNKNOWN for node in nodes):
+    if len(nodes) < len(shared) or any(_is_templated(node.bare()) for node in nodes):
         return None
     keys = product(*(dict.fromkeys(_contents(node.bare())) for node in nodes))
     return Claim(
@@ -93,6 +93,15 @@ def claim_of(side: str, shared: tuple[str, ...], match: Match) -> Claim | None:
     )
 
 
+def _is_templated(node: Node) -> bool:
+    """Say whether some of a value is filled in later, as with `menu.${name}` or a shell's `$NAME`."""
+    language = node.source.language
+    is_expansion = node.kind == t.NAME and language is not None and language.wordwise
+    if node.kind == t.TEMPLATE or (is_expansion and "$" in node.text):
+        return string_value(node) is None
+    return node.kind == t.UNKNOWN
+
+
 def _contents(node: Node) -> Iterator[str]:
     """Yield what a capture says, in a form that is the same in every language."""
     language = node.source.language
@@ -100,13 +109,16 @@ def _contents(node: Node) -> Iterator[str]:
         yield node.value
         yield from _stands_for(node)
     elif node.kind in _WORDS:
-        yield node.value
+        # A symbol, such as `:save`, says its name.
+        yield node.value.removeprefix(":") if node.kind == t.CONSTANT else node.value
         if node.kind == t.LABEL and language and language.is_data:
-            yield ".".join(reversed(list(_keys_above(node))))
+            yield from _dotted_paths(node)
     elif (text := string_value(node)) is not None:
         yield text
     elif node.kind == t.MEMBER:
         yield "".join(node.text.split()).replace("?.", ".")
+        # A class's full name also stands for its short one.
+        yield from (each.value for each in spellings(node) if each.kind == t.NAME)
     else:
         yield digest(ascii(essence(node)).encode(), 16)
     if language and language.folds_case:
@@ -127,9 +139,12 @@ def _stands_for(name: Node) -> Iterator[str]:
             yield spelling.children[-1].value
 
 
-def _keys_above(key: Node) -> Iterator[str]:
-    """Yield a key of a nested mapping and those that lead to it, the innermost first."""
-    yield key.value
-    entry = key.parent
-    while entry and entry.parent and (entry := entry.parent.parent) and entry.kind == t.PAIR:
-        yield entry.children[0].value
+def _dotted_paths(key: Node) -> Iterator[str]:
+    """Yield the path of a nested key; also without a sole top key, as a catalogue's `en` is."""
+    keys, entry = [key.value], key.parent
+    while entry and entry.parent and (outer := entry.parent.parent) and outer.kind == t.PAIR:
+        keys.insert(0, outer.children[0].value)
+        entry = outer
+    yield ".".join(keys)
+    if keys[1:] and entry and entry.parent and len(entry.parent.children) == 1:
+        yield ".".join(keys[1:])

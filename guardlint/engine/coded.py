@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from guardlint.engine.values import texts
-from guardlint.patterns.compile import compile_pattern
 from guardlint.patterns.match import SEQUENCE, Match, match_at
-from guardlint.patterns.pattern import Pattern
 from guardlint.patterns.search import candidates, has_words, is_anchored
+from guardlint.patterns.typed_holes import Typed, compile_typed
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import definition, dotted_names, is_constant
 from guardlint.syntax.source import Source, SourceCache, per_source
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
     import libcst.metadata
     import tree_sitter
 
-_POSSIBLE: SourceCache[tuple[str, ...], list[Pattern]] = SourceCache()
+_POSSIBLE: SourceCache[tuple[str, ...], list[Typed]] = SourceCache()
 
 
 class Code:
@@ -110,13 +109,14 @@ class Code:
         )
         _look(source, self.start, self.end)
         found: dict[tuple[int, int], Code] = {}
-        for pattern in _possible(patterns, source):
+        for typed in _possible(patterns, source):
+            pattern = typed.pattern
             direct = node is source.root or (
                 self.end - self.start > 400 and is_anchored(pattern, source)
             )
             for each in candidates(pattern, source) if direct else whole.walk():
                 if self.start <= each.start and each.end <= self.end:
-                    for match in match_at(pattern, each, {}):
+                    for match in _matches(typed, each):
                         found.setdefault((match.start, -match.end), Code(match))
         return [found[span] for span in sorted(found)]
 
@@ -297,22 +297,35 @@ def _code(node: Node) -> Code:
     return Code(Match(node.start, node.end, node, {}))
 
 
-def _first(patterns: list[Pattern], nodes: Iterable[Node]) -> Code | None:
+def _first(patterns: list[Typed], nodes: Iterable[Node]) -> Code | None:
     if not patterns:
         return None
     for node in nodes:
         for pattern in patterns:
-            for match in match_at(pattern, node, {}):
+            for match in _matches(pattern, node):
                 return Code(match)
     return None
 
 
-def _possible(texts: tuple[str, ...], source: Source) -> list[Pattern]:
+def _matches(typed: Typed, node: Node) -> Iterable[Match]:
+    found = match_at(typed.pattern, node, {})
+    if not typed.types:
+        return found
+    from guardlint.syntax.types import has_type
+
+    return (
+        match
+        for match in found
+        if all(has_type(match.captures[hole], [name]) for hole, name in typed.types)
+    )
+
+
+def _possible(texts: tuple[str, ...], source: Source) -> list[Typed]:
     """Compile patterns, and return those whose words the source has."""
     if source.language is None:
         raise TypeError("a file of no known language has no patterns")
     known = _POSSIBLE.of(source)
     if texts not in known:
-        patterns = [compile_pattern(text, source.language) for text in texts]
-        known[texts] = [pattern for pattern in patterns if has_words(pattern, source)]
+        patterns = [compile_typed(text, source.language) for text in texts]
+        known[texts] = [each for each in patterns if has_words(each.pattern, source)]
     return known[texts]

@@ -162,7 +162,9 @@ class Evaluator:
         if condition.test == "constant":
             return node.kind == CONTENT or is_constant(node)
         if condition.test == "type":
-            return _has_type(node, operands)
+            from guardlint.syntax.types import has_type
+
+            return has_type(node, operands)
         if condition.test == "origin":
             origins = {binding.origin for binding in bindings(_head(node))}
             return bool((origins or {"undeclared"}) & set(operands))
@@ -197,19 +199,6 @@ def capture_literals(query: Query) -> tuple[bytes, ...]:
             if literals and all(literals):
                 return tuple(unbroken(text) for each in literals for text in each)
     return ()
-
-
-def _has_type(node: Node, wanted: Sequence[str]) -> bool | None:
-    """Only a final `*` is a wildcard, since types hold brackets and stars of their own."""
-    from guardlint.syntax.types import plain_type, type_names
-
-    if not (names := type_names(node)):
-        return None
-    return any(
-        name.startswith(each[:-1]) if each.endswith("*") else name == each
-        for each in (text if text == "*" else plain_type(text) for text in wanted)
-        for name in names
-    )
 
 
 def _head(node: Node) -> Node:

@@ -12,8 +12,8 @@ SOURCE_SUFFIXES = """
     .hh .hlsl .hpp .hrl .hs .htm .html .hx .hxx .idr .inl .ino .ipynb .j2 .janet .jinja .jl .jsonnet
     .jsp .ksh .lean .lhs .libsonnet .liquid .lisp .lsp .lua .luau .m .marko .metal .mjsx .ml .mli
     .mm .mojo .move .nim .nix .njk .nu .odin .pas .php .phtml .pl .pls .pm .pony .pp .prisma .proto
-    .ps1 .psm1 .pug .purs .pxd .pyx .qml .r .rake .raku .razor .rb .re .rego .res .rkt .rmd .roc .rs
-    .s .sas .sbt .sc .scala .scm .slim .sml .sol .star .sv .svelte .svh .swift .tcl .templ .tf
+    .ps1 .psm1 .pug .purs .pxd .pyx .qml .r .rake .raku .razor .rb .re .rego .res .rhtml .rkt .rmd .roc
+    .rs .s .sas .sbt .sc .scala .scm .slim .sml .sol .star .sv .svelte .svh .swift .tcl .templ .tf
     .thrift .trigger .twig .v .vala .vb .vba .vbs .vhd .vhdl .vim .vue .vy .wat .wgsl .xsl .xslt
     .zig .zsh
 """

@@ -53,8 +53,7 @@ def _code_cells(host: Source) -> Iterator[list[Node]]:
             "it is not valid JSON, so its cells cannot be read. "
             "Mend it, or add it to `exclude` in the settings."
         )
-    kernel = _get(notebook, "metadata", "kernelspec", "language")
-    if not _is_python(kernel or _get(notebook, "metadata", "language_info", "name")):
+    if not _is_python(_kernel(notebook)):
         return
     # Before version 4 the cells lay in worksheets, and their code was their `input`.
     for sheet in (notebook, *_items(_get(notebook, "worksheets"))):
@@ -64,6 +63,21 @@ def _code_cells(host: Source) -> Iterator[list[Node]]:
             if code and kind and kind.value == "code" and _is_python(own):
                 strings = _items(code) or [code]
                 yield [each for each in strings if host.data.startswith(b'"', each.start)]
+
+
+def _kernel(notebook: Node | None) -> Node | None:
+    language = _get(notebook, "metadata", "kernelspec", "language")
+    return language or _get(notebook, "metadata", "language_info", "name")
+
+
+def _has_other_kernel(source: Source) -> bool:
+    """Most notebooks show at a glance that they are Python, and need not be parsed for this."""
+    if re.search(rb'"kernelspec":\s*\{[^{}]*"language":\s*"python', source.data):
+        return False
+    try:
+        return not _is_python(_kernel(_document(source)))
+    except GuardlintError:
+        return False  # a rule that needs its cells reports the cause
 
 
 def _is_python(name: Node | None) -> bool:
@@ -172,6 +186,7 @@ NOTEBOOK = Language(
     line_starts=_line_starts,
     contexts=(),
     spelt=_spelt,
+    is_foreign=_has_other_kernel,
     is_data=False,
     has_directives=False,
     tests=TESTS_BY_FOLDER._replace(paths=r"(?:^|/)(?:tests?/|(?:test_[^/]*|[^/]*_test)\.ipynb$)"),

@@ -24,6 +24,8 @@ def unread_text(unread: Sequence[Unread]) -> str:
     by_suffix = [counted(count, f"{suffix} file") for suffix, count in ranked]
     if unknown := [*paths("language", is_named=True), *by_suffix]:
         parts.append(f"{', '.join(unknown)} (no language)")
+    if foreign := paths("foreign"):
+        parts.append(f"the code in {counted(len(foreign), 'file')} ({_some(foreign)}: no language)")
     if minified := paths("minified"):
         parts.append(f"{counted(len(minified), 'minified file')} ({_some(minified)})")
     if nested := paths("repository"):

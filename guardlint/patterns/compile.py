@@ -43,7 +43,7 @@ _FOREIGN = (
         "a hole cannot have a type here, or not this one. Test it with `type` under `where`.",
     ),
 )
-_IN_NAME = r"(?<=[\w.-])\$[A-Z][A-Z0-9_]*\b|^\$[A-Z][A-Z0-9_]*(?=[-$]|(?<=_)[a-z])"
+_IN_NAME = r"(?<=[\w.@:-])\$[A-Z][A-Z0-9_]*\b|^\$[A-Z][A-Z0-9_]*(?=[-$]|(?<=_)[a-z])"
 _COMPILED: dict[tuple[str, str], Pattern] = {}
 _MARK = "guardlint_hole_"
 _MOST_CHARACTERS = 10_000
@@ -154,7 +154,7 @@ def _refuse_partial_names(pattern: Pattern) -> None:
                 f"a hole stands for all of a string, so `{part.value}` can never match.\n"
                 'Write "$URL", and test it with a regular expression under `where`.'
             )
-        if part.kind in (t.NAME, t.LABEL) and (hole := re.search(_IN_NAME, part.value)):
+        if part.kind in (t.NAME, t.LABEL, t.CONSTANT) and (hole := re.search(_IN_NAME, part.value)):
             raise GuardlintError(
                 f"a hole stands for a whole name, so `{part.value}` can never match.\n"
                 f"Write `{hole[0]}` for all of it, and test it with a regular expression under `where`."

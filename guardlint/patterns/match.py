@@ -27,6 +27,7 @@ CONTENT = "content"  # the kind of what `"$X"` captures
 
 Captures: TypeAlias = Mapping[str, Node]
 _ANY_STATEMENTS = (Pattern(ELLIPSIS),)
+_NOT_AS_SPELT = frozenset({t.NAME, t.LABEL, t.LIST})
 _WORDS = frozenset({t.NAME, t.LABEL, CONTENT})
 
 
@@ -139,10 +140,6 @@ class Matcher:
             yield from self.statement(pattern, node, captures)
         elif pattern.is_chain():
             yield from self.chain(pattern.children[0], node, captures)
-        elif kind == t.NAME and node.kind == t.LABEL:
-            # `a = 1` is also a class's field.
-            if pattern.value == node.value:
-                yield captures
         elif kind == node.kind and pattern.value == node.value:
             if kind == t.BLOCK:
                 yield from self.block(pattern, node, captures)
@@ -150,6 +147,17 @@ class Matcher:
                 yield from self.children(pattern.children, node, captures)
             elif not (node.children if kind == t.OBJECT else node.operands):
                 yield captures
+        elif kind in _NOT_AS_SPELT:
+            yield from self.alike(pattern, node, captures)
+
+    def alike(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
+        """Match a word or a list that has another kind or value than its pattern."""
+        if pattern.kind == t.LIST:
+            if _may_be_the_only_item(pattern, node):
+                yield from self.ordered(pattern.children, [node], node, captures)
+        # `a = 1` is also a class's field, whose name is a label.
+        elif node.kind in (pattern.kind, t.LABEL) and _is_same_word(pattern.value, node):
+            yield captures
 
     def dotted(
         self, patterns: Sequence[Pattern], name: Node, at: int, captures: Captures
@@ -373,6 +381,20 @@ def _same(one: Node, other: Node) -> bool:
     return essence(one) == essence(other)
 
 
+def _is_same_word(word: str, node: Node) -> bool:
+    """Letter case may make no difference."""
+    if word == node.value:
+        return True
+    ignores_case = node.source.language and node.source.language.ignores_case
+    return bool(ignores_case and word.lower() == node.value.lower() and ignores_case(node))
+
+
+def _may_be_the_only_item(items: Pattern, node: Node) -> bool:
+    """`return ..., err` is also `return err`."""
+    is_returned = node.parent is not None and node.parent.kind == t.RETURN
+    return is_returned and any(item.kind == ELLIPSIS for item in items.children)
+
+
 def _content(string: Node) -> Node:
     return _stretch(string, string.value, CONTENT)
 
@@ -388,15 +410,16 @@ def _stretch(whole: Node, value: str, kind: str = t.LABEL) -> Node:
 
 def _in_order(nodes: Sequence[Node]) -> list[Node]:
     """Return what a pattern must account for. Keywords go last, since their place means nothing."""
-    keywords = [node for node in nodes if node.role.startswith(KEYWORD)]
-    return [node for node in nodes if not node.role.startswith((OPTIONAL, KEYWORD))] + keywords
+    keywords = [node for node in nodes if node.role == KEYWORD]
+    return [n for n in nodes if n.role != KEYWORD and not n.role.startswith(OPTIONAL)] + keywords
 
 
 def _in_place(pattern: Pattern, node: Node) -> Node | None:
     """Return what a part of a pattern is compared with, if the node's role fits it."""
     if node.role == t.NAMED and node.parent and not pattern.role:
+        # Several may stand in any order, so only a hole is sure to fit.
         is_only = sum(each.role == t.NAMED for each in node.parent.children) == 1
-        return node.children[-1] if is_only else None
+        return node.children[-1] if is_only or pattern.kind in (HOLE, STRING_HOLE) else None
     # A reading borrows real nodes as its children, and those keep the roles they had.
     fits = pattern.role == node.role or not (pattern.role or node.role.startswith(KEYWORD))
     return node if fits else None

@@ -57,7 +57,8 @@ def scan(
     findings: list[Finding] = []
     silenced: list[Silenced] = []
     results = list(outcomes_of(project, checker, work, jobs, progress))
-    minified = sorted(job.name for job, outcome in results if outcome.is_minified)
+    minified = [Unread(job.name, "minified") for job, outcome in results if outcome.is_minified]
+    foreign = [Unread(job.name, "foreign") for job, outcome in results if outcome.is_foreign]
     outcomes = [outcome for _, outcome in results]
     if has_joined := any(outcome.candidates for outcome in outcomes):
         from guardlint.scan.elsewhere import decided
@@ -71,12 +72,12 @@ def scan(
         remedy = "Run guardlint in a project's folder, and look at `exclude` and .gitignore."
         problems.append(Problem("", f"no source file was found, so nothing was checked. {remedy}"))
     return Report(
-        files_checked=sum(job.language is not None for job in work),
+        files_checked=sum(job.language is not None for job in work) - len(foreign),
         findings=in_order(findings),
         problems=tuple(sorted(problems, key=lambda problem: (problem.path, problem.message))),
         lessons=_summaries(project, checker, findings),
         silenced=tuple(sorted(silenced, key=lambda each: (each.finding.path, each.line))),
-        unread=tuple(Unread(name, "minified") for name in minified),
+        unread=tuple(sorted(minified + foreign)),
         has_joined=has_joined,
         read=project.files.read,
     )

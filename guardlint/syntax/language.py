@@ -51,6 +51,8 @@ class Types(NamedTuple):
     # The kinds of node that define a named type, and those that list members in place.
     definitions: tuple[str, ...] = ("class",)
     records: tuple[str, ...] = ()
+    # The kinds of node that take a value apart by its members, and may be annotated with its type.
+    destructurings: tuple[str, ...] = ()
     # Kinds of node, and generic types, that leave the type in them as it is: `Pool?`, `Optional[Pool]`.
     holders: tuple[str, ...] = ()
     wrappers: tuple[str, ...] = ()
@@ -198,6 +200,10 @@ class Language(NamedTuple):
     editing: Editing = Editing()
     # Whether a file's bytes are a minifier's output, which the built-in lessons leave alone.
     is_minified: Callable[[bytes], bool] = lambda code: False
+    # Whether a file's code is in a language that guardlint lacks, as in a notebook for R.
+    is_foreign: Callable[["Source"], bool] = lambda source: False
+    # Whether this name or label means the same in any letter case. That needs `folds_case`.
+    ignores_case: Callable[["Node"], bool] | None = None
     # Lets the engine parse only the declarations that hold a rule's words.
     outline: Outline | None = None
     # For a host whose sections lie in strings, as a notebook's cells do: where in the file each line
@@ -233,8 +239,12 @@ class Languages:
     @cached_property
     def embedded(self) -> frozenset[str]:
         """The names of the languages that can lie in the strings of another."""
-        every = (each for host in self.all.values() for each in host.embedded)
-        return frozenset(each.language.name for each in every if not each.is_section)
+        return frozenset(
+            each.language.name
+            for host in self.all.values()
+            for each in host.embedded
+            if not each.is_section and each.language.name != host.name
+        )
 
     def of_path(self, path: str) -> Language | None:
         if not path:

@@ -59,7 +59,7 @@ ERROR = "error"  # a stretch that did not parse
 OPTIONAL = "?"
 KEYWORD = "="
 NAME_ROLE = "?name"
-# A keyword argument that could as well be given by its place. A call's only one fits a place too.
+# A keyword argument that could as well be given by its place. It may fit where it stands too.
 NAMED = "=named"
 # A part of an IMPORT that all its names share, as the `a` of `use a::{b, c}` is.
 SHARED_ROLE = "?shared"

@@ -29,6 +29,17 @@ def type_names(node: Node) -> frozenset[str]:
     return _names(found) if found else frozenset()
 
 
+def has_type(node: Node, wanted: Sequence[str]) -> bool | None:
+    """None if its type is unknown. Only a final `*` is a wildcard: types hold stars of their own."""
+    if not (names := type_names(node)):
+        return None
+    return any(
+        name.startswith(each[:-1]) if each.endswith("*") else name == each
+        for each in (text if text == "*" else plain_type(text) for text in wanted)
+        for name in names
+    )
+
+
 def plain_type(text: str) -> str:
     """Spell a type as `type_names` does: without blanks, or marks for pointers and for what may be null."""
     bare = "".join(re.sub(r"^[*&?\\\s]+(?:mut\s)?|\?$", "", text.strip()).split())
@@ -86,6 +97,8 @@ class _Reader:
             return self._awaited(node.children[-1])
         if node.kind == t.NAME:
             return self._of_name(node)
+        if node.kind in self.types.destructurings:
+            return self._written(self._annotation(node))
         if name := self.types.literals.get(_literal_kind(node)):
             return Reading(node, t.NAME, name)
         member = next((x for x in (node, *spellings(node)) if x.kind == t.MEMBER), None)
@@ -143,6 +156,11 @@ class _Reader:
     def _owner(self, member: Node) -> Node | None:
         """Return the definition of the type whose member this is, if the file has it."""
         receiver = member.children[0]
+        # The annotation of `{ a }: Props = f()` says more than the value does.
+        if isinstance(member, Reading) and (key := member.children[-1].parent) and key.parent:
+            braces = key.parent
+            if braces.kind in self.types.destructurings and self._annotation(braces):
+                receiver = braces
         around = receiver.enclosing(t.CLASS) if receiver.bare().text in self.types.selves else None
         if around and (around.part(t.NAME_ROLE) or len(around.operands) == 1):
             return around

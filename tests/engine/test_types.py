@@ -3,7 +3,7 @@
 import pytest
 
 from guardlint import GuardlintError
-from harness import findings
+from harness import findings, lesson
 from tables import Row, table
 
 
@@ -315,3 +315,38 @@ async function g() {
 def test_the_lesson_on_postgres_js_leaves_a_result_from_pg_alone(project):
     report = project.write({"a.ts": BOTH_DRIVERS}).check(select=["postgres-js-rowcount"])
     assert [each.line for each in report.findings] == marked(BOTH_DRIVERS)
+
+
+PROPS = """\
+<script lang="ts">
+interface Props { pool: Pool; socket: Socket }
+let { pool, socket }: Props = $props()
+function f({ a, b: c }: { a: Socket; b: Pool }) {
+  a.end()
+  c.end() // yes
+}
+</script>
+<a onclick={() => socket.end()} />
+<a onclick={() => pool.end()} /> yes
+"""
+
+
+def test_an_annotated_destructuring_gives_each_name_its_members_type():
+    found = findings("($P: Pool).end()", PROPS, "typescript", "a.svelte")
+    assert [each.line for each in found] == marked(PROPS)
+
+
+PLUGIN = """\
+from guardlint import hookimpl, rule
+
+@hookimpl
+def guardlint_coded_rules():
+    return [rule("ends")(lambda file: file.find("($P: Pool).end()"))]
+"""
+
+
+def test_a_coded_rule_finds_a_typed_hole(project):
+    files = {"guardlint.toml": 'builtin = false\nplugins = ["rules.py"]', "rules.py": PLUGIN}
+    files["playbook/r.md"] = lesson({"languages": ["python"], "check": "ends"})
+    project.write({**files, "a.py": "a = Pool()\na.end()\nb.end()\n"})
+    assert [(each.path, each.line) for each in project.check().findings] == [("a.py", 2)]

@@ -213,10 +213,34 @@ def test_no_fix_ends_an_attribute_or_moves_what_is_not_code(project):
         "check", "--fix", "--unsafe-fixes"
     )
     assert [project.read(path) for path in files] == [
-        vue('<p :a="old(1)" :b=\'fresh(2, "v2", 2)\' />'),
+        vue("""<p :a="fresh(1, 'v2', 1)" :b='fresh(2, "v2", 2)' />"""),
         '<script>fresh(1, "v2", 1)\nold("{{ a }}")</script>',
         files["c.astro"],
     ]
+
+
+def test_quotes_that_are_a_part_of_a_string_are_not_swapped(project):
+    before = vue('<p :a="old(1)" />')
+    with_rule(project, {"a.vue": before}, match="old($X)", fix='fresh($X, `say "a"`)')
+    assert project.run("check", "--fix", "--unsafe-fixes").returncode == 1
+    assert project.read("a.vue") == before
+
+
+@table(
+    [
+        marked("a.html", '<a href="javascript:load(1)">\n<a href="load(2)">'),
+        marked("a.svelte", "<script>\n$: a = load(1)\n$: { get(1) }\nb: c()\n</script>", "$: $S"),
+    ]
+)
+def test_a_link_and_a_reactive_statement_are_code(row):
+    assert row.lines == row.expected
+
+
+def test_a_fix_leaves_no_handler_empty(project):
+    before = vue('<p @a="old(1)" @b="a(); old(2)" />')
+    with_rule(project, {"a.vue": before}, match="old($X)", fix="").run("check", "--unsafe-fixes")
+    assert project.read("a.vue").count("old(") == 1
+    assert '@a="old(1)"' in project.read("a.vue")
 
 
 def test_a_fix_renames_no_attribute(project):

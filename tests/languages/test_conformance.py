@@ -271,7 +271,8 @@ def test_idioms_are_code_of_the_language(name):
 @every_language
 def test_embedded_code_is_found(name):
     language, sample, source = parts(name)
-    assert tuple(each.language.name for each in language.embedded) == sample.guests
+    held = (each.language.name for each in language.embedded)
+    assert tuple(name for name in held if name != language.name) == sample.guests
     assert language.idioms is None or {"bash", "sql"} <= set(sample.guests)
     for guest in sample.guests:
         text = {"bash": b"push", "sql": b"select"}.get(guest, b"needle")

@@ -1,5 +1,6 @@
 """C#: `using`, qualified names, `?.`, named arguments and string forms."""
 
+from harness import lesson
 from marked import fixed_code, fixing, marked
 from tables import table
 
@@ -70,6 +71,11 @@ CASES = [
     ("foreach (var $A in $B) { ... }", "+foreach (var a in b) c();"),
     ("lock (this) { ... }", "+lock (this) { a(); }\nlock (b) { }"),
     ("f($A => $A.B)", "+f((a) => { return a.B; });\n+f(a => a.B);"),
+    ("g()", "#if A\nif (a) {\n#elif B\n+if (g()) {\n#else\n+if (!g()) {\n#endif\n+g(); }"),
+    ("a.D()", "+var x = a\n#if A\n.C()\n#else\n.D()\n#endif\n;\nb.D();"),
+    ("g()", "x = 1 +\n#if A\n2\n#else\n#if B\n+g()\n#else\n+g()\n#endif\n#endif\n;"),
+    ("f(1, $B)", "+f(a: 1, 2);\nf(a: 2, 1);"),
+    ("f($A, ...)", "+f(a: 1, b: 2);"),
     ("g()", "#if A\n+g();\n#else\n+g();\n#endif"),
     (PUSH, '+Process.Start("git", "push --force");\nProcess.Start("git", "push");'),
     (PUSH, '+a = new ProcessStartInfo { FileName = "git", Arguments = $"push --force {b}" };'),
@@ -105,3 +111,12 @@ def test_the_rule_flags_the_marked_lines(row):
 @table(fixing("csharp", FIXES))
 def test_a_fix_is_right_or_is_not_offered(row):
     assert fixed_code(row) == row.expected
+
+
+def test_a_branch_that_is_a_part_of_a_statement_is_fixed_and_suppressed_once(project):
+    code = "x =\n#if A\ng()\n#else\ng() +\n\ng() // guardlint: ignore[r] it is cheap\n#endif\n;\n"
+    rule = {"languages": ["csharp"], "match": "g()", "fix": "h(1)"}
+    project.write({"a.cs": code, "playbook/r.md": lesson(rule)})
+    assert [(each.lesson, each.line) for each in project.check().findings] == [("r", 3), ("r", 5)]
+    project.run("check", "--unsafe-fixes")
+    assert project.read("a.cs") == code.replace("g()", "h(1)", 2)

@@ -9,6 +9,13 @@ STAR = {"languages": ["sql"], "match": "SELECT * FROM $T"}
 CASES = [
     ("f($_GET[$K])", "+f($_GET['a']);\nf($_POST['a']);\nf($a['a']);"),
     ("f($a, $X)", "+f($a, $b);\nf($b, $a);\nf($ab, $a);"),
+    ("DB::raw()", "+db::RAW();\n+\\A\\Db::Raw();\n$db::raw();"),
+    ("$O->getAll()", "+$a->getall();\n$a->getall;"),
+    (["$O->name", "A::MAX", "f(MAX)", "$a"], "$b->Name;\nA::max;\nf(max);\n$A;\n+a::MAX;"),
+    (["new DateTime()", "$_ instanceof Row"], "+new \\Datetime;\n+$a instanceof ROW;"),
+    ("function setUp() { ... }", "class A {\n+function setup() { }\n}"),
+    ("f($A, $B)", "+f(a: 1, b: 2);\n+f(1, b: 2);\nf(a: 2);"),
+    ("echo $_GET[$K];", "?>\n+<p><?= $_GET['a'] ?></p>\n<?php $_GET['a'] ?>"),
     ("$X = $X", "+$a = $a;\n$a = $b;"),
     ("var_dump(...)", "+\\var_dump($a);\n+@VAR_DUMP($a);\n$a->var_dump();\nA\\var_dump();"),
     ("var_dump(...)", "use function var_dump as show;\n+show($a);"),
@@ -67,6 +74,7 @@ CASES = [
 FIXES = [
     ("$_GET[$K]", "input($K)", "<?php f($_GET['a']);", "<?php f(input('a'));"),
     ("f($X)", "g($X, $_POST, $a)", "<?php f($b);", "<?php g($b, $_POST, $a);"),
+    ("echo $X;", "echo e($X);", "<p><?= $a ?></p>", "<p><?= e($a) ?></p>"),
     ("$A == $B", "$A === $B", "<?php if ($a == 1) {}", "<?php if ($a === 1) {}"),
     ("$O->old(...)", "$O->fresh(...)", "<?php $a?->old(b: 1);", "<?php $a?->fresh(b: 1);"),
     (

@@ -1,5 +1,9 @@
 """Ruby: calls without parentheses, blocks, modifiers, hashes and here documents."""
 
+import pytest
+
+from guardlint import GuardlintError
+from harness import findings
 from marked import fixed_code, fixing, marked
 from tables import table
 
@@ -7,6 +11,11 @@ PUSH = {"languages": ["bash"], "match": "git push --force ..."}
 STAR = {"languages": ["sql"], "match": "SELECT * FROM $T"}
 
 CASES = [
+    ("rescue ...", "begin\n+rescue => e\n  a\n+rescue A\nend"),
+    ("class $C < Job ... end", "+class A::B < Job\n  def a; end\nend\nclass C; end"),
+    ("def $F ... end", "+def a\n  b\n  c\nend"),
+    ("($P: Pool).end", "class A\ndef a = @p ||= Pool.new\n+def b = @p.end\ndef c = @q.end\nend"),
+    ("($P: Pool).end", "class A\ndef a = @p = Pool.new\ndef b(x) = @p = x\ndef c = @p.end\nend"),
     (
         "$M.update_all(...)",
         "+A.update_all(a: 1)\n+A.b&.update_all a: 1\n+A.update_all\nA.update(1)",
@@ -86,3 +95,9 @@ def test_the_rule_flags_the_marked_lines(row):
 @table(fixing("ruby", FIXES))
 def test_a_fix_is_right_or_is_not_offered(row):
     assert fixed_code(row) == row.expected
+
+
+@pytest.mark.parametrize("pattern", ["@$X = $Y", "f(:$X)"])
+def test_a_hole_after_the_mark_of_a_field_or_a_symbol_is_refused(pattern):
+    with pytest.raises(GuardlintError, match="a hole stands for a whole name"):
+        findings(pattern, "@a = 1\n", "ruby")

@@ -65,6 +65,35 @@ CASES = {
         {"a.ts": 't("menu.save")\nt("menu.quit")', EN: '{"menu": {"save": 1}, "quit": 2}'},
         ["a.ts:2"],
     ),
+    "a key that is filled in later": (
+        {**MISSING, "match": "t($KEY)"},
+        {"a.ts": "t(`menu.${a}`)\nt(`menu.b`)", EN: "{}"},
+        ["a.ts:2"],
+    ),
+    "a shell's variable": (
+        {**MISSING, "languages": ["bash"], "match": "npm run $KEY"},
+        {"a.sh": 'npm run "$1"\nnpm run $task\nown=b\nnpm run $own', EN: "{}"},
+        ["a.sh:4"],
+    ),
+    "a key below the locale": (
+        {**MISSING, "not-elsewhere": {"languages": ["yaml"], "match": "$KEY: $_"}},
+        {
+            "a.ts": 't("menu.save")\nt("a.b")',
+            "en.yml": "en: {menu: {save: 1}}",
+            "x.yml": "{x: {a: {b: 1}}, y: 2}",
+        },
+        ["a.ts:2"],
+    ),
+    "a symbol and a method": (
+        {"languages": ["ruby"], "match": "before($M)", "not-elsewhere": "def $M ... end"},
+        {"a.rb": "before :login\nbefore :audit\n", "b.rb": "def login; end"},
+        ["a.rb:2"],
+    ),
+    "a class by its full name": (
+        {"languages": ["csharp"], "match": "class $C { ... }", "not-elsewhere": "$_.Add<$C>()"},
+        {"a.cs": "class A { }\nclass B { }\n", "b.cs": "s.Add<Jobs.A>();"},
+        ["a.cs:2"],
+    ),
     "twice in one file": (
         TWICE,
         {"a.yaml": "- host: x\n- host: y\n- host: x"},
@@ -189,7 +218,7 @@ def test_moving_the_rule_in_its_lesson_does_not_lose_what_is_cached(project):
 
 def test_each_format_points_to_the_other_place(project):
     project.write(files_of(TWICE, {"a.yaml": "host: x", "b.yaml": "a: 1\nhost: x"}))
-    for name in ("text", "agent", "github"):
+    for name in ("text", "agent", "github", "gitlab"):
         assert (
             "see also b.yaml:2:1: host: x"
             in project.run("check", "a.yaml", "--format", name).stdout
@@ -340,6 +369,27 @@ def test_examples_prove_the_lesson_with_a_second_file(project):
     )
     said = project.run("test").stdout
     assert ("Bad example is not flagged" in said, "Good example is flagged" in said) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("rule", "bad"),
+    [
+        (
+            TWICE
+            | {"paths": ["a.yaml"], "elsewhere": {"paths": ["a.yaml"], "match": "host: $HOST"}},
+            "[host: x, host: x]",
+        ),
+        (
+            {"languages": ["bash"], "paths": [".woodpecker/"], "match": "ls"},
+            "steps: [commands: [ls]]",
+        ),
+    ],
+)
+def test_an_example_with_no_path_lies_where_the_rule_looks(project, rule, bad):
+    examples = f"\n## Bad\n{FENCE}yaml\n{bad}\n{FENCE}\n## Good\n{FENCE}yaml\na: 1\n{FENCE}\n"
+    assert (
+        project.write({"playbook/r.md": lesson(rule) + examples}).run("test", "r").returncode == 0
+    )
 
 
 PLUGIN = """\

@@ -119,3 +119,13 @@ def test_a_report_replaces_no_untracked_file_of_the_users(project, name):
     project.write({name: '{"a": 1}', "a.py": ""})
     assert project.run("check", "--format", "json", "--output", name).returncode == 2
     assert project.read(name) == '{"a": 1}'
+
+
+def test_code_in_another_kernel_or_in_a_template_is_named_and_not_counted(project):
+    def notebook(language):
+        return json.dumps({"cells": [], "metadata": {"kernelspec": {"language": language}}})
+
+    files = {"r.ipynb": notebook("R"), "p.ipynb": notebook("python"), "a.blade.php": "{{ $a }}"}
+    project.write({**files, "a.html.erb": "<%= a %>"})
+    named = "1 .erb file (no language); the code in 2 files (a.blade.php, r.ipynb: no language)"
+    assert project.run("check").stdout == f"Not read: {named}.\nNo findings in 1 file.\n"

@@ -11,6 +11,7 @@ from guardlint.engine.fix.guard import is_no_worse
 from guardlint.engine.fix.placing import Change, changed, in_order, indentation, moved
 from guardlint.engine.fix.skeleton import Skeleton, skeletons
 from guardlint.model import GuardlintError
+from guardlint.patterns.pattern import Pattern, essence
 from guardlint.syntax.embedding import extract, with_sections
 from guardlint.syntax.fragment import PLACEHOLDER, STAND_IN
 from guardlint.syntax.source import Source, SourceCache
@@ -35,14 +36,19 @@ def in_file(place: Node, changes: Sequence[Change]) -> list[Change] | None:
     carried = [carried_over(source, change) for change in changes]
     if not all(_is_written(source, change) for change in changes):
         return None
+    if source.is_section and any(_empties_attribute(source.file, each) for each in carried):
+        return None
     # One word in the place of another is the same in every host.
     words = (text for c in changes for text in (source.data[c.start : c.end], c.data))
     if all(re.fullmatch(rb"[a-zA-Z][\w.-]*", word) for word in words):
         return carried
     try:
-        return _escaped(place, changes, carried)
+        for each in _with_other_quotes(source, changes):
+            if escaped := _escaped(place, each, [carried_over(source, one) for one in each]):
+                return escaped
     except (GuardlintError, RecursionError):
-        return None
+        pass
+    return None
 
 
 def in_section(section: Source, changes: Sequence[Change]) -> list[Change] | None:
@@ -72,6 +78,28 @@ def carried_over(source: Source, change: Change) -> Change:
         return Change(start, end, change.text)
     more = indentation(source.file, start).removesuffix(indentation(source, change.start))
     return Change(start, end, change.text.replace("\n", f"\n{more}"))
+
+
+def _with_other_quotes(source: Source, changes: Sequence[Change]) -> Iterator[Sequence[Change]]:
+    """Yield the changes, and then the same code without a quote that may end a host's attribute."""
+    yield changes
+
+    def meaning(own: Sequence[Change]) -> Pattern:
+        after = Source(source.path, changed(source.data, own), source.language)
+        after.is_section = True
+        return essence(after.root)
+
+    for old, new in ("\"'", "'\"") if source.is_section else ():
+        other = [change._replace(text=change.text.replace(old, new)) for change in changes]
+        if other != changes and meaning(other) == meaning(changes):
+            yield other
+
+
+def _empties_attribute(file: Source, change: Change) -> bool:
+    """A handler with no code in it is an error to a component's compiler."""
+    before = file.data[max(change.start - 200, 0) : change.start].rstrip()
+    closing = re.compile(rb"""[\s;]*(["'])""").match(file.data, change.end)
+    return bool(closing and not change.text.strip() and before.endswith(b"=" + closing[1]))
 
 
 def _is_written(source: Source, change: Change) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from guardlint.languages.csharp import conventions, manifests, names, testing
+from guardlint.languages.csharp import branches, conventions, manifests, names, testing
 from guardlint.languages.csharp.grammar import GRAMMAR, IMPLICIT
 from guardlint.syntax import tree as t
 from guardlint.syntax.editing import Editing, is_invalid
@@ -65,5 +65,7 @@ CSHARP = Language(
     embedded=conventions.EMBEDDED,
     strings=conventions.STRINGS,
 )
+
+CSHARP = CSHARP._replace(embedded=(*CSHARP.embedded, branches.passed_over(CSHARP)))
 
 LANGUAGES = (CSHARP,)

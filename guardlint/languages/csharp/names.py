@@ -57,7 +57,9 @@ def unqualified(member: Node) -> Iterator[Node]:
     parent = member.parent
     if head.kind != t.NAME or (parent and parent.kind == t.CALL):
         return
-    if head.text.startswith("global::") or head.value in _roots(member.source):
+    # Where only a type can stand, all that is before its name says where it is defined.
+    is_type = member.raw is not None and member.raw.type == "qualified_name"
+    if is_type or head.text.startswith("global::") or head.value in _roots(member.source):
         yield Reading(member, t.NAME, name.value)
 
 

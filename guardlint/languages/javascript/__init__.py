@@ -84,7 +84,8 @@ _STATEMENT = (
 _CONTEXTS = (
     Context("try {} ", kind=t.HANDLER),
     Context("(", "\n)", unless=_STATEMENT),
-    Context("({", "\n})", t.PAIR, unless=_STATEMENT),
+    # `$:` is a label, as in Svelte, and no key.
+    Context("({", "\n})", t.PAIR, unless=rf"{_STATEMENT}|\$\s*:"),
     Context(),
     Context("class C {", "\n}", unless=_STATEMENT),
     Context("", "\nclass C {}", t.DECORATOR),

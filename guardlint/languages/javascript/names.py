@@ -245,6 +245,7 @@ NAMES = Names(
         untyped=("any", "unknown", "never", "const"),
         definitions=(t.CLASS, "interface", "type_alias_declaration"),
         records=("object_type",),
+        destructurings=("object_pattern",),
         holders=("parenthesized_type", "type_arguments"),
         wrappers=("Readonly", "NonNullable"),
         futures=("Promise", "PromiseLike"),

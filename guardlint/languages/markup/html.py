@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from guardlint.languages.markup.program import Program
 from guardlint.languages.markup.reader import CLASSIC, Reader, Tag
 from guardlint.syntax.fragment import STAND_IN, Fragment
-from guardlint.syntax.language import Language
+from guardlint.syntax.language import Language, Span
 from guardlint.syntax.sections import one_program, section
 from guardlint.syntax.source import Source
 
@@ -87,13 +87,20 @@ class Html(Reader):
 
     def enter(self, tag: Tag) -> int:
         for name, _, value in tag.attributes:
-            if value and re.fullmatch(rb"(?i)on[a-z]{3,}", name) and name.lower() != b"online":
+            if code := value and self._handler(name.lower(), *value):
                 handler = Program(self.host)
-                handler.insert(b"{", value[0], value[0])
-                handler.extend(self._code(*value, CLASSIC, escaped=True))
+                handler.insert(b"{", code[0], code[0])
+                handler.extend(self._code(*code, CLASSIC, escaped=True))
                 handler.separate(b"\n}")
                 self._global.append(handler)
         return 0
+
+    def _handler(self, name: bytes, start: int, end: int) -> Span | None:
+        """Return the code in an attribute's value: an event's handler, or a `javascript:` link."""
+        if name in (b"href", b"action"):
+            scheme = re.compile(rb"(?i)\s*javascript:").match(self.data, start, end)
+            return (scheme.end(), end) if scheme else None
+        return (start, end) if re.fullmatch(rb"on[a-z]{3,}", name) and name != b"online" else None
 
     def _masked(self, tag: re.Match[bytes]) -> bytes:
         if tag.lastgroup:

@@ -1,9 +1,10 @@
 """PHP."""
 
 import re
+from collections.abc import Iterable
 
 from guardlint.languages.php import conventions, manifests, names, testing
-from guardlint.languages.php.grammar import GRAMMAR
+from guardlint.languages.php.grammar import GRAMMAR, SHORT_ECHO
 from guardlint.syntax import tree as t
 from guardlint.syntax.editing import Editing, is_invalid
 from guardlint.syntax.import_paths import with_parents
@@ -28,6 +29,10 @@ def _parse(source: Source) -> Node:
     if b"<?" not in source.data and not (root := _UNTAGGED.parse(source)).raw.has_error:
         return root
     return GRAMMAR.parse(source)
+
+
+def _short_echoes(source: Source, word: bytes) -> Iterable[int]:
+    return source.occurrences(SHORT_ECHO) if word == b"echo" else ()
 
 
 def _stand_in(before: str, after: str) -> str:
@@ -79,6 +84,11 @@ PHP = Language(
     own_variables=_SUPERGLOBALS,
     stand_in=_stand_in,
     folds_case=True,
+    ignores_case=names.ignores_case,
+    implied=lambda source: (b"echo",),
+    implied_at=_short_echoes,
+    # Blade's own tags are not read.
+    is_foreign=lambda source: source.path.lower().endswith(".blade.php"),
     editing=Editing(is_invalid=_is_invalid),
     is_data=False,
     has_directives=True,

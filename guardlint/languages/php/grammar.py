@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 NAMESPACE = "\\"
 STATIC = "::"
 ARROW = "->"
+SHORT_ECHO = b"<?="
 _TEXT = frozenset({"string_content", "escape_sequence", "nowdoc_string"})
 
 
@@ -137,6 +138,17 @@ def _exit(node: Node, children: list[Node]) -> list[Node]:
     return [around(t.CALL, [name, arguments])] if end > name.end else [name]
 
 
+def _statement(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
+    """`<?= $a ?>` is `echo $a;`."""
+    start = max(raw.start_byte - 200, 0)
+    before = source.data[start : raw.start_byte].rstrip()
+    if not before.endswith(SHORT_ECHO):
+        return Lazy(grammar, source, raw, _STATEMENT)
+    echo = Lazy(grammar, source, raw, _ECHO)
+    echo.start = start + len(before) - len(SHORT_ECHO)
+    return echo
+
+
 def _one_or(shape: Shape) -> Callable[[Grammar, Source, ts.Node], Node]:
     """Return a maker for a type that is only its child where it has just one."""
 
@@ -226,6 +238,7 @@ _DEFINITION = {
     "base_clause": "?base",
     "class_interface_clause": "?base",
 }
+_ECHO, _STATEMENT = Shape("echo_statement", "echo"), Shape(t.STATEMENT)
 _CHAIN = {"?->": "?chain"}
 _BRANCH = {"condition": "test", "body": "body", "alternative": "?else"}
 _PARAMETER = {**_TYPED, "default_value": "?default"}
@@ -292,7 +305,6 @@ _SHAPES = {
     "arrow_function": Shape(t.FUNCTION, "", _DEFINITION, finish=_arrow_function),
     "formal_parameters": Shape(t.PARAMETERS),
     "variadic_parameter": Shape(t.PARAMETER, "...", _PARAMETER),
-    "expression_statement": Shape(t.STATEMENT),
     "exit_statement": Shape(t.STATEMENT, finish=_exit),
     "return_statement": Shape(t.RETURN),
     "throw_expression": Shape("throw", "throw"),
@@ -319,6 +331,7 @@ GRAMMAR = Grammar(
         **dict.fromkeys(["qualified_name", "namespace_name"], _qualified),
         "shell_command_expression": _command,
         "argument": _argument,
+        "expression_statement": _statement,
         "named_type": _one_or(Shape(t.LIST)),
         "binary_expression": _binary,
         "else_clause": _one_or(Shape(t.BLOCK)),

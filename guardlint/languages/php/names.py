@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from guardlint.languages.php.grammar import NAMESPACE, STATIC
 from guardlint.syntax import tree as t
-from guardlint.syntax.import_paths import imported_name, items, path_of
+from guardlint.syntax.import_paths import ITEM_ROLE, imported_name, items, path_of
 from guardlint.syntax.language import Binding, DottedPath, Names, Types
 from guardlint.syntax.parts import as_call, own_constant
 from guardlint.syntax.tree import Node, Reading
@@ -19,6 +19,21 @@ def unqualified(member: Node) -> Iterator[Node]:
     name = member.children[-1].value
     if member.value == NAMESPACE and name[:1].isupper():
         yield Reading(member, t.NAME, name)
+
+
+def ignores_case(word: Node) -> bool:
+    """The names of functions, methods, classes and namespaces do. Variables and constants do not."""
+    parent = word.parent
+    if word.value.startswith("$") or word.kind not in (t.NAME, t.LABEL):
+        return False
+    # With no parent, it is a part of the path that a name stands for.
+    if parent is None or word.role in ("?type", "?base", t.NAME_ROLE):
+        return True
+    if parent.kind == t.MEMBER:
+        is_called = parent.parent is not None and parent.parent.kind == t.CALL
+        return is_called or parent.value == NAMESPACE or word is parent.children[0]
+    is_tested = parent.value == "instanceof"
+    return is_tested or parent.kind in (t.NEW, t.DECORATOR) or parent.role == ITEM_ROLE
 
 
 def bare_call(name: Node) -> Iterator[Node]:

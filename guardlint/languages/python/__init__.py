@@ -225,6 +225,12 @@ def _repair(data: bytes, root: ts.Node) -> bytes:
     return bytes(joined) if depth == 0 else data
 
 
+def _as_braces(dictionary: Node) -> Iterator[Node]:
+    """The pattern `{...}` parses as a set, and is any dict too. Only `...` stands for keywords."""
+    entries = [Reading(each, each.kind, role=t.KEYWORD) for each in dictionary.children]
+    yield Reading(dictionary, "set", "", entries)
+
+
 def _faults(source: Source) -> int:
     import ast
     import warnings
@@ -384,7 +390,12 @@ PYTHON = Language(
         quoted=rb"#[^\n]*|" + _STRINGS,
         owner=rb"(?:@(?s:.*?)\n)?class ",
     ),
-    readings={t.IMPORT: _import_readings, t.STRING: _as_template, t.MEMBER: _builtin},
+    readings={
+        t.IMPORT: _import_readings,
+        t.STRING: _as_template,
+        t.MEMBER: _builtin,
+        "dictionary": _as_braces,
+    },
     implied=folder_words,
     implied_at=relative_imports,
     package_mark="__init__.py",

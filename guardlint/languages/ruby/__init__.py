@@ -21,8 +21,12 @@ def _stand_in(before: str, after: str) -> str:
 
 def _prepare(pattern: str) -> str:
     """A `rescue` that only names classes stands for any body, and `rescue nil` for that body."""
+    # On one line, the `...` of `class A < B ... end` would be an argument of `B`.
+    pattern = re.sub(r"(?<=[\w)?!\]]) +\.\.\. +end\b", "\n...\nend", pattern)
     if pattern == "rescue nil":
         return "rescue\nnil"
+    if pattern == "rescue ...":
+        return "rescue\n..."
     return (
         f"{pattern}\n..."
         if re.fullmatch(r"rescue +[\w$:](?:(?!\bthen\b)[^;\n])*", pattern)

@@ -115,10 +115,32 @@ def _constructed(node: Node) -> Node | None:
     return callee.children[0] if is_new and callee.text[:1].isupper() else None
 
 
+def _stated(node: Node) -> Node | None:
+    is_field = node.kind == t.NAME and node.value.startswith("@")
+    return _of_field(node) if is_field else _constructed(node)
+
+
+def _of_field(field: Node) -> Node | None:
+    """`@pool` is a `Pool` if its class gives it nothing else."""
+    owner, source = field.enclosing(t.CLASS), field.source
+    around = owner or source.root
+    made = []
+    for leaf in map(around.at, source.occurrences(field.value.encode(), around.start, around.end)):
+        holder = leaf.parent
+        if leaf.value != field.value or holder is None or leaf.enclosing(t.CLASS) is not owner:
+            continue
+        if holder.kind in _TARGETS:
+            return None
+        is_target = holder.kind in (t.ASSIGN, "update") and leaf is holder.children[0]
+        if is_target and (value := holder.operands[-1].bare()).text != "nil":
+            made.append(_constructed(value))
+    return made[0] if len({each and each.text for each in made}) == 1 else None
+
+
 _TYPES = Types(
     literals={"string": "String", "integer": "Integer", "fraction": "Float"},
     untyped=(),
     selves=("self",),
-    stated=_constructed,
+    stated=_stated,
 )
 NAMES = Names(_binding, _scopes, formats=_formats, types=_TYPES)

@@ -9,6 +9,7 @@ from typing import Any
 from guardlint.engine.identity import digest
 from guardlint.model import Finding, Problem, Report
 from guardlint.output.plain import one_line, unicode
+from guardlint.output.views import related_lines
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
 
@@ -25,8 +26,9 @@ def render(report: Report) -> str:
 
 
 def _finding(finding: Finding) -> dict[str, Any]:
+    parts = [finding.message, *related_lines(finding), f"Fix: {finding.instruction}"]
     return {
-        "description": _description(f"{finding.message} — Fix: {finding.instruction}"),
+        "description": _description(" — ".join(parts)),
         "check_name": finding.lesson,
         "fingerprint": finding.fingerprint or _digest(finding.lesson, finding.path),
         "severity": _SEVERITIES[finding.severity],
