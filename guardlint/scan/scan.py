@@ -11,6 +11,7 @@ from guardlint.engine.identity import digest
 from guardlint.model import Finding, LessonSummary, Problem, Report, Silenced, Unread, in_order
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
+from guardlint.project.settings import FILE as SETTINGS
 from guardlint.scan.discovery import is_excluded, shut_folders, targets
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source
@@ -29,6 +30,11 @@ class Job(NamedTuple):
     numbers: tuple[int, ...]
     # Where it is read from, if not from the project's files. Its outcome is then not to be cached.
     files: Files | None = None
+
+    @property
+    def counts(self) -> bool:
+        """guardlint's own settings are checked too, but are no sign that the project was."""
+        return self.language is not None and self.name != SETTINGS
 
     def source(self, files: Files, data: bytes) -> Source:
         source = Source(self.name, data, self.language)
@@ -68,11 +74,11 @@ def scan(
         findings += outcome.findings
         problems += outcome.problems
         silenced += outcome.silenced
-    if not work and _expects_files(project, paths):
+    if all(job.name == SETTINGS for job in work) and _expects_files(project, paths):
         remedy = "Run guardlint in a project's folder, and look at `exclude` and .gitignore."
         problems.append(Problem("", f"no source file was found, so nothing was checked. {remedy}"))
     return Report(
-        files_checked=sum(job.language is not None for job in work) - len(foreign),
+        files_checked=sum(job.counts for job in work) - len(foreign),
         findings=in_order(findings),
         problems=tuple(sorted(problems, key=lambda problem: (problem.path, problem.message))),
         lessons=_summaries(project, checker, findings),

@@ -251,3 +251,10 @@ def test_a_file_that_cost_a_worker_is_left_alone_by_the_later_passes(project):
     assert [problem["path"] for problem in report["problems"]] == ["crash.py"]
     found = {(finding["path"], finding["lesson"]) for finding in report["findings"]}
     assert found == {("ok.py", name) for name in ("r", "complexity", "check-dodged")}
+
+
+def test_settings_that_exclude_all_but_themselves_give_no_verdict(project):
+    done = project.write({"guardlint.toml": 'exclude = ["src/"]\n', "src/a.py": "a = 1\n"}).run(
+        "check"
+    )
+    assert (done.returncode, "no source file was found" in done.stderr) == (2, True)

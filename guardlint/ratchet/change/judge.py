@@ -114,7 +114,7 @@ def _report(run: Run, change: Difference, new: BroughtIn) -> Report:
     stale = [entry for entry in new.stale if run.covers(entry.path)]
     jobs = change.jobs_now
     return report._replace(
-        files_checked=sum(bool(job.language) for name, job in jobs.items() if run.covers(name)),
+        files_checked=sum(job.counts for name, job in jobs.items() if run.covers(name)),
         findings=(
             *(finding for finding in new.fresh if run.covers(finding.path)),
             *(stale_notice(run.project, entry, severities[entry.lesson]) for entry in stale),
