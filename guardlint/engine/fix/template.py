@@ -160,12 +160,7 @@ class Filled:
     def _text_for(self, value: Node, hole: Hole) -> str:
         text = code_of(value)
         if value.kind == SEQUENCE:
-            items = value.children
-            holder = items[0].parent if items else None
-            is_list = holder is not None and holder.kind in COMMA_LISTS
-            if holder and is_list and len(within(holder, value.start, value.end)) > len(items):
-                return ", ".join(map(code_of, items))  # a keyword between them was matched
-            return text
+            return _listed(value)
         if isinstance(value, Reading) and value.kind != CONTENT:
             if value.kind != t.LABEL or not all(map(str.isidentifier, value.value.split("."))):
                 raise Inexpressible
@@ -189,6 +184,15 @@ class Filled:
         """Note that these brackets may stand at a site, and return those that do in this attempt."""
         self.sites[site] = choices
         return self.brackets.get(site, ("", ""))
+
+
+def _listed(sequence: Node) -> str:
+    items = sequence.children
+    holder = items[0].parent if items else None
+    is_list = holder is not None and holder.kind in COMMA_LISTS
+    if holder and is_list and len(within(holder, sequence.start, sequence.end)) > len(items):
+        return ", ".join(map(code_of, items))  # a keyword between them was matched
+    return code_of(sequence)
 
 
 def _words(holder: Node | None, start: int, end: int) -> list[Node]:

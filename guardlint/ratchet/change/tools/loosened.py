@@ -47,10 +47,7 @@ def loosened_settings(change: Difference, tool: Tool) -> Iterator[Loosening]:
     now, then = change.now.project, change.then.project
     before, after = (settings_in(tool, side, files_of(tool, side.files)) for side in (then, now))
     for names in _runs(tool, edited, change):
-        old, new = ([each for each in side if each.path in names] for side in (before, after))
-        if any(_takes_over(tool, name, change) for name in names):
-            old = [each for each in before if dirname(each.path) == dirname(names[0])]
-            new = [each for each in new if re.fullmatch(tool.read_alone, basename(each.path))]
+        old, new = _in_force(tool, names, before, after, change)
         # A second file for the tool is a further run, and a first one takes it on.
         if not old and not (tool.is_one_run and _is_at_top(names)):
             continue
@@ -138,10 +135,20 @@ def _runs(tool: Tool, edited: Sequence[str], change: Difference) -> list[list[st
     ]
 
 
-def _takes_over(tool: Tool, name: str, change: Difference) -> bool:
-    """Say whether this is a new file, beside which the tool no longer reads its old settings."""
-    is_new = not change.then.project.files.is_file(name)
-    return is_new and re.fullmatch(tool.read_alone, basename(name)) is not None
+def _in_force(
+    tool: Tool,
+    names: Sequence[str],
+    before: Sequence[Setting],
+    after: Sequence[Setting],
+    change: Difference,
+) -> tuple[list[Setting], list[Setting]]:
+    """Return one run's old and new settings. A new file may hide all the others of its folder."""
+    added = (name for name in names if not change.then.project.files.is_file(name))
+    if alone := next((n for n in added if re.fullmatch(tool.read_alone, basename(n))), None):
+        hidden = [each for each in before if dirname(each.path) == dirname(alone)]
+        return hidden, [each for each in after if each.path == alone]
+    old, new = ([each for each in side if each.path in names] for side in (before, after))
+    return old, new
 
 
 def _is_at_top(names: Sequence[str]) -> bool:
