@@ -58,5 +58,5 @@ with tempfile.TemporaryDirectory() as scratch:
     page = Path(scratch, "report.html")
     project.spawn("report", "--format", "html", "--output", page).check_returncode()
     with chromium("chromium") as tab:
-        tab.open(page, width=1040, height=1060)
+        tab.open(page, width=1040, height=1018)
         (REPOSITORY / "docs/report.png").write_bytes(tab.picture())

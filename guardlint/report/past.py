@@ -64,8 +64,9 @@ def read_past(project: Project, checker: Checker, since: str, progress: Progress
     ends = git.shallow_ends(root)
     commits = with_mainline({commit: own for commit, _, own in listed if commit not in ends})
     if len(commits) < len(listed):
+        extent = f"only {counted(len(commits), 'commit')}" if commits else "no commit"
         missing.append(
-            f"The clone is shallow, so the history has only {counted(len(commits), 'commit')}. "
+            f"The clone is shallow, so {extent} can be compared with a parent. "
             "Run `git fetch --unshallow` (in GitHub Actions, set `fetch-depth: 0`)."
         )
     try:
@@ -136,7 +137,7 @@ def _tally(project: Project, step: Step) -> Tally:
 def _is_guardrail(project: Project, commit: str, difference: git.Difference) -> bool:
     """Say whether a file's change is about guardlint alone."""
     settings, name = project.settings, difference.new or difference.old
-    own = FILE, BASELINE_FILE, *(plugin.removeprefix("./") for plugin in settings.plugins)
+    own = {FILE, BASELINE_FILE, *(plugin.removeprefix("./") for plugin in settings.plugins)}
     if name in own or name.startswith(f"{settings.playbook}/") or is_installed(name):
         return True
     if name != settings.table.path and not is_agent_hook(name):
