@@ -45,6 +45,8 @@ def _is_invalid(node: Node) -> bool:
         return inner.kind == "declaration" or bool(
             starts_one and inner.kind not in (t.FUNCTION, t.CLASS)
         )
+    if node.kind == "declaration" and node.value == "const":
+        return any(len(each.operands) < 2 for each in node.children if each.role == "?declarator")
     if node.kind == "type_query":
         return any(
             part.kind == t.CALL and part.children[0].value != "import" for part in node.walk()

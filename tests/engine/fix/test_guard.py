@@ -40,6 +40,7 @@ def sql(*case, **keys):
 
 
 CODE = [
+    tsx("var $X = $Y", "const $X = $Y", "var a = 1, b;\nvar c = 2;", "var a = 1, b;\nconst c = 2;"),
     py('"$S" % $A', '"$S".format($A)', 'b"a" % x\n"b" % y\n', 'b"a" % x\n"b".format(y)\n'),
     py('f("old")', 'f("new")', 'f(b"old")\n', None),
     tsx(
