@@ -13,8 +13,6 @@ from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source, find_all
 
 T = TypeVar("T")
-# For more words, splitting a file into its own is quicker than searching it for each.
-_MOST_SEARCHED = 16
 
 
 class Needs(NamedTuple):
@@ -100,10 +98,7 @@ class Index(Generic[T]):
 
     def select(self, source: Source) -> list[T]:
         """Return the items whose needs the source meets, in their own order."""
-        if len(self._words) > _MOST_SEARCHED:
-            present = self._words.intersection(source.spaced.split())
-        else:
-            present = frozenset(filter(source.has_word, self._words))
+        present = source.words_among(self._words)
         if self._words and source.language:
             present |= self._meant(source, source.language, present)
         numbers = [number for word in present for number in self._by_word.get(word, ())]

@@ -8,10 +8,10 @@ from guardlint.engine.findings import Hit
 from guardlint.engine.literals import Needs
 from guardlint.engine.rule import REGEX_KINDS, Guard, Query
 from guardlint.model import SEVERITIES, gravest
-from guardlint.patterns.anchors import ANY_DEPTH, anchors
+from guardlint.patterns.anchors import ANY_DEPTH
 from guardlint.patterns.compile import is_sound
 from guardlint.patterns.pattern import RUN
-from guardlint.patterns.search import hits, rarest
+from guardlint.patterns.search import hits, is_led, rarest
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span
 from guardlint.syntax.pieces import Pieces
@@ -29,11 +29,11 @@ def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
     """Yield the spans of the query's words, and their aliases, that the parser could not place."""
     if query.kind in REGEX_KINDS or (query.kind == "check" and not source.looked_at):
         return
+    # A piece with an error ends the piecewise check, so it is enough that each has been parsed.
+    if source.is_in_pieces and query.pattern and is_led(query.pattern, source):
+        return
     if isinstance(root := source.root, Pieces):
-        # A piece with an error ends the piecewise check, so it is enough that each has been parsed.
-        searched = query.pattern and anchors(query.pattern)
-        cleared = searched or ("whole" in vars(source) and is_sound(source.whole))
-        if not cleared:
+        if not ("whole" in vars(source) and is_sound(source.whole)):
             for start, _ in _suspects(query, needs, source)[0]:
                 root.raw_at(start)
         return

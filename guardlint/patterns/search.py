@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 from guardlint.patterns.anchors import ANY_DEPTH, Anchor, anchors, operator
+from guardlint.patterns.glance import Glance, Lead, glance_at, leads, own_tokens
 from guardlint.patterns.pattern import DEEP, ELLIPSIS, RUN, Pattern
 from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax import tree as t
@@ -18,13 +20,15 @@ _LOCATABLE = frozenset({t.CALL, t.FUNCTION, t.ASSIGN, t.DECORATOR, t.OBJECT})
 # Nodes that code can have where the pattern has none.
 _UNCOUNTED = frozenset({*t.TRANSPARENT, "computed_property_name", "type_arguments"})
 _TEXTS = frozenset({t.STRING, t.TEXT, t.TEMPLATE})
+# So many looks at the text around a hit cost about as much as parsing the code around one.
+_GLANCES_PER_PARSE = 30
 
 # By a pattern's id, which is quicker than its hash. Keeping the pattern keeps that id its own.
 _CANDIDATES: SourceCache[int, tuple[Pattern, list[Node]]] = SourceCache()
 _HAS_WORDS: SourceCache[int, tuple[Pattern, bool]] = SourceCache()
 # By a word, whether it is in a string, and whether the names of functions are followed.
 _HITS: SourceCache[tuple[bytes, bool, bool], list[Node] | None] = SourceCache()
-_COUNTS: SourceCache[bytes, int] = SourceCache()
+_OFFSETS: SourceCache[bytes, list[int]] = SourceCache()
 
 
 def candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None = None) -> list[Node]:
@@ -72,7 +76,7 @@ def hits(pattern: Pattern, source: Source) -> tuple[list[Node], int] | None:
     key = anchor.word, anchor.in_string, _holds_function(pattern)
     if key not in known:
         implied = unspelt(anchor.word, source, in_string=anchor.in_string)
-        found = _code_at([*source.occurrences(anchor.word), *implied], source.root)
+        found = _code_at([*_offsets(anchor.word, source), *implied], source.root)
         known[key] = _followed(found, pattern, source)
     nodes = known[key]
     return None if nodes is None else (nodes, anchor.depth)
@@ -85,14 +89,14 @@ def rarest(pattern: Pattern, source: Source) -> Anchor | None:
     if len(words) < 2:
         return next(iter(words), None)
     # The first word is often a module's, and then stands for each name that is imported from it.
-    return min(words, key=lambda each: _count(each.word, source) * (8 if each is words[0] else 1))
+    return min(words, key=lambda a: len(_offsets(a.word, source)) * (8 if a is words[0] else 1))
 
 
-def _count(word: bytes, source: Source) -> int:
-    counts = _COUNTS.of(source)
-    if word not in counts:
-        counts[word] = source.spaced.count(b" %b " % word)
-    return counts[word]
+def _offsets(word: bytes, source: Source) -> list[int]:
+    known = _OFFSETS.of(source)
+    if word not in known:
+        known[word] = list(source.occurrences(word))
+    return known[word]
 
 
 def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -> Iterable[Node]:
@@ -102,12 +106,12 @@ def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -
     if not language.anchored:
         return _by_key(pattern, source)
     first = pattern.children[0] if pattern.kind == RUN else pattern
-    found = hits(pattern, source)
-    if found is None and not anchors(pattern):
-        found = _wordless_hits(pattern, source, language, hints)
+    found = _first_hits(pattern, source, language, hints)
     if found is None:
         return source.root.walk()
     nodes, depth = found
+    if not nodes:
+        return nodes
     nodes = [*nodes, *_borrowers(nodes, pattern, language)]
     if pattern.kind != RUN:
         return _outward(nodes, depth, pattern)
@@ -117,10 +121,67 @@ def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -
     return [child for node in around if node.kind == t.BLOCK for child in node.children]
 
 
+def _first_hits(
+    pattern: Pattern, source: Source, language: Language, hints: Sequence[int] | None
+) -> tuple[list[Node], int] | None:
+    glance = glance_at(source) if hints is None and is_led(pattern, source) else None
+    # What a node borrows is not written in it.
+    if glance and not _borrowed(pattern, language):
+        return _glanced_hits(pattern, source, glance)
+    if anchors(pattern):
+        return hits(pattern, source)
+    return _wordless_hits(pattern, source, language, hints)
+
+
+def is_led(pattern: Pattern, source: Source) -> bool:
+    """Say whether the search for a pattern goes to each place where the text allows a match."""
+    surface = source.language.surface if source.language else None
+    return bool(anchors(pattern) or (surface and own_tokens(pattern, surface)))
+
+
+def _glanced_hits(
+    pattern: Pattern, source: Source, glance: Glance
+) -> tuple[list[Node], int] | None:
+    """As `hits`, but from the word or token that leaves the fewest places to parse."""
+    cost, chosen = float("inf"), None
+    places: list[int] = []
+    for anchor, lead in leads(pattern):
+        spelt = _offsets(anchor.word, source) if cost else []
+        if len(spelt) >= cost * _GLANCES_PER_PARSE:
+            continue
+        costs = [glance.cost(lead, at) for at in spelt] if lead else [1] * len(spelt)
+        implied = unspelt(anchor.word, source, in_string=anchor.in_string)
+        if (total := sum(costs) + len(implied)) < cost:
+            cost, places, chosen = total, [*compress(spelt, costs), *implied], (anchor, lead)
+    tokens = own_tokens(pattern, glance.surface) if cost else ()
+    if tokens and sum(len(_offsets(each, source)) for each in tokens) < cost * _GLANCES_PER_PARSE:
+        own = (Lead(token, pattern, ()) for token in tokens)
+        kept = [at for each in own for at in _offsets(each.text, source) if glance.cost(each, at)]
+        if len(kept) <= cost:
+            return list(_at_tokens(kept, source)), 1
+    if not (chosen and places):
+        return [], 0
+    anchor, lead = chosen
+    nodes = _followed(_code_at(places, source.root), pattern, source, lead)
+    return None if nodes is None else (nodes, anchor.depth)
+
+
+def _at_tokens(places: list[int], source: Source) -> Iterator[Node]:
+    for node in _code_at(places, source.root) if places else ():
+        yield node
+        # A short function's `return` is written nowhere.
+        function = node.parent if node.kind == t.TOKEN else node
+        if function and function.kind == t.FUNCTION and function.children:
+            yield from function.children[-1].children[:1]
+
+
+def _borrowed(pattern: Pattern, language: Language) -> list[str]:
+    return [kind for kind in language.borrowers if any(p.kind == kind for p in pattern.walk())]
+
+
 def _borrowers(leaves: list[Node], pattern: Pattern, language: Language) -> Iterator[Node]:
-    for kind, borrowers in language.borrowers.items():
-        if any(part.kind == kind for part in pattern.walk()):
-            yield from (other for leaf in leaves for other in borrowers(leaf))
+    for kind in _borrowed(pattern, language):
+        yield from (other for leaf in leaves for other in language.borrowers[kind](leaf))
 
 
 def _wordless_hits(
@@ -205,13 +266,20 @@ def _is_counted(node: Node) -> bool:
     return node.kind not in _UNCOUNTED and not is_piece and node.role != t.NAMED
 
 
-def _followed(found: Iterable[Node], pattern: Pattern, source: Source) -> list[Node] | None:
-    """Return these nodes, and those at every name that is bound to code around one."""
+def _followed(
+    found: Iterable[Node], pattern: Pattern, source: Source, lead: Lead | None = None
+) -> list[Node] | None:
+    """Return these nodes, and those at every name that is bound to code around one.
+
+    With a `lead`, a name is left out where the text around it cannot be the pattern's.
+    """
     leaves = list(found)
     names = source.language.names if source.language else None
     if names is None:
         return leaves
-    functions = _holds_function(pattern)
+    functions, glance = _holds_function(pattern), glance_at(source)
+    if any(leaf.kind in _TEXTS and leaf.enclosing(t.ASSIGN) for leaf in leaves):
+        lead = None  # a name for a string can be any piece of a key
     seen: set[Node] = set()
     followed: set[tuple[str, Node]] = set()
     for leaf in leaves:  # grows as aliases are found
@@ -222,6 +290,9 @@ def _followed(found: Iterable[Node], pattern: Pattern, source: Source) -> list[N
                 if (name, scope) not in followed:
                     followed.add((name, scope))
                     uses = source.occurrences(name.encode(), scope.start, scope.end)
+                    if lead and glance:
+                        size = len(name.encode())
+                        uses = (at for at in uses if glance.may_stand_for(lead, at, at + size))
                     leaves.extend(_code_at(uses, scope))
     return leaves
 

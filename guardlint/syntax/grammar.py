@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from guardlint.syntax.language import Span
 from guardlint.syntax.operators import Operators, is_misgrouped, regrouped
 from guardlint.syntax.outline import Cuts
-from guardlint.syntax.pieces import FEWEST_BYTES, NeedsWhole, Piece, Pieces
+from guardlint.syntax.pieces import NeedsWhole, Piece, Pieces
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import (
     ASSIGN,
@@ -105,8 +105,7 @@ class Grammar(NamedTuple):
                 raise NeedsWhole
             return Piece(raw, self.lower(source, raw).children)
 
-        outline = source.piecewise and source.language and source.language.outline
-        if outline and len(data) >= FEWEST_BYTES:
+        if source.is_in_pieces and source.language and (outline := source.language.outline):
             cuts = Cuts(data, outline)
             return Pieces(source, [*cuts.statements(), len(data)], read, cuts)
         source.raw_tree = whole = tree()

@@ -10,6 +10,7 @@ from guardlint.syntax.editing import Editing
 from guardlint.syntax.outline import Outline
 from guardlint.syntax.outline import Span as Span
 from guardlint.syntax.strings import Strings
+from guardlint.syntax.surface import Surface
 
 if TYPE_CHECKING:
     from guardlint.syntax.source import Source
@@ -206,6 +207,8 @@ class Language(NamedTuple):
     ignores_case: Callable[["Node"], bool] | None = None
     # Lets the engine parse only the declarations that hold a rule's words.
     outline: Outline | None = None
+    # Lets it rule a word's hit out from the text around it. A new reading must fit what this says.
+    surface: Surface | None = None
     # For a host whose sections lie in strings, as a notebook's cells do: where in the file each line
     # of their code starts, and how their text is written at an offset of it.
     line_starts: Callable[["Source"], list[int]] | None = None

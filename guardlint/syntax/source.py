@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from guardlint.syntax.language import Language, Span
-from guardlint.syntax.pieces import Pieces
+from guardlint.syntax.pieces import FEWEST_BYTES, Pieces
 from guardlint.syntax.tree import Node
 
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 BOM = b"\xef\xbb\xbf"
+# For more words, splitting a file into its own is quicker than searching it for each.
+_MOST_SEARCHED = 6
 _WORD = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
 _SPACES = bytes(byte if byte in _WORD else 32 for byte in range(256))
 _BLANKS = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
@@ -150,11 +152,24 @@ class Source:
     def is_parsed(self) -> bool:
         return "root" in vars(self)
 
+    @property
+    def is_in_pieces(self) -> bool:
+        """Whether the root is `Pieces`, or will be."""
+        can_be_cut = self.language is not None and self.language.outline is not None
+        return self.piecewise and can_be_cut and len(self.data) >= FEWEST_BYTES
+
     def has_word(self, word: bytes) -> bool:
         if (found := self._words.get(word)) is None:
             there = self.holds(word.lower()) and next(self.occurrences(word), None) is not None
             found = self._words[word] = there
         return found
+
+    def words_among(self, wanted: frozenset[bytes]) -> frozenset[bytes]:
+        if len(wanted) <= _MOST_SEARCHED:
+            return frozenset(filter(self.has_word, wanted))
+        present = wanted.intersection(self.spaced.split())
+        self._words.update(dict.fromkeys(present, True))
+        return present
 
     def has_ending(self, word: bytes) -> bool:
         """Say whether some word of the source ends in this one, in any letter case."""

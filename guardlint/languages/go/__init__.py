@@ -36,6 +36,7 @@ from guardlint.syntax.outline import Outline
 from guardlint.syntax.scopes import bindings
 from guardlint.syntax.source import Source
 from guardlint.syntax.strings import Strings
+from guardlint.syntax.surface import Surface
 from guardlint.syntax.tree import Implied, Node, Reading
 
 if TYPE_CHECKING:
@@ -401,6 +402,16 @@ GO = Language(
         starts=rb"\n(?:func|type|var|const) ",
         quoted=rb"""//[^\n]*|/\*.*?\*/|`[^`]*`|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]|\\.)++'""",
         continued=tuple(b"= , + - * / % ^ & | < > !".split()),
+    ),
+    surface=Surface(
+        line_comment=b"//",
+        unclear_after=rb"[/\[]",
+        unclear_start=rb"/",
+        unclear_before=rb"(?<=/)",
+        infixes=frozenset({t.BINARY, "update"}),
+        prefixes=frozenset({t.UNARY, t.RETURN}),
+        openers={t.RETURN: (b"return",)},
+        pairs_values=True,
     ),
     readings={t.IMPORT: _parents, t.CALL: _without_types, "elements": typed},
     borrowers={LITERAL: elided_under},

@@ -10,7 +10,7 @@ from guardlint.languages.javascript.grammar import GRAMMAR
 from guardlint.languages.javascript.minified import is_minified
 from guardlint.languages.javascript.modules import folder_words, relative_imports
 from guardlint.languages.javascript.names import NAMES, READINGS
-from guardlint.languages.javascript.text import OUTLINE
+from guardlint.languages.javascript.text import OUTLINE, SURFACE
 from guardlint.syntax import tree as t
 from guardlint.syntax.editing import Editing, is_invalid
 from guardlint.syntax.language import Context, Language
@@ -129,6 +129,7 @@ JAVASCRIPT = Language(
     # Among the children of a JSX element, code stands in braces.
     editing=Editing(brackets=(("(", ")"), ("{", "}")), is_invalid=_is_invalid),
     outline=OUTLINE,
+    surface=SURFACE,
     respelt=frozenset({t.INDEX, "jsx_attribute"}),
     contexts=_CONTEXTS,
     fillers=("{}", ";{};", "{};;", "case {}:"),

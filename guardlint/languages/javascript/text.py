@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from guardlint.syntax import tree as t
 from guardlint.syntax.grammar import blanked, errors
 from guardlint.syntax.outline import Outline
+from guardlint.syntax.surface import Surface
 
 if TYPE_CHECKING:
     import tree_sitter as ts
@@ -99,4 +101,16 @@ OUTLINE = Outline(
         *(b" >", b" >>", b" in", b" as"),
     ),
     headers=(b"if", b"while", b"for", b"else", b"} else"),
+)
+
+SURFACE = Surface(
+    line_comment=b"//",
+    unclear_after=rb"[/<\[`]|!(?!=)|\?\.|(?:as|satisfies)\b",
+    unclear_start=rb"[/<\\]",
+    unclear_before=rb"(?<=[>/#])|(?<=\W<)|(?<=return<)",
+    infixes=frozenset({t.BINARY, t.WRAPPER, "augmented_assignment_expression"}),
+    prefixes=frozenset({t.UNARY, t.NEW, t.RETURN, "await", "throw_statement"}),
+    openers={t.RETURN: (b"return",), "array": (b"[",)},
+    short_function=(b"=>", b"=>"),
+    renamed=rb"\s*(?:[:/]|as\b)",
 )

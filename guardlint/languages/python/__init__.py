@@ -28,6 +28,7 @@ from guardlint.syntax.literals import number, unescape, verbatim
 from guardlint.syntax.operators import Operators, by_token, infix, postfix, prefix, right_infix
 from guardlint.syntax.outline import Outline
 from guardlint.syntax.source import Source
+from guardlint.syntax.surface import Surface
 from guardlint.syntax.tree import Node, Reading
 
 if TYPE_CHECKING:
@@ -389,6 +390,20 @@ PYTHON = Language(
         starts=rb"\n(?!(?:else|elif|except|finally)\b)[A-Za-z_@]",
         quoted=rb"#[^\n]*|" + _STRINGS,
         owner=rb"(?:@(?s:.*?)\n)?class ",
+    ),
+    surface=Surface(
+        line_comment=b"#",
+        unclear_after=rb"[#\\]",
+        unclear_start=rb"[#\\]",
+        unclear_before=rb"(?<=\\)",
+        infixes=frozenset({t.BINARY, "augmented_assignment"}),
+        prefixes=frozenset({t.UNARY, t.RETURN, "await", "raise", "assert"}),
+        openers={t.RETURN: (b"return",), "array": (b"[",), "dictionary": (b"{",)},
+        short_function=(b"lambda", b":"),
+        import_marks=(b"import", b"from"),
+        renamed=rb"\s*(?:[#\\]|as\b)",
+        value_end=rb"[ \t\f]*(?:[\r\n;#\\]|$)",
+        comma_words=(b"lambda", b"for"),
     ),
     readings={
         t.IMPORT: _import_readings,

@@ -1,0 +1,35 @@
+"""How a language's expressions look as text, so that a place can be ruled out before it is parsed.
+
+It is for languages that write `a.b`, `a(b, c)` and `a[b]`. Each regular expression is matched at
+one offset. Where one of them is in doubt, it must match: that costs a parse, and loses nothing.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Surface(NamedTuple):
+    line_comment: bytes
+    # What may stand after an operand and leave it the same operand, parentheses aside: a comment,
+    # a cast, type arguments. Also another way to go on, as `["b"]` is for `.b`.
+    unclear_after: bytes
+    # The same before an operand, at its start and as a look behind.
+    unclear_start: bytes
+    unclear_before: bytes
+    # Kinds whose value is written between two operands, and those where it is written before one.
+    infixes: frozenset[str]
+    prefixes: frozenset[str]
+    # By kind, the texts of which one is written first, where the value does not say.
+    openers: Mapping[str, tuple[bytes, ...]]
+    # How a function starts that returns without `return`, and what stands before its result.
+    short_function: tuple[bytes, bytes] | None = None
+    # Texts of which a line holds one if it can import a word that is not in a string.
+    import_marks: tuple[bytes, ...] = ()
+    # What follows a word that is being given another name.
+    renamed: bytes = rb"(?!)"
+    # What follows a value that `=` gives to a variable.
+    value_end: bytes = b""
+    # Whether each name of `a, b = 1, 2` stands for its value.
+    pairs_values: bool = False
+    # Words that bring commas of their own into an argument.
+    comma_words: tuple[bytes, ...] = ()

@@ -1,0 +1,145 @@
+"""Ruling hits out from the text around them loses no match, however the code is spelt."""
+
+import random
+import re
+
+import pytest
+
+from guardlint.project.project import open_project
+from guardlint.scan.scan import scan
+from harness import Folder, lesson
+
+# In code, `«x»` is an operand that may be wrapped or given a name, and `·` a place for a gap.
+COMMON = {
+    "$A == NIL": ["«a»·==·«NIL»", "«a» != «NIL»", "«NIL» == «a»", "«a» == «b»"],
+    "len($X) == 0": ["«len»(·«a»·)·==·«0»", "«len(f(a, 'b)'))» == «0x0»", "«len»(a) == «10»"],
+    "$D.get($K, NIL)": ["«d.get»(·«a»·,·«NIL»,·)", 'd.·get("a,", «NIL»)', "d.get(a, b, «NIL»)"],
+    "tools.clock.now()": ["«tools.clock.now»(·)", "«tools.clock».·now()", "«tools».clock.now(1)"],
+    "$X.rows(...).count()": ["«a.rows(1, [2]).count»()", "«a.rows»(f(g(h(i(1))))).·count()"],
+    "use($A)": ["«use»(·«a»·)", "«use»(a, b)", "use(f(a, b))", "use()", 'use(",")'],
+    "send($A, err, ...)": ["«send»(a,·«err»·)", "send(«err», a)", "send(a, «err», b)"],
+    "$X[-1]": ["«a»[·«-1»·]", "a[-«1»]", "a[«1»]", "a[i]"],
+    "$A.size > 0": ["«a.size»·>·«0»", "«a.size» >= 0", "«a.size» > «1»"],
+    'log("x" + $A.id)': ['log(«"x" + «a.id»»)', 'log(«"x"» + a.id)'],
+}
+STATEMENTS = {
+    "return NIL": ["return «NIL»", "return «a»"],
+    "return -1": ["return «-1»"],
+    "$A += 1": ["a += «1»", "a += «2»", "a -= 1"],
+    "tools.level = $V": ["«tools».level = 1", "tools.level += 1"],
+}
+JAVASCRIPT = {
+    "$X as any": ["«a» as any", "<any>«a»", "a as unknown as any", "f<any>(a)"],
+    "$X.get($K)!": ["«a.get(b)»!", "a?.get<T>(b)!", "a.get(b) != c", "a['get'](b)!"],
+    "new Date()": ["new «Date»(·)", "new Date", "(new Date)(1)", "new window.Date()"],
+    "!!$X": ["!·!a", "!«!1»", "!a"],
+    "$A || []": ["a ||·«[]»", "a || b"],
+    "return null": ["() =>·«null»"],
+    "return -1": ["() =>·«-1»"],
+    'typeof $X === "string"': ['«typeof a»·===·«"string"»', "typeof a === `string`"],
+    "use($A)": ["use?.(a)", "use<A, B>(a)", "use(f<A, B>(a))", "use(/,/)", "use(`,`)"],
+    "tools.clock.now()": ['tools[«"clock"»].now()', "tools?.clock!.now()", "now()", "at()"],
+    "process.env.$X": ["«process.env».A", "env.A", "vars.A", "«process»['env'].A"],
+}
+PYTHON = {
+    "$A is not None": ["a is·not·«None»", "a is «None»"],
+    "not $A in $B": ["not·«a» in b", "a not in b"],
+    "return None": ["lambda:·«None»"],
+    "return -1": ["lambda a:·«-1»"],
+    "use($A)": ["use(lambda a, b: 1)", "use(a for a, b in c)", "builtins.use(a)", "use(''',''')"],
+    "use($A, k=None)": ["use(a, k=«None»)", "use(k=«None», *a)"],
+    "tools.clock.now()": ["now()", "at()", "c.now()", "f'{tools.clock.now()}'"],
+}
+GO = {
+    "use($A)": ["use[T](a)", "use(T{1, 2})", "use(`,`)", "use(a...)"],
+    "tools.clock.now()": ["c.clock.now()", "clock.now()"],
+}
+# By suffix: the language, its null, its own cases, gaps, wrappers, ways to bind a name, and imports.
+LANGUAGES = {
+    "py": (
+        *("python", "None", PYTHON),
+        [" ", "\n", " # a, b)\n", " \\\n"],
+        ["({})", "(\n{} # c\n)"],
+        ["{} = {}", "{}: a.T = {}", "z = {} = {}  # c", "f(({} := {}))", "{} = \\\n {}"],
+        [
+            *("from tools.clock import now", "from tools.clock import (\n a,\n now as at,\n)"),
+            *("import tools.clock as c", "from tools \\\n import clock as c"),
+            "from tools.clock import *",
+        ],
+    ),
+    "ts": (
+        *("typescript", "null", JAVASCRIPT),
+        [" ", "\n", " // a, b)\n", "/* , */"],
+        ["({})", "({})!", "({} as T)", "(<T>({}))"],
+        ["const {} = {}", "let z = 1,\n {}: a.T =\n {}, y", "const {} /* c */ = // d\n {};"],
+        [
+            *("const { now } = tools.clock", "const { clock: { now: at } } = tools"),
+            *("import { now as at } from 'tools/clock'", "const { env: vars } = process"),
+            *("const { env } = require('node:process')", "const { env: { B } } = process"),
+        ],
+    ),
+    "go": (
+        *("go", "nil", GO),
+        [" ", "/* , */"],
+        ["({})"],
+        ["{} := {}", "var z, {} = 1, {}", "const {} T = {}", "{}, z := // c\n {}, 1"],
+        ['import c "a/tools"', 'import . "a/go-tools"'],
+    ),
+}
+FUNCTIONS = {
+    "py": "def f{}():\n {}",
+    "ts": "function f{}() {{\n {}\n}}",
+    "go": "func f{}() {{\n {}\n}}",
+}
+
+
+def cases(suffix):
+    _, null, own, *_ = LANGUAGES[suffix]
+    for table in (COMMON, STATEMENTS, own):
+        for pattern, codes in table.items():
+            for code in codes:
+                code = code.replace("'b)'", '"b)"').replace("[2]", "b[2]").replace("NIL", null)
+                yield pattern.replace("NIL", null), code if table is STATEMENTS else f"g({code})"
+
+
+def spelt(rng, suffix, code):
+    """Return some statements that say the same as the code."""
+    _, _, _, gaps, wrappers, binders, _ = LANGUAGES[suffix]
+    before = []
+
+    def operand(found):
+        if rng.random() < 0.25:
+            name = f"n{rng.randrange(10**6)}"
+            before.append(rng.choice(binders).format(name, found[1]))
+            return name
+        return rng.choice(wrappers).format(found[1]) if rng.random() < 0.25 else found[1]
+
+    while "«" in code:
+        code = re.sub("«([^«»]*)»", operand, code)
+    code = re.sub("·", lambda _: rng.choice(gaps) if rng.random() < 0.3 else "", code)
+    return (";\n " if suffix == "ts" else "\n ").join([*before, code])
+
+
+@pytest.mark.parametrize("suffix", LANGUAGES)
+def test_no_spelling_is_ruled_out_that_a_walk_of_every_node_finds(tmp_path, suffix, files=150):
+    rng, (language, *_, imports) = random.Random(files), LANGUAGES[suffix]
+    patterns, codes = zip(*cases(suffix), strict=True)
+    folder = Folder(tmp_path).write({"guardlint.toml": "builtin = false\n"})
+    for number, pattern in enumerate(dict.fromkeys(patterns)):
+        folder.write(
+            {f"playbook/r{number}.md": lesson({"languages": [language], "match": pattern})}
+        )
+    for number in range(files):
+        # Which word leads depends on how often each stands in the file.
+        words = re.findall(r"\w+|==|\[", " ".join(rng.sample(patterns, 6)))
+        parts = ["package a"] * (suffix == "go") + rng.sample(imports, rng.randrange(2))
+        for at, code in enumerate(rng.sample(codes, 4)):
+            parts.append(FUNCTIONS[suffix].format(at, spelt(rng, suffix, code)))
+        parts.append(("# " if suffix == "py" else "// ") + " ".join(rng.sample(words, 5) * 40))
+        folder.write({f"src/{number}.{suffix}": "\n".join(parts) + "\n"})
+    fast = scan(open_project(tmp_path, cache=False))
+    project = open_project(tmp_path, cache=False)
+    project.checker().exhaustive = True
+    walked = scan(project)
+    assert {f[:5] for f in fast.findings} == {f[:5] for f in walked.findings}
+    assert len({f.lesson for f in walked.findings} - {"unparsed-code"}) >= len(set(patterns)) - 2
