@@ -101,7 +101,9 @@ def _file(pair: Pair, incident: Incident, rules: bool) -> _File:
         drafts = [*_drafts(change)] if rules else []
         if message & (vocabulary(change.gone) ^ vocabulary(change.came)):
             drafts = [each._replace(traits=(*each.traits, "mentioned")) for each in drafts]
-        edits.append((_edit(change), [_keyed(_echoed(each, change)) for each in drafts]))
+        edit = _edit(change)
+        edit = edit._replace(path=pair.path, line=pair.line_in_file(edit.line))
+        edits.append((edit, [_keyed(_echoed(each, change)) for each in drafts]))
     return _File(edits, {name for change in found for name in _redefined(change)})
 
 

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from guardlint.learn.trial import in_isolation
 from guardlint.model import GuardlintError
 from guardlint.project.project import Project
 from guardlint.scan.discovery import is_excluded
+from guardlint.syntax.embedding import all_sections
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source
 from guardlint.system import git
@@ -25,10 +28,17 @@ class Pair(NamedTuple):
     language: Language | None
     before: bytes
     after: bytes
+    # Where these are only the code of a component or a notebook: the suffix that selects its
+    # grammar, and the file's line for each line of `before`.
+    suffix: str = ""
+    lines: tuple[int, ...] = ()
 
     def sources(self) -> tuple[Source, Source]:
-        old, new = (Source(self.path, data, self.language) for data in (self.before, self.after))
-        return old, new
+        path = self.path + self.suffix
+        return Source(path, self.before, self.language), Source(path, self.after, self.language)
+
+    def line_in_file(self, line: int) -> int:
+        return self.lines[min(line, len(self.lines)) - 1] if self.lines else line
 
 
 class Incident(NamedTuple):
@@ -114,4 +124,29 @@ def _pairs(project: Project, edited: list[Edited], before: Files, after: Files) 
     for old, new in kept:
         one, two = before.read(old, most), after.read(new, most)
         if one != two and all(len(data) < most and b"\0" not in data[:8000] for data in (one, two)):
-            yield Pair(new, languages.of_path(new) or languages.of_shebang(two), one, two)
+            language = languages.of_path(new) or languages.of_shebang(two)
+            yield only_its_code(project, Pair(new, language, one, two))
+
+
+def only_its_code(project: Project, pair: Pair) -> Pair:
+    """Narrow a component or a notebook to its code, unless the fix changed only what is around that."""
+    embedded = pair.language.embedded if pair.language else ()
+    inner = [each.language for each in embedded if each.is_section]
+
+    def read() -> tuple[str, Pair] | None:
+        old, new = (all_sections(each, inner) for each in pair.sources())
+        after = new.data if new else b""
+        if (
+            not (old and old.language and (new or not pair.after))
+            or old.data.split() == after.split()
+        ):
+            return None
+        language = (new and new.language) or old.language
+        lines = tuple(map(old.line_in_file, old.line_starts))
+        return language.name, Pair(pair.path, None, old.data, after, language.suffixes[0], lines)
+
+    # A file that cannot be read so is compared by its lines.
+    with suppress(GuardlintError):
+        if inner and (found := in_isolation(project, read)):
+            return found[1]._replace(language=project.registry.languages.named(found[0]))
+    return pair

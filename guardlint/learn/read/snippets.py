@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from guardlint.learn.read.guessing import able_languages, language_named, likeliest
-from guardlint.learn.read.incident import Incident, Pair
+from guardlint.learn.read.incident import Incident, Pair, only_its_code
 from guardlint.learn.trial import compiled, in_isolation, keys_in
 from guardlint.learn.values import Spared
 from guardlint.model import GuardlintError
@@ -88,7 +88,7 @@ def from_snippets(
         like = max(good, key=lambda other: _likeness(each.data, other.data), default=Snippet(b""))
         if like.data == each.data:
             raise GuardlintError("a bad example is also given as a good one. Correct one of them.")
-        pairs.append(Pair(each.path, first, each.data, like.data))
+        pairs.append(only_its_code(project, Pair(each.path, first, each.data, like.data)))
     return Incident(pairs, examples=True, also=tuple(each.name for each in others))
 
 
