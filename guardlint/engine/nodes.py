@@ -10,7 +10,7 @@ from guardlint.engine.expressions import is_found
 from guardlint.engine.rule import NodeTest
 from guardlint.patterns.anchors import regex_literals
 from guardlint.patterns.match import CONTENT, Match
-from guardlint.patterns.pattern import HOLE
+from guardlint.patterns.pattern import HOLE, Pattern
 from guardlint.patterns.verbatim import Bound, literals, match_code
 from guardlint.syntax.pieces import NeedsWhole, Pieces
 from guardlint.syntax.source import Source, SourceCache, find_all
@@ -79,15 +79,10 @@ def _capture(nodes: Sequence[ts.Node], otherwise: int, source: Source) -> Node:
 
 def _starts(test: NodeTest, source: Source, tree: ts.Tree) -> Iterable[ts.Node] | None:
     """Return every node that may pass; None where that is all of them."""
-    if test.pattern and (texts := literals(test.pattern)):
-        rarest = min(texts, key=source.data.count)
-        places = find_all(source.data, rarest)
-        leaves = (tree.root_node.descendant_for_byte_range(at, at + len(rarest)) for at in places)
-        return (node for leaf in leaves if leaf for node in (leaf, *_ancestors(leaf)))
+    if test.pattern:
+        return _around_words(test.pattern, source, tree)
     if test.test == "kind":
         return _of_kinds(test.operands, tree)
-    if test.pattern and test.pattern.kind != HOLE and not test.pattern.role:
-        return _of_kinds((test.pattern.kind,), tree)
     if test.test == "all":
         each = (_starts(part, source, tree) for part in test.parts)
         return next((nodes for nodes in each if nodes is not None), None)
@@ -95,6 +90,15 @@ def _starts(test: NodeTest, source: Source, tree: ts.Tree) -> Iterable[ts.Node] 
         choices = [_starts(part, source, tree) for part in test.parts]
         return None if None in choices else (node for each in choices for node in each or ())
     return None
+
+
+def _around_words(pattern: Pattern, source: Source, tree: ts.Tree) -> Iterable[ts.Node] | None:
+    if not (texts := literals(pattern)):
+        return None if pattern.kind == HOLE or pattern.role else _of_kinds((pattern.kind,), tree)
+    rarest = min(texts, key=source.data.count)
+    places = find_all(source.data, rarest)
+    leaves = (tree.root_node.descendant_for_byte_range(at, at + len(rarest)) for at in places)
+    return (node for leaf in leaves if leaf for node in (leaf, *_ancestors(leaf)))
 
 
 def _of_kinds(kinds: tuple[str, ...], tree: ts.Tree) -> Iterator[ts.Node]:

@@ -86,39 +86,63 @@ def _ranges(formula: Any, language: str) -> list[_Range]:
 
 def _all(items: list[tuple[str, Any]], language: str) -> list[_Range]:
     conditions = [(key, value) for key, value in items if "metavariable" in key]
+    negative = [(key, value) for key, value in items if key in _NEGATIVE]
     positive = [
-        _ranges({key: value}, language)
-        for key, value in items
-        if key not in _NEGATIVE and "metavariable" not in key
+        _ranges(dict([item]), language) for item in items if item not in conditions + negative
     ]
     if not positive:
         raise Unsayable("`patterns` has no positive pattern")
-    exclusions = [
-        test for item in items if item[0] in _NEGATIVE for test in _excluded(*item, language)
-    ]
+    exclusions = [test for key, value in negative for test in _excluded(key, value, language)]
     found = [
-        each._replace(find=_tested(each.find, exclusions))
+        each._replace(find=_tested(each.find, [*exclusions, *_open_ended(exclusions, each.find)]))
         for index in range(len(positive))
         for each in _within(positive[index], positive[:index] + positive[index + 1 :])
     ]
     for key, value in conditions:
         if key != "focus-metavariable" and len(found) <= _MOST_WAYS:
-            found = [
-                each._replace(find=each.find.with_tests(*tests))
-                for each in found
-                for tests in _condition(key, mapping(value, key), each.find, language)
-                if all(_may_bind(each.find, test.capture) for test in tests)
-            ]
-    foci = [texts(value, key) for key, value in conditions if key == "focus-metavariable"]
-    if foci[1:] or (foci and any(each.find.focus for each in found)):
+            found = list(_meeting(found, key, mapping(value, key), language))
+    return _focused(
+        found, [texts(value, key) for key, value in conditions if key == "focus-metavariable"]
+    )
+
+
+def _meeting(ranges: list[_Range], key: str, keys: Keys, language: str) -> Iterator[_Range]:
+    for each in ranges:
+        for tests in _condition(key, keys, each.find, language):
+            if all(_may_bind(each.find, test.capture) for test in tests):
+                yield each._replace(find=each.find.with_tests(*tests))
+
+
+def _focused(ranges: list[_Range], foci: list[list[str]]) -> list[_Range]:
+    if not foci:
+        return ranges
+    if foci[1:] or any(each.find.focus for each in ranges):
         raise Unsayable("`focus-metavariable` is given twice for one match")
-    for names in foci:
-        found = [
-            each._replace(find=each.find._replace(focus=name))
-            for each, name in product(found, names)
-            if _may_bind(each.find, name)
-        ]
-    return found
+    return [
+        each._replace(find=each.find._replace(focus=name))
+        for each, name in product(ranges, foci[0])
+        if _may_bind(each.find, name)
+    ]
+
+
+def _open_ended(exclusions: list[Test], find: Find) -> Iterator[Test]:
+    """Semgrep's final `...` may end anywhere, and guardlint's ends with the block.
+
+    So a `pattern-not` that has one excludes each match that holds the rest of it. A match that ends
+    within its last block counts too, as Semgrep's range takes in all of that statement.
+    """
+    if find.key != "match" or find.value.endswith("\n..."):
+        return
+    last = find.value.rpartition("\n")[2]
+    for other in (each for test in exclusions if test.key == "not" for each in test.values):
+        if other.key == "match" and other.value.endswith("\n..."):
+            core = other.value.removesuffix("\n...")
+            is_run = re.search(r"\n[^\s})\]]", core)
+            yield Test("not-has" if is_run else "not", [other._replace(value=core)])
+            body = re.search(r"\n([ \t]+)\.\.\.(?=(?:\n\})?\Z)", core)
+            if is_run and body and f"\n...\n{last}" in find.value and last != "}":
+                nested = f"{core[: body.end()]}\n{body[1]}{last}{body[0]}{core[body.end() :]}"
+                yield Test("not-inside", [other._replace(value=nested)])
 
 
 def _within(ranges: list[_Range], others: list[list[_Range]]) -> Iterator[_Range]:
@@ -203,11 +227,7 @@ class _Capture(NamedTuple):
     def choices(self, formula: Any) -> list[list[Test]]:
         key, value = _operator(formula)
         if key == "pattern-either":
-            each = [tests for item in listed(value) for tests in self.choices(item)]
-            keys = {tests[0].key if len(tests) == 1 else "" for tests in each}
-            if len(keys) == 1 and (only := keys.pop()) and not only.startswith("not"):
-                return [[Test(only, [x for [test] in each for x in test.values], self.name)]]
-            return each
+            return _merged([tests for item in listed(value) for tests in self.choices(item)])
         if key == "patterns":
             items = [_operator(item) for item in listed(value)]
             if len(items) == 1 and items[0][0] not in _NEGATIVE:
@@ -238,6 +258,14 @@ class _Capture(NamedTuple):
                 yield Test("one-of", [each.value], self.name)
             else:
                 yield Test(key, [each], self.name)
+
+
+def _merged(choices: list[list[Test]]) -> list[list[Test]]:
+    """Choices that are each one test of the same kind are that test with a list."""
+    keys = {tests[0].key if len(tests) == 1 else "not" for tests in choices}
+    if len(keys) != 1 or keys.pop().startswith("not"):
+        return choices
+    return [[choices[0][0]._replace(values=[each for [test] in choices for each in test.values])]]
 
 
 def _is_regex(test: Test) -> bool:

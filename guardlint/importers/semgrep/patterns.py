@@ -6,14 +6,34 @@ import re
 import textwrap
 import zlib
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import islice, product
+
+import regex
 
 from guardlint.importers.semgrep.bodies import STRING, with_open_bodies
 from guardlint.importers.values import Find, Test, Unsayable
 
 _SCRIPTS = ("javascript", "typescript")
-_MOST_DECLARATIONS = 4
+_MOST_SPELLINGS = 81
 _DEFAULT_IMPORT = {"kind": "identifier", "inside": {"kind": "import_clause"}}
+# By language: a part of a pattern, and each spelling that Semgrep takes it for. `{}` is the part.
+_SCRIPT_FORMS = {
+    r"(?<![\w$.])var(?= [$\w{\[])": ("var", "let", "const"),
+    r"(?:(?<=[(,=:])|(?<=[,=:] ))\{\s*\}": ("{{...}}",),
+}
+_FORMS: dict[str, dict[str, tuple[str, ...]]] = {
+    **dict.fromkeys(_SCRIPTS, _SCRIPT_FORMS),
+    "python": {
+        r"\{\s*\.\.\.\s*\}": ("{}", "{{..., $_: $_, ...}}", "{{}}"),
+        r"(?<=\.\.\., )\*\*\$\w+(?=\))": ("{}, ...",),
+        r"(?m)(?<=^\s*@[\w$.]+)\(\.\.\.\)": ("{}", ""),
+        # An argument's typed hole needs no parentheses of its own.
+        r"(?<!\bdef [^\n]*)(?<=[\w\]]\((?:[^(){}]*, )?)\$\w+\s*:\s*[\w.]+(?=[,)])": ("({})",),
+    },
+}
+# An `if` of Go's that has a statement directly before it, or an opening brace.
+_CLOSE_IF = r"(?<=[^.\s]\s*\n\s*)if (?=[^;{\n]*\{)"
+_LEADING_IF = r"\Aif (?=[^;{\n]*\{(?s:.*)\}\n[^.\s}])"
 
 
 def spellings(pattern: str, language: str) -> list[Find]:
@@ -22,17 +42,22 @@ def spellings(pattern: str, language: str) -> list[Find]:
     if language == "any":
         return [Find("verbatim", _generic(pattern))]
     pattern, tests = _without_regex_strings(pattern)
+    if language == "python" and '"" ""' in re.sub(r" +", " ", re.sub(STRING, '""', pattern)):
+        raise Unsayable("strings side by side cannot be said: guardlint reads them as one")
     found = [pattern]
-    if language in _SCRIPTS:
+    for part, forms in _FORMS.get(language, {}).items():
         found = list(
-            _any_keyword(_outside_strings(r"(?<=[(,=:])(\s*)\{\s*\}", r"\1{...}", pattern))
+            islice((x for each in found for x in _respelt(each, part, forms)), _MOST_SPELLINGS + 1)
         )
+    if len(found) > _MOST_SPELLINGS:
+        raise Unsayable(f"a pattern stands for over {_MOST_SPELLINGS} spellings")
+    if language in _SCRIPTS:
         if re.fullmatch(r"import \$\w+ from \S+", pattern):
             tests.append(Test("has", [Find("node", _DEFAULT_IMPORT)]))
         if tag := re.fullmatch(r"(?s)(<(\S+?)\b[^<>]*)>\s*\.\.\.\s*</\2>", pattern):
             found.append(f"{tag[1]} />")
     bodies = (each for one in found for each in with_open_bodies(one, language))
-    return [Find("match", each, tuple(tests)) for each in bodies]
+    return [Find("match", each, (*tests, *_no_openers(each, language))) for each in bodies]
 
 
 def anchored(expression: str) -> str:
@@ -53,11 +78,22 @@ def is_word_in(capture: str, patterns: Sequence[str]) -> bool:
     return any(re.search(places, each) for each in patterns)
 
 
-def _outside_strings(expression: str, new: str, pattern: str) -> str:
-    def replaced(found: re.Match[str]) -> str:
-        return found[0] if found[0][0] in "\"'" else found.expand(new)
+def _respelt(pattern: str, part: str, forms: Sequence[str]) -> Iterator[str]:
+    strings = [each.span() for each in re.finditer(STRING, pattern)]
+    found = regex.finditer(part, pattern)
+    places = [each for each in found if not any(a < each.start() < b for a, b in strings)]
+    for chosen in product(forms, repeat=len(places)):
+        text = pattern
+        for place, form in reversed(list(zip(places, chosen, strict=True))):
+            text = text[: place.start()] + form.format(place[0]) + text[place.end() :]
+        yield text
 
-    return re.sub(f"{STRING}|{expression}", replaced, pattern)
+
+def _no_openers(pattern: str, language: str) -> list[Test]:
+    """To Semgrep, Go's `if a := f(); b {}` is a block of two statements, so it is next to nothing."""
+    places = regex.finditer(f"{_CLOSE_IF}|{_LEADING_IF}", pattern) if language == "go" else ()
+    opened = [Find("match", f"{pattern[: x.end()]}$_; {pattern[x.end() :]}") for x in places]
+    return [Test("not", opened)] if opened else []
 
 
 def _without_regex_strings(pattern: str) -> tuple[str, list[Test]]:
@@ -72,15 +108,6 @@ def _without_regex_strings(pattern: str) -> tuple[str, list[Test]]:
         return f"{found[1]}{name}{found[1]}"
 
     return re.sub(r"""(["'])=~/(.*?)/([im]?)\1""", hole, pattern), tests
-
-
-def _any_keyword(pattern: str) -> Iterator[str]:
-    """`var` stands for any declaration."""
-    parts = re.split(r"(?m)(?:^|(?<=[({;\s]))var(?= [$\w{\[])", pattern)
-    if len(parts) - 1 > _MOST_DECLARATIONS:
-        raise Unsayable(f"a pattern has over {_MOST_DECLARATIONS} `var` declarations")
-    for words in product(("var", "let", "const"), repeat=len(parts) - 1):
-        yield "".join(part + word for part, word in zip(parts, (*words, ""), strict=True))
 
 
 def _generic(pattern: str) -> str:
