@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from guardlint.engine.expressions import is_found
@@ -19,6 +21,9 @@ from guardlint.syntax.tree import Node
 if TYPE_CHECKING:
     import tree_sitter as ts
 
+_START = attrgetter("start_byte")
+# By a test's id, which is quicker than its hash. Keeping the test keeps that id its own.
+_STARTS: SourceCache[int, tuple[NodeTest, list[ts.Node] | None]] = SourceCache()
 _MATCHES: SourceCache[NodeTest, list[Match]] = SourceCache()
 
 
@@ -55,15 +60,27 @@ def _shortest(group: tuple[bytes, ...]) -> int:
 def _search(test: NodeTest, source: Source) -> Iterator[Match]:
     if source.raw_tree is None:
         return
-    starts = None if source.exhaustive else _starts(test, source, source.raw_tree)
-    nodes = _below(source.raw_tree.root_node, None) if starts is None else set(starts)
-    passing = ((node, _passes(test, node, {}, source)) for node in nodes)
-    found = [(node, bound) for node, bound in passing if bound is not None]
-    found.sort(key=lambda each: (each[0].start_byte, -each[0].end_byte, -each[0].descendant_count))
-    for node, bound in found:
+    starts = _in_order(test, source)
+    for node in _below(source.raw_tree.root_node, None) if starts is None else starts:
+        if (bound := _passes(test, node, {}, source)) is None:
+            continue
         start, end = _span([node], source)
         captures = {name: _capture(taken or [], end, source) for name, taken in bound.items()}
         yield Match(start, end, source.root.holding(start, end), captures)
+
+
+def _in_order(test: NodeTest, source: Source) -> list[ts.Node] | None:
+    """Return the nodes that may pass, outer ones first; None where that is all of them."""
+    known = _STARTS.of(source)
+    if id(test) not in known:
+        tree = None if source.exhaustive else source.raw_tree
+        starts = _starts(test, source, tree) if tree else None
+        known[id(test)] = test, None if starts is None else sorted(set(starts), key=_place)
+    return known[id(test)][1]
+
+
+def _place(node: ts.Node) -> tuple[int, int, int]:
+    return node.start_byte, -node.end_byte, -node.descendant_count
 
 
 def _span(nodes: Sequence[ts.Node], source: Source) -> tuple[int, int]:
@@ -162,8 +179,13 @@ def _related(test: NodeTest, node: ts.Node, source: Source) -> Iterator[ts.Node]
     reaches_on = test.reaches_on
     if test.test == "has":
         tops = [node.child_by_field_name(test.field)] if test.field else node.children
+        starts = _in_order(test.parts[0], source) if reaches_on and not test.parts[1:] else None
         for top in filter(None, tops):
-            yield from _below(top, stops if test.parts[1:] else None) if reaches_on else [top]
+            if starts is not None:
+                first = bisect_left(starts, _place(top), key=_place)
+                yield from starts[first : bisect_left(starts, top.end_byte, key=_START)]
+            else:
+                yield from _below(top, stops if test.parts[1:] else None) if reaches_on else [top]
         return
     step = {"inside": "parent", "follows": "prev_sibling", "precedes": "next_sibling"}[test.test]
     while other := getattr(node, step):
