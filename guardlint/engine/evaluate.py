@@ -203,6 +203,11 @@ def capture_literals(query: Query) -> tuple[bytes, ...]:
 
 def _head(node: Node) -> Node:
     """Return the name that a chain of members and calls starts with."""
-    while (node := node.bare()).kind in (t.MEMBER, t.CALL, t.INDEX) and node.children:
-        node = node.children[0]
+    while (node := node.bare()).children:
+        first = node.children[0]
+        # A parameter, or the body of an arrow function, may be nothing but a name.
+        is_same_code = (first.start, first.end) == (node.start, node.end)
+        if node.kind not in (t.MEMBER, t.CALL, t.INDEX) and not is_same_code:
+            break
+        node = first
     return node

@@ -102,3 +102,9 @@ def test_a_fix_fills_in_what_the_node_captured(project):
 def test_a_wrong_node_is_refused(keys, language, cause):
     with pytest.raises(GuardlintError, match=cause):
         findings({"node": keys}, "", language)
+
+
+def test_a_parameter_or_an_arrows_body_has_the_origin_of_its_name():
+    rule = {"match": "$N", "where": {"$N": {"verbatim": "^a$", "origin": "undeclared"}}}
+    code = "function f(a) {}\nconst g = (a) => a\nh(a)\n"
+    assert [each.line for each in findings(rule, code, "typescript")] == [3]
