@@ -26,7 +26,9 @@ from guardlint.syntax.tree import Node
 
 CAPTURE = r"\$(?:\.\.\.)?[A-Z_][A-Z0-9_]*\b"
 # `...` that touches a name is the language's own: a spread, or a variadic parameter.
+_CASES = "case ..."
 _HOLES = (
+    r"\bcase \.\.\.(?=\s*(?:case\b|default\b|\}))|"
     rf"(?<![\w$]){CAPTURE}|<\.\.\.(?=\s)|(?<=\s)\.\.\.>"
     r"|(?<![\w)\]])\.\.\.(?![\w(\[{$])|(?<=[\"'`])\.\.\.(?=\$?\{)"
 )
@@ -214,6 +216,9 @@ def _parse(
     for index, hole in enumerate(pieces[1::2]):
         data += _encoded(pieces[2 * index])
         filler = {"<...": "{}(", "...>": ")"}.get(hole) or fillers.get(index)
+        if hole == _CASES:
+            # After a case's statements, a plain `...` would stand for more of those.
+            hole, filler = "...", "case {}:"
         if filler is None and "..." not in hole:
             place = 2 * index + 1
             filler = language.stand_in("".join(pieces[:place]), "".join(pieces[place + 1 :]))
