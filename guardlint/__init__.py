@@ -1,4 +1,4 @@
-"""guardlint's public API. docs/plugins.md describes it; every other module is private."""
+"""The public API, as docs/plugins.md and docs/python-api.md show it. Other modules are private."""
 
 from __future__ import annotations
 

@@ -10,10 +10,16 @@ HEAD = """\
 
 <!-- Generated: python scripts/builtin_docs.py > docs/built-in-lessons.md -->
 
-`guardlint explain ID` shows a lesson's story, rule and examples. `enable`, `disable` and
-`[lessons.ID]` in the [settings](commands.md#settings) change what is on. A `bash` or `sql` lesson
-also applies to [code inside other files](shell-and-sql.md). "New code" is the severity of a finding
-that [a change brings in](ratchet.md), where that differs.
+```sh
+guardlint lessons                   # list the lessons of this project
+guardlint explain swallowed-error   # show one lesson's story, rule and examples
+```
+
+These lessons need no settings. To change which are on, use `enable`, `disable` and `[lessons.ID]` in
+the [settings](settings.md). A `bash` or `sql` lesson also applies to
+[code inside other files](shell-and-sql.md#code-inside-other-code). "New code" is the severity of a
+finding that [a change brings in](ratchet.md#new-code), where that differs. [Noise](noise.md) says
+how often the lessons are right.
 
 | Lesson | Default | New code | Languages | Options | Says |
 |---|---|---|---|---|---|
@@ -25,6 +31,26 @@ These have no rule, and `builtin = false` leaves them on.
 
 | Lesson | Default | Says |
 |---|---|---|
+"""
+LIMITS = """
+## Limits of some lessons
+
+- The Kubernetes lessons read YAML only.
+- `k8s-unpinned-image` passes over an image with no tag beside a `kustomization.yaml`, and with
+  Skaffold, unless it is a well-known one.
+- `k8s-missing-resources` and `k8s-missing-probes` take a container with no `image` for a patch,
+  and pass over it.
+- `k8s-duplicate-host` reads manifests as they are written: it passes over templated hosts and
+  Kustomize's patches, and takes an Ingress with no class for one of a class of its own.
+- `k8s-request-over-node` counts templated amounts as nothing, and does not know of injected
+  sidecars.
+- `k8s-replica-floor` takes an autoscaler in any file for that of every workload with its target's
+  name.
+- `floating-model-alias` knows a fixed list of model families. It also flags a catalogue of
+  models: give the lesson an `exclude` for that file.
+- `untyped-build` takes a package for TypeScript if it depends on `typescript`, runs tsup or
+  tsdown, or bundles a `.ts` file. It does not see a check that runs only in CI or in a
+  workspace's root, or tsup's `dts` in a file of settings.
 """
 
 
@@ -47,3 +73,4 @@ with tempfile.TemporaryDirectory() as empty:
     lessons = open_project(Path(empty), cache=False).lessons
 for head, origin in ((HEAD, "builtin"), (CORE, "core")):
     print(head + "".join(row(lesson) for lesson in lessons if lesson.origin == origin), end="")
+print(LIMITS, end="")

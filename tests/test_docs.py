@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from harness import REPOSITORY
+from harness import REPOSITORY, lesson
 
 PAGES = [*sorted(REPOSITORY.glob("*.md")), *sorted((REPOSITORY / "docs").glob("*.md"))]
 
@@ -17,14 +17,51 @@ def test_the_page_of_built_in_lessons_is_what_the_playbook_gives():
     assert (REPOSITORY / "docs/built-in-lessons.md").read_bytes() == generated
 
 
-def test_every_link_leads_to_a_file():
-    links = [
-        page.parent / target
-        for page in PAGES
-        for target in re.findall(r"\]\((?!https?:)([\w./-]+)(?:#[\w-]+)?\)", page.read_text())
+def prose(page):
+    return re.sub(r"(?ms)^(`{3,}).*?^\1$", "", page.read_text())
+
+
+def anchors(page):
+    """Return the anchors that GitHub gives to a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    """Return the file and the anchor, or an empty one, of each link within the repository."""
+    found = re.findall(r"\]\(([\w./-]*)(?:#([^)\s]+))?\)", prose(page))
+    return [((page.parent / name).resolve() if name else page, anchor) for name, anchor in found]
+
+
+def is_broken(target, anchor):
+    return not target.exists() or (anchor != "" and anchor not in anchors(target))
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    found = [(page.name, *link) for page in PAGES for link in links(page)]
+    assert any(anchor for _, _, anchor in found)
+    assert [link for link in found if is_broken(*link[1:])] == []
+
+
+def test_every_page_that_the_code_or_a_lesson_names_exists():
+    files = [
+        path
+        for folder in ("guardlint", "rules", "playbook", "scripts")
+        for path in (REPOSITORY / folder).rglob("*")
+        if path.suffix in (".py", ".md")
     ]
-    assert links
-    assert [link for link in links if not link.exists()] == []
+    named = [
+        (path.name, REPOSITORY / page, anchor)
+        for path in files
+        for page, anchor in re.findall(r"(?<![\w/])(docs/[\w-]+\.md)#?([\w-]*)", path.read_text())
+    ]
+    assert named
+    assert [link for link in named if is_broken(*link[1:])] == []
+
+
+def test_the_readme_leads_to_every_page():
+    linked = {target for target, _ in links(REPOSITORY / "README.md")}
+    assert set((REPOSITORY / "docs").glob("*.md")) - linked == set()
 
 
 def test_every_test_that_the_architecture_names_exists():
@@ -34,10 +71,9 @@ def test_every_test_that_the_architecture_names_exists():
     assert [name for name in named if f"def {name}(" not in tests] == []
 
 
-@pytest.mark.parametrize(
-    "text", re.findall(r"(?s)````markdown\n(.*?)````", (REPOSITORY / "docs/lessons.md").read_text())
-)
-def test_each_lesson_in_the_reference_proves_itself(project, text):
+@pytest.mark.parametrize("page", ["lessons.md", "several-files.md", "consolidate.md"])
+def test_each_lesson_in_the_reference_proves_itself(project, page):
+    [text] = re.findall(r"(?s)````markdown\n(.*?)````", (REPOSITORY / "docs" / page).read_text())
     done = project.write({"playbook/example.md": text}).run("test", "example")
     assert (done.returncode, done.stderr) == (0, "")
 
@@ -53,3 +89,16 @@ def test_each_recipe_of_the_cookbook_proves_itself(project):
     done = project.write({"guardlint.toml": "builtin = false\n"}).run("test")
     assert done.returncode == 0, done.stdout + done.stderr
     assert f"{len(recipes)} lessons, {2 * len(recipes)} examples" in done.stdout
+
+
+def test_each_rule_in_the_reference_loads(project):
+    rules = [
+        rule
+        for page in PAGES
+        for rule in re.findall(r"(?ms)^```yaml\n(languages:.*?)^```$", page.read_text())
+        if page.name not in ("cookbook.md", "plugins.md")  # A coded rule needs its plugin.
+    ]
+    assert rules
+    files = {f"playbook/rule-{number}.md": lesson(rule) for number, rule in enumerate(rules)}
+    done = project.write({**files, "guardlint.toml": "builtin = false\n"}).run("lessons")
+    assert done.returncode == 0, done.stderr
