@@ -92,12 +92,9 @@ def test_each_recipe_of_the_cookbook_proves_itself(project):
 
 
 def test_each_rule_in_the_reference_loads(project):
-    rules = [
-        rule
-        for page in PAGES
-        for rule in re.findall(r"(?ms)^```yaml\n(languages:.*?)^```$", page.read_text())
-        if page.name not in ("cookbook.md", "plugins.md")  # A coded rule needs its plugin.
-    ]
+    reference = "".join(page.read_text() for page in PAGES if page.name != "cookbook.md")
+    outside_lessons = re.sub(r"(?s)````markdown\n.*?````", "", reference)
+    rules = re.findall(r"(?ms)^```yaml\n(languages:.*?)^```$", outside_lessons)
     assert rules
     files = {f"playbook/rule-{number}.md": lesson(rule) for number, rule in enumerate(rules)}
     done = project.write({**files, "guardlint.toml": "builtin = false\n"}).run("lessons")
