@@ -25,6 +25,8 @@ _NO_FIX = (
 )
 # Of its commit's edits, a mistake that the commit is about makes this share.
 _LEAST_SHARE = 1 / 3
+# What stands this much more often than it was fixed, the team does not take for a mistake.
+_MOST_NEW_HITS = 20
 
 
 class Mined(NamedTuple):
@@ -61,7 +63,7 @@ def mine(project: Project, ref: str, paths: Sequence[str], progress: Progress | 
     merged = trial.in_isolation(project, lambda: _merged(project, newest_first))
     candidates, notes = with_hits(project, [each.candidate for each in merged])
     merged = [each._replace(candidate=x) for each, x in zip(merged, candidates, strict=True)]
-    merged = [*filter(_has_come_back, merged)]
+    merged = [*filter(_is_worth_offering, merged)]
     merged.sort(key=lambda each: (-len(each.incident.agreeing), -len(each.candidate.hits)))
     return History(merged, len(commits), [*(failed[n] for n in sorted(failed)), *notes])
 
@@ -81,10 +83,16 @@ def _lesson_of(project: Project, commit: str, parent: str, paths: Sequence[str])
     return Mined(incident._replace(pairs=()), found[0]) if found and found[0].is_sure else None
 
 
-def _has_come_back(mined: Mined) -> bool:
-    """What was mended once, in one file, and is nowhere else, was no habit."""
-    files = {edit.path for edit in mined.candidate.explained}
-    return bool(mined.incident.agreeing or mined.candidate.hits or len(files) > 1)
+def _is_worth_offering(mined: Mined) -> bool:
+    """Nobody has pointed at this commit, so the history must show that the mistake is a habit."""
+    edits, hits = mined.candidate.explained, mined.candidate.hits
+    if len(hits) > len(edits) + _MOST_NEW_HITS:
+        return False
+    if mined.incident.agreeing or len({edit.path for edit in edits}) > 1:
+        return True
+    # One file shows a habit only if it plainly brought in a remedy, and the mistake stands elsewhere.
+    is_plain = "where" not in mined.candidate.keys and not edits[0].key.startswith(("-", "+"))
+    return is_plain and bool(hits)
 
 
 def _merged(project: Project, found: Sequence[Mined]) -> list[Mined]:
