@@ -48,6 +48,8 @@ def idle_scopes(project: Project, lessons: Sequence[Lesson]) -> list[IdleScope]:
             for message in _unmatched(configured[name].paths, names):
                 found.append(IdleScope(lesson.id, table.path, table.line("paths"), message))
         for rule in lesson.rules if lesson.origin == "project" else ():
+            if _forbids_new_files(rule):
+                continue
             messages = list(_unmatched(rule.scope.paths, names))
             if not messages and not project.files.absent and _is_idle(lesson, rule, files, facts):
                 keys = "`languages`, `paths`, `exclude`, `files` and `when`"
@@ -62,6 +64,12 @@ def _by_languages(files: Sequence[Target]) -> _ByLanguages:
         held = (each.name for each in (language, *guests(language)) if each)
         found.setdefault(frozenset({ANY_LANGUAGE, *held}), []).extend(file.name for file in group)
     return found
+
+
+def _forbids_new_files(rule: Rule) -> bool:
+    """Such a rule's scope is meant to stay empty."""
+    queries = [query for each in rule.queries.values() for query in each]
+    return rule.on_change and any(each.text == "added" and not each.conditions for each in queries)
 
 
 def _unmatched(globs: tuple[str, ...], names: Sequence[str]) -> Iterator[str]:

@@ -15,6 +15,7 @@ PUSH = {"languages": ["bash"], "match": "git push --force ..."}
 STAR = {"languages": ["sql"], "match": "SELECT * FROM $T"}
 
 CASES = [
+    ("match $X { ..., _ => $Y }", "fn f() {\n+match a { A => 1, _ => 2, }\nmatch a { A => 1 }\n}"),
     (SLEEP, "use std::thread::{self, sleep as nap};\nfn f() {\n+nap(d);\n+thread::sleep(d);\n}"),
     (SLEEP, "use std::{io, thread::{sleep, spawn}};\nfn f() {\n+sleep(d);\nspawn(d);\n}"),
     (SLEEP, "use std::{thread::{self as th}};\nfn f() {\n+th::sleep(d);\n}"),

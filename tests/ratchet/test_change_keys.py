@@ -185,3 +185,9 @@ def test_a_person_can_allow_the_change_without_naming_a_base(project):
     edit(start(project), {FIRST: None})
     [finding] = project.json("check", "--allow-weakening")["findings"]
     assert (finding["path"], finding["severity"]) == (FIRST, "note")
+
+
+@pytest.mark.parametrize(("change", "warns"), [("added", False), ("edited", True)])
+def test_a_folder_to_which_nothing_may_be_added_need_not_exist(project, change, warns):
+    start(project, {**APPLIED, "paths": ["legacy/"], "change": change})
+    assert ("matches no file" in project.run("test").stdout) == warns

@@ -43,7 +43,7 @@ RUST = Language(
         Context("const A: T = T {", "};", t.PAIR),
         Context("struct T {", "}", "field"),
     ),
-    fillers=("{}", "{};", "{} => 0,", "{}!();", "{}: T,", "{}: T", "{},"),
+    fillers=("{}", "{};", "{} => 0,", "{} => 0", "{}!();", "{}: T,", "{}: T", "{},"),
     editing=Editing(is_invalid=_is_invalid),
     is_data=False,
     has_directives=True,
