@@ -62,5 +62,6 @@ def _draft(kind: str, name: str, ban: Any, path: Path, root: Path) -> Draft:
         "\n\n".join(filter(None, [reason, other and f"Use `{other}` instead."])),
         "warning",
         title=f"`{name}` is disallowed",
+        name=f"no {name}",
         samples=(sample,),
     )

@@ -24,6 +24,7 @@ _LANGUAGES = ("javascript", "typescript")
 _RULE = r"(?:(?:@typescript-eslint|typescript|eslint)/)?(no-restricted-\w+)"
 _SEVERITIES: dict[str, Severity] = {"2": "error", "error": "error", "deny": "error"}
 _SEVERITIES |= {"1": "warning", "warn": "warning"}
+_TYPES = ["type_identifier", "nested_type_identifier", "type_query"]
 _STATEMENTS = ["import_statement", "export_statement", "import_require_clause"]
 _IMPORT_KEYS = {
     "name",
@@ -74,7 +75,11 @@ def read(path: Path, project: Project) -> Iterator[Read]:
                     yield Skip(source_id, str(cause))
                     continue
                 new = base._replace(
-                    source_id=source_id, title=title, message=message, samples=samples
+                    source_id=source_id,
+                    name=_name(source_id),
+                    title=title,
+                    message=message,
+                    samples=samples,
                 )
                 draft = drafts.get(
                     source_id, new._replace(severity=_SEVERITIES[str(level).lower()])
@@ -119,8 +124,14 @@ def _subject(ban: Any) -> str:
     return ".".join(",".join(map(str, listed(each))) for each in parts if each)
 
 
+def _name(source_id: str) -> str:
+    rule, _, subject = source_id.removeprefix("no-restricted-").partition(":")
+    banned = subject.partition(",")[0].replace("../", "parent ")
+    return f"no {banned}" if rule == "properties" else f"no {rule.removesuffix('s')} {banned}"
+
+
 def _imports(ban: Keys) -> _Ban:
-    for key in ban.keys() - _IMPORT_KEYS:
+    for key in sorted(ban.keys() - _IMPORT_KEYS):
         raise Unsayable(f"`{key}` cannot be said")
     module, path, sample = _module(ban)
     source = {"field": "source", "has": {"kind": "string_fragment", **path}}
@@ -189,7 +200,8 @@ def _ignore_regex(glob: str) -> str:
 def _globals(ban: Keys) -> _Ban:
     name = text(ban.get("name"), "name")
     tests = Test("verbatim", [_one_of([name])], "$NAME"), Test("origin", ["undeclared"], "$NAME")
-    finds = [Find("match", "$NAME", tests)]
+    in_type = Test("not-inside", [Find("node", {"kind": _TYPES})])
+    finds = [Find("match", "$NAME", (*tests, in_type))]
     if ban.get("checkGlobalObject"):
         holder = Test("verbatim", ["^(window|self|globalThis)$"], "$GLOBAL")
         finds.append(Find("match", f"$GLOBAL.{name}", (holder,)))

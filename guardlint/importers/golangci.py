@@ -114,6 +114,7 @@ def _depguard(draft: Draft, rule: Keys, denied: Any, keys: Keys, folder: str) ->
     return draft._replace(
         rules=[DraftRule(("go",), finds, paths, exclude)],
         title=title,
+        name=f"no import {package}" if denied else f"{draft.source_id}ed imports",
         message=message,
         samples=(f'import "{package.removesuffix("$")}"', 'import "fmt"'),
     )
@@ -148,6 +149,7 @@ def _forbidigo(draft: Draft, ban: Any, settings: Keys, keys: Keys, folder: str) 
     paths, exclude = [f"/{folder}"] if folder else [], _excluded("forbidigo", keys, folder)
     return draft._replace(
         rules=[DraftRule(("go",), [find], paths, exclude)],
+        name=f"no {name or expression}",
         title=f"Names that match `{expression}` are forbidden",
         message=text(below(ban, "msg") or (comment[1] if comment else ""), "msg"),
         samples=(f"func main() {{\n\t{name}()\n}}",),
@@ -156,19 +158,27 @@ def _forbidigo(draft: Draft, ban: Any, settings: Keys, keys: Keys, folder: str) 
 
 def _excluded(linter: str, keys: Keys, folder: str) -> list[str]:
     exclusions, issues = below(keys, "linters", "exclusions"), keys.get("issues")
+    only: list[str] = []
     expressions = texts(below(exclusions, "paths"), "paths")
     for key in ("exclude-files", "exclude-dirs"):
         expressions += texts(below(issues, key), key)
     for rule in listed(below(exclusions, "rules")) + listed(below(issues, "exclude-rules")):
         linters = listed(below(rule, "linters"))
         if linter in linters or (not linters and list(mapping(rule, "rules")) == ["path"]):
-            for key in rule.keys() - {"linters", "path"}:
+            if rule.keys() == {"linters", "path-except"} and not only:
+                only = list(_path_globs(text(rule["path-except"], "path-except")))
+                continue
+            for key in sorted(rule.keys() - {"linters", "path"}):
                 raise Unsayable(f"an exclusion of {linter} by `{key}` cannot be said")
             expressions.append(text(rule.get("path"), "path"))
     globs = [glob for each in expressions for glob in _path_globs(each)]
     if str(below(keys, "run", "tests")).lower() == "false":
         globs.append("**/*_test.go")
-    return from_folder(globs, folder, names_anywhere=False)
+    kept = [
+        f"!{each}**" if each.endswith("/") else f"!{each}"
+        for each in from_folder(only, folder, names_anywhere=False)
+    ]
+    return (["*.go", *kept] if kept else []) + from_folder(globs, folder, names_anywhere=False)
 
 
 def _path_globs(expression: str) -> Iterator[str]:

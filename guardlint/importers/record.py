@@ -42,8 +42,9 @@ class Record:
 
     def place(self, draft: Draft) -> tuple[str, Lesson | None]:
         """Return the path for a draft, and the lesson that an earlier run left there."""
-        name = next((name for name, each in self.entries.items() if self._is_for(each, draft)), "")
-        if name and name.lower() not in self._claimed:
+        free = {name: x for name, x in self.entries.items() if name.lower() not in self._claimed}
+        fitting = (name for name, each in free.items() if self._is_for(each, draft))
+        if name := min(fitting, key=lambda name: free[name].origin != draft.origin, default=""):
             self._claimed.add(name.lower())
             if earlier := self._own.get(name):
                 is_link = (self.project.root / earlier.path).is_symlink()
@@ -61,13 +62,13 @@ class Record:
         self._claimed.add(name.lower())
         return self._path(name), None
 
-    def refuse_clash(self, lesson: Lesson) -> None:
+    def claim_aliases(self, lesson: Lesson) -> None:
         """A copied lesson brings its aliases, and each must name one lesson."""
-        others = (each for each in self.project.playbook if each.id != lesson.id)
-        names = {name.lower() for each in others for name in (each.id, *each.aliases)}
+        earlier = self._own[lesson.id].aliases if lesson.id in self._own else ()
         for alias in lesson.aliases:
-            if alias.lower() in names:
+            if alias not in earlier and alias.lower() in self._taken | self._claimed:
                 raise Unsayable(f"its alias `{alias}` already names another lesson")
+        self._claimed.update(map(str.lower, lesson.aliases))
 
     def write(self, lessons: list[tuple[Draft, Lesson]]) -> None:
         """What was written before a failure is recorded too, so that the run can be repeated."""
@@ -124,11 +125,9 @@ class Record:
 
 def _id_of(draft: Draft) -> str:
     """Keep a rule's own id where it can be a file's name. A ban has none, so it gets one."""
-    name = draft.source_id
-    if draft.title:
-        name = f"no-{re.sub(r'^no-restricted-', '', name)}".replace("_", "-").lower()
+    name = draft.name.lower() or draft.source_id
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-    kept = r"[A-Za-z0-9_]+" if draft.title else r"[A-Za-z0-9]\w*(?:[.+]\w+)*"
+    kept = r"[a-z0-9]+" if draft.name else r"[A-Za-z0-9]\w*(?:[.+]\w+)*"
     return "-".join(re.findall(kept, plain))[:_LONGEST_ID].rstrip("-.+") or "imported"
 
 

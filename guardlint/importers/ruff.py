@@ -61,6 +61,7 @@ def _draft(name: str, ban: Any, layers: list[Keys], path: Path, root: Path) -> D
         [DraftRule(("python",), finds, paths or ([f"/{folder}"] if folder else []), exclude)],
         text(mapping(ban, name).get("msg", ""), "msg"),
         title=f"`{name}` is banned",
+        name=f"no {name}",
         samples=(f"from {module} import {member}" if module else f"import {name}",),
     )
 

@@ -59,24 +59,17 @@ def import_sources(
     skipped = [each for each in read if isinstance(each, Skip)]
     errors = [each for each in read if isinstance(each, GuardlintError)]
     orphans = _orphans(record, drafts, skipped)
-    placed: list[tuple[Draft, str]] = []
-    earlier: dict[str, Lesson | None] = {}
-    for draft in drafts:
-        try:
-            path, earlier_lesson = record.place(draft)
-        except Unsayable as cause:
-            skipped.append(Skip(draft.source_id, str(cause)))
-            continue
-        placed.append((draft, path))
-        earlier[path] = earlier_lesson
+    placed, earlier = _placed(record, drafts, skipped)
     prover = Prover(ExampleRunner(project.registry.languages, project.registry.coded))
-
-    def prove(item: tuple[Draft, str]) -> Proved:
-        proved = prover.proved(*item)
-        record.refuse_clash(proved.lesson)
-        return proved
-
-    proved = _each(project, prove, placed, [draft for draft, _ in placed], skipped)
+    proved = []
+    for each in _each(
+        project, lambda x: prover.proved(*x), placed, [x[0] for x in placed], skipped
+    ):
+        try:
+            record.claim_aliases(each.lesson)
+            proved.append(each)
+        except Unsayable as cause:
+            skipped.append(Skip(each.draft.source_id, str(cause)))
     findings, problems = _findings(project, [each.lesson for each in proved], progress)
 
     def complete(each: Proved) -> Proved:
@@ -92,6 +85,22 @@ def import_sources(
     ]
     silenced = _silenced(project, proved, findings)
     return Outcome(imported, skipped, errors, silenced, len(findings[UNPARSED]), problems, orphans)
+
+
+def _placed(
+    record: Record, drafts: list[Draft], skipped: list[Skip]
+) -> tuple[list[tuple[Draft, str]], dict[str, Lesson | None]]:
+    """Return each draft with its path, and by path the lesson that an earlier run left there."""
+    placed, earlier = [], {}
+    for draft in drafts:
+        try:
+            path, lesson = record.place(draft)
+        except Unsayable as cause:
+            skipped.append(Skip(draft.source_id, str(cause)))
+        else:
+            placed.append((draft, path))
+            earlier[path] = lesson
+    return placed, earlier
 
 
 def _each(
@@ -133,7 +142,8 @@ def _findings(
     for finding in report.findings:
         if finding.lesson in found:
             found[finding.lesson].append(finding)
-    return found, report.problems
+    # That there is no code to check yet is no fault of an import.
+    return found, [problem for problem in report.problems if problem.path]
 
 
 def _places(project: Project, findings: list[Finding]) -> Iterator[tuple[Source, int]]:

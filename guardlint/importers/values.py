@@ -69,6 +69,8 @@ class Draft(NamedTuple):
     # A title, where the message is only the remedy; and any longer explanation.
     title: str = ""
     explanation: str = ""
+    # The words for an id, where `source_id` is only what is banned.
+    name: str = ""
     links: Sequence[str] = ()
     enabled: bool = True
     cases: Sequence[Case] = ()

@@ -240,3 +240,17 @@ def test_a_repository_is_read_at_its_ref_and_then_followed(project):
     assert project.run("import", url).returncode == 0
     assert "# Newer" in project.read("playbook/risky.md")
     assert project.run("import", f"{url}@missing").returncode == 2
+
+
+def test_two_rules_with_one_id_each_keep_a_lesson(project):
+    project.write({"rules.yml": RULES + RULES.removeprefix("rules:\n").replace("time.", "")})
+    for _ in range(2):
+        imported = project.json("import", "rules.yml")["imported"]
+        assert [each["lesson"] for each in imported] == ["no-sleep", "no-sleep-2"]
+
+
+def test_copied_aliases_cannot_make_the_playbook_ambiguous(project):
+    aliased = f"---\naliases: [old]\n---\n{SHARED}"
+    Folder(project.root.parent / "team").write({"a.md": aliased, "b.md": aliased})
+    assert [each["source_id"] for each in project.json("import", "../team")["skipped"]] == ["b"]
+    assert project.run("test").returncode == 0

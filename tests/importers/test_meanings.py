@@ -218,6 +218,7 @@ import { B } from "db" !
 import c from "UI/a/b" !
 import d from "ui/ok"
 use(event) !
+let e: event
 function f(event) { return [event, a.event] }
 const { pow } = Math !
 """
@@ -249,6 +250,14 @@ linters:
         "cmd/a.go": "package a\nfunc f() { panic(1) }\n",
         "core/a.go": 'package a\nimport "os"\nimport "a.io/b" !\n',
     }
+    assert agrees(project, ".golangci.yml", settings, files)
+
+
+def test_an_exclusion_of_all_but_some_paths_keeps_only_those(project):
+    settings = "linters:\n  enable: [forbidigo]\n  exclusions:\n"
+    settings += "    rules: [{path-except: ^pkg/db/, linters: [forbidigo]}]\n"
+    code = "package a\nfunc f() { println() } !\n"
+    files = {"pkg/db/x/a.go": code, "pkg/a.go": code.replace(" !", "")}
     assert agrees(project, ".golangci.yml", settings, files)
 
 

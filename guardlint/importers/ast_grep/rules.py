@@ -87,7 +87,7 @@ class Translator:
             "matches",
             *_RELATIONS,
         )
-        for key in keys.keys() - order:
+        for key in sorted(keys.keys() - order):
             raise Unsayable(f"`{key}` cannot be said")
         return _all([self._part(key, keys[key]) for key in order if key in keys])
 

@@ -168,6 +168,7 @@ def _test_files(path: Path) -> list[Path]:
         for each in beside
         if each.stem in (path.stem, f"{path.stem}.test")
         and (each.stem != path.stem or each.suffix not in (".yml", ".yaml", ".md"))
+        and re.search(rb"ruleid\s*:|ok\s*:", each.read_bytes())
     )
 
 
