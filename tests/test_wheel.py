@@ -36,6 +36,8 @@ def test_a_wheel_brings_the_built_in_lessons_and_the_reports_page(project, tmp_p
     assert [each["lesson"] for each in json.loads(done.stdout)["findings"]] == [
         "postgres-js-rowcount"
     ]
+    compiled = list(target.glob("guardlint/project/compiled-lessons/*.json"))
+    assert len(compiled) == len(list(REPOSITORY.glob("playbook/**/*.md")))
     pages = (root / "guardlint/report/formats/page" for root in (target, REPOSITORY))
     shipped, written = (sorted(os.listdir(each)) for each in pages)
     assert shipped == written

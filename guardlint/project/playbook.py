@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 from guardlint.engine.identity import digest
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError
-from guardlint.project.plugins import Registry
+from guardlint.project.plugins import Registry, load_plugins
 from guardlint.system.cache import Cache
 from guardlint.system.codec import codec_for
-from guardlint.system.files import Files, read_text
+from guardlint.system.files import Files, WorkTree, read_text
 
 _MOST_ERRORS = 10
 _SECONDS_TO_COMPILE = 10
@@ -37,6 +38,7 @@ def load_lessons(
 ) -> list[Lesson]:
     """Compile lessons, or raise an error that lists what is wrong with each."""
     files.preload(names)
+    is_shipped = isinstance(files, WorkTree) and files.root == registry.shipped.parent
     stored = cache.load("lessons", key) if names else {}
     entries: dict[str, str] = {}
     fresh: list[tuple[str, str]] = []
@@ -47,9 +49,16 @@ def load_lessons(
         except GuardlintError as error:
             errors[name] = error
             continue
-        entries[name] = digest(f"{name}\0{text}".encode(errors="surrogateescape"), 16)
+        entries[name] = _entry(name, text)
         if entries[name] not in stored:
             fresh.append((name, text))
+    # A plugin can change what a language or a coded rule is.
+    if fresh and is_shipped and not registry.code:
+        from guardlint.project.precompiled import precompiled
+
+        rows = {entries[name]: precompiled(entries[name]) for name, _ in fresh}
+        stored |= {entry: row for entry, row in rows.items() if row}
+        fresh = [(name, text) for name, text in fresh if entries[name] not in stored]
     for name, result in _compiled(fresh, registry):
         if isinstance(result, GuardlintError):
             errors[name] = result
@@ -61,6 +70,25 @@ def load_lessons(
     if fresh:
         cache.store({entry: stored[entry] for entry in entries.values()}, "lessons", key)
     return [_LESSON.decode(stored[entry]) for entry in entries.values()]
+
+
+def precompile(folder: Path, *, for_checkout: bool) -> None:
+    """Write the built-in lessons to a folder as they compile. The package's build calls this."""
+    from guardlint.project.precompiled import write_rows
+
+    registry = load_plugins()
+    files = WorkTree(registry.shipped.parent)
+    texts = {name: read_text(files, name) for name in lesson_files(files, registry.shipped.name)}
+    rows = {}
+    for name, result in _compiled(list(texts.items()), registry):
+        if isinstance(result, GuardlintError):
+            raise result
+        rows[_entry(name, texts[name])] = result
+    write_rows(folder, rows, for_checkout=for_checkout)
+
+
+def _entry(name: str, text: str) -> str:
+    return digest(f"{name}\0{text}".encode(errors="surrogateescape"), 16)
 
 
 def _compiled(texts: list[tuple[str, str]], registry: Registry) -> Iterator[tuple[str, object]]:

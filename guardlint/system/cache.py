@@ -35,9 +35,11 @@ class Cache(NamedTuple):
         if self.folder is None:
             return {}
         try:
-            checksum, _, body = self._path(key).read_bytes().partition(b"\n")
+            checksum, _, body = (path := self._path(key)).read_bytes().partition(b"\n")
         except OSError:
             return {}
+        with suppress(OSError):
+            os.utime(path)  # the entries that were used longest ago are dropped first
         return dict(json.loads(body)) if checksum == self._checksum(key, body) else {}
 
     def store(self, value: dict[str, Any], *key: str) -> None:
@@ -80,21 +82,34 @@ def version_of(code: Iterable[Path]) -> str:
 
 
 @cache
+def checkout_stamp() -> str:
+    """Describe a checkout's modules, of which any one can change alone. Empty for an installed copy."""
+    package = Path(__file__).parents[1]
+    if not (package.parent / "pyproject.toml").is_file():
+        return ""
+    spec = find_spec("guardlint_rules")
+    folders = [str(package), *(spec.submodule_search_locations or () if spec else ())]
+    return _stamp(file for folder in folders for file in _modules(folder))
+
+
+@cache
 def _installation() -> str:
     """Describe the installed code by its files' sizes and times, which an upgrade changes."""
     specs = [find_spec(name) for name in ("guardlint", "guardlint_rules", *_LIBRARIES)]
     origins = [spec.origin for spec in specs if spec and spec.origin]
-    # In a checkout, any one module can change alone.
-    edited = (os.path.dirname(origin) for origin in origins[:2] if "-packages" not in origin)
-    files = [*origins, *(file for folder in edited for file in _modules(folder))]
-    stamps = [(about.st_size, about.st_mtime_ns) for about in map(os.stat, files)]
     # Nix and reproducible images give every file the same time.
-    return ascii([sys.version, __version__, origins, stamps])
+    return ascii([sys.version, __version__, origins, _stamp(origins), checkout_stamp()])
+
+
+def _stamp(files: Iterable[str]) -> str:
+    return digest(
+        ascii([(each.st_size, each.st_mtime_ns) for each in map(os.stat, files)]).encode()
+    )
 
 
 def _modules(folder: str) -> Iterator[str]:
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         if entry.name.endswith(".py"):
             yield entry.path
-        elif entry.is_dir() and entry.name not in ("__pycache__", "playbook"):
+        elif entry.is_dir() and entry.name not in ("__pycache__", "playbook", "compiled-lessons"):
             yield from _modules(entry.path)

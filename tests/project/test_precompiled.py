@@ -1,0 +1,23 @@
+"""The built-in lessons that the package's build compiles."""
+
+from guardlint.project import playbook, precompiled
+from guardlint.project.project import open_project
+
+
+def test_they_equal_those_compiled_now_until_a_module_changes(tmp_path, monkeypatch):
+    monkeypatch.setattr(precompiled, "FOLDER", tmp_path)
+    compiled_now = open_project(tmp_path, cache=False).lessons
+    playbook.precompile(tmp_path, for_checkout=True)
+    asked, compile_all = [], playbook._compiled
+    monkeypatch.setattr(
+        playbook,
+        "_compiled",
+        lambda texts, registry: asked.extend(texts) or compile_all([], registry),
+    )
+    assert open_project(tmp_path, cache=False).lessons == compiled_now
+    assert asked == []
+
+    entry = playbook._entry(compiled_now[0].path.removeprefix("guardlint:"), compiled_now[0].text)
+    assert precompiled.precompiled(entry)
+    monkeypatch.setattr(precompiled, "checkout_stamp", lambda: "edited")
+    assert precompiled.precompiled(entry) is None
