@@ -113,18 +113,30 @@ class Checker:
         self._groups: dict[str, list[list[int]]] = {}
         self._indexes: dict[tuple[str, tuple[int, ...]], Index[Task]] = {}
 
+    def guards_of(self, language: Language | None) -> dict[int, Guard]:
+        """Return by their numbers the guards that can apply to a file of a language."""
+        names = {ANY_LANGUAGE, *(each.name for each in (language, *guests(language)) if each)}
+        return {
+            number: guard
+            for number, guard in enumerate(self.guards)
+            if not (guard.rule.queries and names.isdisjoint(guard.rule.queries))
+        }
+
+    def prepare(self, language: Language | None, numbers: tuple[int, ...]) -> None:
+        """Load what a check of such a file needs, so that workers which start later share it."""
+        for each in (language, None):
+            self._index(each, numbers)
+
     def applicable(self, path: str, language: Language | None, facts: Facts) -> tuple[int, ...]:
         """Return the numbers of the guards that apply to a file."""
         name = language.name if language else ""
         if name not in self._groups:
             # Guards with the same scope get the same answer, so each scope is asked once.
             groups: dict[object, list[int]] = {}
-            names = {name, ANY_LANGUAGE, *(guest.name for guest in guests(language))}
-            for number, guard in enumerate(self.guards):
-                queries, scope = guard.rule.queries, guard.rule.scope
-                if not names.isdisjoint(queries) or not queries:
-                    key = scope, guard.narrowed, scope.when and guard.lesson
-                    groups.setdefault(key, []).append(number)
+            for number, guard in self.guards_of(language).items():
+                scope = guard.rule.scope
+                key = scope, guard.narrowed, scope.when and guard.lesson
+                groups.setdefault(key, []).append(number)
             self._groups[name] = list(groups.values())
         numbers: list[int] = []
         for group in self._groups[name]:

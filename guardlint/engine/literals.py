@@ -8,6 +8,7 @@ from guardlint.engine.coded import CodedRule
 from guardlint.engine.evaluate import capture_literals
 from guardlint.engine.rule import REGEX_KINDS, Query
 from guardlint.patterns.anchors import anchors, operator, regex_literals, unbroken
+from guardlint.patterns.pattern import Pattern
 from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source, find_all
@@ -38,23 +39,10 @@ class Needs(NamedTuple):
 
 
 def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
-    words: set[bytes] = set()
-    texts: list[tuple[bytes, ...]] = []
-    in_strings: set[bytes] = set()
-    if query.pattern:
-        words.update(anchor.word for anchor in anchors(query.pattern))
-        symbol = b"" if words else operator(query.pattern)
-        # A language that has `<>` reads it as `!=`.
-        texts += [(symbol, b"<>") if symbol == b"!=" else (symbol,), capture_literals(query)]
-        in_strings.update(texts[-1], (a.word for a in anchors(query.pattern) if a.in_string))
-    elif query.node:
-        from guardlint.engine.nodes import needed_texts
-
-        texts += needed_texts(query.node)
-    elif query.kind in REGEX_KINDS:
-        texts.append(regex_literals(query.text))
-    elif query.kind == "check":
-        texts.append(tuple(literal.encode().lower() for literal in coded[query.text].literals))
+    own = (
+        _pattern_needs(query, query.pattern) if query.pattern else Needs(texts=_texts(query, coded))
+    )
+    words, texts, in_strings = set(own.words), list(own.texts), set(own.in_strings)
     for condition in query.conditions:
         if condition.queries and not condition.negated:
             each = [needs_of(other, coded) for other in condition.queries]
@@ -64,6 +52,25 @@ def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
                 texts += each[0].texts
     groups = tuple(group for group in texts if group and all(group))
     return Needs(frozenset(words), groups, frozenset(in_strings))
+
+
+def _pattern_needs(query: Query, pattern: Pattern) -> Needs:
+    words = frozenset(anchor.word for anchor in anchors(pattern))
+    symbol, literals = b"" if words else operator(pattern), capture_literals(query)
+    # A language that has `<>` reads it as `!=`.
+    symbols = (symbol, b"<>") if symbol == b"!=" else (symbol,)
+    in_strings = (anchor.word for anchor in anchors(pattern) if anchor.in_string)
+    return Needs(words, (symbols, literals), frozenset({*literals, *in_strings}))
+
+
+def _texts(query: Query, coded: Mapping[str, CodedRule]) -> tuple[tuple[bytes, ...], ...]:
+    if query.node:
+        from guardlint.engine.nodes import needed_texts
+
+        return tuple(needed_texts(query.node))
+    if query.kind == "check":
+        return (tuple(literal.encode().lower() for literal in coded[query.text].literals),)
+    return (regex_literals(query.text),) if query.kind in REGEX_KINDS else ()
 
 
 def offsets_of(wanted: Iterable[Needs], file: Source) -> Iterator[int]:

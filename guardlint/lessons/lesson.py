@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from guardlint.engine.rule import Guard, Query, Rule
@@ -103,8 +103,9 @@ class Lesson(NamedTuple):
         if "$" not in text:
             return text
         rules = "".join(re.findall(r"(?ims)^##[ \t]+rule\b.*?(?=^##[ \t]|\Z)", self.text))
-        queries = (q for rule in self.rules for each in rule.queries.values() for q in each)
-        is_coded = any(query.kind == "check" for query in queries)
+        # What a rule looks for is the same in each of its languages, so one need be decoded.
+        first = (each for rule in self.rules for each in islice(rule.queries.values(), 1))
+        is_coded = any(query.kind == "check" for queries in first for query in queries)
         captured = re.findall(CAPTURE, text if is_coded else rules)
         captured += (f"${name}" for name in re.findall(r"\(\?P?<(\w+)>", rules))
         return re.sub(

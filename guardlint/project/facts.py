@@ -41,6 +41,10 @@ class ProjectFacts:
     def depends_on(self, path: str, *packages: str) -> bool | None:
         return self._dependencies.has(path, packages)
 
+    def lists(self, path: str, packages: tuple[str, ...]) -> bool | None:
+        """As `depends_on`, from the manifests alone."""
+        return self._dependencies.lists(path, packages)
+
     @cached_property
     def _paths(self) -> set[str]:
         """Every file and folder."""

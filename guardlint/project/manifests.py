@@ -69,6 +69,10 @@ class Dependencies:
             return listed
         return self._is_imported(path, language, packages) or listed
 
+    def lists(self, path: str, packages: tuple[str, ...]) -> bool | None:
+        """As `has`, whatever the file itself imports."""
+        return self._listed(*self._place(path), packages)
+
     @cached_property
     def projects(self) -> list[tuple[str, str]]:
         """The name and the folder of each project, in any language."""

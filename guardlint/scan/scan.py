@@ -90,16 +90,26 @@ def scan(
 
 
 def plan(
-    project: Project, checker: Checker, paths: Sequence[str]
+    project: Project,
+    checker: Checker,
+    paths: Sequence[str],
+    is_settled: Callable[[str, Language], bool] = lambda name, language: False,
 ) -> tuple[list[Job], list[Problem]]:
-    """Return the files to check with their guards, and what went wrong in choosing those."""
+    """Return the files to check with their guards, and what went wrong in choosing those.
+
+    A file that `is_settled` is listed without guards, and is not read.
+    """
     facts = ProjectFacts(project.files, project.settings, project.registry.languages)
     chosen = targets(project, paths)
+    settled = {name for name, language in chosen if language and is_settled(name, language)}
     # A scope may ask what a file imports.
-    project.files.preload(name for name, language in chosen if language)
-    every = (Job(*each, checker.applicable(*each, facts)) for each in chosen)
+    project.files.preload(name for name, language in chosen if language and name not in settled)
+    every = (
+        Job(*each, () if each.name in settled else checker.applicable(*each, facts))
+        for each in chosen
+    )
     work = [job for job in every if job.language or job.numbers]
-    project.files.preload(job.name for job in work)
+    project.files.preload(job.name for job in work if job.name not in settled)
     shut = [failed(name, "the folder cannot be read") for name in shut_folders(project, paths)]
     return work, [*facts.problems.values(), *shut]
 
@@ -173,6 +183,8 @@ def _checked(
     if isinstance(files, WorkTree) and len(todo) > 1:
         # Large files go first, so that no worker is left with one at the end.
         todo = sorted(todo, key=lambda job: -_size(os.path.join(files.root, job.name)))
+    for job in {job.language and job.language.name: job for job in todo}.values():
+        checker.prepare(job.language, job.numbers)
     first_try = partial(_check, files, checker, cached=cached, short_limits=True)
     # Whether a file gets a retry depends on the other files, so its result is not cached.
     retry = partial(_check, files, checker, cached=False, short_limits=False)

@@ -147,6 +147,14 @@ class _LazyMapping(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(self._texts)
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, _LazyMapping):
+            return self._texts == other._texts
+        return super().__eq__(other)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._texts
+
     def __repr__(self) -> str:
         """Tell the whole content without decoding it, since the cache's keys are made of this."""
         return f"_LazyMapping({self._texts!r})"

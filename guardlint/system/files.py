@@ -115,11 +115,22 @@ class WorkTree:
         if name in self.unsaved:
             return self.unsaved[name][: limit if limit >= 0 else None]
         # Opening a named pipe must not wait for a writer.
-        with open(self._prefix + name, "rb", 0, opener=_without_blocking) as file:
-            about = os.fstat(file.fileno())
+        descriptor = os.open(self._prefix + name, os.O_RDONLY | os.O_NONBLOCK)
+        try:
+            about = os.fstat(descriptor)
             if not stat.S_ISREG(about.st_mode):
+                if stat.S_ISDIR(about.st_mode):
+                    raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
                 raise OSError(errno.EINVAL, "Not a regular file")
-            return file.read(limit if limit < about.st_size else -1)
+            # One call reads nearly every file, and a file object would make four more.
+            wanted = limit if 0 <= limit <= about.st_size else about.st_size + 1
+            data = os.read(descriptor, wanted)
+            if len(data) in (about.st_size, limit):
+                return data
+            with open(descriptor, "rb", closefd=False) as file:
+                return data + file.read(limit - len(data) if limit >= 0 else -1)
+        finally:
+            os.close(descriptor)
 
     def preload(self, names: Iterable[str]) -> None:
         """Workers read the disk themselves."""
@@ -272,10 +283,6 @@ def read_text(files: Files, name: str) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise GuardlintError("the file is not UTF-8. Save it as UTF-8.", name, line) from None
-
-
-def _without_blocking(path: str, flags: int) -> int:
-    return os.open(path, flags | os.O_NONBLOCK)
 
 
 def _is_glob(line: str) -> bool:

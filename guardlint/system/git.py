@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -252,8 +253,17 @@ def commit_or_nothing(folder: Path, ref: str) -> str:
 
 def blob_ids(folder: Path, commit: str, *paths: str) -> dict[str, str]:
     """Return the object id of each of a commit's files below a folder, or at paths from it."""
+    # What a full id names never changes, and several steps of one check ask for it.
+    is_fixed = re.fullmatch(r"[0-9a-f]{40,64}", commit)
+    return dict((_remembered_blob_ids if is_fixed else _blob_ids)(folder, commit, *paths))
+
+
+def _blob_ids(folder: Path, commit: str, *paths: str) -> dict[str, str]:
     entries = _tree(folder, "-r", commit, "--", *paths)
     return {name: object_id for name, mode, object_id in entries if mode in _FILE_MODES}
+
+
+_remembered_blob_ids = lru_cache(maxsize=1)(_blob_ids)
 
 
 def submodules(folder: Path, commit: str) -> dict[str, str]:

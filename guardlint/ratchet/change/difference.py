@@ -5,13 +5,16 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from guardlint.model import Finding, Problem
+from guardlint.ratchet.change.surroundings import Surroundings
 from guardlint.ratchet.pairing import Pairing, pair
 from guardlint.ratchet.pairing.lines import Earlier
 from guardlint.ratchet.survey import Run
 from guardlint.scan.scan import Job, plan
+from guardlint.syntax.language import Language
 from guardlint.system.files import Files, Revision
 
 _MOST_COMPARED = 1_000_000
@@ -31,7 +34,7 @@ class Difference(NamedTuple):
     now: Run
     # Today's rules on the base's code.
     then: Run
-    # The files that each side checks.
+    # The files that each side checks. One whose guards cannot differ is listed without them.
     jobs_now: Mapping[str, Job]
     jobs_then: Mapping[str, Job]
     # Checked files whose content is the same on both sides.
@@ -67,10 +70,18 @@ def difference(now: Run, base: Revision) -> Difference:
     """Compare today's files with the base's by content: git's index can be told to overlook a file."""
     files = now.project.files
     then = Run(now.project.with_files(base), now.checker, (), now.jobs)
-    work, problems = plan(now.project, now.checker, now.paths)
+    is_unedited = cache(lambda name: base.is_file(name) and is_same(name, files, base))
+    surroundings, verdicts = Surroundings(now, then), dict[str, bool]()
+
+    def is_settled(name: str, language: Language) -> bool:
+        verdicts[name] = is_unedited(name) and surroundings.are_same(name, language)
+        return verdicts[name]
+
+    work, problems = plan(now.project, now.checker, now.paths, is_settled)
     jobs_now = {job.name: job for job in work}
-    jobs_then = {job.name: job for job in plan(then.project, then.checker, ())[0]}
-    same = frozenset(name for name in jobs_now.keys() & jobs_then if is_same(name, files, base))
+    work, _ = plan(then.project, then.checker, (), lambda name, _: verdicts.get(name, False))
+    jobs_then = {job.name: job for job in work}
+    same = frozenset(filter(is_unedited, jobs_now.keys() & jobs_then))
     gone = [name for name, job in jobs_then.items() if job.language and not files.is_file(name)]
     added = [name for name in files.names if not base.is_file(name)] if gone else []
     renamed = renames(gone, base, added, files)
