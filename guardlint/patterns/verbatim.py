@@ -35,16 +35,7 @@ def compile_code(text: str, language: Language, part: str = "") -> Pattern:
     """Return the pattern of the one node that the text is, or of its first node of the kind `part`."""
     if len(text) > _MOST_CHARACTERS:
         raise GuardlintError(f"a pattern may have {_MOST_CHARACTERS} characters. Shorten it.")
-    holes: dict[bytes, str] = {}
-
-    def stand_in(hole: re.Match[str]) -> str:
-        name = f"Hole{len(holes)}_guardlint"
-        holes[name.encode()] = hole[0]
-        return name
-
-    code = re.sub(HOLES, stand_in, text.strip())
-    for tree in trees_of(code, language):
-        pattern = _pattern(tree.root_node, code.encode(errors="replace"), holes)
+    for pattern in _readings(text.strip(), language):
         if part:
             pattern = next((each for each in pattern.walk() if each.kind == part), Pattern("ERROR"))
         elif len(pattern.children) > 1:
@@ -58,6 +49,18 @@ def compile_code(text: str, language: Language, part: str = "") -> Pattern:
         f"`{text.strip()}` does not parse as {what} of {language.name}.\n"
         "Write whole code around it, and name its kind under `part`."
     )
+
+
+def _readings(text: str, language: Language) -> Iterator[Pattern]:
+    """Parse with a name in the place of each hole. In some grammars a capital decides its kind."""
+    pieces = re.split(f"({HOLES})", text)
+    written = pieces[1::2]
+    for word in ("hole", "Hole"):
+        pieces[1::2] = [f"{word}{number}_guardlint" for number in range(len(written))]
+        holes = dict(zip(map(str.encode, pieces[1::2]), written, strict=True))
+        code = "".join(pieces)
+        for tree in trees_of(code, language):
+            yield _pattern(tree.root_node, code.encode(errors="replace"), holes)
 
 
 def _pattern(node: ts.Node, code: bytes, holes: Mapping[bytes, str]) -> Pattern:

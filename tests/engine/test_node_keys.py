@@ -43,6 +43,12 @@ def node(code, language="python", *, expected, **keys):
         node("a = b\nb = a\n", source="a", inside={"field": "right", "regex": "="}, expected=[2]),
         node("f(\na,\nb,\n)\n", kind="identifier", position=-1, expected=[3]),
         node("f(1)\nf(a)\n", source="f($X)", where={"$X": {"kind": "integer"}}, expected=[1]),
+        node(
+            "a.map { |v| v.b }\na.map { |v| w.b }\n",
+            "ruby",
+            source="$_.map { |$V| $V.b }",
+            expected=[1],
+        ),
         node("a == a\na == b\nf( 1 ) == f(1)\n", source="$X == $X", expected=[1, 3]),
         node("f()\nf(k=1)\nf( # why\n1)\nf(1, 2)\n", source="f($_)", expected=[2, 3]),
         node("f()\nf(1)\nf(1, 2, 3)\n", source="f($_, $...)", expected=[3]),

@@ -141,6 +141,7 @@ def test_a_fix_comes_along(project, source, fixed):
         (semgrep(with_test("analysis", "analyzer: entropy")), "metavariable-analysis"),
         (semgrep(with_test("comparison", "comparison: $X % 2 == 0")), "$X % 2 == 0"),
         (semgrep("""pattern: '"..." "..."'"""), "side by side"),
+        (semgrep("pattern: cat $F | wc", "bash"), "a pipe"),
         (semgrep("patterns: [pattern-not: f()]"), "no positive pattern"),
         (semgrep("pattern-regex: [a]"), "`pattern-regex` is not text"),
         ("{id: a, language: go, rule: {kind: block, range: {}}}", "`range`"),

@@ -44,6 +44,10 @@ def spellings(pattern: str, language: str) -> list[Find]:
     pattern, tests = _without_regex_strings(pattern)
     if language == "python" and '"" ""' in re.sub(r" +", " ", re.sub(STRING, '""', pattern)):
         raise Unsayable("strings side by side cannot be said: guardlint reads them as one")
+    if language == "bash" and re.search(r"\$[{(]|`|\|", pattern):
+        raise Unsayable(
+            "guardlint reads a shell pattern with an expansion or a pipe in another way"
+        )
     found = [pattern]
     for part, forms in _FORMS.get(language, {}).items():
         found = list(
