@@ -33,6 +33,11 @@ def with_test(key, value, pattern="f($X)"):
 
 
 SEMGREP = [
+    (
+        'patterns: [pattern: "$V = f()\\n...\\n$V.x", '
+        'pattern-not: "$V = f()\\n...\\nif $V:\\n  ...\\n...\\n$V.x"]',
+        "a = f()\nif a: a.x\nb = f() !\nif c: b.x\n",
+    ),
     ("pattern: '$X = {...}'", "a = {} !\nb = {1: 2} !\nc = {1} !\nd = []\n"),
     ("pattern: 'f(..., **$K)'", "f(a, b=1, **c) !\nf(a)\n"),
     ("pattern: 'f($X: int)'", "f(1) !\nf('a')\n"),

@@ -126,23 +126,27 @@ def _focused(ranges: list[_Range], foci: list[list[str]]) -> list[_Range]:
 
 
 def _open_ended(exclusions: list[Test], find: Find) -> Iterator[Test]:
-    """Semgrep's final `...` may end anywhere, and guardlint's ends with the block.
+    """Yield what more a `pattern-not` of several statements excludes in Semgrep.
 
-    So a `pattern-not` that has one excludes each match that holds the rest of it. A match that ends
-    within its last block counts too, as Semgrep's range takes in all of that statement.
+    There a final `...` may end anywhere, and not only with the block. And what follows a `...` may
+    lie within the compound statement before it.
     """
     if find.key != "match" or find.value.endswith("\n..."):
         return
     last = find.value.rpartition("\n")[2]
+    is_nestable = find.value.endswith(f"\n...\n{last}")
     for other in (each for test in exclusions if test.key == "not" for each in test.values):
-        if other.key == "match" and other.value.endswith("\n..."):
-            core = other.value.removesuffix("\n...")
-            is_run = re.search(r"\n[^\s})\]]", core)
+        ending = re.search(rf"\n\.\.\.(\n{re.escape(last)})?\Z", other.value)
+        if other.key != "match" or ending is None:
+            continue
+        core = other.value[: ending.start()]
+        is_run = re.search(r"\n[^\s})\]]", core)
+        if not ending[1]:
             yield Test("not-has" if is_run else "not", [other._replace(value=core)])
-            body = re.search(r"\n([ \t]+)\.\.\.(?=(?:\n\})?\Z)", core)
-            if is_run and body and f"\n...\n{last}" in find.value and last != "}":
-                nested = f"{core[: body.end()]}\n{body[1]}{last}{body[0]}{core[body.end() :]}"
-                yield Test("not-inside", [other._replace(value=nested)])
+        body = re.search(r"\n([ \t]+)\.\.\.(?=(?:\n\})?\Z)", core)
+        if is_run and body and is_nestable:
+            nested = f"{core[: body.end()]}\n{body[1]}{last}{body[0]}{core[body.end() :]}"
+            yield Test("not-inside", [other._replace(value=nested)])
 
 
 def _within(ranges: list[_Range], others: list[list[_Range]]) -> Iterator[_Range]:
