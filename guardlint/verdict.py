@@ -1,11 +1,10 @@
 """The one verdict that the command line, the editor, the hooks and programs all give."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.model import Report, Silenced
 from guardlint.project.project import Project, open_project
@@ -14,6 +13,25 @@ from guardlint.ratchet.environment import refuse_thresholds
 from guardlint.scan.scan import Progress, scan
 from guardlint.scan.unread import with_unread
 from guardlint.system.files import Revision
+
+if TYPE_CHECKING:
+    from guardlint.ratchet.survey import Run
+
+
+class Comparison(NamedTuple):
+    """What a check compares the project with, besides its baseline."""
+
+    # A ref. Only what the change since then brought in is reported.
+    base: str = ""
+    # A commit, in place of `base`. All is reported, and what is new has its severity in new code.
+    new_since: str = ""
+    # No person named `base`, as in a hook. It then gives way to the default branch for the
+    # lessons that have `change`.
+    is_guessed: bool = False
+    allow_weakening: bool = False
+
+
+NO_COMPARISON = Comparison()
 
 
 def check(
@@ -41,72 +59,66 @@ def judge(
     paths: Sequence[str] = (),
     *,
     select: Sequence[str] = (),
-    base: str = "",
-    allow_weakening: bool = False,
-    new_since: str = "",
-    base_is_guessed: bool = False,
+    comparison: Comparison = NO_COMPARISON,
     jobs: int = 0,
     progress: Progress | None = None,
 ) -> Report:
     """Check these paths from the project's root, or the whole project, under the ratchet.
 
-    With `base`, only what the change brought in is reported. With `new_since`, a commit, all is
-    reported, and what is new has its severity in new code. A guessed base, as a hook's is,
-    gives way to the default branch for the lessons that have `change`.
-
     A hook starts guardlint after every edit, so only the parts that are in use are imported.
     """
     refuse_thresholds()
     checker = project.checker(select)
-    verdict = partial(
-        _judge, project, paths, select, base, allow_weakening, new_since, jobs, progress
-    )
-    commit = partial(_merge_base, project, base) if base else None
-    if not any(guard.rule.on_change for guard in checker.guards):
-        return with_unread(project, verdict(()), paths, commit)
-    from guardlint.ratchet.change.on_change import allowed, changes_report, with_changes
-    from guardlint.ratchet.survey import Run
 
-    run = Run(project, checker, tuple(paths), jobs)
-    changes = changes_report(run, "" if base_is_guessed else base, base or new_since)
-    if allow_weakening:
-        changes = allowed(project, changes, by_a_person=not base_is_guessed)
-    report = with_changes(project, verdict(changes.silenced), changes)
+    def run() -> "Run":
+        from guardlint.ratchet.survey import Run
+
+        return Run(project, checker, tuple(paths), jobs, progress)
+
+    has_change_lessons = any(guard.rule.on_change for guard in checker.guards)
+    changes = _by_change_lessons(run(), comparison) if has_change_lessons else Report(0, ())
+    measures = _measures(project, select)
+    if comparison.base:
+        report = _since_base(run(), comparison, changes.silenced)
+    elif comparison.new_since or measures or project.files.is_file(BASELINE_FILE):
+        report = _under_baseline(run(), comparison.new_since, measures)
+    else:
+        report = scan(project, paths, select=select, jobs=jobs, progress=progress)
+    if has_change_lessons:
+        from guardlint.ratchet.change.on_change import with_changes
+
+        report = with_changes(project, report, changes)
+    commit = partial(_merge_base, project, comparison.base) if comparison.base else None
     return with_unread(project, report, paths, commit)
 
 
-def _merge_base(project: Project, ref: str) -> str:
-    from guardlint.ratchet.change.base import merge_base
-
-    return merge_base(project, ref)
-
-
-def _judge(
-    project: Project,
-    paths: Sequence[str],
-    select: Sequence[str],
-    base: str,
-    allow_weakening: bool,
-    new_since: str,
-    jobs: int,
-    progress: Progress | None,
-    waived_changes: Sequence[Silenced],
-) -> Report:
-    # Selecting a metric that is not set up is refused by the metrics' own code.
+def _measures(project: Project, select: Sequence[str]) -> bool:
+    """Say whether metrics take part. Their own code refuses a selected one that is not set up."""
     selects_core = any(project.lesson(name).origin == "core" for name in select)
-    measures = "metrics" in project.settings.table.data or selects_core
-    if not (base or new_since or measures or project.files.is_file(BASELINE_FILE)):
-        return scan(project, paths, select=select, jobs=jobs, progress=progress)
-    from guardlint.ratchet.survey import Run
+    return selects_core or "metrics" in project.settings.table.data
 
-    run = Run(project, project.checker(select), tuple(paths), jobs, progress)
-    if base:
-        from guardlint.ratchet.change.judge import judge_change
 
-        return judge_change(run, base, allow_weakening, waived_changes)
+def _by_change_lessons(run: "Run", comparison: Comparison) -> Report:
+    from guardlint.ratchet.change.on_change import allowed, changes_report
+
+    named = "" if comparison.is_guessed else comparison.base
+    changes = changes_report(run, named, fallback=comparison.base or comparison.new_since)
+    if comparison.allow_weakening:
+        return allowed(run.project, changes, by_a_person=not comparison.is_guessed)
+    return changes
+
+
+def _since_base(run: "Run", comparison: Comparison, waived: Sequence[Silenced]) -> Report:
+    from guardlint.ratchet.change.judge import judge_change
+
+    return judge_change(run, comparison.base, comparison.allow_weakening, waived)
+
+
+def _under_baseline(run: "Run", new_since: str, measures: bool) -> Report:
     from guardlint.ratchet.baseline import Baseline, read_baseline
     from guardlint.ratchet.notices import under_baseline
 
+    project = run.project
     baseline = read_baseline(project.files) or Baseline()
     report = under_baseline(run, baseline)
     if new_since and any(finding.new_code for finding in report.findings):
@@ -121,3 +133,9 @@ def _judge(
 
         return with_metrics(project, report, standings(run, baseline))
     return report
+
+
+def _merge_base(project: Project, ref: str) -> str:
+    from guardlint.ratchet.change.base import merge_base
+
+    return merge_base(project, ref)

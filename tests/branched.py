@@ -1,7 +1,7 @@
 """A repository with a base branch and a change, for the tests of `check --base`."""
 
 from guardlint.project.project import open_project
-from guardlint.verdict import judge
+from guardlint.verdict import Comparison, judge
 from harness import lesson
 
 WEAKENED = "guardrail-weakened"
@@ -37,8 +37,9 @@ def edit(project, files):
     return project.write({name: text for name, text in files.items() if text is not None})
 
 
-def judged(project, *paths, base="main", **keywords):
-    report = judge(open_project(project.root), paths, base=base, **keywords)
+def judged(project, *paths, base="main", select=(), allow_weakening=False):
+    comparison = Comparison(base, allow_weakening=allow_weakening)
+    report = judge(open_project(project.root), paths, select=select, comparison=comparison)
     assert report.problems == ()
     assert len({finding.fingerprint for finding in report.findings}) == len(report.findings)
     return report.findings

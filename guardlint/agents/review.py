@@ -21,6 +21,7 @@ from guardlint.project.settings import read_settings
 from guardlint.ratchet.notices import DODGED, WAIVED, WEAKENED
 from guardlint.system.files import Revision, WorkTree
 from guardlint.system.git import changed_files
+from guardlint.verdict import Comparison
 
 
 @dataclass
@@ -88,7 +89,7 @@ def _fill(review: Review, apart: Sequence[Path], until: float) -> None:
         review.changed = True
         review.judges_changes = any(r.on_change for each in project.lessons for r in each.rules)
         run = partial(verify, folder=root, until=until)
-        proofs, report, results = run_gate(project, base=base, base_is_guessed=True, run=run)
+        proofs, report, results = run_gate(project, Comparison(base, is_guessed=True), run=run)
         if base:
             review.hidden_failures += _hidden_failures(project, base, changed, run)
     except GuardlintError as error:

@@ -6,8 +6,9 @@ import argparse
 import sys
 
 from guardlint.cli import reports
+from guardlint.cli.base_flags import add_base_flags, comparison_from
 from guardlint.cli.reports import Destination
-from guardlint.cli.terminal import add_base_flags, count, progress_bar, project_for
+from guardlint.cli.terminal import count, progress_bar, project_for
 from guardlint.model import SEVERITIES, GuardlintError, Problem, Report
 from guardlint.project.project import Project
 from guardlint.scan.discovery import is_excluded
@@ -87,9 +88,7 @@ def _check(arguments: argparse.Namespace) -> int:
                 project,
                 paths,
                 select=select,
-                base=arguments.base,
-                allow_weakening=arguments.allow_weakening,
-                base_is_guessed=arguments.as_hook,
+                comparison=comparison_from(arguments),
                 jobs=arguments.jobs,
                 progress=progress,
             )

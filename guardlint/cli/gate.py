@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 
 from guardlint.agents.conversation import at_work
-from guardlint.cli.terminal import add_base_flags, add_format, painter, print_json, print_problems
+from guardlint.cli.base_flags import add_base_flags, comparison_from
+from guardlint.cli.terminal import add_format, painter, print_json, print_problems
 from guardlint.gate.base import work_base
 from guardlint.gate.commit import judge_commit
 from guardlint.gate.describe import commit_object, commit_text, verdict_object, verdict_text
@@ -19,6 +20,7 @@ from guardlint.output.plain import one_line
 from guardlint.project.gate_settings import Verifier
 from guardlint.project.project import open_project
 from guardlint.project.settings import find_root
+from guardlint.verdict import Comparison
 
 # One line, since it comes with every push.
 _NO_VERIFIER = "no verifier is configured, so no tests ran. `guardlint gate` says how to add one."
@@ -45,16 +47,14 @@ def run(arguments: argparse.Namespace) -> int:
         _announce(verifier.name)
         return verify(verifier, project.root)
 
-    known = at_work(project.root)
-    verdict = run_gate(
-        project,
-        base=arguments.base,
-        allow_weakening=arguments.allow_weakening,
-        base_is_guessed=arguments.as_hook,
+    comparison = comparison_from(arguments)
+    if not comparison.base:
         # Agents are told that a green gate means done, so it calls new what their stop hook does.
-        new_since="" if arguments.base else work_base(project.root, known.start, known.since),
-        run=announced,
-    )
+        known = at_work(project.root)
+        comparison = comparison._replace(
+            new_since=work_base(project.root, known.start, known.since)
+        )
+    verdict = run_gate(project, comparison, run=announced)
     print_problems(verdict.report.problems)
     if arguments.format == "json":
         print_json(**verdict_object(verdict))
@@ -70,9 +70,7 @@ def before_push(remote: str, rows: str) -> int:
         judged = judge_commit(
             root,
             commit,
-            base=base,
-            allow_weakening=bool(base),
-            base_is_guessed=True,
+            Comparison(base, is_guessed=True, allow_weakening=bool(base)),
             verifiers_required=False,
             announce=_announce,
         )
@@ -98,9 +96,7 @@ def _run_on_commit(arguments: argparse.Namespace) -> int:
     judged = judge_commit(
         find_root(Path.cwd()),
         arguments.commit,
-        base=arguments.base,
-        allow_weakening=arguments.allow_weakening,
-        base_is_guessed=arguments.as_hook,
+        comparison_from(arguments),
         retry=arguments.retry,
         announce=_announce,
     )

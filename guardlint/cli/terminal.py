@@ -22,21 +22,6 @@ from guardlint.scan.scan import Progress
 _QUIET_SECONDS = 1.0
 
 
-def add_base_flags(parser: argparse.ArgumentParser) -> None:
-    """Add the flags that say how a change is judged."""
-    add = parser.add_argument
-    add(
-        "--allow-weakening",
-        action="store_true",
-        help="make notes of weakened guardrails, and of what lessons with `change` find",
-    )
-    add(
-        "--as-hook",
-        action="store_true",
-        help="with --base: judge lessons with `change` by the default branch, as the hooks do",
-    )
-
-
 def add_format(parser: argparse.ArgumentParser, *others: str) -> None:
     choices = ("text", "json", *others)
     parser.add_argument(

@@ -29,6 +29,7 @@ from guardlint.system import state
 from guardlint.system.files import WorkTree
 from guardlint.system.git import commit_of, top_level
 from guardlint.system.writes import write_file
+from guardlint.verdict import Comparison
 
 _SETUP_SECONDS = 1800
 
@@ -55,10 +56,8 @@ class CommitVerdict(NamedTuple):
 def judge_commit(
     root: Path,
     ref: str,
+    comparison: Comparison,
     *,
-    base: str = "",
-    allow_weakening: bool = False,
-    base_is_guessed: bool = False,
     retry: bool = False,
     verifiers_required: bool = True,
     announce: Announce = lambda name: None,
@@ -66,7 +65,7 @@ def judge_commit(
     """Run the gate of the project at `root` as it is in a commit, settings and lessons included."""
     commit = commit_of(root, ref)
     # In the checkout, a name such as HEAD~1 would mean another commit.
-    base = base and commit_of(root, base)
+    comparison = comparison._replace(base=comparison.base and commit_of(root, comparison.base))
     top = top_level(root) or root
     below = root.relative_to(top)
     name = f"{commit}-{digest(os.fsencode(below))}" if below.parts else commit
@@ -82,7 +81,7 @@ def judge_commit(
         if verifiers_required:
             require_verifiers(project)
         runner = _Runner(project, top, folder, record, attempts, announce)
-        verdict = runner.gate(base, allow_weakening, base_is_guessed)
+        verdict = runner.gate(comparison)
         lacks_verifiers = not read_gate(project.settings.table).configured
     kept = attempts if record.exists() else []
     return CommitVerdict(commit, verdict, kept, stored, runner.borrowed, lacks_verifiers)
@@ -104,13 +103,11 @@ class _Runner:
         self.record, self.attempts, self.announce = record, attempts, announce
         self.borrowed: list[str] = []
 
-    def gate(self, base: str, allow_weakening: bool, base_is_guessed: bool) -> Verdict:
+    def gate(self, comparison: Comparison) -> Verdict:
         results = (result for attempt in self.attempts for result in attempt.results.values())
         verdict = run_gate(
             self.project,
-            base=base,
-            allow_weakening=allow_weakening,
-            base_is_guessed=base_is_guessed,
+            comparison,
             run=self._run,
             # Another base must not skip a verifier that has failed on this commit.
             always={result.name for result in results if result.status == "failed"},

@@ -18,7 +18,7 @@ from guardlint.ratchet.metrics.settings import read_metrics
 from guardlint.ratchet.notices import with_findings
 from guardlint.scan.proofs import Proof, prove
 from guardlint.system.git import changed_files
-from guardlint.verdict import judge
+from guardlint.verdict import Comparison, judge
 
 # Told the name of each verifier as it starts.
 Announce = Callable[[str], None]
@@ -38,11 +38,8 @@ class Verdict(NamedTuple):
 
 def run_gate(
     project: Project,
+    comparison: Comparison,
     *,
-    base: str = "",
-    allow_weakening: bool = False,
-    new_since: str = "",
-    base_is_guessed: bool = False,
     run: Callable[[Verifier], Result] | None = None,
     always: Collection[str] = (),
     gather_reports: Callable[[], Sequence[Problem]] = lambda: (),
@@ -56,15 +53,10 @@ def run_gate(
     # The built-in lessons are proved before each release, and a project could not mend them.
     own = [lesson for lesson in project.lessons if lesson.origin in ("project", "plugin")]
     proofs = prove(project, own)
+    base, new_since = comparison.base, comparison.new_since
 
     def check() -> Report:
-        report = judge(
-            project,
-            base=base,
-            allow_weakening=allow_weakening,
-            new_since=new_since,
-            base_is_guessed=base_is_guessed,
-        )
+        report = judge(project, comparison=comparison)
         return _with_change(project, report, new_since) if new_since else report
 
     # A verifier is what writes the reports that metrics read, so then the check comes last.
@@ -92,7 +84,7 @@ def _with_change(project: Project, whole: Report, base: str) -> Report:
     """Add what only a comparison shows. As at a push, a weakening is a note, which a person decides."""
     if not changed_files(project.root, base):
         return whole
-    change = judge(project, base=base, allow_weakening=True, base_is_guessed=True)
+    change = judge(project, comparison=Comparison(base, is_guessed=True, allow_weakening=True))
     known = {(each.lesson, each.path, each.line) for each in whole.findings}
     added = [each for each in change.findings if (each.lesson, each.path, each.line) not in known]
     added = [each._replace(fingerprint="") for each in added]

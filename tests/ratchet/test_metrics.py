@@ -9,7 +9,7 @@ import pytest
 from guardlint import GuardlintError
 from guardlint.project.project import open_project
 from guardlint.ratchet.update import update
-from guardlint.verdict import judge
+from guardlint.verdict import Comparison, judge
 
 REPORTS = Path(__file__).parent / "data/reports"
 BASELINE = "guardlint-baseline.txt"
@@ -25,8 +25,8 @@ def lower(project):
     return update(open_project(project.root))
 
 
-def findings(project, *paths, **keywords):
-    report = judge(open_project(project.root), paths, **keywords)
+def findings(project, *paths, base="", **keywords):
+    report = judge(open_project(project.root), paths, comparison=Comparison(base), **keywords)
     assert report.problems == ()
     return report.findings
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
+from typing import NamedTuple
 
 from guardlint.engine.checker import SWITCHED_OFF
 from guardlint.engine.scope import in_globs
@@ -22,18 +23,48 @@ from guardlint.ratchet.change.guardrails import loosened_guardrails
 from guardlint.ratchet.change.ignored import newly_ignored
 from guardlint.ratchet.change.metrics import metrics_brought_in
 from guardlint.ratchet.change.nested import new_repositories
-from guardlint.ratchet.change.suite.verdict import changed_tests
-from guardlint.ratchet.change.tools.judge import loosened_tools
+from guardlint.ratchet.change.suite.reasons import changed_tests
+from guardlint.ratchet.change.tools.dependence import loosened_tools
 from guardlint.ratchet.change.waivers import silenced_errors, waivers
 from guardlint.ratchet.change.wiring import lost_calls
 from guardlint.ratchet.metrics.findings import with_metrics
 from guardlint.ratchet.metrics.settings import read_metrics
-from guardlint.ratchet.metrics.standing import within
+from guardlint.ratchet.metrics.standing import Standing, within
 from guardlint.ratchet.notices import DODGED, WAIVED, WEAKENED, notice, stale_notice
 from guardlint.ratchet.survey import Run
 from guardlint.system.files import Files, Revision
 
 _ON_SKIPS = ("skipped-test", "focused-test")
+
+
+class _Base(NamedTuple):
+    """The project at the merge base, under its own settings."""
+
+    project: Project
+    files: Revision
+    baseline: Baseline
+    # What the change loosened in the settings and the playbook.
+    loosened: list[Loosening]
+
+
+class _Compared(NamedTuple):
+    """The whole project set against the base, under one choice of lessons."""
+
+    change: Difference
+    new: BroughtIn
+    standings: list[Standing]
+    # The baseline's entries, of findings and of metrics, that the base does not account for.
+    grown: list[Entry]
+
+
+class _Loosened(NamedTuple):
+    """What a change did to its tests, its tools and its code to get past a check."""
+
+    switched_off: list[Loosening]
+    dodged: list[Loosening]
+    waived: list[Loosening]
+    behind_verifiers: list[Loosening]
+    problems: list[Problem]
 
 
 def judge_change(
@@ -47,45 +78,72 @@ def judge_change(
     read_metrics(project.settings)  # a mistake here is the change's, and not the base's
     files = Revision(project.root, merge_base(project, ref), project.files.absent)
     baseline = read_baseline(project.files) or Baseline()
-    base, old, weakened = _open(project, files)
-    whole = run._replace(paths=(".", *run.paths))
-    change = difference(whole, files)
-    new = brought_in(change, baseline.entries, old.entries)
-    report = _report(run, change, new)
-    standings, grown = metrics_brought_in(whole, change, base, baseline, old)
+    base = _open(project, files)
+    compared = _compare(run, base, baseline)
+    report = _report(run, compared.change, compared.new)
+    standings = [within(run, each) for each in compared.standings]
     if run.checker.selected:
-        whole = whole._replace(checker=project.checker())
-        change = difference(whole, files)
-        new = brought_in(change, baseline.entries, old.entries)
-        grown = metrics_brought_in(whole, change, base, baseline, old)[1]
-    findings = list(report.findings)
-    new = new._replace(silenced=[*new.silenced, *waived_changes])
-    # A file that already costs the run its verdict may be huge, and its tests would look deleted.
-    legible = change._replace(same=change.same | {problem.path for problem in report.problems})
+        # Selecting lessons must not hide a weakening of the others.
+        compared = _compare(run._replace(checker=project.checker()), base, baseline)
+    silenced = [*compared.new.silenced, *waived_changes]
+    loosened = _loosened(run, base, compared.change, report, silenced)
 
-    dodged, problems = dodges(legible)
-    tests = changed_tests(legible)
-    behind_verifiers, elsewhere = loosened_tools(legible, base)
-    said = _reported_skips(findings, new.silenced)
-    dodged = [each for each in dodged if each.detail != SKIPPED or each[:2] not in said]
-    off = (each for each in tests.switched_off if each[:2] not in said)
-    findings += _notices(base, SWITCHED_OFF, _covered(run, off), allowed=False)
-    if not weakened and _adopts(project, base):
-        problems += _add_defaults(findings, run, files)
+    findings = [*report.findings, *_notices(base, SWITCHED_OFF, loosened.switched_off)]
+    problems = loosened.problems
+    if not base.loosened and _adopts(project, base.project):
+        findings, more = _with_default_findings(run, files, findings)
+        weakened, problems = [], problems + more
     else:
-        weakened += silenced_errors(new.silenced, new.report.silenced)
-        weakened += _growth([*new.grown, *grown])
-        weakened += [*escaped_files(change, base), *newly_ignored(change)]
-        weakened += [*behind_verifiers, *new_repositories(project, files)]
+        weakened = [*_weakenings(project, base, compared, silenced), *loosened.behind_verifiers]
     weakened += lost_calls(project, files)
     findings += _notices(base, WEAKENED, weakened, allow_weakening)
-    findings += _notices(
-        base, DODGED, _covered(run, dodged, tests.lessened, elsewhere), allow_weakening
-    )
-    waived = _covered(run, waivers(new.silenced), tests.waived)
-    findings += _notices(base, WAIVED, waived, allow_weakening)
+    findings += _notices(base, DODGED, loosened.dodged, allow_weakening)
+    findings += _notices(base, WAIVED, loosened.waived, allow_weakening)
     report = _with_problems(run, report, problems)._replace(findings=tuple(findings))
-    return with_metrics(project, report, (within(run, each) for each in standings))
+    return with_metrics(project, report, standings)
+
+
+def _compare(run: Run, base: _Base, baseline: Baseline) -> _Compared:
+    whole = run._replace(paths=(".", *run.paths))
+    change = difference(whole, base.files)
+    new = brought_in(change, baseline.entries, base.baseline.entries)
+    standings, grown = metrics_brought_in(whole, change, base.project, baseline, base.baseline)
+    return _Compared(change, new, standings, [*new.grown, *grown])
+
+
+def _loosened(
+    run: Run, base: _Base, change: Difference, report: Report, silenced: Sequence[Silenced]
+) -> _Loosened:
+    """Only what lies behind a verifier is kept from outside the run's paths."""
+    # A file that already costs the run its verdict may be huge, and its tests would look deleted.
+    legible = change._replace(same=change.same | {problem.path for problem in report.problems})
+    dodged, problems = dodges(legible)
+    tests = changed_tests(legible)
+    behind_verifiers, elsewhere = loosened_tools(legible, base.project)
+    said = _reported_skips(report.findings, silenced)
+    off = [each for each in tests.switched_off if (each.path, each.line) not in said]
+    dodged = [
+        each for each in dodged if each.detail != SKIPPED or (each.path, each.line) not in said
+    ]
+    return _Loosened(
+        switched_off=_covered(run, off),
+        dodged=_covered(run, dodged, tests.lessened, elsewhere),
+        waived=_covered(run, waivers(silenced), tests.waived),
+        behind_verifiers=behind_verifiers,
+        problems=problems,
+    )
+
+
+def _weakenings(
+    project: Project, base: _Base, compared: _Compared, silenced: Sequence[Silenced]
+) -> Iterator[Loosening]:
+    """Yield each way in which guardlint itself now holds the project to less."""
+    yield from base.loosened
+    yield from silenced_errors(silenced, compared.new.report.silenced)
+    yield from _growth(compared.grown)
+    yield from escaped_files(compared.change, base.project)
+    yield from newly_ignored(compared.change)
+    yield from new_repositories(project, base.files)
 
 
 def _covered(run: Run, *found: Iterable[Loosening]) -> list[Loosening]:
@@ -130,8 +188,7 @@ def _report(run: Run, change: Difference, new: BroughtIn) -> Report:
     )
 
 
-def _open(project: Project, files: Revision) -> tuple[Project, Baseline, list[Loosening]]:
-    """Return the base, its baseline, and what the change loosened in settings and playbook."""
+def _open(project: Project, files: Revision) -> _Base:
     path = project.settings.table.path or SETTINGS
     try:
         base, written = open_base(project, files.commit)
@@ -140,12 +197,14 @@ def _open(project: Project, files: Revision) -> tuple[Project, Baseline, list[Lo
             # A folder of an existing project cannot adopt guardlint afresh.
             replaced = outer_settings(project.root, files.commit) and files.names
             detail = "settings were added, so a run in this folder has other rules"
-            return base, old, [Loosening(path, 1, detail)] if replaced else []
-        return base, old, list(loosened_guardrails(project, base, written))
+            return _Base(base, files, old, [Loosening(path, 1, detail)] if replaced else [])
+        return _Base(base, files, old, list(loosened_guardrails(project, base, written)))
     except GuardlintError as error:
         # Exit 2 would leave no way to merge the change that repairs the base.
         detail = f"the base's own set-up does not load, so nothing shows that it is kept ({error})"
-        return _with_defaults(project, files), Baseline(), [Loosening(path, 1, detail)]
+        return _Base(
+            _with_defaults(project, files), files, Baseline(), [Loosening(path, 1, detail)]
+        )
 
 
 def _adopts(project: Project, base: Project) -> bool:
@@ -157,7 +216,9 @@ def _with_defaults(project: Project, files: Files) -> Project:
     return Project(project.root, files, Settings(), load_plugins(), (), project.cache)
 
 
-def _add_defaults(findings: list[Finding], run: Run, files: Revision) -> list[Problem]:
+def _with_default_findings(
+    run: Run, files: Revision, found: Sequence[Finding]
+) -> tuple[list[Finding], list[Problem]]:
     """Add what an adopting change brings in under the defaults, where no error is suppressed or frozen."""
     defaults = _with_defaults(run.project, run.project.files)
     selected = run.checker.selected
@@ -165,6 +226,7 @@ def _add_defaults(findings: list[Finding], run: Run, files: Revision) -> list[Pr
     checker.known = run.project.ids
     whole = run._replace(project=defaults, checker=checker, paths=(".", *run.paths))
     new = brought_in(difference(whole, files))
+    findings = list(found)
     by_place = {(f.lesson, f.path, f.line, f.column): index for index, f in enumerate(findings)}
     errors = [each.finding for each in new.silenced if each.finding.severity == "error"]
     for finding in (*new.fresh, *errors):
@@ -175,7 +237,7 @@ def _add_defaults(findings: list[Finding], run: Run, files: Revision) -> list[Pr
             findings.append(finding._replace(fingerprint=""))
         elif is_lower(findings[index].severity, finding.severity):
             findings[index] = findings[index]._replace(severity=finding.severity)
-    return list(new.report.problems)
+    return findings, list(new.report.problems)
 
 
 def _growth(entries: Sequence[Entry]) -> Iterator[Loosening]:
@@ -186,12 +248,14 @@ def _growth(entries: Sequence[Entry]) -> Iterator[Loosening]:
 
 
 def _notices(
-    base: Project, name: str, found: Iterable[Loosening], allowed: bool
+    base: _Base, name: str, found: Iterable[Loosening], allowed: bool = False
 ) -> Iterator[Finding]:
     """Turn loosenings into findings of one lesson, under the base's settings and not the change's."""
-    lesson = base.lesson(name)
-    settings = base.settings.lessons.get(name)
-    for path, line, detail in sorted(found) if lesson.enabled else ():
+    lesson = base.project.lesson(name)
+    settings = base.project.settings.lessons.get(name)
+    if not lesson.enabled:
+        return
+    for path, line, detail in sorted(found):
         outside = settings and settings.paths and not in_globs(settings.paths, path)
         if not (outside or (settings and in_globs(settings.exclude, path))):
             yield notice(lesson, path, line, detail, "note" if allowed else None)
