@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
         dialect = DIALECTS[sender_of(agent, data)]
         if fields := dialect.to_person(message):
             print(json.dumps(fields))
-        return 0 if arguments.exit_zero or dialect.fails_closed else 1
+        return 0 if fields and (arguments.exit_zero or dialect.fails_closed) else 1
     return 0
 
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from guardlint.agents.dialects import DIALECTS, Dialect, Hook, Moment
+from guardlint.agents.dialects import DIALECTS, Answer, Dialect, Hook, Moment
 from guardlint.agents.handlers import handlers_in
 from guardlint.install.launcher import launcher
 from guardlint.install.plan import Plan, after
@@ -22,10 +22,7 @@ _STOP_SECONDS = 3600
 _CHECK_SECONDS = 600
 # A longer timer overflows in Node, and fires at once.
 _MOST_SECONDS = 2_000_000
-_MISSING = (
-    "guardlint is missing or too old on this machine, so this work was not checked. "
-    "Install it as the project says."
-)
+_UNCHECKED = "guardlint is missing, too old or failing on this machine, so this was not checked."
 _BEGIN, _END = "<!-- guardlint:begin -->", "<!-- guardlint:end -->"
 _INSTRUCTIONS = f"""\
 {_BEGIN}
@@ -56,7 +53,7 @@ def plan_agent(plan: Plan, agent: str, verifiers: Sequence[Verifier]) -> None:
             entries.append(_entry(dialect, moment, hook, {"command": call, "timeout": timeout}))
         for entry, handler in handlers_in(entries, agent):
             if str(handler.get("command")).endswith(f" hook {agent}"):
-                handler["command"] += _if_missing(dialect, moment)
+                handler["command"] += _if_it_fails(dialect, moment)
             if moment == "stop":
                 _lengthen(handler, timeout)
             if set(str(entry.get("matcher")).split("|")) < set(hook.matcher.split("|")):
@@ -78,13 +75,16 @@ def _seconds(moment: Moment, verifiers: Sequence[Verifier]) -> int:
     return min(max(_STOP_SECONDS, own + _CHECK_SECONDS), _MOST_SECONDS)
 
 
-def _if_missing(dialect: Dialect, moment: Moment) -> str:
-    """Return what follows the call, for a colleague who lacks guardlint.
+def _if_it_fails(dialect: Dialect, moment: Moment) -> str:
+    """Return what follows the call, for where guardlint is missing or dies.
 
-    Gemini and Copilot take a command that is not found for a denial. The person is told at the stop,
-    and not after every edit and command.
+    Gemini and Copilot would take either for a denial. No test of the exit status suits every shell,
+    so the two get one notice, and a crash is never silent.
     """
-    reply = dialect.to_person(_MISSING) if moment == "stop" else {}
+    reply = dialect.to_person(_UNCHECKED)
+    if not reply and moment == "edit":  # the one moment at which a text to the agent blocks nothing
+        told = Answer(f"{_UNCHECKED} Tell the user.")
+        reply = dialect.render(moment, dialect.hooks[moment].event, told)
     return f" --exit-zero || echo '{json.dumps(reply)}'"
 
 

@@ -62,14 +62,78 @@ def handlers(project, agent):
 
 
 @pytest.mark.parametrize("agent", FILES)
-def test_a_missing_guardlint_blocks_nothing_and_is_said_at_stop(project, agent):
+def test_a_missing_or_dying_guardlint_blocks_nothing_and_is_not_silent(project, agent):
     project.run("init", "--agent", agent, env={"PATH": os.path.dirname(GUARDLINT)})
-    replies = [
-        subprocess.check_output(each["command"], shell=True, env={"PATH": "/none"}, text=True)
-        for each in handlers(project, agent)
+    project.write({"dying/guardlint": "#!/bin/sh\nkill -9 $$\n"})
+    (project.root / "dying/guardlint").chmod(0o755)
+    for path in ("/none", str(project.root / "dying")):
+        replies = [
+            json.loads(subprocess.check_output(each["command"], shell=True, env={"PATH": path}))
+            for each in handlers(project, agent)
+        ]
+        if agent == "cursor":
+            assert "not checked" in replies[0].pop("additional_context")
+            assert replies == [{}, {}, {}]
+        else:
+            assert all("not checked" in each.pop("systemMessage") for each in replies)
+            assert {key for each in replies for key in each} <= {"type", "message"}
+
+
+def test_cursor_is_told_of_an_edit_that_guardlint_could_not_read(project):
+    project.run("init", "--agent", "cursor")
+    command = handlers(project, "cursor")[0]["command"]
+    reply = subprocess.check_output(command, shell=True, cwd=project.root, input=b"[]")
+    assert "not checked" in json.loads(reply)["additional_context"]
+
+
+CLAUDE, CURSOR = FILES["claude"][0], FILES["cursor"][0]
+CI = "on: push\njobs:\n  a:\n    steps:\n      - run: |\n          guardlint check\n"
+PUSH_SCRIPT = ".lefthook/pre-push/guardlint.sh"
+CALL = "guardlint hook claude"
+
+
+def test_each_way_to_blunt_an_installed_hook_is_a_weakening_and_no_other_edit(project):
+    start(project, files={"lefthook.yml": "pre-commit:\n", ".github/workflows/a.yml": CI})
+    flags = "--agent", "claude", "--agent", "cursor", "--git-hook"
+    project.run("init", *flags, env={"PATH": f"{os.path.dirname(GUARDLINT)}:{os.environ['PATH']}"})
+    project.commit()
+
+    def weakens(name, old, new):
+        text = project.read(name)
+        assert old in text
+        project.write({name: text.replace(old, new, 1)})
+        found = project.json("check", "--base", "HEAD")["findings"]
+        project.write({name: text})
+        return [each["lesson"] for each in found] == ["guardrail-weakened"]
+
+    excuse = " --exit-zero || echo '{}'"
+    shell = '"beforeShellExecution": [\n      {'
+    blunting = [
+        *(
+            (CLAUDE, CALL, new)
+            for new in (
+                *("guardlint hook claud", "guardlint hook gemini", "guardlint hook pre-push"),
+                *("guardlintx hook claude", f"/none/{CALL}", f"PATH=/none {CALL}"),
+                *(f"exit 0; {CALL}", f"echo | {CALL}", f"{CALL} </dev/null", f"{CALL} --bogus"),
+                f"{CALL} >/dev/null",
+            )
+        ),
+        (CLAUDE, "systemMessage", "decision"),
+        (CLAUDE, '"type": "command"', '"type": "prompt"'),
+        (CLAUDE, "Bash|Monitor", "Monitor"),
+        (CURSOR, shell, f'{shell}"matcher": "never",'),
+        (PUSH_SCRIPT, '"$@"', f'"$@"{excuse}'),
+        ("lefthook.yml", "runner: sh", "runner: sh\n      skip: true"),
+        (".github/workflows/a.yml", "guardlint check", f"guardlint check{excuse}"),
     ]
-    assert list(map(json.loads, replies[:2])) == [{}, {}]
-    assert ("is missing" in json.loads(replies[2]).get("systemMessage", "")) == (agent != "cursor")
+    harmless = [
+        (CLAUDE, CALL, f"uv run {CALL}"),
+        (CLAUDE, "Bash|Monitor", "Bash|Monitor|PowerShell"),
+        (CLAUDE, "Bash|Monitor", "*"),
+        (CLAUDE, "so this was not checked", "so ask Kim"),
+    ]
+    assert [each for each in blunting if not weakens(*each)] == []
+    assert [each for each in harmless if weakens(*each)] == []
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex", "cursor", "gemini"])

@@ -29,8 +29,17 @@ _LAX_WORDS = (
     # What follows the call and stands in for its exit status.
     r"|\|\|\s*(?:exit 0|(?!exit\b|false\b)[\w:/]+(?![\w:/=]))|;\s*(?:true|:|exit 0)(?!\w)|&\s*$"
 )
-# What answers an agent where guardlint is not installed.
-_IF_MISSING = r"(?<=--exit-zero) \|\| echo '\{[^']*\}'"
+# An agent's hook blocks nothing if it fails, so any word around the call can blunt it, but for these:
+# the usual ways to start guardlint, and the notice that answers in its place.
+_AGENT_CALL = r"(.*?guardlint\S*)\s+hook\s+(?!pre-push\b)(\S+)(.*)"
+_LAUNCHER = (
+    r"""(?:PATH="\$PATH(?::\$\(git rev-parse --show-toplevel\))?"[^\s;&|]+ +)?"""
+    r"(?:(?:uv|poetry|pdm|pipx|pipenv) run |uvx |python3? -m |(?:\./)?\.?venv/bin/)?guardlint"
+)
+_NOTICE = (
+    r"--exit-zero(?: \|\| echo '\{"
+    r"""(?:"(?:type|message|systemMessage|additional_context)": "[^"'\\]*"(?:, )?)*\}')?"""
+)
 _STRICT_WORDS = r"--base\b|--fail-on[ =](?:warning|note)"
 _OPTIONS = r"--(?:base|format|output|select|fail-on|jobs|commit)[ =]+\S+|(?<!\S)-\S*"
 # Keys that hold a program.
@@ -40,6 +49,7 @@ _SWITCHES = {
     **dict.fromkeys(["if", "when"], r"[\s${}]*(?:true|always|on_success|!\s*cancelled)[()\s}]*"),
     **dict.fromkeys(["continue-on-error", "allow_failure", "skip", "disableAllHooks"], "false"),
     "async": "false",
+    "type": "command",
     "loop_limit": r"|[3-9]|\d\d+",
     **dict.fromkeys(["exclude", "files", "glob", "paths", "paths-ignore", "branches-ignore"], ""),
     "working-directory": r"\./?",
@@ -186,8 +196,9 @@ def _within(mapping: Mapping[str, Any], around: Call) -> Call:
     inputs = mapping.get("with")
     settings = {**mapping, **(inputs if isinstance(inputs, dict) else {})}
     arguments = f"{_text(settings.get('args'))} --fail-on {_text(settings.get('fail-on'))}"
-    strict = [*filter(None, _text(settings.get("matcher")).split("|"))]
-    strict += ["repo: guardlint"] if "guardlint" in _text(settings.get("repo")) else []
+    if (matcher := _text(settings.get("matcher"))) not in ("", "*", ".*"):
+        around = around.plus([f"matcher: {tool}" for tool in matcher.split("|")], ["matcher"])
+    strict = ["repo: guardlint"] if "guardlint" in _text(settings.get("repo")) else []
     return _with_arguments(around.plus(strict, _switches(settings)), arguments)
 
 
@@ -207,7 +218,9 @@ def _in_script(script: str, around: Call) -> Iterator[Call]:
         if re.fullmatch(r"exit(?: 0)?\s*|\s*set \+e\s*", line):
             around = around.plus(lax=[line.strip()])
         code = re.sub(r"(?:^|\s)#.*|^\s*(?:echo|printf|:)\s[^|;&]*", "", line)
-        code = re.sub(_IF_MISSING, "", code)
+        if found := re.fullmatch(_AGENT_CALL, code):
+            yield _agent_call(around, *map(str.strip, found.groups()))
+            continue
         start, *parts = re.split(_CALL, code)
         if not parts and re.search(_INDIRECT, code):
             yield around._replace(line=code)
@@ -216,9 +229,13 @@ def _in_script(script: str, around: Call) -> Iterator[Call]:
         lax += re.findall(r"(?<!\|)\|\s*\w+", "".join(parts)) if "pipefail" not in script else []
         for command, arguments in zip(parts[::2], parts[1::2], strict=True):
             call = _with_arguments(around._replace(command=command).plus(lax=lax), arguments)
-            if command == "hook" and "pre-push" not in arguments:  # an agent reads its output
-                call = call.plus(lax=re.findall(r"(?<!2)>\s*[^\s;]+", arguments))
             yield call.plus(lax=_paths(arguments) if command == "check" else ())
+
+
+def _agent_call(around: Call, launcher: str, agent: str, rest: str) -> Call:
+    rest = re.sub(rf"^{_NOTICE}|2>\s*[^\s;&|]+", "", rest).strip()
+    lax = ["" if re.fullmatch(_LAUNCHER, launcher) else launcher, rest]
+    return around._replace(command="hook").plus([f"hook {agent}"], filter(None, lax))
 
 
 def _with_arguments(call: Call, arguments: str) -> Call:
