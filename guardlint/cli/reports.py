@@ -26,13 +26,17 @@ _FOR_CODE_HOSTS = ("github", "gitlab", "sarif")
 _OF_REPORTS = ("json", "markdown")
 # An earlier report, which may be replaced even where it is committed.
 _REPORT = (
-    rb'\A(?:\s*\Z|\[\]\s*\Z|\{"version": \d+, "files_checked"|\[\{"description": .*?"check_name"'
+    rb'\A(?:\[\]\s*\Z|\{"version": \d+, "files_checked"|\[\{"description": .*?"check_name"'
     rb'|\{.{0,300}?"name": ?"guardlint", ?"|::(?:error|warning|notice) '
-    rb'|(?:## |<!DOCTYPE html>\s*<!-- )?guardlint report\b|\{\s*"version": \d+,\s*"lessons")'
+    rb"|(?:## )?guardlint report: .*\n\n?\d+ lessons? on |<!DOCTYPE html>\s*<!-- guardlint report -->"
+    rb'|\{\s*"version": \d+,\s*"lessons")'
     rb"|(?:\A|\n)(?:No findings|\d+ (?:error|warning|note).*) in \d+ files?\b.*\n\Z"
 )
 # A name under which nothing but some tool's output is kept.
-_REPORT_NAME = r"(?i)report|guardlint|result|finding|\bout(?:put)?\b|\.(?:sarif|log|tmp)\b"
+_REPORT_NAME = (
+    r"(?i)(?:report|guardlint|result|finding|\bout(?:put)?\b)(?:[^.]*|.*\.(?:json|md|txt|xml))$"
+    r"|\.(?:sarif|log|tmp)\b"
+)
 _STREAMS = (Path("/dev"), Path("/dev/fd"))
 
 
@@ -110,12 +114,15 @@ def _loss(project: Project, given: Path, format_name: str) -> str:
     if given.parent in _STREAMS or not path.is_file():
         return ""
     language = project.registry.languages.of_path(name)
-    if re.search(_REPORT, path.read_bytes()):
+    if re.search(_REPORT, data := path.read_bytes()):
         return ""
     from guardlint.project.builtins import guardlint_formats
     from guardlint.project.manifests import is_manifest
 
     is_code = language and language.name not in _OF_REPORTS
+    # An empty file may be one that the shell has just made, or a package's `__init__.py`.
+    if not data.strip() and not (is_code and is_tracked(path)):
+        return ""
     if is_code or is_tracked(path) or is_manifest(name, project.registry.languages):
         return "replace this source file"
     # What a plugin's format wrote earlier cannot be recognised.

@@ -24,6 +24,7 @@ from guardlint.system.writes import alone_in, write_file
 FORMAT_VERSION = 1
 MOST_ENTRIES = 5000
 Moment = Literal["edit", "shell", "stop", "push"]
+_DAMAGE = (ValueError, TypeError, KeyError, OverflowError, RecursionError)
 
 
 class Entry(NamedTuple):
@@ -70,10 +71,12 @@ def _path(root: Path) -> Path | None:
 
 def _rows(path: Path) -> list[str]:
     try:
-        head, *rows = path.read_bytes().decode(errors="replace").split("\n")
-        version = json.loads(head)["version"]
-    except (FileNotFoundError, ValueError, TypeError, KeyError):
-        return []  # a log whose first line is damaged starts anew
+        rows = path.read_bytes().decode("utf-8-sig", "replace").split("\n")
+    except FileNotFoundError:
+        return []
+    version = FORMAT_VERSION
+    with suppress(*_DAMAGE):  # where the first line is damaged, the entries after it still count
+        version, rows = json.loads(rows[0])["version"], rows[1:]
     if version != FORMAT_VERSION:
         cause = f"it has format version {version}, and this guardlint reads version"
         raise GuardlintError(f"{cause} {FORMAT_VERSION}. Upgrade guardlint.", str(path))
@@ -83,7 +86,7 @@ def _rows(path: Path) -> list[str]:
 def _entries(rows: Sequence[str]) -> list[Entry]:
     entries = []
     for row in rows:
-        with suppress(ValueError, TypeError, KeyError, OverflowError):  # a damaged line is skipped
+        with suppress(*_DAMAGE):  # a damaged line is skipped
             fields = json.loads(row)
             lesson, fingerprint, moment = (str(fields[name]) for name in Entry._fields[:3])
             entries.append(Entry(lesson, fingerprint, moment, int(fields["time"])))

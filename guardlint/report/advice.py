@@ -62,7 +62,9 @@ def _narrow(figures: Figures) -> Advice | None:
 def _raise(figures: Figures) -> Advice | None:
     lesson, mended = figures.lesson, _mended(figures)
     is_left = figures.standing or figures.suppressed or figures.waived
-    if lesson.severity == "error" or is_left or mended < _LEAST_EVIDENCE:
+    # Without the commits' fixes, a catch that no longer stands may as well have been committed.
+    is_unknown = "fixed" in figures.unknown
+    if lesson.severity == "error" or is_left or is_unknown or mended < _LEAST_EVIDENCE:
         return None
     seen = f"The {lesson.severity} `{lesson.id}` is always fixed: {mended} times, and never waived."
     return Advice("raise", (lesson.id,), seen, f"Raise it: {_setting(figures, 'severity')}")

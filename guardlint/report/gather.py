@@ -115,9 +115,7 @@ def _with_past(
     growths: Sequence[Mapping[str, int]],
     standing: Sequence[Finding],
 ) -> list[Figures]:
-    introduced = _summed(each.tally.introduced for each in past.commits)
-    fixed = _summed(each.tally.fixed for each in past.commits)
-    waived = _summed(each.tally.waived for each in past.commits)
+    done = past.counts()
     counts = Counter(finding.lesson for finding in standing)
     if growths and not any(growths[0].values()):
         growths = growths[1:]  # the work tree is as its commit
@@ -130,9 +128,9 @@ def _with_past(
             states.append(counts.copy())
     return [
         each._replace(
-            introduced=introduced[each.lesson.id],
-            fixed=fixed[each.lesson.id],
-            waived=waived[each.lesson.id],
+            introduced=done["introduced", each.lesson.id],
+            fixed=done["fixed", each.lesson.id],
+            waived=done["waived", each.lesson.id],
             trend=[max(state[each.lesson.id], 0) for state in reversed(states)],
         )
         for each in figures

@@ -14,7 +14,9 @@ from guardlint.output.plain import counted, one_line
 from guardlint.project.project import Project
 from guardlint.project.settings import BASELINE_FILE, FILE
 from guardlint.ratchet.change.wiring import is_agent_hook, is_installed
-from guardlint.ratchet.history.steps import Commit, Step, steps, tied_files, with_mainline
+from guardlint.ratchet.history.repeats import distinct
+from guardlint.ratchet.history.steps import Commit, Step, steps, with_mainline
+from guardlint.ratchet.history.ties import tied_files
 from guardlint.scan.scan import Progress, rules_digest, scan
 from guardlint.system import git
 from guardlint.system.codec import codec_for
@@ -25,11 +27,10 @@ _MOST_CACHED = 5000
 
 
 class Tally(NamedTuple):
-    """A `Step` as counts by lesson."""
+    """What is kept of a `Step`."""
 
-    introduced: dict[str, int]
-    fixed: dict[str, int]
-    waived: dict[str, int]
+    # For each finding that it `introduced`, `fixed` or `waived`: that word, the lesson, the fingerprint.
+    deeds: list[tuple[str, str, str]]
     growth: dict[str, int]
     changes_project: bool
     is_guardrail_only: bool
@@ -49,6 +50,12 @@ class Past(NamedTuple):
     # The commit and the date from which the mainline starts; None where it starts from nothing.
     start: tuple[str, str] | None = None
     missing: Sequence[str] = ()
+
+    def counts(self) -> Counter[tuple[str, str]]:
+        """Count the deeds by their word and their lesson."""
+        deeds = {each.commit.id: each.tally.deeds for each in self.commits}
+        once = distinct([each.commit for each in self.commits], deeds)
+        return Counter((word, lesson) for word, lesson, _ in once)
 
 
 def read_past(project: Project, checker: Checker, since: str, progress: Progress | None) -> Past:
@@ -120,13 +127,9 @@ def _tallies(
 
 
 def _tally(project: Project, step: Step) -> Tally:
-    def by_lesson(findings: Iterable[Finding]) -> dict[str, int]:
-        return dict(Counter(finding.lesson for finding in findings))
-
+    done = {"introduced": step.introduced, "fixed": step.fixed, "waived": step.waived}
     return Tally(
-        by_lesson(step.introduced),
-        by_lesson(step.fixed),
-        by_lesson(step.waived),
+        [(word, x.lesson, x.fingerprint) for word, findings in done.items() for x in findings],
         dict(step.growth),
         changes_project=bool(step.differences),
         is_guardrail_only=all(_is_guardrail(project, step.commit, x) for x in step.differences),

@@ -90,6 +90,26 @@ def test_version_1_opens_with_a_damaged_line_and_stays_bounded(project):
     assert (len(entries(project)), int(entries(project)[0]["fingerprint"], 16)) == (5000, 1)
 
 
+@pytest.mark.parametrize("head", ['\ufeff{"version": 1}', '{"vers', "[" * 100_000], ids=len)
+def test_a_damaged_first_line_loses_no_entry_and_changes_no_answer(project, head):
+    start(project)
+    answer = edit(project, "a.py", BAD)
+    project.write({LOG: project.read(LOG).replace('{"version": 1}', head)})
+    assert edit(project, "b.py", BAD) == answer.replace("a.py", "b.py")
+    assert caught(project) == {"no-risky": 2}
+
+
+def test_a_warning_on_changes_that_was_caught_and_committed_is_not_called_fixed(project):
+    rule = {"languages": ["any"], "paths": ["*.sql"], "change": ["edited"]}
+    names = ["1.sql", "2.sql", "3.sql"]
+    files = {"playbook/frozen.md": lesson(rule, front="severity: warning")}
+    base = start(project, files=files | dict.fromkeys(names, "SELECT 1;\n"))
+    tip = project.write(dict.fromkeys(names, "SELECT 2;\n")).commit()
+    project.run("hook", "pre-push", stdin=f"refs/heads/main {tip} refs/heads/main {base}\n")
+    assert caught(project)["frozen"] == 3
+    assert project.json("report")["advice"] == []
+
+
 def test_hooks_that_run_at_once_in_two_work_trees_share_one_log(project):
     start(project)
     linked = Folder(project.root.with_name("linked"))

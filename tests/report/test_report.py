@@ -90,6 +90,36 @@ def test_a_merge_that_drops_a_branchs_work_undoes_its_mistake_and_its_fix(projec
     assert figures(project) == (2, 0, 5, 3)
 
 
+def test_what_two_branches_both_did_counts_once_and_what_comes_back_counts_again(project):
+    teach(project).write({"a.py": "risky(1)\n"}).commit()
+    project.git("checkout", "-qb", "side")
+    picked = project.write({"a.py": "safe()\n", "b.py": "x = risky(b, 2)\n"}).commit()
+    project.git("checkout", "-q", "main")
+    project.write({"m.py": "m = 1\n"}).commit()
+    project.git("cherry-pick", picked)
+    project.git("merge", "-q", "--no-edit", "side")
+    assert figures(project) == (1, 0, 2, 1)
+    project.git("revert", "--no-edit", picked)
+    project.git("revert", "--no-edit", "HEAD")
+    assert figures(project) == (1, 0, 4, 3)
+
+
+@pytest.mark.parametrize(
+    ("when", "off", "on"),
+    [
+        ({"file": ["*.lock"]}, {"x.txt": ""}, {"x.lock": ""}),
+        ({"dependency": ["x"]}, {"requirements.txt": "y\n"}, {"requirements.txt": "y\nx\n"}),
+    ],
+)
+def test_a_commit_that_turns_a_rule_on_counts_in_the_files_that_it_leaves(project, when, off, on):
+    teach(project, when=when).write({"src/a.py": "risky(1)\nrisky(a, b)\n", **off})
+    project.write({"pyproject.toml": '[project]\ndependencies = ["z"]\n'}).commit()
+    project.write(on).commit()
+    project.write({"src/a.py": "risky(1)\n"}).commit()
+    (project.root / next(iter(on))).unlink()
+    assert figures(project, keys=[*COUNTS[:4], "trend"]) == (0, 0, 2, 1, [0, 2, 1, 0])
+
+
 def test_the_figures_of_a_random_history_are_what_was_done(project):
     chance, files = random.Random(19), {f"p{n % 2}/m{n}.py": [] for n in range(5)}
     teach(project).commit()
@@ -282,6 +312,15 @@ def test_output_replaces_an_earlier_report_which_it_does_not_count_and_no_other_
     assert project.run(*write, f"site/page.{form}").returncode == 0
     assert project.read(f"site/page.{form}") == first
     assert (project.run(*write, "a.py").returncode, project.read("a.py")) == (2, "risky\n")
+
+
+def test_output_replaces_no_source_file_that_only_looks_like_a_report(project):
+    files = {"__init__.py": "", "run.sh": "guardlint report\n", "a.md": "## guardlint report\nOurs"}
+    teach(project).write(files).commit()
+    files |= {"report.c": "int a;\n", "results.css": "a {}\n"}
+    project.write(files)
+    assert [project.run("report", "--output", name).returncode for name in files] == [2] * 5
+    assert {name: project.read(name) for name in files} == files
 
 
 @pytest.mark.parametrize(("ref", "cause"), [("nowhere", "no commit `nowhere`"), ("", "is empty")])

@@ -2,7 +2,8 @@
 
 - `steps` is the way in. It compares a commit with its parents, through the one pairing.
 - `states` gives each commit's files, and `versions` checks each version of a file once.
-- `merges` keeps a merge from counting its branches' work again.
+- `ties` adds the files that a commit bears on without changing them.
+- `merges` keeps a merge from counting its branches' work again, and `repeats` a cherry-pick.
 
 The "mainline" is the newest commit and its first parents: what the branch was at each time.
 """

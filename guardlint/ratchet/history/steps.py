@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import gc
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from guardlint.engine.checker import UNPARSED, Checker, Outcome
-from guardlint.engine.scope import applies, companions, in_globs
+from guardlint.engine.scope import applies
 from guardlint.model import Finding, Problem, Report, in_order
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
@@ -18,11 +17,12 @@ from guardlint.project.settings import BASELINE_FILE
 from guardlint.ratchet.change.on_change import changes_since
 from guardlint.ratchet.history.merges import own_doing
 from guardlint.ratchet.history.states import Contents, State
+from guardlint.ratchet.history.ties import tied_files
 from guardlint.ratchet.history.versions import Version, Versions, share_of
 from guardlint.ratchet.pairing import pair
 from guardlint.ratchet.pairing.lines import Earlier
 from guardlint.ratchet.survey import Run
-from guardlint.scan.elsewhere import decided, dependents
+from guardlint.scan.elsewhere import decided
 from guardlint.scan.scan import Progress
 from guardlint.system.git import Difference, Edited, common_ancestor, differences
 
@@ -102,29 +102,6 @@ def with_mainline(parents: Mapping[str, Sequence[str]]) -> list[Commit]:
         if own and commit == next_on_line:
             next_on_line = own[0]
     return commits
-
-
-def tied_files(now: Project, then: Project, checker: Checker, changed: Collection[str]) -> set[str]:
-    """Return the other files whose findings may differ between two states, since these do."""
-    tied: set[str] = set()
-    if changed and any(guard.rule.joins for guard in checker.guards):
-        tied = dependents(now, then, checker, changed)
-    came_or_went = [n for n in changed if now.files.is_file(n) != then.files.is_file(n)]
-    scopes = {guard.rule.scope for guard in checker.guards if guard.rule.scope.companion}
-    for scope in scopes if came_or_went else ():
-        for name in now.files.names:
-            globs = companions(scope.companion, name)
-            is_in_scope = not scope.paths or in_globs(scope.paths, name)
-            if is_in_scope and any(_may_name(glob, came_or_went) for glob in globs):
-                tied.add(name)
-    return tied.difference(changed)
-
-
-def _may_name(glob: str, paths: Sequence[str]) -> bool:
-    """Say whether a companion may be one of these files, or a folder of one."""
-    parts = glob.replace("**/", "*").split("*")
-    holding = (path for path in paths if all(part in path for part in parts))
-    return any(fnmatchcase(path, "*".join(parts).replace("[", "[[]") + "*") for path in holding)
 
 
 class _History:
