@@ -123,7 +123,7 @@ def _check_versions(table: Table) -> None:
         try:
             allowed = SpecifierSet(f"=={required}" if re.match(r"\d", required) else required)
         except InvalidSpecifier:
-            cause = f'`{required}` is not a version. Write, for example, "0.1.0" or ">=0.1,<0.2".'
+            cause = f'`{required}` is not a version. Write, for example, "0.2.0" or ">=0.2,<0.3".'
             raise table.error("required-version", cause) from None
         if __version__ not in allowed:
             cause = f"`required-version` asks for guardlint {required}, and this is {__version__}."
