@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guardlint.system.git import commit_or_nothing, last_shared
-from guardlint.system.remotes import pushes_since, tips_without
+from guardlint.system.remotes import USUAL_BRANCHES, pushes_since, tips_without
 
-_TRUNKS = ("refs/heads/main", "refs/heads/master")
+_TRUNKS = tuple(f"refs/heads/{name}" for name in USUAL_BRANCHES)
 
 
 class Mark(NamedTuple):

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from guardlint.engine.identity import digest
-from guardlint.gate.checkout import borrow, checkout, installed_dependencies, own_code_first
+from guardlint.gate.dependencies import borrow, installed_dependencies, own_code_first
 from guardlint.gate.run import (
     Announce,
     Verdict,
@@ -28,6 +28,7 @@ from guardlint.ratchet.metrics.freshness import older_than_code
 from guardlint.system import state
 from guardlint.system.files import WorkTree
 from guardlint.system.git import commit_of, top_level
+from guardlint.system.worktrees import checkout
 from guardlint.system.writes import write_file
 from guardlint.verdict import Comparison
 

@@ -14,7 +14,8 @@ from guardlint.project.playbook import is_lesson_file, lesson_files
 from guardlint.project.project import Project
 from guardlint.project.settings import read_settings
 from guardlint.system.files import Files, Revision, WorkTree, read_text
-from guardlint.system.git import GitError, commit_of, git
+from guardlint.system.git import GitError, commit_of
+from guardlint.system.remotes import fetch_alone
 
 TOOL = "guardlint"
 # A URL, the short form of one for ssh, or a bare repository; and then any `@REF`.
@@ -53,9 +54,8 @@ def read_repository(source: str) -> list[Read]:
     )
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        git(folder, "init", "-q", "--template=")
         try:
-            git(folder, "fetch", "-q", "--depth=1", "--no-tags", "--", url, found["ref"] or "HEAD")
+            fetch_alone(folder, url, found["ref"] or "HEAD")
         except GitError as error:
             cause = f"{error.cause.replace(url, origin)}\nCheck the URL, and any `@REF` after it."
             raise GuardlintError(cause, origin) from None

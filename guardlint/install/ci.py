@@ -15,7 +15,8 @@ from guardlint.install.plan import missing_newline
 from guardlint.model import GuardlintError, suggestion
 from guardlint.project.project import Project
 from guardlint.system.files import WorkTree, read_text
-from guardlint.system.git import GitError, git, has_branch, top_level
+from guardlint.system.git import has_branch, top_level
+from guardlint.system.remotes import USUAL_BRANCHES, branch_behind
 from guardlint.system.writes import write_file
 
 PROVIDERS = ("github", "gitlab")
@@ -166,20 +167,12 @@ def write_ci(project: Project, provider: str, source: str | None) -> list[str]:
 
 def _main_branches(top: Path) -> str:
     """Only a clone knows the default branch. Elsewhere it is a usual one, or else the present."""
-
-    def named(ref: str) -> list[str]:
-        try:
-            found = git(top, "symbolic-ref", "--short", ref)
-        except GitError:
-            return []
-        return [os.fsdecode(found).strip().removeprefix("origin/")]
-
-    usual = ["main", "master"]
-    if default := named("refs/remotes/origin/HEAD"):
-        return json.dumps(default)
-    if not top_level(top) or has_branch(top, *usual):
-        return json.dumps(usual)
-    return json.dumps(list(dict.fromkeys(usual + named("HEAD"))))
+    if default := branch_behind(top, "refs/remotes/origin/HEAD"):
+        return json.dumps([default])
+    if not top_level(top) or has_branch(top, *USUAL_BRANCHES):
+        return json.dumps(USUAL_BRANCHES)
+    present = filter(None, [branch_behind(top, "HEAD")])
+    return json.dumps(list(dict.fromkeys([*USUAL_BRANCHES, *present])))
 
 
 def _jobs_start_merge_pipelines(top: Path, pipeline: str) -> bool:

@@ -8,9 +8,7 @@ from pathlib import Path
 from guardlint.model import GuardlintError
 from guardlint.project.settings import FILE
 from guardlint.system.files import WorkTree
-from guardlint.system.git import git, split_names, top_level
-
-_SUBMODULE_MODE = "160000"
+from guardlint.system.git import SUBMODULE_MODE, top_level, tracked
 
 
 def refuse_partial(files: WorkTree, playbook: str) -> None:
@@ -29,22 +27,19 @@ def refuse_partial(files: WorkTree, playbook: str) -> None:
         return
     real = (each.resolve() for each in (files.root / FILE, folder, *links))
     paths = [str(each) for each in real if each.is_relative_to(top)]
-    listing = git(top, "ls-files", "-zt", "--stage", "--", *paths) if paths else b""
-    for row in split_names(listing):
-        about, name = row.split("\t", 1)
-        tag, mode, *_ = about.split()
-        if remedy := _remedy(top / name, tag, mode, has_playbook=is_there):
+    for name, mode, is_sparse in tracked(top, paths):
+        if remedy := _remedy(top / name, mode, is_sparse, has_playbook=is_there):
             cause = "git tracks it, but it is not on the disk, so the project's lessons cannot run."
             raise GuardlintError(f"{cause} {remedy}", os.path.relpath(top / name, files.root))
 
 
-def _remedy(path: Path, tag: str, mode: str, has_playbook: bool) -> str:
+def _remedy(path: Path, mode: str, is_sparse: bool, has_playbook: bool) -> str:
     """Say how to get a tracked path back; empty if it is there, or is one lesson that was deleted."""
-    if mode == _SUBMODULE_MODE and not (path.is_dir() and any(path.iterdir())):
+    if mode == SUBMODULE_MODE and not (path.is_dir() and any(path.iterdir())):
         return "Run `git submodule update --init` (in GitHub Actions, set `submodules: true`)."
     if os.path.lexists(path):
         return ""
-    if tag == "S":
+    if is_sparse:
         return "Add it to the sparse checkout, with `git sparse-checkout add`."
     if not has_playbook and path.suffix.lower() == ".md":
         return "Restore the playbook with `git restore`, or remove it with `git rm`."

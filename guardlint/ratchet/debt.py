@@ -9,7 +9,7 @@ from typing import NamedTuple
 from guardlint.model import GuardlintError
 from guardlint.project.project import Project
 from guardlint.ratchet.baseline import FILE, parse, read_baseline
-from guardlint.system.git import GitError, git, read_objects, top_level
+from guardlint.system.git import dated_writers, read_objects
 
 _MOST_COMMITS = 12
 
@@ -46,7 +46,7 @@ def debt(project: Project) -> Debt:
         _ranked(Counter(owners.get(entry.lesson, entry.lesson) for entry in entries)),
         _ranked(Counter(dirname(entry.path) or "." for entry in entries)),
         dict(sorted(metrics.items())),
-        _trend(project) if top_level(project.root) else [],
+        _trend(project),
     )
 
 
@@ -55,12 +55,9 @@ def _ranked(counts: Counter[str]) -> dict[str, int]:
 
 
 def _trend(project: Project) -> list[Point]:
-    options = "--first-parent", "--no-show-signature", f"-{_MOST_COMMITS}", "--format=%H %cs"
-    try:
-        log = git(project.root, "log", *options, "--", FILE)
-    except GitError:
-        return []  # no commit yet
-    commits = [row.split() for row in reversed(log.decode().splitlines())]
+    commits = dated_writers(project.root, FILE, _MOST_COMMITS)
+    if not commits:
+        return []
     contents = read_objects(project.root, [f"{commit}:./{FILE}" for commit, _ in commits])
     points = []
     for (commit, date), data in zip(commits, contents, strict=True):

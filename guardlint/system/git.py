@@ -18,7 +18,8 @@ _LOCAL = (
     *("GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"),
 )
 _FILE_MODES = ("100644", "100664", "100755")
-_SUBMODULE_MODE = "160000"
+LINK_MODE = "120000"
+SUBMODULE_MODE = "160000"
 
 
 class GitError(GuardlintError):
@@ -103,6 +104,24 @@ def last_with(folder: Path, name: str) -> str:
     last = head and git(folder, "rev-list", "-1", head, "--", name).decode().strip()
     commits = filter(None, (last, last and commit_or_nothing(folder, f"{last}^")))
     return next((each for each in commits if git(folder, "ls-tree", each, "--", name)), "")
+
+
+def last_writer(folder: Path, file: Path) -> str:
+    """Return the commit that wrote a file; empty if git does not have it as it is now."""
+    if git(folder, "ls-files", "--", str(file)) and not git(
+        folder, "diff", "HEAD", "--", str(file)
+    ):
+        return git(folder, "rev-list", "-1", "HEAD", "--", str(file)).decode().strip()
+    return ""
+
+
+def dated_writers(folder: Path, name: str, most: int) -> list[tuple[str, str]]:
+    """Return the id and date of the branch's latest commits that changed a file, oldest first."""
+    if not commit_or_nothing(folder, "HEAD"):
+        return []
+    options = "--first-parent", "--no-show-signature", f"-{most}", "--format=%H %cs"
+    rows = git(folder, "log", *options, "--", name).decode().splitlines()
+    return [(commit, date) for commit, date in map(str.split, reversed(rows))]
 
 
 def edited_files(folder: Path, *commits: str) -> list[Edited]:
@@ -195,6 +214,16 @@ def untracked(folder: Path, *options: str) -> list[str]:
     return split_names(git(folder, "ls-files", "-z", "--others", *options))
 
 
+def tracked(folder: Path, paths: Sequence[str]) -> Iterator[tuple[str, str, bool]]:
+    """Yield each name in the index at these paths, its mode, and whether it is sparse."""
+    if not paths:
+        return
+    for row in split_names(git(folder, "ls-files", "-zt", "--stage", "--", *paths)):
+        about, name = row.split("\t", 1)
+        tag, mode, *_ = about.split()
+        yield name, mode, tag == "S"
+
+
 def is_tracked(file: Path) -> bool:
     return bool(top_level(file.parent) and git(file.parent, "ls-files", "--", file.name))
 
@@ -259,7 +288,7 @@ def blob_ids(folder: Path, commit: str, *paths: str) -> dict[str, str]:
 
 
 def _blob_ids(folder: Path, commit: str, *paths: str) -> dict[str, str]:
-    entries = _tree(folder, "-r", commit, "--", *paths)
+    entries = tree_entries(folder, "-r", commit, "--", *paths)
     return {name: object_id for name, mode, object_id in entries if mode in _FILE_MODES}
 
 
@@ -268,13 +297,13 @@ _remembered_blob_ids = lru_cache(maxsize=1)(_blob_ids)
 
 def submodules(folder: Path, commit: str) -> dict[str, str]:
     """Return the commit at which a commit holds each of its submodules."""
-    entries = _tree(folder, "-rd", commit)
-    return {name: object_id for name, mode, object_id in entries if mode == _SUBMODULE_MODE}
+    entries = tree_entries(folder, "-rd", commit)
+    return {name: object_id for name, mode, object_id in entries if mode == SUBMODULE_MODE}
 
 
 def is_in_commit(folder: Path, commit: str) -> bool:
     """Say whether a commit has anything below this folder."""
-    return any(_tree(folder, commit))
+    return any(tree_entries(folder, commit))
 
 
 def read_objects(folder: Path, names: Sequence[str]) -> Iterator[bytes | None]:
@@ -292,7 +321,7 @@ def read_objects(folder: Path, names: Sequence[str]) -> Iterator[bytes | None]:
             yield None
 
 
-def _tree(folder: Path, *arguments: str) -> Iterator[tuple[str, str, str]]:
+def tree_entries(folder: Path, *arguments: str) -> Iterator[tuple[str, str, str]]:
     """Yield the name, mode and object id of each entry that `git ls-tree` lists."""
     for row in split_names(git(folder, "ls-tree", "-z", *arguments)):
         about, name = row.split("\t", 1)

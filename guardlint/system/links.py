@@ -9,9 +9,8 @@ from posixpath import dirname, join, normpath
 
 from guardlint.model import GuardlintError
 from guardlint.system.files import WorkTree
-from guardlint.system.git import GitError, git, read_objects, split_names
+from guardlint.system.git import LINK_MODE, SUBMODULE_MODE, GitError, read_objects, tree_entries
 
-_LINK, _SUBMODULE = "120000", "160000"
 _MOST_LINKS = 8
 
 
@@ -37,11 +36,11 @@ def _files(
     for name, (mode, object_id) in entries.items():
         # What is left of the path below a link, or of the name below the path.
         rest, below = path[len(name) :].lstrip("/"), name[len(path) :] if path else f"/{name}"
-        if mode == _LINK:
+        if mode == LINK_MODE:
             target = os.fsdecode(next(read_objects(top, [object_id])) or b"")
             target = normpath(join(dirname(name), target, rest))
             inner = _files(top, commit, "" if target == "." else target, suffix, (*trail, path))
-        elif mode == _SUBMODULE:
+        elif mode == SUBMODULE_MODE:
             inner = _in_submodule(top / name, object_id, rest, suffix)
         else:
             if not rest and (not below or below.lower().endswith(suffix)):
@@ -58,13 +57,11 @@ def _files(
 def _entries(top: Path, commit: str, path: str) -> dict[str, tuple[str, str]]:
     """Return the mode and the object id of what lies at or below a path, or on the way to it."""
     first = path.partition("/")[0] or "."
-    entries = {}
-    for row in split_names(git(top, "ls-tree", "-rz", commit, "--", first)):
-        about, name = row.split("\t", 1)
-        if not path or f"{name}/".startswith(f"{path}/") or path.startswith(f"{name}/"):
-            mode, _, object_id = about.split()
-            entries[name] = mode, object_id
-    return entries
+    return {
+        name: (mode, object_id)
+        for name, mode, object_id in tree_entries(top, "-r", commit, "--", first)
+        if not path or f"{name}/".startswith(f"{path}/") or path.startswith(f"{name}/")
+    }
 
 
 def _in_submodule(folder: Path, commit: str, path: str, suffix: str) -> Iterator[tuple[str, bytes]]:

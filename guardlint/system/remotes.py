@@ -1,13 +1,19 @@
-"""Ask git what this clone has pushed."""
+"""Ask git about a clone's remotes: their default branch, what was pushed, what is yet to fetch."""
 
 from __future__ import annotations
 
+import os
 import re
+import shlex
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from guardlint.system.git import GitError, commit_or_nothing, git
+from guardlint.system.git import GitError, commit_or_nothing, git, has_branch
+
+# What a default branch is called, where no remote says.
+USUAL_BRANCHES = ("main", "master")
 
 
 class Pushed(NamedTuple):
@@ -15,6 +21,42 @@ class Pushed(NamedTuple):
     commit: str
     # What the ref held before; empty if the push made it.
     replaced: str
+
+
+def default_branch(folder: Path) -> str:
+    """Return the ref of a remote's default branch, `origin`'s first, or else of a usual local one."""
+    ends = ("HEAD", *USUAL_BRANCHES)
+    wanted = [f"refs/remotes/{remote}/{end}" for remote in ("origin", "*") for end in ends]
+    wanted += [f"refs/heads/{name}" for name in USUAL_BRANCHES]
+    refs = os.fsdecode(git(folder, "for-each-ref", "--format=%(refname)", *wanted)).split("\n")
+    return next((ref for glob in wanted for ref in refs if fnmatchcase(ref, glob)), "")
+
+
+def branch_behind(folder: Path, ref: str) -> str:
+    """Return the branch that a ref such as HEAD stands for, less `origin/`; empty if there is none."""
+    try:
+        found = git(folder, "symbolic-ref", "--short", ref)
+    except GitError:
+        return ""
+    return os.fsdecode(found).strip().removeprefix("origin/")
+
+
+def deepening(folder: Path, ref: str) -> str:
+    """Return the command that fetches the base. `--unshallow` alone follows only one branch."""
+    remotes = git(folder, "remote").decode(errors="replace").split()
+    remote = next((name for name in remotes if ref.startswith(f"{name}/")), "")
+    is_branch = re.fullmatch(r"(?!HEAD|[0-9a-f]{7,}$)\w[\w./-]*", ref) and not remote
+    remote = remote or ("origin" if "origin" in remotes or not remotes else remotes[0])
+    wanted = [f"+refs/heads/*:refs/remotes/{remote}/*"]
+    if is_branch and not has_branch(folder, ref):
+        wanted.append(f"{ref}:{ref}")
+    return shlex.join(["git", "fetch", "--unshallow", remote, *wanted])
+
+
+def fetch_alone(folder: Path, url: str, ref: str) -> None:
+    """Make an empty folder a repository with one commit, FETCH_HEAD, and no hook or checkout."""
+    git(folder, "init", "-q", "--template=")
+    git(folder, "fetch", "-q", "--depth=1", "--no-tags", "--", url, ref)
 
 
 def pushes_since(folder: Path, time: int) -> Iterator[Pushed]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shlex
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
@@ -18,12 +17,11 @@ from guardlint.system.files import Files, Revision
 from guardlint.system.git import (
     commit_of,
     common_ancestor,
-    git,
-    has_branch,
     is_shallow,
     top_level,
 )
 from guardlint.system.links import files_at
+from guardlint.system.remotes import deepening
 
 
 def merge_base(project: Project, ref: str) -> str:
@@ -37,7 +35,7 @@ def merge_base(project: Project, ref: str) -> str:
         if not is_shallow(root):
             raise
     cause = f"the clone is shallow, and lacks the history back to `{ref}`."
-    remedy = f"Run `{_deepening(root, ref)}` (in GitHub Actions, set `fetch-depth: 0`)."
+    remedy = f"Run `{deepening(root, ref)}` (in GitHub Actions, set `fetch-depth: 0`)."
     raise GuardlintError(f"{cause} {remedy}")
 
 
@@ -119,15 +117,3 @@ def _heads(project: Project) -> list[str]:
         return ["HEAD", commit_of(project.root, "MERGE_HEAD")]
     except GuardlintError:
         return [commit_of(project.root, "HEAD")]
-
-
-def _deepening(root: Path, ref: str) -> str:
-    """Return the command that fetches the base. `--unshallow` alone follows only one branch."""
-    remotes = git(root, "remote").decode(errors="replace").split()
-    remote = next((name for name in remotes if ref.startswith(f"{name}/")), "")
-    is_branch = re.fullmatch(r"(?!HEAD|[0-9a-f]{7,}$)\w[\w./-]*", ref) and not remote
-    remote = remote or ("origin" if "origin" in remotes or not remotes else remotes[0])
-    wanted = [f"+refs/heads/*:refs/remotes/{remote}/*"]
-    if is_branch and not has_branch(root, ref):
-        wanted.append(f"{ref}:{ref}")
-    return shlex.join(["git", "fetch", "--unshallow", remote, *wanted])

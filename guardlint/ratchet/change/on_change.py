@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
-from pathlib import Path
 
 from guardlint.engine.changes import Changed, judge_changed
 from guardlint.engine.checker import Outcome
@@ -21,10 +18,9 @@ from guardlint.ratchet.survey import Run
 from guardlint.scan.discovery import is_excluded, language_of
 from guardlint.scan.scan import Job, failed
 from guardlint.system.files import Revision
-from guardlint.system.git import changed_files, common_ancestor, git, top_level
+from guardlint.system.git import changed_files, common_ancestor, top_level
+from guardlint.system.remotes import default_branch
 from guardlint.system.workers import Failure, in_workers
-
-_USUAL_NAMES = ("main", "master")
 
 
 def changes_report(run: Run, base: str = "", fallback: str = "") -> Report:
@@ -154,19 +150,10 @@ def _default_base(project: Project, fallback: str) -> str:
     root = project.root
     if top_level(root) is None:
         raise GuardlintError("this folder is in no git repository.")
-    branch = _default_branch(root)
+    branch = default_branch(root)
     if fallback and not branch.startswith("refs/remotes/"):
         # The work may have been committed to the default branch itself.
         return (branch and common_ancestor(root, branch, fallback)) or fallback
     if not branch:
         raise GuardlintError("no default branch was found. Name a base with `--base REF`.")
     return merge_base(project, branch)
-
-
-def _default_branch(root: Path) -> str:
-    """Return the ref of a remote's default branch, `origin`'s first, or else of a usual local one."""
-    ends = ("HEAD", *_USUAL_NAMES)
-    wanted = [f"refs/remotes/{remote}/{end}" for remote in ("origin", "*") for end in ends]
-    wanted += [f"refs/heads/{name}" for name in _USUAL_NAMES]
-    refs = os.fsdecode(git(root, "for-each-ref", "--format=%(refname)", *wanted)).split("\n")
-    return next((ref for glob in wanted for ref in refs if fnmatchcase(ref, glob)), "")

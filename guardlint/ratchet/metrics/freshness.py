@@ -9,7 +9,7 @@ from pathlib import Path
 from guardlint.model import Problem
 from guardlint.project.project import Project
 from guardlint.scan.discovery import is_excluded
-from guardlint.system.git import changed_files, commit_or_nothing, git, top_level
+from guardlint.system.git import changed_files, commit_or_nothing, last_writer, top_level
 
 # Changes whenever a file is written; None if it is missing.
 Stamp = tuple[int, int] | None
@@ -52,9 +52,7 @@ def _last_commit(root: Path, report: str) -> str:
     path = (root / report).resolve()
     if not (top and path.is_relative_to(top) and commit_or_nothing(root, "HEAD")):
         return ""
-    if git(root, "ls-files", "--", str(path)) and not git(root, "diff", "HEAD", "--", str(path)):
-        return git(root, "rev-list", "-1", "HEAD", "--", str(path)).decode().strip()
-    return ""
+    return last_writer(root, path)
 
 
 def _is_code(project: Project, name: str) -> bool:

@@ -1,35 +1,17 @@
-"""A commit in a temporary folder, with the dependencies that its verifiers need."""
+"""Lend a temporary checkout the work tree's dependencies, which its verifiers need."""
 
 from __future__ import annotations
 
 import os
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
 from pathlib import Path
 
-from guardlint.system.git import GitError, git, submodules, untracked
+from guardlint.system.git import untracked
 
 # Where package managers install into a project. A Python environment may have any name.
 _INSTALLED = frozenset(
     {"node_modules", ".yarn", ".pnp.cjs", ".pnp.loader.mjs", ".venv", "venv", "vendor", "deps"}
 )
-
-
-@contextmanager
-def checkout(top: Path, commit: str) -> Iterator[Path]:
-    """Yield the top of a work tree that holds exactly this commit."""
-    with tempfile.TemporaryDirectory(prefix="guardlint-", ignore_cleanup_errors=True) as parent:
-        folder = Path(parent, top.name).resolve()
-        # In two steps, so that no post-checkout hook runs and no sparse pattern applies.
-        git(top, "worktree", "add", "-q", "--detach", "--no-checkout", str(folder), commit)
-        try:
-            git(folder, "read-tree", "--reset", "-u", "--no-sparse-checkout", "HEAD")
-            _fill_submodules(top, folder)
-            yield folder
-        finally:
-            with suppress(GitError):  # git prunes the entry itself once the folder is gone
-                git(top, "worktree", "remove", "--force", str(folder))
 
 
 def installed_dependencies(top: Path) -> list[str]:
@@ -68,15 +50,6 @@ def own_code_first(root: Path) -> dict[str, str]:
     code = root / "src" if (root / "src").is_dir() else root
     paths = filter(None, (str(code), os.environ.get("PYTHONPATH")))
     return {"PYTHONPATH": os.pathsep.join(paths), "UV_NO_SYNC": "1"}
-
-
-def _fill_submodules(top: Path, folder: Path) -> None:
-    """Check out each submodule that the work tree has, at the recorded commit, with no network."""
-    for name, commit in submodules(folder, "HEAD").items():
-        if (top / name / ".git").exists():
-            git(folder, "clone", "-q", "--shared", "--no-checkout", "--", str(top / name), name)
-            git(folder / name, "reset", "-q", "--hard", commit, "--")
-            _fill_submodules(top / name, folder / name)
 
 
 def _link_packages(source: Path, target: Path, top: Path, folder: Path) -> None:
