@@ -195,6 +195,30 @@ def test_a_script_saved_with_a_bom_and_crlf_gives_the_same_findings():
     assert places[0] == places[1] == [(5, 3, 6, 12), (8, 1, 8, 12)]
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "((a; @) | c)",
+        "a | ((b\n@) 3>&- |\n c) 5<&0",
+        "a=$((@; b) | c) d=$(((1 + 2) * 3))",
+        "if ((a) || (@)); then ((b++)); fi",
+        "a=`(@) 2>/dev/null` || { b; }",
+        "a=` ( \\\n ( b | @ 1>&4 ; echo $? >&3 ) 4>&1 | c ) 3>&1 `",
+        "a=`(b \\`@\\`) 2>/dev/null`",
+        'a="`(b \\"c\\"; @) 2>/dev/null`" # `git push -f`',
+        "cat <<'E'\n`it's\nE\n((a '`git push -f`'; @) | c)",
+        "sh -c '((a; @) | c)'",
+        "echo `a` `@`",
+        "a=`b`\n`@`",
+    ],
+)
+def test_a_command_is_found_in_nested_subshells_and_backticks(code):
+    before, after = code.split("@")
+    place = before.count("\n") + 1, len(before.rpartition("\n")[2]) + 1
+    found = findings(FORCE, f"{before}git push -f{after}\n", "bash")
+    assert [(each.lesson, each.line, each.column) for each in found] == [("rule", *place)]
+
+
 def test_a_command_in_code_that_does_not_parse_is_not_passed_in_silence():
     assert findings(FORCE, 'echo "open\ngit push --force\n', "bash")
 

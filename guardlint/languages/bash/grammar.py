@@ -75,7 +75,7 @@ def next_statement(data: bytes, offset: int) -> int:
     start = (
         rb"\s*\S(?s:.*?)(?<![\\|&])(?<![\\|&]\n)\n(?!(?:then|do|else|elif|fi|done|esac)\b)(?=[\w#])"
     )
-    found = re.compile(start).match(_without_heredocs(data.replace(b"\r\n", b"\n\n")), offset)
+    found = re.compile(start).match(without_heredocs(data.replace(b"\r\n", b"\n\n")), offset)
     return found.end() if found else 0
 
 
@@ -101,7 +101,7 @@ def _respell(data: bytes) -> bytes:
 
 def _repair(data: bytes, root: ts.Node) -> bytes:
     """Also make plain words of what the grammar knows only in part, where no command is in it."""
-    data = _without_heredocs(data)
+    data = without_heredocs(data)
     for expression, opener, closer in _SIMPLIFIED:
         data = re.sub(expression, partial(_plain, opener, closer), data)
     data = blanked(data, _REDIRECTED_ASSIGNMENT)
@@ -118,7 +118,7 @@ def _plain(opener: bytes, closer: bytes, found: re.Match[bytes]) -> bytes:
     return opener + b"x" * (len(found[0]) - len(opener) - len(closer)) + closer
 
 
-def _without_heredocs(data: bytes) -> bytes:
+def without_heredocs(data: bytes) -> bytes:
     """Turn `<<EOF` into `< EOF`, and blank the document."""
     result = bytearray(data)
     resume = 0

@@ -13,8 +13,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.languages.bash.commands import command, runs_its_input
 from guardlint.languages.bash.grammar import next_statement, raw_tree
+from guardlint.languages.bash.nesting import may_be_misread, spelt_out
 from guardlint.languages.bash.words import HOLE, Words
 from guardlint.syntax import tree as t
+from guardlint.syntax.fragment import Fragment
+from guardlint.syntax.grammar import errors
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
@@ -67,9 +70,16 @@ class _Unit(NamedTuple):
 
 def parse(source: Source) -> Node:
     raw = raw_tree(source)
+    stretches = [(source, raw)]
+    # A pattern's holes are known by their places, so it is read only as it stands.
+    if may_be_misread(source.data, raw) and not source.holes:
+        code = Fragment(source)
+        code.copy(0, len(source.data))
+        code, raw = _readable(code, raw)
+        stretches = list(_stretches(code, raw))
     statements = [
         statement
-        for script, top in _stretches(source, raw)
+        for script, top in stretches
         for statement in _Reader(source, script).statements([top] if top.is_error else top.children)
     ]
     root = Node(source, t.BLOCK, 0, len(source.data), children=statements)
@@ -77,24 +87,32 @@ def parse(source: Source) -> Node:
     return root
 
 
-def _stretches(source: Source, raw: ts.Node) -> Iterator[tuple[Source, ts.Node]]:
+def _script_of(code: Fragment) -> Source:
+    assert code.host.language
+    return code.source(code.host.language)
+
+
+def _readable(code: Fragment, raw: ts.Node) -> tuple[Fragment, ts.Node]:
+    """Return the code and its tree, with its nestings spelt out unless that adds errors."""
+    if may_be_misread(code.data, raw) and (plain := spelt_out(code)).data != code.data:
+        other = raw_tree(_script_of(plain))
+        if len(errors(other)) <= len(errors(raw)):
+            return plain, other
+    return code, raw
+
+
+def _stretches(rest: Fragment, raw: ts.Node) -> Iterator[tuple[Source, ts.Node]]:
     """Parse what follows a broken statement afresh, or the grammar may give up on all of it."""
-
-    def between(start: int, end: int) -> tuple[Source, ts.Node]:
-        places = range(start, end), range(start + 1, end + 1)
-        script = Source(source.path, source.data[start:end], source.language, source, *places)
-        return script, raw_tree(script)
-
-    rest, start = source, 0
     for _ in range(_MOST_RESTARTS):
         good = takewhile(_is_sound, raw.children)
         broken = max((child.end_byte for child in good), default=0)
-        if not raw.has_error or not (cut := next_statement(rest.data, broken)):
+        if not raw.has_error or not (cut := next_statement(bytes(rest.data), broken)):
             break
-        yield between(start, start + cut)
-        start += cut
-        rest, raw = between(start, len(source.data))
-    yield rest, raw
+        script = _script_of(rest.part(0, cut))
+        yield script, raw_tree(script)
+        rest = rest.part(cut, len(rest.data))
+        raw = raw_tree(_script_of(rest))
+    yield _script_of(rest), raw
 
 
 def _is_sound(raw: ts.Node) -> bool:
@@ -281,12 +299,13 @@ class _Reader:
 
     def _parsed(self, start: int, end: int, character: bytes) -> Node | None:
         source = self.words.source
-        found = list(re.compile(character, re.DOTALL).finditer(source.data, start, end))
-        data = bytes(each[0][-1] for each in found)
-        starts, ends = [each.start() for each in found], [each.end() for each in found]
-        script = Source(source.path, data, source.language, source, starts, ends)
-        raw = raw_tree(script)
-        return None if raw.has_error or not data else _Reader(source, script).block(raw)
+        code = Fragment(source)
+        for each in re.compile(character, re.DOTALL).finditer(source.data, start, end):
+            code.insert(each[0][-1:], *each.span())
+        code, raw = _readable(code, raw_tree(_script_of(code)))
+        if raw.has_error or not code.data:
+            return None
+        return _Reader(source, _script_of(code)).block(raw)
 
 
 def _flattened(raw: ts.Node) -> tuple[list[_Unit | ts.Node], list[ts.Node]]:
