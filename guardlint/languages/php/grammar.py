@@ -28,7 +28,7 @@ from guardlint.syntax.parts import (
     taken,
     with_named_arguments,
 )
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
 if TYPE_CHECKING:
@@ -38,6 +38,8 @@ NAMESPACE = "\\"
 STATIC = "::"
 ARROW = "->"
 SHORT_ECHO = b"<?="
+# Strings and comments are found only to be passed over.
+_ECHO_TOKEN = rb"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+"|/\*.*?\*/|\?>|<\?=|[][(){},;]"""
 _TEXT = frozenset({"string_content", "escape_sequence", "nowdoc_string"})
 
 
@@ -149,6 +151,36 @@ def _statement(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
     return echo
 
 
+def _repair(data: bytes, root: ts.Node) -> bytes:
+    """The grammar lacks `<?= $a, $b ?>`, so it is shown `<?= $a; $b ?>`."""
+    mended = bytearray(data)
+    for start in find_all(data, SHORT_ECHO):
+        depth = 0
+        for token in re.compile(_ECHO_TOKEN, re.DOTALL).finditer(data, start + len(SHORT_ECHO)):
+            if token[0] in (b"(", b"[", b"{"):
+                depth += 1
+            elif token[0] in (b")", b"]", b"}"):
+                depth -= 1
+            elif token[0] == b"," and not depth:
+                mended[token.start()] = ord(";")
+            elif token[0] in (b"?>", SHORT_ECHO) or (token[0] == b";" and not depth):
+                break
+    return bytes(mended)
+
+
+def _statements(node: Node, children: list[Node]) -> list[Node]:
+    """Join what `_repair` has split."""
+    joined: list[Node] = []
+    for child in children:
+        last = joined[-1] if joined else None
+        if last and last.kind == _ECHO.kind and node.source.data.endswith(b",", 0, last.end):
+            parts = [*last.children, *child.children]
+            joined[-1] = Node(node.source, last.kind, last.start, child.end, last.value, "", parts)
+        else:
+            joined.append(child)
+    return joined
+
+
 def _one_or(shape: Shape) -> Callable[[Grammar, Source, ts.Node], Node]:
     """Return a maker for a type that is only its child where it has just one."""
 
@@ -203,7 +235,7 @@ def _class(node: Node, children: list[Node]) -> list[Node]:
 
 def _case(node: Node, children: list[Node]) -> list[Node]:
     tested = taken(children, "value")
-    return [*tested, around(t.BLOCK, children)] if children else tested
+    return [*tested, around(t.BLOCK, _statements(node, children))] if children else tested
 
 
 def _use(node: Node, children: list[Node]) -> list[Node]:
@@ -254,7 +286,7 @@ _SHAPES = {
     **dict.fromkeys(_MODIFIERS, Shape(t.TOKEN, leaf=str.lower)),
     **dict.fromkeys(
         ["program", "compound_statement", "colon_block", "declaration_list", "switch_block"],
-        Shape(t.BLOCK),
+        Shape(t.BLOCK, finish=_statements),
     ),
     **dict.fromkeys(
         ["member_access_expression", "nullsafe_member_access_expression"],
@@ -348,4 +380,5 @@ GRAMMAR = Grammar(
         {"comment", "empty_statement", "text", "text_interpolation", "php_tag", "php_end_tag"}
     ),
     comment_openers=rb"//|/\*|#",
+    repair=_repair,
 )
