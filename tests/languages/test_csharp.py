@@ -36,6 +36,11 @@ CASES = [
     ),
     ('f("a")', 'class A { const string K = "a";\nvoid F(string k) {\n+f(K);\n+f(A.K);\nf(k);\n} }'),
     ('f("a")', 'var k = "a";\ng(out k);\nf(k);'),
+    ("f(1)", "class A { public int a = 1; int b = 1;\nvoid F() { f(a);\n+f(b); } }"),
+    (
+        "f(1)",
+        "class A { public const int a = 1; public readonly int b = 1;\nvoid F() {\n+f(a);\n+f(b); } }",
+    ),
     ('f($"...")', '+f($"a{b}");\n+f($@"{b}");\nf("a");'),
     (
         "new HttpClient()",

@@ -82,6 +82,13 @@ MATCHES = [
     ("class $C : Base { ... }", "kotlin", "class A(val x: Int) : Base, I {\n  val y = 1\n}\n"),
     ("import com.shop.db", "kotlin", "import com.shop.db.Pool as P\n"),
     ("g()", "kotlin", "class A { val x = g() }"),
+    ("f(1)", *kotlin("var n = 1\n    f(n)")),
+    ("f(1)", *kotlin("f(n)", "val n = 1")),
+    ("f(1)", *kotlin("f(n)", "private var n = 1")),
+    ("f(1)", "kotlin", "class A {\n  private var n = 1\n  fun m() = f(n)\n}\n"),
+    ("f(1)", "java", "class A { private int n = 1; void m() { f(n); } }"),
+    ("f(1)", "java", "class A { public final int n = 1; void m() { f(n); } }"),
+    ("f(1)", "java", "interface A { int N = 1; default void m() { f(N); } }"),
 ]
 
 MISSES = [
@@ -102,6 +109,14 @@ MISSES = [
     ('f("...")', *kotlin('f("a $b")')),
     ("f(<... e ...>)", *kotlin('f("costs \\$e")')),
     ("var $X = $Y", *kotlin("val a = 1")),
+    ("f(1)", *kotlin("f(n)", "var n = 1")),
+    ("f(1)", "kotlin", "class A {\n  var n = 1\n  fun m() = f(n)\n}\n"),
+    (
+        "f(1)",
+        "kotlin",
+        "class A {\n  companion object {\n    var n = 1\n    fun m() = f(n)\n  }\n}\n",
+    ),
+    ("f(1)", "java", "class A { int n = 1; void m() { f(n); } }"),
 ]
 
 

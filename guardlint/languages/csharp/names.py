@@ -141,9 +141,18 @@ def _variable(leaf: Node, parent: Node) -> Binding | None:
     if parent.kind == t.ASSIGN and parent.raw.type == "variable_declarator":
         if leaf is not parent.children[0]:
             return None
-        value = parent.children[1] if len(parent.children) == 2 else None
+        is_known = len(parent.children) == 2 and not _is_open_field(parent)
+        value = parent.children[1] if is_known else None
         return Binding(leaf.value, parent.enclosing(*_SCOPES), value=value)
     return Binding(leaf.value, None) if _is_written(leaf) else None
+
+
+def _is_open_field(declarator: Node) -> bool:
+    """Say whether other files may write to what this declares."""
+    parts = declarator.parent.children if declarator.parent else ()
+    modifiers = {part.value for part in parts if part.role == "?modifier"}
+    is_seen = not modifiers.isdisjoint(("public", "internal", "protected"))
+    return is_seen and modifiers.isdisjoint(("const", "readonly"))
 
 
 def _is_written(node: Node) -> bool:

@@ -119,21 +119,31 @@ def _assigned(leaf: Node, assign: Node) -> Binding:
         return Binding(leaf.value, None)
     value = assign.operands[1] if leaf.parent is assign and len(assign.operands) == 2 else None
     scope = assign.enclosing(*_SCOPES)
-    is_field = scope and scope.parent and scope.parent.kind == t.CLASS
-    return Binding(
-        leaf.value, scope, value=None if is_field and _is_set_again(leaf, assign) else value
-    )
+    if _is_field(assign) and _may_be_set_again(leaf, assign):
+        value = None
+    return Binding(leaf.value, scope, value=value)
 
 
-def _is_set_again(field: Node, assign: Node) -> bool:
-    """Say whether the file has a `this.a = b` or an `x.a++` that may write to this field.
+def _is_field(assign: Node) -> bool:
+    """A Kotlin property at the top of a file is one too, unless the file is a script."""
+    holder = assign.parent
+    if holder is None or holder.raw is None:
+        return False
+    if holder.raw.type == "source_file":
+        return not assign.source.path.endswith(".kts")
+    return holder.raw.type in ("field_declaration", "class_body", "enum_class_body")
 
-    So may a framework, where the field has an annotation such as `@Value`.
+
+def _may_be_set_again(field: Node, assign: Node) -> bool:
+    """Any file may write to a field that is not private, and a framework to one with an annotation.
+
+    Its own file does so with `this.a = b` or `x.a++`.
     """
     data, head = field.source.data, assign if assign.part("?declares") else assign.parent or assign
     if re.search(rb"\b(?:final|val)\s", data[head.start : field.start]):
         return False
-    if head.part("?decorator"):
+    is_private = re.search(rb"\bprivate\s", data[head.start : field.start])
+    if head.part("?decorator") or not is_private:
         return True
     name = re.escape(field.value.encode())
     write = rb"\.%b\s*(?:\+\+|--|(?:[-+*/%%|&^]|<<|>>>?)?=(?!=))|(?:\+\+|--)[\w.]+\.%b\b"
