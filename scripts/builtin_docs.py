@@ -49,8 +49,8 @@ LIMITS = """
 - `floating-model-alias` knows a fixed list of model families. It also flags a catalogue of
   models: give the lesson an `exclude` for that file.
 - `untyped-build` takes a package for TypeScript if it depends on `typescript`, runs tsup or
-  tsdown, or bundles a `.ts` file. It does not see a check that runs only in CI or in a
-  workspace's root, or tsup's `dts` in a file of settings.
+  tsdown, or bundles a `.ts` file. A type checker that a CI step runs counts for every package.
+  It does not see a check in a workspace's root, or tsup's `dts` in a file of settings.
 """
 
 

@@ -90,11 +90,13 @@ def _with_dependents(project: Project, names: Sequence[str], report: Report) -> 
     checker = project.checker()
     legible = set(names) - {problem.path for problem in report.problems}
     # A lookup may miss what the edit has removed, of which the report shows nothing.
-    matters = report.has_joined or any(guard.rule.has_lookups for guard in checker.guards)
+    if not (report.has_joined or any(guard.rule.has_lookups for guard in checker.guards)):
+        return report
+    from guardlint.scan.elsewhere import dependents, side_files
+
+    matters = report.has_joined or side_files(project, checker, legible)
     if not (matters and (head := commit_or_nothing(project.root, "HEAD"))):
         return report
-    from guardlint.scan.elsewhere import dependents
-
     then = project.with_files(Revision(project.root, head))
     others = sorted(dependents(project, then, checker, legible) - set(names))
     if not others:

@@ -317,3 +317,26 @@ def test_a_build_that_nothing_type_checks(pointed):
         json.dumps({"scripts": {"build": "vite build"}}): [],
     }
     assert pointed("untyped-build", cases, "package.json") == cases
+
+
+WORKFLOW = ".github/workflows/ci.yml", "jobs:\n  a:\n    steps:\n      - run: "
+
+
+@pytest.mark.parametrize(
+    ("path", "head", "command", "is_checked"),
+    [
+        (*WORKFLOW, "npm ci && npx tsc --noEmit", True),
+        (*WORKFLOW, "pnpm --filter web exec vue-tsc -b", True),
+        (*WORKFLOW, "./node_modules/.bin/tsc", True),
+        (".gitlab-ci.yml", "types:\n  script:\n    - ", "yarn tsc", True),
+        (*WORKFLOW, "npx tsc --version", False),
+        (*WORKFLOW, "yarn add svelte-check", False),
+        (*WORKFLOW, "echo tsc # tsc", False),
+        ("notes/a.sh", "", "tsc", False),
+    ],
+)
+def test_types_may_be_checked_in_ci_alone(project, path, head, command, is_checked):
+    project.write({"package.json": '{"scripts": {"build": "tsup"}}', path: f"{head}{command}\n"})
+    report = project.check(select=["untyped-build"])
+    assert report.problems == ()
+    assert [each.path for each in report.findings] == ([] if is_checked else ["package.json"])
