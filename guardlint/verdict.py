@@ -15,7 +15,7 @@ from guardlint.scan.unread import with_unread
 from guardlint.system.files import Revision
 
 if TYPE_CHECKING:
-    from guardlint.ratchet.survey import Run
+    from guardlint.ratchet.run import Run
 
 
 class Comparison(NamedTuple):
@@ -71,7 +71,7 @@ def judge(
     checker = project.checker(select)
 
     def run() -> "Run":
-        from guardlint.ratchet.survey import Run
+        from guardlint.ratchet.run import Run
 
         return Run(project, checker, tuple(paths), jobs, progress)
 
@@ -115,8 +115,8 @@ def _since_base(run: "Run", comparison: Comparison, waived: Sequence[Silenced]) 
 
 
 def _under_baseline(run: "Run", new_since: str, measures: bool) -> Report:
-    from guardlint.ratchet.baseline import Baseline, read_baseline
-    from guardlint.ratchet.notices import under_baseline
+    from guardlint.ratchet.baseline.file import Baseline, read_baseline
+    from guardlint.ratchet.baseline.survey import under_baseline
 
     project = run.project
     baseline = read_baseline(project.files) or Baseline()

@@ -1,7 +1,7 @@
 """A repository whose findings are frozen, for the tests of the baseline."""
 
 from guardlint.project.project import open_project
-from guardlint.ratchet.update import update
+from guardlint.ratchet.baseline.update import update
 from harness import lesson
 
 BASELINE = "guardlint-baseline.txt"

@@ -16,9 +16,10 @@ from guardlint.cli.terminal import (
 from guardlint.model import GuardlintError
 from guardlint.output.formats.json import problem_fields
 from guardlint.output.plain import one_line
-from guardlint.ratchet.baseline import FILE, amount_text
-from guardlint.ratchet.debt import Debt, debt
-from guardlint.ratchet.update import Update, update
+from guardlint.project.settings import BASELINE_FILE
+from guardlint.ratchet.baseline.debt import Debt, debt
+from guardlint.ratchet.baseline.file import amount_text
+from guardlint.ratchet.baseline.update import Update, update
 
 _MOST_ROWS = 20
 
@@ -58,7 +59,7 @@ def _tell(result: Update, form: str) -> None:
     outside = result.outside
     if form == "json":
         print_json(
-            path=FILE,
+            path=BASELINE_FILE,
             entries=result.entries,
             added=result.added,
             removed=result.removed,
@@ -70,9 +71,9 @@ def _tell(result: Update, form: str) -> None:
     if result.written:
         change = f"{result.added} added, {result.removed} removed"
         change += f", {result.changed} measured anew" if result.changed else ""
-        print(f"{FILE} holds {_entries(result.entries)}: {change}. Commit it.")
+        print(f"{BASELINE_FILE} holds {_entries(result.entries)}: {change}. Commit it.")
     else:
-        print(f"{FILE} is unchanged, with {_entries(result.entries)}.")
+        print(f"{BASELINE_FILE} is unchanged, with {_entries(result.entries)}.")
     if outside:
         listed = ", ".join(f"{one_line(name)} ({number})" for name, number in outside.items())
         print(f"Not taken in, as the baseline only falls: {listed}.")
@@ -83,7 +84,7 @@ def _show(found: Debt, form: str) -> None:
     if form == "json":
         print_json(**{**found._asdict(), "trend": [point._asdict() for point in found.trend]})
         return
-    print(f"{FILE} holds {_entries(found.entries)}.")
+    print(f"{BASELINE_FILE} holds {_entries(found.entries)}.")
     _table("By lesson", found.lessons, len(found.lessons))
     _table("By folder", found.folders, _MOST_ROWS)
     _table("Metrics, summed", found.metrics, len(found.metrics))

@@ -13,8 +13,8 @@ from guardlint.output.diff import unified_diff
 from guardlint.output.plain import counted, lines
 from guardlint.project.project import Project
 from guardlint.project.settings import BASELINE_FILE
+from guardlint.ratchet.baseline.update import update
 from guardlint.ratchet.notices import STALE
-from guardlint.ratchet.update import update
 from guardlint.scan.autofix import FixedFile, fixed_files, write_fixed
 from guardlint.system.files import WorkTree
 

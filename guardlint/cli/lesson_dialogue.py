@@ -19,7 +19,7 @@ from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError
 from guardlint.output.plain import lines, one_line
 from guardlint.project.project import Project, open_project
-from guardlint.ratchet.update import update
+from guardlint.ratchet.baseline.update import update
 
 _MENU = (
     "Enter or N takes a candidate; `l N` lists its hits, `r N` rejects some, `e N` edits it;\n"

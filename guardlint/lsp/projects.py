@@ -10,7 +10,6 @@ from typing import NamedTuple
 from guardlint.model import GuardlintError
 from guardlint.project import settings
 from guardlint.project.playbook import lesson_files
-from guardlint.ratchet import baseline
 from guardlint.system.files import WorkTree
 from guardlint.system.git import top_level
 
@@ -45,7 +44,7 @@ def _root(folder: Path, workspace: Iterable[Path]) -> Path:
 
 
 def _stamp(root: Path) -> tuple[object, ...]:
-    names = [settings.FILE, "pyproject.toml", baseline.FILE]
+    names = [settings.FILE, "pyproject.toml", settings.BASELINE_FILE]
     files = WorkTree(root)
     try:
         found = settings.read_settings(files)

@@ -9,24 +9,14 @@ from guardlint.engine.identity import digest, fingerprint
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import Finding, Report, Severity, in_order
 from guardlint.project.project import Project
-from guardlint.ratchet.baseline import FILE, Baseline, Entry
+from guardlint.project.settings import BASELINE_FILE
+from guardlint.ratchet.baseline.file import Entry
 from guardlint.ratchet.pairing.owners import owner_of
-from guardlint.ratchet.survey import Run, survey
 
 STALE = "stale-baseline"
 WEAKENED = "guardrail-weakened"
 DODGED = "check-dodged"
 WAIVED = "waiver-added"
-
-
-def under_baseline(run: Run, baseline: Baseline) -> Report:
-    """Return a run's report without what the baseline holds, and with its stale entries."""
-    report = run.scan()
-    held, fresh, stale, _ = survey(run, report, baseline.entries)
-    severities = run.severities()
-    notices = [stale_notice(run.project, entry, severities[entry.lesson]) for entry in stale]
-    report = report._replace(baselined=in_order(finding for _, finding in held))
-    return with_findings(run.project, report, fresh + notices)
 
 
 def notice(
@@ -55,7 +45,7 @@ def stale_notice(project: Project, entry: Entry, severity: Severity, change: str
     detail = (
         f"`{entry.lesson}` in {place} {change or 'is fixed or gone'}. Run `guardlint baseline`."
     )
-    return notice(project.lesson(STALE), FILE, entry.line, detail, severity)
+    return notice(project.lesson(STALE), BASELINE_FILE, entry.line, detail, severity)
 
 
 def with_findings(project: Project, report: Report, findings: Iterable[Finding]) -> Report:

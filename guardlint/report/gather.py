@@ -13,9 +13,10 @@ from guardlint.output.plain import counted, one_line
 from guardlint.output.unread import unread_text
 from guardlint.project.hook_log import read_log
 from guardlint.project.project import Project
-from guardlint.ratchet.baseline import read_baseline
+from guardlint.ratchet.baseline.file import read_baseline
+from guardlint.ratchet.baseline.survey import survey
 from guardlint.ratchet.change.on_change import changes_report
-from guardlint.ratchet.survey import Run, survey
+from guardlint.ratchet.run import Run
 from guardlint.report.advice import advise
 from guardlint.report.costs import costliest
 from guardlint.report.past import Past, read_past, uncommitted_growth

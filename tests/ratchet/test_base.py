@@ -25,7 +25,7 @@ from branched import (
 )
 from guardlint import GuardlintError
 from guardlint.project.project import open_project
-from guardlint.ratchet.update import update
+from guardlint.ratchet.baseline.update import update
 from harness import Folder, lesson
 
 

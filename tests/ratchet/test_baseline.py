@@ -8,7 +8,7 @@ import pytest
 from baselined import BASELINE, CLEAN, REVOKE, ROWCOUNT, STALE, fixed, frozen, lower, verdict
 from guardlint import GuardlintError
 from guardlint.project.project import open_project
-from guardlint.ratchet.update import update
+from guardlint.ratchet.baseline.update import update
 from harness import lesson
 
 PURGE = REVOKE.replace("revoke(", "purge(")

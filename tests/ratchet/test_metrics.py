@@ -8,7 +8,7 @@ import pytest
 
 from guardlint import GuardlintError
 from guardlint.project.project import open_project
-from guardlint.ratchet.update import update
+from guardlint.ratchet.baseline.update import update
 from guardlint.verdict import Comparison, judge
 
 REPORTS = Path(__file__).parent / "data/reports"

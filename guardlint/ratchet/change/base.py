@@ -11,8 +11,7 @@ from posixpath import normpath
 from guardlint.model import GuardlintError
 from guardlint.project.playbook import lesson_files
 from guardlint.project.project import Project, load_project
-from guardlint.project.settings import FILE, Settings, read_settings
-from guardlint.ratchet import baseline
+from guardlint.project.settings import BASELINE_FILE, FILE, Settings, read_settings
 from guardlint.system.files import Files, Revision
 from guardlint.system.git import (
     commit_of,
@@ -56,7 +55,7 @@ def open_base(project: Project, commit: str) -> tuple[Project, Settings]:
 def is_set_up(files: Files, settings: Settings) -> bool:
     """Say whether a project has settings, a playbook or a baseline."""
     has_lessons = lesson_files(files, settings.playbook)
-    return bool(settings.table.path or has_lessons or files.is_file(baseline.FILE))
+    return bool(settings.table.path or has_lessons or files.is_file(BASELINE_FILE))
 
 
 def outer_settings(root: Path, commit: str) -> Path | None:

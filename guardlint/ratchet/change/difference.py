@@ -12,7 +12,7 @@ from guardlint.model import Finding, Problem
 from guardlint.ratchet.change.surroundings import Surroundings
 from guardlint.ratchet.pairing import Pairing, pair
 from guardlint.ratchet.pairing.lines import Earlier
-from guardlint.ratchet.survey import Run
+from guardlint.ratchet.run import Run
 from guardlint.scan.scan import Job, plan
 from guardlint.syntax.language import Language
 from guardlint.system.files import Files, Revision

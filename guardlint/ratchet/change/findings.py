@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from guardlint.model import Finding, Report, Silenced
-from guardlint.ratchet.baseline import Entry, entry_for
+from guardlint.ratchet.baseline.file import Entry, entry_for
+from guardlint.ratchet.baseline.survey import survey
 from guardlint.ratchet.change.difference import Difference
 from guardlint.ratchet.leftovers import leftovers
 from guardlint.ratchet.pairing import pair
-from guardlint.ratchet.survey import survey
 
 
 class BroughtIn(NamedTuple):
@@ -92,4 +92,4 @@ def _newly_silenced(
 
 
 def _beyond(entries: Iterable[Entry], others: Iterable[Entry]) -> list[Entry]:
-    return leftovers(entries, others, lambda entry: (entry.path, entry.lesson, entry.identity))
+    return leftovers(entries, others, lambda entry: entry.key)

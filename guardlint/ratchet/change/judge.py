@@ -11,9 +11,9 @@ from guardlint.engine.scope import in_globs
 from guardlint.model import Finding, GuardlintError, Problem, Report, Silenced, in_order, is_lower
 from guardlint.project.plugins import load_plugins
 from guardlint.project.project import Project
+from guardlint.project.settings import BASELINE_FILE, Settings
 from guardlint.project.settings import FILE as SETTINGS
-from guardlint.project.settings import Settings
-from guardlint.ratchet.baseline import FILE, Baseline, Entry, read_baseline
+from guardlint.ratchet.baseline.file import Baseline, Entry, read_baseline
 from guardlint.ratchet.change.base import is_set_up, merge_base, open_base, outer_settings
 from guardlint.ratchet.change.difference import Difference, Loosening, difference
 from guardlint.ratchet.change.dodges import SKIPPED, dodges
@@ -31,7 +31,7 @@ from guardlint.ratchet.metrics.findings import with_metrics
 from guardlint.ratchet.metrics.settings import read_metrics
 from guardlint.ratchet.metrics.standing import Standing, within
 from guardlint.ratchet.notices import DODGED, WAIVED, WEAKENED, notice, stale_notice
-from guardlint.ratchet.survey import Run
+from guardlint.ratchet.run import Run
 from guardlint.system.files import Files, Revision
 
 _ON_SKIPS = ("skipped-test", "focused-test")
@@ -244,7 +244,7 @@ def _growth(entries: Sequence[Entry]) -> Iterator[Loosening]:
     for entry in entries:
         what = f"`{entry.lesson}` in {entry.path}" if entry.path != "." else f"`{entry.lesson}`"
         change = "grew by an entry" if entry.amount is None else "allows more"
-        yield Loosening(FILE, entry.line or 1, f"the baseline {change} for {what}")
+        yield Loosening(BASELINE_FILE, entry.line or 1, f"the baseline {change} for {what}")
 
 
 def _notices(

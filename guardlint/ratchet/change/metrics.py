@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from guardlint.engine.identity import WHOLE_FILE
 from guardlint.project.project import Project
-from guardlint.ratchet.baseline import Baseline, Entry
+from guardlint.ratchet.baseline.file import Baseline, Entry
 from guardlint.ratchet.change.difference import Difference
 from guardlint.ratchet.metrics.measure import Measure, measure
 from guardlint.ratchet.metrics.settings import COVERAGE
 from guardlint.ratchet.metrics.standing import Standing, entries_of, matched, standings
-from guardlint.ratchet.survey import Run
+from guardlint.ratchet.run import Run
 
 
 def metrics_brought_in(
@@ -81,8 +81,8 @@ def _without_old(
         failing = standing.is_worse(each.amount, entry.amount if entry else None)
         return failing and not standing.is_worse(each.amount, was.amount if was else None)
 
-    was_stale = {entry[:4] for entry in spare}
+    was_stale = {(entry.key, entry.amount) for entry in spare}
     return standing._replace(
         measures=[each for each in standing.measures if not is_old(*each)],
-        stale=[entry for entry in standing.stale if entry[:4] not in was_stale],
+        stale=[entry for entry in standing.stale if (entry.key, entry.amount) not in was_stale],
     )

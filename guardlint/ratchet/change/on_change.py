@@ -14,7 +14,7 @@ from guardlint.project.project import Project
 from guardlint.ratchet.change.base import merge_base
 from guardlint.ratchet.change.difference import is_same
 from guardlint.ratchet.notices import with_findings
-from guardlint.ratchet.survey import Run
+from guardlint.ratchet.run import Run
 from guardlint.scan.discovery import is_excluded, language_of
 from guardlint.scan.scan import Job, failed
 from guardlint.system.files import Revision

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from guardlint.model import Problem
 from guardlint.ratchet.change.difference import Difference
-from guardlint.ratchet.survey import Run
+from guardlint.ratchet.run import Run
 from guardlint.scan.retries import unless_fatal
 from guardlint.scan.scan import Job, failed
 from guardlint.syntax.source import Source

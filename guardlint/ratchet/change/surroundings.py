@@ -8,7 +8,7 @@ from functools import cache
 from guardlint.engine.rule import Fact
 from guardlint.engine.scope import companions
 from guardlint.project.facts import ProjectFacts
-from guardlint.ratchet.survey import Run
+from guardlint.ratchet.run import Run
 from guardlint.syntax.language import Language, suffix_of
 
 

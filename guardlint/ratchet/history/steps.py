@@ -21,7 +21,7 @@ from guardlint.ratchet.history.ties import tied_files
 from guardlint.ratchet.history.versions import Version, Versions, share_of
 from guardlint.ratchet.pairing import pair
 from guardlint.ratchet.pairing.lines import Earlier
-from guardlint.ratchet.survey import Run
+from guardlint.ratchet.run import Run
 from guardlint.scan.elsewhere import decided
 from guardlint.scan.scan import Progress
 from guardlint.system.git import Difference, Edited, common_ancestor, differences

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 from guardlint.model import Finding, Report, in_order
 from guardlint.project.project import Project
-from guardlint.ratchet.baseline import FILE, Entry, amount_text
+from guardlint.project.settings import BASELINE_FILE
+from guardlint.ratchet.baseline.file import Entry, amount_text
 from guardlint.ratchet.metrics.measure import PROJECT, Measure
 from guardlint.ratchet.metrics.settings import COVERAGE, DUPLICATED
 from guardlint.ratchet.metrics.standing import Standing
@@ -50,7 +51,7 @@ def _finding(
         bound = (
             f"the floor is {recorded}%" if entry else "`guardlint baseline` has recorded no floor"
         )
-        path, line = (FILE, entry.line) if entry else (PROJECT, 1)
+        path, line = (BASELINE_FILE, entry.line) if entry else (PROJECT, 1)
     elif entry:
         bound = f"the baseline allows {recorded}"
     elif metric.reports:

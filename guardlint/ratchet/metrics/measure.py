@@ -26,7 +26,7 @@ from guardlint.ratchet.metrics.settings import (
     Metric,
 )
 from guardlint.ratchet.metrics.syntax_errors import intact_functions, unparsed_functions
-from guardlint.ratchet.survey import Run
+from guardlint.ratchet.run import Run
 from guardlint.scan.discovery import Target, is_excluded, targets
 from guardlint.scan.file_cache import FileCache
 from guardlint.scan.retries import unless_fatal

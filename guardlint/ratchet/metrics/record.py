@@ -6,10 +6,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from guardlint.model import Problem
-from guardlint.ratchet.baseline import Baseline, Entry
+from guardlint.ratchet.baseline.file import Baseline, Entry
 from guardlint.ratchet.metrics.settings import read_metrics
 from guardlint.ratchet.metrics.standing import Standing, entries_of, standings
-from guardlint.ratchet.survey import Run
+from guardlint.ratchet.run import Run
 
 
 class Record(NamedTuple):

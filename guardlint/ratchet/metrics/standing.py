@@ -9,12 +9,13 @@ from guardlint.engine.identity import WHOLE_FILE
 from guardlint.engine.rule import Guard
 from guardlint.model import Finding, GuardlintError, Problem
 from guardlint.project.project import Project
-from guardlint.ratchet.baseline import Baseline, Entry
+from guardlint.ratchet.baseline.file import Baseline, Entry
+from guardlint.ratchet.baseline.survey import left_out
 from guardlint.ratchet.metrics.measure import ANONYMOUS, PROJECT, Measure, Measures, measure
 from guardlint.ratchet.metrics.settings import COVERAGE, METRIC_LESSONS, Metric, read_metrics
 from guardlint.ratchet.pairing import pair
 from guardlint.ratchet.pairing.owners import owner_of, spells
-from guardlint.ratchet.survey import Run, left_out
+from guardlint.ratchet.run import Run
 from guardlint.system.files import Revision
 from guardlint.system.git import last_with, top_level
 

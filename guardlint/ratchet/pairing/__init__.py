@@ -18,7 +18,7 @@ from typing import Generic, NamedTuple, TypeVar
 from guardlint.engine.identity import PARTIAL, WHOLE_FILE
 from guardlint.model import Finding
 from guardlint.project.project import Project
-from guardlint.ratchet.baseline import Entry
+from guardlint.ratchet.baseline.file import Entry
 from guardlint.ratchet.pairing import likeness
 from guardlint.ratchet.pairing.lines import Earlier, Followed
 from guardlint.ratchet.pairing.owners import callees, code_of, is_gone, owner_of, spells

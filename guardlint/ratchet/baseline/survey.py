@@ -5,68 +5,20 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from guardlint.engine.checker import UNPARSED, Checker
-from guardlint.model import SEVERITIES, Finding, Report, Severity, in_order
+from guardlint.engine.checker import UNPARSED
+from guardlint.model import Finding, Report, in_order
 from guardlint.project.project import Project
-from guardlint.ratchet.baseline import FILE, Entry
+from guardlint.ratchet.baseline.file import Baseline, Entry
+from guardlint.ratchet.notices import stale_notice, with_findings
 from guardlint.ratchet.pairing import Pairing, pair
 from guardlint.ratchet.pairing.owners import owner_of, spells
+from guardlint.ratchet.run import Run
 from guardlint.scan.discovery import is_excluded, language_of
-from guardlint.scan.scan import Progress, scan
 from guardlint.syntax.source import Source
 
 # Past these, searching files for names saves nothing over checking them.
 _MOST_WORDS = 20
 _MOST_BYTES = 1_000_000
-
-
-class Run(NamedTuple):
-    """What one check looks at, and with what."""
-
-    project: Project
-    checker: Checker
-    # Empty: the whole project.
-    paths: tuple[str, ...] = ()
-    jobs: int = 0
-    progress: Progress | None = None
-
-    def scan(self) -> Report:
-        report = scan(
-            self.project, self.paths, jobs=self.jobs, progress=self.progress, checker=self.checker
-        )
-        # The baseline quotes flagged code, which a rule for any language would flag again.
-        return report._replace(findings=tuple(f for f in report.findings if f.path != FILE))
-
-    def scan_files(self, names: Iterable[str]) -> Report:
-        wanted = tuple(sorted(names))
-        return self._replace(paths=wanted).scan() if wanted else Report(0, ())
-
-    def covers(self, path: str) -> bool:
-        return self.is_whole or any(f"{path}/".startswith(f"{each}/") for each in self.paths)
-
-    @property
-    def is_whole(self) -> bool:
-        return not self.paths or "." in self.paths
-
-    def severities(self) -> dict[str, Severity]:
-        """Return the severity under each id and alias whose findings this run looks for."""
-        found: dict[str, Severity] = {}
-        selected = self.checker.selected
-        for guard in self.checker.guards:
-            # What guardlint's own lessons find depends on all the rules that ran.
-            if guard.rule.queries or not selected:
-                for name in (guard.lesson, *guard.aliases):
-                    known = found.get(name, "note")
-                    found[name] = min(known, guard.severity, key=SEVERITIES.index)
-        if UNPARSED in found:
-            # An entry does not say which lesson its code blinded, which may have been a note.
-            found[UNPARSED] = max(found[UNPARSED], "warning", key=SEVERITIES.index)
-        for name in selected:
-            # An alias selects only some of its lesson's rules.
-            lesson = self.project.lesson(name)
-            if lesson.id not in selected and name not in lesson.shared_aliases():
-                found.pop(lesson.id, None)
-        return found
 
 
 class Survey(NamedTuple):
@@ -75,6 +27,16 @@ class Survey(NamedTuple):
     stale: list[Entry]
     # Entries whose lesson did not run, or whose file could not be checked.
     unseen: list[Entry]
+
+
+def under_baseline(run: Run, baseline: Baseline) -> Report:
+    """Return a run's report without what the baseline holds, and with its stale entries."""
+    report = run.scan()
+    held, fresh, stale, _ = survey(run, report, baseline.entries)
+    severities = run.severities()
+    notices = [stale_notice(run.project, entry, severities[entry.lesson]) for entry in stale]
+    report = report._replace(baselined=in_order(finding for _, finding in held))
+    return with_findings(run.project, report, fresh + notices)
 
 
 def survey(run: Run, report: Report, entries: Sequence[Entry]) -> Survey:

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from guardlint.model import Finding, GuardlintError, Problem
 from guardlint.project.project import Project
-from guardlint.ratchet.baseline import FILE, Baseline, Entry, entry_for, read_baseline, render
+from guardlint.project.settings import BASELINE_FILE
+from guardlint.ratchet.baseline.file import Baseline, Entry, entry_for, read_baseline, render
+from guardlint.ratchet.baseline.survey import survey
 from guardlint.ratchet.environment import refuse_thresholds
 from guardlint.ratchet.metrics.record import record
 from guardlint.ratchet.metrics.settings import read_metrics
-from guardlint.ratchet.survey import Run, survey
+from guardlint.ratchet.run import Run
 from guardlint.scan.scan import Progress
 from guardlint.syntax.source import BOM
 from guardlint.system.writes import alone_in, write_file
@@ -95,7 +97,7 @@ def _recorded(old: Iterable[Entry], findings: Iterable[Finding]) -> list[Entry]:
     """Return the findings' entries. A line that is still true stays as it is."""
     before: dict[tuple[str, ...], list[Entry]] = {}
     for entry in old:
-        before.setdefault(entry[:3], []).append(entry)
+        before.setdefault(entry.key, []).append(entry)
     now: dict[tuple[str, ...], list[Finding]] = {}
     for finding in findings:
         now.setdefault((finding.path, finding.lesson, finding.identity), []).append(finding)
@@ -114,12 +116,12 @@ def _recorded(old: Iterable[Entry], findings: Iterable[Finding]) -> list[Entry]:
 
 def _write(project: Project, baseline: Baseline) -> bool:
     files = project.files
-    old = files.read(FILE) if files.is_file(FILE) else b""
+    old = files.read(BASELINE_FILE) if files.is_file(BASELINE_FILE) else b""
     data = render(baseline).encode()
     if old.partition(b"\n")[0].endswith(b"\r"):
         data = data.replace(b"\n", b"\r\n")
     if old.startswith(BOM):
         data = BOM + data
     if data != old:
-        write_file(project.root / FILE, data)
+        write_file(project.root / BASELINE_FILE, data)
     return data != old

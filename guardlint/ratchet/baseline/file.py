@@ -12,7 +12,6 @@ from guardlint.output.plain import one_line
 from guardlint.project.settings import BASELINE_FILE
 from guardlint.system.files import Files, read_text
 
-FILE = BASELINE_FILE
 FORMAT_VERSION = 1
 
 _HEAD = f"""\
@@ -23,7 +22,7 @@ version {FORMAT_VERSION}
 _NUMBER = r"\d{1,12}(?:\.\d{1,6})?"
 _ENTRY = rf"(\S+) (\S+) ([\w~]+(?::\S+)?)(?: =({_NUMBER}))?(?: @(\w+))?(?: #(.*))?"
 _EXCERPT_CHARACTERS = 300
-_REMEDY = f"Restore the file from git, as with `git checkout HEAD -- {FILE}`."
+_REMEDY = f"Restore the file from git, as with `git checkout HEAD -- {BASELINE_FILE}`."
 
 
 class Entry(NamedTuple):
@@ -38,6 +37,11 @@ class Entry(NamedTuple):
     excerpt: str = ""
     line: int = 0
 
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """Entries with one key stand for the same code, written more than once."""
+        return self.path, self.lesson, self.identity
+
 
 class Baseline(NamedTuple):
     entries: tuple[Entry, ...] = ()
@@ -49,12 +53,12 @@ class Baseline(NamedTuple):
 
 def read_baseline(files: Files, *, conflicted: bool = False) -> Baseline | None:
     """Return a project's baseline, or None if it has none."""
-    if not files.is_file(FILE):
+    if not files.is_file(BASELINE_FILE):
         return None
-    baseline = parse(read_text(files, FILE))
+    baseline = parse(read_text(files, BASELINE_FILE))
     if baseline.conflict and not conflicted:
         cause = "it holds a merge conflict. Run `guardlint baseline`, which resolves it."
-        raise GuardlintError(cause, FILE, baseline.conflict)
+        raise GuardlintError(cause, BASELINE_FILE, baseline.conflict)
     return baseline
 
 
@@ -81,9 +85,11 @@ def parse(text: str) -> Baseline:
             names = _unescaped(path), _unescaped(lesson)
             sides[side].append(Entry(*names, identity, value, mark, excerpt.strip(), number))
         else:
-            raise GuardlintError(f"this line is not a baseline's entry. {_REMEDY}", FILE, number)
+            raise GuardlintError(
+                f"this line is not a baseline's entry. {_REMEDY}", BASELINE_FILE, number
+            )
     if not versioned:
-        raise GuardlintError(f"it has no `version` line. {_REMEDY}", FILE, 1)
+        raise GuardlintError(f"it has no `version` line. {_REMEDY}", BASELINE_FILE, 1)
     entries = (*sides[""], *_either(sides["<"], sides["="]))
     return Baseline(entries, frozenset(metrics), conflict)
 
@@ -115,7 +121,7 @@ def _line(entry: Entry) -> str:
 def _check_version(version: str, line: int) -> None:
     if version != str(FORMAT_VERSION):
         cause = f"the baseline has format version {version}, and this guardlint reads version"
-        raise GuardlintError(f"{cause} {FORMAT_VERSION}. Upgrade guardlint.", FILE, line)
+        raise GuardlintError(f"{cause} {FORMAT_VERSION}. Upgrade guardlint.", BASELINE_FILE, line)
 
 
 def _either(ours: Iterable[Entry], theirs: Iterable[Entry]) -> list[Entry]:
@@ -123,7 +129,7 @@ def _either(ours: Iterable[Entry], theirs: Iterable[Entry]) -> list[Entry]:
     groups: dict[tuple[str, ...], tuple[list[Entry], list[Entry]]] = {}
     for side, entries in enumerate((ours, theirs)):
         for entry in entries:
-            groups.setdefault(entry[:3], ([], []))[side].append(entry)
+            groups.setdefault(entry.key, ([], []))[side].append(entry)
     return [entry for sides in groups.values() for entry in max(sides, key=_room)]
 
 

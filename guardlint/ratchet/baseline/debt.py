@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from guardlint.model import GuardlintError
 from guardlint.project.project import Project
-from guardlint.ratchet.baseline import FILE, parse, read_baseline
+from guardlint.project.settings import BASELINE_FILE
+from guardlint.ratchet.baseline.file import parse, read_baseline
 from guardlint.system.git import dated_writers, read_objects
 
 _MOST_COMMITS = 12
@@ -55,10 +56,10 @@ def _ranked(counts: Counter[str]) -> dict[str, int]:
 
 
 def _trend(project: Project) -> list[Point]:
-    commits = dated_writers(project.root, FILE, _MOST_COMMITS)
+    commits = dated_writers(project.root, BASELINE_FILE, _MOST_COMMITS)
     if not commits:
         return []
-    contents = read_objects(project.root, [f"{commit}:./{FILE}" for commit, _ in commits])
+    contents = read_objects(project.root, [f"{commit}:./{BASELINE_FILE}" for commit, _ in commits])
     points = []
     for (commit, date), data in zip(commits, contents, strict=True):
         if data is None:
