@@ -110,6 +110,7 @@ class Checker:
         self.exhaustive = exhaustive
         # The settings' globs for test files.
         self.tests = tests
+        self._ruled = {name for guard in guards for name in guard.rule.queries}
         self._groups: dict[str, list[list[int]]] = {}
         self._indexes: dict[tuple[str, tuple[int, ...]], Index[Task]] = {}
 
@@ -298,11 +299,14 @@ class Checker:
     def _fragments(self, host: Source, numbers: tuple[int, ...]) -> Iterator[Source]:
         """Yield the embedded code, at any depth, in which a rule may match or a suppression lie."""
         for embedded in host.language.embedded if host.language else ():
-            if not may_hold(host, embedded):
+            anywhere = [None] if host.language and host.language.spelt else []
+            every = (embedded.language, *guests(embedded.language), *anywhere)
+            # Asking an index would load its queries.
+            ruled = [each for each in every if (each.name if each else ANY_LANGUAGE) in self._ruled]
+            if not ((ruled or embedded.is_section) and may_hold(host, embedded)):
                 continue
             needs: list[Needs] = []
-            anywhere = [None] if host.language and host.language.spelt else []
-            for language in (embedded.language, *guests(embedded.language), *anywhere):
+            for language in ruled:
                 index = self._index(language, numbers)
                 if index.items:
                     needs += index.hiding_in(host, language)

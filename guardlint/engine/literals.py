@@ -105,6 +105,8 @@ class Index(Generic[T]):
 
     def select(self, source: Source) -> list[T]:
         """Return the items whose needs the source meets, in their own order."""
+        if not self.items:
+            return []
         present = source.words_among(self._words)
         if self._words and source.language:
             present |= self._meant(source, source.language, present)

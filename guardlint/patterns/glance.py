@@ -7,365 +7,263 @@ cannot be read with certainty is given up, so a hit is only ever dropped on plai
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
-from guardlint.patterns.anchors import Anchor, anchors
-from guardlint.patterns.pattern import ELLIPSIS, RUN, Pattern
+from guardlint.patterns.pattern import ELLIPSIS, HOLE, Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import BEHIND_NAMES
-from guardlint.syntax.source import Source, per_source
+from guardlint.syntax.reader import NO, UNSURE, Reader
 from guardlint.syntax.surface import Surface
 
-# In the place of an offset: the text on this side is in doubt, or it contradicts the pattern.
-_UNSURE, _NO = -1, -2
-# How far a look to the left goes.
-_REACH = 200
-_NAME_BYTES = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz$"
-# After these, a word may be a module's name or a key, in a string.
-_IN_STRING = b"\"'`/-@:"
+# The ancestors of a part, innermost first, each with the index of the child that the way comes from.
+_Trail = tuple[tuple[Pattern, int], ...]
+# Gives a parent's span from the start and the end of one child.
+_Step = Callable[[Reader, int, int], tuple[int, int]]
+_LEAVES = (t.NAME, t.LABEL, t.CONSTANT)
 # A module's name stands for each name that is imported from it.
 _USES_OF_A_MODULE = 8
-_LEAVES = (t.NAME, t.LABEL, t.CONSTANT)
-
-_CLOSERS = re.compile(rb"[\s)]*+").match
-_OPENERS = re.compile(rb"[\s(]*+").match
-_NAME = re.compile(rb"\s*+([A-Za-z_$][\w$]*+)(?![\x80-\xff\\])").match
-_INTEGER = re.compile(rb"(?:0|[1-9]\d{0,8})(?![\w.])").match
-# After a name: it may be given a number, a constant or another name here.
-_GIVEN_CONSTANT = (
-    rb"(?:\s*:[^=;]{0,300}+|[\w\s.*\[\]]{0,80}+:?)=(?![=>])"
-    rb"(?!\s*+(?:(?!not|typeof|void)[A-Za-z_$][\w$]*+[.(\[]|[\[{]))"
-    rb"|[\w\s.*\[\]]{0,80}+[/\\]|\s*+,[\w\s,.*\[\]]{0,300}+:?="
-)
 
 
-class Lead(NamedTuple):
-    """A word or symbol of a pattern, with the way from it to the root."""
-
-    text: bytes
-    part: Pattern
-    # Each ancestor, innermost first, with the index of the child that the way comes from.
-    trail: tuple[tuple[Pattern, int], ...]
+def lead_at(pattern: Pattern, word: bytes, surface: Surface) -> Lead | None:
+    """Return the lead for a part of the pattern that is this word, or has it as its operator."""
+    return next((Lead(word, *each, surface) for each in _parts(pattern, word, ())), None)
 
 
-@lru_cache(maxsize=4096)
-def leads(pattern: Pattern) -> list[tuple[Anchor, Lead | None]]:
-    """Return the words that can lead a search, the likely rarest first, each with its part if known."""
-    if pattern.kind == RUN and anchors(pattern.children[0]):
-        return leads(pattern.children[0])
-    # Of a word that stands twice, the deeper place counts.
-    by_word = {each.word: each for each in sorted(anchors(pattern), key=lambda each: each.depth)}
-    return [
-        (each, None if each.in_string else next(_leads(pattern, each.word, ()), None))
-        for each in sorted(by_word.values(), key=lambda each: -len(each.word))
-    ]
+def own_leads(pattern: Pattern, surface: Surface) -> list[Lead]:
+    """Return leads of which each match has one in its root itself, so that no alias can hide it."""
+    texts = _tokens(pattern, surface)[:1]
+    if pattern.kind == t.RETURN and surface.short_function:
+        texts += surface.short_function[:1]
+    # A cast has another spelling.
+    return [Lead(text, pattern, (), surface) for text in texts if pattern.kind != t.WRAPPER]
 
 
-def _leads(part: Pattern, word: bytes, trail: tuple[tuple[Pattern, int], ...]) -> Iterator[Lead]:
+class Lead:
+    """A word or symbol of a pattern, with the steps from it to the root."""
+
+    def __init__(self, text: bytes, part: Pattern, trail: _Trail, surface: Surface) -> None:
+        self.text, self._part = text, part
+        self._kinds = [part.kind, *(parent.kind for parent, _ in trail)]
+        self._steps = [_step(parent, index, surface) for parent, index in trail]
+        self._tokens = _tokens(part, surface)
+        self._operands = [each for each in part.children if not each.role.startswith(t.OPTIONAL)]
+
+    def cost(self, reader: Reader, start: int) -> int:
+        """Guess how many places a hit will have parsed: 0 if it is in no match, and names no part of one."""
+        end, kind = start + len(self.text), self._part.kind
+        if kind not in _LEAVES:
+            start = self._from_operator(reader, start, end)
+            return start != NO and self._fits(reader, 0, start, UNSURE)
+        if kind == t.LABEL and self._kinds[1:2] != [t.MEMBER]:
+            return 1
+        if kind != t.CONSTANT and reader.may_be_imported(start, end):
+            return _USES_OF_A_MODULE if kind == t.NAME else 1
+        # A member can stand without its owner once it is imported, and a name with one: `window.eval`.
+        return self._fits(reader, int(kind == t.LABEL), reader.chain_start(start), end)
+
+    def may_stand_for(self, reader: Reader, start: int, end: int) -> bool:
+        """Say whether an alias may stand here for some part that holds the lead."""
+        levels = (level for level, kind in enumerate(self._kinds) if kind in BEHIND_NAMES)
+        return reader.may_be_imported(start, end) or any(
+            self._fits(reader, level, start, end) for level in levels
+        )
+
+    def _fits(self, reader: Reader, first: int, start: int, end: int) -> bool:
+        """Say whether a span may be the part at some level, in a match or in the value of an alias."""
+        passed = []
+        for level in range(first, len(self._steps)):
+            step = self._steps[level]
+            if step is None or start == end == UNSURE:
+                return True
+            if self._kinds[level] in BEHIND_NAMES:
+                passed.append((start, end))
+            start, end = step(reader, start, end)
+            if start == NO or end == NO:
+                return any(reader.may_be_value(*span) for span in passed)
+        return True
+
+    def _from_operator(self, reader: Reader, start: int, end: int) -> int:
+        """Return where the part starts whose operator this is."""
+        tokens, operands, data = self._tokens, self._operands, reader.data
+        is_prefix = self._part.kind in reader.surface.prefixes
+        if self.text not in tokens or self._part.kind in reader.surface.literals:
+            return UNSURE
+        if data[end : end + 1] == b"=" or data[start - 1 : start + 1] in (b"==", b"!="):
+            return NO  # a part of a longer operator
+        place = tokens.index(self.text)
+        if len(operands) == 2 and not is_prefix:
+            for token in tokens[place + 1 :]:
+                end = reader.after(end, token)
+            place = 0
+        following = operands[place + (not is_prefix) :]
+        if end == NO or (following and not _may_start(following[0], reader, end)):
+            return NO
+        return start if is_prefix else UNSURE
+
+
+def _parts(part: Pattern, word: bytes, trail: _Trail) -> Iterator[tuple[Pattern, _Trail]]:
     is_own = word in part.value.encode(errors="replace").split()
     if is_own and (part.children or part.kind in _LEAVES):
-        yield Lead(word, part, trail)
+        yield part, trail
     for index, child in enumerate(part.children):
-        yield from _leads(child, word, ((part, index), *trail))
-
-
-def own_tokens(pattern: Pattern, surface: Surface) -> tuple[bytes, ...]:
-    """Return texts of which each match has one in its root itself, so that no alias can hide it."""
-    if pattern.kind == t.RETURN and surface.short_function:
-        return b"return", surface.short_function[0]
-    if pattern.kind in surface.infixes or pattern.kind in surface.prefixes:
-        # A cast has another spelling.
-        return () if pattern.kind == t.WRAPPER else _tokens(pattern, surface)[:1]
-    return (b"[",) if pattern.kind == t.INDEX else surface.openers.get(pattern.kind, ())
+        yield from _parts(child, word, ((part, index), *trail))
 
 
 def _tokens(part: Pattern, surface: Surface) -> tuple[bytes, ...]:
-    return tuple(part.value.encode().split()) or surface.openers.get(part.kind, ())
+    """Return the tokens that are written before or between a part's operands; none if unknown."""
+    kind = part.kind
+    if kind in surface.tokens:
+        return surface.tokens[kind]
+    if kind in surface.literals:
+        return (surface.literals[kind],)
+    if kind == t.INDEX:
+        return (b"[",)
+    tokens = tuple(part.value.encode(errors="replace").split())
+    if kind in surface.prefixes:
+        return tokens if len(tokens) == 1 else ()
+    return tokens if kind in surface.infixes and len(part.children) == 2 else ()
 
 
-@per_source
-def glance_at(source: Source) -> Glance | None:
-    surface = source.language.surface if source.language else None
-    return Glance(source, surface) if surface else None
+def _step(parent: Pattern, index: int, surface: Surface) -> _Step | None:
+    """Return the way from a child's span to its parent's; None if the text there is not known."""
+    kind, children, tokens = parent.kind, parent.children, _tokens(parent, surface)
+    if kind == t.ARGUMENTS:
+        return None if children[index].role else _as_argument
+    if any(child.role.startswith(t.OPTIONAL) for child in children) or kind in surface.literals:
+        return None
+    if kind in surface.prefixes:
+        return partial(_after_prefix, parent, tokens[0]) if tokens and index == 0 else None
+    if kind == t.WRAPPER and parent.value == "!":
+        return lambda reader, start, end: (start, reader.after(end, b"!"))
+    before, after = _beside(parent, index, tokens)
+    if before or after:
+        return partial(_between, before, after, children[index + 1 :])
+    return None if index else _from_first(parent)
 
 
-class Glance:
-    """Questions to one source's text. Each answers False only where it is certain."""
+def _beside(parent: Pattern, index: int, tokens: tuple[bytes, ...]) -> tuple[Sequence[bytes], ...]:
+    """Return the token that stands before a child, and those that follow it, where they are known."""
+    count = len(parent.children)
+    if count > 2 and len(tokens) == count - 1:
+        return tokens[max(index - 1, 0) : index], tokens[index : index + 1]
+    if count == 2 and index:
+        return (b"=",) if parent.kind == t.ASSIGN else tokens[-1:], ()
+    # A cast may stand before its operand instead.
+    return (), tokens if count == 2 and parent.kind != t.WRAPPER else ()
 
-    def __init__(self, source: Source, surface: Surface) -> None:
-        self.source, self.data, self.surface = source, source.data, surface
-        self._unclear_after = re.compile(surface.unclear_after + rb"|[\x80-\xff]").match
-        self._unclear_start = re.compile(surface.unclear_start + rb"|[\x80-\xff]").match
-        self._unclear_before = re.compile(surface.unclear_before + rb"|(?<=[.\x80-\xff])").match
-        self._renamed = re.compile(surface.renamed).match
-        self._value_end = re.compile(surface.value_end).match
-        self._constants: dict[bytes, bool] = {}
 
-    def cost(self, lead: Lead, start: int) -> int:
-        """Guess how many places a hit will have parsed: 0 if it is in no match and names no part of one."""
-        end, part = start + len(lead.text), lead.part
-        if part.kind not in _LEAVES:
-            start = self._from_operator(lead, start, end)
-            return start != _NO and self._fits(part, lead.trail, start, _UNSURE)
-        if part.kind != t.LABEL:
-            # A name can be qualified, as in `window.eval`.
-            fits = self._fits(part, lead.trail, self._chain_start(start), end)
-        elif lead.trail and lead.trail[0][0].kind == t.MEMBER:
-            # An import or a destructuring lets a member stand without its owner.
-            fits = self._fits(lead.trail[0][0], lead.trail[1:], self._chain_start(start), end)
-        else:
-            return 1
-        if part.kind != t.CONSTANT and self._may_be_imported(start, end):
-            return _USES_OF_A_MODULE if part.kind == t.NAME else 1
-        return fits
-
-    def may_stand_for(self, lead: Lead, start: int, end: int) -> bool:
-        """Say whether an alias may stand here for some part that holds the lead."""
-        parts = (lead.part, *(parent for parent, _ in lead.trail))
-        return self._may_be_imported(start, end) or any(
-            self._fits(part, lead.trail[level:], start, end)
-            for level, part in enumerate(parts)
-            if part.kind in BEHIND_NAMES
+def _from_first(parent: Pattern) -> _Step | None:
+    if len(parent.children) != 2:
+        return None
+    kind, (first, second) = parent.kind, parent.children
+    if kind == t.MEMBER and not parent.value and second.kind != ELLIPSIS:
+        return partial(_as_owner, second.value.encode() if second.kind == t.LABEL else b"")
+    if kind == t.CALL and second.kind == t.ARGUMENTS:
+        return lambda reader, start, end: (
+            start,
+            _call_end(second, reader, reader.after(end, b"(")),
         )
+    return _as_target if kind == t.ASSIGN and first.kind == t.MEMBER else None
 
-    def _fits(
-        self, part: Pattern, trail: Sequence[tuple[Pattern, int]], start: int, end: int
-    ) -> bool:
-        """Say whether what lies around a span fits what lies around a part of the pattern."""
-        passed = []
-        for parent, index in trail:
-            if start == end == _UNSURE:
-                return True
-            if part.kind in BEHIND_NAMES:
-                passed.append((start, end))
-            start, end = self._widened(parent, index, start, end)
-            if start == _NO or end == _NO:
-                return any(self._may_be_value(*span) for span in passed)
-            part = parent
+
+def _between(
+    before: Sequence[bytes],
+    after: Sequence[bytes],
+    later: Sequence[Pattern],
+    reader: Reader,
+    start: int,
+    end: int,
+) -> tuple[int, int]:
+    if before:
+        start = min(reader.before(start, before[0]), UNSURE)
+    for token in after:
+        end = reader.after(end, token)
+    fits = not after or (end != NO and _may_start(later[0], reader, end))
+    return start, UNSURE if fits else NO
+
+
+def _after_prefix(
+    parent: Pattern, token: bytes, reader: Reader, start: int, end: int
+) -> tuple[int, int]:
+    first, short = reader.before(start, token), reader.surface.short_function
+    if first == NO and parent.kind == t.RETURN and short:
+        first = min(reader.before(start, short[1]), UNSURE)
+    if parent.kind == t.NEW and end >= 0 and reader.data.startswith(b"(", end):
+        return first, _call_end(parent.children[-1], reader, end + 1)
+    return first, UNSURE
+
+
+def _as_argument(reader: Reader, start: int, end: int) -> tuple[int, int]:
+    return UNSURE if reader.may_be_argument(start, end) else NO, UNSURE
+
+
+def _as_target(reader: Reader, start: int, end: int) -> tuple[int, int]:
+    """A type may follow the target."""
+    return start, NO if reader.after(end, b"=") == reader.after(end, b":") == NO else UNSURE
+
+
+def _as_owner(label: bytes, reader: Reader, start: int, end: int) -> tuple[int, int]:
+    at = reader.after(end, b".")
+    name = reader.name_at(reader.data, at) if at >= 0 else None
+    if name is None:
+        return start, min(at, UNSURE)
+    return start, NO if label and name[1] != label else name.end()
+
+
+def _call_end(arguments: Pattern, reader: Reader, at: int) -> int:
+    """Return the end of a call, from the end of its opening parenthesis."""
+    if at < 0:
+        return at
+    starts, end = reader.arguments(at)
+    wanted = arguments.children
+    if any(each.role for each in wanted):
+        return end
+    if starts is None:
+        return end if not wanted or _may_start(wanted[0], reader, at) else NO
+    for pattern, start in zip(wanted, [*starts, NO], strict=False):
+        if pattern.kind == ELLIPSIS:
+            return end
+        if start == NO or not _may_start(pattern, reader, start):
+            return NO
+    return end if len(starts) == len(wanted) else NO
+
+
+def _may_start(pattern: Pattern, reader: Reader, at: int) -> bool:
+    """Say whether code that matches a pattern may start here."""
+    kind, data, surface = pattern.kind, reader.data, reader.surface
+    if kind == HOLE:
+        return at < 0 or data[at : at + 2] not in (b":\n", b":\r")
+    is_opened = kind in surface.prefixes or kind in surface.literals
+    if not (is_opened or kind in (t.NUMBER, t.CONSTANT, t.NAME, t.STRING)):
         return True
-
-    def _widened(self, parent: Pattern, index: int, start: int, end: int) -> tuple[int, int]:
-        """Return a parent's span from that of one child."""
-        kind, children, surface = parent.kind, parent.children, self.surface
-        if kind in surface.prefixes and index == 0 and not children[0].role.startswith(t.OPTIONAL):
-            if kind == t.NEW and end >= 0 and self.data.startswith(b"(", end):
-                return self._before_operand(parent, start), self._arguments(children[-1], end + 1)
-            return self._before_operand(parent, start), _UNSURE
-        if kind == t.WRAPPER and parent.value == "!":
-            return start, self._after(end, b"!")
-        if kind == t.ARGUMENTS and not children[index].role:
-            return self._before_argument(start), self._after_argument(end)
-        if len(children) != 2 or any(child.role.startswith(t.OPTIONAL) for child in children):
-            return _UNSURE, _UNSURE
-        if index == 0:
-            return self._to_the_right(parent, start, end)
-        if kind in surface.infixes and parent.value:
-            return min(self._before(start, _tokens(parent, surface)[-1]), _UNSURE), _UNSURE
-        token = b"[" if kind == t.INDEX else b"=" if kind == t.ASSIGN else b""
-        return min(self._before(start, token), _UNSURE) if token else _UNSURE, _UNSURE
-
-    def _to_the_right(self, parent: Pattern, start: int, end: int) -> tuple[int, int]:
-        """Return the span of a parent that has two children, from that of the first."""
-        kind, (first, second) = parent.kind, parent.children
-        if kind == t.MEMBER and not parent.value and second.kind != ELLIPSIS:
-            return start, self._label(second, self._after(end, b"."))
-        if kind == t.CALL and second.kind == t.ARGUMENTS:
-            return start, self._arguments(second, self._after(end, b"("))
-        if kind == t.ASSIGN and first.kind == t.MEMBER:
-            # A type may follow the target.
-            return start, min(max(self._after(end, b"="), self._after(end, b":")), _UNSURE)
-        if kind == t.INDEX:
-            end = self._after(end, b"[")
-        elif kind in self.surface.infixes and kind != t.WRAPPER:
-            for token in _tokens(parent, self.surface):
-                end = self._after(end, token)
-        else:
-            return _UNSURE, _UNSURE
-        return start, _NO if end == _NO or not self._may_start(second, end) else _UNSURE
-
-    def _from_operator(self, lead: Lead, start: int, end: int) -> int:
-        """Return where the part starts whose operator this is."""
-        part, surface, data = lead.part, self.surface, self.data
-        is_infix, is_prefix = part.kind in surface.infixes, part.kind in surface.prefixes
-        if not (is_infix or is_prefix or part.kind == t.INDEX):
-            return _UNSURE
-        if data.startswith(b"=", end) or (lead.text[0] == 61 and data.endswith(b"=", 0, start)):
-            return _NO  # a part of a longer operator
-        tokens = (b"[",) if part.kind == t.INDEX else _tokens(part, surface)
-        operands = [child for child in part.children if not child.role.startswith(t.OPTIONAL)]
-        if lead.text not in tokens or len(operands) < (1 if is_prefix else 2):
-            return _UNSURE
-        for token in tokens[tokens.index(lead.text) + 1 :]:
-            end = self._after(end, token) if len(operands) <= 2 else _UNSURE
-        if end == _NO or not self._may_start(operands[0 if is_prefix else 1], end):
-            return _NO
-        return start if is_prefix and len(tokens) == 1 else _UNSURE
-
-    def _after(self, at: int, token: bytes) -> int:
-        """Return the end of a token that must follow an operand."""
-        if at < 0:
-            return at
-        data = self.data
-        at = _CLOSERS(data, at).end()  # type: ignore[union-attr]
-        if data.startswith(token, at) and not data.startswith(b"=", at + len(token)):
-            return at + len(token)
-        return _UNSURE if self._unclear_after(data, at) else _NO
-
-    def _before(self, at: int, token: bytes) -> int:
-        """Return the start of a token that must stand before an operand."""
-        at = self._code_before(at)
-        if at < 0:
-            return at
-        if self.data.endswith(token, 0, at):
-            is_longer = token == b"==" and self.data.endswith((b"===", b"!=="), 0, at)
-            return _NO if is_longer else at - len(token)
-        return _UNSURE if self._unclear_before(self.data, at) else _NO
-
-    def _code_before(self, at: int, skipped: bytes = b"( \t\r\n\f\v") -> int:
-        """Return where the code before an operand ends; unsure if that may be in a comment."""
-        if at <= 0:
-            return _UNSURE
-        text = self.data[max(at - _REACH, 0) : at]
-        code = text.rstrip(skipped)
-        gap = text[len(code) :]
-        if b"\n" in gap or b"\r" in gap:
-            _, is_whole, line = code.rpartition(b"\n")
-            if not is_whole or self.surface.line_comment in line:
-                return _UNSURE
-        return at - len(gap) if code else _UNSURE
-
-    def _before_operand(self, parent: Pattern, at: int) -> int:
-        tokens, short = _tokens(parent, self.surface), self.surface.short_function
-        start = self._before(at, tokens[-1]) if len(tokens) == 1 else _UNSURE
-        if start == _NO and parent.kind == t.RETURN and short:
-            return min(self._before(at, short[1]), _UNSURE)
-        return start
-
-    def _before_argument(self, at: int) -> int:
-        at = self._code_before(at, b" \t\r\n\f\v")
-        if at < 0 or self.data[at - 1] in b"(," or self._unclear_before(self.data, at):
-            return _UNSURE
-        return _NO
-
-    def _after_argument(self, at: int) -> int:
-        is_last = at < 0 or b")" in _CLOSERS(self.data, at)[0]  # type: ignore[index]
-        return _UNSURE if is_last else min(self._after(at, b","), _UNSURE)
-
-    def _chain_start(self, at: int) -> int:
-        """Return where `a.b.c` starts, from the start of `c`."""
-        if not self.data.endswith(b".", 0, at):
-            return at
-        text = self.data[max(at - _REACH, 0) : at]
-        rest = text.rstrip(_NAME_BYTES + b".")
-        return at - len(text) + len(rest) if rest and text[len(rest)] != 46 else _UNSURE
-
-    def _label(self, label: Pattern, at: int) -> int:
-        name = _NAME(self.data, at) if at >= 0 else None
-        if name is None:
-            return min(at, _UNSURE)
-        return _NO if label.kind == t.LABEL and name[1].decode() != label.value else name.end()
-
-    def _arguments(self, pattern: Pattern, at: int) -> int:
-        """Return the end of a call, from the end of its opening parenthesis."""
-        if at < 0:
-            return at
-        data, wanted, starts = self.data, pattern.children, []
-        if wanted and not any(each.role for each in wanted) and not self._may_start(wanted[0], at):
-            return _NO
-        argument, first = _argument().match, at
-        while found := argument(data, at):
-            if found[1].strip():
-                starts.append(at)
-            at = found.end()
-            if found[2] == b")":
-                break
-        else:
-            return _UNSURE
-        if any(each.role for each in wanted) or any(
-            data.find(word, first, at) >= 0 for word in self.surface.comma_words
-        ):
-            return at
-        fixed = next((n for n, each in enumerate(wanted) if each.kind == ELLIPSIS), len(wanted))
-        if len(starts) < fixed or (fixed == len(wanted) and len(starts) > fixed):
-            return _NO
-        return at if all(map(self._may_start, wanted[1:fixed], starts[1:])) else _NO
-
-    def _may_start(self, pattern: Pattern, at: int) -> bool:
-        """Say whether code that matches a pattern may start here."""
-        kind, data, surface = pattern.kind, self.data, self.surface
-        is_plain = kind in (t.NUMBER, t.CONSTANT, t.NAME, t.STRING)
-        is_prefix = kind in surface.prefixes
-        if at < 0 or not (is_plain or is_prefix or kind in surface.openers):
-            return True
-        at = _OPENERS(data, at).end()  # type: ignore[union-attr]
-        if self._unclear_start(data, at):
-            return True
-        if not is_plain and data.startswith(tokens := _tokens(pattern, surface), at):
-            return kind != t.UNARY or self._may_start(pattern.children[0], at + len(tokens[0]))
-        if name := _NAME(data, at):
-            if kind in (t.NUMBER, t.CONSTANT, t.UNARY):
-                is_head = data.startswith((b".", b"("), name.end())
-                is_same = name[1].decode() == pattern.value
-                return is_same or (not is_head and self._may_be_constant(name[1]))
-            return kind in BEHIND_NAMES
-        first = data[at : at + 1]
-        if first.isalpha() or first in b"_$":
-            return True  # a name with more than ASCII in it
-        if kind == t.NUMBER and (integer := _INTEGER(data, at)) and pattern.value.isdigit():
-            return integer[0].decode() == pattern.value
-        if kind == t.NUMBER:
-            return first in b".0123456789"
-        return kind in (t.STRING, t.CONSTANT) and first in b"\"'`."
-
-    def _may_be_constant(self, name: bytes) -> bool:
-        if name not in self._constants:
-            given = re.compile(_GIVEN_CONSTANT).match
-            places = self.source.occurrences(name)
-            self._constants[name] = any(given(self.data, at + len(name)) for at in places)
-        return self._constants[name]
-
-    def _may_be_value(self, start: int, end: int) -> bool:
-        """Say whether a variable may be given the code that has this span."""
-        data = self.data
-        if end >= 0 and data.startswith((b".", b"("), end):
-            return False
-        at = self._code_before(start)
-        if at < 0 or self._unclear_before(data, at):
-            return True
-        if data[at - 1] == 44:
-            return self.surface.pairs_values and not self._is_in_call_or_return(at, start, end)
-        if data[at - 1] != 61 or data[at - 2 : at - 1] in b"=!<+-*%|&^":
-            return False
-        is_plain = end < 0 or b"(" in data[at:start] or data.endswith(b":=", 0, at)
-        return is_plain or self._value_end(data, end) is not None
-
-    def _is_in_call_or_return(self, comma_end: int, start: int, end: int) -> bool:
-        line = self.data[max(comma_end - _REACH, 0) : comma_end].rpartition(b"\n")[2]
-        if line.lstrip().startswith(b"return ") and b"=" not in line:
-            return True
-        is_grouped = b"(" in self.data[comma_end:start] or b"var" in line or b"const" in line
-        return not is_grouped and end >= 0 and self.data.startswith(b")", end)
-
-    def _may_be_imported(self, start: int, end: int) -> bool:
-        """Say whether a word may name a module, or be given another name."""
-        data = self.data
-        if data[start - 1 : start] in _IN_STRING or self._renamed(data, end):
-            return True
-        if not self.surface.import_marks:
-            return False
-        first = data.rfind(b"\n", max(start - _REACH, 0), start)
-        if first < 0 or data.endswith((b"\\", b"\\\r"), 0, first):
-            return True
-        return any(data.find(mark, first, start) >= 0 for mark in self.surface.import_marks)
+    if (at := reader.operand(at)) < 0:
+        return True
+    if is_opened:
+        tokens = _tokens(pattern, surface)
+        if not tokens or data.startswith(tokens, at):
+            is_unary = kind == t.UNARY and bool(tokens)
+            return not is_unary or _may_start(pattern.children[0], reader, at + len(tokens[0]))
+    if name := reader.name_at(data, at):
+        return _may_be_named(pattern, reader, name)
+    return _may_be_literal(pattern, data, at)
 
 
-@lru_cache(maxsize=1)
-def _argument() -> re.Pattern[bytes]:
-    """Match one argument and the `,` or `)` after it, unless it holds what is hard to read."""
-    plain = rb"""[^][(){},"'`/#<\\]++|"(?:[^"\\\n{]++|\\.)*+"(?!")|'(?:[^'\\\n{]++|\\.)*+'(?!')"""
-    nested = rb"(?!)"
-    for _ in range(2):
-        nested = rb"[(\[{](?:%b|,|%b)*+[)\]}]" % (plain, nested)
-    return re.compile(rb"((?:%b|%b)*+)([,)])" % (plain, nested))
+def _may_be_named(pattern: Pattern, reader: Reader, name: re.Match[bytes]) -> bool:
+    if pattern.kind not in (t.NUMBER, t.CONSTANT, t.UNARY):
+        return pattern.kind in BEHIND_NAMES
+    if name[1].decode() == pattern.value:
+        return True
+    return not reader.data.startswith((b".", b"("), name.end()) and reader.may_be_constant(name[1])
+
+
+def _may_be_literal(pattern: Pattern, data: bytes, at: int) -> bool:
+    first = data[at : at + 1]
+    if first.isalpha() or first in b"_$":
+        return True  # a name with more than ASCII in it
+    if pattern.kind != t.NUMBER:
+        return pattern.kind in (t.STRING, t.CONSTANT) and first in b"\"'`."
+    integer = re.match(rb"(?:0|[1-9]\d{0,8})(?![\w.])", data[at : at + 12])
+    if integer and pattern.value.isdigit():
+        return integer[0].decode() == pattern.value
+    return first in b".0123456789"

@@ -1,17 +1,17 @@
 """Find the nodes at which a pattern can match: from each of its words' hits, outward."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
+from typing import NamedTuple
 
 from guardlint.patterns.anchors import ANY_DEPTH, Anchor, anchors, operator
-from guardlint.patterns.glance import Glance, Lead, glance_at, leads, own_tokens
+from guardlint.patterns.glance import Lead, lead_at, own_leads
 from guardlint.patterns.pattern import DEEP, ELLIPSIS, RUN, Pattern
 from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language, Names
 from guardlint.syntax.meaning import is_alias
+from guardlint.syntax.reader import Reader, reader_of
 from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import Node
 
@@ -22,7 +22,16 @@ _UNCOUNTED = frozenset({*t.TRANSPARENT, "computed_property_name", "type_argument
 _TEXTS = frozenset({t.STRING, t.TEXT, t.TEMPLATE})
 # So many looks at the text around a hit cost about as much as parsing the code around one.
 _GLANCES_PER_PARSE = 30
+_MOST_PLANS = 4096
 
+
+class _Plan(NamedTuple):
+    # The likely rarest first, each with its lead if it has one.
+    words: list[tuple[Anchor, Lead | None]]
+    own: list[Lead]
+
+
+_PLANS: dict[tuple[int, int], tuple[Pattern, Language, _Plan | None]] = {}
 # By a pattern's id, which is quicker than its hash. Keeping the pattern keeps that id its own.
 _CANDIDATES: SourceCache[int, tuple[Pattern, list[Node]]] = SourceCache()
 _HAS_WORDS: SourceCache[int, tuple[Pattern, bool]] = SourceCache()
@@ -95,7 +104,7 @@ def rarest(pattern: Pattern, source: Source) -> Anchor | None:
 def _offsets(word: bytes, source: Source) -> list[int]:
     known = _OFFSETS.of(source)
     if word not in known:
-        known[word] = list(source.occurrences(word))
+        known[word] = source.every(word)
     return known[word]
 
 
@@ -124,10 +133,9 @@ def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -
 def _first_hits(
     pattern: Pattern, source: Source, language: Language, hints: Sequence[int] | None
 ) -> tuple[list[Node], int] | None:
-    glance = glance_at(source) if hints is None and is_led(pattern, source) else None
-    # What a node borrows is not written in it.
-    if glance and not _borrowed(pattern, language):
-        return _glanced_hits(pattern, source, glance)
+    plan = _plan(pattern, language)
+    if hints is None and plan and (reader := reader_of(source)):
+        return _glanced_hits(pattern, source, plan, reader)
     if anchors(pattern):
         return hits(pattern, source)
     return _wordless_hits(pattern, source, language, hints)
@@ -135,32 +143,54 @@ def _first_hits(
 
 def is_led(pattern: Pattern, source: Source) -> bool:
     """Say whether the search for a pattern goes to each place where the text allows a match."""
-    surface = source.language.surface if source.language else None
-    return bool(anchors(pattern) or (surface and own_tokens(pattern, surface)))
+    return bool(anchors(pattern) or (source.language and _plan(pattern, source.language)))
+
+
+def _plan(pattern: Pattern, language: Language) -> _Plan | None:
+    """Return what can lead the search; None if the text around a hit says nothing."""
+    key = id(pattern), id(language)
+    if key not in _PLANS:
+        if len(_PLANS) > _MOST_PLANS:
+            _PLANS.clear()
+        plan, surface = None, language.surface
+        # What a node borrows is not written in it.
+        if surface and not _borrowed(pattern, language):
+            is_run = pattern.kind == RUN and anchors(pattern.children[0])
+            root = pattern.children[0] if is_run else pattern
+            # Of a word that stands twice, the deeper place counts.
+            words = {a.word: a for a in sorted(anchors(root), key=lambda each: each.depth)}
+            leads = [
+                (each, None if each.in_string else lead_at(root, each.word, surface))
+                for each in sorted(words.values(), key=lambda each: -len(each.word))
+            ]
+            own = own_leads(pattern, surface)
+            plan = _Plan(leads, own) if leads or own else None
+        _PLANS[key] = pattern, language, plan
+    return _PLANS[key][2]
 
 
 def _glanced_hits(
-    pattern: Pattern, source: Source, glance: Glance
+    pattern: Pattern, source: Source, plan: _Plan, reader: Reader
 ) -> tuple[list[Node], int] | None:
     """As `hits`, but from the word or token that leaves the fewest places to parse."""
     cost, chosen = float("inf"), None
     places: list[int] = []
-    for anchor, lead in leads(pattern):
-        spelt = _offsets(anchor.word, source) if cost else []
+    for anchor, lead in plan.words:
+        spelt = _offsets(anchor.word, source)
         if len(spelt) >= cost * _GLANCES_PER_PARSE:
             continue
-        costs = [glance.cost(lead, at) for at in spelt] if lead else [1] * len(spelt)
+        costs = [lead.cost(reader, at) for at in spelt] if lead else [1] * len(spelt)
         implied = unspelt(anchor.word, source, in_string=anchor.in_string)
         if (total := sum(costs) + len(implied)) < cost:
             cost, places, chosen = total, [*compress(spelt, costs), *implied], (anchor, lead)
-    tokens = own_tokens(pattern, glance.surface) if cost else ()
-    if tokens and sum(len(_offsets(each, source)) for each in tokens) < cost * _GLANCES_PER_PARSE:
-        own = (Lead(token, pattern, ()) for token in tokens)
-        kept = [at for each in own for at in _offsets(each.text, source) if glance.cost(each, at)]
+        if not cost:
+            return [], 0
+    own = [(lead, _offsets(lead.text, source)) for lead in plan.own]
+    if own and sum(len(spelt) for _, spelt in own) < cost * _GLANCES_PER_PARSE:
+        kept = [at for lead, spelt in own for at in spelt if lead.cost(reader, at)]
         if len(kept) <= cost:
             return list(_at_tokens(kept, source)), 1
-    if not (chosen and places):
-        return [], 0
+    assert chosen is not None
     anchor, lead = chosen
     nodes = _followed(_code_at(places, source.root), pattern, source, lead)
     return None if nodes is None else (nodes, anchor.depth)
@@ -277,7 +307,7 @@ def _followed(
     names = source.language.names if source.language else None
     if names is None:
         return leaves
-    functions, glance = _holds_function(pattern), glance_at(source)
+    functions, reader = _holds_function(pattern), reader_of(source)
     if any(leaf.kind in _TEXTS and leaf.enclosing(t.ASSIGN) for leaf in leaves):
         lead = None  # a name for a string can be any piece of a key
     seen: set[Node] = set()
@@ -290,9 +320,9 @@ def _followed(
                 if (name, scope) not in followed:
                     followed.add((name, scope))
                     uses = source.occurrences(name.encode(), scope.start, scope.end)
-                    if lead and glance:
+                    if lead and reader:
                         size = len(name.encode())
-                        uses = (at for at in uses if glance.may_stand_for(lead, at, at + size))
+                        uses = (at for at in uses if lead.may_stand_for(reader, at, at + size))
                     leaves.extend(_code_at(uses, scope))
     return leaves
 

@@ -38,7 +38,6 @@ def load_lessons(
 ) -> list[Lesson]:
     """Compile lessons, or raise an error that lists what is wrong with each."""
     files.preload(names)
-    is_shipped = isinstance(files, WorkTree) and files.root == registry.shipped.parent
     stored = cache.load("lessons", key) if names else {}
     entries: dict[str, str] = {}
     fresh: list[tuple[str, str]] = []
@@ -52,12 +51,8 @@ def load_lessons(
         entries[name] = _entry(name, text)
         if entries[name] not in stored:
             fresh.append((name, text))
-    # A plugin can change what a language or a coded rule is.
-    if fresh and is_shipped and not registry.code:
-        from guardlint.project.precompiled import precompiled
-
-        rows = {entries[name]: precompiled(entries[name]) for name, _ in fresh}
-        stored |= {entry: row for entry, row in rows.items() if row}
+    if fresh:
+        stored |= _from_build(files, registry, [entries[name] for name, _ in fresh])
         fresh = [(name, text) for name, text in fresh if entries[name] not in stored]
     for name, result in _compiled(fresh, registry):
         if isinstance(result, GuardlintError):
@@ -70,6 +65,15 @@ def load_lessons(
     if fresh:
         cache.store({entry: stored[entry] for entry in entries.values()}, "lessons", key)
     return [_LESSON.decode(stored[entry]) for entry in entries.values()]
+
+
+def _from_build(files: Files, registry: Registry, entries: Iterable[str]) -> dict[str, object]:
+    # A plugin can change what a language or a coded rule is.
+    if registry.code or not (isinstance(files, WorkTree) and files.root == registry.shipped.parent):
+        return {}
+    from guardlint.project.precompiled import precompiled
+
+    return {entry: row for entry in entries if (row := precompiled(entry))}
 
 
 def precompile(folder: Path, *, for_checkout: bool) -> None:

@@ -262,6 +262,7 @@ class Lazy(Node):
         tokens = grammar.operand_tokens
         only_named = plain and not tokens
         operands, operators = self._operands, grammar.operators
+        shapes, makers, spliced = grammar.shapes, grammar.makers, grammar.spliced
         for index, child in enumerate(raw.named_children if only_named else raw.children):
             name, role = child.type, inherited
             if not (only_named or child.is_named or name in tokens):
@@ -273,12 +274,18 @@ class Lazy(Node):
             if operands and child.id in operands:
                 children.append(operands[child.id])
                 children[-1].role = role
-            elif name in grammar.spliced:
+            elif name in spliced:
                 self._gather(child, role, children)
-            elif name in operators and not self._has_operand(child):
-                children.append(grammar.lower(source, child, role))
+            elif name in operators or name in makers:
+                children.append(self._made(child, name, role))
             elif name not in grammar.skipped:
-                children.append(grammar.as_parsed(source, child, role))
+                children.append(Lazy(grammar, source, child, shapes.get(name), role))
+
+    def _made(self, child: ts.Node, name: str, role: str) -> Node:
+        grammar = self._grammar
+        if name in grammar.operators and not self._has_operand(child):
+            return grammar.lower(self.source, child, role)
+        return grammar.as_parsed(self.source, child, role)
 
     def _has_operand(self, child: ts.Node) -> bool:
         """The grouping of an operator's operands was looked at with its own."""

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, wraps
+from functools import cached_property, lru_cache, wraps
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -23,6 +23,7 @@ Value = TypeVar("Value")
 BOM = b"\xef\xbb\xbf"
 # For more words, splitting a file into its own is quicker than searching it for each.
 _MOST_SEARCHED = 6
+_FEWEST_FOR_EXPRESSION = 4000
 _WORD = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
 _SPACES = bytes(byte if byte in _WORD else 32 for byte in range(256))
 _BLANKS = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
@@ -147,6 +148,12 @@ class Source:
         return (
             at for at in find_all(spaced, b" " + word, start, end + 1) if spaced[at + length] == 32
         )
+
+    def every(self, word: bytes) -> list[int]:
+        """As `occurrences`, for a word that many files are searched for."""
+        if len(self.data) < _FEWEST_FOR_EXPRESSION or (self.language and self.language.folds_case):
+            return list(self.occurrences(word))
+        return list(map(re.Match.start, _expression(word).finditer(self.data)))
 
     @property
     def is_parsed(self) -> bool:
@@ -276,6 +283,15 @@ def per_source(compute: Callable[[Source], Value]) -> Callable[[Source], Value]:
         return known[None]
 
     return cached
+
+
+@lru_cache(maxsize=4096)
+def _expression(word: bytes) -> re.Pattern[bytes]:
+    """It is twice as quick as `bytes.find`, once it is compiled."""
+    text = re.escape(word)
+    if word.translate(None, _WORD):
+        return re.compile(text)
+    return re.compile(rb"%b(?!\w)(?<!\w%b)" % (text, text))
 
 
 def find_all(data: bytes, needle: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:

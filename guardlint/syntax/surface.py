@@ -19,12 +19,14 @@ class Surface(NamedTuple):
     # Kinds whose value is written between two operands, and those where it is written before one.
     infixes: frozenset[str]
     prefixes: frozenset[str]
-    # By kind, the texts of which one is written first, where the value does not say.
-    openers: Mapping[str, tuple[bytes, ...]]
+    # For those whose value does not say it: the token before the operand, or one for each gap.
+    tokens: Mapping[str, tuple[bytes, ...]]
+    # The bracket that opens each kind of literal.
+    literals: Mapping[str, bytes] = {}
     # How a function starts that returns without `return`, and what stands before its result.
     short_function: tuple[bytes, bytes] | None = None
-    # Texts of which a line holds one if it can import a word that is not in a string.
-    import_marks: tuple[bytes, ...] = ()
+    # What is searched for in a line before a word, to see that it may import that word.
+    import_mark: bytes = b""
     # What follows a word that is being given another name.
     renamed: bytes = rb"(?!)"
     # What follows a value that `=` gives to a variable.

@@ -32,6 +32,7 @@ JAVASCRIPT = {
     "$X as any": ["«a» as any", "<any>«a»", "a as unknown as any", "f<any>(a)"],
     "$X.get($K)!": ["«a.get(b)»!", "a?.get<T>(b)!", "a.get(b) != c", "a['get'](b)!"],
     "new Date()": ["new «Date»(·)", "new Date", "(new Date)(1)", "new window.Date()"],
+    "$A ? true : false": ["«a»·?·«true»·:·«false»", "a ? «false» : «true»", "a ? true : b"],
     "!!$X": ["!·!a", "!«!1»", "!a"],
     "$A || []": ["a ||·«[]»", "a || b"],
     "return null": ["() =>·«null»"],
@@ -43,6 +44,8 @@ JAVASCRIPT = {
 }
 PYTHON = {
     "$A is not None": ["a is·not·«None»", "a is «None»"],
+    "True if $A else None": ["«True»· if a else ·«None»", "«None» if a else «True»"],
+    "$A or []": ["a or ·«[]»", "a or b"],
     "not $A in $B": ["not·«a» in b", "a not in b"],
     "return None": ["lambda:·«None»"],
     "return -1": ["lambda a:·«-1»"],

@@ -410,7 +410,7 @@ GO = Language(
         unclear_before=rb"(?<=/)",
         infixes=frozenset({t.BINARY, "update"}),
         prefixes=frozenset({t.UNARY, t.RETURN}),
-        openers={t.RETURN: (b"return",)},
+        tokens={t.RETURN: (b"return",)},
         pairs_values=True,
     ),
     readings={t.IMPORT: _parents, t.CALL: _without_types, "elements": typed},

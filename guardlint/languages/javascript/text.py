@@ -110,7 +110,8 @@ SURFACE = Surface(
     unclear_before=rb"(?<=[>/#])|(?<=\W<)|(?<=return<)",
     infixes=frozenset({t.BINARY, t.WRAPPER, "augmented_assignment_expression"}),
     prefixes=frozenset({t.UNARY, t.NEW, t.RETURN, "await", "throw_statement"}),
-    openers={t.RETURN: (b"return",), "array": (b"[",)},
+    tokens={t.RETURN: (b"return",), "ternary_expression": (b"?", b":")},
+    literals={"array": b"["},
     short_function=(b"=>", b"=>"),
     renamed=rb"\s*(?:[:/]|as\b)",
 )
