@@ -41,6 +41,18 @@ throw new Error(`the run is ${rows[0].status}`)
 logger.error("no order", { id })
 logger.info(`no ${id}`)
 Sentry.captureMessage(«"no " + id»)
+throw new SafeError(`no ${id}`)
+throw new StoreError(cause, row["id"])
+throw new StoreError(cause, «"no " + row["id"]»)
+throw new Error(`failed: ${issues.map((i) => i.message).join()}`)
+throw new Error(«`failed: ${orders.map((i) => i.id).join()}`»)
+throw new Error(`cannot reach ${config.apiUrl}`)
+throw new Error(«`cannot reach ${config.userId}`»)
+const url = process.env.SHOP_URL; throw new Error(`cannot reach ${url}`)
+const url = BASE_URL + order.id; throw new Error(«`cannot reach ${url}`»)
+const url = BASE_URL + name; throw new Error(«`cannot reach ${url}`»)
+const url = FEEDS[name]; throw new Error(«`cannot reach ${url}`»)
+throw new Error(«`expected 1 row, got ${rows.length}`»)
 Sentry.captureException(new Error(«`no ${id}`»))
 """,
     ),
@@ -71,6 +83,10 @@ raise E(f"cannot read {self.path}")
 raise E(«f"no {key} in {self.path}"»)
 raise E(«f"no {self.id}"»)
 raise SystemExit(f"no {key}")
+raise falcon.HTTPBadRequest(f"no {key}")
+raise web.HTTPNotFound(f"no {key}")
+path = settings.MODEL_PATH¶  raise E(f"no {path}")
+path = settings.UPLOAD_DIR / key¶  raise E(«f"no {path}"»)
 error = ValueError(«f"no {key}"»)¶  error.code = 1¶  raise error
 """,
         "def f(key):\n  %s",
@@ -109,6 +125,16 @@ error(«"no ${order.id}"»)
 logger.error(«"no $id"», e)
 Timber.e(e, «"no $id"»)
 throw Gone("no id, $state")
+logger.error { «"no $id"» }
+logger.error{ «"no " + order.id» }
+logger.error(e) { «"no ${order.id}"» }
+log.error(wrap(e)) {¶  val state = order.state¶  «"no $id in $state"»¶}
+val text = "no $id"¶logger.error { «text» }
+logger.error {¶  val text = describe("a", id)¶  "no order"¶}
+logger.error { "no order in $state" }
+logger.info { "no $id" }
+result.error { "no $id" }
+if (failed(Error("no order"))) { show("no $id") }
 """,
         KOTLIN,
     ),

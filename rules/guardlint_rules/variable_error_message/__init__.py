@@ -3,78 +3,107 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from guardlint import Code, File, rule
-from guardlint_rules._names import is_one_of, written
+from guardlint_rules._names import written
 from guardlint_rules._options import option
-from guardlint_rules.variable_error_message.spellings import SPELLINGS
+from guardlint_rules.variable_error_message import readers
+from guardlint_rules.variable_error_message.spellings import LOGGER, REPORTS_ERROR, SPELLINGS, WARNS
 from guardlint_rules.variable_error_message.values import item_in, item_names, without_prose
 
-_LOGGER = r"(?i:log(?:ger|ging|rus)?|timber|sugar)(?:\(\))?\??\."
-_LOGS_ERROR = rf"{_LOGGER}(?:(?i:error|fatal|critical|exception|severe|panic)f?|e)"
-_TELLS_TRACKER = (
-    r"(?i:capture_?(?:message|exception)|(?:bugsnag|honeybadger|airbrake)\.notify"
-    r"|rollbar\.(?:error|critical|report_message))"
-)
-# A tracker gets these only if it is set up to.
-_MAY_REACH_TRACKER = rf"{_LOGGER}(?i:warn(?:ing)?f?)|console\.error"
-# How each of those names ends. A search that starts with fixed text is many times quicker.
+_ERROR_WORDS = ("error", "exception", "raise ", "throw ", "log", "timber", "capture", "notify")
+# How the name of each call that is read ends. A search that starts with fixed text is many times quicker.
 _ENDINGS = (
     *(rb"rror[f!]?\(", rb"xception\(", rb"atalf?\(", rb"riticalf?\(", rb"evere\(", rb"anicf?\("),
     *(rb"\.e\(", rb"essage\(", rb"otify\(", rb"arn(?:ing)?f?\(", rb"errors\.New\("),
     *(rb"super\(", rb"\.__init__\(", rb"raise [\w.]+\(", rb"throw new [\w.]+\("),
 )
-_CONSTANT = rb"""\s*(?:"[^"${\n]*"|'[^'\n]*')?,?\s*\)"""
+_BEFORE_BLOCK = rb"\.(?:error|fatal|warn|e) *\{"
+_CONSTANT = rb"""\s*(?:"[^"${\n]*"|'[^'\n]*')?,?\s*\)(?! *\{)"""
 _SETS_TEXT = r"""= [(\s]*(?:f?["'`]|fmt\.|String\.)"""
 _FIELD = r"(?:message|msg|detail)"
 _BUILDS = r"""["'`]|(?i:format|sprintf)\("""
-_CLIENT_ERROR = r"\b4\d\d\b|HTTP_4|\b(BAD_REQUEST|NOT_FOUND|FORBIDDEN|UNAUTHORIZED|CONFLICT)\b"
-# Words that speak to a person, or a later sentence that tells one what to do.
-_ADVISES = r"(?i:\b(please|you|your)\b|[.;:—–-]\s+(run|use|try|set|pass|check|install|see|add)\s(?!failed))"
+_KEY = r"""(?<=[\w)\].])\[["'][\w-]+["']\]"""
 _CAUSE = r"(?i)[\w.]*(err(\.Error\(\))?|status(Code)?)"
 _GOES_ON = r"(?i)\b(skipping|ignoring|keeping|continuing|retrying|falling back)\b"
 # How far the text is read, after a call's name for its arguments and before it for a variable.
 _NEAR = 1200
 
 
-@rule(
-    "item-in-error",
-    literals=["error", "exception", "raise ", "throw ", "log", "timber", "capture", "notify"],
-)
+class _Message(NamedTuple):
+    """A message that holds an item's data."""
+
+    call: Code
+    text: Code
+    # The expressions that it is built from.
+    parts: list[Code]
+    item: str
+
+
+@rule("item-in-error", literals=_ERROR_WORDS)
 def item_in_error(file: File) -> Iterator[Code]:
-    makes_error = SPELLINGS[file.language].makes_error
-    yield from _messages(file, f"{_LOGS_ERROR}|{_TELLS_TRACKER}|\\b(?:{makes_error})")
+    """Find each error that names an item: what the next two rules share out, less the warnings."""
+    for message in _errors(file):
+        yield file.at(message.text, ITEM=message.item)
 
 
-@rule("item-in-warning", literals=[".warn", "console.error"])
-def item_in_warning(file: File) -> Iterator[Code]:
-    yield from _messages(file, _MAY_REACH_TRACKER)
+@rule("item-in-tracked-error", literals=_ERROR_WORDS)
+def item_in_tracked_error(file: File) -> Iterator[Code]:
+    for message in _errors(file):
+        if _can_flood(file, message):
+            yield file.at(message.text, ITEM=message.item)
 
 
-def _messages(file: File, callees: str) -> Iterator[Code]:
-    nouns = set(option(file, "per-item"))
-    callee, constant = re.compile(rf"(?:{callees})\Z".encode()), re.compile(_CONSTANT)
+@rule("item-in-lesser-message", literals=[*_ERROR_WORDS, ".warn"])
+def item_in_lesser_message(file: File) -> Iterator[Code]:
+    errors = [message for message in _errors(file) if not _can_flood(file, message)]
+    for message in (*errors, *_messages(file, WARNS)):
+        yield file.at(message.text, ITEM=message.item)
+
+
+def _errors(file: File) -> Iterator[_Message]:
+    return _messages(file, f"{REPORTS_ERROR}|\\b(?:{SPELLINGS[file.language].makes_error})")
+
+
+def _can_flood(file: File, message: _Message) -> bool:
+    """Say whether an error is of a sort that a tracker gets once for each item."""
+    call = message.call
+    if readers.ends_the_program(call) or readers.answers_a_request(file, call):
+        return False
+    if any(readers.rejects_a_value(file, call, each) for each in (message.text, *message.parts)):
+        naming = set(option(file, "per-item")) - set(option(file, "checked-values"))
+        return bool(_first_item(file, message.parts, naming))
+    return True
+
+
+def _messages(file: File, callees: str) -> Iterator[_Message]:
+    spelling, nouns = SPELLINGS[file.language], set(option(file, "per-item"))
+    callee, constant = re.compile(rf"(?:{callees})\s*\Z".encode()), re.compile(_CONSTANT)
+    endings = (*_ENDINGS, _BEFORE_BLOCK) if spelling.lazy_message else _ENDINGS
     # Parsing is the cost, so the text chooses the calls that are worth a look.
-    starts = {each.end() for ending in _ENDINGS for each in re.finditer(ending, file.data)}
+    starts = {each.end() for ending in endings for each in re.finditer(ending, file.data)}
     for start in sorted(starts):
-        paren = start - 1
-        if constant.match(file.data, start) or not callee.search(file.data, paren - 60, paren):
+        called = callee.search(file.data, start - 61, start - 1)
+        if not called or constant.match(file.data, start):
             continue
         if _looks_variable(file, start, nouns):
-            paren -= file.data.startswith(b"!", paren - 1)
-            call = file.at((paren - 1, paren)).enclosing(*SPELLINGS[file.language].calls)
-            if call and call["$CALLED"].end == paren and not _is_for_a_user(file, call):
-                yield from _variable_message(file, call, nouns)
+            end = called.start() + len(called[0].rstrip(b"! "))
+            call = file.at((end - 1, end)).enclosing(*spelling.calls)
+            if not call or call["$CALLED"].end != end or readers.is_for_a_user(file, call):
+                continue
+            if message := _variable_message(file, call, nouns):
+                yield message
 
 
 def _looks_variable(file: File, start: int, nouns: set[str]) -> bool:
     """Say whether the arguments at an offset name an item, or a string that was built just before."""
     text = file.data[start : start + _NEAR].decode(errors="replace")
     spelling, depth = SPELLINGS[file.language], 1
-    for token in re.finditer(rf"{spelling.string}|[()]", text):
-        depth += {"(": 1, ")": -1}.get(token[0], 0)
-        if depth == 0:
+    for token in re.finditer(rf"{spelling.string}|[(){{}}]", text):
+        depth += {"(": 1, "{": 1, ")": -1, "}": -1}.get(token[0], 0)
+        if depth == 0 and not (spelling.lazy_message and re.match(r" *\{", text[token.end() :])):
             text = text[: token.start()]
             break
     if re.search(_BUILDS, text) and any(item_names(text, file.language, nouns)):
@@ -86,25 +115,11 @@ def _looks_variable(file: File, start: int, nouns: set[str]) -> bool:
     return any(set(names).intersection(re.findall(r"\w+", head)[-2:]) for head in heads)
 
 
-def _is_for_a_user(file: File, call: Code) -> bool:
-    """Say whether this is an answer to bad input, which no tracker is told of, or no error at all."""
-    callee = call["$CALLED"]
-    if re.search(r"(super|__init__)$", callee.text):
-        classes = re.findall(rb"(?m)^[\w \t]*\bclass \w.*", file.data[: call.start])
-        return not (classes and re.search(rb"Error|Exception", classes[-1]))
-    code = without_prose(call.text, SPELLINGS[file.language])
-    status = re.search(_CLIENT_ERROR, code) or re.search(rf"code: .({_CLIENT_ERROR})", call.text)
-    prose = " ".join(each[0] for each in re.finditer(SPELLINGS[file.language].string, call.text))
-    # A log is read by no user, whatever its tone.
-    advises = re.search(_ADVISES, prose) and not re.search(_LOGGER, callee.text)
-    return bool(status or advises) or is_one_of(callee, option(file, "for-users"))
-
-
-def _variable_message(file: File, call: Code, nouns: set[str]) -> Iterator[Code]:
+def _variable_message(file: File, call: Code, nouns: set[str]) -> _Message | None:
     arguments = call["$...ARGUMENTS"].items
-    message = _message_among(file, arguments)
+    message = _lazy_message(file, call) or _message_among(file, arguments)
     if message is None:
-        return
+        return None
     formats = SPELLINGS[file.language].formats
     if file.language == "rust":
         # Fields stand before the message, and what is formatted into it after.
@@ -114,8 +129,20 @@ def _variable_message(file: File, call: Code, nouns: set[str]) -> Iterator[Code]
         parts = [] if _gives_context(call, message, values) else values
     else:
         parts = _texts(file, message)
-    if item := next(filter(None, (item_in(file, part, nouns) for part in parts)), None):
-        yield file.at(message, ITEM=item)
+    item = _first_item(file, parts, nouns)
+    return _Message(call, message, parts, item) if item else None
+
+
+def _first_item(file: File, parts: list[Code], nouns: Collection[str]) -> str:
+    return next(filter(None, (item_in(file, part, nouns) for part in parts)), "")
+
+
+def _lazy_message(file: File, call: Code) -> Code | None:
+    """Return the value of the block that a logger is given, as in `logger.error(e) { "..." }`."""
+    pattern, arguments = SPELLINGS[file.language].lazy_message, call["$...ARGUMENTS"].items
+    is_log = pattern and arguments and re.search(LOGGER, call["$CALLED"].text)
+    block = arguments[-1].matches(pattern) if is_log else None
+    return block["$TEXT"] if block else None
 
 
 def _gives_context(call: Code, message: Code, values: list[Code]) -> bool:
@@ -124,7 +151,7 @@ def _gives_context(call: Code, message: Code, values: list[Code]) -> bool:
     The first is how Go makes up for having no stack trace. The second is what `skipped-on-error` asks
     for, and a logger that takes a format has no field for the item.
     """
-    if re.search(_LOGGER, call["$CALLED"].text):
+    if re.search(LOGGER, call["$CALLED"].text):
         return re.search(_GOES_ON, message.text) is not None
     return "%w" in message.text or any(re.fullmatch(_CAUSE, each.text) for each in values)
 
@@ -146,7 +173,9 @@ def _texts(file: File, message: Code) -> list[Code]:
     """Return the expressions that build a message: itself, or what its variable was given."""
     if not message.text.isidentifier():
         nested = re.match(r"(new )?[\w.]*(Error|Exception|Errorf|errors\.New)\(", message.text)
-        return [message] if re.search(_BUILDS, message.text) and not nested else []
+        # The quotes in `row["id"]` build no text.
+        builds = re.search(_BUILDS, re.sub(_KEY, "", message.text))
+        return [message] if builds and not nested else []
     name = message.text
     values = [message.definition] if message.definition else _assigned(file, message, name)
     return (

@@ -2,6 +2,16 @@
 
 from typing import NamedTuple
 
+LOGGER = r"(?i:log(?:ger|ging|rus)?|timber|sugar)(?:\(\))?\??\."
+_LOGS_ERROR = rf"{LOGGER}(?:(?i:error|fatal|critical|exception|severe|panic)f?|e)"
+_TELLS_TRACKER = (
+    r"(?i:capture_?(?:message|exception)|(?:bugsnag|honeybadger|airbrake)\.notify"
+    r"|rollbar\.(?:error|critical|report_message))"
+)
+REPORTS_ERROR = f"{_LOGS_ERROR}|{_TELLS_TRACKER}"
+# A tracker gets these only if it is set up to.
+WARNS = rf"{LOGGER}(?i:warn(?:ing)?f?)|console\.error"
+
 
 class Spelling(NamedTuple):
     # Matches a called name, with any keyword before it, that makes an error from a message.
@@ -12,6 +22,10 @@ class Spelling(NamedTuple):
     calls: tuple[str, ...] = ("$CALLED($...ARGUMENTS)",)
     # Matches a called name whose arguments after the message are formatted into it.
     formats: str = ""
+    # The pattern of a function, where handlers answer a request by raising an error.
+    function: str = ""
+    # The pattern of a block after a log call, which gives the message as its value.
+    lazy_message: str = ""
 
 
 _QUOTED = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
@@ -22,6 +36,7 @@ _JAVASCRIPT = Spelling(
     string=rf"{_QUOTED}|`(?:\\.|\$\{{[^{{}}]*\}}|[^`\\])*`",
     interpolation=r"^`|\$\{([^{}]*)\}",
     calls=_NEW,
+    function="function ($...PARAMETERS) { ... }",
 )
 SPELLINGS = {
     "typescript": _JAVASCRIPT,
@@ -30,6 +45,7 @@ SPELLINGS = {
         makes_error=rf"{_NAMED_ERROR}|raise [\w.]+|__init__",
         string=rf'''(?:\b[rRfF]{{1,2}})?(?:"""(?s:.*?)"""|{_QUOTED})''',
         interpolation=r"^[rR]?[fF]|(?<!\{)\{([^{}!:]*)[^{}]*\}",
+        function="def $_($...PARAMETERS): ...",
     ),
     "go": Spelling(
         makes_error=r"fmt\.Errorf|errors\.(?:New|Errorf)",
@@ -48,5 +64,6 @@ SPELLINGS = {
         makes_error=rf"{_NAMED_ERROR}|(?<![\w.])error",
         string=r'"(?:\\.|\$\{[^{}]*\}|[^"\\\n])*"',
         interpolation=r'^"|(?<!\\)\$\{?((?<=\{)[^{}]*|\w+)',
+        lazy_message="{ ...; $TEXT }",
     ),
 }

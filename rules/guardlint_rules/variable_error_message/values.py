@@ -13,8 +13,12 @@ _NAME = (
     r"(?<![\w$])(?<!typeof )(?<!type\()[A-Za-z_]\w*+"
     r"(?![?!]?(?:\(\)|\[\w+\])?[?!]?\.(?!(?:join|slice|toString|String|hex|trim|strip)\b))"
 )
-# Where a client or a store itself lives is set once, not for each item.
+# Where a client or a store itself lives is set once, not for each item. So is a place in the settings.
+_PLACE = r"(?i)\w*(path|dir|directory|file|url|uri)"
 _OWN_PLACE = r"(?i)(self|this)\.\w*(path|dir|directory|url|uri)"
+_SETTING = r"""(?i)(\w+\.)*(settings|config|env|environ|getenv)(\.\w+|[\[(]["']\w+["'][\])])+"""
+# What follows the parameter of a function that is written in place.
+_ARROW = r"\)?\s*[=-]>"
 # With one of these words before it, an id or a key is one of a few, or is the same on every run.
 _FEW = {
     *("provider", "model", "type", "kind", "config", "setting", "env", "plugin", "feature"),
@@ -24,7 +28,7 @@ _FEW = {
 
 def item_names(text: str, language: str, nouns: Collection[str]) -> Iterator[tuple[int, int]]:
     """Yield the place of each name in some code whose last word is one of the nouns."""
-    for found in re.finditer(_NAME, without_prose(text, SPELLINGS[language])):
+    for found in re.finditer(rf"{_NAME}(?!{_ARROW})", without_prose(text, SPELLINGS[language])):
         words = [word.lower() for word in re.findall(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+", found[0])]
         # A name in capitals is taken for a constant from another file. Go writes a field `ID`.
         constant = found[0].isupper() and (len(found[0]) > 4 or language != "go")
@@ -39,16 +43,25 @@ def item_in(file: File, code: Code, nouns: Collection[str]) -> str:
     text = code.text
     for start, end in item_names(text, file.language, nouns):
         owner = re.search(r"""(\w+(\(\))?[?!]?\.)*\w+(\(\))?([?!]?\.|\[["'])\Z""", text[:start])
-        if owner and re.fullmatch(_OWN_PLACE, text[owner.start() : end]):
-            continue
         if owner:
-            return text[owner.start() : end if owner[0].endswith(".") else end + 2]
+            chain = text[owner.start() : end if owner[0].endswith(".") else end + 2]
+            is_set = re.fullmatch(_SETTING, chain) and re.fullmatch(_PLACE, text[start:end])
+            if is_set or re.fullmatch(_OWN_PLACE, chain):
+                continue
+            return chain
         offset = code.start + len(text[:start].encode(errors="surrogateescape"))
+        name = file.at((offset, offset + len(text[start:end].encode())))
         # To the tree, the name in Rust's `"{id}"` is only text.
         in_text = file.language == "rust" and text.startswith('"')
-        if in_text or not file.at((offset, offset + len(text[start:end].encode()))).constant:
+        if in_text or not (name.constant or _is_fixed_place(name)):
             return text[start:end]
     return ""
+
+
+def _is_fixed_place(name: Code) -> bool:
+    """Say whether a variable holds a path or URL from the settings, with nothing joined to it."""
+    value = name.definition if re.fullmatch(_PLACE, name.text) else None
+    return value is not None and re.fullmatch(_SETTING, value.text) is not None
 
 
 def without_prose(text: str, spelling: Spelling) -> str:
