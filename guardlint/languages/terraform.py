@@ -14,6 +14,7 @@ from guardlint.syntax.grammar import Grammar, Shape, around, labelled
 from guardlint.syntax.interpolation import Inserted, contents, dedented, literal
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.literals import number, unescape, verbatim
+from guardlint.syntax.parts import in_any_order
 from guardlint.syntax.source import Source, per_source
 from guardlint.syntax.strings import Strings
 from guardlint.syntax.tree import Node, Reading
@@ -110,12 +111,6 @@ def _unescaped(text: str) -> str:
     return unescape(_without_doubles(text))
 
 
-def _entries(node: Node, children: list[Node]) -> list[Node]:
-    for child in children:
-        child.role = t.OPTIONAL
-    return children
-
-
 def _pair(node: Node, children: list[Node]) -> list[Node]:
     """A key is the same with quotes and without."""
     for key in children[:1]:
@@ -142,7 +137,7 @@ def _block(node: Node, children: list[Node]) -> list[Node]:
         _as_key(word)
     for name in head[words : words + 1]:
         name.role = t.NAME_ROLE
-    body = _entries(node, children[len(head) :])
+    body = in_any_order(node, children[len(head) :])
     return [*head, Node(node.source, t.OBJECT, opening, node.end, children=body)]
 
 
@@ -235,7 +230,7 @@ _GRAMMAR = Grammar(
         "config_file": Shape(t.BLOCK),
         "block": Shape(t.CLASS, finish=_block),
         "numeric_lit": Shape(t.NUMBER, leaf=number),
-        "object": Shape(t.OBJECT, finish=_entries),
+        "object": Shape(t.OBJECT, finish=in_any_order),
         "tuple": Shape(ARRAY),
         "function_call": Shape(t.CALL, finish=_call),
     },

@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from guardlint.syntax import tree as t
-from guardlint.syntax.conventions import Replacement
 from guardlint.syntax.language import Binding, DottedPath
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node, Reading
@@ -87,15 +86,3 @@ def with_parents(statement: Node) -> Iterator[Node]:
                 prefix = ".".join(path[:start])
                 parts.append(Reading(each, _ITEM, prefix, labels[start:end] + rest, ITEM_ROLE))
     yield Reading(statement, t.IMPORT, statement.value, parts)
-
-
-def below(statements: Sequence[str], source: Source, last: Node | None) -> list[Replacement]:
-    """Insert statements on the lines after a node, or at the start of the file."""
-    if last is None:
-        return [(0, 0, "".join(f"{statement}\n" for statement in statements) + "\n")]
-    end = last.start + len(source.data[last.start : last.end].rstrip())
-    at = source.line_span(source.line(end - 1))[1]
-    if source.uncommented[end:at].strip():
-        at = end  # other code shares the line
-    gap = "" if last.kind == t.IMPORT and not last.value else "\n"
-    return [(at, at, gap + "".join(f"\n{statement}" for statement in statements))]

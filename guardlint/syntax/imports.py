@@ -40,6 +40,18 @@ def after_imports(statements: Sequence[str], source: Source) -> list[Replacement
     return [(at, at, gap + "".join(f"\n{statement}" for statement in statements))]
 
 
+def below(statements: Sequence[str], source: Source, last: Node | None) -> list[Replacement]:
+    """Insert statements on the lines after a node, or at the start of the file."""
+    if last is None:
+        return [(0, 0, "".join(f"{statement}\n" for statement in statements) + "\n")]
+    end = last.start + len(source.data[last.start : last.end].rstrip())
+    at = source.line_span(source.line(end - 1))[1]
+    if source.uncommented[end:at].strip():
+        at = end  # other code shares the line
+    gap = "" if last.kind == t.IMPORT and not last.value else "\n"
+    return [(at, at, gap + "".join(f"\n{statement}" for statement in statements))]
+
+
 def _in_section(statements: Sequence[str], first: Node, last: Node | None) -> Replacement:
     """A script starts after its tag, perhaps on the same line, and is often indented."""
     source = first.source

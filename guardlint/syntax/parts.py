@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from guardlint.syntax import tree as t
+from guardlint.syntax.grammar import Grammar, Lazy, Shape, around
 from guardlint.syntax.scopes import bindings
+from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node, Reading
+
+if TYPE_CHECKING:
+    import tree_sitter as ts
 
 ARGUMENTS_ROLE = "?arguments"
 KEYWORD_KIND = "keyword"
@@ -34,6 +40,44 @@ def as_statement(expression: Node) -> Node:
     expression.role = ""
     span = expression.start, expression.end
     return Node(expression.source, t.STATEMENT, *span, children=[expression])
+
+
+def one_or(shape: Shape) -> Callable[[Grammar, Source, ts.Node], Node]:
+    """Return a maker for a type that is only its child where it has just one."""
+
+    def make(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
+        parts = grammar.named(raw)
+        if len(parts) == 1:
+            return grammar.lower(source, parts[0])
+        return Lazy(grammar, source, raw, shape)
+
+    return make
+
+
+def attribute(opener: str, roles: Mapping[str, str]) -> Callable[[Grammar, Source, ts.Node], Node]:
+    """Return a maker for attributes. One that is alone in its brackets spans them, as `[A]` does."""
+    shape = Shape(t.DECORATOR, roles=roles)
+
+    def make(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
+        node = Lazy(grammar, source, raw, shape)
+        before, after = raw.prev_sibling, raw.next_sibling
+        if before and after and (before.type, after.type) == (opener, "]"):
+            node.start, node.end = before.start_byte, after.end_byte
+        return node
+
+    return make
+
+
+def with_parameters(node: Node, children: list[Node]) -> list[Node]:
+    """Finish a list of parameters, in which a bare name is a parameter too."""
+    return [c if c.kind == t.PARAMETER else around(t.PARAMETER, [c]) for c in children]
+
+
+def in_any_order(node: Node, children: list[Node]) -> list[Node]:
+    """Finish a mapping: a pattern may give any of its entries, in any order."""
+    for child in children:
+        child.role = t.OPTIONAL
+    return children
 
 
 def with_named_arguments(node: Node, children: list[Node]) -> list[Node]:

@@ -9,15 +9,9 @@ from guardlint.languages.bash import Launchers
 from guardlint.syntax import tree as t
 from guardlint.syntax.appended import built_before, with_added
 from guardlint.syntax.fragment import Fragment
-from guardlint.syntax.host_strings import (
-    TEXTS,
-    is_text,
-    items,
-    resolved,
-    strings_of,
-    text_of,
-)
+from guardlint.syntax.host_strings import TEXTS, is_text, items, resolved, strings_of, text_of
 from guardlint.syntax.meaning import dotted_names
+from guardlint.syntax.parts import KEYWORD_KIND
 from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.tree import Node
 
@@ -153,7 +147,7 @@ def _spread(arguments: Sequence[Node]) -> list[Node]:
 
 def _named(entries: Sequence[Node]) -> Node | None:
     """Return the command where it is a keyword argument or an option."""
-    pairs = (each.children for each in entries if each.kind in ("keyword", t.PAIR))
+    pairs = (each.children for each in entries if each.kind in (KEYWORD_KIND, t.PAIR))
     return next((pair[-1] for pair in pairs if pair[0].value in _ARGUMENT_KEYS), None)
 
 

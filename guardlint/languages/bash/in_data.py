@@ -62,7 +62,9 @@ def pipeline_jobs(host: Source) -> Iterator[list[Fragment]]:
 
 def broken_parts(host: Source) -> Iterator[Fragment]:
     """Yield what did not parse in a file that holds scripts, since one may be hidden there."""
-    for node in host.root.walk() if re.search(_SCRIPT_FILES, host.path) else ():
+    if not re.search(_SCRIPT_FILES, host.path):
+        return
+    for node in host.root.walk():
         if node.kind == t.ERROR:
             part = Fragment(host)
             part.copy(node.start, node.end)
@@ -71,10 +73,12 @@ def broken_parts(host: Source) -> Iterator[Fragment]:
 
 def _github_steps(workflow: Node, job: Node | None) -> Iterator[Node]:
     steps = _get(job, "steps")
+    if steps is None:
+        return
     defaults = [_get(each, "defaults", "run", "shell") for each in (job, workflow)]
     runner = _get(job, "runs-on")
     on_windows = runner and any(each.value.lower().startswith("windows") for each in runner.walk())
-    for step in steps.children if steps else ():
+    for step in steps.children:
         chosen = next(filter(None, (_get(step, "shell"), *defaults)), None)
         script = _get(step, "run")
         # Windows runs PowerShell, in which a single command reads much the same.
@@ -95,7 +99,9 @@ def _step_lists(node: Node) -> Iterator[Node]:
 
 def _steps(node: Node) -> Iterator[dict[str, Node]]:
     """Yield the entries of each step of a list, and of those under a condition in it."""
-    for step in node.children if node.kind == ARRAY else ():
+    if node.kind != ARRAY:
+        return
+    for step in node.children:
         yield (entries := _entries(step))
         for key, value in entries.items():
             if key.startswith("${{") or key in ("when", "unless", "steps"):
@@ -170,8 +176,10 @@ def _gitlab_jobs(pipeline: Node) -> Iterator[list[Node]]:
 
 def _extended(job: Node | None, top: Mapping[str, Node], depth: int) -> dict[str, Node]:
     own = _entries(job)
+    if not depth or "extends" not in own:
+        return own
     inherited: dict[str, Node] = {}
-    for base in own["extends"].walk() if depth and "extends" in own else ():
+    for base in own["extends"].walk():
         others = {name: each for name, each in top.items() if each is not job}
         inherited |= _extended(top.get(base.value), others, depth - 1)
     return inherited | own

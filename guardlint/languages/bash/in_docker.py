@@ -51,7 +51,8 @@ def _instructions(host: Source) -> Iterator[tuple[bytes, Fragment, Fragment]]:
         opening = _OPENING.match(joined.data)
         assert opening is not None
         keyword, documents = bytes(opening[1].upper()), Fragment(host)
-        for name in _HEREDOC.findall(joined.data) if keyword in (b"RUN", b"COPY", b"ADD") else ():
+        delimiters = _HEREDOC.findall(joined.data) if keyword in (b"RUN", b"COPY", b"ADD") else []
+        for name in delimiters:
             for first, last in lines:
                 documents.insert(b"\n", first - 1, first)
                 documents.copy(first, last)

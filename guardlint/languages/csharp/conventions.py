@@ -1,4 +1,4 @@
-"""C#'s tests, branches, idioms, manifests and process launchers."""
+"""C#'s branches, idioms, strings and process launchers."""
 
 from __future__ import annotations
 
@@ -8,17 +8,11 @@ from collections.abc import Sequence
 from guardlint.languages.bash import Launchers, shell_in_calls
 from guardlint.languages.sql import SQL_IN_STRINGS
 from guardlint.syntax import tree as t
-from guardlint.syntax.conventions import (
-    USUAL_MEASURES,
-    Idioms,
-    Replacement,
-    Spellings,
-    branching,
-)
-from guardlint.syntax.import_paths import below
-from guardlint.syntax.imports import unless_mentioned
+from guardlint.syntax.conventions import USUAL_MEASURES, Idioms, Replacement, Spellings, branching
+from guardlint.syntax.imports import below, unless_mentioned
 from guardlint.syntax.interpolation import contents
 from guardlint.syntax.meaning import dotted_names
+from guardlint.syntax.parts import KEYWORD_KIND
 from guardlint.syntax.source import Source
 from guardlint.syntax.strings import Strings
 from guardlint.syntax.tree import Node
@@ -52,9 +46,9 @@ def _line(call: Node) -> list[Node]:
     given = {
         each.children[0].value.lower(): each.children[-1]
         for each in (*call.operands[-1].children, *(settings.children if settings else ()))
-        if each.kind in (t.ASSIGN, "keyword")
+        if each.kind in (t.ASSIGN, KEYWORD_KIND)
     }
-    placed = [each for each in call.operands[-1].operands if each.kind != "keyword"]
+    placed = [each for each in call.operands[-1].operands if each.kind != KEYWORD_KIND]
     named = (given[key] for key in ("filename", "arguments", "argumentlist") if key in given)
     return [*placed[:2], *named]
 

@@ -25,7 +25,9 @@ from guardlint.syntax.literals import number, unescape, verbatim
 from guardlint.syntax.parts import (
     ARGUMENTS_ROLE,
     KEYWORD_KIND,
+    attribute,
     empty,
+    in_any_order,
     in_order,
     taken,
     with_named_arguments,
@@ -161,15 +163,6 @@ def _unary(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
     return Lazy(grammar, source, raw, Shape(t.WRAPPER, "!") if asserts else Shape(t.UNARY, None))
 
 
-def _attribute(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
-    """An attribute that has its brackets to itself spans them, so that a pattern can be `[A]`."""
-    node = Lazy(grammar, source, raw, _ATTRIBUTE)
-    before, after = raw.prev_sibling, raw.next_sibling
-    if before and after and (before.type, after.type) == ("[", "]"):
-        node.start, node.end = before.start_byte, after.end_byte
-    return node
-
-
 def _with_default(node: Node, children: list[Node]) -> list[Node]:
     for child in children:
         child.role = {"name": "", "": "?default"}.get(child.role, child.role)
@@ -210,12 +203,6 @@ def _initializer(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
     return Lazy(grammar, source, raw, _SETTINGS if sets else _ARRAY)
 
 
-def _in_any_order(node: Node, children: list[Node]) -> list[Node]:
-    for child in children:
-        child.role = t.OPTIONAL
-    return children
-
-
 def _case(node: Node, children: list[Node]) -> list[Node]:
     body = [c for c in children if c.kind == t.BLOCK or c.raw.type.endswith("_statement")]
     labels = children[: len(children) - len(body)]
@@ -246,9 +233,8 @@ _IMPLICIT = _MEMBER._replace(kind=IMPLICIT)
 _GENERIC_MEMBER = Shape(t.WRAPPER, finish=_generic_member)
 _KEYWORD = Shape(KEYWORD_KIND, finish=with_label(0))
 _PASSED = Shape(t.WRAPPER, None)
-_ATTRIBUTE = Shape(t.DECORATOR, roles={"attribute_argument_list": ARGUMENTS_ROLE})
 _ARRAY = Shape("array")
-_SETTINGS = Shape(t.OBJECT, finish=_in_any_order)
+_SETTINGS = Shape(t.OBJECT, finish=in_any_order)
 _TYPED = {"modifier": "?modifier", "attribute_list": "?decorator", "type": "?type"}
 _DEFINITION = {
     **_TYPED,
@@ -374,7 +360,7 @@ GRAMMAR = Grammar(
         **dict.fromkeys(["prefix_unary_expression", "postfix_unary_expression"], _unary),
         "alias_qualified_name": _aliased_name,
         "assignment_expression": assignment,
-        "attribute": _attribute,
+        "attribute": attribute("[", {"attribute_argument_list": ARGUMENTS_ROLE}),
         "initializer_expression": _initializer,
     },
     spliced=frozenset(

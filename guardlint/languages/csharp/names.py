@@ -79,9 +79,10 @@ def with_declared_type(new: Node) -> Iterator[Node]:
     holder = new.parent
     if new.children and new.children[0].kind == t.ARGUMENTS and holder:
         declaration = holder.parent if holder.kind == t.ASSIGN else holder
-        if declaration and declaration.kind in ("declaration", "property", "using"):
-            for declared in filter(None, [declaration.part("?type")]):
-                yield Reading(new, t.NEW, new.value, [_without_role(declared), *new.children])
+        if declaration is None or declaration.kind not in ("declaration", "property", "using"):
+            return
+        if declared := declaration.part("?type"):
+            yield Reading(new, t.NEW, new.value, [_without_role(declared), *new.children])
 
 
 def _without_role(node: Node) -> Node:
@@ -95,7 +96,9 @@ def made_with(leaf: Node) -> Iterator[Node]:
     node = leaf
     while node.role != "?type" and node.parent and node.parent.kind != t.BLOCK:
         node = node.parent
-    for sibling in node.parent.children if node.role == "?type" and node.parent else ():
+    if node.role != "?type" or node.parent is None:
+        return
+    for sibling in node.parent.children:
         values = sibling.children[1:] if sibling.kind == t.ASSIGN else [sibling]
         yield from (value for value in values if value.kind == t.NEW)
 

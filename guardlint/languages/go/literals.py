@@ -50,7 +50,9 @@ def elided_under(leaf: Node) -> Iterator[Node]:
 
 def _underlying(kind: Node) -> Node:
     """Return what the file declares a type to be, as in `type Routes []Route`."""
-    for name in _same_names(kind) if kind.kind == t.NAME else ():
+    if kind.kind != t.NAME:
+        return kind
+    for name in _same_names(kind):
         if name.parent and name.parent.kind in _DECLARED_TYPES and name is name.parent.children[0]:
             return name.parent.children[-1]
     return kind

@@ -18,6 +18,7 @@ from guardlint.syntax.grammar import (
     with_label,
     with_prefix,
 )
+from guardlint.syntax.interpolation import literal
 from guardlint.syntax.language import suffix_of
 from guardlint.syntax.literals import number, unescape, unquote
 from guardlint.syntax.operators import Operators, by_token, infix, postfix, prefix, right_infix
@@ -165,18 +166,11 @@ def _template(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
     holes = [child for child in raw.named_children if child.type == "template_substitution"]
     if not holes:
         return Lazy(grammar, source, raw, _STRING)
-    parts: list[Node] = []
-    at = raw.start_byte + 1
-    for hole in [*holes, None]:
-        end = hole.start_byte if hole else raw.end_byte - 1
-        if end > at:
-            parts.append(Node(source, t.TEXT, at, end, unescape(source.text(at, end))))
-        if hole:
-            parts.extend(grammar.lower(source, inner) for inner in grammar.named(hole))
-            at = hole.end_byte
-    node = Node(source, t.TEMPLATE, raw.start_byte, raw.end_byte, children=parts)
-    node.raw = raw
-    return node
+    inserted = [
+        (hole.byte_range, [grammar.lower(source, code) for code in grammar.named(hole)])
+        for hole in holes
+    ]
+    return literal(source, raw, (raw.start_byte + 1, raw.end_byte - 1), unescape, inserted)
 
 
 def _new(node: Node, children: list[Node]) -> list[Node]:

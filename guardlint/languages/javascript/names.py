@@ -167,8 +167,9 @@ def _everything(node: Node) -> Node:
 def _taken(target: Node) -> Iterator[Node]:
     if target.kind == t.NAME:
         yield Reading(target, t.NAME, target.value, role="?imported")
-    for entry in target.children if target.kind == "object_pattern" else ():
-        yield Reading(entry, SPECIFIER, "", entry.children[:1], "?imported")
+    elif target.kind == "object_pattern":
+        for entry in target.children:
+            yield Reading(entry, SPECIFIER, "", entry.children[:1], "?imported")
 
 
 def _reexported(node: Node) -> Iterator[Node]:

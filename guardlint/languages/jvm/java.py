@@ -6,14 +6,9 @@ import re
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from guardlint.languages.jvm import names as jvm
+from guardlint.languages.jvm import shared
 from guardlint.syntax import tree as t
-from guardlint.syntax.conventions import (
-    USUAL_MEASURES,
-    Idioms,
-    Spellings,
-    branching,
-)
+from guardlint.syntax.conventions import USUAL_MEASURES, Idioms, Spellings, branching
 from guardlint.syntax.editing import Editing, is_invalid
 from guardlint.syntax.grammar import (
     Grammar,
@@ -30,6 +25,7 @@ from guardlint.syntax.grammar import (
 from guardlint.syntax.imports import after_imports, unless_mentioned
 from guardlint.syntax.language import Context
 from guardlint.syntax.literals import number, unescape, verbatim
+from guardlint.syntax.parts import KEYWORD_KIND, with_parameters
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
@@ -73,10 +69,6 @@ def _lambda(node: Node, children: list[Node]) -> list[Node]:
     if parameters.kind != t.PARAMETERS:
         parameters = around(t.PARAMETERS, [around(t.PARAMETER, [parameters])])
     return [parameters, as_body(body)]
-
-
-def _inferred(node: Node, children: list[Node]) -> list[Node]:
-    return [around(t.PARAMETER, [child]) for child in children]
 
 
 def _annotation(node: Node, children: list[Node]) -> list[Node]:
@@ -191,7 +183,7 @@ _SHAPES = {
     "object_creation_expression": Shape(t.NEW, "new", {"class_body": "?body"}),
     "argument_list": Shape(t.ARGUMENTS),
     "annotation_argument_list": Shape(t.ARGUMENTS, roles={"element_value_pair": t.KEYWORD}),
-    "element_value_pair": Shape("keyword", finish=with_label(0)),
+    "element_value_pair": Shape(KEYWORD_KIND, finish=with_label(0)),
     "array_access": Shape(t.INDEX),
     "binary_expression": Shape(t.BINARY, None),
     "unary_expression": Shape(t.UNARY, None),
@@ -212,7 +204,7 @@ _SHAPES = {
     "instanceof_expression": Shape("instanceof_expression", None, {"name": "?variable"}),
     "lambda_expression": Shape(t.FUNCTION, finish=_lambda),
     "formal_parameters": Shape(t.PARAMETERS),
-    "inferred_parameters": Shape(t.PARAMETERS, finish=_inferred),
+    "inferred_parameters": Shape(t.PARAMETERS, finish=with_parameters),
     "formal_parameter": Shape(t.PARAMETER, roles=_TYPED),
     "spread_parameter": Shape(t.PARAMETER, "...", _MODIFIERS, finish=_variadic),
     "expression_statement": Shape(t.STATEMENT),
@@ -233,7 +225,7 @@ _SHAPES = {
     ),
     "finally_clause": Shape("finally", "finally"),
     "import_declaration": Shape(
-        t.IMPORT, roles={"static": "?modifier", "asterisk": "?star"}, finish=jvm.import_parts
+        t.IMPORT, roles={"static": "?modifier", "asterisk": "?star"}, finish=shared.import_parts
     ),
 }
 
@@ -278,7 +270,7 @@ def _is_invalid(node: Node) -> bool:
     return is_invalid(node)
 
 
-JAVA = jvm.language("java", (".java",), GRAMMAR, _MEASURES, _IDIOMS)._replace(
+JAVA = shared.language("java", (".java",), GRAMMAR, _MEASURES, _IDIOMS)._replace(
     contexts=(
         Context("try {} ", kind=t.HANDLER),
         Context("try {} ", kind="finally"),

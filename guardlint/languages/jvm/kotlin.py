@@ -6,21 +6,16 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from guardlint.languages.jvm import names as jvm
+from guardlint.languages.jvm import shared
+from guardlint.languages.jvm.kotlin_text import repair, reread, respell
 from guardlint.syntax import tree as t
-from guardlint.syntax.conventions import (
-    USUAL_MEASURES,
-    Idioms,
-    Spellings,
-    branching,
-)
+from guardlint.syntax.conventions import USUAL_MEASURES, Idioms, Spellings, branching
 from guardlint.syntax.grammar import (
     Grammar,
     Lazy,
     Shape,
     around,
     as_body,
-    blanked,
     labelled,
     string_of,
     with_label,
@@ -29,6 +24,7 @@ from guardlint.syntax.imports import after_imports, unless_mentioned
 from guardlint.syntax.language import Context
 from guardlint.syntax.literals import number, unescape, verbatim
 from guardlint.syntax.operators import Grip, Operators, by_token, infix, postfix, prefix
+from guardlint.syntax.parts import KEYWORD_KIND
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
@@ -78,7 +74,7 @@ def _single(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
     if len(parts) == 1:
         return grammar.lower(source, parts[0])
     if raw.type == "value_argument":
-        return Lazy(grammar, source, raw, Shape("keyword", finish=with_label(0)))
+        return Lazy(grammar, source, raw, Shape(KEYWORD_KIND, finish=with_label(0)))
     node = grammar.lower(source, parts[0])
     for part in parts[1:]:
         node = around(t.MEMBER, [node, labelled(grammar.lower(source, part))])
@@ -113,7 +109,7 @@ def _call(node: Node, children: list[Node]) -> list[Node]:
 
 
 def _with_generics(index: Node) -> list[Node]:
-    """Turn back what `_reread` has turned into an index."""
+    """Turn back what `reread` has turned into an index."""
     callee, argument = index.children
     kinds = [around("type_projection", [argument])]
     return [
@@ -139,7 +135,7 @@ def _subject(node: Node, children: list[Node]) -> list[Node]:
 
 def _arguments(node: Node, children: list[Node]) -> list[Node]:
     for child in children:
-        child.role = t.KEYWORD if child.kind == "keyword" else ""
+        child.role = t.KEYWORD if child.kind == KEYWORD_KIND else ""
     return children
 
 
@@ -210,49 +206,6 @@ def _class_parameter(node: Node, children: list[Node]) -> list[Node]:
     for default in [child for child in children if not child.role][1:]:
         default.role = "?default"
     return children
-
-
-_CONSTRUCTOR = (
-    rb"\bclass \w+(?:<.*>)?\s+(?:(?:@[\w.]+(?:\(.*\))?|private|internal)\s+)++constructor"
-)
-# What follows a modifier's word where it is a name.
-_AS_NAME = rb"(?:[(\[.,):]| =)"
-
-
-def _respell(data: bytes) -> bytes:
-    # `run<T> { }` would be two comparisons, and `A::class` has a tree for each place it stands in.
-    data = blanked(data, rb"(<(?<=\w<)[A-Z][\w.?<>, *]{0,200}>) ?\{")
-    return data.replace(b"::class", b"::clas_")
-
-
-def _reread(data: bytes, root: ts.Node) -> bytes:
-    """Where `f<T>(x)` became two comparisons, let the parser see `f[T](x)`."""
-    clearer = bytearray(data)
-    for found in re.finditer(rb"<(?<=\w<)[\w.]+>(?=\()", data):
-        opener = root.descendant_for_byte_range(found.start(), found.start() + 1)
-        if opener and opener.parent and opener.parent.type == "binary_expression":
-            clearer[found.start()], clearer[found.end() - 1] = b"[]"
-    return bytes(clearer)
-
-
-def _repair(data: bytes, root: ts.Node) -> bytes:
-    # It lacks the strings of `$$"${a}"`, in which one `$` is text.
-    data = re.sub(rb'\$\$+"[^"\n]+"', lambda m: b'"%b"' % (b"_" * (len(m[0]) - 2)), data)
-    data = blanked(data, rb'(\$\$+)"""')
-    # It lacks context parameters, guards in `when`, explicit backing fields and an empty `[]`.
-    data = re.sub(rb"(?m)^([ \t]*!?is [\w.]+ )if(?= .* ->)", rb"\1, ", data)
-    data = data.replace(b"= []", b"= 00")
-    data = blanked(data, rb"(?m)^[ \t]*(context\([\w\s:.,<>?]*\))\s+(?=[@a-z])")
-    data = blanked(data, rb"\bval .*\n[ \t]+(field(?::[^=\n]+)?)(?= =)")
-    data = blanked(data, rb"(@Composable) \(\w+\.")
-    # It ends a class at the line end before its annotated constructor.
-    data = re.sub(_CONSTRUCTOR, lambda found: found[0].replace(b"\n", b" "), data)
-    # It takes the start of `in1` for the operator, and some names for keywords.
-    data = re.sub(rb"\bin(?=\d)", b"i_", data)
-    data = re.sub(rb"\b(?:o(?=pen%b)|p(?=rivate(?:%b|\s*\})))" % (_AS_NAME, _AS_NAME), b"_", data)
-    data = re.sub(rb"\b(?:[gs](?=et(?:[\[.]| =|\([^()\n]*,))|g(?=et\(\w))", b"_", data)
-    # The grammar wants a separator after the last member of a class that is on one line.
-    return re.sub(rb"(?m)^(.*\b(?:class|object|interface)\b.*\{.*) \}", rb"\1;}", data)
 
 
 _KINDS = ["class", "member", "visibility", "function", "property", "inheritance", "parameter"]
@@ -334,7 +287,7 @@ _SHAPES = {
     "catch_block": Shape(t.HANDLER, "catch", {**_TYPED, "identifier": "?binding"}),
     "finally_block": Shape("finally", "finally"),
     "import": Shape(
-        t.IMPORT, roles={"*": "?star", "identifier": "?alias"}, finish=jvm.import_parts
+        t.IMPORT, roles={"*": "?star", "identifier": "?alias"}, finish=shared.import_parts
     ),
 }
 
@@ -383,9 +336,9 @@ GRAMMAR = Grammar(
         }
     ),
     skipped=frozenset({"line_comment", "block_comment", "shebang"}),
-    respell=_respell,
-    repair=_repair,
-    reread=_reread,
+    respell=respell,
+    repair=repair,
+    reread=reread,
 )
 
 _MEASURES = USUAL_MEASURES._replace(
@@ -408,7 +361,7 @@ _IDIOMS = Idioms(
     ),
 )
 
-KOTLIN = jvm.language("kotlin", (".kt", ".kts"), GRAMMAR, _MEASURES, _IDIOMS)._replace(
+KOTLIN = shared.language("kotlin", (".kt", ".kts"), GRAMMAR, _MEASURES, _IDIOMS)._replace(
     aliases=("kt", "kts"),
     contexts=(
         Context("try {} ", kind=t.HANDLER),

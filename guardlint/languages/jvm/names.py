@@ -1,78 +1,22 @@
-"""What Java and Kotlin share: imports, qualified names, and how names are bound."""
+"""How Java and Kotlin bind names, and the other ways in which a name or an annotation can be read."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 
-from guardlint.languages.jvm import conventions
 from guardlint.syntax import tree as t
-from guardlint.syntax.conventions import Idioms, Measures
-from guardlint.syntax.editing import Editing
-from guardlint.syntax.grammar import Grammar
-from guardlint.syntax.language import Binding, DottedPath, Language, Names, Types
+from guardlint.syntax.language import Binding, DottedPath, Names, Types
+from guardlint.syntax.parts import KEYWORD_KIND
 from guardlint.syntax.source import Source
-from guardlint.syntax.strings import Strings
 from guardlint.syntax.tree import Implied, Node, Reading
 
 _SCOPES = (t.BLOCK, t.FUNCTION, t.HANDLER, t.CLASS, "for", "try", "setter")
 # The element that an annotation's unnamed argument is.
-_VALUE = "value"
+VALUE = "value"
 _ARRAYS = ("element_value_array_initializer", "collection_literal")
 _PATTERNS = ("type_pattern", "record_pattern_component")
 _PACKAGE = r"(?:javax?|jakarta|kotlinx?|androidx?|org|com|io|net)(?:\.[a-z_][a-z0-9_]*)+"
-_STRINGS = Strings(
-    keeping_methods=("format", "formatted", "split", "strip", "trim", "trimIndent"),
-    keeping_functions=("format",),
-    lists=(t.LIST, "array", "array_initializer"),
-    around_lists=("array_creation_expression",),
-    spreads=("spread_expression",),
-    list_makers=("of", "asList", "listOf", "mutableListOf", "arrayOf"),
-    adders=("add",),
-)
-
-
-def language(
-    name: str, suffixes: tuple[str, ...], grammar: Grammar, measures: Measures, idioms: Idioms
-) -> Language:
-    return Language(
-        name,
-        suffixes,
-        grammar.parse,
-        is_data=False,
-        has_directives=True,
-        tests=conventions.TESTS,
-        measures=measures,
-        idioms=idioms,
-        manifests=conventions.MANIFESTS,
-        embedded=conventions.EMBEDDED,
-        strings=_STRINGS,
-        comments=grammar.comments,
-        comment_syntax=("// ", ""),
-        locate=grammar.locate,
-        names=_NAMES._replace(types=_TYPES[name]),
-        readings={t.IMPORT: _packages, t.MEMBER: _members, t.DECORATOR: _annotations},
-        implied=lambda source: (_VALUE.encode(),),
-        implied_at=_unnamed_values,
-        prepare=_prepare,
-        # In a Kotlin string, more than a name needs braces after its `$`.
-        editing=Editing(brackets=(("(", ")"), ("{", "}"))),
-    )
-
-
-def _prepare(pattern: str) -> str:
-    """`catch { ... }` is not Java or Kotlin, but it is the obvious pattern for any handler."""
-    return re.sub(r"\bcatch\s*\{", "catch (...) {", pattern)
-
-
-def import_parts(node: Node, children: list[Node]) -> list[Node]:
-    """An import is its dotted path as one label, then an optional `*` or alias."""
-    parts = []
-    for child in children:
-        if not child.role:
-            child = Node(node.source, t.LABEL, child.start, child.end, "".join(child.text.split()))
-        parts.append(child)
-    return parts
 
 
 def _paths(dotted: str) -> tuple[DottedPath, ...]:
@@ -207,10 +151,10 @@ def _annotations(node: Node) -> Iterator[Node]:
 
 def _elements(argument: Node, *, is_first: bool) -> Iterator[Node]:
     """Yield the other ways to write one argument of an annotation."""
-    if argument.kind == "keyword":
+    if argument.kind == KEYWORD_KIND:
         key, value = argument.children[0], argument.children[-1]
     elif is_first:
-        key, value = Implied(argument, t.LABEL, _VALUE), argument
+        key, value = Implied(argument, t.LABEL, VALUE), argument
     else:
         return
     values = [value]
@@ -219,17 +163,18 @@ def _elements(argument: Node, *, is_first: bool) -> Iterator[Node]:
     elif len(value.children) == 1:
         values += value.children
     for each in values:
-        yield Reading(argument, "keyword", "", [key, each], t.KEYWORD)
-        if key.value == _VALUE:
+        yield Reading(argument, KEYWORD_KIND, "", [key, each], t.KEYWORD)
+        if key.value == VALUE:
             yield each
 
 
-def _unnamed_values(source: Source, word: bytes) -> Iterator[int]:
-    if word == _VALUE.encode():
+def unnamed_values(source: Source, word: bytes) -> Iterator[int]:
+    if word == VALUE.encode():
         yield from (each.end() - 1 for each in re.finditer(rb"@[\w.:]+\(", source.data))
 
 
-_NAMES = Names(
+READINGS = {t.IMPORT: _packages, t.MEMBER: _members, t.DECORATOR: _annotations}
+NAMES = Names(
     _binding,
     lambda node: (a for a in node.ancestors() if a.kind in _SCOPES or a.parent is None),
     wildcards=_wildcards,
@@ -246,7 +191,7 @@ def _annotation(name: Node, parent: Node) -> Node | None:
     return declares if declares and declares.kind != t.TOKEN else None
 
 
-_TYPES = {
+TYPES = {
     "java": Types(
         literals={"string": "String", "integer": "int", "fraction": "double", "boolean": "boolean"},
         untyped=("var",),

@@ -1,4 +1,4 @@
-"""PHP's tests, branches, idioms, manifests and process launchers."""
+"""PHP's branches, idioms, strings and process launchers."""
 
 from __future__ import annotations
 
@@ -8,15 +8,8 @@ from collections.abc import Sequence
 from guardlint.languages.bash import Launchers, shell_in_calls
 from guardlint.languages.sql import SQL_IN_STRINGS
 from guardlint.syntax import tree as t
-from guardlint.syntax.conventions import (
-    USUAL_MEASURES,
-    Idioms,
-    Replacement,
-    Spellings,
-    branching,
-)
-from guardlint.syntax.import_paths import below
-from guardlint.syntax.imports import unless_mentioned
+from guardlint.syntax.conventions import USUAL_MEASURES, Idioms, Replacement, Spellings, branching
+from guardlint.syntax.imports import below, unless_mentioned
 from guardlint.syntax.interpolation import contents
 from guardlint.syntax.source import Source
 from guardlint.syntax.strings import Strings

@@ -24,7 +24,9 @@ from guardlint.syntax.literals import number, unescape, verbatim
 from guardlint.syntax.parts import (
     ARGUMENTS_ROLE,
     KEYWORD_KIND,
+    attribute,
     empty,
+    one_or,
     taken,
     with_named_arguments,
 )
@@ -181,24 +183,10 @@ def _statements(node: Node, children: list[Node]) -> list[Node]:
     return joined
 
 
-def _one_or(shape: Shape) -> Callable[[Grammar, Source, ts.Node], Node]:
-    """Return a maker for a type that is only its child where it has just one."""
-
-    def make(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
-        parts = grammar.named(raw)
-        return (
-            grammar.lower(source, parts[0])
-            if len(parts) == 1
-            else Lazy(grammar, source, raw, shape)
-        )
-
-    return make
-
-
 def _argument(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
     named = raw.child_by_field_name("name") is not None
     shape = Shape(KEYWORD_KIND, finish=with_label(0)) if named else Shape("reference")
-    return _one_or(shape)(grammar, source, raw)
+    return one_or(shape)(grammar, source, raw)
 
 
 def _binary(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
@@ -211,15 +199,6 @@ def _array(node: Node, children: list[Node]) -> list[Node]:
     for child in children:
         child.role = t.KEYWORD if child.kind == t.PAIR else ""
     return children
-
-
-def _attribute(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
-    """An attribute that has its brackets to itself spans them, so that a pattern can be `#[A]`."""
-    node = Lazy(grammar, source, raw, Shape(t.DECORATOR, roles={"parameters": ARGUMENTS_ROLE}))
-    before, after = raw.prev_sibling, raw.next_sibling
-    if before and after and (before.type, after.type) == ("#[", "]"):
-        node.start, node.end = before.start_byte, after.end_byte
-    return node
 
 
 def _arrow_function(node: Node, children: list[Node]) -> list[Node]:
@@ -364,11 +343,11 @@ GRAMMAR = Grammar(
         "shell_command_expression": _command,
         "argument": _argument,
         "expression_statement": _statement,
-        "named_type": _one_or(Shape(t.LIST)),
+        "named_type": one_or(Shape(t.LIST)),
         "binary_expression": _binary,
-        "else_clause": _one_or(Shape(t.BLOCK)),
-        "array_element_initializer": _one_or(Shape(t.PAIR)),
-        "attribute": _attribute,
+        "else_clause": one_or(Shape(t.BLOCK)),
+        "array_element_initializer": one_or(Shape(t.PAIR)),
+        "attribute": attribute("#[", {"parameters": ARGUMENTS_ROLE}),
     },
     spliced=frozenset(
         {

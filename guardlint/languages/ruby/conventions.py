@@ -1,4 +1,4 @@
-"""Ruby's tests, branches, idioms, manifests and process launchers."""
+"""Ruby's branches, idioms, strings and process launchers."""
 
 from __future__ import annotations
 
@@ -7,13 +7,7 @@ from collections.abc import Sequence
 
 from guardlint.languages.bash import Launchers, shell_in_calls
 from guardlint.languages.sql import SQL_IN_STRINGS
-from guardlint.syntax.conventions import (
-    USUAL_MEASURES,
-    Idioms,
-    Replacement,
-    Spellings,
-    branching,
-)
+from guardlint.syntax.conventions import USUAL_MEASURES, Idioms, Replacement, Spellings, branching
 from guardlint.syntax.interpolation import contents
 from guardlint.syntax.source import Source
 from guardlint.syntax.strings import Strings

@@ -11,7 +11,7 @@ from guardlint.languages.ruby import strings
 from guardlint.syntax import tree as t
 from guardlint.syntax.grammar import Grammar, Lazy, Shape, around, labelled, with_label
 from guardlint.syntax.literals import number
-from guardlint.syntax.parts import as_statement, empty, in_order, taken
+from guardlint.syntax.parts import as_statement, empty, in_order, taken, with_parameters
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
@@ -176,10 +176,6 @@ def _class(node: Node, children: list[Node]) -> list[Node]:
     return _with_body(node, children)
 
 
-def _parameters(node: Node, children: list[Node]) -> list[Node]:
-    return [c if c.kind == t.PARAMETER else around(t.PARAMETER, [c]) for c in children]
-
-
 def _returned(node: Node, children: list[Node]) -> list[Node]:
     return [part for child in children for part in child.children or [child]]
 
@@ -230,7 +226,7 @@ _SHAPES = {
     ),
     **dict.fromkeys(
         ["method_parameters", "block_parameters", "lambda_parameters"],
-        Shape(t.PARAMETERS, finish=_parameters),
+        Shape(t.PARAMETERS, finish=with_parameters),
     ),
     **{name: Shape(t.PARAMETER, mark, {"value": "?default"}) for name, mark in _PARAMETERS.items()},
     **dict.fromkeys(["array", "string_array", "symbol_array"], Shape("array")),

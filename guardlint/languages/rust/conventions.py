@@ -1,4 +1,4 @@
-"""Rust's tests, branches, idioms, manifests and process launchers."""
+"""Rust's branches, idioms, strings and process launchers."""
 
 from __future__ import annotations
 
@@ -10,15 +10,8 @@ from guardlint.languages.bash import Launchers, shell_in_calls
 from guardlint.languages.rust.grammar import is_outer
 from guardlint.languages.sql import SQL_IN_STRINGS
 from guardlint.syntax import tree as t
-from guardlint.syntax.conventions import (
-    USUAL_MEASURES,
-    Idioms,
-    Replacement,
-    Spellings,
-    branching,
-)
-from guardlint.syntax.import_paths import below
-from guardlint.syntax.imports import unless_mentioned
+from guardlint.syntax.conventions import USUAL_MEASURES, Idioms, Replacement, Spellings, branching
+from guardlint.syntax.imports import below, unless_mentioned
 from guardlint.syntax.interpolation import contents
 from guardlint.syntax.meaning import dotted_names
 from guardlint.syntax.source import Source

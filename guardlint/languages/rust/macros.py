@@ -41,12 +41,14 @@ def arguments(node: Node, grammar: Grammar) -> list[Node]:
         return whole
     found: list[Node] = []
     for piece in _runs(inner, lambda run, token: not {run[-1].type, token.type} & _SEPARATORS):
-        if piece[0].type not in _SEPARATORS:
-            parsed = code(piece) if len(piece) < len(inner) else None
-            for chain in _runs(piece, _continues) if parsed is None else ():
-                is_chain = len(chain) > 1 and code(chain)
-                found += is_chain or [_token(grammar, source, token) for token in chain]
-            found += parsed or ()
+        if piece[0].type in _SEPARATORS:
+            continue
+        if len(piece) < len(inner) and (parsed := code(piece)) is not None:
+            found += parsed
+            continue
+        for chain in _runs(piece, _continues):
+            parsed = code(chain) if len(chain) > 1 else None
+            found += parsed or [_token(grammar, source, token) for token in chain]
     return found
 
 

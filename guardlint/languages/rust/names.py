@@ -66,8 +66,10 @@ def _imported(leaf: Node) -> Binding | None:
     if binding is None or binding.scope is None:
         return binding
     head, *rest = binding.paths[0]
-    for statement in binding.scope.children if rest and head != binding.name else ():
-        for other in items(statement) if statement.kind == t.IMPORT else ():
+    if not rest or head == binding.name:
+        return binding
+    for statement in (each for each in binding.scope.children if each.kind == t.IMPORT):
+        for other in items(statement):
             alias, path = other.part(ALIAS_ROLE), path_of(other)
             if (alias.value if alias else path[-1]) == head:
                 return binding._replace(paths=(*binding.paths[:1], *endings((*path, *rest))))
