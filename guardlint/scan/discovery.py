@@ -1,5 +1,6 @@
 """Choose the files of a run."""
 
+import errno
 import os
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,6 +10,18 @@ from guardlint.model import GuardlintError
 from guardlint.project.project import Project
 from guardlint.syntax.language import Language, suffix_of
 from guardlint.system.files import WorkTree
+
+# How reading fails where a name is no file: nothing, a folder, a pipe, a socket or a loop of links.
+_NO_FILE = (
+    errno.ENOENT,
+    errno.ENOTDIR,
+    errno.EISDIR,
+    errno.EINVAL,
+    errno.ENXIO,
+    errno.EOPNOTSUPP,
+    errno.ELOOP,
+    errno.ENAMETOOLONG,
+)
 
 
 class Target(NamedTuple):
@@ -58,7 +71,8 @@ def language_of(project: Project, name: str) -> Language | None:
         # A script in UTF-16 must be known as one, so that its check can say what is wrong.
         head = project.files.read(name, 200).replace(b"\0", b"").lstrip(b"\xff\xfe")
         return languages.of_shebang(head)
-    except PermissionError:
-        return languages.named("bash")  # it may be a script, and its check will name the cause
-    except OSError:
-        return None
+    except OSError as error:
+        if error.errno in _NO_FILE:
+            return None
+        # It may be a script, and its check will name the cause.
+        return languages.of_shebang(b"#!/bin/sh\n")

@@ -36,7 +36,7 @@ class Cache(NamedTuple):
             return {}
         try:
             checksum, _, body = (path := self._path(key)).read_bytes().partition(b"\n")
-        except OSError:
+        except OSError:  # what is not loaded is worked out again
             return {}
         with suppress(OSError):
             os.utime(path)  # the entries that were used longest ago are dropped first
@@ -46,7 +46,7 @@ class Cache(NamedTuple):
         if self.folder is None:
             return
         body = json.dumps(value, separators=(",", ":")).encode()
-        with suppress(GuardlintError, OSError):
+        with suppress(GuardlintError, OSError):  # a cache that cannot be written only costs time
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_file(self._path(key), self._checksum(key, body) + b"\n" + body, durable=False)
             entries = sorted(self.folder.glob("*.json"), key=os.path.getmtime)

@@ -191,7 +191,7 @@ class WorkTree:
         """Return the valid lines of a `.gitignore`. Without the others, more is checked."""
         try:
             lines = self.read(name).decode("utf-8-sig", "replace").splitlines()
-        except OSError:
+        except OSError:  # a file that cannot be read excludes nothing, so more is checked
             return ()
         return tuple(filter(_is_glob, lines))
 

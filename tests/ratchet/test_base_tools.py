@@ -1,11 +1,14 @@
 """`check --base` reports what is loosened behind a verifier, and what is put out of its reach."""
 
 import json
+import subprocess
 
 import pytest
 
 from branched import BARE, CI, CLAUDE, SETTINGS, WEAKENED, based, edit, judged
 from gated import settings
+from harness import GUARDLINT
+from outside import under_permissions
 
 PACKAGE, MAKE, SCRIPT, PYPROJECT = "package.json", "Makefile", "ci/check.sh", "pyproject.toml"
 TSCONFIG = "tsconfig.json"
@@ -142,6 +145,20 @@ def test_settings_that_a_tsconfig_extends_count_under_any_name(project):
     based(project, {**START, **files})
     [finding] = judged(edit(project, {shared: files[shared].replace("true", "false")}))
     assert (finding.lesson, finding.path) == (WEAKENED, shared)
+
+
+@pytest.mark.parametrize("paths", [[], ["app"]])
+def test_settings_that_cannot_be_read_give_no_verdict_and_such_a_script_is_named(project, paths):
+    command = [*under_permissions(), GUARDLINT, "check", "--base=main", "--format=json", *paths]
+    based(project, {**START, "pytest.ini": "[pytest]\naddopts = -q\n"})
+    edit(project, {"pytest.ini": "[pytest]\naddopts = -q --ignore=tests/test_a.py\n"})
+    for name in ("pytest.ini", SCRIPT):
+        (project.root / name).chmod(0)
+    done = subprocess.run(command, cwd=project.root, capture_output=True)
+    report = json.loads(done.stdout)
+    assert done.returncode == 2
+    assert "pytest.ini" in [problem["path"] for problem in report["problems"]]
+    assert SCRIPT in [each["path"] for each in report["problems"] + report["findings"]]
 
 
 def test_a_new_file_that_mypy_reads_first_must_keep_the_old_settings(project):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import time
@@ -11,6 +10,7 @@ from functools import partial
 import pytest
 
 from harness import GUARDLINT, lesson
+from outside import under_permissions
 
 pytestmark = pytest.mark.real_processes
 
@@ -113,10 +113,7 @@ def test_git_applies_the_diff_whatever_the_names(project):
 
 @pytest.mark.parametrize("in_git", [False, True])
 def test_what_cannot_be_opened_is_named_unless_it_is_excluded(guarded, in_git):
-    # root reads everything, until it gives that right up.
-    as_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.getuid() == 0)
-    if as_user and not shutil.which("setpriv"):
-        pytest.skip("root can read every file")
+    as_user = under_permissions()
     if in_git:
         guarded.commit()
     guarded.write({"guardlint.toml": 'builtin = false\nexclude = ["volume/"]'})

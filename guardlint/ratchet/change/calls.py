@@ -89,7 +89,7 @@ def calls(files: Files, name: str) -> Iterator[Call]:
 def _written(files: Files, name: str) -> Iterator[Call]:
     try:
         text = files.read(name).decode("utf-8-sig", "replace")
-    except OSError:
+    except OSError:  # its calls then count as removed
         return
     if "guardlint" in name.rpartition("/")[2]:
         # It may run guardlint through a program that is not followed.
@@ -115,7 +115,7 @@ def _is_in_a_script(files: Files) -> bool:
 def _mentions(files: Files, name: str) -> bool:
     try:
         return b"guardlint" in files.read(name, _MOST_BYTES)
-    except OSError:
+    except OSError:  # a call through it then counts as removed
         return False
 
 

@@ -111,7 +111,7 @@ def is_same(name: str, files: Files, base: Revision) -> bool:
         return files.blobs.get(name) == blob
     try:
         data = files.read(name)
-    except OSError:
+    except OSError:  # it then counts as edited, and its check names the cause
         return False
     algorithm = "sha1" if len(blob) == 40 else "sha256"
 
@@ -151,6 +151,6 @@ def renames(gone: Sequence[str], base: Files, added: Sequence[str], files: Files
 def _lines(files: Files, name: str) -> set[bytes]:
     try:
         data = files.read(name, _MOST_COMPARED)
-    except OSError:
+    except OSError:  # it is then no renamed file, and all its findings are new
         return set()
     return {line for line in map(bytes.strip, data.splitlines()) if len(line) > 2}

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from guardlint.engine.checker import SWITCHED_OFF
 from guardlint.engine.scope import in_globs
 from guardlint.model import Finding, GuardlintError, Problem, Report, Silenced, in_order, is_lower
-from guardlint.project.plugins import load_plugins
-from guardlint.project.project import Project
-from guardlint.project.settings import BASELINE_FILE, Settings
+from guardlint.project.project import Project, default_project
+from guardlint.project.settings import BASELINE_FILE
 from guardlint.project.settings import FILE as SETTINGS
 from guardlint.ratchet.baseline.file import Baseline, Entry, read_baseline
 from guardlint.ratchet.change.base import is_set_up, merge_base, open_base, outer_settings
@@ -32,7 +31,7 @@ from guardlint.ratchet.metrics.settings import read_metrics
 from guardlint.ratchet.metrics.standing import Standing, within
 from guardlint.ratchet.notices import DODGED, WAIVED, WEAKENED, notice, stale_notice
 from guardlint.ratchet.run import Run
-from guardlint.system.files import Files, Revision
+from guardlint.system.files import Revision
 
 _ON_SKIPS = ("skipped-test", "focused-test")
 
@@ -99,7 +98,7 @@ def judge_change(
     findings += _notices(base, WEAKENED, weakened, allow_weakening)
     findings += _notices(base, DODGED, loosened.dodged, allow_weakening)
     findings += _notices(base, WAIVED, loosened.waived, allow_weakening)
-    report = _with_problems(run, report, problems)._replace(findings=tuple(findings))
+    report = _with_problems(report, problems)._replace(findings=tuple(findings))
     return with_metrics(project, report, standings)
 
 
@@ -114,12 +113,12 @@ def _compare(run: Run, base: _Base, baseline: Baseline) -> _Compared:
 def _loosened(
     run: Run, base: _Base, change: Difference, report: Report, silenced: Sequence[Silenced]
 ) -> _Loosened:
-    """Only what lies behind a verifier is kept from outside the run's paths."""
+    """From outside the run's paths, only what may lie behind a verifier is kept."""
     # A file that already costs the run its verdict may be huge, and its tests would look deleted.
     legible = change._replace(same=change.same | {problem.path for problem in report.problems})
     dodged, problems = dodges(legible)
     tests = changed_tests(legible)
-    behind_verifiers, elsewhere = loosened_tools(legible, base.project)
+    tools = loosened_tools(legible, base.project)
     said = _reported_skips(report.findings, silenced)
     off = [each for each in tests.switched_off if (each.path, each.line) not in said]
     dodged = [
@@ -127,10 +126,10 @@ def _loosened(
     ]
     return _Loosened(
         switched_off=_covered(run, off),
-        dodged=_covered(run, dodged, tests.lessened, elsewhere),
+        dodged=_covered(run, dodged, tests.lessened, tools.elsewhere),
         waived=_covered(run, waivers(silenced), tests.waived),
-        behind_verifiers=behind_verifiers,
-        problems=problems,
+        behind_verifiers=tools.behind_verifiers,
+        problems=[*(each for each in problems if run.covers(each.path)), *tools.problems],
     )
 
 
@@ -157,9 +156,9 @@ def _reported_skips(found: Sequence[Finding], silenced: Sequence[Silenced]) -> s
     return {(each.path, each.line) for each in stopped if each.lesson in _ON_SKIPS}
 
 
-def _with_problems(run: Run, report: Report, problems: Sequence[Problem]) -> Report:
+def _with_problems(report: Report, problems: Sequence[Problem]) -> Report:
     """Add the problems of those files that have none yet."""
-    unsaid = {each.path: each for each in problems if run.covers(each.path)}
+    unsaid = {each.path: each for each in problems}
     for problem in report.problems:
         unsaid.pop(problem.path, None)
     return report._replace(problems=(*report.problems, *unsaid.values()))
@@ -203,7 +202,10 @@ def _open(project: Project, files: Revision) -> _Base:
         # Exit 2 would leave no way to merge the change that repairs the base.
         detail = f"the base's own set-up does not load, so nothing shows that it is kept ({error})"
         return _Base(
-            _with_defaults(project, files), files, Baseline(), [Loosening(path, 1, detail)]
+            default_project(project.root, files, project.cache),
+            files,
+            Baseline(),
+            [Loosening(path, 1, detail)],
         )
 
 
@@ -212,15 +214,11 @@ def _adopts(project: Project, base: Project) -> bool:
     return is_set_up(project.files, project.settings) and not is_set_up(base.files, base.settings)
 
 
-def _with_defaults(project: Project, files: Files) -> Project:
-    return Project(project.root, files, Settings(), load_plugins(), (), project.cache)
-
-
 def _with_default_findings(
     run: Run, files: Revision, found: Sequence[Finding]
 ) -> tuple[list[Finding], list[Problem]]:
     """Add what an adopting change brings in under the defaults, where no error is suppressed or frozen."""
-    defaults = _with_defaults(run.project, run.project.files)
+    defaults = default_project(run.project.root, run.project.files, run.project.cache)
     selected = run.checker.selected
     checker = copy(defaults.checker())
     checker.known = run.project.ids
@@ -237,7 +235,7 @@ def _with_default_findings(
             findings.append(finding._replace(fingerprint=""))
         elif is_lower(findings[index].severity, finding.severity):
             findings[index] = findings[index]._replace(severity=finding.severity)
-    return findings, list(new.report.problems)
+    return findings, [each for each in new.report.problems if run.covers(each.path)]
 
 
 def _growth(entries: Sequence[Entry]) -> Iterator[Loosening]:

@@ -120,7 +120,7 @@ def _term(found: re.Match[str]) -> str:
 def _terms_in(files: Files, path: str, span: tuple[int, int]) -> frozenset[str]:
     try:
         data = files.read(path).removeprefix(BOM)[slice(*span)]
-    except OSError:
+    except OSError:  # its findings were read from it, so it has only just gone
         return frozenset()
     rows = map(shortened, data.decode(errors="replace").split("\n"))
     return frozenset(_term(found) for row in rows for found in re.finditer(TERM, row))

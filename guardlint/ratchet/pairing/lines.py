@@ -38,7 +38,7 @@ class Followed:
 def _rows(files: Files, path: str) -> list[bytes]:
     try:
         return [row.strip() for row in files.read(path).splitlines()]
-    except OSError:
+    except OSError:  # it is on one side only, or its check names the cause
         return []
 
 

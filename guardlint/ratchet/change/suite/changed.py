@@ -77,7 +77,7 @@ class Suite:
         uses: Counter[bytes] = Counter()
         for job in self.change.changed_now:
             if job.language and job.language.tests.definition:
-                with suppress(OSError):
+                with suppress(OSError):  # `dodges` names it as a problem
                     data = re.sub(rb"(?m)^\s*(?:#|//).*", b"", self.files.read(job.name))
                     defined = re.findall(job.language.tests.subject, data)
                     uses.update(words(data))
@@ -98,7 +98,7 @@ class Suite:
                     stems.add(_stem(job.name))
         for job in change.changed_now:
             if defined and job.language and not self.facts.is_test(job.name):
-                with suppress(OSError):
+                with suppress(OSError):  # `dodges` names it as a problem
                     data = self.files.read(job.name)
                     defined.difference_update(re.findall(job.language.tests.subject, data))
         return defined, stems

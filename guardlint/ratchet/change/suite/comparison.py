@@ -147,7 +147,7 @@ class _Collection:
     def _words(self, path: str) -> bytes:
         if path not in self._texts:
             self._texts[path] = b""
-            with suppress(OSError):
+            with suppress(OSError):  # the test then counts as deleted, which is reported too
                 self._texts[path] = b" %b " % b" ".join(
                     words(self.suite.files.read(path, 1_000_000))
                 )

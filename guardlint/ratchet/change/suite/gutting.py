@@ -128,7 +128,7 @@ class Gutting:
         found: set[bytes] = set()
         for job in jobs:
             assert job.language is not None
-            with suppress(OSError):
+            with suppress(OSError):  # a call of its helpers then counts as no assertion
                 data, tests = self.suite.files.read(job.name), job.language.tests
                 if re.search(tests.assertion, data):
                     found.update(

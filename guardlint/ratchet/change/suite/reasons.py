@@ -53,7 +53,7 @@ def _reasons(project: Project, path: str) -> list[Suppression]:
     """Read each line as a comment, since a runner's settings may be in no language that is known."""
     try:
         data = project.files.read(path)
-    except OSError:
+    except OSError:  # it is new or deleted, or else no reason in it excuses anything
         return []
     file = Source(path, data, None)
     spans = (file.line_span(file.line(at)) for at in file.occurrences(b"guardlint"))

@@ -144,7 +144,7 @@ class _Follower(NamedTuple):
     def _text(self, path: str) -> str:
         try:
             return self.files.read(path).decode("utf-8-sig", "replace").replace("\r\n", "\n")
-        except OSError:
+        except OSError:  # what it ran then counts as dropped
             return ""
 
 

@@ -40,8 +40,8 @@ def edited_files(change: Difference, tool: Tool) -> list[str]:
     return list(filter(has_folder, edited))
 
 
-def loosened_settings(change: Difference, tool: Tool) -> Iterator[Loosening]:
-    edited = edited_files(change, tool)
+def loosened_settings(change: Difference, tool: Tool, edited: list[str]) -> Iterator[Loosening]:
+    """`edited` holds the tool's `edited_files`."""
     if not edited:
         return
     now, then = change.now.project, change.then.project

@@ -79,7 +79,7 @@ def _extended(tool: Tool, files: Files, path: str) -> list[str]:
     """Name the files that one builds on. A name will do, since its folder may be a package's."""
     try:
         stems = re.findall(tool.extends, files.read(path, _MOST_BYTES))
-    except OSError:
+    except OSError:  # `loosened_tools` names it
         return []
     return [stem.decode() + splitext(path)[1] for stem in dict.fromkeys(stems)]
 
@@ -100,7 +100,7 @@ def settings_in(tool: Tool, project: Project, names: Sequence[str]) -> list[Sett
 def _read(tool: Tool, project: Project, name: str) -> Iterator[Setting]:
     try:
         data = project.files.read(name, _MOST_BYTES)
-    except OSError:
+    except OSError:  # `loosened_tools` names it
         return
     parts = (part for names, part in tool.files.items() if re.fullmatch(names, basename(name)))
     # A file that another extends may have any name.
