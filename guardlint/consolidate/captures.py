@@ -35,7 +35,9 @@ def renamed(text: str, names: Mapping[str, str]) -> str:
 
 def _counterparts(query: Query, wider: Sequence[Query]) -> Iterator[dict[str, str]]:
     """Yield the wider names of a pattern's captures, for each part that a wider pattern matches."""
-    for part in query.pattern.walk() if query.pattern else ():
+    if query.pattern is None:
+        return
+    for part in query.pattern.walk():
         for pattern in filter(None, (each.pattern for each in wider)):
             for links in generalises(pattern, part, {}):
                 yield {link.name: name for name, link in links.items() if link.name}

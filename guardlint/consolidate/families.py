@@ -85,7 +85,9 @@ def wider_patterns(lesson: Lesson) -> Iterator[str]:
     """Yield a family's first pattern with a hole in the place of each word that not all have."""
     queries = [query for query in queries_of(lesson) if query.pattern]
     spelt = [_words(query.pattern) for query in queries if query.pattern]
-    for word in spelt[0] if spelt else ():
+    if not spelt:
+        return
+    for word in spelt[0]:
         if word and not all(word in each for each in spelt):
             text = queries[0].text
             for found in re.finditer(rf"(?<![\w$]){re.escape(word)}(?!\w)", text):

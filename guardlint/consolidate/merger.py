@@ -138,8 +138,10 @@ class Merger:
         candidates = Candidates(lessons)
         placed: set[str] = set()
         for first in lessons:
+            if first.id in placed:
+                continue
             members = [first]
-            for other in candidates.wider(first) if first.id not in placed else ():
+            for other in candidates.wider(first):
                 free = other.id not in placed and other.id not in self.pinned
                 alike = free and other.severity == first.severity and self._may_join(first, other)
                 if alike and building.same_rules(first, other, self.runner):

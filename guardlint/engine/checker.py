@@ -23,7 +23,14 @@ from guardlint.engine.scope import Facts, applies, applies_at
 from guardlint.engine.unparsed import unparsed, unparsed_hits
 from guardlint.model import Finding, GuardlintError, Problem, Silenced, gravest
 from guardlint.patterns.match import Match, OutOfSteps
-from guardlint.syntax.embedding import all_sections, extract, guests, may_hold, with_sections
+from guardlint.syntax.embedding import (
+    all_sections,
+    embedded_in,
+    extract,
+    guests,
+    may_hold,
+    with_sections,
+)
 from guardlint.syntax.language import Language, Languages, Span
 from guardlint.syntax.pieces import NeedsWhole
 from guardlint.syntax.source import Source, per_source
@@ -288,7 +295,7 @@ class Checker:
         """Yield a file's sections as one source, with the rules about a whole file of their language."""
         wanted = [
             each.language
-            for each in (file.language.embedded if file.language else ())
+            for each in embedded_in(file.language)
             if each.is_section
             and any(t.query.kind == "file" for _, t in self._index(each.language, numbers).items)
         ]
@@ -298,7 +305,7 @@ class Checker:
 
     def _fragments(self, host: Source, numbers: tuple[int, ...]) -> Iterator[Source]:
         """Yield the embedded code, at any depth, in which a rule may match or a suppression lie."""
-        for embedded in host.language.embedded if host.language else ():
+        for embedded in embedded_in(host.language):
             anywhere = [None] if host.language and host.language.spelt else []
             every = (embedded.language, *guests(embedded.language), *anywhere)
             # Asking an index would load its queries.

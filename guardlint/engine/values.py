@@ -53,7 +53,9 @@ def quantity(text: str) -> Fraction | None:
 
 def amount(node: Node, depth: int = 32) -> Fraction | None:
     """Return the number or quantity that the code always evaluates to."""
-    for view in views(node) if depth else ():
+    if not depth:
+        return None
+    for view in views(node):
         if view.kind in (t.NUMBER, t.STRING, t.LABEL, CONTENT):
             return quantity(view.value)
         if view.kind in (t.BINARY, t.UNARY) and view.value in _ARITHMETIC:

@@ -10,11 +10,11 @@ from guardlint.languages.bash import Jobs, shell_in_jobs
 from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import TESTS_BY_FOLDER
 from guardlint.syntax.data import ARRAY
-from guardlint.syntax.grammar import Grammar, Shape, around, labelled
+from guardlint.syntax.grammar import Grammar, Shape
 from guardlint.syntax.interpolation import Inserted, contents, dedented, literal
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.literals import number, unescape, verbatim
-from guardlint.syntax.parts import in_any_order
+from guardlint.syntax.parts import around, in_any_order, labelled
 from guardlint.syntax.source import Source, per_source
 from guardlint.syntax.strings import Strings
 from guardlint.syntax.tree import Node, Reading

@@ -93,9 +93,9 @@ class ExampleRunner(NamedTuple):
         findings, problems, *_ = self.run(lesson, example)
         flagged = [finding for finding in findings if finding.lesson == lesson.id]
         yield from (ExampleFault(example.line, problem.message) for problem in problems)
-        for finding in findings if not flagged else ():
+        if findings and not flagged:
             cause = "the example does not parse here, so it proves nothing. Write whole code."
-            yield ExampleFault(example.line + finding.line, cause)
+            yield ExampleFault(example.line + findings[0].line, cause)
             return
         if example.kind == "good":
             cause = "this Good example is flagged. Narrow the rule, or correct the example."

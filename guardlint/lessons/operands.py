@@ -19,8 +19,10 @@ _MOST_REPEATS = 100_000
 
 def option_faults(lesson: Lesson, options: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """Yield each of these options whose value the lesson's rules cannot use, with the cause."""
+    if not options:
+        return
     queries = (query for rule in lesson.rules for each in rule.queries.values() for query in each)
-    for each in _conditions(queries) if options else ():
+    for each in _conditions(queries):
         for value in option_values(options, each.option):
             if fault := operand_fault(each.test, value):
                 yield each.option, f"in the option `{each.option}`, {fault}"

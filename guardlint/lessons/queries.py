@@ -335,6 +335,8 @@ def _in_order(conditions: list[Condition], query: Query) -> tuple[Condition, ...
         needed = {condition.capture, *(o for o in condition.operands if o.startswith("$"))} - {""}
         if condition.queries and not condition.negated:
             return 1 if needed <= own else 2
-        return 4 if condition.queries else 0 if needed <= own else 3
+        if condition.queries:
+            return 4
+        return 0 if needed <= own else 3
 
     return tuple(sorted(conditions, key=rank))

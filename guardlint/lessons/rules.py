@@ -92,8 +92,8 @@ def _refuse_wrong_change(fields: Mapping[str, Field]) -> None:
     if "change" not in fields and UNLESS_CHANGED in fields:
         cause = "`unless-changed` belongs to `change`. Add that, or leave it out."
         raise fields[UNLESS_CHANGED].error(cause)
-    for key in ("elsewhere", "not-elsewhere", "fix", "focus") if "change" in fields else ():
-        if key in fields:
+    for key in ("elsewhere", "not-elsewhere", "fix", "focus"):
+        if key in fields and "change" in fields:
             raise fields[key].error(f"`change` is about a file as a whole. Leave `{key}` out.")
 
 

@@ -8,10 +8,14 @@ from guardlint.syntax.language import Embedded, Language
 from guardlint.syntax.source import Source, find_all
 
 
+def embedded_in(host: Language | None) -> Sequence[Embedded]:
+    return host.embedded if host else ()
+
+
 def guests(host: Language | None) -> list[Language]:
     """Return each language that can lie in a host's code, directly or inside another guest."""
     found: dict[str, Language] = {}
-    for embedded in host.embedded if host else ():
+    for embedded in embedded_in(host):
         for language in (embedded.language, *guests(embedded.language)):
             found.setdefault(language.name, language)
     return list(found.values())
@@ -43,7 +47,7 @@ def fragments_holding(host: Source, text: bytes) -> Iterator[Source]:
 def with_sections(source: Source) -> Iterator[Source]:
     """Yield a source and its sections: all the code that is the file's own, and no string's."""
     yield source
-    for embedded in source.language.embedded if source.language else ():
+    for embedded in embedded_in(source.language):
         if embedded.is_section and may_hold(source, embedded):
             for section in extract(source, embedded, range(len(source.data))):
                 yield from with_sections(section)

@@ -14,22 +14,7 @@ from guardlint.syntax.operators import Operators, is_misgrouped, regrouped
 from guardlint.syntax.outline import Cuts
 from guardlint.syntax.pieces import NeedsWhole, Piece, Pieces
 from guardlint.syntax.source import Source
-from guardlint.syntax.tree import (
-    ASSIGN,
-    BLOCK,
-    CALL,
-    DECORATOR,
-    ERROR,
-    GROUP,
-    LABEL,
-    NAME,
-    RETURN,
-    STRING,
-    TEMPLATE,
-    TEXT,
-    TOKEN,
-    Node,
-)
+from guardlint.syntax.tree import CALL, DECORATOR, ERROR, TOKEN, Node
 
 if TYPE_CHECKING:
     import tree_sitter as ts
@@ -296,78 +281,6 @@ class Lazy(Node):
 def _role(field: str, name: str, roles: Mapping[str, str] | None) -> str | None:
     """Without a table, a child's role is its field."""
     return roles.get(field) or roles.get(name) if roles else field
-
-
-def around(kind: str, nodes: Sequence[Node], role: str = "", value: str = "") -> Node:
-    """Return a new node that spans and holds these."""
-    for node in nodes:
-        if node.role == role:
-            node.role = ""
-    return Node(nodes[0].source, kind, nodes[0].start, nodes[-1].end, value, role, nodes)
-
-
-def string_of(source: Source, raw: ts.Node, parts: Sequence[Node]) -> Node:
-    """Return a string if all its parts are text, and else a template."""
-    span = raw.start_byte, raw.end_byte
-    if all(part.kind == TEXT for part in parts):
-        node = Node(source, STRING, *span, "".join(part.value for part in parts))
-    else:
-        node = Node(source, TEMPLATE, *span, children=parts)
-    node.raw = raw
-    return node
-
-
-def assignment(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
-    """A maker for grammars that have one type for `a = b` and for `a += b`."""
-    operator = raw.child_by_field_name("operator")
-    plain = operator is not None and operator.type == "="
-    return Lazy(grammar, source, raw, Shape(ASSIGN) if plain else Shape("update", None))
-
-
-def as_block(node: Node) -> Node:
-    """Put a lone statement in a block, so that braces make no difference."""
-    return node if node.kind == BLOCK else around(BLOCK, [node], node.role)
-
-
-def as_body(node: Node) -> Node:
-    """Turn a function's body into a block: an expression becomes its `return`."""
-    return node if node.kind == BLOCK else around(BLOCK, [around(RETURN, [node])])
-
-
-def with_blocks(node: Node, children: list[Node]) -> list[Node]:
-    """Finish an `if` or a loop: its bodies are blocks, and its test has no parentheses of its own."""
-    parts = [as_block(child) if child.role in ("body", "?else") else child for child in children]
-    return [part.children[0] if part.role == "test" and _is_group(part) else part for part in parts]
-
-
-def _is_group(node: Node) -> bool:
-    return node.kind == GROUP and len(node.children) == 1
-
-
-def with_prefix(node: Node, children: list[Node]) -> list[Node]:
-    """Tell `++a` from `a++`."""
-    for child in children:
-        child.role = "after" if child.start > node.start else "before"
-    return children
-
-
-def labelled(node: Node) -> Node:
-    """Mark an identifier as one that refers to no variable."""
-    if node.kind == NAME:
-        node.kind = LABEL
-    return node
-
-
-def with_label(place: int | str) -> Callable[[Node, list[Node]], list[Node]]:
-    """Return a finish that makes a label of the child at an index, or of those with a role."""
-
-    def finish(node: Node, children: list[Node]) -> list[Node]:
-        for index, child in enumerate(children):
-            if place in (index, index - len(children), child.role):
-                labelled(child)
-        return children
-
-    return finish
 
 
 def errors(raw: ts.Node) -> list[Span]:

@@ -111,7 +111,9 @@ def is_constant(node: Node) -> bool:
 
 def dotted_names(node: Node, depth: int = 24) -> Iterator[str]:
     """Yield each dotted name of a name or member: `s` may also be `time.sleep`."""
-    for view in views(node) if depth else ():
+    if not depth:
+        return
+    for view in views(node):
         if view.kind in (NAME, LABEL):
             yield view.value
         elif view.kind == MEMBER and len(view.operands) == 2:

@@ -90,5 +90,6 @@ class Cuts:
                 return
             if len(between) > _LONG_COMMENT and between.startswith(b"/"):
                 line = self.mask.find(b"\n", code_end, at) + 1
-                yield from [line] * (0 < line < at)
+                if 0 < line < at:
+                    yield line
         yield at

@@ -1,4 +1,4 @@
-"""Parts of the shared tree that several grammars have no node for."""
+"""Build the parts of the shared tree that several languages' tables have in common."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from guardlint.syntax import tree as t
-from guardlint.syntax.grammar import Grammar, Lazy, Shape, around
+from guardlint.syntax.grammar import Grammar, Lazy, Shape
 from guardlint.syntax.scopes import bindings
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node, Reading
@@ -16,6 +16,78 @@ if TYPE_CHECKING:
 
 ARGUMENTS_ROLE = "?arguments"
 KEYWORD_KIND = "keyword"
+
+
+def around(kind: str, nodes: Sequence[Node], role: str = "", value: str = "") -> Node:
+    """Return a new node that spans and holds these."""
+    for node in nodes:
+        if node.role == role:
+            node.role = ""
+    return Node(nodes[0].source, kind, nodes[0].start, nodes[-1].end, value, role, nodes)
+
+
+def string_of(source: Source, raw: ts.Node, parts: Sequence[Node]) -> Node:
+    """Return a string if all its parts are text, and else a template."""
+    span = raw.start_byte, raw.end_byte
+    if all(part.kind == t.TEXT for part in parts):
+        node = Node(source, t.STRING, *span, "".join(part.value for part in parts))
+    else:
+        node = Node(source, t.TEMPLATE, *span, children=parts)
+    node.raw = raw
+    return node
+
+
+def assignment(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
+    """A maker for grammars that have one type for `a = b` and for `a += b`."""
+    operator = raw.child_by_field_name("operator")
+    plain = operator is not None and operator.type == "="
+    return Lazy(grammar, source, raw, Shape(t.ASSIGN) if plain else Shape("update", None))
+
+
+def as_block(node: Node) -> Node:
+    """Put a lone statement in a block, so that braces make no difference."""
+    return node if node.kind == t.BLOCK else around(t.BLOCK, [node], node.role)
+
+
+def as_body(node: Node) -> Node:
+    """Turn a function's body into a block: an expression becomes its `return`."""
+    return node if node.kind == t.BLOCK else around(t.BLOCK, [around(t.RETURN, [node])])
+
+
+def with_blocks(node: Node, children: list[Node]) -> list[Node]:
+    """Finish an `if` or a loop: its bodies are blocks, and its test has no parentheses of its own."""
+    parts = [as_block(child) if child.role in ("body", "?else") else child for child in children]
+    return [part.children[0] if part.role == "test" and _is_group(part) else part for part in parts]
+
+
+def _is_group(node: Node) -> bool:
+    return node.kind == t.GROUP and len(node.children) == 1
+
+
+def with_prefix(node: Node, children: list[Node]) -> list[Node]:
+    """Tell `++a` from `a++`."""
+    for child in children:
+        child.role = "after" if child.start > node.start else "before"
+    return children
+
+
+def labelled(node: Node) -> Node:
+    """Mark an identifier as one that refers to no variable."""
+    if node.kind == t.NAME:
+        node.kind = t.LABEL
+    return node
+
+
+def with_label(place: int | str) -> Callable[[Node, list[Node]], list[Node]]:
+    """Return a finish that makes a label of the child at an index, or of those with a role."""
+
+    def finish(node: Node, children: list[Node]) -> list[Node]:
+        for index, child in enumerate(children):
+            if place in (index, index - len(children), child.role):
+                labelled(child)
+        return children
+
+    return finish
 
 
 def taken(children: list[Node], role: str) -> list[Node]:

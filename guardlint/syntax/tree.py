@@ -193,7 +193,8 @@ class Node:
 
     def __repr__(self) -> str:
         parts = [self.kind, *([repr(self.value)] if self.value else []), *map(repr, self.children)]
-        return f"{self.role}{':' * bool(self.role)}({' '.join(parts)})"
+        text = f"({' '.join(parts)})"
+        return f"{self.role}:{text}" if self.role else text
 
 
 class Reading(Node):

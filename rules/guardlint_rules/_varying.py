@@ -8,7 +8,7 @@ from typing import NamedTuple
 from guardlint import Code, File
 
 
-class Source(NamedTuple):
+class Varying(NamedTuple):
     """Something that changes from run to run, in one language."""
 
     reads: tuple[str, ...]
@@ -16,7 +16,7 @@ class Source(NamedTuple):
     controls: tuple[str, ...]
 
 
-_JAVASCRIPT_CLOCK = Source(
+_JAVASCRIPT_CLOCK = Varying(
     reads=("Date.now()", "performance.now()", "new Date()", "process.hrtime.bigint()"),
     controls=(
         "$_.useFakeTimers(...)",
@@ -29,7 +29,7 @@ _JAVASCRIPT_CLOCK = Source(
 CLOCK = {
     "typescript": _JAVASCRIPT_CLOCK,
     "javascript": _JAVASCRIPT_CLOCK,
-    "python": Source(
+    "python": Varying(
         reads=(
             *(
                 f"time.{name}{unit}()"
@@ -44,8 +44,8 @@ CLOCK = {
         ),
         controls=("freeze_time", "$_.freeze_time", "time_machine", "freezer"),
     ),
-    "go": Source(reads=("time.Now()",), controls=("synctest.Test(...)", "synctest.Run(...)")),
-    "rust": Source(
+    "go": Varying(reads=("time.Now()",), controls=("synctest.Test(...)", "synctest.Run(...)")),
+    "rust": Varying(
         reads=("Instant::now()", "SystemTime::now()", "Utc::now()", "Local::now()"),
         controls=("time::pause()", "start_paused = true"),
     ),

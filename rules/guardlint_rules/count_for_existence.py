@@ -141,11 +141,12 @@ def _variables(file: File, target: Code, at: Code, is_text: bool, steps: int) ->
     if re.search(r"\.|\w\[", target.text):
         yield False  # a field, which other code can read
         return
+    writes = ("$TARGET = $_", "&$TARGET") if file.language == "go" else ("$TARGET = $_",)
     for name in sorted(set(re.findall(r"\b[A-Za-z]\w*\b(?!\s*:)|\b_\w+", target.text)) - {"err"}):
         for use in _scope(file, at).find(name):
             if use.start < at.end or use.text != name:
                 continue
-            again = use.enclosing("$TARGET = $_", *(["&$TARGET"] * (file.language == "go")))
+            again = use.enclosing(*writes)
             if again and again["$TARGET"].start <= use.start < again["$TARGET"].end:
                 break
             yield from _uses(file, use, is_text, steps - 1)

@@ -35,8 +35,10 @@ def discarded_error(file: File) -> Iterator[Code]:
 
 def _assigned_to_blank(file: File) -> Iterator[tuple[int, Code]]:
     verbs = "|".join(map(re.escape, option(file, "verbs")))
+    if not verbs:
+        return
     acts = rf"\b(?i:{verbs})([A-Z]\w*)?"
-    for found in re.finditer(_DISCARDS, file.data) if verbs else ():
+    for found in re.finditer(_DISCARDS, file.data):
         if not re.search(rf"{acts}\(", found[0].decode(errors="replace")):
             continue
         call = _call_after(file, found.end(1))

@@ -79,7 +79,8 @@ def _paths(rule: Code) -> Iterator[tuple[str, bool]]:
     listed = rule.matches("{http: {paths: $PATHS}}")
     if listed is None:
         yield "", False
-    for each in listed["$PATHS"].items if listed else ():
+        return
+    for each in listed["$PATHS"].items:
         path, is_exact = _entry(each, "path"), each.matches("{pathType: Exact}") is not None
         if path is None or path.constant:
             text = path.value if path else ""

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from guardlint import Code, File, rule
 from guardlint_rules._assertions import later_uses, reaches_assertion
-from guardlint_rules._varying import Source, patches, reads_clock
+from guardlint_rules._varying import Varying, patches, reads_clock
 
-_JAVASCRIPT_CHANCE = Source(
+_JAVASCRIPT_CHANCE = Varying(
     reads=("Math.random()", "crypto.randomInt(...)", "_.random(...)", "lodash.random(...)"),
     controls=(
         '$_(Math, "random", ...)',
@@ -21,13 +21,13 @@ _JAVASCRIPT_CHANCE = Source(
 _CHANCE = {
     "typescript": _JAVASCRIPT_CHANCE,
     "javascript": _JAVASCRIPT_CHANCE,
-    "python": Source(
+    "python": Varying(
         reads=("random.$DRAW(...)", "numpy.random.$DRAW(...)", "np.random.$DRAW(...)"),
         controls=("$_.seed($_, ...)", "random.seed($_, ...)"),
     ),
-    "go": Source(reads=("rand.$DRAW(...)",), controls=("rand.Seed($_)",)),
+    "go": Varying(reads=("rand.$DRAW(...)",), controls=("rand.Seed($_)",)),
     # A seeded generator is made by another call.
-    "rust": Source(
+    "rust": Varying(
         reads=("rand::random()", "rand::random_range(...)", "thread_rng()", "rand::rng()"),
         controls=(),
     ),

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from guardlint.engine.fix.fill import rewrite
-from guardlint.engine.fix.guard import Guard
+from guardlint.engine.fix.guard import FixGuard
 from guardlint.engine.fix.imports import import_changes, with_removals
 from guardlint.engine.fix.placing import Change, code_of, in_order
 from guardlint.engine.fix.template import compiled
@@ -56,7 +56,9 @@ def _changes(template: Template, query: Query, match: Match) -> list[Change] | N
     changes, source = [Change(match.start, match.end, text)], match.node.source
     if source.language is None or not source.language.contexts:
         return changes
-    return changes if Guard(source.root.holding(match.start, match.end)).allows(changes) else None
+    return (
+        changes if FixGuard(source.root.holding(match.start, match.end)).allows(changes) else None
+    )
 
 
 def _is_code(template: str, match: Match) -> bool:

@@ -12,7 +12,7 @@ from itertools import combinations, islice, product
 from operator import attrgetter
 
 from guardlint.engine.fix import data
-from guardlint.engine.fix.guard import Guard, within
+from guardlint.engine.fix.guard import FixGuard, within
 from guardlint.engine.fix.lists import insertion, is_in_lines, only_adds_or_drops, removals, steps
 from guardlint.engine.fix.placing import COMMA_LISTS, Change, Inexpressible
 from guardlint.engine.fix.replacing import header, keep_cluster, replacement, swap
@@ -33,7 +33,7 @@ def rewrite(
 
     `written` is the pattern's text. `imported`: the fix brings its imports.
     """
-    guard = Guard(match.node)
+    guard = FixGuard(match.node)
     try:
         trace = Trace(pattern, written, match)
         if not template.strip():

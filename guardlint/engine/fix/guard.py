@@ -23,7 +23,7 @@ TEXTS = frozenset({t.STRING, t.TEXT, t.UNKNOWN, t.SYMBOL, t.LABEL})
 _KEYS: SourceCache[Node, Counter[str]] = SourceCache()
 
 
-class Guard:
+class FixGuard:
     """Judges the ways to make one fix, which all lie in the code of `place`."""
 
     def __init__(self, place: Node) -> None:

@@ -8,11 +8,11 @@ from contextlib import suppress
 from itertools import takewhile
 
 from guardlint.engine.fix.guard import is_no_worse
-from guardlint.engine.fix.placing import Change, changed, in_order, indentation, moved
+from guardlint.engine.fix.placing import Change, changed, in_order, indentation, moved, with_changes
 from guardlint.engine.fix.skeleton import Skeleton, skeletons
 from guardlint.model import GuardlintError
 from guardlint.patterns.pattern import Pattern, essence
-from guardlint.syntax.embedding import extract, with_sections
+from guardlint.syntax.embedding import embedded_in, extract, with_sections
 from guardlint.syntax.fragment import PLACEHOLDER, STAND_IN
 from guardlint.syntax.source import Source, SourceCache
 from guardlint.syntax.tree import Node
@@ -57,7 +57,7 @@ def in_section(section: Source, changes: Sequence[Change]) -> list[Change] | Non
     known, file = _CARRIED.of(section), section.file
     if own and own not in known:
         carried = [carried_over(section, change) for change in own]
-        after = Source(file.path, changed(file.data, carried), file.language)
+        after = with_changes(file, carried)
         known[own] = None
         with suppress(GuardlintError):
             found = (_lines(each.data) for each in with_sections(after) if each.host)
@@ -83,13 +83,13 @@ def carried_over(source: Source, change: Change) -> Change:
 def _with_other_quotes(source: Source, changes: Sequence[Change]) -> Iterator[Sequence[Change]]:
     """Yield the changes, and then the same code without a quote that may end a host's attribute."""
     yield changes
+    if not source.is_section:
+        return
 
     def meaning(own: Sequence[Change]) -> Pattern:
-        after = Source(source.path, changed(source.data, own), source.language)
-        after.is_section = True
-        return essence(after.root)
+        return essence(with_changes(source, own).root)
 
-    for old, new in ("\"'", "'\"") if source.is_section else ():
+    for old, new in ("\"'", "'\""):
         other = [change._replace(text=change.text.replace(old, new)) for change in changes]
         if other != changes and meaning(other) == meaning(changes):
             yield other
@@ -191,7 +191,7 @@ def _guests(host: Source, like: Source, at: int) -> Iterator[Source]:
         yield host
         return
     for outer in _guests(host, like.host, at):
-        for embedded in outer.language.embedded if outer.language and like.language else ():
+        for embedded in embedded_in(outer.language):
             if like.language and embedded.language.name == like.language.name:
                 yield from extract(outer, embedded, [outer.from_file(at)])
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from guardlint.engine.fix.guard import Guard, is_no_worse
-from guardlint.engine.fix.placing import Change, changed, in_order
+from guardlint.engine.fix.guard import FixGuard, is_no_worse
+from guardlint.engine.fix.placing import Change, changed, in_order, with_changes
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Binding
 from guardlint.syntax.scopes import bindings
@@ -43,7 +43,7 @@ def _added(statements: tuple[str, ...], source: Source) -> list[Change] | None:
         idioms = source.language.idioms if source.language else None
         replacements = idioms.add_imports(statements, source) if idioms else None
         changes = [Change(*each) for each in replacements or ()]
-        is_sound = not changes or Guard(source.root).allows(changes)
+        is_sound = not changes or FixGuard(source.root).allows(changes)
         known[statements] = changes if replacements is not None and is_sound else None
     return known[statements]
 
@@ -111,8 +111,7 @@ def with_removals(source: Source, changes: Sequence[Change]) -> list[Change]:
     last = [word for word in gone if _is_last_use(source, word, changes)]
     if not last:
         return []
-    after = Source(source.path, changed(source.data, changes), source.language)
-    after.is_section = source.is_section
+    after = with_changes(source, changes)
     return _composed(after.data, changes, removals(source, after, last))
 
 
@@ -127,9 +126,7 @@ def removals(before: Source, after: Source, gone: Iterable[bytes]) -> list[Chang
         if any(_uses(before, word))
     ]
     changes = [Change(*each) for each in idioms.remove_imports(unused)] if idioms and unused else []
-    tidied = Source(after.path, changed(after.data, changes), after.language)
-    tidied.is_section = after.is_section
-    return changes if changes and is_no_worse(tidied, after) else []
+    return changes if changes and is_no_worse(with_changes(after, changes), after) else []
 
 
 def _names_in(trees: Sequence[Node]) -> Iterator[bytes]:

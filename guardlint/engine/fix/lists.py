@@ -155,7 +155,7 @@ def _new_entries(trees: list[Node], code: Node, after: Node | None) -> list[Chan
     source, items = code.source, parts(code)
     beside = after or next(iter(items), None)
     if data.is_block(code):
-        margin, dash = data.margin(code), "- " * (code.kind != t.OBJECT)
+        margin, dash = data.margin(code), "" if code.kind == t.OBJECT else "- "
         texts = [data.indented(data.written(each, code, code), " " * len(dash)) for each in trees]
         separator = f"\n{margin}{dash}"
     else:
@@ -165,7 +165,7 @@ def _new_entries(trees: list[Node], code: Node, after: Node | None) -> list[Chan
     text = separator.join(texts)
     if after is None:
         at = beside.start if beside else code.start + 1
-        return [Change(at, at, text + separator * bool(beside), code, trees)]
+        return [Change(at, at, text + separator if beside else text, code, trees)]
     at = _past_comment(after) if "\n" in separator else after.end
     if at == after.end or data.is_block(code):
         return [Change(at, at, separator + text, code, trees)]

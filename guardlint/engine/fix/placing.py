@@ -47,6 +47,13 @@ def changed(data: bytes, changes: Iterable[Change]) -> bytes:
     return b"".join([*pieces, data[at:]])
 
 
+def with_changes(source: Source, changes: Iterable[Change]) -> Source:
+    """Return a source as these changes would leave it, apart from any host."""
+    after = Source(source.path, changed(source.data, changes), source.language)
+    after.is_section = source.is_section
+    return after
+
+
 def moved(offset: int, changes: Iterable[Change]) -> int:
     """Return where a byte that no change touches lies after them."""
     earlier = (change for change in changes if change.end <= offset)

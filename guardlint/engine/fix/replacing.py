@@ -78,8 +78,10 @@ def swap(new: Node, code: Node) -> Change | None:
         return None
     (start, end), text, source = old, new.source.text(*now), code.source
     if text[0].isalpha():
-        before = start > code.start and not source.data[start - 1 : start].isspace()
-        text = " " * before + text + " " * (not source.data[end : end + 1].isspace())
+        if start > code.start and not source.data[start - 1 : start].isspace():
+            text = f" {text}"
+        if not source.data[end : end + 1].isspace():
+            text = f"{text} "
     return Change(start, end, text, code, value=new.value)
 
 
@@ -169,10 +171,12 @@ def _as_data(trees: Sequence[Node], code: Node, pattern: Pattern, trace: Trace) 
 def _own_word(node: Node) -> tuple[int, int] | None:
     """Return where the keyword or the operator that is a node's value stands."""
     source, word = node.source, node.value.encode()
+    if not word:
+        return None
     text = source.lowered if source.language and source.language.folds_case else source.data
     edges = [node.start, *(at for c in node.children for at in (c.start, c.end)), node.end]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
-        for at in find_all(text, word, start, end) if word else ():
+        for at in find_all(text, word, start, end):
             if not source.in_comment(at):
                 return at, at + len(word)
     return None

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from guardlint.engine.fix.placing import COMMA_LISTS, Change, changed
+from guardlint.engine.fix.placing import COMMA_LISTS, Change, with_changes
 from guardlint.syntax import tree as t
 from guardlint.syntax.pieces import Pieces
 from guardlint.syntax.source import Source, SourceCache
@@ -40,10 +40,7 @@ class Skeleton(NamedTuple):
 
     def after(self, changes: Sequence[Change]) -> Source:
         """Return the skeleton with these changes made."""
-        source = self.source
-        other = Source(source.path, changed(source.data, [*self.cuts, *changes]), source.language)
-        other.is_section = source.is_section
-        return other
+        return with_changes(self.source, [*self.cuts, *changes])
 
 
 def skeletons(

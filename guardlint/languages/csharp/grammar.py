@@ -7,30 +7,26 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from guardlint.syntax import tree as t
-from guardlint.syntax.grammar import (
-    Grammar,
-    Lazy,
-    Shape,
-    around,
-    as_body,
-    assignment,
-    labelled,
-    with_blocks,
-    with_label,
-    with_prefix,
-)
+from guardlint.syntax.grammar import Grammar, Lazy, Shape
 from guardlint.syntax.import_paths import item, segments
 from guardlint.syntax.interpolation import dedented, literal
 from guardlint.syntax.literals import number, unescape, verbatim
 from guardlint.syntax.parts import (
     ARGUMENTS_ROLE,
     KEYWORD_KIND,
+    around,
+    as_body,
+    assignment,
     attribute,
     empty,
     in_any_order,
     in_order,
+    labelled,
     taken,
+    with_blocks,
+    with_label,
     with_named_arguments,
+    with_prefix,
 )
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node

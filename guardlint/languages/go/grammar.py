@@ -6,10 +6,10 @@ import re
 
 from guardlint.languages.go.literals import LITERAL
 from guardlint.syntax import tree as t
-from guardlint.syntax.grammar import Grammar, Shape, around, assignment, with_blocks, with_label
+from guardlint.syntax.grammar import Grammar, Shape
 from guardlint.syntax.literals import number, unquote, verbatim
 from guardlint.syntax.operators import Operators, postfix, prefix
-from guardlint.syntax.parts import one_or
+from guardlint.syntax.parts import around, assignment, one_or, with_blocks, with_label
 from guardlint.syntax.tree import Node
 
 

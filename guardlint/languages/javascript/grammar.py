@@ -8,20 +8,12 @@ from typing import TYPE_CHECKING
 from guardlint.languages.javascript.names import DESTRUCTURED, SPECIFIER
 from guardlint.languages.javascript.text import repair, respell
 from guardlint.syntax import tree as t
-from guardlint.syntax.grammar import (
-    Grammar,
-    Lazy,
-    Shape,
-    around,
-    as_body,
-    with_blocks,
-    with_label,
-    with_prefix,
-)
+from guardlint.syntax.grammar import Grammar, Lazy, Shape
 from guardlint.syntax.interpolation import literal
 from guardlint.syntax.language import suffix_of
 from guardlint.syntax.literals import number, unescape, unquote
 from guardlint.syntax.operators import Operators, by_token, infix, postfix, prefix, right_infix
+from guardlint.syntax.parts import around, as_body, with_blocks, with_label, with_prefix
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 

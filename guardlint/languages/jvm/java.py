@@ -10,22 +10,21 @@ from guardlint.languages.jvm import shared
 from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import USUAL_MEASURES, Idioms, Spellings, branching
 from guardlint.syntax.editing import Editing, is_invalid
-from guardlint.syntax.grammar import (
-    Grammar,
-    Lazy,
-    Shape,
+from guardlint.syntax.grammar import Grammar, Lazy, Shape
+from guardlint.syntax.imports import after_imports, unless_mentioned
+from guardlint.syntax.language import Context
+from guardlint.syntax.literals import number, unescape, verbatim
+from guardlint.syntax.parts import (
+    KEYWORD_KIND,
     around,
     as_body,
     assignment,
     labelled,
     with_blocks,
     with_label,
+    with_parameters,
     with_prefix,
 )
-from guardlint.syntax.imports import after_imports, unless_mentioned
-from guardlint.syntax.language import Context
-from guardlint.syntax.literals import number, unescape, verbatim
-from guardlint.syntax.parts import KEYWORD_KIND, with_parameters
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 

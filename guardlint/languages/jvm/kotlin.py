@@ -10,21 +10,12 @@ from guardlint.languages.jvm import shared
 from guardlint.languages.jvm.kotlin_text import repair, reread, respell
 from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import USUAL_MEASURES, Idioms, Spellings, branching
-from guardlint.syntax.grammar import (
-    Grammar,
-    Lazy,
-    Shape,
-    around,
-    as_body,
-    labelled,
-    string_of,
-    with_label,
-)
+from guardlint.syntax.grammar import Grammar, Lazy, Shape
 from guardlint.syntax.imports import after_imports, unless_mentioned
 from guardlint.syntax.language import Context
 from guardlint.syntax.literals import number, unescape, verbatim
 from guardlint.syntax.operators import Grip, Operators, by_token, infix, postfix, prefix
-from guardlint.syntax.parts import KEYWORD_KIND
+from guardlint.syntax.parts import KEYWORD_KIND, around, as_body, labelled, string_of, with_label
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 

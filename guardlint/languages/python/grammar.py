@@ -7,21 +7,19 @@ from typing import TYPE_CHECKING
 
 from guardlint.languages.python.names import IMPORTED
 from guardlint.syntax import tree as t
-from guardlint.syntax.grammar import (
-    Grammar,
-    Lazy,
-    Shape,
+from guardlint.syntax.grammar import Grammar, Lazy, Shape, blanked
+from guardlint.syntax.literals import number, unescape, verbatim
+from guardlint.syntax.operators import Operators, by_token, infix, postfix, prefix, right_infix
+from guardlint.syntax.parts import (
+    KEYWORD_KIND,
     around,
     as_block,
     as_body,
-    blanked,
     labelled,
     string_of,
     with_label,
+    with_parameters,
 )
-from guardlint.syntax.literals import number, unescape, verbatim
-from guardlint.syntax.operators import Operators, by_token, infix, postfix, prefix, right_infix
-from guardlint.syntax.parts import KEYWORD_KIND, with_parameters
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 

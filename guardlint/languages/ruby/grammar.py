@@ -9,9 +9,18 @@ from typing import TYPE_CHECKING
 
 from guardlint.languages.ruby import strings
 from guardlint.syntax import tree as t
-from guardlint.syntax.grammar import Grammar, Lazy, Shape, around, labelled, with_label
+from guardlint.syntax.grammar import Grammar, Lazy, Shape
 from guardlint.syntax.literals import number
-from guardlint.syntax.parts import as_statement, empty, in_order, taken, with_parameters
+from guardlint.syntax.parts import (
+    around,
+    as_statement,
+    empty,
+    in_order,
+    labelled,
+    taken,
+    with_label,
+    with_parameters,
+)
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 

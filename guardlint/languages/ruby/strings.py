@@ -7,9 +7,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from guardlint.syntax import tree as t
-from guardlint.syntax.grammar import Grammar, Lazy, Shape, around
+from guardlint.syntax.grammar import Grammar, Lazy, Shape
 from guardlint.syntax.interpolation import Inserted, Quoted, contents, dedented, literal
 from guardlint.syntax.literals import unescape, verbatim
+from guardlint.syntax.parts import around
 from guardlint.syntax.source import Source, per_source
 from guardlint.syntax.tree import Node
 

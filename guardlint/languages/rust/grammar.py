@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from guardlint.languages.rust import macros
 from guardlint.syntax import tree as t
-from guardlint.syntax.grammar import Grammar, Lazy, Shape, around, as_block, blanked, with_label
+from guardlint.syntax.grammar import Grammar, Lazy, Shape, blanked
 from guardlint.syntax.import_paths import item, segments
 from guardlint.syntax.interpolation import literal
 from guardlint.syntax.literals import number, unescape, verbatim
-from guardlint.syntax.parts import ARGUMENTS_ROLE, as_statement, empty
+from guardlint.syntax.parts import ARGUMENTS_ROLE, around, as_block, as_statement, empty, with_label
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 

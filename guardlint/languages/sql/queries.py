@@ -279,7 +279,9 @@ def _parenthesised(group: Node, kind: str = "") -> Node:
 
 def _mark(token: Node) -> str:
     """Return the keyword or the symbol that a token is."""
-    return token.value if token.kind in (WORD, t.TOKEN) else "(" * (token.kind == PARENTHESES)
+    if token.kind == PARENTHESES:
+        return "("
+    return token.value if token.kind in (WORD, t.TOKEN) else ""
 
 
 def _is_ellipsis(term: Node) -> bool:

@@ -42,7 +42,9 @@ def handlers(file: File, opening: bytes = b"") -> Iterator[Handler]:
 def discards(file: File) -> Iterator[Handler]:
     """Yield the statements that throw away the result of a call which stores something."""
     forms = SPELLINGS[file.language].discards
-    for found in file.find(*forms) if forms else ():
+    if not forms:
+        return
+    for found in file.find(*forms):
         work = found["$WORK"]
         awaited = work.matches("$CALL.await")
         call = (awaited["$CALL"] if awaited else work).matches("$CALLED(...)")
@@ -101,7 +103,9 @@ def _callbacks(file: File) -> Iterator[Handler]:
 def _fallbacks(file: File) -> Iterator[Handler]:
     """Yield what reads a failed `runCatching` as an empty collection."""
     spelling = SPELLINGS[file.language]
-    for found in file.find(*spelling.fallbacks) if spelling.fallbacks else ():
+    if not spelling.fallbacks:
+        return
+    for found in file.find(*spelling.fallbacks):
         task, value = found["$TASK"], found.get("$VALUE")
         is_empty = not value or re.fullmatch(spelling.collection, value.text)
         if is_empty and task.matches("runCatching(...)"):
