@@ -14,7 +14,6 @@ from guardlint.engine.checker import UNPARSED, Checker, Outcome
 from guardlint.engine.rule import Guard, Rule
 from guardlint.model import GuardlintError, Problem
 from guardlint.output.plain import lines
-from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project, default_project, open_project
 from guardlint.project.settings import find_root
 from guardlint.syntax.source import Source
@@ -61,7 +60,7 @@ def _check(project: Project, command: str) -> Outcome:
     guards = [*_guards(project), Guard(UNPARSED, "", "", "error", Rule({}))]
     checker = Checker(guards, languages, project.registry.coded)
     source = Source(_SCRIPT, f"{command}\n".encode(errors="replace"), languages.named(_LANGUAGE))
-    facts = ProjectFacts(project.files, project.settings, languages)
+    facts = project.facts()
     numbers = checker.applicable(source.path, source.language, facts)
     outcome = isolated(lambda: checker.check(source, numbers), project.settings.seconds)
     if isinstance(outcome, Failure):

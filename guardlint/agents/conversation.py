@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from guardlint.engine.identity import digest
-from guardlint.gate.base import Mark
+from guardlint.gate.base import Since
 from guardlint.model import GuardlintError
 from guardlint.system import state
 from guardlint.system.git import commit_or_nothing, last_shared, top_level
@@ -30,7 +30,7 @@ class Conversation(NamedTuple):
     # Digests of the weakenings that the agent has been told to undo.
     weakenings: tuple[str, ...] = ()
     # What is pushed after this is still judged. A stop that finds nothing wrong clears it.
-    since: Mark | None = None
+    since: Since | None = None
     # The work tree, while the agent is at work in it: from its first command until it may stop.
     working_in: str = ""
 
@@ -45,9 +45,9 @@ def note_start(folder: Path, conversation: str) -> None:
                 remember(path, known._replace(since=known.since or _now(top), working_in=str(top)))
 
 
-def _now(folder: Path) -> Mark:
+def _now(folder: Path) -> Since:
     head = commit_or_nothing(folder, "HEAD")
-    return Mark(int(time.time()), head and last_shared(folder, head, "--remotes"))
+    return Since(int(time.time()), head and last_shared(folder, head, "--remotes"))
 
 
 def at_work(folder: Path) -> Conversation:
@@ -94,6 +94,6 @@ def _decode(fields: dict[str, Any]) -> Conversation:
         bool(fields["released"]),
         int(fields["next_loop"]),
         tuple(fields["weakenings"]),
-        Mark(int(since[0]), str(since[1])) if (since := fields.get("since")) else None,
+        Since(int(since[0]), str(since[1])) if (since := fields.get("since")) else None,
         str(fields.get("working_in", "")),
     )

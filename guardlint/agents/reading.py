@@ -8,7 +8,6 @@ from guardlint.engine.scope import in_globs
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import SEVERITIES
 from guardlint.output.plain import counted, lines, one_line
-from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.scan.discovery import is_excluded, language_of
 
@@ -20,7 +19,7 @@ def lessons_for(project: Project, path: str) -> list[Lesson]:
         names = [name for name in project.files.names if path == "." or name.startswith(f"{path}/")]
     names = [name for name in names if not is_excluded(project, name)]
     checker = project.checker()
-    facts = ProjectFacts(project.files, project.settings, project.registry.languages)
+    facts = project.facts()
     numbers = {
         n for name in names for n in checker.applicable(name, language_of(project, name), facts)
     }

@@ -7,13 +7,14 @@ from collections.abc import Mapping
 
 from guardlint.cli.terminal import (
     add_format,
-    count,
+    add_jobs,
+    add_no_cache,
+    lesson_ids,
     print_json,
     print_problems,
     progress_bar,
     project_for,
 )
-from guardlint.model import GuardlintError
 from guardlint.output.formats.json import problem_fields
 from guardlint.output.plain import one_line
 from guardlint.project.settings import BASELINE_FILE
@@ -31,11 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     either("--show", action="store_true", help="sum up the debt and its trend, and write nothing")
     add_format(parser)
-    add = parser.add_argument
-    add(
-        "--jobs", type=count, default=0, metavar="N", help="worker processes; default: one per core"
-    )
-    add("--no-cache", action="store_true", help="neither read nor write the cache")
+    add_jobs(parser)
+    add_no_cache(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -43,11 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.show:
         _show(debt(project), arguments.format)
         return 0
-    ids = [
-        name.strip() for ids in arguments.accept or () for name in ids.split(",") if name.strip()
-    ]
-    if arguments.accept and not ids:
-        raise GuardlintError("`--accept` names no lesson. Give it ids from `guardlint lessons`.")
+    ids = lesson_ids("--accept", arguments.accept)
     with progress_bar() as progress:
         result = update(project, ids, arguments.jobs, progress)
     print_problems(result.problems)

@@ -8,7 +8,13 @@ import sys
 from guardlint.cli import reports
 from guardlint.cli.base_flags import add_base_flags, comparison_from
 from guardlint.cli.reports import Destination
-from guardlint.cli.terminal import count, progress_bar, project_for
+from guardlint.cli.terminal import (
+    add_jobs,
+    add_no_cache,
+    lesson_ids,
+    progress_bar,
+    project_for,
+)
 from guardlint.model import SEVERITIES, GuardlintError, Problem, Report
 from guardlint.project.project import Project
 from guardlint.scan.discovery import is_excluded
@@ -55,10 +61,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_base_flags(parser)
     add("--stdin-filename", metavar="PATH", help="check stdin as if it were this file")
-    add(
-        "--jobs", type=count, default=0, metavar="N", help="worker processes; default: one per core"
-    )
-    add("--no-cache", action="store_true", help="neither read nor write the cache")
+    add_jobs(parser)
+    add_no_cache(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -80,7 +84,7 @@ def _check(arguments: argparse.Namespace) -> int:
     fold = not arguments.all and arguments.fail_on == "error"
     destinations = [each._replace(fold=fold) for each in destinations]
     reports.refuse_wrong(project, destinations)
-    select = _selected(arguments.select or [])
+    select = lesson_ids("--select", arguments.select)
 
     def verdict(project: Project) -> Report:
         with progress_bar() as progress:
@@ -124,14 +128,6 @@ def _open(arguments: argparse.Namespace) -> tuple[Project, list[str]]:
         raise GuardlintError("`--stdin-filename` checks stdin alone. Leave the paths out.")
     project, paths = project_for([name], cache=not arguments.no_cache)
     return project.with_unsaved(paths[0], sys.stdin.buffer.read()), paths
-
-
-def _selected(lists: list[str]) -> list[str]:
-    """Return the ids in all uses of `--select`."""
-    ids = [name.strip() for each in lists for name in each.split(",") if name.strip()]
-    if lists and not ids:
-        raise GuardlintError("`--select` names no lesson. Give it ids from `guardlint lessons`.")
-    return ids
 
 
 def _destination(text: str) -> Destination:

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from guardlint.cli.reports import refuse_file, write_report
-from guardlint.cli.terminal import add_format, painter, progress_bar
+from guardlint.cli.terminal import add_format, add_no_cache, painter, progress_bar
 from guardlint.model import GuardlintError
 from guardlint.output.plain import one_line
 from guardlint.project.project import Project, open_project
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_format(parser, "html", "markdown")
     add("--output", metavar="FILE", default="-", help="write the report there; default: stdout")
-    add("--no-cache", action="store_true", help="neither read nor write the cache")
+    add_no_cache(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

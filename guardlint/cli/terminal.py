@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from guardlint.model import Problem
+from guardlint.model import GuardlintError, Problem
 from guardlint.output.formats.text import Paint
 from guardlint.output.plain import lines, one_line
 from guardlint.project.project import Project, open_project
@@ -27,6 +27,24 @@ def add_format(parser: argparse.ArgumentParser, *others: str) -> None:
     parser.add_argument(
         "--format", type=str.lower, choices=choices, default="text", help="default: text"
     )
+
+
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs", type=count, default=0, metavar="N", help="worker processes; default: one per core"
+    )
+
+
+def add_no_cache(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
+
+
+def lesson_ids(flag: str, lists: Sequence[str] | None) -> list[str]:
+    """Return the ids in all uses of a flag that takes them with commas between."""
+    ids = [name.strip() for each in lists or () for name in each.split(",") if name.strip()]
+    if lists and not ids:
+        raise GuardlintError(f"`{flag}` names no lesson. Give it ids from `guardlint lessons`.")
+    return ids
 
 
 def count(text: str) -> int:

@@ -11,7 +11,7 @@ from guardlint.system.remotes import USUAL_BRANCHES, pushes_since, tips_without
 _TRUNKS = tuple(f"refs/heads/{name}" for name in USUAL_BRANCHES)
 
 
-class Mark(NamedTuple):
+class Since(NamedTuple):
     """A moment after which pushing does not take work out of the change."""
 
     # In seconds, as git's reflog has it.
@@ -20,7 +20,7 @@ class Mark(NamedTuple):
     pushed: str
 
 
-def work_base(root: Path, start: str | None = None, since: Mark | None = None) -> str:
+def work_base(root: Path, start: str | None = None, since: Since | None = None) -> str:
     """Return the last commit that was pushed before the mark, or else that at which the work began."""
     head = commit_or_nothing(root, "HEAD")
     if not head:
@@ -36,7 +36,7 @@ def work_base(root: Path, start: str | None = None, since: Mark | None = None) -
     return base
 
 
-def _others_work(root: Path, since: Mark | None) -> list[str]:
+def _others_work(root: Path, since: Since | None) -> list[str]:
     """Return what the remotes would hold without this clone's pushes. What was fetched is not new."""
     if since is None:
         return ["--remotes"]

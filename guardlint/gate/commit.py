@@ -15,7 +15,7 @@ from guardlint.engine.identity import digest
 from guardlint.gate.dependencies import borrow, installed_dependencies, own_code_first
 from guardlint.gate.run import (
     Announce,
-    Verdict,
+    GateVerdict,
     metric_reports,
     require_verifiers,
     run_gate,
@@ -44,7 +44,7 @@ class Attempt(NamedTuple):
 
 class CommitVerdict(NamedTuple):
     commit: str
-    verdict: Verdict
+    verdict: GateVerdict
     # Empty for a commit that was never refused. A second attempt is the retry.
     attempts: list[Attempt]
     # Whether the last attempt was made by an earlier run.
@@ -104,7 +104,7 @@ class _Runner:
         self.record, self.attempts, self.announce = record, attempts, announce
         self.borrowed: list[str] = []
 
-    def gate(self, comparison: Comparison) -> Verdict:
+    def gate(self, comparison: Comparison) -> GateVerdict:
         results = (result for attempt in self.attempts for result in attempt.results.values())
         verdict = run_gate(
             self.project,

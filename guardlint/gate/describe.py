@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from guardlint.gate.commit import Attempt, CommitVerdict, attempt_object
-from guardlint.gate.run import Verdict
+from guardlint.gate.run import GateVerdict
 from guardlint.gate.verifiers import Result
 from guardlint.output.formats import json, text
 from guardlint.output.plain import counted, lines, one_line
@@ -16,7 +16,7 @@ _ENDINGS = ("passed", "refused", "no verdict")
 _STYLES = {"passed": "bold green", "skipped": "dim", "refused": "bold red", "failed": "bold red"}
 
 
-def verdict_text(verdict: Verdict, paint: text.Paint, subject: str = "Gate") -> str:
+def verdict_text(verdict: GateVerdict, paint: text.Paint, subject: str = "Gate") -> str:
     """Return what failed, then a line for each step, then the verdict."""
     details = [
         *(f"{row}\n\n" for row in lesson_failures(verdict.proofs)),
@@ -52,7 +52,7 @@ def commit_text(judged: CommitVerdict, paint: text.Paint) -> str:
     return whole + "".join(f"{note}\n" for note in _notes(judged))
 
 
-def verdict_object(verdict: Verdict) -> dict[str, Any]:
+def verdict_object(verdict: GateVerdict) -> dict[str, Any]:
     return {
         "passed": verdict.exit_code() == 0,
         "lessons": [

@@ -24,7 +24,7 @@ from guardlint.verdict import Comparison, judge
 Announce = Callable[[str], None]
 
 
-class Verdict(NamedTuple):
+class GateVerdict(NamedTuple):
     proofs: Sequence[Proof]
     report: Report
     results: Sequence[Result]
@@ -43,7 +43,7 @@ def run_gate(
     run: Callable[[Verifier], Result] | None = None,
     always: Collection[str] = (),
     gather_reports: Callable[[], Sequence[Problem]] = lambda: (),
-) -> Verdict:
+) -> GateVerdict:
     """Take every step, even after one has failed, so that one run names all there is to mend.
 
     The verifiers named in `always` run whatever has changed. `gather_reports` supplies the reports
@@ -77,7 +77,7 @@ def run_gate(
     stale = {each.path: each for each in (*outdated(project, before), *gather_reports())}
     report = report or check()
     problems = (*(each for each in report.problems if each.path not in stale), *stale.values())
-    return Verdict(proofs, report._replace(problems=problems), results)
+    return GateVerdict(proofs, report._replace(problems=problems), results)
 
 
 def _with_change(project: Project, whole: Report, base: str) -> Report:

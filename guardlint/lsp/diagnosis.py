@@ -21,8 +21,6 @@ from guardlint.syntax.source import BOM, Source
 from guardlint.system.workers import Failure, isolated
 from guardlint.verdict import judge
 
-# The start of a suppression, and the ids that it lists.
-
 
 class Card(NamedTuple):
     """A lesson with no rules and one good example, in the document's language if it has one."""

@@ -56,7 +56,9 @@ class Notebook:
             before, _ = json.JSONDecoder().raw_decode(f'{line[:end]}"' if number and end else '""')
             return uri, self.texts[uri].position(number or 1, len(before) + 1)
 
-        for each in found if lines else ():
+        if not lines:
+            return cells
+        for each in found:
             (uri, start), (last, end) = place(each.range.start), place(each.range.end)
             moved = copy(each)
             moved.range = types.Range(start, max(start, end) if last == uri else start)

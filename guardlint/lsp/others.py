@@ -11,7 +11,6 @@ from guardlint.engine.checker import Checker
 from guardlint.engine.literals import needs_of
 from guardlint.engine.rule import Guard
 from guardlint.lsp.projects import status
-from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.scan.discovery import language_of
 from guardlint.scan.elsewhere import side_files
@@ -36,7 +35,7 @@ class Ties(NamedTuple):
 def with_others(project: Project, name: str, unsaved: Mapping[str, bytes]) -> tuple[Project, Ties]:
     """Return the project with the other buffers that this document may be compared with."""
     checker, language = project.checker(), language_of(project, name)
-    facts = ProjectFacts(project.files, project.settings, checker.languages)
+    facts = project.facts()
     guards = (checker.guards[number] for number in checker.applicable(name, language, facts))
     file = Source(name, project.files.read(name), language)
     asks = any(_may_ask(guard, file, checker) for guard in guards if guard.rule.joins)

@@ -68,7 +68,9 @@ def _place(finding: Finding, first: Finding) -> str:
 
 
 def _listed(rows: list[str], total: int) -> str:
-    return "\n".join(rows + [f"- and {total - len(rows)} more, in the log"] * (total > len(rows)))
+    if more := total - len(rows):
+        rows = [*rows, f"- and {more} more, in the log"]
+    return "\n".join(rows)
 
 
 def _cut(text: str) -> str:

@@ -27,7 +27,7 @@ Moment = Literal["edit", "shell", "stop", "push"]
 _DAMAGE = (ValueError, TypeError, KeyError, OverflowError, RecursionError)
 
 
-class Entry(NamedTuple):
+class Logged(NamedTuple):
     lesson: str
     fingerprint: str
     # When it was first reported. The time is in seconds since 1970.
@@ -46,13 +46,13 @@ def record(root: Path, moment: Moment, findings: Sequence[Finding]) -> None:
             known = {entry.fingerprint for entry in _entries(rows)}
             new = {each.fingerprint: each for each in findings if each.fingerprint not in known}
             if new:
-                entries = (Entry(each.lesson, name, moment, now) for name, each in new.items())
+                entries = (Logged(each.lesson, name, moment, now) for name, each in new.items())
                 rows += (json.dumps(entry._asdict()) for entry in entries)
                 rows = [json.dumps({"version": FORMAT_VERSION}), *rows[-MOST_ENTRIES:], ""]
                 write_file(path, "\n".join(rows).encode(), durable=False)
 
 
-def read_log(root: Path) -> list[Entry]:
+def read_log(root: Path) -> list[Logged]:
     """Return a project's entries, the oldest first."""
     path = _path(root)
     try:
@@ -83,11 +83,13 @@ def _rows(path: Path) -> list[str]:
     return [row for row in rows if row]
 
 
-def _entries(rows: Sequence[str]) -> list[Entry]:
+def _entries(rows: Sequence[str]) -> list[Logged]:
     entries = []
     for row in rows:
         with suppress(*_DAMAGE):  # a damaged line is skipped
             fields = json.loads(row)
-            lesson, fingerprint, moment = (str(fields[name]) for name in Entry._fields[:3])
-            entries.append(Entry(lesson, fingerprint, moment, int(fields["time"])))
+            lesson, fingerprint, moment = (
+                str(fields[name]) for name in ("lesson", "fingerprint", "moment")
+            )
+            entries.append(Logged(lesson, fingerprint, moment, int(fields["time"])))
     return entries

@@ -13,6 +13,7 @@ from guardlint.engine.rule import Guard, Rule, Scope
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError, suggestion
 from guardlint.project.checkout import refuse_partial
+from guardlint.project.facts import ProjectFacts
 from guardlint.project.playbook import lesson_files, load_lessons, refuse_clashes
 from guardlint.project.plugins import Registry, load_plugins
 from guardlint.project.settings import Settings, find_root, read_settings
@@ -102,6 +103,10 @@ class Project:
                 tests=self.settings.tests,
             )
         return self._checkers[tuple(select)]
+
+    def facts(self) -> ProjectFacts:
+        """Return what answers the scopes' questions. Each gathers its own `problems`."""
+        return ProjectFacts(self.files, self.settings, self.registry.languages)
 
     def with_unsaved(self, name: str, data: bytes) -> Project:
         """Return this project with other content in one file of its work tree."""

@@ -137,7 +137,7 @@ def _tally(project: Project, step: Step) -> Tally:
     )
 
 
-def _is_guardrail(project: Project, commit: str, difference: git.Difference) -> bool:
+def _is_guardrail(project: Project, commit: str, difference: git.EditedBlob) -> bool:
     """Say whether a file's change is about guardlint alone."""
     settings, name = project.settings, difference.new or difference.old
     own = {FILE, BASELINE_FILE, *(plugin.removeprefix("./") for plugin in settings.plugins)}

@@ -52,8 +52,13 @@ def targets(project: Project, paths: Sequence[str] = ()) -> list[Target]:
 def shut_folders(project: Project, paths: Sequence[str] = ()) -> list[str]:
     """Return the folders at or below these paths that `targets` could not look into."""
     shut = project.files.shut if isinstance(project.files, WorkTree) else ()
-    starts = tuple("" if path == "." else f"{path}/" for path in paths or ["."])
+    starts = prefixes(paths)
     return sorted(n for n in shut if n.startswith(starts) and not is_excluded(project, n))
+
+
+def prefixes(paths: Sequence[str]) -> tuple[str, ...]:
+    """Return how the names below these paths start. No paths stand for the whole project."""
+    return tuple("" if path == "." else f"{path}/" for path in paths or ["."])
 
 
 def is_excluded(project: Project, name: str) -> bool:

@@ -10,7 +10,6 @@ from guardlint.engine.join import Gathered, asked, gathered, joined
 from guardlint.engine.scope import applies, in_globs
 from guardlint.engine.sides import Collector, Side
 from guardlint.model import Problem
-from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.project.settings import BASELINE_FILE
 from guardlint.scan.discovery import is_excluded, language_of, shut_folders
@@ -41,7 +40,7 @@ def decided(
     said = {(each.path, each.message.partition(", but ")[2]) for each in needed.problems}
     return [
         *(
-            each._replace(problems=[p for p in each.problems if p[:2] not in said])
+            each._replace(problems=[p for p in each.problems if (p.path, p.message) not in said])
             for each in found
         ),
         needed,
@@ -118,7 +117,7 @@ def _jobs(
     project: Project, collector: Collector, wanted: set[int], names: Iterable[str]
 ) -> Iterator[Job]:
     """Yield the files of the wanted sides. Each gets all its sides, so that one result serves all runs."""
-    facts = ProjectFacts(project.files, project.settings, project.registry.languages)
+    facts = project.facts()
     guards = [collector.guards[number] for number in wanted]
     # The baseline quotes flagged code.
     kept = sorted(

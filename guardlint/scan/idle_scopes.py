@@ -40,14 +40,16 @@ def idle_scopes(project: Project, lessons: Sequence[Lesson]) -> list[IdleScope]:
     every = targets(project)
     files = _by_languages(every)
     names = [*(each.name for each in every), *project.files.absent]
-    facts = ProjectFacts(project.files, project.settings, project.registry.languages)
+    facts = project.facts()
     found = []
     for lesson in wanted:
         for name in sorted(configured.keys() & {lesson.id, *lesson.aliases}):
             table = project.settings.table.table("lessons").table(name)
             for message in _unmatched(configured[name].paths, names):
                 found.append(IdleScope(lesson.id, table.path, table.line("paths"), message))
-        for rule in lesson.rules if lesson.origin == "project" else ():
+        if lesson.origin != "project":
+            continue
+        for rule in lesson.rules:
             if _forbids_new_files(rule):
                 continue
             messages = list(_unmatched(rule.scope.paths, names))

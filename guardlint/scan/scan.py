@@ -9,7 +9,6 @@ from typing import NamedTuple
 from guardlint.engine.checker import Checker, Outcome, overrun
 from guardlint.engine.identity import digest
 from guardlint.model import Finding, LessonSummary, Problem, Report, Silenced, Unread, in_order
-from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.project.settings import FILE as SETTINGS
 from guardlint.scan.discovery import is_excluded, shut_folders, targets
@@ -99,7 +98,7 @@ def plan(
 
     A file that `is_settled` is listed without guards, and is not read.
     """
-    facts = ProjectFacts(project.files, project.settings, project.registry.languages)
+    facts = project.facts()
     chosen = targets(project, paths)
     settled = {name for name, language in chosen if language and is_settled(name, language)}
     # A scope may ask what a file imports.

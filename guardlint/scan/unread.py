@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from guardlint.languages._others import SOURCE_SUFFIXES
 from guardlint.model import Problem, Report, Unread
 from guardlint.project.project import Project
-from guardlint.scan.discovery import is_excluded, language_of
+from guardlint.scan.discovery import is_excluded, language_of, prefixes
 from guardlint.syntax.language import suffix_of
 from guardlint.system.files import WorkTree
 from guardlint.system.git import changed_files
@@ -20,7 +20,7 @@ def with_unread(
     base: Callable[[], str] | None = None,
 ) -> Report:
     """Add what was not read to a report. Given a `base` commit, only what differs from it counts."""
-    starts = tuple("" if path == "." else f"{path}/" for path in paths or ["."])
+    starts = prefixes(paths)
     found = [each for each in report.unread if f"{each.path}/".startswith(starts)]
     others = _unread(project, paths)
     problems: list[Problem] = []
@@ -44,7 +44,7 @@ def _unread(project: Project, paths: Sequence[str]) -> list[Unread]:
     named = {path for path in paths if files.is_file(path)}
     found = [Unread(n, "language", is_named=True) for n in named if not language_of(project, n)]
     if folders := [path for path in paths or ["."] if path not in named]:
-        starts = tuple("" if path == "." else f"{path}/" for path in folders)
+        starts = prefixes(folders)
         found += (
             each
             for each in _in_project(project)
@@ -68,7 +68,9 @@ def _in_project(project: Project) -> Iterator[Unread]:
     for name in files.absent:
         if suffix_of(name) in suffixes or languages.of_path(name):
             yield Unread(name, "sparse")
-    for name in files.repositories if isinstance(files, WorkTree) else ():
+    if not isinstance(files, WorkTree):
+        return
+    for name in files.repositories:
         # A submodule that holds the lessons has been read.
         if not f"{name}/".startswith(f"{project.settings.playbook}/"):
             yield Unread(name, "repository")

@@ -14,9 +14,9 @@ from typing import NamedTuple, Protocol
 from guardlint.engine.scope import glob_matcher, in_globs
 from guardlint.model import GuardlintError
 from guardlint.system.git import (
-    GitError,
     blob_ids,
     git_with_warnings,
+    missing_content,
     read_objects,
     split_names,
     top_level,
@@ -269,7 +269,7 @@ class Revision:
         contents = read_objects(self.root, [self.blobs[name] for name in wanted])
         for name, content in zip(wanted, contents, strict=True):
             if content is None:
-                raise GitError("cat-file", 1, f"the content of {name} is missing from this clone")
+                raise missing_content(name)
             self._contents[name] = content
 
 

@@ -37,12 +37,17 @@ class Edited(NamedTuple):
     new: str
 
 
-class Difference(NamedTuple):
+class EditedBlob(NamedTuple):
     """As `Edited`, with the object id that the old name had."""
 
     old: str
     new: str
     old_blob: str
+
+
+def missing_content(name: str) -> GitError:
+    """A partial clone may list a file and lack its object."""
+    return GitError("cat-file", 1, f"the content of {name} is missing from this clone")
 
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
@@ -136,12 +141,12 @@ def edited_files(folder: Path, *commits: str) -> list[Edited]:
     return found
 
 
-def differences(folder: Path, pairs: Sequence[tuple[str, str]]) -> list[list[Difference]]:
+def differences(folder: Path, pairs: Sequence[tuple[str, str]]) -> list[list[EditedBlob]]:
     """Return what differs below a folder between each parent and commit. A root's parent is empty."""
     options = "--stdin", "--always", "--root", "-r", "-z", "--find-renames", "--relative"
     asked = "".join(f"{commit} {parent}".strip() + "\n" for parent, commit in pairs)
     fields = iter(split_names(git(folder, "diff-tree", *options, stdin=asked.encode())))
-    found: list[list[Difference]] = []
+    found: list[list[EditedBlob]] = []
     for field in fields:
         if not field.startswith(":"):  # the commit's id
             found.append([])
@@ -151,7 +156,7 @@ def differences(folder: Path, pairs: Sequence[tuple[str, str]]) -> list[list[Dif
         new = next(fields) if status[0] in "RC" else old
         old, new = old if old_mode in _FILE_MODES else "", new if new_mode in _FILE_MODES else ""
         if old or new:
-            found[-1].append(Difference(old, new, old_blob))
+            found[-1].append(EditedBlob(old, new, old_blob))
     return found
 
 

@@ -9,7 +9,13 @@ from posixpath import dirname, join, normpath
 
 from guardlint.model import GuardlintError
 from guardlint.system.files import WorkTree
-from guardlint.system.git import LINK_MODE, SUBMODULE_MODE, GitError, read_objects, tree_entries
+from guardlint.system.git import (
+    LINK_MODE,
+    SUBMODULE_MODE,
+    missing_content,
+    read_objects,
+    tree_entries,
+)
 
 _MOST_LINKS = 8
 
@@ -50,7 +56,7 @@ def _files(
     contents = read_objects(top, list(plain.values())) if plain else ()
     for name, data in zip(plain, contents, strict=True):
         if data is None:
-            raise GitError("cat-file", 1, f"the content of {path}{name} is missing from this clone")
+            raise missing_content(path + name)
         yield name, data
 
 

@@ -15,7 +15,7 @@ from guardlint.system.git import dated_writers, read_objects
 _MOST_COMMITS = 12
 
 
-class Point(NamedTuple):
+class Recording(NamedTuple):
     commit: str
     date: str
     entries: int
@@ -29,7 +29,7 @@ class Debt(NamedTuple):
     # The sum of each metric's recorded values.
     metrics: dict[str, float]
     # The latest commits that changed the baseline, the oldest first.
-    trend: list[Point]
+    trend: list[Recording]
 
 
 def debt(project: Project) -> Debt:
@@ -55,7 +55,7 @@ def _ranked(counts: Counter[str]) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
-def _trend(project: Project) -> list[Point]:
+def _trend(project: Project) -> list[Recording]:
     commits = dated_writers(project.root, BASELINE_FILE, _MOST_COMMITS)
     if not commits:
         return []
@@ -68,5 +68,5 @@ def _trend(project: Project) -> list[Point]:
             entries = parse(data.decode("utf-8-sig", "replace")).entries
         except GuardlintError:
             continue  # that commit damaged it
-        points.append(Point(commit, date, len(entries)))
+        points.append(Recording(commit, date, len(entries)))
     return points

@@ -8,7 +8,6 @@ from posixpath import basename, dirname
 from guardlint.engine.checker import Outcome
 from guardlint.engine.rule import Guard
 from guardlint.engine.scope import in_globs
-from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.project.settings import FILE
 from guardlint.ratchet.change.difference import Difference, Loosening
@@ -103,7 +102,7 @@ def _lost_guards(change: Difference) -> Iterator[Job]:
                 dropped.update(numbers if new == old else ())
                 yield Job(new, job.language, numbers)
     then = change.then.project
-    facts = ProjectFacts(then.files, then.settings, then.registry.languages)
+    facts = then.facts()
     added = change.jobs_now.keys() - change.jobs_then.keys() - set(change.renamed.values())
     for job in map(change.jobs_now.__getitem__, sorted(added) if dropped else ()):
         lost = dropped.intersection(checker.applicable(job.name, job.language, facts))

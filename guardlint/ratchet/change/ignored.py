@@ -38,7 +38,9 @@ def _hidden(files: WorkTree, base: Files) -> Iterator[tuple[str, str]]:
     for folder, names in groupby(sorted(ignored, key=dirname), dirname):
         above = PurePosixPath(folder, ".gitignore").parents
         now, then = _ignores(files, above), _ignores(base, above)
-        for name in names if now != then else ():
+        if now == then:
+            continue
+        for name in names:
             if files.is_file(name) and not _source(then, name) and (source := _source(now, name)):
                 yield name, source
 

@@ -9,7 +9,6 @@ from guardlint.engine.checker import Outcome
 from guardlint.engine.rule import UNLESS_CHANGED
 from guardlint.engine.scope import applies, in_globs
 from guardlint.model import GuardlintError, Report
-from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.ratchet.change.base import merge_base
 from guardlint.ratchet.change.difference import is_same
@@ -31,15 +30,14 @@ def changes_report(run: Run, base: str = "", fallback: str = "") -> Report:
     project = run.project
     guards = [guard for guard in run.checker.guards if guard.rule.on_change]
     if not run.is_whole and all(map(project.files.is_file, run.paths)):
-        facts = ProjectFacts(project.files, project.settings, project.registry.languages)
+        facts = project.facts()
         if not any(applies(guard, path, facts) for guard in guards for path in run.paths):
             return Report(0, ())
-    if base:
-        commit = merge_base(project, base)
-        return changes_since(run, Revision(project.root, commit, project.files.absent))
     try:
-        commit = _default_base(project, fallback)
+        commit = merge_base(project, base) if base else _default_base(project, fallback)
     except GuardlintError as error:
+        if base:
+            raise
         lessons = sorted({guard.lesson for guard in guards})
         cause = f"did not apply, as it needs a base to compare with: {error.cause}"
         return Report(0, (), remarks=tuple(f"The lesson `{name}` {cause}" for name in lessons))
@@ -109,9 +107,7 @@ def _changed(run: Run, base: Revision) -> Iterator[tuple[str, Job]]:
     now, checker = run.project, run.checker
     then = now.with_files(base)
     guards = [guard for guard in checker.guards if guard.rule.on_change]
-    facts = {
-        each: ProjectFacts(each.files, now.settings, checker.languages) for each in (now, then)
-    }
+    facts = {each: each.facts() for each in (now, then)}
     named = filter(now.files.is_file, run.paths)
     absent, touched = set(now.files.absent), _absent_and_changed(now, base)
     names = {*now.files.names, *base.names, *named} - absent | touched

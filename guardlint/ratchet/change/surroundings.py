@@ -17,10 +17,7 @@ class Surroundings:
 
     def __init__(self, now: Run, then: Run) -> None:
         self._checker = now.checker
-        self._sides = [
-            ProjectFacts(each.files, each.settings, each.registry.languages)
-            for each in (now.project, then.project)
-        ]
+        self._sides = [each.facts() for each in (now.project, then.project)]
         self._has_file = cache(lambda glob: self._agree(lambda side: side.has_file(glob)))
         self._asked: dict[str, tuple[list[Fact], tuple[str, ...]]] = {}
         self._by_place: dict[tuple[str, str, str], bool] = {}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from guardlint.system.files import Revision
-from guardlint.system.git import Difference, GitError, read_objects
+from guardlint.system.git import EditedBlob, missing_content, read_objects
 
 # Past this many added and deleted files, listing the folders anew is quicker than mending them.
 _MOST_MENDED = 200
@@ -26,7 +26,7 @@ class Contents:
         contents = read_objects(self.root, list(wanted)) if wanted else ()
         for (blob, name), content in zip(wanted.items(), contents, strict=True):
             if content is None:
-                raise GitError("cat-file", 1, f"the content of {name} is missing from this clone")
+                raise missing_content(name)
             self.by_id[blob] = content
 
 
@@ -48,7 +48,7 @@ class State(Revision):
     def preload(self, names: Iterable[str]) -> None:
         self._shared.load((self, name) for name in names)
 
-    def parent(self, commit: str, differences: Sequence[Difference]) -> State:
+    def parent(self, commit: str, differences: Sequence[EditedBlob]) -> State:
         """Return the state that these differences turned into this one."""
         state = State(commit, self._shared)
         if not commit:

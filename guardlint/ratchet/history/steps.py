@@ -11,7 +11,6 @@ from typing import NamedTuple
 from guardlint.engine.checker import UNPARSED, Checker, Outcome
 from guardlint.engine.scope import applies
 from guardlint.model import Finding, Problem, Report, in_order
-from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.project.settings import BASELINE_FILE
 from guardlint.ratchet.change.on_change import changes_since
@@ -24,7 +23,7 @@ from guardlint.ratchet.pairing.lines import Earlier
 from guardlint.ratchet.run import Run
 from guardlint.scan.elsewhere import decided
 from guardlint.scan.scan import Progress
-from guardlint.system.git import Difference, Edited, common_ancestor, differences
+from guardlint.system.git import Edited, EditedBlob, common_ancestor, differences
 
 # Workers are started once for so many commits, whose findings are all held at once.
 _COMMITS_AT_ONCE = 40
@@ -49,16 +48,16 @@ class Step(NamedTuple):
     remaining: Sequence[Finding]
     # How many more findings each lesson has.
     growth: Mapping[str, int]
-    differences: Sequence[Difference]
+    differences: Sequence[EditedBlob]
     problems: Sequence[Problem]
     # Where code that a rule must see did not parse.
     unparsed: Sequence[Finding]
 
 
-class _Comparison(NamedTuple):
+class _TwoStates(NamedTuple):
     then: State
     now: State
-    differences: Sequence[Difference]
+    differences: Sequence[EditedBlob]
     # The files whose findings may differ.
     files: Sequence[Edited]
 
@@ -68,9 +67,9 @@ class _Comparison(NamedTuple):
 
 
 class _Parent(NamedTuple):
-    to_commit: _Comparison
+    to_commit: _TwoStates
     # For a merge: the branch's own work, in the files that the merge did not take as they were.
-    from_base: _Comparison
+    from_base: _TwoStates
 
 
 class _Side(NamedTuple):
@@ -137,7 +136,7 @@ class _History:
             yield step
 
     def _compared(
-        self, commit: Commit, base: str, found: Mapping[tuple[str, str], Sequence[Difference]]
+        self, commit: Commit, base: str, found: Mapping[tuple[str, str], Sequence[EditedBlob]]
     ) -> list[_Parent]:
         now = self.states.pop(commit.id, None) or State(commit.id, self.contents)
         self.waiting.discard(commit.id)
@@ -154,11 +153,11 @@ class _History:
             if parents:
                 # Elsewhere the merge only takes over what the first parent's branch did.
                 files = _touching(files, [*parents[0].to_commit.files, *reworked])
-            from_base = _Comparison(start, then, on_branch, reworked)
-            parents.append(_Parent(_Comparison(then, now, differing, files), from_base))
+            from_base = _TwoStates(start, then, on_branch, reworked)
+            parents.append(_Parent(_TwoStates(then, now, differing, files), from_base))
         return parents
 
-    def _files(self, then: State, now: State, differing: Sequence[Difference]) -> list[Edited]:
+    def _files(self, then: State, now: State, differing: Sequence[EditedBlob]) -> list[Edited]:
         files = [Edited(old, new) for old, new, _ in differing]
         states = self.project.with_files(now), self.project.with_files(then)
         tied = tied_files(*states, self.checker, _names(files)) if then.commit else ()
@@ -166,7 +165,7 @@ class _History:
         # The baseline quotes flagged code.
         return [each for each in files if BASELINE_FILE not in each]
 
-    def _step(self, comparison: _Comparison, outcomes: Mapping[Version, Outcome]) -> Step:
+    def _step(self, comparison: _TwoStates, outcomes: Mapping[Version, Outcome]) -> Step:
         then, now, differing, files = comparison
         before = self._side(then, [old for old, _ in files], outcomes)
         after = self._side(now, [new for _, new in files], outcomes)
@@ -209,21 +208,22 @@ class _History:
             [finding for finding in findings if finding.lesson == UNPARSED],
         )
 
-    def _changes(self, comparison: _Comparison) -> Report:
+    def _changes(self, comparison: _TwoStates) -> Report:
         """Run the lessons that have `change`."""
         guards = [guard for guard in self.checker.guards if guard.rule.on_change]
-        project = self.project
-        for state, name in comparison.versions() if guards else ():
-            facts = ProjectFacts(state, project.settings, project.registry.languages)
+        if not guards:
+            return Report(0, ())
+        for state, name in comparison.versions():
+            facts = self.project.with_files(state).facts()
             if any(applies(guard, name, facts) for guard in guards):
-                run = Run(project.with_files(comparison.now), self.checker)
+                run = Run(self.project.with_files(comparison.now), self.checker)
                 return changes_since(run, comparison.then)
         return Report(0, ())
 
 
 def _differences(
     root: Path, commits: Sequence[Commit]
-) -> tuple[dict[str, str], dict[tuple[str, str], list[Difference]]]:
+) -> tuple[dict[str, str], dict[tuple[str, str], list[EditedBlob]]]:
     """Return each merge's base, and what differs between each two commits that are compared."""
     merges = [each for each in commits if len(each.parents) > 1]
     bases = {each.id: common_ancestor(root, *each.parents) for each in merges}

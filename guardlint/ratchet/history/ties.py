@@ -40,7 +40,7 @@ def _under_other_rules(
 ) -> Iterator[str]:
     """Yield the files for which the change turns a rule on or off through `when`."""
     languages = now.registry.languages
-    new, old = (ProjectFacts(each.files, now.settings, languages) for each in (now, then))
+    new, old = (each.facts() for each in (now, then))
     came_or_went = _came_or_went(now, then, changed)
     globs = {glob for values in _asked(checker, "file") for glob in values}
     touched = (glob for glob in globs if _may_name(glob.removeprefix("./"), came_or_went))

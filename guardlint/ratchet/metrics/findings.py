@@ -57,7 +57,7 @@ def _finding(
     elif metric.reports:
         bound = "the baseline allows none"
     else:
-        bound = f"the limit is {metric.limit}" + " in a row" * (metric.key == DUPLICATED)
+        bound = f"the limit is {metric.limit}" + (" in a row" if metric.key == DUPLICATED else "")
     if path == PROJECT:
         path, line = (
             project.settings.table.path,

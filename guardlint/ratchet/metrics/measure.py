@@ -12,7 +12,6 @@ from guardlint.engine.scope import applies
 from guardlint.model import GuardlintError, Problem
 from guardlint.output.plain import counted
 from guardlint.patterns.compile import is_sound
-from guardlint.project.facts import ProjectFacts
 from guardlint.ratchet.metrics.coverage import coverage
 from guardlint.ratchet.metrics.duplicates import duplicates
 from guardlint.ratchet.metrics.functions import code_lines, functions, most_complexity
@@ -31,7 +30,7 @@ from guardlint.scan.discovery import Target, is_excluded, targets
 from guardlint.scan.file_cache import FileCache
 from guardlint.scan.retries import unless_fatal
 from guardlint.scan.scan import failed
-from guardlint.syntax.conventions import Measures as Counted
+from guardlint.syntax.conventions import Measures
 from guardlint.syntax.embedding import with_sections
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import BOM, Source
@@ -54,7 +53,7 @@ class Measure(NamedTuple):
     mark: str = ""
 
 
-class Measures(NamedTuple):
+class Measured(NamedTuple):
     found: list[Measure]
     problems: list[Problem]
     # False where a report could not be read, so that nothing is known of any file.
@@ -69,10 +68,10 @@ class _OfFile(NamedTuple):
     intact: list[str] | None = None
 
 
-def measure(run: Run, metric: Metric, guard: Guard) -> Measures:
+def measure(run: Run, metric: Metric, guard: Guard) -> Measured:
     """Measure the run's files. `guard` holds the scope that the settings give the metric."""
     project = run.project
-    facts = ProjectFacts(project.files, project.settings, project.registry.languages)
+    facts = project.facts()
 
     def in_scope(name: str) -> bool:
         return not is_excluded(project, name) and applies(guard, name, facts)
@@ -84,11 +83,11 @@ def measure(run: Run, metric: Metric, guard: Guard) -> Measures:
         try:
             found = list(_from_reports(run, metric))
         except GuardlintError as error:
-            return Measures([], [Problem(error.path, error.cause)], complete=False)
+            return Measured([], [Problem(error.path, error.cause)], complete=False)
         if metric.lesson != COVERAGE:
             found = [each for each in found if run.covers(each.path) and in_scope(each.path)]
-        return Measures(found, [])
-    result = Measures([], [])
+        return Measured(found, [])
+    result = Measured([], [])
     wanted = code_files(run.paths)
     contents = _read(run, wanted, result.problems)
     if metric.key == FILE_LENGTH:
@@ -109,7 +108,7 @@ def _is_code(target: Target) -> bool:
     return _measures(target.language) is not None
 
 
-def _measures(language: Language | None) -> Counted | None:
+def _measures(language: Language | None) -> Measures | None:
     """A host that is not measured itself, as a notebook is not, has the measures of its sections."""
     if language is None:
         return None
@@ -184,7 +183,7 @@ def _of_parsed_files(
     wanted: list[Target],
     contents: dict[str, bytes],
     problems: list[Problem],
-) -> Measures:
+) -> Measured:
     """Take the measures that need a file's tree, which is slow to build, so they are cached."""
     project = run.project
     cached = project if project.cache.pays_for(len(wanted)) else project.without_cache()
@@ -211,7 +210,7 @@ def _of_parsed_files(
     done = {name: each for name, each in results.items() if each is not None}
     measures = [one for each in done.values() for one in each.measures]
     damaged = {name: each.intact for name, each in done.items() if each.intact is not None}
-    return Measures(measures, problems, damaged=damaged)
+    return Measured(measures, problems, damaged=damaged)
 
 
 def _of_functions(file: Source, metric: Metric) -> tuple[list[Measure], list[str] | None]:

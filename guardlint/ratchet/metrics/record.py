@@ -12,7 +12,7 @@ from guardlint.ratchet.metrics.standing import Standing, entries_of, standings
 from guardlint.ratchet.run import Run
 
 
-class Record(NamedTuple):
+class Recorded(NamedTuple):
     entries: list[Entry]
     metrics: set[str]
     # The lesson of each measure that was taken in, given another value, or left outside.
@@ -22,10 +22,12 @@ class Record(NamedTuple):
     problems: list[Problem]
 
 
-def record(run: Run, old: Baseline, accepted: Collection[str], *, first_recordings: bool) -> Record:
+def record(
+    run: Run, old: Baseline, accepted: Collection[str], *, first_recordings: bool
+) -> Recorded:
     """A metric's first recording takes in what is there, as the baseline's first run does."""
     metrics = read_metrics(run.project.settings)
-    result = Record([], {each.key for each in metrics} & old.metrics, [], [], [], [])
+    result = Recorded([], {each.key for each in metrics} & old.metrics, [], [], [], [])
     found = {standing.metric.key: standing for standing in standings(run, old)}
     for metric in metrics:
         if (standing := found.get(metric.key)) is None:
@@ -38,7 +40,7 @@ def record(run: Run, old: Baseline, accepted: Collection[str], *, first_recordin
     return result
 
 
-def _add_measures(result: Record, standing: Standing, takes_in: bool) -> None:
+def _add_measures(result: Recorded, standing: Standing, takes_in: bool) -> None:
     """A measure that got worse keeps its old entry, or has none, unless it is taken in."""
     metric = standing.metric
     result.entries.extend(standing.unseen)

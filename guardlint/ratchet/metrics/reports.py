@@ -101,7 +101,8 @@ def _name(project: Project, own: Collection[str], report: str, path: str) -> str
     if re.match(r"/|[A-Za-z]:/", path):
         inside = os.path.relpath(os.path.realpath(path), project.root)
         parts = path.split("/")
-        choices = [inside] * (path[0] == "/") + ["/".join(parts[n:]) for n in range(1, len(parts))]
+        tails = ["/".join(parts[n:]) for n in range(1, len(parts))]
+        choices = [inside, *tails] if path.startswith("/") else tails
     else:
         choices, folder = [], dirname(normpath(report))
         while folder and not folder.startswith(("/", "..")):

@@ -11,7 +11,7 @@ from guardlint.model import Finding, GuardlintError, Problem
 from guardlint.project.project import Project
 from guardlint.ratchet.baseline.file import Baseline, Entry
 from guardlint.ratchet.baseline.survey import left_out
-from guardlint.ratchet.metrics.measure import ANONYMOUS, PROJECT, Measure, Measures, measure
+from guardlint.ratchet.metrics.measure import ANONYMOUS, PROJECT, Measure, Measured, measure
 from guardlint.ratchet.metrics.settings import COVERAGE, METRIC_LESSONS, Metric, read_metrics
 from guardlint.ratchet.pairing import pair
 from guardlint.ratchet.pairing.owners import owner_of, spells
@@ -116,7 +116,7 @@ def _after_renames(
 
 
 def _standing(run: Run, metric: Metric, guard: Guard, entries: list[Entry]) -> Standing:
-    def against(entries: list[Entry], measures: Measures) -> Standing:
+    def against(entries: list[Entry], measures: Measured) -> Standing:
         unsure = {problem.path for problem in measures.problems} | left_out(run, entries)
         entries, settled = _after_renames(run.project, entries, measures.found, unsure)
         pairs, left = matched(measures.found, entries, run.project, unsure | settled)
@@ -142,7 +142,8 @@ def _standing(run: Run, metric: Metric, guard: Guard, entries: list[Entry]) -> S
     own = [entry for entry in entries if run.covers(entry.path) or metric.lesson == COVERAGE]
     found = against(own, measure(run, metric, guard))
     in_place = all(
-        entry and (entry.path, entry.identity) == each[:2] for each, entry in found.measures
+        entry and (entry.path, entry.identity) == (each.path, each.identity)
+        for each, entry in found.measures
     )
     if run.is_whole or not entries or (in_place and not found.stale):
         return found

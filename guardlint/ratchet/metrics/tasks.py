@@ -18,13 +18,13 @@ _HEADING = re.compile(
 )
 
 
-class Task(NamedTuple):
+class Printed(NamedTuple):
     # The package's name or folder; empty for a tool that ran alone.
     package: str
     text: str
 
 
-def tasks(log: str, telling: str) -> list[Task]:
+def tasks(log: str, telling: str) -> list[Printed]:
     """Return what each package printed. `telling` is a regular expression for the tool's own lines.
 
     A label counts only if such a line follows it somewhere, since any line may start like one.
@@ -43,9 +43,9 @@ def tasks(log: str, telling: str) -> list[Task]:
         if heading := _HEADING.match(row):
             package = _package(heading)
         printed.setdefault((package, ""), []).append(row)
-    found_tasks = [Task(name, "\n".join(lines)) for (name, _), lines in printed.items()]
+    found_tasks = [Printed(name, "\n".join(lines)) for (name, _), lines in printed.items()]
     with_output = [each for each in found_tasks if re.search(f"(?m)^(?:{telling})", each.text)]
-    return with_output or [Task("", "\n".join(rows))]
+    return with_output or [Printed("", "\n".join(rows))]
 
 
 def plain(log: str) -> str:

@@ -18,7 +18,7 @@ _WITH_OTHER_NAMES = 0.5
 _MOST_COMPARED = 100
 
 
-class Outline(NamedTuple):
+class Sketch(NamedTuple):
     # The operators and brackets, with a mark for each name, number and string.
     shape: str
     # The names and strings. A member's name keeps its `.`, and that of a call its `(`.
@@ -26,16 +26,16 @@ class Outline(NamedTuple):
     is_cut: bool
 
 
-class Candidate(NamedTuple):
+class Today(NamedTuple):
     """A finding of today's."""
 
-    excerpt: Outline
-    line: Outline
+    excerpt: Sketch
+    line: Sketch
     # Gives the terms of the function that holds it.
     function: Callable[[], frozenset[str]]
 
 
-Score = Callable[[Outline, Candidate], float]
+Score = Callable[[Sketch, Today], float]
 
 
 def best(
@@ -43,10 +43,10 @@ def best(
 ) -> Iterator[tuple[int, int]]:
     """Yield the keys of excerpts and findings that are alike, the most alike first, each once."""
     terms_in = cache(partial(_terms_in, files))
-    olds = {key: _outline(text) for key, text in before.items() if text}
+    olds = {key: _sketch(text) for key, text in before.items() if text}
     news = {
-        key: Candidate(
-            _outline(each.excerpt), _outline(each.snippet), partial(terms_in, each.path, each.owner)
+        key: Today(
+            _sketch(each.excerpt), _sketch(each.snippet), partial(terms_in, each.path, each.owner)
         )
         for key, each in findings.items()
     }
@@ -56,7 +56,7 @@ def best(
             yield old, new
 
 
-def of_edited_code(old: Outline, new: Candidate) -> float:
+def of_edited_code(old: Sketch, new: Today) -> float:
     """Names or strings changed, or parts were added or taken out."""
     same_shape = old.shape in (new.excerpt.shape, new.line.shape)
     shared = max(_shared(old, new.excerpt), _shared(old, new.line))
@@ -65,13 +65,13 @@ def of_edited_code(old: Outline, new: Candidate) -> float:
     return same_shape + shared + _shared(old, new.excerpt)
 
 
-def of_code_with_other_names(old: Outline, new: Candidate) -> float:
+def of_code_with_other_names(old: Sketch, new: Today) -> float:
     """Only names or strings changed, and not most of them."""
     shared = _shared(old, new.excerpt)
     return shared if old.shape == new.excerpt.shape and shared >= _WITH_OTHER_NAMES else 0
 
 
-def _stands_apart(old: Outline, new: Candidate) -> bool:
+def _stands_apart(old: Sketch, new: Today) -> bool:
     """Say whether the old code still stands, fixed, beside the new. A rename takes a name away."""
     lost = old.terms - new.excerpt.terms - new.line.terms
     gained = new.excerpt.terms - old.terms
@@ -80,18 +80,18 @@ def _stands_apart(old: Outline, new: Candidate) -> bool:
 
 
 def _best_among_neighbours(
-    olds: Mapping[int, Outline], news: Mapping[int, Candidate], score: Score
+    olds: Mapping[int, Sketch], news: Mapping[int, Today], score: Score
 ) -> dict[int, int]:
     by_shape = sorted(news, key=lambda key: news[key].excerpt.shape)
     shapes = [news[key].excerpt.shape for key in by_shape]
     ahead: dict[str, int] = {}
     scored = []
-    for old, outline in olds.items():
-        ahead[outline.shape] = ahead.get(outline.shape, -1) + 1
-        middle = bisect_left(shapes, outline.shape) + ahead[outline.shape]
+    for old, sketch in olds.items():
+        ahead[sketch.shape] = ahead.get(sketch.shape, -1) + 1
+        middle = bisect_left(shapes, sketch.shape) + ahead[sketch.shape]
         start = max(min(middle - _MOST_COMPARED // 2, len(shapes) - _MOST_COMPARED), 0)
         for new in by_shape[start : start + _MOST_COMPARED]:
-            if points := score(outline, news[new]):
+            if points := score(sketch, news[new]):
                 scored.append((-points, old, new))
     chosen: dict[int, int] = {}
     taken = set()
@@ -102,11 +102,11 @@ def _best_among_neighbours(
     return chosen
 
 
-def _outline(text: str) -> Outline:
+def _sketch(text: str) -> Sketch:
     """Commas and semicolons are a formatter's, as are a string's quotes and prefix."""
     shape = re.sub(r"[\s,;]", "", re.sub(TERM, lambda term: "S" if term[1] else "N", text))
     is_cut = text.startswith(CUT) or text.endswith(CUT)
-    return Outline(shape, frozenset(map(_term, re.finditer(TERM, text))), is_cut)
+    return Sketch(shape, frozenset(map(_term, re.finditer(TERM, text))), is_cut)
 
 
 def _term(found: re.Match[str]) -> str:
@@ -126,5 +126,5 @@ def _terms_in(files: Files, path: str, span: tuple[int, int]) -> frozenset[str]:
     return frozenset(_term(found) for row in rows for found in re.finditer(TERM, row))
 
 
-def _shared(one: Outline, other: Outline) -> float:
+def _shared(one: Sketch, other: Sketch) -> float:
     return len(one.terms & other.terms) / (min(len(one.terms), len(other.terms)) or 1)

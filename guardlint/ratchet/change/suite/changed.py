@@ -10,7 +10,6 @@ from functools import cached_property
 from posixpath import basename
 from typing import NamedTuple
 
-from guardlint.project.facts import ProjectFacts
 from guardlint.ratchet.change.difference import Difference
 from guardlint.ratchet.change.sides import read_sides
 from guardlint.ratchet.change.suite.reading import Function, Test, functions_in, tests_in
@@ -43,7 +42,7 @@ class Suite:
     def __init__(self, change: Difference) -> None:
         self.change, self.files = change, change.now.project.files
         project = change.now.project
-        self.facts = ProjectFacts(project.files, project.settings, project.registry.languages)
+        self.facts = project.facts()
         before, after, _ = read_sides(change, self._read)
         self.before = [each for each in before if isinstance(each, Test)]
         self.after = [each for each in after if isinstance(each, Test)]

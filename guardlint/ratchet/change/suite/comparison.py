@@ -18,6 +18,8 @@ from guardlint.syntax.source import words
 
 # Fewer words than this do not tell one test's code from another's.
 _TELLING_WORDS = 3
+# Past the end of any file.
+_LAST_LINE = 1 << 30
 # A test survives if it was moved, edited, renamed, or moved and edited.
 _SAME_TEST = (
     attrgetter("path", "holder", "name", "body"),
@@ -29,16 +31,16 @@ _SAME_TEST = (
 )
 
 
-class Outcome(NamedTuple):
+class TestsCompared(NamedTuple):
     switched_off: list[SwitchedOff]
     # Tests that were deleted, or that check less than they did.
     lessened: list[Loosening]
 
 
-def compare_tests(change: Difference) -> Outcome:
+def compare_tests(change: Difference) -> TestsCompared:
     suite = Suite(change)
     gutting, collection = Gutting(suite), _Collection(suite)
-    outcome = Outcome([], [])
+    outcome = TestsCompared([], [])
     pairs, gone = _paired(suite.before, suite.after)
     for old, new in pairs:
         if collection.ran(old):
@@ -59,7 +61,7 @@ def compare_tests(change: Difference) -> Outcome:
         outcome.lessened.append(Loosening(path, 1, detail))
     for setting, path, names in collection.selection.deselected():
         line = setting.line(change.now.project.files)
-        places = ((setting.path, line - 1, line), (path, 1, 1 << 30))
+        places = ((setting.path, line - 1, line), (path, 1, _LAST_LINE))
         why = f"{setting} keeps the runner from {path}"
         outcome.switched_off.append(SwitchedOff(setting.path, line, why, tuple(names), places))
     return outcome._replace(switched_off=_joined(outcome.switched_off))
@@ -116,8 +118,9 @@ class _Collection:
         if old.body.count(b" ") < _TELLING_WORDS - 1:
             return None
         path = self.suite.change.renamed.get(old.path, old.path)
+        known = {(each.path, each.name) for each in self.suite.old_functions}
         for each in self.suite.functions:
-            if each.body == old.body and all(each[:2] != x[:2] for x in self.suite.old_functions):
+            if each.body == old.body and (each.path, each.name) not in known:
                 why = f"no runner collects it as the function `{each.name}`"
                 places = ((each.path, each.line - 1, each.line + 2),)
                 return SwitchedOff(each.path, each.line, why, (old.name,), places)
@@ -132,7 +135,7 @@ class _Collection:
                     continue
                 why = "its code is still here, where no runner collects it"
                 line = self._line_of(place, old.name) if place == old.path else 1
-                return SwitchedOff(place, line, why, (old.name,), ((place, 1, 1 << 30),))
+                return SwitchedOff(place, line, why, (old.name,), ((place, 1, _LAST_LINE),))
         return None
 
     def _is_collected(self, path: str) -> bool:
@@ -183,7 +186,8 @@ def _joined(found: Sequence[SwitchedOff]) -> list[SwitchedOff]:
     """Make one finding of the tests that one line switches off."""
     joined: dict[tuple[str, int], SwitchedOff] = {}
     for each in found:
-        first = joined.get(each[:2], each._replace(names=(), places=()))
+        place = each.path, each.line
+        first = joined.get(place, each._replace(names=(), places=()))
         names = tuple(dict.fromkeys((*first.names, *each.names)))
-        joined[each[:2]] = first._replace(names=names, places=(*first.places, *each.places))
+        joined[place] = first._replace(names=names, places=(*first.places, *each.places))
     return list(joined.values())

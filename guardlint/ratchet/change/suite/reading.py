@@ -89,7 +89,9 @@ def functions_in(source: Source) -> Iterator[Function]:
 
 def _marked(source: Source, expression: bytes | None) -> Iterator[Node]:
     """Yield the definition or the whole call that each match of an expression belongs to."""
-    for found in re.finditer(expression, source.data) if expression else ():
+    if not expression:
+        return
+    for found in re.finditer(expression, source.data):
         if node := code_at(source, found.start()):
             decorator = node if node.kind == t.DECORATOR else node.enclosing(t.DECORATOR)
             yield (decorator and decorator.parent) or node.statement()
