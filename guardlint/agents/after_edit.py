@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from guardlint.agents.dialects import Answer
 from guardlint.agents.events import Event
 from guardlint.agents.fitting import Part, findings_part, fitted, text_part
 from guardlint.agents.projects import command_from, root_of, seen_from
+from guardlint.engine.rule import Rule
+from guardlint.engine.scope import in_globs
 from guardlint.model import Finding, GuardlintError, Problem, Report
 from guardlint.output.plain import counted, lines, one_line
 from guardlint.project.project import Project, load_project
@@ -90,13 +92,11 @@ def _with_dependents(project: Project, names: Sequence[str], report: Report) -> 
     checker = project.checker()
     legible = set(names) - {problem.path for problem in report.problems}
     # A lookup may miss what the edit has removed, of which the report shows nothing.
-    if not (report.has_joined or any(guard.rule.has_lookups for guard in checker.guards)):
-        return report
-    from guardlint.scan.elsewhere import dependents, side_files
-
-    matters = report.has_joined or side_files(project, checker, legible)
+    matters = report.has_joined or any(_looks_into(guard.rule, legible) for guard in checker.guards)
     if not (matters and (head := commit_or_nothing(project.root, "HEAD"))):
         return report
+    from guardlint.scan.elsewhere import dependents
+
     then = project.with_files(Revision(project.root, head))
     others = sorted(dependents(project, then, checker, legible) - set(names))
     if not others:
@@ -108,3 +108,12 @@ def _with_dependents(project: Project, names: Sequence[str], report: Report) -> 
         findings=(*report.findings, *(each for each in more.findings if each.lesson in joining)),
         problems=(*report.problems, *needed),
     )
+
+
+def _looks_into(rule: Rule, names: Collection[str]) -> bool:
+    """Say whether the `paths` of a rule's lookups let in one of these files."""
+    if not rule.has_lookups:
+        return False
+    conditions = (c for each in rule.queries.values() for query in each for c in query.conditions)
+    globs = (lookup.scope.paths for condition in conditions for lookup in condition.lookups)
+    return any(not paths or in_globs(paths, name) for paths in globs for name in names)
