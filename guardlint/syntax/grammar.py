@@ -138,16 +138,18 @@ class Grammar(NamedTuple):
         return [child for child in raw.named_children if child.type not in self.skipped]
 
     def comments(self, source: Source) -> list[Span]:
-        root = source.whole.root.raw
+        return self.comments_in(source.data, source.whole.root.raw)
+
+    def comments_in(self, data: bytes, root: ts.Node) -> list[Span]:
         opener = re.compile(self.comment_openers)
         spans: list[Span] = []
         at = 0
-        while found := opener.search(source.data, at):
+        while found := opener.search(data, at):
             raw = root.named_descendant_for_byte_range(found.start(), found.start() + 1)
             at = found.start() + 1
-            if raw.type.endswith("comment"):
-                at = min(raw.end_byte, len(source.data))
-                text = source.data[raw.start_byte : at].rstrip(b"\r\n")
+            if raw and raw.type.endswith("comment"):
+                at = min(raw.end_byte, len(data))
+                text = data[raw.start_byte : at].rstrip(b"\r\n")
                 spans.append((raw.start_byte, raw.start_byte + len(text)))
         return spans
 

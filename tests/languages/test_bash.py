@@ -219,6 +219,12 @@ def test_a_command_is_found_in_nested_subshells_and_backticks(code):
     assert [(each.lesson, each.line, each.column) for each in found] == [("rule", *place)]
 
 
+def test_a_suppression_holds_below_nested_subshells_and_backticks():
+    nested = "a=`(b) 2>/dev/null` c=`d` e=`f` g=`h`; ((a; b) | c)\n"
+    code = f"{nested}# guardlint: ignore[rule] the branch is ours alone\ngit push -f\ngit push -f\n"
+    assert lines(FORCE, code, "bash") == [4]
+
+
 def test_a_command_in_code_that_does_not_parse_is_not_passed_in_silence():
     assert findings(FORCE, 'echo "open\ngit push --force\n', "bash")
 

@@ -99,9 +99,9 @@ def _parse(source: Source) -> Node:
 
 
 def _comments(source: Source) -> Sequence[Span]:
-    from guardlint.languages.bash.grammar import GRAMMAR
+    from guardlint.languages.bash.statements import comments
 
-    return GRAMMAR.comments(source)
+    return comments(source)
 
 
 def _readings(node: Node) -> Iterable[Node]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from guardlint.languages.bash import BASH, Jobs
-from guardlint.languages.bash.grammar import raw_tree
 from guardlint.languages.bash.in_data import broken_parts
+from guardlint.languages.bash.statements import is_broken
 from guardlint.syntax import tree as t
 from guardlint.syntax.fragment import joined
 from guardlint.syntax.source import Source
@@ -20,7 +20,7 @@ def scripts(host: Source, jobs: Jobs) -> Iterator[Source]:
     for steps in filter(None, jobs):
         if len(steps) > 1:
             # A step that does not parse stands alone, or its open quote would hide the others.
-            broken = [step for step in steps if raw_tree(step.source(BASH)).has_error]
+            broken = [step for step in steps if is_broken(step.source(BASH))]
             yield from (step.source(BASH) for step in broken)
             steps = [step for step in steps if step not in broken]
         yield joined(host, steps, _BETWEEN_STEPS).source(BASH)

@@ -12,13 +12,14 @@ from itertools import groupby, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.languages.bash.commands import command, runs_its_input
-from guardlint.languages.bash.grammar import next_statement, raw_tree
+from guardlint.languages.bash.grammar import GRAMMAR, next_statement, raw_tree
 from guardlint.languages.bash.nesting import may_be_misread, spelt_out
 from guardlint.languages.bash.words import HOLE, Words
 from guardlint.syntax import tree as t
 from guardlint.syntax.fragment import Fragment
 from guardlint.syntax.grammar import errors
-from guardlint.syntax.source import Source
+from guardlint.syntax.language import Span
+from guardlint.syntax.source import Source, per_source
 from guardlint.syntax.tree import Node
 
 if TYPE_CHECKING:
@@ -69,14 +70,8 @@ class _Unit(NamedTuple):
 
 
 def parse(source: Source) -> Node:
-    raw = raw_tree(source)
-    stretches = [(source, raw)]
-    # A pattern's holes are known by their places, so it is read only as it stands.
-    if may_be_misread(source.data, raw) and not source.holes:
-        code = Fragment(source)
-        code.copy(0, len(source.data))
-        code, raw = _readable(code, raw)
-        stretches = list(_stretches(code, raw))
+    code, raw = _whole(source)
+    stretches = _stretches(code, raw) if code else [(source, raw)]
     statements = [
         statement
         for script, top in stretches
@@ -85,6 +80,30 @@ def parse(source: Source) -> Node:
     root = Node(source, t.BLOCK, 0, len(source.data), children=statements)
     root.raw = raw
     return root
+
+
+def comments(source: Source) -> list[Span]:
+    code, raw = _whole(source)
+    if code is None:
+        return GRAMMAR.comments_in(source.data, raw)
+    spans = GRAMMAR.comments_in(bytes(code.data), raw)
+    return [(code.starts[start], code.ends[end - 1]) for start, end in spans]
+
+
+def is_broken(source: Source) -> bool:
+    return _whole(source)[1].has_error
+
+
+@per_source
+def _whole(source: Source) -> tuple[Fragment | None, ts.Node]:
+    """Return the code that the grammar is shown, unless that is the source itself, and its tree."""
+    raw = raw_tree(source)
+    # A pattern's holes are known by their places, so it is read only as it stands.
+    if source.holes or not may_be_misread(source.data, raw):
+        return None, raw
+    code = Fragment(source)
+    code.copy(0, len(source.data))
+    return _readable(code, raw)
 
 
 def _script_of(code: Fragment) -> Source:

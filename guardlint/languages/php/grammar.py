@@ -37,7 +37,7 @@ STATIC = "::"
 ARROW = "->"
 SHORT_ECHO = b"<?="
 # Strings and comments are found only to be passed over.
-_ECHO_TOKEN = rb"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+"|/\*.*?\*/|\?>|<\?=|[][(){},;]"""
+_ECHO_TOKEN = rb"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+"|/\*.*?(?:\*/|\Z)|\?>|<\?=|[][(){},;]"""
 _TEXT = frozenset({"string_content", "escape_sequence", "nowdoc_string"})
 
 
