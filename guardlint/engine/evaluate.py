@@ -168,11 +168,15 @@ class Evaluator:
         if condition.test == "origin":
             origins = {binding.origin for binding in bindings(_head(node))}
             return bool((origins or {"undeclared"}) & set(operands))
-        left = amount(node)
-        rights = [amount(captures[o]) if o in captures else quantity(o) for o in operands]
-        if left is None or not rights or None in rights:
-            return None
-        return any(COMPARISONS[condition.test](left, right) for right in rights)
+        return _compared(condition.test, node, operands, captures)
+
+
+def _compared(test: str, node: Node, operands: Iterable[str], captures: Captures) -> bool | None:
+    left = amount(node)
+    rights = [amount(captures[o]) if o in captures else quantity(o) for o in operands]
+    if left is None or not rights or None in rights:
+        return None
+    return any(COMPARISONS[test](left, right) for right in rights)
 
 
 def focused(query: Query, match: Match) -> tuple[int, int]:

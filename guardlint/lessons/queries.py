@@ -109,18 +109,7 @@ class QueryCompiler:
             raise at.error(f"`{kinds[0]}` and `{kinds[1]}` cannot be used together. Keep one.")
         if not kinds and not whole:
             raise at.error(f"{at.key} looks for nothing. Add `match` with a pattern, or `text`.")
-        if kinds == ["match"]:
-            found = self._any_of(fields["match"])
-        elif kinds == ["node"]:
-            found = tuple(map(self._node, _items(fields["node"])))
-        elif kinds and kinds[0] in REGEX_KINDS:
-            items = _items(fields[kinds[0]])
-            found = tuple(Query(kinds[0], self._regex(item, True)) for item in items)
-        elif kinds == ["change"]:
-            changes = {item.choice(CHANGES) for item in _items(fields["change"])}
-            found = tuple(Query("change", change) for change in sorted(changes))
-        else:
-            found = (Query("check", fields["check"].text()) if kinds else Query("file"),)
+        found = self._finder(kinds[0], fields[kinds[0]]) if kinds else (Query("file"),)
         conditions = list(self._conditions(fields))
         if "focus" in fields:
             found = tuple(self._focused(query, fields["focus"]) for query in found)
@@ -138,6 +127,18 @@ class QueryCompiler:
             )
             for query in found
         )
+
+    def _finder(self, kind: str, field: Field) -> tuple[Query, ...]:
+        if kind == "match":
+            return self._any_of(field)
+        if kind == "node":
+            return tuple(map(self._node, _items(field)))
+        if kind in REGEX_KINDS:
+            return tuple(Query(kind, self._regex(item, True)) for item in _items(field))
+        if kind == "change":
+            changes = {item.choice(CHANGES) for item in _items(field)}
+            return tuple(Query("change", change) for change in sorted(changes))
+        return (Query("check", field.text()),)
 
     def _node(self, field: Field) -> Query:
         from guardlint.lessons.nodes import compile_node
