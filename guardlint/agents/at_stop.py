@@ -60,9 +60,11 @@ def at_stop(event: Event, seconds: float | None) -> Answer:
 
 
 def _log(red: list[Review]) -> None:
-    for review in red:
-        from guardlint.project.hook_log import record
+    if not red:
+        return
+    from guardlint.project.hook_log import record
 
+    for review in red:
         record(review.root, "stop", review.findings)
 
 

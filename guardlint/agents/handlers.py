@@ -15,9 +15,9 @@ from guardlint.system.commented_json import without_comments
 
 def handlers_in(entries: Any, agent: str) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
     """Yield each of an event's entries that runs guardlint, with the handler in it that does."""
-    for entry in entries if isinstance(entries, list) else ():
+    for entry in _items(entries):
         handlers = entry.get("hooks", [entry]) if isinstance(entry, dict) else ()
-        for handler in handlers if isinstance(handlers, list) else ():
+        for handler in _items(handlers):
             is_own = re.search(rf"guardlint\W+(args\W+)?hook\W+{agent}", str(handler))
             if is_own and isinstance(handler, dict):
                 yield entry, handler
@@ -44,3 +44,8 @@ def seconds_allowed(event: Event, agent: str) -> float | None:
             return limit / dialect.timeout_units_per_second
         return event.dialect.usual_seconds
     return None
+
+
+def _items(value: Any) -> list[Any]:
+    """Settings may hold anything where a list belongs."""
+    return value if isinstance(value, list) else []

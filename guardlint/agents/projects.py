@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from guardlint.model import Finding, GuardlintError
-from guardlint.project.settings import FILE, find_root, read_settings
+from guardlint.project.settings import SETTINGS_FILE, find_root, read_settings
 from guardlint.system.files import Files, Revision, WorkTree
 from guardlint.system.git import top_level
 
@@ -70,7 +70,9 @@ def _enclosing(folder: Path) -> list[Path]:
 
 
 def _projects(top: Path, files_of: Callable[[Path], Files]) -> set[Path]:
-    names = (name for name in files_of(top).names if name.endswith((FILE, "pyproject.toml")))
+    names = (
+        name for name in files_of(top).names if name.endswith((SETTINGS_FILE, "pyproject.toml"))
+    )
     folders = {(top / name).parent for name in names}
     return {each for each in folders if each.is_dir() and _has_settings(files_of(each))}
 

@@ -18,7 +18,7 @@ from guardlint.model import GuardlintError
 from guardlint.output.plain import lines, one_line
 from guardlint.project.gate_settings import read_gate
 from guardlint.project.project import Project, open_project
-from guardlint.project.settings import FILE
+from guardlint.project.settings import SETTINGS_FILE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
     # Everything that can refuse has done so before the first file is written.
     workflows = write_ci(project, arguments.ci, arguments.source) if arguments.ci else []
     written = [*write_starter(project), *plan.apply(), *workflows]
-    notes = [*plan.notes, *_about_verifiers(open_project(project.root), FILE in written)]
+    notes = [*plan.notes, *_about_verifiers(open_project(project.root), SETTINGS_FILE in written)]
     if arguments.format == "json":
         print_json(written=written, notes=notes)
         return 0
@@ -68,7 +68,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _about_verifiers(project: Project, just_written: bool) -> list[str]:
     if advice := missing_verifiers(project):
         return [f"For `guardlint gate`: {advice}"]
-    commands = ", ".join(
-        f"`{each.command}`" for each in read_gate(project.settings.table).verifiers
-    )
-    return [f"`guardlint gate` will run {commands}; {FILE} lists them."] if just_written else []
+    if not just_written:
+        return []
+    verifiers = read_gate(project.settings.table).verifiers
+    commands = ", ".join(f"`{each.command}`" for each in verifiers)
+    return [f"`guardlint gate` will run {commands}; {SETTINGS_FILE} lists them."]

@@ -15,8 +15,7 @@ from guardlint.output.plain import inert, one_line
 from guardlint.output.unread import unread_text
 from guardlint.project.playbook import is_lesson_file
 from guardlint.project.project import Project
-from guardlint.project.settings import BASELINE_FILE, find_root
-from guardlint.project.settings import FILE as SETTINGS_FILE
+from guardlint.project.settings import BASELINE_FILE, SETTINGS_FILE, find_root
 from guardlint.system.git import is_tracked, top_level
 from guardlint.system.writes import write_file
 

@@ -11,7 +11,7 @@ from guardlint.gate.verifiers import Result, verify
 from guardlint.model import GuardlintError, Problem, Report
 from guardlint.project.gate_settings import Verifier, read_gate
 from guardlint.project.project import Project
-from guardlint.project.settings import FILE
+from guardlint.project.settings import SETTINGS_FILE
 from guardlint.ratchet.change.base import merge_base
 from guardlint.ratchet.metrics.freshness import outdated, stamps
 from guardlint.ratchet.metrics.settings import read_metrics
@@ -106,8 +106,8 @@ def missing_verifiers(project: Project) -> str:
     """Say how to add a verifier; empty where the settings list some, or say that there are none."""
     if read_gate(project.settings.table).configured:
         return ""
-    file = project.settings.table.path or FILE
-    table = "gate" if file == FILE else "tool.guardlint.gate"
+    file = project.settings.table.path or SETTINGS_FILE
+    table = "gate" if file == SETTINGS_FILE else "tool.guardlint.gate"
     return (
         f"no verifier is configured, so nothing runs the project's own tests. Add to {file}:\n\n"
         f"{verifiers_toml(propose_verifiers(project.files), file)}\n"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from guardlint.gate.proposals import propose_verifiers, verifiers_toml
 from guardlint.project.gate_settings import Verifier
 from guardlint.project.project import Project
-from guardlint.project.settings import FILE, FORMAT_VERSION
+from guardlint.project.settings import FORMAT_VERSION, SETTINGS_FILE
 from guardlint.system.writes import write_file
 
 _SETTINGS = f"""\
@@ -59,7 +59,7 @@ def write_starter(project: Project) -> list[str]:
     wanted = (
         {}
         if project.settings.table.path
-        else {FILE: _SETTINGS + _gate(propose_verifiers(project.files))}
+        else {SETTINGS_FILE: _SETTINGS + _gate(propose_verifiers(project.files))}
     )
     if not project.files.under(project.settings.playbook):
         wanted[f"{project.settings.playbook}/README.md"] = _README
@@ -69,7 +69,7 @@ def write_starter(project: Project) -> list[str]:
 
 
 def _gate(verifiers: list[Verifier]) -> str:
-    tables = verifiers_toml(verifiers, FILE)
+    tables = verifiers_toml(verifiers, SETTINGS_FILE)
     if not verifiers:
         tables = "".join(f"# {row}\n" for row in tables.splitlines())
     return f"\n# `guardlint gate` runs these after its own checks.\n{tables}"

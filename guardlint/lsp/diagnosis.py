@@ -70,6 +70,11 @@ def diagnose(opened: Opened, name: str, data: bytes, unsaved: Mapping[str, bytes
     )
 
 
+def is_same_text(saved: bytes, buffer: bytes) -> bool:
+    """An editor may drop a file's BOM and convert its line ends."""
+    return saved.removeprefix(BOM).splitlines() == buffer.removeprefix(BOM).splitlines()
+
+
 def _to_show(
     project: Project, report: Report, name: str, data: bytes
 ) -> tuple[list[Finding], list[Finding]]:
@@ -113,7 +118,7 @@ def _is_saved(project: Project, name: str, data: bytes) -> bool:
         saved = project.files.read(name).decode(errors="replace").encode()
     except OSError:
         return False
-    return saved.removeprefix(BOM).splitlines() == data.removeprefix(BOM).splitlines()
+    return is_same_text(saved, data)
 
 
 def _cards(project: Project, findings: Sequence[Finding], document: str) -> dict[str, Card]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from guardlint.lsp.diagnosis import Diagnosis, diagnose
+from guardlint.lsp.diagnosis import Diagnosis, diagnose, is_same_text
 from guardlint.lsp.opening import Fault
 from guardlint.lsp.pool import Pool
 from guardlint.lsp.projects import ProjectVersion, project_of
@@ -159,4 +159,4 @@ def _is_on_disk(path: Path, text: Text) -> bool:
         saved = WorkTree(path.parent).read(path.name, len(text.data) * 2 + len(BOM))
     except (OSError, ValueError):
         return False
-    return saved.removeprefix(BOM).splitlines() == text.data.removeprefix(BOM).splitlines()
+    return is_same_text(saved, text.data)

@@ -36,7 +36,11 @@ def project_of(folder: Path, workspace: Iterable[Path]) -> ProjectVersion:
 
 def _root(folder: Path, workspace: Iterable[Path]) -> Path:
     root = settings.find_root(folder)
-    marked = top_level(root) or (root / settings.FILE).is_file() or any(root.glob("playbook/*.md"))
+    marked = (
+        top_level(root)
+        or (root / settings.SETTINGS_FILE).is_file()
+        or any(root.glob("playbook/*.md"))
+    )
     if marked or settings.read_settings(WorkTree(root)).table.path:
         return root
     # With nothing to mark a root, the command is run in the folder that the editor has open.
@@ -44,7 +48,7 @@ def _root(folder: Path, workspace: Iterable[Path]) -> Path:
 
 
 def _stamp(root: Path) -> tuple[object, ...]:
-    names = [settings.FILE, "pyproject.toml", settings.BASELINE_FILE]
+    names = [settings.SETTINGS_FILE, "pyproject.toml", settings.BASELINE_FILE]
     files = WorkTree(root)
     try:
         found = settings.read_settings(files)

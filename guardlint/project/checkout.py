@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from guardlint.model import GuardlintError
-from guardlint.project.settings import FILE
+from guardlint.project.settings import SETTINGS_FILE
 from guardlint.system.files import WorkTree
 from guardlint.system.git import SUBMODULE_MODE, top_level, tracked
 
@@ -25,7 +25,7 @@ def refuse_partial(files: WorkTree, playbook: str) -> None:
     is_there = folder.is_dir()
     if top is None or (is_there and not files.may_be_partial):
         return
-    real = (each.resolve() for each in (files.root / FILE, folder, *links))
+    real = (each.resolve() for each in (files.root / SETTINGS_FILE, folder, *links))
     paths = [str(each) for each in real if each.is_relative_to(top)]
     for name, mode, is_sparse in tracked(top, paths):
         if remedy := _remedy(top / name, mode, is_sparse, has_playbook=is_there):

@@ -13,7 +13,7 @@ from guardlint.system.files import Files, WorkTree, read_text
 from guardlint.system.git import top_level
 from guardlint.version import __version__
 
-FILE = "guardlint.toml"
+SETTINGS_FILE = "guardlint.toml"
 BASELINE_FILE = "guardlint-baseline.txt"
 FORMAT_VERSION = 1
 KEYS = (
@@ -71,10 +71,10 @@ def read_settings(files: Files) -> Settings:
     if not name:
         return Settings()
     table = read_toml(read_text(files, name), name)
-    if name != FILE:
+    if name != SETTINGS_FILE:
         table = table.table("tool").table("guardlint")
     elif _has_section(files):
-        cause = f"the settings are also in {FILE}. Keep them in one of the two files."
+        cause = f"the settings are also in {SETTINGS_FILE}. Keep them in one of the two files."
         raise GuardlintError(cause, "pyproject.toml")
     _check_versions(table)
     table.only(KEYS)
@@ -100,7 +100,9 @@ def read_settings(files: Files) -> Settings:
 
 
 def _settings_file(files: Files) -> str:
-    return FILE if files.is_file(FILE) else "pyproject.toml" if _has_section(files) else ""
+    if files.is_file(SETTINGS_FILE):
+        return SETTINGS_FILE
+    return "pyproject.toml" if _has_section(files) else ""
 
 
 def _has_section(files: Files) -> bool:

@@ -12,7 +12,7 @@ from guardlint.engine.checker import Checker
 from guardlint.model import Finding, Problem
 from guardlint.output.plain import counted, one_line
 from guardlint.project.project import Project
-from guardlint.project.settings import BASELINE_FILE, FILE
+from guardlint.project.settings import BASELINE_FILE, SETTINGS_FILE
 from guardlint.ratchet.change.wiring import is_agent_hook, is_installed
 from guardlint.ratchet.history.repeats import distinct
 from guardlint.ratchet.history.steps import Commit, Step, steps, with_mainline
@@ -140,7 +140,11 @@ def _tally(project: Project, step: Step) -> Tally:
 def _is_guardrail(project: Project, commit: str, difference: git.EditedBlob) -> bool:
     """Say whether a file's change is about guardlint alone."""
     settings, name = project.settings, difference.new or difference.old
-    own = {FILE, BASELINE_FILE, *(plugin.removeprefix("./") for plugin in settings.plugins)}
+    own = {
+        SETTINGS_FILE,
+        BASELINE_FILE,
+        *(plugin.removeprefix("./") for plugin in settings.plugins),
+    }
     if name in own or name.startswith(f"{settings.playbook}/") or is_installed(name):
         return True
     if name != settings.table.path and not is_agent_hook(name):

@@ -10,7 +10,7 @@ from guardlint.engine.checker import Checker, Outcome, overrun
 from guardlint.engine.identity import digest
 from guardlint.model import Finding, LessonSummary, Problem, Report, Silenced, Unread, in_order
 from guardlint.project.project import Project
-from guardlint.project.settings import FILE as SETTINGS
+from guardlint.project.settings import SETTINGS_FILE
 from guardlint.scan.discovery import is_excluded, shut_folders, targets
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source
@@ -33,7 +33,7 @@ class Job(NamedTuple):
     @property
     def counts(self) -> bool:
         """guardlint's own settings are checked too, but are no sign that the project was."""
-        return self.language is not None and self.name != SETTINGS
+        return self.language is not None and self.name != SETTINGS_FILE
 
     def source(self, files: Files, data: bytes) -> Source:
         source = Source(self.name, data, self.language)
@@ -73,7 +73,7 @@ def scan(
         findings += outcome.findings
         problems += outcome.problems
         silenced += outcome.silenced
-    if all(job.name == SETTINGS for job in work) and _expects_files(project, paths):
+    if all(job.name == SETTINGS_FILE for job in work) and _expects_files(project, paths):
         remedy = "Run guardlint in a project's folder, and look at `exclude` and .gitignore."
         problems.append(Problem("", f"no source file was found, so nothing was checked. {remedy}"))
     return Report(

@@ -11,7 +11,7 @@ from posixpath import normpath
 from guardlint.model import GuardlintError
 from guardlint.project.playbook import lesson_files
 from guardlint.project.project import Project, load_project
-from guardlint.project.settings import BASELINE_FILE, FILE, Settings, read_settings
+from guardlint.project.settings import BASELINE_FILE, SETTINGS_FILE, Settings, read_settings
 from guardlint.system.files import Files, Revision
 from guardlint.system.git import (
     commit_of,
@@ -84,7 +84,7 @@ class _BaseFiles(Revision):
         top = top_level(self.root) or self.root
         folder = self.root.relative_to(top).as_posix()
         found: dict[str, bytes] = {}
-        for name in (FILE, self._playbook):
+        for name in (SETTINGS_FILE, self._playbook):
             if name and name not in self.blobs:
                 contents = files_at(top, self.commit, normpath(f"{folder}/{name}"), ".md")
                 found |= {name + rest: data for rest, data in contents.items()}
@@ -103,7 +103,7 @@ class _BaseFiles(Revision):
             data = super().read(name, limit)
         else:
             data = self._guardrails[name][: limit if limit >= 0 else None]
-        if name in (FILE, "pyproject.toml"):
+        if name in (SETTINGS_FILE, "pyproject.toml"):
             return re.sub(rb"(?m)^(\xef\xbb\xbf)?[ \t]*[\"']?required-version\b.*", b"", data)
         return data
 

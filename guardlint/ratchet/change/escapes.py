@@ -9,7 +9,7 @@ from guardlint.engine.checker import Outcome
 from guardlint.engine.rule import Guard
 from guardlint.engine.scope import in_globs
 from guardlint.project.project import Project
-from guardlint.project.settings import FILE
+from guardlint.project.settings import SETTINGS_FILE
 from guardlint.ratchet.change.difference import Difference, Loosening
 from guardlint.scan.discovery import is_excluded
 from guardlint.scan.scan import Job
@@ -27,8 +27,8 @@ def _nested_settings(change: Difference) -> Iterator[Loosening]:
     now, then = change.now.project.files, change.then.project.files
     for name in sorted(set(now.names).symmetric_difference(then.names)):
         if (
-            basename(name) == FILE
-            and name != FILE
+            basename(name) == SETTINGS_FILE
+            and name != SETTINGS_FILE
             and any(map(change.jobs_now.get, then.under(dirname(name))))
         ):
             what = "added" if now.is_file(name) else "removed"

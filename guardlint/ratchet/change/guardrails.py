@@ -9,7 +9,7 @@ from guardlint.engine.rule import Guard
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import is_lower
 from guardlint.project.project import Project
-from guardlint.project.settings import FILE, Settings
+from guardlint.project.settings import SETTINGS_FILE, Settings
 from guardlint.ratchet.change.difference import Loosening, is_same
 from guardlint.ratchet.metrics.settings import METRIC_LESSONS, read_metrics
 from guardlint.subsume.guards import covers
@@ -29,7 +29,7 @@ def loosened_guardrails(now: Project, base: Project, written: Settings) -> Itera
 def in_settings(project: Project, detail: str, *keys: str) -> Loosening:
     table = project.settings.table
     if not table.path:
-        return Loosening(FILE, 1, detail)
+        return Loosening(SETTINGS_FILE, 1, detail)
     return Loosening(table.path, table._replace(keys=table.keys + keys[:-1]).line(keys[-1]), detail)
 
 

@@ -10,8 +10,7 @@ from guardlint.engine.checker import SWITCHED_OFF
 from guardlint.engine.scope import in_globs
 from guardlint.model import Finding, GuardlintError, Problem, Report, Silenced, in_order, is_lower
 from guardlint.project.project import Project, default_project
-from guardlint.project.settings import BASELINE_FILE
-from guardlint.project.settings import FILE as SETTINGS
+from guardlint.project.settings import BASELINE_FILE, SETTINGS_FILE
 from guardlint.ratchet.baseline.file import Baseline, Entry, read_baseline
 from guardlint.ratchet.change.base import is_set_up, merge_base, open_base, outer_settings
 from guardlint.ratchet.change.difference import Difference, Loosening, difference
@@ -188,7 +187,7 @@ def _report(run: Run, change: Difference, new: BroughtIn) -> Report:
 
 
 def _open(project: Project, files: Revision) -> _Base:
-    path = project.settings.table.path or SETTINGS
+    path = project.settings.table.path or SETTINGS_FILE
     try:
         base, written = open_base(project, files.commit)
         old = read_baseline(files, conflicted=True) or Baseline()
