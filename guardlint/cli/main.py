@@ -88,8 +88,12 @@ def main(argv: Sequence[str]) -> int:
             formatter_class=partial(argparse.HelpFormatter, width=100),
         )
         command.add_arguments(parser)
-        parse = parser.parse_args if "--" in argv else parser.parse_intermixed_args
-        return int(command.run(parse(argv[1:])))
+        arguments, left = parser.parse_known_args(argv[1:])
+        if left:
+            # Paths among the options take a second, slower way of parsing.
+            parse = parser.parse_args if "--" in argv else parser.parse_intermixed_args
+            arguments = parse(argv[1:])
+        return int(command.run(arguments))
     except GuardlintError as error:
         print(lines(str(error) if error.path else f"guardlint: {error}"), file=sys.stderr)
     except BrokenPipeError:

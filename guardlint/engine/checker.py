@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from guardlint.engine.claims import (
     Answer,
@@ -14,7 +14,6 @@ from guardlint.engine.claims import (
     lookups_of,
     side_name,
 )
-from guardlint.engine.coded import CodedRule
 from guardlint.engine.evaluate import Evaluator, focused
 from guardlint.engine.findings import Hit, candidates, findings, silenced
 from guardlint.engine.literals import Index, Needs, needs_of, offsets_of
@@ -34,6 +33,9 @@ from guardlint.syntax.embedding import (
 from guardlint.syntax.language import Language, Languages, Span
 from guardlint.syntax.pieces import NeedsWhole
 from guardlint.syntax.source import Source, per_source
+
+if TYPE_CHECKING:
+    from guardlint.engine.coded import CodedRule
 
 UNPARSED = "unparsed-code"
 # Only a check against a base can tell whether a waiver of this lesson is used.
@@ -97,7 +99,7 @@ class Checker:
         self,
         guards: Sequence[Guard],
         languages: Languages,
-        coded: Mapping[str, CodedRule],
+        coded: Mapping[str, "CodedRule"],
         known: Collection[str] = (),
         *,
         selected: Collection[str] = (),
@@ -118,7 +120,7 @@ class Checker:
         # The settings' globs for test files.
         self.tests = tests
         self._ruled = {name for guard in guards for name in guard.rule.queries}
-        self._groups: dict[str, list[list[int]]] = {}
+        self._groups: dict[str, list[tuple[Guard | None, list[int]]]] = {}
         self._indexes: dict[tuple[str, tuple[int, ...]], Index[Task]] = {}
 
     def guards_of(self, language: Language | None) -> dict[int, Guard]:
@@ -139,16 +141,10 @@ class Checker:
         """Return the numbers of the guards that apply to a file."""
         name = language.name if language else ""
         if name not in self._groups:
-            # Guards with the same scope get the same answer, so each scope is asked once.
-            groups: dict[object, list[int]] = {}
-            for number, guard in self.guards_of(language).items():
-                scope = guard.rule.scope
-                key = scope, guard.narrowed, scope.when and guard.lesson
-                groups.setdefault(key, []).append(number)
-            self._groups[name] = list(groups.values())
+            self._groups[name] = _groups(self.guards_of(language))
         numbers: list[int] = []
-        for group in self._groups[name]:
-            if applies(self.guards[group[0]], path, facts, language):
+        for guard, group in self._groups[name]:
+            if guard is None or applies(guard, path, facts, language):
                 numbers += group
         # The engine's own lessons alone are no reason to read a file of no known language.
         has_rules = language or any(self.guards[number].rule.queries for number in numbers)
@@ -371,6 +367,19 @@ class Checker:
         for match, excuse, value in yielded:
             claim = Claim(side, (value,), source.in_file(match.start, match.end)) if value else None
             yield from (way(each, excuse, claim) for each in evaluator.ways(query, [match]))
+
+
+def _groups(guards: Mapping[int, Guard]) -> list[tuple[Guard | None, list[int]]]:
+    """Group guards that have one scope, each with one to ask. None: they apply to every file."""
+    groups: dict[object, tuple[Guard | None, list[int]]] = {}
+    for number, guard in guards.items():
+        scope = guard.rule.scope._replace(when=tuple(guard.facts()))
+        asked = guard._replace(rule=guard.rule._replace(scope=scope))
+        key = scope, guard.narrowed, scope.when and guard.lesson
+        groups.setdefault(key, (asked if any(scope) or guard.narrowed else None, []))[1].append(
+            number
+        )
+    return list(groups.values())
 
 
 @per_source

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-from guardlint.engine.coded import CodedRule
 from guardlint.engine.evaluate import capture_literals
 from guardlint.engine.rule import REGEX_KINDS, Query
 from guardlint.patterns.anchors import anchors, operator, regex_literals, unbroken
@@ -12,6 +11,9 @@ from guardlint.patterns.pattern import Pattern
 from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source, find_all
+
+if TYPE_CHECKING:
+    from guardlint.engine.coded import CodedRule
 
 T = TypeVar("T")
 
@@ -38,7 +40,7 @@ class Needs(NamedTuple):
         return all(map(source.has_ending, spelt)) and self.has_texts(source)
 
 
-def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
+def needs_of(query: Query, coded: Mapping[str, "CodedRule"]) -> Needs:
     own = (
         _pattern_needs(query, query.pattern) if query.pattern else Needs(texts=_texts(query, coded))
     )
@@ -50,6 +52,8 @@ def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
             in_strings.update(*(needs.in_strings for needs in each))
             if len(each) == 1:
                 texts += each[0].texts
+            elif own.words and all(needs.texts for needs in each):
+                texts.append(tuple(text for needs in each for text in needs.texts[0]))
     groups = tuple(group for group in texts if group and all(group))
     return Needs(frozenset(words), groups, frozenset(in_strings))
 
@@ -63,7 +67,7 @@ def _pattern_needs(query: Query, pattern: Pattern) -> Needs:
     return Needs(words, (symbols, literals), frozenset({*literals, *in_strings}))
 
 
-def _texts(query: Query, coded: Mapping[str, CodedRule]) -> tuple[tuple[bytes, ...], ...]:
+def _texts(query: Query, coded: Mapping[str, "CodedRule"]) -> tuple[tuple[bytes, ...], ...]:
     if query.node:
         from guardlint.engine.nodes import needed_texts
 

@@ -46,11 +46,18 @@ class Lead:
         self.text, self._part = text, part
         self._kinds = [part.kind, *(parent.kind for parent, _ in trail)]
         self._steps = [_step(parent, index, surface) for parent, index in trail]
+        if trail and self._steps[-1] and _takes_any_arguments(trail[-1][0]):
+            # Where the outermost call ends is of no use.
+            self._steps[-1] = lambda reader, start, end: (start, reader.after(end, b"("))
         self._tokens = _tokens(part, surface)
         self._operands = [each for each in part.children if not each.role.startswith(t.OPTIONAL)]
 
     def cost(self, reader: Reader, start: int) -> int:
         """Guess how many places a hit will have parsed: 0 if it is in no match, and names no part of one."""
+        cost = self._cost_in_code(reader, start)
+        return 0 if not cost or reader.is_in_prose(start) else cost
+
+    def _cost_in_code(self, reader: Reader, start: int) -> int:
         end, kind = start + len(self.text), self._part.kind
         if kind not in _LEAVES:
             start = self._from_operator(reader, start, end)
@@ -100,6 +107,10 @@ class Lead:
         if end == NO or (following and not _may_start(following[0], reader, end)):
             return NO
         return start if is_prefix else UNSURE
+
+
+def _takes_any_arguments(call: Pattern) -> bool:
+    return call.kind == t.CALL and call.children[-1].children == (Pattern(ELLIPSIS),)
 
 
 def _parts(part: Pattern, word: bytes, trail: _Trail) -> Iterator[tuple[Pattern, _Trail]]:

@@ -14,8 +14,9 @@ from guardlint.system.git import SUBMODULE_MODE, top_level, tracked
 def refuse_partial(files: WorkTree, playbook: str) -> None:
     """Raise if git tracks settings or lessons that are not on the disk."""
     folder = files.root / playbook
-    linked = [folder, *(folder / name for name in sorted(files.entries(playbook)))]
-    links = [each for each in linked if each.is_symlink() and not each.name.startswith(".")]
+    linked = ["", *(f"/{name}" for name in sorted(files.entries(playbook)))]
+    links = [Path(path) for name in linked if os.path.islink(path := f"{folder}{name}")]
+    links = [each for each in links if not each.name.startswith(".")]
     for link in links:
         if not link.exists():
             cause = "this link leads nowhere, so its lessons cannot run."

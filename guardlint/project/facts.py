@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from guardlint.engine.scope import is_test_file
-from guardlint.project.manifests import Dependencies
+from guardlint.model import Problem
 from guardlint.project.settings import Settings
 from guardlint.syntax.language import Languages
 from guardlint.system.files import Files
+
+if TYPE_CHECKING:
+    from guardlint.project.manifests import Dependencies
 
 
 class ProjectFacts:
@@ -17,8 +21,7 @@ class ProjectFacts:
         self.files = files
         self.settings = settings
         self.languages = languages
-        self._dependencies = Dependencies(files, languages)
-        self.problems = self._dependencies.problems
+        self.problems: dict[str, Problem] = {}
         # Each of a file's rules asks in turn.
         self.is_test = lru_cache(1)(self._is_test)
 
@@ -44,6 +47,14 @@ class ProjectFacts:
     def lists(self, path: str, packages: tuple[str, ...]) -> bool | None:
         """As `depends_on`, from the manifests alone."""
         return self._dependencies.lists(path, packages)
+
+    @cached_property
+    def _dependencies(self) -> Dependencies:
+        from guardlint.project.manifests import Dependencies
+
+        dependencies = Dependencies(self.files, self.languages)
+        self.problems = dependencies.problems
+        return dependencies
 
     @cached_property
     def _paths(self) -> set[str]:

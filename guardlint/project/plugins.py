@@ -9,12 +9,14 @@ from importlib import import_module
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from guardlint.engine.coded import CodedRule
 from guardlint.model import GuardlintError, Report
 from guardlint.syntax.language import Languages
 from guardlint.system.cache import version_of
+
+if TYPE_CHECKING:
+    from guardlint.engine.coded import CodedRule
 
 _BUILT_IN = ("guardlint.project.builtins", "guardlint_rules")
 _IMPORT = r"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)"
@@ -28,7 +30,7 @@ class _Hook(NamedTuple):
 
 class Registry(NamedTuple):
     languages: Languages
-    coded: Mapping[str, CodedRule]
+    coded: Mapping[str, "CodedRule"]
     formats: Mapping[str, Callable[[Report], str]]
     # The folder of the built-in lessons, and those of the plugins by the plugin's name.
     shipped: Path
@@ -69,13 +71,13 @@ def load_plugins(names: tuple[str, ...] = (), root: Path = Path()) -> Registry:
     return Registry(languages, coded, formats, shipped, tuple(packs), tuple(code), version_of(code))
 
 
-class _CodedRules(Mapping[str, CodedRule]):
+class _CodedRules(Mapping[str, "CodedRule"]):
     """The coded rules by name. Their modules are imported when the first one is asked for."""
 
     def __init__(self, hooks: list[_Hook]) -> None:
         self._hooks = hooks
 
-    def __getitem__(self, name: str) -> CodedRule:
+    def __getitem__(self, name: str) -> "CodedRule":
         return self._rules[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -85,7 +87,9 @@ class _CodedRules(Mapping[str, CodedRule]):
         return len(self._rules)
 
     @cached_property
-    def _rules(self) -> dict[str, CodedRule]:
+    def _rules(self) -> dict[str, "CodedRule"]:
+        from guardlint.engine.coded import CodedRule
+
         rules: dict[str, CodedRule] = {}
         for plugin, rule in _results(self._hooks, "guardlint_coded_rules"):
             if not isinstance(rule, CodedRule):

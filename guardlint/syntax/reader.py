@@ -13,6 +13,7 @@ UNSURE, NO = -1, -2
 
 # How far a look to the left goes.
 _REACH = 200
+_LONGEST_COMMENT = 4000
 _BLANKS = b" \t\r\n\f\v"
 _CHAIN_BYTES = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz$."
 # After these, a word may be a module's name or a key, in a string.
@@ -24,6 +25,8 @@ _GIVEN_CONSTANT = (
     rb"(?!\s*+(?:(?!not|typeof|void)[A-Za-z_$][\w$]*+[.(\[]|[\[{]))"
     rb"|[\w\s.*\[\]]{0,80}+[/\\]|\s*+,[\w\s,.*\[\]]{0,300}+:?="
 )
+# The start of a documentation comment, each of whose lines opens with a star.
+_DOCUMENTATION = rb"/\*\*(?:\r?\n[ \t]*\*(?!/)(?:[^*\r\n]++|\*(?!/))*+)++"
 _compiled = cache(re.compile)
 
 
@@ -97,6 +100,24 @@ class Reader:
         text = self.data[at - _REACH if at > _REACH else 0 : at]
         rest = len(text.rstrip(_CHAIN_BYTES))
         return at - len(text) + rest if rest and not text.startswith(b".", rest) else UNSURE
+
+    def is_in_prose(self, at: int) -> bool:
+        """Say whether an offset lies in a line that is all comment, or is all in a long string."""
+        data = self.data
+        start = data.rfind(b"\n", at - _REACH if at > _REACH else 0, at)
+        line = data[start + 1 : at].lstrip()
+        if start < 0 or not line.startswith((self.surface.line_comment, b"* ")):
+            return False
+        if not line.startswith(b"* "):
+            # A string or a block comment may end in such a line, and code may be put into it.
+            return not _compiled(rb"""["'`{}<\r]|\*/""").search(line)
+        opening = data.rfind(b"/**", max(at - _LONGEST_COMMENT, 0), at)
+        is_comment = _compiled(_DOCUMENTATION).fullmatch
+        return (
+            self.surface.line_comment == b"//"
+            and opening >= 0
+            and bool(is_comment(data, opening, at))
+        )
 
     def may_be_constant(self, name: bytes) -> bool:
         """Say whether a name may stand for a number or a constant."""

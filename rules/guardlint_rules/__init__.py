@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
-from guardlint import CodedRule
+import guardlint
 
 _HERE = Path(__file__).parent
 
@@ -18,10 +18,10 @@ def guardlint_playbooks() -> list[Path]:
     return [packaged if packaged.is_dir() else _HERE.parent.parent / "playbook"]
 
 
-def guardlint_coded_rules() -> Iterator[CodedRule]:
+def guardlint_coded_rules() -> Iterator[guardlint.CodedRule]:
     """Give every rule of every public module and package here, of which each lesson has one."""
     for name in sorted(os.listdir(_HERE)):
         module = name.removesuffix(".py")
         if module.isidentifier() and not module.startswith("_") and module != "playbook":
             members = vars(import_module(f"{__name__}.{module}")).values()
-            yield from (member for member in members if isinstance(member, CodedRule))
+            yield from (member for member in members if isinstance(member, guardlint.CodedRule))

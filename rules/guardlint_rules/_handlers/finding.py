@@ -14,7 +14,13 @@ from guardlint_rules._handlers.spellings import BLOCKS, CLAUSES, SPELLINGS
 from guardlint_rules._names import is_one_of, written
 
 _COMMENTS = rb"\s*+(?:(?://[^\n]*+|#[^\n]*+|/\*(?s:.*?)\*/)\s*+)*+"
-_HEAD = rb"(?:(?:catch|except|exceptionally|Err|or_else)\b[^\n]{0,120}?\s*[{:>|]|rescue\b.*)"
+_OPENS = rb"\b[^\n]{0,120}?\s*[{:>|]"
+# A search that starts with fixed text is many times quicker.
+_HEADS = {
+    "python": b"except" + _OPENS,
+    **dict.fromkeys(("javascript", "typescript"), b"catch" + _OPENS),
+}
+_ANY_HEAD = rb"(?:(?:catch|except|exceptionally|Err|or_else)%b|rescue\b.*)" % _OPENS
 _STORES = (
     r"(^|\.)((save|persist|commit|upload|charge)(_\w+)?|fs\.(write|rename|copy)|sync_(all|data))$"
 )
@@ -32,7 +38,7 @@ def handlers(file: File, opening: bytes = b"") -> Iterator[Handler]:
     opens = _COMMENTS + rb"(?:%b)" % opening if opening else b""
     if file.language == "go":
         yield from go.checks(file, opens)
-    elif not opens or re.search(_HEAD + opens, file.data):
+    elif not opens or re.search(_HEADS.get(file.language, _ANY_HEAD) + opens, file.data):
         broad = SPELLINGS[file.language].broad
         yield from _catching(file, lambda types: not types or bool(re.search(broad, types)))
         yield from _callbacks(file)
