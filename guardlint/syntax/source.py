@@ -174,7 +174,11 @@ class Source:
     def words_among(self, wanted: frozenset[bytes]) -> frozenset[bytes]:
         if len(wanted) <= _MOST_SEARCHED:
             return frozenset(filter(self.has_word, wanted))
-        present = wanted.intersection(self.spaced.split())
+        if self.language and self.language.folds_case:
+            own = set(self.spaced.split())
+            present = frozenset(word for word in wanted if word.lower() in own)
+        else:
+            present = wanted.intersection(self.spaced.split())
         self._words.update(dict.fromkeys(present, True))
         return present
 

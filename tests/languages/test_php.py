@@ -10,6 +10,7 @@ CASES = [
     ("f($_GET[$K])", "+f($_GET['a']);\nf($_POST['a']);\nf($a['a']);"),
     ("f($a, $X)", "+f($a, $b);\nf($b, $a);\nf($ab, $a);"),
     ("DB::raw()", "+db::RAW();\n+\\A\\Db::Raw();\n$db::raw();"),
+    ([f"$O->get{letter}()" for letter in "ABCDEFGH"], "+$a->getA();\n+$a->GETh();\n$a->getZ();"),
     ("$O->getAll()", "+$a->getall();\n$a->getall;"),
     (["$O->name", "A::MAX", "f(MAX)", "$a"], "$b->Name;\nA::max;\nf(max);\n$A;\n+a::MAX;"),
     (["new DateTime()", "$_ instanceof Row"], "+new \\Datetime;\n+$a instanceof ROW;"),
