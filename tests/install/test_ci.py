@@ -299,6 +299,7 @@ def test_pre_commit_blocks_a_bad_commit(origin, tmp_path):
         "rules",
         "playbook",
         "pyproject.toml",
+        "hatch_build.py",
         "README.md",
         ".pre-commit-hooks.yaml",
     )
