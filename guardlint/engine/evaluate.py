@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
-from itertools import islice
+from itertools import islice, tee
 from typing import Any
 
 from guardlint.engine.expressions import is_found, text_matches
@@ -15,7 +15,7 @@ from guardlint.engine.rule import ELSEWHERE, Condition, Query, option_values
 from guardlint.engine.values import amount, quantity, texts
 from guardlint.patterns.anchors import anchors, regex_literals, unbroken
 from guardlint.patterns.match import CONTENT, Captures, Match, match_at
-from guardlint.patterns.pattern import RUN, Pattern
+from guardlint.patterns.pattern import HOLE, RUN, Pattern
 from guardlint.patterns.search import candidates, has_words
 from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax import tree as t
@@ -31,6 +31,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "at-most": operator.le,
     "equals": operator.eq,
 }
+_MOST_RUNS_KEPT = 1000
 
 
 class Evaluator:
@@ -39,6 +40,8 @@ class Evaluator:
     def __init__(self, source: Source, options: Mapping[str, Any]) -> None:
         self.source = source
         self.options = options
+        # By a pattern's id, its first statement and the captures: its matches, found on demand.
+        self._runs: dict[tuple[object, ...], Iterator[Match]] = {}
 
     def find(self, query: Query) -> Iterator[Match]:
         """Yield the matches that meet the query's conditions, one for each range in focus."""
@@ -76,8 +79,21 @@ class Evaluator:
                     break
 
     def _anywhere(self, query: Query, pattern: Pattern) -> Iterable[Node]:
-        return candidates(
-            pattern, self.source, None if anchors(pattern) else hints(query, self.source)
+        places = None if anchors(pattern) else hints(query, self.source)
+        if pattern.kind == HOLE and places is None and not self._has_surroundings(query):
+            return ()
+        return candidates(pattern, self.source, places)
+
+    def _has_surroundings(self, query: Query) -> bool:
+        """Say whether the file has something for each `inside`. A lone hole is tried everywhere."""
+        return self.source.exhaustive or all(
+            any(
+                each.pattern is None
+                or next(self._raw(each, {}, partial(self._anywhere, each)), None)
+                for each in condition.queries
+            )
+            for condition in query.conditions
+            if condition.test == "inside" and not (condition.negated or condition.capture)
         )
 
     def _raw(
@@ -88,8 +104,17 @@ class Evaluator:
                 if all(captures.get(k, v).text == v.text for k, v in match.captures.items()):
                     yield match._replace(captures={**captures, **match.captures})
         elif has_words(query.pattern, self.source):
+            is_repeated = touching is not None and query.pattern.kind == RUN
             for node in where(query.pattern):
-                yield from match_at(query.pattern, node, captures)
+                yield from (self._run if is_repeated else match_at)(query.pattern, node, captures)
+
+    def _run(self, pattern: Pattern, first: Node, captures: Captures) -> Iterator[Match]:
+        """`a; ...; b` has a match for each later `b`, and each asks its conditions the same."""
+        key = (id(pattern), first, *captures.items())
+        if len(self._runs) > _MOST_RUNS_KEPT:
+            self._runs.clear()
+        self._runs[key], ways = tee(self._runs.get(key) or match_at(pattern, first, captures))
+        return ways
 
     def _texts(self, query: Query, touching: Match | None) -> Iterable[Match]:
         if query.kind in ("text", "verbatim"):
@@ -109,7 +134,10 @@ class Evaluator:
             return
         condition = conditions[0]
         subject = match.captures.get(condition.capture)
-        if condition.capture and (subject is None or subject.bare().kind == t.UNKNOWN):
+        if condition.capture and subject is None:
+            return
+        # Of a templated value, only how it is written is known.
+        if subject and subject.bare().kind == t.UNKNOWN and condition.test != "verbatim":
             return
         if condition.queries:
             ways: Iterable[Captures] = self._related(condition, match, subject)

@@ -10,7 +10,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from guardlint.patterns.anchors import anchors
-from guardlint.patterns.pattern import ANONYMOUS, DEEP, ELLIPSIS, HOLE, RUN, STRING_HOLE, Pattern
+from guardlint.patterns.pattern import (
+    ANONYMOUS,
+    DEEP,
+    ELLIPSIS,
+    HOLE,
+    LONG,
+    RUN,
+    STRING_HOLE,
+    Pattern,
+)
 from guardlint.syntax import tree as t
 
 HOLES = (HOLE, ELLIPSIS, STRING_HOLE)
@@ -241,6 +250,9 @@ class _Comparison:
 
 
 def _loses_depth(wide: Sequence[Pattern], passed: Sequence[Pattern]) -> bool:
-    """Among statements, what follows a plain `...` may be nested; after `$...BODY` it may not."""
-    named = wide[0].kind == ELLIPSIS and bool(wide[0].value) and len(wide) > 1
-    return named and any(part.kind == ELLIPSIS and not part.value for part in passed)
+    """What follows `$...BODY` is not nested. After `...` it may be, and after `....` more deeply."""
+    depths = {"": 1, LONG: 2}
+    if wide[0].kind != ELLIPSIS or len(wide) == 1:
+        return False
+    own = depths.get(wide[0].value, 0)
+    return any(part.kind == ELLIPSIS and depths.get(part.value, 0) > own for part in passed)

@@ -14,6 +14,7 @@ from guardlint.patterns.pattern import (
     DOTTED,
     ELLIPSIS,
     HOLE,
+    LONG,
     RUN,
     STRING_HOLE,
     Pattern,
@@ -29,6 +30,7 @@ CAPTURE = r"\$(?:\.\.\.)?[A-Z_][A-Z0-9_]*\b"
 _CASES = "case ..."
 _HOLES = (
     r"\bcase \.\.\.(?=\s*(?:case\b|default\b|\}))|"
+    r"(?<![^\s;{])\.{4}(?![^\s;])|"
     rf"(?<![\w$]){CAPTURE}|<\.\.\.(?=\s)|(?<=\s)\.\.\.>"
     r"|(?<![\w)\]])\.\.\.(?![\w(\[{$])|(?<=[\"'`])\.\.\.(?=\$?\{)"
 )
@@ -78,7 +80,7 @@ class Parsed(NamedTuple):
         """Return the holes, without any `...` that is only text in a string."""
         root = self.nodes[0].source.root
         in_text = (t.STRING, t.TEXT)
-        return [h for h in self.holes if h.text != "..." or root.at(h.start).kind not in in_text]
+        return [h for h in self.holes if h.text.strip(".") or root.at(h.start).kind not in in_text]
 
     def _special(self, node: Node) -> Pattern | None:
         if node.kind in _LISTS:
@@ -199,7 +201,7 @@ def parse_pattern(text: str, language: Language, subject: str = _PATTERN) -> Par
 
 def _fillings(holes: list[str], fillers: tuple[str, ...]) -> Iterator[dict[int, str]]:
     """Yield choices of another filler for some of the ellipses, fewest changes first."""
-    dots = [i for i, hole in enumerate(holes) if hole == "..." or hole.startswith("$...")]
+    dots = [i for i, hole in enumerate(holes) if hole in ("...", LONG) or hole.startswith("$...")]
     for count in range(len(dots) + 1):
         for changed in combinations(dots, count):
             for chosen in product(fillers[1:], repeat=count):
@@ -243,7 +245,15 @@ def _parse(
         return None
     if not nodes or context.kind not in ("", nodes[0].kind):
         return None
-    return Parsed(nodes, holes)
+    return None if any(_is_result_type(hole, source) for hole in holes) else Parsed(nodes, holes)
+
+
+def _is_result_type(hole: Hole, source: Source) -> bool:
+    """`... b();` also parses as the declaration of a method `b`, which nobody means."""
+    parent = source.root.at(hole.start).parent if hole.text in ("...", LONG) else None
+    if parent is None or (parent.kind, parent.start) != (t.FUNCTION, hole.start):
+        return False
+    return all(child.kind != t.BLOCK for child in parent.children)
 
 
 def is_sound(source: Source) -> bool:

@@ -10,12 +10,20 @@ from guardlint.patterns.pattern import (
     DOTTED,
     ELLIPSIS,
     HOLE,
+    LONG,
     RUN,
     STRING_HOLE,
     Pattern,
     essence,
 )
-from guardlint.patterns.statements import Rest, in_reach, inner, is_compound, linked
+from guardlint.patterns.statements import (
+    Rest,
+    in_reach,
+    inner,
+    inner_at_any_time,
+    is_compound,
+    linked,
+)
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import BEHIND_NAMES, readings, spellings, views
 from guardlint.syntax.tree import KEYWORD, OPTIONAL, Implied, Node, Reading
@@ -344,10 +352,11 @@ class Matcher:
             skipped.append(statement)
             end = statement.end
             # What follows a plain `...` may be nested in a statement that it passes.
-            if later and not pattern.value:
+            if later and pattern.value in ("", LONG):
                 for found in self.header(later[0], statement, captures):
                     yield from self.statements(later[1:], rest, found, end, whole, block)
-                rest = linked(inner(statement), rest)
+                reach = inner_at_any_time if pattern.value else inner
+                rest = linked(reach(statement), rest)
 
 
 def sequence(nodes: Sequence[Node], parent: Node) -> Node:

@@ -13,7 +13,8 @@ DEEP = "<...>"  # `<... P ...>`
 DOTTED = "dotted"  # a module's name with holes among its parts: `a.$B.c`
 RUN = "run"  # several statements in a row
 
-ANONYMOUS = ("", "$_", "$..._")
+LONG = "...."  # the value of an ellipsis that also enters callbacks
+ANONYMOUS = ("", "$_", "$..._", LONG)
 
 
 class Pattern(NamedTuple):

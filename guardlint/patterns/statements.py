@@ -24,7 +24,11 @@ def in_reach(node: Node, follows: bool, leads: bool) -> list[Node]:
 
 
 def is_compound(statement: Node) -> bool:
-    return any(child.kind == t.BLOCK for child in statement.bare().children)
+    """A case of a switch is compound, and so is the switch."""
+    return any(
+        child.kind == t.BLOCK or (child.kind == "case" and is_compound(child))
+        for child in statement.bare().children
+    )
 
 
 def inner(statement: Node) -> list[Node]:
@@ -34,6 +38,20 @@ def inner(statement: Node) -> list[Node]:
         return list(statement.children)
     parts = (c.children if c.kind == t.BLOCK else (c,) for c in statement.children)
     return [node for part in parts for node in part] if is_compound(statement) else []
+
+
+def inner_at_any_time(statement: Node) -> list[Node]:
+    """As `inner`, but with the statements of callbacks too."""
+    if parts := inner(statement):
+        return parts
+    stack = [statement]
+    while stack:
+        node = stack.pop()
+        if node.kind == t.BLOCK:
+            parts += node.children
+        else:
+            stack.extend(reversed(node.children))
+    return parts
 
 
 def linked(nodes: Sequence[Node], rest: Rest) -> Rest:

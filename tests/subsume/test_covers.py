@@ -38,6 +38,11 @@ STRICTLY_WIDER = [
     ("fetch(...)", "await fetch($URL)"),
     ("JSON.stringify(...)", "JSON.parse(JSON.stringify($X))"),
     ("eq($A, $B)", "eq($A, $A)"),
+    ("a(); .... b();", "a(); ... b();"),
+    ("function f() { .... g() }", "function f() { ... g() }"),
+    ({"node": {"kind": "number"}}, {"node": {"kind": "number"}, "not-inside": "f(...)"}),
+    ({"verbatim": "old"}, {"verbatim": "old", "not-inside": {"node": {"kind": "comment"}}}),
+    (where(verbatim=["a", "b"]), where(verbatim="a")),
     ("eq($A, $A, ...)", "eq($X, $X)"),
     ("f(...)", "f($A, ...)"),
     ("f(..., 1, ...)", "f($A, 1)"),
@@ -96,6 +101,17 @@ UNPROVED = [
     ("require(...)", 'f(require("a"))'),
     ('$F("abc")', 'f("abc")'),  # f("a" + "bc")
     ("f({})", "f({a: 1})"),
+    ({"text": "old"}, {"verbatim": "old"}),  # in a comment
+    (where(regex="^'"), where(verbatim="^'")),
+    (where(verbatim="^a"), where(regex="^a")),
+    ({"node": {"code": "f($X)"}}, "f($X)"),  # under an alias
+    ({"node": {"kind": "number", "regex": "1"}}, {"node": {"kind": "number"}}),
+    (call(not_inside={"node": {"kind": "class"}}), call(not_inside={"node": {"kind": "object"}})),
+    (call(not_has={"verbatim": "ok"}), call(not_has={"text": "ok"})),
+    (
+        {"node": {"code": "f($A, $B)"}, "focus": "$A"},
+        {"node": {"code": "f($A, $B)"}, "focus": "$B"},
+    ),
     ("f($X)", "f(...)"),
     ("function f() { $...A; g() }", "function f() { ...; g() }"),
     ({"match": "f($A, $B)", "focus": "$A"}, {"match": "f($A, $B)", "focus": "$B"}),

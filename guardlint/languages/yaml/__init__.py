@@ -64,7 +64,8 @@ def comments(source: Source) -> Sequence[Span]:
 
 def prepare(pattern: str) -> str:
     """Make YAML of a pattern's `...` lines, and let a lone list item stand for any item."""
-    lines = pattern.split("\n")
+    # With an entry below it, the `...` after a dash stands for more entries.
+    lines = re.sub(r"(?m)^( *)- \.\.\.$(?=\n\1  [^\s.])", r"\1- ? ...", pattern).split("\n")
     for number, line in enumerate(lines):
         if line.strip() == "...":
             lines[number] = line.replace("...", f"{_indicator(lines, number)}...")
