@@ -5,6 +5,7 @@ Run it with the Python of an environment that has guardlint; `ast-grep` must be 
 
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -17,25 +18,28 @@ from corpus import build
 
 CHECK = [str(Path(sys.executable).with_name("guardlint")), "check", "--format", "json"]
 COLD = [*CHECK, "--no-cache"]
-ROUNDS = 7
+ROUNDS = 3
+SETS = ("structural-rules", "more-structural-rules", "banned-calls")
 ONE_FILE = "tanstack/query-core/query.ts"
+CHANGED = (ONE_FILE, "django/django/db/models/query.py", "go/net/http/client.go")
 
 
-def write_rules(root, peer_rules):
-    """Give both tools the same 151 banned calls."""
+def write_rules(root, peer_rules, name):
+    """Give both tools the same rules. A row is a language and a callee, or each tool's pattern."""
     shutil.rmtree(root / "playbook", ignore_errors=True)
     (root / "playbook").mkdir()
     documents = []
-    rows = Path(__file__).with_name("banned-calls.tsv").read_text().splitlines()
-    for number, (language, callee) in enumerate(row.split("\t") for row in rows):
-        rule = json.dumps({"languages": [language], "match": f"{callee}(...)"})
-        text = f"# Banned call\n## Fix\nDo it another way.\n## Rule\n```yaml\n{rule}\n```\n"
-        (root / f"playbook/banned-{number}.md").write_text(text)
-        pattern = f"{callee}($$$ARGS)"
+    rows = Path(__file__).with_name(f"{name}.tsv").read_text().splitlines()
+    for number, (language, ours, *theirs) in enumerate(row.split("\t") for row in rows):
+        ours, pattern = (ours, theirs[0]) if theirs else (f"{ours}(...)", f"{ours}($$$ARGS)")
+        rule = json.dumps({"languages": [language], "match": ours})
+        text = f"# A mistake\n## Fix\nDo it another way.\n## Rule\n```yaml\n{rule}\n```\n"
+        (root / f"playbook/rule-{number}.md").write_text(text)
         if language == "go":
-            pattern = {"context": f"func f() {{ _ = {pattern} }}", "selector": "call_expression"}
+            kind = "binary_expression" if re.search(" (==|>) ", pattern) else "call_expression"
+            pattern = {"context": f"func f() {{ _ = {pattern} }}", "selector": kind}
         documents.append(
-            {"id": f"banned-{number}", "language": language, "rule": {"pattern": pattern}}
+            {"id": f"rule-{number}", "language": language, "rule": {"pattern": pattern}}
         )
     (root / "guardlint.toml").write_text("builtin = false\n")
     peer_rules.write_text("\n---\n".join(map(json.dumps, documents)))
@@ -60,14 +64,16 @@ def with_built_ins(root):
         settings.write_text("builtin = false\n")
 
 
-def one_round(root, peer):
+def one_round(root, peer, name):
     """A machine's speed drifts, so each time is compared with ast-grep's in the same round."""
-    return {
+    times = {
         "ast-grep": measure(root, peer),
         "cold": measure(root, COLD),
         "warm": measure(root, CHECK),
-        "cold, the default built-ins": with_built_ins(root),
     }
+    if name == "banned-calls":
+        times["cold, the default built-ins"] = with_built_ins(root)
+    return times
 
 
 def missed(root, peer):
@@ -108,23 +114,44 @@ def ten_times(root, scratch):
     return f"{2 * seconds / (before[0] + after[0]):.1f}x the cold run, {megabytes:.0f} MB"
 
 
+def three_changed_files(root, scratch):
+    """Time `--base` with the default built-ins, each time with an empty cache."""
+    clone = scratch / "clone"
+    shutil.copytree(root, clone, ignore=shutil.ignore_patterns(".git", "playbook", "*.toml"))
+    identity = "-c user.name=benchmark -c user.email=benchmark@example.com -c gc.auto=0"
+    script = f"git init -q && git add -A && git {identity} commit -qm Start"
+    subprocess.run(script, shell=True, cwd=clone, check=True)
+    for name in CHANGED:
+        (clone / name).write_text(f"{(clone / name).read_text()}\n")
+    times = []
+    for run in range(7):
+        empty = ["env", f"XDG_CACHE_HOME={scratch}/cache-{run}"]
+        times.append(measure(clone, [*empty, *CHECK, "--base", "HEAD"])[0])
+    return f"{statistics.median(times):.2f} s ({min(times):.2f} to {max(times):.2f})"
+
+
+def compare(root, peer_rules, name):
+    write_rules(root, peer_rules, name)
+    peer = ["ast-grep", "scan", "-r", str(peer_rules), "--json=stream", "."]
+    print(f"{name}: {missed(root, peer)}")
+    rounds = [one_round(root, peer, name) for _ in range(ROUNDS)]
+    for run in rounds[0]:
+        seconds, megabytes = zip(*(each[run] for each in rounds), strict=True)
+        ratios = [each[run][0] / each["ast-grep"][0] for each in rounds]
+        print(
+            f"  {run}: {statistics.median(seconds):.2f} s, {statistics.median(ratios):.2f}x ast-grep",
+            f"({min(ratios):.2f} to {max(ratios):.2f}), {max(megabytes):.0f} MB",
+        )
+
+
 def main():
     root = Path(sys.argv[1]).resolve()
     build(root)
     with tempfile.TemporaryDirectory() as folder:
-        peer_rules = Path(folder, "rules.yml")
-        write_rules(root, peer_rules)
-        peer = ["ast-grep", "scan", "-r", str(peer_rules), "--json=stream", "."]
-        print(missed(root, peer))
-        rounds = [one_round(root, peer) for _ in range(ROUNDS)]
-        for name in rounds[0]:
-            seconds, megabytes = zip(*(each[name] for each in rounds), strict=True)
-            ratios = [each[name][0] / each["ast-grep"][0] for each in rounds]
-            print(
-                f"{name}: {statistics.median(seconds):.2f} s, {statistics.median(ratios):.2f}x ast-grep",
-                f"({min(ratios):.2f} to {max(ratios):.2f}), {max(megabytes):.0f} MB",
-            )
+        for name in SETS:
+            compare(root, Path(folder, "rules.yml"), name)
         print("one edited file:", one_edited_file(root))
+        print("--base, three changed files:", three_changed_files(root, Path(folder)))
         print("ten times the files:", ten_times(root, Path(folder, "ten")))
 
 

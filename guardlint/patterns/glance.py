@@ -23,6 +23,8 @@ _Step = Callable[[Reader, int, int], tuple[int, int]]
 _LEAVES = (t.NAME, t.LABEL, t.CONSTANT)
 # A module's name stands for each name that is imported from it.
 _USES_OF_A_MODULE = 8
+# Of a name that is given more values, none is looked at.
+_MOST_VALUES = 10
 
 
 def lead_at(pattern: Pattern, word: bytes, surface: Surface) -> Lead | None:
@@ -45,6 +47,10 @@ class Lead:
     def __init__(self, text: bytes, part: Pattern, trail: _Trail, surface: Surface) -> None:
         self.text, self._part = text, part
         self._kinds = [part.kind, *(parent.kind for parent, _ in trail)]
+        # The levels at which a name can stand. At the root, it stands only for what it imports.
+        self._named = [at for at, kind in enumerate(self._kinds[:-1]) if kind in BEHIND_NAMES]
+        if self._kinds[-1] in (t.NAME, t.MEMBER):
+            self._named.append(len(trail))
         self._steps = [_step(parent, index, surface) for parent, index in trail]
         if trail and self._steps[-1] and _takes_any_arguments(trail[-1][0]):
             # Where the outermost call ends is of no use.
@@ -71,9 +77,8 @@ class Lead:
 
     def may_stand_for(self, reader: Reader, start: int, end: int) -> bool:
         """Say whether an alias may stand here for some part that holds the lead."""
-        levels = (level for level, kind in enumerate(self._kinds) if kind in BEHIND_NAMES)
         return reader.may_be_imported(start, end) or any(
-            self._fits(reader, level, start, end) for level in levels
+            self._fits(reader, level, start, end) for level in self._named
         )
 
     def _fits(self, reader: Reader, first: int, start: int, end: int) -> bool:
@@ -98,6 +103,8 @@ class Lead:
             return UNSURE
         if data[end : end + 1] == b"=" or data[start - 1 : start + 1] in (b"==", b"!="):
             return NO  # a part of a longer operator
+        if self._part.kind == t.INDEX and not reader.follows_operand(start):
+            return NO
         place = tokens.index(self.text)
         if len(operands) == 2 and not is_prefix:
             for token in tokens[place + 1 :]:
@@ -240,8 +247,12 @@ def _call_end(arguments: Pattern, reader: Reader, at: int) -> int:
     return end if len(starts) == len(wanted) else NO
 
 
-def _may_start(pattern: Pattern, reader: Reader, at: int) -> bool:
-    """Say whether code that matches a pattern may start here."""
+def _may_start(pattern: Pattern, reader: Reader, at: int, aliases: int = 2) -> bool:
+    """Say whether code that matches a pattern may start here, as far as through so many aliases."""
+    while pattern.kind in (t.CALL, t.MEMBER) and pattern.children:
+        pattern = pattern.children[0]
+        if pattern.kind not in (t.CALL, t.MEMBER, t.NAME):
+            return True
     kind, data, surface = pattern.kind, reader.data, reader.surface
     if kind == HOLE:
         return at < 0 or data[at : at + 2] not in (b":\n", b":\r")
@@ -256,16 +267,21 @@ def _may_start(pattern: Pattern, reader: Reader, at: int) -> bool:
             is_unary = kind == t.UNARY and bool(tokens)
             return not is_unary or _may_start(pattern.children[0], reader, at + len(tokens[0]))
     if name := reader.name_at(data, at):
-        return _may_be_named(pattern, reader, name)
+        return _may_be_named(pattern, reader, name, aliases)
     return _may_be_literal(pattern, data, at)
 
 
-def _may_be_named(pattern: Pattern, reader: Reader, name: re.Match[bytes]) -> bool:
+def _may_be_named(pattern: Pattern, reader: Reader, name: re.Match[bytes], aliases: int) -> bool:
     if pattern.kind not in (t.NUMBER, t.CONSTANT, t.UNARY):
         return pattern.kind in BEHIND_NAMES
     if name[1].decode() == pattern.value:
         return True
-    return not reader.data.startswith((b".", b"("), name.end()) and reader.may_be_constant(name[1])
+    if reader.data.startswith((b".", b"("), name.end()):
+        return False
+    values = reader.values_of(name[1])
+    if values and (not aliases or len(values) > _MOST_VALUES):
+        return True
+    return any(_may_start(pattern, reader, at, aliases - 1) for at in values)
 
 
 def _may_be_literal(pattern: Pattern, data: bytes, at: int) -> bool:

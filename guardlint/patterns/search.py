@@ -308,8 +308,9 @@ def _followed(
     if names is None:
         return leaves
     functions, reader = _holds_function(pattern), reader_of(source)
-    if any(leaf.kind in _TEXTS and leaf.enclosing(t.ASSIGN) for leaf in leaves):
-        lead = None  # a name for a string can be any piece of a key
+    strings = (leaf for leaf in leaves if leaf.kind in _TEXTS and leaf.enclosing(t.ASSIGN))
+    if lead and any(each.value == lead.text.decode() for each in strings):
+        lead = None  # a name for this string can stand for a member, as a key
     seen: set[Node] = set()
     followed: set[tuple[str, Node]] = set()
     for leaf in leaves:  # grows as aliases are found

@@ -19,12 +19,13 @@ _CHAIN_BYTES = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz
 # After these, a word may be a module's name or a key, in a string.
 _IN_STRING = b"\"'`/-@:"
 _NAME = rb"\s*+([A-Za-z_$][\w$]*+)(?![\x80-\xff\\])"
-# After a name: it may be given a number, a constant or another name here.
-_GIVEN_CONSTANT = (
-    rb"(?:\s*:[^=;]{0,300}+|[\w\s.*\[\]]{0,80}+:?)=(?![=>])"
-    rb"(?!\s*+(?:(?!not|typeof|void)[A-Za-z_$][\w$]*+[.(\[]|[\[{]))"
-    rb"|[\w\s.*\[\]]{0,80}+[/\\]|\s*+,[\w\s,.*\[\]]{0,300}+:?="
+# After a name: the `=` that gives it a value, and what may hide such a one.
+_GIVEN = (
+    rb"""((?:\s*:[^=;("'<]{0,300}+|[\w\s.*\[\]]{0,80}+:?)=(?![=>]))"""
+    rb"""|\s*:[^=;]{0,300}+=|[\w\s.*\[\]]{0,80}+[/\\]"""
 )
+_SETS_FIELD = rb"\s*(?:self|this)\.\w+ ?="
+_GIVEN_IN_A_ROW = rb"|\s*+,[\w\s,.*\[\]]{0,300}+:?="
 # The start of a documentation comment, each of whose lines opens with a star.
 _DOCUMENTATION = rb"/\*\*(?:\r?\n[ \t]*\*(?!/)(?:[^*\r\n]++|\*(?!/))*+)++"
 _compiled = cache(re.compile)
@@ -45,7 +46,7 @@ class Reader:
         self._next = _compiled(rb"[\s)]*+((?=%b|[\x80-\xff]))?" % surface.unclear_after).match
         self._first = _compiled(rb"[\s(]*+((?=%b|[\x80-\xff]))?" % surface.unclear_start).match
         self._is_unclear = _compiled(surface.unclear_before + rb"|(?<=[.\x80-\xff])").match
-        self._constants: dict[bytes, bool] = {}
+        self._values: dict[bytes, list[int]] = {}
 
     def after(self, at: int, token: bytes) -> int:
         """Return the end of a token that must follow an operand."""
@@ -119,13 +120,38 @@ class Reader:
             and bool(is_comment(data, opening, at))
         )
 
-    def may_be_constant(self, name: bytes) -> bool:
-        """Say whether a name may stand for a number or a constant."""
-        if name not in self._constants:
-            given = _compiled(_GIVEN_CONSTANT).match
-            places = self.source.occurrences(name)
-            self._constants[name] = any(given(self.data, at + len(name)) for at in places)
-        return self._constants[name]
+    def values_of(self, name: bytes) -> list[int]:
+        """Return where each value starts that a name may be given."""
+        if name not in self._values:
+            given = _compiled(_GIVEN + _GIVEN_IN_A_ROW * self.surface.pairs_values).match
+            places = (at for at in self.source.occurrences(name) if not self._ends_header(at, name))
+            after = (given(self.data, at + len(name)) for at in places)
+            self._values[name] = [
+                found.end()
+                if found[1] and not self._is_listed(found.start() - len(name))
+                else UNSURE
+                for found in filter(None, after)
+            ]
+        return self._values[name]
+
+    def _ends_header(self, at: int, name: bytes) -> bool:
+        """In `if a == b:` the colon opens a block, and no type."""
+        if not self.data.startswith((b":\n", b":\r"), at + len(name)):
+            return False
+        before = self._line_before(at).strip()
+        return bool(before) and not before.endswith((b"const", b"let", b"var", b",", b"/"))
+
+    def follows_operand(self, at: int) -> bool:
+        """Say whether an operand may end before an offset, as it does before an index."""
+        at = self._code_before(at, _BLANKS)
+        return at < 0 or self.data[at - 1] not in b"=,([{:"
+
+    def _line_before(self, at: int) -> bytes:
+        return self.data[max(at - _REACH, 0) : at].rpartition(b"\n")[2]
+
+    def _is_listed(self, name: int) -> bool:
+        """The last name of `a, b = 1, 2` is not given what follows the `=`."""
+        return self.surface.pairs_values and self.before(name, b",") != NO
 
     def may_be_value(self, start: int, end: int) -> bool:
         """Say whether a variable may be given the code that has this span."""
@@ -140,7 +166,9 @@ class Reader:
             return self.surface.pairs_values and not self._is_in_call_or_return(at, start, end)
         if last != b"=":
             return self._is_unclear(data, at) is not None
-        if data[at - 2 : at - 1] in b"=!<+-*%|&^":
+        if data[at - 2 : at - 1] in b"=!<+-*%|&^" or _compiled(_SETS_FIELD).fullmatch(
+            self._line_before(at)
+        ):
             return False
         is_open = end < 0 or b"(" in data[at:start] or data.endswith(b":=", 0, at)
         return is_open or _compiled(self.surface.value_end).match(data, end) is not None
@@ -173,7 +201,7 @@ class Reader:
         return at - len(gap) if code else UNSURE
 
     def _is_in_call_or_return(self, comma_end: int, start: int, end: int) -> bool:
-        line = self.data[max(comma_end - _REACH, 0) : comma_end].rpartition(b"\n")[2]
+        line = self._line_before(comma_end)
         if line.lstrip().startswith(b"return ") and b"=" not in line:
             return True
         is_grouped = b"(" in self.data[comma_end:start] or b"var" in line or b"const" in line

@@ -63,7 +63,7 @@ LANGUAGES = {
         *("python", "None", PYTHON),
         [" ", "\n", " # a, b)\n", " \\\n"],
         ["({})", "(\n{} # c\n)"],
-        ["{} = {}", "{}: a.T = {}", "z = {} = {}  # c", "f(({} := {}))", "{} = \\\n {}"],
+        ["{} = {}", "{}: T[f(a=2)] = {}", "z = {} = {}  # c", "f(({} := {}))", "{} = \\\n {}"],
         [
             *("from tools.clock import now", "from tools.clock import (\n a,\n now as at,\n)"),
             *("import tools.clock as c", "from tools \\\n import clock as c"),
@@ -74,7 +74,11 @@ LANGUAGES = {
         *("typescript", "null", JAVASCRIPT),
         [" ", "\n", " // a, b)\n", "/* , */"],
         ["({})", "({})!", "({} as T)", "(<T>({}))"],
-        ["const {} = {}", "let z = 1,\n {}: a.T =\n {}, y", "const {} /* c */ = // d\n {};"],
+        [
+            "const {} = {}",
+            "let z = 1,\n {}: T | (() => U) =\n {}, y",
+            "const {} /* c */ = // d\n {};",
+        ],
         [
             *("const { now } = tools.clock", "const { clock: { now: at } } = tools"),
             *("import { now as at } from 'tools/clock'", "const { env: vars } = process"),
@@ -114,7 +118,7 @@ def spelt(rng, suffix, code):
         if rng.random() < 0.25:
             name = f"n{rng.randrange(10**6)}"
             before.append(rng.choice(binders).format(name, found[1]))
-            return name
+            return f"«{name}»"
         return rng.choice(wrappers).format(found[1]) if rng.random() < 0.25 else found[1]
 
     while "«" in code:
