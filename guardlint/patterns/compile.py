@@ -213,8 +213,31 @@ def _fillings(holes: list[str], fillers: tuple[str, ...]) -> Iterator[dict[int, 
 def _parse(
     pieces: list[str], fillers: dict[int, str], context: Context, language: Language, subject: str
 ) -> Parsed | None:
+    data, holes = _with_stand_ins(pieces, fillers, context, language)
+    suffix = context.suffix or next(iter(language.suffixes), "")
+    source = Source(f"pattern{suffix}", data + context.after.encode(), language)
+    source.holes = {(hole.start, hole.end): hole.text for hole in holes}
+    try:
+        if not is_sound(source):
+            return None
+    except (RecursionError, GuardlintError):  # a parser's own refusal speaks of a file
+        raise GuardlintError(_TOO_DEEP.format(subject)) from None
+    nodes = _spanning(source.root, len(context.before.encode()), len(data))
+    if len(nodes) == 1 and not context.kind:
+        while nodes[0].kind in (t.STATEMENT, *language.groups) and len(nodes[0].children) == 1:
+            nodes = list(nodes[0].children)
+    elif len(nodes) > 1 and (context.kind or (nodes[0].parent and nodes[0].parent.kind != t.BLOCK)):
+        return None
+    if not nodes or context.kind not in ("", nodes[0].kind):
+        return None
+    return None if any(_is_result_type(hole, source) for hole in holes) else Parsed(nodes, holes)
+
+
+def _with_stand_ins(
+    pieces: list[str], fillers: dict[int, str], context: Context, language: Language
+) -> tuple[bytes, list[Hole]]:
+    """Return the code up to the pattern's end, with valid code for each hole, and where those lie."""
     data, holes = context.before.encode(), []
-    start = len(data)
     for index, hole in enumerate(pieces[1::2]):
         data += _encoded(pieces[2 * index])
         filler = {"<...": "{}(", "...>": ")"}.get(hole) or fillers.get(index)
@@ -228,24 +251,7 @@ def _parse(
         stand_in = filler.replace("{}", _name(index)).encode()
         holes.append(Hole(hole, len(data), len(data) + len(stand_in)))
         data += stand_in
-    data += _encoded(pieces[-1])
-    suffix = context.suffix or next(iter(language.suffixes), "")
-    source = Source(f"pattern{suffix}", data + context.after.encode(), language)
-    source.holes = {(hole.start, hole.end): hole.text for hole in holes}
-    try:
-        if not is_sound(source):
-            return None
-    except (RecursionError, GuardlintError):  # a parser's own refusal speaks of a file
-        raise GuardlintError(_TOO_DEEP.format(subject)) from None
-    nodes = _spanning(source.root, start, len(data))
-    if len(nodes) == 1 and not context.kind:
-        while nodes[0].kind in (t.STATEMENT, *language.groups) and len(nodes[0].children) == 1:
-            nodes = list(nodes[0].children)
-    elif len(nodes) > 1 and (context.kind or (nodes[0].parent and nodes[0].parent.kind != t.BLOCK)):
-        return None
-    if not nodes or context.kind not in ("", nodes[0].kind):
-        return None
-    return None if any(_is_result_type(hole, source) for hole in holes) else Parsed(nodes, holes)
+    return data + _encoded(pieces[-1]), holes
 
 
 def _is_result_type(hole: Hole, source: Source) -> bool:

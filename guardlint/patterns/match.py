@@ -324,21 +324,32 @@ class Matcher:
                 yield captures, end
             return
         pattern, later = patterns[0], patterns[1:]
-        if pattern.kind != ELLIPSIS:
-            if rest is None:
-                return
-            first, rest = rest
-            leads = bool(later) and later[0].kind != ELLIPSIS
-            if pattern.kind == first.kind == t.STATEMENT:
-                self.steps -= 1
-                ways = self.statement(pattern, first, captures, follows=follows, leads=leads)
-            else:
-                ways = self.node(pattern, first, captures)
-            for found in ways:
-                yield from self.statements(
-                    later, rest, found, first.end, whole, block, follows=True
-                )
+        if pattern.kind == ELLIPSIS:
+            yield from self._from_ellipsis(patterns, rest, captures, end, whole, block)
             return
+        if rest is None:
+            return
+        first, rest = rest
+        leads = bool(later) and later[0].kind != ELLIPSIS
+        if pattern.kind == first.kind == t.STATEMENT:
+            self.steps -= 1
+            ways = self.statement(pattern, first, captures, follows=follows, leads=leads)
+        else:
+            ways = self.node(pattern, first, captures)
+        for found in ways:
+            yield from self.statements(later, rest, found, first.end, whole, block, follows=True)
+
+    def _from_ellipsis(
+        self,
+        patterns: Sequence[Pattern],
+        rest: Rest,
+        captures: Captures,
+        end: int,
+        whole: bool,
+        block: Node | None,
+    ) -> Iterator[tuple[Captures, int]]:
+        """As `statements`, where the first pattern is `...`: let it take ever more of them."""
+        pattern, later = patterns[0], patterns[1:]
         block = block or (rest and rest[0].parent)
         skipped: list[Node] = []
         while True:
