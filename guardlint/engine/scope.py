@@ -42,7 +42,7 @@ def applies_at(guard: Guard, file: Source, offset: int, tests: Sequence[str]) ->
     wanted = {scope.files for scope in (guard.rule.scope, *guard.narrowed)} - {""}
     if not wanted:
         return True
-    spans = _inline_tests(file)
+    spans = inline_tests(file)
     index = bisect_right(spans, (offset, len(file.data))) - 1
     is_inline = index >= 0 and offset < spans[index][1]
     return wanted == {
@@ -59,9 +59,10 @@ def is_test_file(tests: Sequence[str], path: str, language: Language | None) -> 
 
 
 @per_source
-def _inline_tests(file: Source) -> list[Span]:
+def inline_tests(file: Source) -> list[Span]:
     """Return the outermost spans of the tests in a file of other code, in order."""
-    assert file.language is not None and file.language.tests.inline is not None
+    if not (file.language and file.language.tests.inline):
+        return []
     spans: list[Span] = []
     for start, end in sorted(file.language.tests.inline(file), key=lambda s: (s[0], -s[1])):
         if not spans or start >= spans[-1][1]:

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 from guardlint.learn import trial
 from guardlint.learn.draft.edits import Drafted, draft
-from guardlint.learn.draft.shapes import identity
+from guardlint.learn.draft.shapes import identity, words_in
 from guardlint.learn.judge import given
 from guardlint.learn.judge.confidence import verdict
 from guardlint.learn.judge.proof import proved, unflagged
 from guardlint.learn.judge.ranking import Joined, Scale
-from guardlint.learn.judge.survey import hits_of, surveyed
+from guardlint.learn.judge.survey import hits_of, surveyed, test_finder
+from guardlint.learn.judge.widening import widened
 from guardlint.learn.read.incident import Incident
 from guardlint.learn.read.snippets import in_language_of
 from guardlint.learn.values import Candidate, Edit, Spared
@@ -81,12 +82,11 @@ def with_hits(
 
 
 def written(
-    project: Project, request: Request, drafted: Drafted, ranked: Sequence[Joined]
+    project: Project, request: Request, drafted: Drafted, scale: Scale, ranked: Sequence[Joined]
 ) -> list[Candidate]:
     """Make candidates of the best rules."""
     if not ranked:
         return []
-    scale = Scale(drafted.edits, project, request.incident.examples)
 
     def made() -> Iterator[Candidate]:
         # Code that must be spared is in the language of the code that the rule is about.
@@ -111,7 +111,7 @@ def written(
 def infer(project: Project, request: Request, progress: Progress | None = None) -> Proposal:
     incident = request.incident
     drafted = draft(project, incident)
-    scale = Scale(drafted.edits, project, incident.examples)
+    scale = Scale(drafted.edits, test_finder(project), incident.examples)
     likeliest = scale.likeliest(drafted.theories)
     if request.only_sure:
         # Other hits only ever add doubt, so a rule that is doubtful without them stays so.
@@ -119,8 +119,14 @@ def infer(project: Project, request: Request, progress: Progress | None = None) 
         sure = (x for x in hopeful if verdict(x, scale, drafted.redefined).is_sure)
         likeliest = [*{id(part): part for rule in sure for part in rule.parts}.values()]
     theories = proved(project, incident, likeliest)
-    ranked = scale.ranked(surveyed(project, theories, incident, progress))
-    candidates = written(project, request, drafted, ranked)
+    # A pattern with no word must be tried on every node of the repository, so it comes last.
+    worded = [each for each in theories if words_in(each.rule.get("match"))]
+    done = surveyed(project, worded, incident, progress)
+    wordless = scale.contenders(done, [each for each in theories if each not in worded])
+    ranked = scale.ranked([*done, *surveyed(project, wordless, incident, progress)])
+    if ranked and not (incident.examples or request.only_sure):
+        ranked[:0] = widened(project, incident, ranked[0])
+    candidates = written(project, request, drafted, scale, ranked)
     reason = "" if candidates else _reason(request, drafted, bool(theories))
     return Proposal(candidates, reason, drafted.notes)
 
@@ -143,7 +149,8 @@ def _prove(project: Project, request: Request) -> Proposal:
     hits = hits_of(project, [theory.compiled])[0][theory.compiled.yaml]
     theory = theory._replace(left=frozenset((hit.path, hit.line, hit.column) for hit in hits))
     request = request._replace(incident=incident)
-    candidates = written(project, request, drafted, [Joined((theory,))])
+    scale = Scale(drafted.edits, test_finder(project), incident.examples)
+    candidates = written(project, request, drafted, scale, [Joined((theory,))])
     if not candidates:
         return Proposal((), "the rule flags code that must stay unflagged", drafted.notes)
     if "fix" in request.rule and "fix" not in candidates[0].keys:

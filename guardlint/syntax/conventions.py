@@ -97,6 +97,11 @@ class Idioms(NamedTuple):
     named_types: tuple[str, ...] = ()
     # The function whose first argument is a type to cast to, where casts are calls.
     cast_function: str = ""
+    # Where code has markup: the kind of an opening tag, and the kind of one of its attributes.
+    tag: str = ""
+    attribute: str = ""
+    # By a word that a fix adds to an expression `{0}`: patterns for other code that does as well.
+    as_good_as: Mapping[str, tuple[str, ...]] = {}
 
 
 def _always(node: t.Node) -> bool:

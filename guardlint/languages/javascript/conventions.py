@@ -33,6 +33,10 @@ IDIOMS = Idioms(
         cast=None,
         constant="const {name} = {value};",
     ),
+    tag="jsx_tag",
+    attribute="jsx_attribute",
+    # A promise that is awaited or returned is somebody's to handle.
+    as_good_as={".catch": ("await {0}", "return {0}")},
 )
 TYPED_IDIOMS = IDIOMS._replace(
     any_type=rb"\bany\b",

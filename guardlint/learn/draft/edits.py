@@ -6,6 +6,7 @@ import re
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from guardlint.engine.scope import inline_tests
 from guardlint.learn import trial
 from guardlint.learn.draft import expressions, roles, statements
 from guardlint.learn.draft.alone import example_drafts
@@ -40,7 +41,7 @@ _LOGIC = (
 class Drafted(NamedTuple):
     edits: dict[EditId, Edit]
     theories: list[Theory]
-    # Names whose definition the fix renamed, removed or gave other parameters.
+    # Names whose definition the fix renamed, removed or gave another type or other parameters.
     redefined: set[str]
     # What could not be looked at.
     notes: list[str]
@@ -81,8 +82,7 @@ def changes_in(before: Source, after: Source) -> list[Change]:
     """Compare two files by their trees or, where the language has no patterns, by their lines."""
     has_patterns = before.language and before.language.contexts
     found = changes(before, after) if has_patterns else [*line_changes(before, after)]
-    in_test = is_test(before.path, before.language)
-    return [each for each in found if not (in_test and _adds_a_test(each))][:_MOST_CHANGES]
+    return [x for x in found if not (_adds_a_test(x) or _is_import(x))][:_MOST_CHANGES]
 
 
 def _file(pair: Pair, incident: Incident, rules: bool) -> _File:
@@ -192,8 +192,11 @@ def _redefined(change: Change) -> Iterator[str]:
     lists = [old for old, _ in change.trail[:2] if old.kind == t.PARAMETERS]
     # A parameter that may be left out is no reason to change a call.
     if lists and (change.gone or not all(x.part("?default") for x in change.came)):
-        name = lists[0].parent.part(t.NAME_ROLE) if lists[0].parent else None
-        yield from [name.value] if name else []
+        # A constructor is called by the name of its class.
+        owners = (lists[0].parent, lists[0].enclosing(t.CLASS))
+        yield from (name.value for x in owners if x and (name := x.part(t.NAME_ROLE)))
+    for typed in (old for old, _ in change.trail[:3] if old.role.endswith("type") and old.parent):
+        yield from (x.value for x in typed.parent.children if x.kind == t.LABEL)  # type: ignore[union-attr]
     stayed = vocabulary(change.came)
     for part in (part for node in change.gone for part in node.walk()):
         if part.kind in (t.NAME, t.LABEL) and part.value not in stayed and _is_defined(part):
@@ -209,5 +212,18 @@ def _is_defined(word: Node) -> bool:
 
 
 def _adds_a_test(change: Change) -> bool:
+    if change.gone:
+        return False
+    source, start = change.new.source, change.came[0].start
+    is_inline = any(first <= start < last for first, last in inline_tests(source))
     parts = (part for node in change.came for part in node.walk())
-    return not change.gone and any(part.kind in (t.FUNCTION, t.CLASS) for part in parts)
+    defines = any(part.kind in (t.FUNCTION, t.CLASS) for part in parts)
+    return defines and (is_inline or is_test(source.path, source.language))
+
+
+def _is_import(change: Change) -> bool:
+    """Say whether a change is to an import that is written as an assignment of a call."""
+    made = next((old for old, _ in change.trail if old.kind == t.ASSIGN), None)
+    if made is None or made.enclosing(t.FUNCTION) or not roles.calls(made):
+        return False
+    return any(x.kind == t.NAME and roles.origin(x) == "import" for x in made.children[0].walk())

@@ -20,11 +20,8 @@ from guardlint.syntax.meaning import spellings
 from guardlint.syntax.tree import Node
 
 # No pattern starts with one of these.
-_NO_ANCHORS = (
-    {t.LABEL, t.TOKEN, t.TEXT, t.PARAMETER, t.STATEMENT, t.LIST, t.SYMBOL, *t.LITERALS}
-    | {"flag", "phrase", "jsx_attribute"}
-    | LISTS
-)
+_NO_ANCHORS = {t.LABEL, t.TOKEN, t.TEXT, t.PARAMETER, t.STATEMENT, t.LIST, t.SYMBOL}
+_NO_ANCHORS |= {"flag", "phrase", *t.LITERALS, *LISTS}
 _MOST_ANCHORS = 3
 _MOST_LOST_USES = 4
 
@@ -82,7 +79,7 @@ def other_spelling_drafts(change: Change) -> Iterator[Draft]:
 
 
 def _can_anchor(node: Node, change: Change) -> bool:
-    if node.kind in _NO_ANCHORS or node.role.startswith(t.KEYWORD):
+    if node.kind in _NO_ANCHORS or node.role.startswith(t.KEYWORD) or roles.is_attribute(node):
         return False
     if node.kind == t.NAME:
         return not (change.wraps or roles.is_owner(node) or roles.is_local(node))
@@ -120,6 +117,7 @@ def _outlines(change: Change, old: Node, new: Node) -> Iterator[tuple[Outline, t
         yield Outline(old, lost, closed=True), ()
     if is_call:
         yield Outline(old, [n for n in lost if n.end <= old.children[0].end]), ("open",)
+        yield Outline(old, lost), ("open",)
     elif not is_added:
         yield Outline(old, lost), ()
 
@@ -174,9 +172,10 @@ def _absence(outline: Outline, change: Change, new: Node) -> dict[str, Any]:
         return {"not-has": change.came[0].value.upper()}
     fixed = Rewrite(outline, new, change.came, loose=True).shape
     if holds(new, outline.anchor):
-        # A promise that is awaited or returned is somebody's to handle.
-        words = {"await": ["return"], ".catch": ["await", "return"]}.get(gained(change), [])
-        others = [phrase(f"{word} {{0}}", outline.shape) for word in words]
+        idioms, word = new.source.language and new.source.language.idioms, gained(change)
+        # What is returned is the caller's to await.
+        texts = ["return {0}"] if word == "await" else idioms and idioms.as_good_as.get(word)
+        others = [phrase(text, outline.shape) for text in texts or ()]
         return {"not-inside": [fixed, *others] if others else fixed}
     value = _alone(change.old)
     if change.wraps and value in outline.blank and _alone(change.new).kind in roles.CALLS:

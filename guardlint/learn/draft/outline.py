@@ -55,7 +55,7 @@ class Outline:
         # The code that each hole stands for, by its digest; and the code that `...` stands for.
         self.holes: dict[int, Node] = {}
         self.folded: dict[int, Node] = {}
-        self.shape = self._write(anchor)
+        self.shape = _whole(anchor, self._write(anchor))
 
     def varied(self, kept: Iterable[Node] = (), blank: Iterable[Node] = ()) -> Outline:
         kept, blank = {*self.kept, *kept}, {*self.blank, *blank}
@@ -115,7 +115,7 @@ class Rewrite:
         self._path = {digest(node) for node in old.path if node.start >= old.anchor.start}
         # The names that the pattern lacks, which a fix may have to import.
         self.introduced: list[Node] = []
-        self.shape = self._write(new)
+        self.shape = _whole(new, self._write(new))
 
     def _write(self, node: Node) -> Shape:
         is_new = node in self._came
@@ -192,6 +192,11 @@ def _opened(node: Node, items: list[Shape]) -> list[Shape]:
     return items if is_open else [*items, REST]
 
 
+def _whole(node: Node, shape: Shape) -> Shape:
+    """An opening tag is a whole pattern only when it closes itself."""
+    return shape._replace(parts=(*shape.parts[:-1], " />")) if roles.is_tag(node) else shape
+
+
 def _grouped(node: Node, inner: Shape) -> Shape:
     loose = inner.kind in (t.BINARY, t.UNARY, t.ASSIGN, "await")
     return Shape(node.kind, ("(", inner, ")"), inner.code) if loose else inner
@@ -201,6 +206,10 @@ def _spliced(node: Node, write: Callable[[Node], Shape], shown: Collection[Node]
     """Return a node on one line, with its own punctuation, and only the `shown` optional parts."""
     if not node.children:
         return Shape(node.kind, (node.text,), digest(node))
+    if roles.is_attribute(node) and node.children[1:]:
+        name, value = write(node.children[0]), write(node.children[1].bare())
+        written = (value,) if value.kind == t.STRING else ("{", value, "}")
+        return Shape(node.kind, (name, "=", *written), digest(node))
     parts: list[str | Shape] = []
     gap, at, dropped = "", node.start, False
     for child in node.children:

@@ -12,7 +12,7 @@ from guardlint.syntax.tree import Node
 
 CALLS = (t.CALL, t.NEW)
 # Kinds whose first part says what they call or use.
-_HEADED = (*CALLS, t.DECORATOR, "jsx_tag", "command")
+_HEADED = (*CALLS, t.DECORATOR, "command")
 SELF = ("self", "this", "cls")
 # A word this long, such as `overwrite`, seldom names two unrelated things.
 _RARE_LENGTH = 8
@@ -42,12 +42,19 @@ def is_variable(node: Node) -> bool:
 
 def is_callee(node: Node) -> bool:
     parent = outer(node)
-    return bool(
-        parent
-        and parent.kind in _HEADED
-        and parent.operands[:1]
-        and parent.operands[0].bare() is node
-    )
+    if parent is None or not (parent.kind in _HEADED or is_tag(parent)):
+        return False
+    return bool(parent.operands) and parent.operands[0].bare() is node
+
+
+def is_tag(node: Node) -> bool:
+    language = node.source.language
+    return bool(language and language.idioms and node.kind == language.idioms.tag)
+
+
+def is_attribute(node: Node) -> bool:
+    language = node.source.language
+    return bool(language and language.idioms and node.kind == language.idioms.attribute)
 
 
 def is_set_member(node: Node) -> bool:
@@ -79,7 +86,7 @@ def is_shared_owner(owner: Node) -> bool:
 
 def is_keyed(node: Node) -> bool:
     """Say whether this is a keyword argument, or an entry of an object."""
-    keyed = node.kind in (t.PAIR, "jsx_attribute") or node.role.startswith(t.KEYWORD)
+    keyed = node.kind == t.PAIR or is_attribute(node) or node.role.startswith(t.KEYWORD)
     return keyed and len(node.children) == 2
 
 

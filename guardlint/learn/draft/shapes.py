@@ -39,7 +39,7 @@ class Shape(NamedTuple):
 ANY = Shape(HOLE)
 REST = Shape("...", ("...",))
 # The hole that stands for one of several names.
-_LISTED = Shape(HOLE, code=1, hint="NAME")
+LISTED = Shape(HOLE, code=1, hint="NAME")
 
 
 def phrase(text: str, shape: Shape) -> Shape:
@@ -115,14 +115,14 @@ def generalised(rules: Sequence[Mapping[str, Any]]) -> list[tuple[Mapping[str, A
     return [merged[number] for number in sorted(merged)]
 
 
-def without(value: Any, word: str) -> Any:
-    """Put the hole for listed names in the place of a name."""
-    return replaced(value, lambda each: each.kind in WORDS and each.parts == (word,), _LISTED)
+def without(value: Any, word: str, new: Shape = LISTED) -> Any:
+    """Put the hole for listed names, or another shape, in the place of a name."""
+    return replaced(value, lambda each: each.kind in WORDS and each.parts == (word,), new)
 
 
 def listed(rule: Mapping[str, Any]) -> list[str]:
     """Return the names that a merged rule lists."""
-    tests = rule.get("where", {}).get(_LISTED, {})
+    tests = rule.get("where", {}).get(LISTED, {})
     return list(tests.get("one-of") or re.findall(r"[\w.]+", tests.get("regex", "")))
 
 
@@ -132,7 +132,7 @@ def _listing(rule: Mapping[str, Any], names: list[str]) -> Mapping[str, Any]:
     test: dict[str, Any] = {"one-of": sorted(names)}
     if not words_in(general["match"]) and all(name.isidentifier() for name in names):
         test = {"regex": f"^({'|'.join(sorted(names))})$"}
-    where = {**general.get("where", {}), _LISTED: test}
+    where = {**general.get("where", {}), LISTED: test}
     rest = {key: value for key, value in general.items() if key not in ("match", "where")}
     return {"match": general["match"], "where": where, **rest}
 
@@ -158,9 +158,6 @@ class Printer:
 
     def text(self, shape: Shape, unbound: str = "$_") -> str:
         text = re.sub(r" +\n", "\n", re.sub(r" +:\s*\n", ":\n", self._raw(shape, unbound)))
-        if shape.kind == "jsx_tag":
-            # An opening tag is a whole pattern only when it closes itself.
-            text = re.sub(r"\s*/?>$", " />", text)
         return text.strip().rstrip(";")
 
     def _raw(self, part: str | Shape, unbound: str) -> str:
@@ -168,7 +165,4 @@ class Printer:
             return part
         if part.kind == HOLE:
             return self.names.get(part.code, unbound)
-        text = "".join(self._raw(each, unbound) for each in part.parts)
-        if part.kind == "jsx_attribute":
-            return re.sub(r"^([\w:-]+)=(?![\"'{])(.+)", r"\1={\2}", text)
-        return text
+        return "".join(self._raw(each, unbound) for each in part.parts)

@@ -49,7 +49,10 @@ def wrapper_drafts(change: Change) -> Iterator[Draft]:
         had = {(each.kind, roles.api_name(each)) for each in _up(call, change.gone)}
         new = [x for x in _up(twin, change.came) if (x.kind, roles.api_name(x)) not in had]
         if new and new[0].kind == t.ASSIGN and call.parent and call.parent.kind == t.STATEMENT:
-            remedy = Remedy("and its result is dropped", "Keep its result, and use that.")
+            kept = phrase("$_ = {0}", Outline(call).shape)
+            remedy = Remedy(
+                "and its result is dropped", "Keep its result, and use that.", None, kept
+            )
             site = site_of([call], [new[0]])
             yield from _varied(call, {"not-inside": _USES}, site, remedy, ())
         elif new and roles.has_body(new[-1]):

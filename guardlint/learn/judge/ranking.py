@@ -8,15 +8,12 @@ few other hits are even a sign that the mistake comes back.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import log2
 from typing import NamedTuple
 
-from guardlint.learn.draft.shapes import generalised, words_in
+from guardlint.learn.draft.shapes import generalised
 from guardlint.learn.values import Draft, Edit, EditId, Theory, Trait
-from guardlint.project.facts import ProjectFacts
-from guardlint.project.project import Project
 
 # In bits: 1 makes a rule half as likely.
 WEIGHTS: Mapping[Trait, float] = {
@@ -37,6 +34,7 @@ WEIGHTS: Mapping[Trait, float] = {
     "names": 0.1,  # for each doubling of the functions that it lists
     "patterns": 0.2,  # and of its patterns for one function
     "places": 0.45,  # the same, where those are narrowed
+    "widened": 0,  # it lists names that no edit has
     "hides an error": -0.7,
     "echoed": -1.1,  # what it is narrowed to is in the name of the remedy
     "mentioned": -0.4,  # the commit's message has a word that the edit changed
@@ -46,6 +44,8 @@ WEIGHTS: Mapping[Trait, float] = {
 _SEEN, _UNSEEN, _MISSED = 2.5, 0.4, 8
 # What other hits add to a rule from a single edit, at most, and how many of them are believable.
 _RECURRENCE, _BELIEVABLE = 0.9, 45
+# An author who made so many edits looked for all the places.
+_THOROUGH = 8
 _LEAST_SCORE = -1.6
 _MOST_PROVED = 120
 _MOST_WORDLESS = 8
@@ -78,12 +78,13 @@ class Joined(NamedTuple):
 class Scale:
     """Weighs theories against the edits of one incident."""
 
-    def __init__(self, edits: Mapping[EditId, Edit], project: Project, examples: bool) -> None:
+    def __init__(
+        self, edits: Mapping[EditId, Edit], is_test: Callable[[str, int], bool], examples: bool
+    ) -> None:
         self.edits, self.examples = edits, examples
         self.edited = {edit.path for edit in edits.values()}
-        facts = ProjectFacts(project.files, project.settings, project.registry.languages)
-        self._is_test = cache(facts.is_test)
-        self._tests = set(filter(self._is_test, self.edited))
+        self._is_test = is_test
+        self._tests = {key for key, edit in edits.items() if is_test(edit.path, edit.line)}
 
     def likeliest(self, theories: Sequence[Theory]) -> list[Theory]:
         """Choose the theories that are worth proving."""
@@ -93,11 +94,16 @@ class Scale:
             shared = log2(self._weight(each.drafts) * min(kin[self._kin(each)], len(self.edits)))
             return shared / 2 - cost(each.drafts.values())
 
-        # A pattern with no word must be tried on every node of the repository.
-        worded: dict[bool, list[Theory]] = {True: [], False: []}
-        for each in sorted(theories, key=promise, reverse=True):
-            worded[bool(words_in(each.rule.get("match")))].append(each)
-        return [*worded[True][:_MOST_PROVED], *worded[False][:_MOST_WORDLESS]]
+        return sorted(theories, key=promise, reverse=True)[:_MOST_PROVED]
+
+    def contenders(self, done: Sequence[Theory], waiting: Sequence[Theory]) -> list[Theory]:
+        """Return the waiting theories that could beat those whose hits are known."""
+        best = max(map(self.score, self.ranked(done)), default=_LEAST_SCORE)
+        # Other hits add to a score no more than this.
+        most = _RECURRENCE if len(self.edits) < _THOROUGH else 0
+        rules = (x for x in self.ranked([*done, *waiting]) if self.score(x) + most > best)
+        chosen = {id(part.compiled) for rule in rules for part in rule.parts}
+        return [each for each in waiting if id(each.compiled) in chosen][:_MOST_WORDLESS]
 
     def ranked(self, theories: Sequence[Theory]) -> list[Joined]:
         """Return the believable rules, best first. Of examples, a rule must explain all."""
@@ -114,7 +120,7 @@ class Scale:
         drafts, left, traits = rule.drafts, len(rule.left), rule.parts[0].first.traits
         # Edits in one file share its habits, so they are worth less than edits in several.
         work = max(len(drafts) + len({pair for pair, _ in drafts}), len(self.edits) / 2) / 2
-        thorough = 0 if self.examples else min(1, log2(work) / 3)
+        thorough = 0 if self.examples else min(1, log2(work) / log2(_THOROUGH))
         seen = sum(path in self.edited for path, _, _ in rule.left)
         missed = min(left - seen, _MISSED + 2 * len(drafts))
         passed_over = _SEEN * seen + _UNSEEN * missed + (left - seen - missed)
@@ -134,8 +140,8 @@ class Scale:
 
     def _in_its_files(self, theory: Theory) -> Theory | None:
         """Keep a theory to tests or to source, if its edits are all of one and some hits are not."""
-        kind, *others = {self._is_test(self.edits[edit].path) for edit in theory.drafts}
-        left = frozenset(place for place in theory.left if self._is_test(place[0]) == kind)
+        kind, *others = {edit in self._tests for edit in theory.drafts}
+        left = frozenset(place for place in theory.left if self._is_test(*place[:2]) == kind)
         if others or left == theory.left or self.examples:
             return None
         setting = "in a test" if kind else ""
@@ -168,8 +174,8 @@ class Scale:
 
     def _weight(self, edits: Iterable[EditId]) -> float:
         """Count edits. Those to tests count less where source changed too: they may follow it."""
-        tests = self._tests if self._tests != self.edited else ()
-        return sum(0.7 if self.edits[edit].path in tests else 1 for edit in edits)
+        tests = self._tests if len(self._tests) < len(self.edits) else ()
+        return sum(0.7 if edit in tests else 1 for edit in edits)
 
 
 def cost(drafts: Iterable[Draft]) -> float:

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 
 from guardlint.engine.checker import Checker
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Rule
+from guardlint.engine.scope import inline_tests, is_test_file
 from guardlint.learn.read.incident import Incident
+from guardlint.learn.trial import in_isolation
 from guardlint.learn.values import Theory
 from guardlint.model import Finding, Problem
 from guardlint.project.project import Project
 from guardlint.scan.discovery import targets
 from guardlint.scan.scan import Progress, scan
+from guardlint.syntax.source import Source
 
 # A theory that leaves this many hits, beyond some for each edit, is given up: it flags usual code.
 _MOST_LEFT = 90
@@ -50,13 +55,31 @@ def hits_of(
     """Return each rule's findings, by its text, and the files that could not be checked."""
     texts = {_name(rule): rule for rule in rules if rule}
     guards = [Guard(name, "", "", "note", rule) for name, rule in texts.items()]
-    most_bytes = project.settings.most_bytes
-    checker = Checker(guards, project.registry.languages, {}, most_bytes=most_bytes)
+    languages, settings = project.registry.languages, project.settings
+    checker = Checker(guards, languages, {}, most_bytes=settings.most_bytes, tests=settings.tests)
     report = scan(project.without_cache(), paths, checker=checker)
     found: dict[str, list[Finding]] = {rule.yaml: [] for rule in texts.values()}
     for finding in report.findings:
         found[texts[finding.lesson].yaml].append(finding)
     return found, [problem for problem in report.problems if problem.path]
+
+
+def test_finder(project: Project) -> Callable[[str, int], bool]:
+    """Return what says whether a line of a file is in a test. Some languages keep them in source."""
+
+    def read(source: Source) -> list[range]:
+        return [range(source.line(a), source.line(b) + 1) for a, b in inline_tests(source)]
+
+    @cache
+    def tests_in(path: str) -> list[range]:
+        language = project.registry.languages.of_path(path)
+        if is_test_file(project.settings.tests, path, language):
+            return [range(sys.maxsize)]
+        if not (language and language.tests.inline and project.files.is_file(path)):
+            return []
+        return in_isolation(project, lambda: read(Source(path, project.files.read(path), language)))
+
+    return lambda path, line: any(line in lines for lines in tests_in(path))
 
 
 def _files_for(project: Project, theories: Sequence[Theory], done: set[str]) -> list[str]:

@@ -52,7 +52,9 @@ def instruction_of(rule: Mapping[str, Any], remedy: Remedy, agreed: bool) -> str
         gaps = len(re.findall(r"(?<![=:] )(?<![={])…", code))
         if len(code) <= _LONGEST_CODE and not (gaps and remedy.plain):
             advice = remedy.advice.replace("{}", code_span(code))
-            return f"{advice[:-1]}, with what suits this place for `…`." if "…" in code else advice
+            return (
+                f"{advice[:-1]}, with what suits this place for `…`." if "…" in advice else advice
+            )
     fallback = "Write it as the Good example does." if "{}" in remedy.advice else remedy.advice
     return remedy.plain or fallback
 
