@@ -10,7 +10,7 @@ from guardlint.learn import trial
 from guardlint.learn.draft.edits import Drafted, draft
 from guardlint.learn.draft.shapes import identity, words_in
 from guardlint.learn.judge import given
-from guardlint.learn.judge.confidence import verdict
+from guardlint.learn.judge.confidence import is_general, verdict
 from guardlint.learn.judge.proof import proved, unflagged
 from guardlint.learn.judge.ranking import Joined, Scale
 from guardlint.learn.judge.survey import hits_of, surveyed, test_finder
@@ -29,6 +29,7 @@ from guardlint.system.git import changed_files
 
 _MOST_CANDIDATES = 5
 _MOST_WRITTEN = 20
+_SURVEYED_FIRST = 24
 
 
 class Request(NamedTuple):
@@ -37,7 +38,7 @@ class Request(NamedTuple):
     # The keys of a rule that the user wrote or edited. Empty: infer one.
     rule: Mapping[str, Any] = {}
     language: str = ""
-    # Whether a doubtful rule is of no use, so that none need be tried on the repository.
+    # Whether only a sure and general rule is of use, so that no other need be tried on the repository.
     only_sure: bool = False
 
 
@@ -53,7 +54,9 @@ class Proposal(NamedTuple):
 def propose(project: Project, request: Request, progress: Progress | None = None) -> Proposal:
     fixed = as_fixed(project, request.incident)
     proposal = _prove(fixed, request) if request.rule else infer(fixed, request, progress)
-    candidates, notes = with_hits(project, proposal.candidates)
+    # The survey has found the files with hits, unless it read a past commit or gave up.
+    is_surveyed = fixed is project and not request.incident.examples
+    candidates, notes = with_hits(project, proposal.candidates, is_surveyed=is_surveyed)
     return proposal._replace(candidates=candidates, notes=[*proposal.notes, *notes])
 
 
@@ -66,15 +69,17 @@ def as_fixed(project: Project, incident: Incident) -> Project:
 
 
 def with_hits(
-    project: Project, candidates: Sequence[Candidate]
+    project: Project, candidates: Sequence[Candidate], *, is_surveyed: bool = False
 ) -> tuple[list[Candidate], list[str]]:
     """Return the candidates with their hits in the work tree, and what could not be checked."""
     if not candidates:
         return [], []
-    found, problems = hits_of(project, (x for c in candidates for x in (c.rule, c.fixed_form)))
+    paths = sorted({path for each in candidates for path in each.files}) if is_surveyed else []
+    found, problems = hits_of(project, (each.rule for each in candidates), paths)
+    mended, _ = hits_of(project, (each.fixed_form for each in candidates))
     done = []
     for each in candidates:
-        hits, uses = found[each.rule.yaml], found[each.fixed_form.yaml] if each.fixed_form else []
+        hits, uses = found[each.rule.yaml], mended[each.fixed_form.yaml] if each.fixed_form else []
         # The fixed form may be a part of the mistake, as `close()` is of `defer close()`.
         support = {(x.path, x.line) for x in uses} - {(x.path, x.line) for x in hits}
         done.append(each._replace(hits=tuple(hits), support=len(support)))
@@ -103,7 +108,8 @@ def written(
                 continue  # rules that each compile need not do so as one
             if candidate:
                 explained = [drafted.edits[x] for x in sorted(rule.drafts)]
-                yield candidate._replace(explained=explained, missed=missed)
+                files = {candidate.path, *(path for path, _, _ in rule.left)}
+                yield candidate._replace(explained=explained, missed=missed, files=files)
 
     return trial.in_isolation(project, lambda: list(islice(made(), _MOST_CANDIDATES)))
 
@@ -116,15 +122,21 @@ def infer(project: Project, request: Request, progress: Progress | None = None) 
     if request.only_sure:
         # Other hits only ever add doubt, so a rule that is doubtful without them stays so.
         hopeful = scale.ranked(likeliest)[:_MOST_CANDIDATES]
-        sure = (x for x in hopeful if verdict(x, scale, drafted.redefined).is_sure)
+        sure = (
+            x
+            for x in hopeful
+            if verdict(x, scale, drafted.redefined).is_sure and is_general(x, scale)
+        )
         likeliest = [*{id(part): part for rule in sure for part in rule.parts}.values()]
     theories = proved(project, incident, likeliest)
-    # A pattern with no word must be tried on every node of the repository, so it comes last.
-    worded = [each for each in theories if words_in(each.rule.get("match"))]
-    done = surveyed(project, worded, incident, progress)
-    wordless = scale.contenders(done, [each for each in theories if each not in worded])
-    ranked = scale.ranked([*done, *surveyed(project, wordless, incident, progress)])
-    if ranked and not (incident.examples or request.only_sure):
+    # A pattern with no word must be tried on every node of the repository, so it is never first.
+    first = [each for each in theories if words_in(each.rule.get("match"))][:_SURVEYED_FIRST]
+    done = surveyed(project, first, incident, progress)
+    others = scale.contenders(done, [each for each in theories if each not in first])
+    ranked = scale.ranked([*done, *surveyed(project, others, incident, progress)])
+    if request.only_sure:
+        ranked = [each for each in ranked[:1] if is_general(each, scale)]
+    elif ranked and not incident.examples:
         ranked[:0] = widened(project, incident, ranked[0])
     candidates = written(project, request, drafted, scale, ranked)
     reason = "" if candidates else _reason(request, drafted, bool(theories))

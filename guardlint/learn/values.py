@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from guardlint.engine.rule import Rule
@@ -55,6 +55,8 @@ class Remedy(NamedTuple):
     plain: str = ""
     # False where the code was rewritten or a text replaced, so that no one thing is the remedy.
     is_clear: bool = True
+    # Whether the new code needs no variable and no wording of this one place.
+    is_general: bool = False
 
 
 class Draft(NamedTuple):
@@ -103,6 +105,8 @@ class Candidate(NamedTuple):
     path: str = ""
     explained: Sequence[Edit] = ()
     missed: Sequence[Edit] = ()
+    # The files in which the survey found hits, and its own.
+    files: Collection[str] = ()
     # Finds the code that is already written as the fix is.
     fixed_form: Rule | None = None
     # From the work tree: where else the mistake is, and how often the fixed form is used.

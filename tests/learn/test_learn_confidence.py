@@ -89,13 +89,6 @@ def test_an_added_call_beside_one_like_it_is_covered(project):
     assert flagged(project) == ["b.py:2"]
 
 
-def test_a_step_that_undoes_a_call_is_asked_for_only_after_that_call(project):
-    code = "def f(self):\n    self.lock.acquire()\n    if self.done:\n{}        abort(1)\n"
-    before = {"a.py": code.format(""), "b.py": code.format(""), "c.py": "abort(2)\n" * 40}
-    from_fix(project, before, {"a.py": code.format("        self.lock.release()\n")})
-    assert flagged(project) == ["b.py:4"]
-
-
 def test_the_words_name_the_mistake_and_no_local_variable(project):
     code = "def f(session_row):\n    x = 1\n    y = 2\n    return session_row.{}(x)\n"
     before, after = (modules(code.format(x), code.format(x)) for x in ("has_key", "contains"))
@@ -107,3 +100,65 @@ def test_the_words_name_the_mistake_and_no_local_variable(project):
     assert "From the fix “Stop the crash at login”." in words
     assert ("session_row" in words, "y = 2" in examples) == (False, False)
     assert examples.count("session_row.contains") == 1
+
+
+def test_one_edit_widens_to_the_calls_of_its_family_as_a_warning(project):
+    before = modules("requests.post(a)", "requests.get(b)\nrequests.Session()")
+    best, _ = from_fix(project, before, modules("requests.post(a, timeout=5)"))
+    assert (best["confidence"], flagged(project)) == ("doubtful", ["m1.py:2"])
+
+
+def test_one_edit_widens_to_the_calls_that_the_project_mends_alike(project):
+    code = "import subprocess\nsubprocess.{}\n"
+    others = ("call(b)", "call(c, timeout=1)", "list2cmdline(d)")
+    before = {f"m{n}.py": code.format(x) for n, x in enumerate(("run(a)", *others))}
+    from_fix(project, before, {"m0.py": code.format("run(a, timeout=5)")})
+    assert flagged(project) == ["m1.py:2"]
+
+
+def test_a_constructor_that_lost_a_default_makes_its_callers_edits_doubtful(project):
+    def files(default, given):
+        uses = {f"{x}.py": f"from io2 import Reader\nReader({x}{given})\n" for x in "abcd"}
+        return {**uses, "io2.py": f"class Reader:\n    def __init__(s, a, zip{default}): pass\n"}
+
+    best, _ = from_fix(project, files("=True", ""), files("", ", zip=True"))
+    assert (best["confidence"], "definition of `Reader`" in best["evidence"]) == ("doubtful", True)
+
+
+def test_a_field_with_another_type_makes_its_users_edits_doubtful(project):
+    def files(kind, use):
+        uses = {f"{x}.go": f"package a\nfunc {x}(c C) {{ f(c.DataFolder{use}) }}\n" for x in "abc"}
+        return {**uses, "t.go": f"package a\ntype C struct {{ DataFolder {kind} }}\n"}
+
+    best, _ = from_fix(project, files("string", ""), files("Dir", ".String()"))
+    assert (best["confidence"], "definition" in best["evidence"]) == ("doubtful", True)
+
+
+def test_another_operator_is_no_fix_for_hits_that_the_author_did_not_change(project):
+    before = {f"{x}.js": f"f({x} == 1)\n" for x in "abcd"} | {"e.js": "f(e == null)\n"}
+    best, _ = from_fix(project, before, {f"{x}.js": f"f({x} === 1)\n" for x in "abcd"})
+    assert (best["confidence"], best["count"], "fix" in best["rule"]) == ("sure", 1, False)
+
+
+def test_a_fix_is_not_written_where_a_package_would_import_itself(project):
+    code = 'package {}\nimport "{}"\nfunc f() {{ {}.MkdirAll(p) }}\n'
+    before = {f"{x}/a.go": code.format(x, "os", "os") for x in ("a", "b", "c", "disk")}
+    after = {f"{x}/a.go": code.format(x, "app/disk", "disk") for x in "abc"}
+    best, _ = from_fix(project, before, after)
+    assert (best["count"], "fix" in best["rule"]) == (1, False)
+
+
+def test_inline_tests_are_tests(project):
+    code = "fn f() {{ v.{}(); }}\n#[cfg(test)]\nmod tests {{\n" + "fn t() {{ v.unwrap(); }}\n" * 9
+    before = {f"{x}.rs": code.format("unwrap") + "}\n" for x in "abc"}
+    best, _ = from_fix(project, before, {f"{x}.rs": code.format("or_log") + "}\n" for x in "ab"})
+    assert (best["rule"]["files"], flagged(project)) == ("source", ["c.rs:1"])
+
+
+def test_the_story_is_the_part_of_a_squashed_message_that_tells_of_the_fix(project):
+    message = (
+        "[3.7] Use a clock that cannot… (#2)\n\n… go back (#1)\n\n* test: mend a flake\n\n"
+        "It slept.\n\n* use a steady clock\n\nTimers fired twice.\n\n**This is a backport of\n#1.**"
+    )
+    _, text = from_fix(project, modules("time.time()"), modules("time.monotonic()"), message)
+    assert "\nFrom the fix “Use a clock that cannot go back”.\n\nTimers fired twice.\n\n##" in text

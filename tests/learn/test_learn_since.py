@@ -57,3 +57,17 @@ def test_bad_input_is_refused_with_its_cause(project, arguments, cause):
     project.write(SETTINGS).commit()
     done = project.run("add-lesson", "--since", *arguments)
     assert (done.returncode, cause in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("use(r.rowCount)\nkeep(s.rowCount)\n", "use(r.count)\nkeep(s.rowCount)\n"),
+        ("function f(n) { use(r.rowCount) }\n", "function f(n) { use(r.countOf(n)) }\n"),
+    ],
+    ids=["left alone in the same file", "needs a local variable"],
+)
+def test_a_fix_that_is_about_its_own_places_is_not_offered(project, old, new):
+    project.write({**SETTINGS, **{f"{x}.ts": old for x in "abc"}}).commit()
+    project.write({f"{x}.ts": new for x in "abc"}).commit("Fix the count")
+    assert project.json("add-lesson", "--since", "HEAD^", "--dry-run")["candidates"] == []

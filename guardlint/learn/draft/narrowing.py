@@ -101,19 +101,17 @@ def _unwritten(outline: Outline) -> list[Node]:
 
 
 def _other_owners(outline: Outline, plain: Draft, made: Callable[..., Draft]) -> Iterator[Draft]:
-    """Let the API be reached through any owner, or both with an owner and without one."""
+    """Let any method follow a call, or an API be reached both with an owner and without one."""
     anchor = outline.anchor
     callee = anchor.operands[0].bare() if anchor.kind in roles.CALLS else anchor
     owner = callee.operands[0].bare() if callee.kind == t.MEMBER else None
-    if owner and digest(owner) not in outline.holes and owner not in outline.path:
-        yield made(outline.varied(blank=[owner]), "any owner")
-        return
     # What `retry(...).toBe()` needs around it may be for `retry`, whichever method follows.
     if owner and owner.kind == t.CALL and roles.is_distinctive(roles.api_name(owner)):
         yield made(outline.varied([owner], callee.operands[-1:]), "narrowed")
     name = roles.api_name(callee)
     # A method of a variable has no other way to it, unless it is a class.
-    if anchor is callee or not (name[:1].isupper() or (roles.is_distinctive(name) and not owner)):
+    is_class = name[:1].isupper() and (not owner or digest(owner) in outline.holes)
+    if anchor is callee or not (is_class or (roles.is_distinctive(name) and not owner)):
         return
     other = Shape(t.NAME, (name,))
     if owner is None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import Change, holds, vocabulary
 from guardlint.learn.draft.outline import Outline, Rewrite
-from guardlint.learn.draft.shapes import WORDS
+from guardlint.learn.draft.shapes import ANY, WORDS
 from guardlint.learn.values import Remedy, Site
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
@@ -38,10 +38,12 @@ def remedy_of(outline: Outline | None, change: Change, new: Node | None) -> Reme
         advice += "."
     exact, loose = (Rewrite(outline, new, change.came, loose=each) for each in (False, True))
     undeclared = [name.value for name in exact.introduced if roles.origin(name) == "unknown"]
-    imports = _imports(exact) if _is_portable(change, outline, new) else None
+    is_portable = _is_portable(change, outline, new)
+    imports = _imports(exact) if is_portable else None
     is_clear = change.old.kind != t.STRING or change.new.kind not in (t.STRING, t.TEMPLATE)
+    is_general = (is_portable or word == "await") and is_clear and ANY not in exact.shape.walk()
     shapes = exact.shape, loose.shape
-    return Remedy(complaint, advice, *shapes, imports, (*undeclared,), plain, is_clear)
+    return Remedy(complaint, advice, *shapes, imports, (*undeclared,), plain, is_clear, is_general)
 
 
 def gained(change: Change) -> str:

@@ -133,26 +133,7 @@ def _steps(
     name = f"{_name(core)}({given[0].text})" if given else _name(core)
     complaint = f"with no {code_span(name)} {side} it"
     remedy = Remedy(complaint, f"Add {{}} {side} it.", exact, step)
-    yield from _varied(call, {"not": step, **keys} if is_alike else keys, site, remedy, traits)
-    # A step that undoes an earlier call on the same object is needed only after that call.
-    function, owner = call.enclosing(t.FUNCTION), _owner(core)
-    parts = (x for x in (function.walk() if function and owner else ()) if x.kind == t.CALL)
-    earlier = [
-        x for x in parts if x.end <= call.start and _owner(x) == owner and _name(x) != _name(core)
-    ]
-    for opening in earlier[-1:] if side == "before" else ():
-        rule = {
-            "match": Outline(call).shape,
-            "preceded-by": anonymous(Outline(opening).shape),
-            **keys,
-        }
-        site = site._replace(bad=(*site.bad, (opening.start, opening.end)))
-        yield Draft(rule, site, remedy, ("step",), setting=f"after {code_span(_name(opening))}")
-
-
-def _owner(call: Node) -> int:
-    callee = call.operands[0]
-    return digest(callee.operands[0]) if callee.kind == t.MEMBER else 0
+    return _varied(call, {"not": step, **keys} if is_alike else keys, site, remedy, traits)
 
 
 def _varied(

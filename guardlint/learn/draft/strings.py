@@ -51,7 +51,7 @@ def string_drafts(change: Change) -> Iterator[Draft]:
     # A name of several parts, such as `a-b-latest`, is not of a kind with `b-latest`.
     if mark and mark in old.value.partition(swap.old)[0]:
         longer = f"{_escaped(mark)}.*{swap.expression}"
-        expressions = [(longer, traits), (swap.expression, (*traits, "any owner"))]
+        expressions = [(longer, traits), (swap.expression, (*traits, "context"))]
     for expression, each in expressions:
         where = {"$TEXT": {"regex": expression}}
         yield draft._replace(rule={"match": '"$TEXT"', "where": where}, traits=each)

@@ -27,6 +27,7 @@ _NO_FIX = (
 _LEAST_SHARE = 1 / 3
 # What stands this much more often than it was fixed, the team does not take for a mistake.
 _MOST_NEW_HITS = 20
+_FEW_HITS = 3
 
 
 class Mined(NamedTuple):
@@ -90,9 +91,8 @@ def _is_worth_offering(mined: Mined) -> bool:
         return False
     if mined.incident.agreeing or len({edit.path for edit in edits}) > 1:
         return True
-    # One file shows a habit only if it plainly brought in a remedy, and the mistake stands elsewhere.
-    is_plain = "where" not in mined.candidate.keys and not edits[0].key.startswith(("-", "+"))
-    return is_plain and bool(hits)
+    # One file shows a habit only if its edit is mechanical, and the mistake stands elsewhere.
+    return "fix" in mined.candidate.keys and 0 < len(hits) <= len(edits) + _FEW_HITS
 
 
 def _merged(project: Project, found: Sequence[Mined]) -> list[Mined]:

@@ -17,6 +17,8 @@ _LEAST_SHARE = 0.25
 # From one edit only a rule with no other traits than these is sure, and only with so few other hits.
 _OBVIOUS = {"mentioned", "hides an error", "reference", "respelt", "open", "rewritten"}
 _FEW_HITS = 5
+# A rule with other traits than these is too particular to offer unasked.
+_GENERAL = {"mentioned", "hides an error", "reference", "respelt", "open", "files", "context"}
 # The user calls an example a mistake, so its hits count against a rule only in such numbers.
 _MANY_HITS = 50
 
@@ -24,6 +26,9 @@ _MANY_HITS = 50
 class Verdict(NamedTuple):
     is_sure: bool
     evidence: str
+
+    def doubting(self, doubt: str) -> Verdict:
+        return Verdict(False, f"{self.evidence[:-1]}; {doubt}.") if doubt and self.is_sure else self
 
 
 def verdict(
@@ -45,7 +50,22 @@ def verdict(
         doubt = _doubt(explained, like, here)
         if not given:
             doubt = _renamed(rule, redefined) or doubt or _guessed(rule, scale)
-    return Verdict(not doubt, f"{said}; {doubt}." if doubt else f"{said}.")
+    return Verdict(True, f"{said}.").doubting(doubt)
+
+
+def is_general(rule: Joined, scale: Scale) -> bool:
+    """Say whether a rule is about how to use an API, and not about the logic of some places.
+
+    It has one plain pattern, each edit made the same named change, and the author left none of it.
+    """
+    traits = {trait for part in rule.parts for trait in part.first.traits}
+    if traits - _GENERAL or any(path in scale.edited for path, _, _ in rule.left):
+        return False
+    drafts, matches = rule.drafts.values(), [part.rule.get("match") for part in rule.parts]
+    if not all(map(words_in, matches)) or len(generalised([x.rule for x in rule.parts])) > 1:
+        return False
+    is_named = all(each.remedy.complaint and each.remedy.is_general for each in drafts)
+    return is_named and len({scale.edits[edit].key for edit in rule.drafts}) == 1
 
 
 def _doubt(explained: int, like: int, here: int) -> str:
@@ -65,7 +85,9 @@ def _guessed(rule: Joined, scale: Scale) -> str:
     explained, left, drafts = len(rule.drafts), len(rule.left), rule.drafts.values()
     traits = {trait for part in rule.parts for trait in part.first.traits}
     is_whole_fix = explained == len(scale.edits)
-    if explained == 1 and (not is_whole_fix or traits - _OBVIOUS):
+    # What one place lacked, others may not need.
+    is_added = left and any(key.startswith("not") for key in rule.parts[0].rule)
+    if explained == 1 and (not is_whole_fix or traits - _OBVIOUS or is_added):
         return "one edit does not show why it was made"
     if left > max(explained, _FEW_HITS if is_whole_fix else 0):
         return "more such code was left than was changed"

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import log2
 from typing import NamedTuple
 
-from guardlint.learn.draft.shapes import generalised
+from guardlint.learn.draft.shapes import generalised, words_in
 from guardlint.learn.values import Draft, Edit, EditId, Theory, Trait
 
 # In bits: 1 makes a rule half as likely.
@@ -20,10 +20,9 @@ WEIGHTS: Mapping[Trait, float] = {
     "context": 0.7,  # it starts one node further out than the change
     "narrowed": 0.7,  # it names something that the fix left alone
     "files": 0.5,  # it is kept to tests, or to source
-    "any owner": 0.9,  # it has a hole for a module
     "respelt": 0.04,  # it lists another way to write the same
     "reference": 0.15,  # it is a function or an option, and not the call
-    "open": 0.05,  # it allows any arguments, although the fix rearranged them
+    "open": 0.15,  # it allows any arguments, although the fix rearranged them
     "vague": 0.65,  # its one word is a common one
     "wordless": 1.6,
     "wordy": 0.8,
@@ -103,7 +102,9 @@ class Scale:
         most = _RECURRENCE if len(self.edits) < _THOROUGH else 0
         rules = (x for x in self.ranked([*done, *waiting]) if self.score(x) + most > best)
         chosen = {id(part.compiled) for rule in rules for part in rule.parts}
-        return [each for each in waiting if id(each.compiled) in chosen][:_MOST_WORDLESS]
+        hopeful = [each for each in waiting if id(each.compiled) in chosen]
+        wordless = [each for each in hopeful if not words_in(each.rule.get("match"))]
+        return [each for each in hopeful if each not in wordless[_MOST_WORDLESS:]]
 
     def ranked(self, theories: Sequence[Theory]) -> list[Joined]:
         """Return the believable rules, best first. Of examples, a rule must explain all."""
@@ -127,9 +128,9 @@ class Scale:
         precision = thorough * log2(len(drafts) / (len(drafts) + passed_over))
         # A common word has other hits whatever it means.
         is_common = "vague" in traits or "wordless" in traits
-        recurrence = 0 if is_common else _RECURRENCE * (1 - thorough) * left / (left + 1.5)
+        recurrence = 0 if is_common else _RECURRENCE * (1 - thorough) * left / (left + 3)
         believable = _BELIEVABLE / 2 if is_common or "narrowed" in traits else _BELIEVABLE
-        flood = 2 * log2(max(1, left / (believable + len(drafts))))
+        flood = log2(max(1, left / (believable + len(drafts))))
         return log2(self._weight(drafts)) + precision + recurrence - flood - rule.cost
 
     def like(self, rule: Joined) -> list[EditId]:

@@ -19,7 +19,7 @@ from guardlint.scan.scan import Progress, scan
 from guardlint.syntax.source import Source
 
 # A theory that leaves this many hits, beyond some for each edit, is given up: it flags usual code.
-_MOST_LEFT = 90
+_MOST_LEFT = 140
 _FIRST_FILES = 60
 
 

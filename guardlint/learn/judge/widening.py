@@ -22,12 +22,16 @@ _FAMILIES = (
     {"get", "post", "put", "patch", "delete", "head"},
     {"trace", "debug", "info", "warn", "warning", "error", "exception", "critical", "fatal"},
 )
+# More edits than this show themselves which names are meant.
+_MOST_EDITS = 2
 _MOST_NEW_HITS = 30
 
 
 def widened(project: Project, incident: Incident, rule: Joined) -> list[Joined]:
     """Return the rule with further names, if the fix kept its name and the project shows any."""
     part = rule.parts[0]
+    if len(rule.drafts) > _MOST_EDITS:
+        return []
     members = (x for x in shapes_in(part.rule.get("match")) if x.kind == t.MEMBER)
     sides = ([side for side in x.parts if isinstance(side, Shape)] for x in members)
     owner, *_, label = next(sides, [LISTED, LISTED])
@@ -43,10 +47,7 @@ def widened(project: Project, incident: Incident, rule: Joined) -> list[Joined]:
         more = _compiled(project, part._replace(drafts=drafts), rules)
     except GuardlintError:
         return []  # not every name can be a hole
-    # An author who made several edits saw the rest of those files.
-    seen = {pair.path for pair in incident.pairs} if len(rule.drafts) > 1 else set()
-    more = surveyed(project, more, incident, None)
-    more = [each for each in more if seen.isdisjoint(path for path, _, _ in each.left)]
+    more = [each for each in surveyed(project, more, incident, None) if each.left]
     is_believable = 0 < len(Joined((*more,)).left) <= _MOST_NEW_HITS
     return [Joined((*rule.parts, *more))] if is_believable else []
 

@@ -18,7 +18,10 @@ from guardlint.system import git
 from guardlint.system.files import Files, Revision
 from guardlint.system.git import Edited
 
-_TRAILER = r"(?im)^(?:(?:[\w-]+-by|change-id):.*|\(cherry picked from .*|-{3,}$)\n?|<!--[\s\S]*?-->"
+_TRAILER = (
+    r"(?im)^(?:(?:[\w-]+-by|change-id):.*|\(cherry picked from .*|-{3,}$)\n?|<!--[\s\S]*?-->"
+    r"|^\W*this is a backport(?:.+\n?)*"
+)
 
 
 class Pair(NamedTuple):
@@ -93,7 +96,9 @@ def from_work_tree(project: Project, paths: Sequence[str]) -> Incident:
 
 def described(project: Project, commit: str) -> Incident:
     """Return a commit's title and story, without its code."""
-    title, _, story = git.message_of(project.root, commit).partition("\n")
+    # A forge breaks a long subject off, and goes on with it in the body.
+    message = re.sub(r"\A(.*)…(?: \(#\d+\))?\n\s*…", r"\1", git.message_of(project.root, commit))
+    title, _, story = message.partition("\n")
     if title.startswith("Merge pull request") and story.strip():
         title, _, story = story.strip().partition("\n")
     return Incident((), title.strip(), re.sub(_TRAILER, "", story).strip(), commit)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from posixpath import dirname
 from typing import Any, NamedTuple
 
 from guardlint.engine.rule import Rule
@@ -53,6 +54,10 @@ class Writer(NamedTuple):
             return None
         draft, agreed = _typical(joined)
         remedy = _with_listed_name(draft.remedy, names[0])
+        path = self.incident.pairs[next(iter(joined.parts[0].drafts))[0]].path
+        is_known = fixes.is_known_everywhere(self.project, remedy.undeclared, path)
+        if not is_known and any(dirname(other) != dirname(path) for other, _, _ in joined.left):
+            verdict = verdict.doubting("what the fix calls is not known in other folders")
         candidate = Candidate(
             keys,
             rule,
@@ -61,15 +66,16 @@ class Writer(NamedTuple):
             examples,
             "sure" if verdict.is_sure else "doubtful",
             verdict.evidence,
-            self.incident.pairs[next(iter(joined.parts[0].drafts))[0]].path,
+            path,
             fixed_form=self._fixed_form(keys["languages"], rules[0], remedy),
         )
-        fix = self.given_fix or (fixes.fix_for(rules[0], remedy) if len(rules) == 1 else {})
-        # Where the author saw such code and left it, the same edit may be wrong.
-        passed_over = {x.path for x in self.incident.pairs} & {x[0] for x in joined.left}
-        if fix and verdict.is_sure and (self.given_fix or not passed_over):
+        fix = self.given_fix
+        if not fix and is_known and len(rules) == 1:
+            fix = fixes.fix_for(rules[0], remedy)
+            fix = fix if fix and fixes.suits_other_hits(joined, remedy, self.incident) else {}
+        if fix and verdict.is_sure:
             with suppress(GuardlintError):
-                candidate = self._with_fix(candidate, fix, joined, remedy)
+                candidate = self._with_fix(candidate, fix, joined)
         return candidate._replace(examples=_without_repeats(candidate.examples))
 
     def _in_more_languages(self, keys: dict[str, Any]) -> dict[str, Any]:
@@ -106,14 +112,11 @@ class Writer(NamedTuple):
         source = pairs[drafts[0][0][0]].sources()[0]
         return (*shown[0], *(spared or [in_a_comment(shown[0][0], source)])) if shown else ()
 
-    def _with_fix(
-        self, candidate: Candidate, fix: Mapping[str, Any], joined: Joined, remedy: Remedy
-    ) -> Candidate:
+    def _with_fix(self, candidate: Candidate, fix: Mapping[str, Any], joined: Joined) -> Candidate:
         keys, project = {**candidate.keys, **fix}, self.project
         rule, bad = trial.compiled(keys, self.languages), candidate.examples[0]
         if not (
             fixes.repeats_every_edit(rule, self.incident, joined.drafts, self.languages)
-            and fixes.is_known_everywhere(project, remedy.undeclared, candidate.path)
             and fixes.is_harmless(project, rule, {path for path, _, _ in joined.left})
         ):
             return candidate
@@ -155,7 +158,7 @@ def _as_one(rules: Sequence[Mapping[str, Any]], languages: Sequence[str]) -> dic
 
 
 def _typical(joined: Joined) -> tuple[Draft, bool]:
-    """Return the draft with the commonest fixed form, and whether most edits have that."""
+    """Return the draft with the commonest fixed form, and whether all edits have that."""
     part = joined.parts[0]
     forms = {
         edit: Printer({}).text(each.remedy.exact) if each.remedy.exact else each.remedy.advice
@@ -165,7 +168,7 @@ def _typical(joined: Joined) -> tuple[Draft, bool]:
     telling = [form for form in forms.values() if form != "$_"] or ["$_"]
     [(form, count)] = Counter(telling).most_common(1)
     typical = next(part.drafts[edit] for edit in forms if forms[edit] == form)
-    return typical._replace(remedy=_in_terms_of(typical, part.rule)), 2 * count > len(telling)
+    return typical._replace(remedy=_in_terms_of(typical, part.rule)), count == len(telling)
 
 
 def _in_terms_of(draft: Draft, rule: Mapping[str, Any]) -> Remedy:

@@ -9,7 +9,8 @@ from typing import Any
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
 from guardlint.learn.draft.changes import IMPORTS, digest
-from guardlint.learn.draft.shapes import HOLE, REST, Printer, Shape, shapes_in
+from guardlint.learn.draft.shapes import HOLE, REST, Printer, Shape, shapes_in, words_in
+from guardlint.learn.judge.ranking import Joined
 from guardlint.learn.read.incident import Incident, Pair
 from guardlint.learn.values import Draft, EditId, Remedy, Site
 from guardlint.project.project import Project
@@ -27,6 +28,22 @@ def fix_for(rule: Mapping[str, Any], remedy: Remedy) -> dict[str, Any]:
         return {}
     imports = {"imports": list(remedy.imports)} if remedy.imports else {}
     return {"fix": Printer(rule).text(template), **imports}
+
+
+def suits_other_hits(rule: Joined, remedy: Remedy, incident: Incident) -> bool:
+    """Say whether nothing suggests that the edit would be wrong where the author did not make it."""
+    part, paths = rule.parts[0], {path for path, _, _ in rule.left}
+    traits = {trait for each in rule.parts for trait in each.first.traits}
+    added = set(words_in(remedy.exact)) - set(words_in(part.rule["match"]))
+    if not paths or incident.examples:
+        return True
+    # A common word may be another type's. What another operator does depends on the values.
+    if traits & {"vague", "widened"} or not added:
+        return False
+    # The author saw the edited files, and a module cannot import itself.
+    modules = {name for path in paths for name in posixpath.splitext(path)[0].split("/")[-2:]}
+    is_own = remedy.imports and added & modules
+    return not is_own and paths.isdisjoint(pair.path for pair in incident.pairs)
 
 
 def repeats_every_edit(

@@ -6,7 +6,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Collection
-from itertools import count
+from itertools import accumulate, count
 
 from guardlint.learn.read.incident import Incident
 from guardlint.learn.values import Candidate
@@ -20,7 +20,8 @@ _MOST_ID_CHARACTERS = 100
 _MOST_STORY_CHARACTERS = 700
 # What a commit's subject starts and ends with that says nothing of the mistake.
 _CONVENTION = (
-    r"(?i)^(?:fix|bugfix|hotfix|chore|refactor|perf|feat|test)(?:\([^)]*\))?!?:\s*|\s*\(#\d+\)$"
+    r"(?i)^(?:\[[^]]*\]\s*)*(?:(?:fix|bugfix|hotfix|chore|refactor|perf|feat|test)(?:\([^)]*\))?!?:)?"
+    r"|(?:\s*\(#\d+\))+$"
 )
 # The words of a title that say nothing in an id.
 _FILLER = (
@@ -39,12 +40,9 @@ def title_for(incident: Incident, candidate: Candidate | None, instruction: str)
 def story_of(incident: Incident, title: str) -> str:
     """Tell what happened in the commit's words: its subject, and the start of its message."""
     subject = _subject(incident)
-    paragraphs = re.split(r"\n\s*\n", incident.story.strip())
-    kept = paragraphs[:1]
-    for paragraph in paragraphs[1:]:
-        if len("\n\n".join([*kept, paragraph])) > _MOST_STORY_CHARACTERS:
-            break
-        kept.append(paragraph)
+    paragraphs = re.split(r"\n\s*\n", _own_part(incident.story.strip(), subject))
+    sizes = accumulate(map(len, paragraphs))
+    kept = paragraphs[: max(1, sum(size <= _MOST_STORY_CHARACTERS for size in sizes))]
     opening = [f"From the fix “{subject}”."] if subject and subject != title else []
     return "\n\n".join([*opening, *kept])[: 4 * _MOST_STORY_CHARACTERS]
 
@@ -81,6 +79,17 @@ def refuse_taken(project: Project, name: str) -> None:
     if paths or os.path.lexists(project.root / path_of(project, name)):
         cause = f"there is already a lesson `{name}`, and it stays as it is. Choose another `--id`."
         raise GuardlintError(cause, paths[0] if paths else path_of(project, name))
+
+
+def _own_part(story: str, subject: str) -> str:
+    """Of the messages that a squashed commit lists, keep the one that is most like its subject."""
+    first, *parts = re.split(r"(?m)^\* (.*)(?:\n\s*\n|\Z)", story)
+    if first:
+        return story
+    words = set(subject.lower().split())
+    messages = zip(parts[::2], parts[1::2], strict=True)
+    best = max(messages, key=lambda x: len(words & {*x[0].lower().split()}), default=("", ""))
+    return best[1].strip()
 
 
 def _subject(incident: Incident) -> str:
