@@ -49,14 +49,15 @@ class Proposal(NamedTuple):
     notes: Sequence[str] = ()
     # The edits or examples that the user's own rule does not explain, where it is no candidate.
     missed: Sequence[Edit] = ()
+    # The files that may have a hit, where a survey has ruled out the others.
+    files: Sequence[str] = ()
 
 
 def propose(project: Project, request: Request, progress: Progress | None = None) -> Proposal:
     fixed = as_fixed(project, request.incident)
     proposal = _prove(fixed, request) if request.rule else infer(fixed, request, progress)
-    # The survey has found the files with hits, unless it read a past commit or gave up.
-    is_surveyed = fixed is project and not request.incident.examples
-    candidates, notes = with_hits(project, proposal.candidates, is_surveyed=is_surveyed)
+    paths = proposal.files if fixed is project else ()
+    candidates, notes = with_hits(project, proposal.candidates, paths)
     return proposal._replace(candidates=candidates, notes=[*proposal.notes, *notes])
 
 
@@ -69,12 +70,11 @@ def as_fixed(project: Project, incident: Incident) -> Project:
 
 
 def with_hits(
-    project: Project, candidates: Sequence[Candidate], *, is_surveyed: bool = False
+    project: Project, candidates: Sequence[Candidate], paths: Sequence[str] = ()
 ) -> tuple[list[Candidate], list[str]]:
     """Return the candidates with their hits in the work tree, and what could not be checked."""
     if not candidates:
         return [], []
-    paths = sorted({path for each in candidates for path in each.files}) if is_surveyed else []
     found, problems = hits_of(project, (each.rule for each in candidates), paths)
     mended, _ = hits_of(project, (each.fixed_form for each in candidates))
     done = []
@@ -108,8 +108,7 @@ def written(
                 continue  # rules that each compile need not do so as one
             if candidate:
                 explained = [drafted.edits[x] for x in sorted(rule.drafts)]
-                files = {candidate.path, *(path for path, _, _ in rule.left)}
-                yield candidate._replace(explained=explained, missed=missed, files=files)
+                yield candidate._replace(explained=explained, missed=missed)
 
     return trial.in_isolation(project, lambda: list(islice(made(), _MOST_CANDIDATES)))
 
@@ -131,16 +130,21 @@ def infer(project: Project, request: Request, progress: Progress | None = None) 
     theories = proved(project, incident, likeliest)
     # A pattern with no word must be tried on every node of the repository, so it is never first.
     first = [each for each in theories if words_in(each.rule.get("match"))][:_SURVEYED_FIRST]
-    done = surveyed(project, first, incident, progress)
+    files = {pair.path for pair in incident.pairs if project.files.is_file(pair.path)}
+    done = surveyed(project, first, incident, progress, files)
     others = scale.contenders(done, [each for each in theories if each not in first])
-    ranked = scale.ranked([*done, *surveyed(project, others, incident, progress)])
+    ranked = scale.ranked([*done, *surveyed(project, others, incident, progress, files)])
     if request.only_sure:
         ranked = [each for each in ranked[:1] if is_general(each, scale)]
     elif ranked and not incident.examples:
         ranked[:0] = widened(project, incident, ranked[0])
     candidates = written(project, request, drafted, scale, ranked)
     reason = "" if candidates else _reason(request, drafted, bool(theories))
-    return Proposal(candidates, reason, drafted.notes)
+    files.update(path for rule in ranked for path, _, _ in rule.left)
+    # The survey of an example's rule may have been given up.
+    return Proposal(
+        candidates, reason, drafted.notes, (), () if incident.examples else sorted(files)
+    )
 
 
 def _prove(project: Project, request: Request) -> Proposal:

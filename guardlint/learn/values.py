@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from guardlint.engine.rule import Rule
@@ -105,8 +105,6 @@ class Candidate(NamedTuple):
     path: str = ""
     explained: Sequence[Edit] = ()
     missed: Sequence[Edit] = ()
-    # The files in which the survey found hits, and its own.
-    files: Collection[str] = ()
     # Finds the code that is already written as the fix is.
     fixed_form: Rule | None = None
     # From the work tree: where else the mistake is, and how often the fixed form is used.

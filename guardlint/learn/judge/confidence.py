@@ -18,7 +18,7 @@ _LEAST_SHARE = 0.25
 _OBVIOUS = {"mentioned", "hides an error", "reference", "respelt", "open", "rewritten"}
 _FEW_HITS = 5
 # A rule with other traits than these is too particular to offer unasked.
-_GENERAL = {"mentioned", "hides an error", "reference", "respelt", "open", "files", "context"}
+_GENERAL = {"mentioned", "hides an error", "reference", "respelt", "open", "files"}
 # The user calls an example a mistake, so its hits count against a rule only in such numbers.
 _MANY_HITS = 50
 

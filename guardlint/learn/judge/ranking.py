@@ -45,6 +45,8 @@ _SEEN, _UNSEEN, _MISSED = 2.5, 0.4, 8
 _RECURRENCE, _BELIEVABLE = 0.9, 45
 # An author who made so many edits looked for all the places.
 _THOROUGH = 8
+# A rule that leaves this many hits, beyond two for each edit, flags usual code.
+MOST_LEFT = 80
 _LEAST_SCORE = -1.6
 _MOST_PROVED = 120
 _MOST_WORDLESS = 8
@@ -115,6 +117,7 @@ class Scale:
             found = [each for each in found if len(each.drafts) == len(self.edits)]
         else:
             found = [each for each in found if self.score(each) >= _LEAST_SCORE]
+            found = [x for x in found if len(x.left) <= MOST_LEFT + 2 * len(x.drafts)]
         return sorted(found, key=self.score, reverse=True)
 
     def score(self, rule: Joined) -> float:
@@ -128,7 +131,7 @@ class Scale:
         precision = thorough * log2(len(drafts) / (len(drafts) + passed_over))
         # A common word has other hits whatever it means.
         is_common = "vague" in traits or "wordless" in traits
-        recurrence = 0 if is_common else _RECURRENCE * (1 - thorough) * left / (left + 3)
+        recurrence = 0 if is_common else _RECURRENCE * (1 - thorough) * left / (left + 1.5)
         believable = _BELIEVABLE / 2 if is_common or "narrowed" in traits else _BELIEVABLE
         flood = log2(max(1, left / (believable + len(drafts))))
         return log2(self._weight(drafts)) + precision + recurrence - flood - rule.cost

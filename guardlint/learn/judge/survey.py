@@ -9,6 +9,7 @@ from functools import cache
 from guardlint.engine.checker import Checker
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Rule
 from guardlint.engine.scope import inline_tests, is_test_file
+from guardlint.learn.judge.ranking import MOST_LEFT
 from guardlint.learn.read.incident import Incident
 from guardlint.learn.trial import in_isolation
 from guardlint.learn.values import Theory
@@ -18,15 +19,20 @@ from guardlint.scan.discovery import targets
 from guardlint.scan.scan import Progress, scan
 from guardlint.syntax.source import Source
 
-# A theory that leaves this many hits, beyond some for each edit, is given up: it flags usual code.
-_MOST_LEFT = 140
 _FIRST_FILES = 60
 
 
 def surveyed(
-    project: Project, theories: Sequence[Theory], incident: Incident, progress: Progress | None
+    project: Project,
+    theories: Sequence[Theory],
+    incident: Incident,
+    progress: Progress | None,
+    unread: set[str],
 ) -> list[Theory]:
-    """Return the theories with the hits that the fix left, but none that fires everywhere."""
+    """Return the theories with the hits that the fix left, but none that fires everywhere.
+
+    The files that could not be checked are added to `unread`.
+    """
     alive = {each.compiled.yaml: each for each in theories if each.compiled}
     given_up: dict[str, Theory] = {}
     first = [pair.path for pair in incident.pairs if project.files.is_file(pair.path)]
@@ -35,11 +41,13 @@ def surveyed(
     # Most of the time goes to rules with many hits, and a few files give those away.
     while waiting and alive:
         names, waiting, size = waiting[:size], waiting[size:], size * 4
-        found, _ = hits_of(project, (each.compiled for each in alive.values()), names)
+        found, problems = hits_of(project, (each.compiled for each in alive.values()), names)
+        unread.update(problem.path for problem in problems)
         for key, each in list(alive.items()):
             left = each.left | {(hit.path, hit.line, hit.column) for hit in found[key]}
             alive[key] = each._replace(left=left)
-            if len(left) > _MOST_LEFT + 2 * len(each.drafts):
+            # It may yet be kept to source or to tests, and lose some of them.
+            if len(left) > 2 * MOST_LEFT + 2 * len(each.drafts):
                 given_up[key] = alive.pop(key)
         if progress:
             progress(total - len(waiting), total)

@@ -47,7 +47,7 @@ def widened(project: Project, incident: Incident, rule: Joined) -> list[Joined]:
         more = _compiled(project, part._replace(drafts=drafts), rules)
     except GuardlintError:
         return []  # not every name can be a hole
-    more = [each for each in surveyed(project, more, incident, None) if each.left]
+    more = [each for each in surveyed(project, more, incident, None, set()) if each.left]
     is_believable = 0 < len(Joined((*more,)).left) <= _MOST_NEW_HITS
     return [Joined((*rule.parts, *more))] if is_believable else []
 
