@@ -1,9 +1,12 @@
 """Count the real incidents that the default lessons would have flagged, and stopped.
 
-    python benchmarks/incidents.py 'clones/{owner}+{name}'
+    python benchmarks/incidents.py 'clones/{owner}+{name}' [--held-out]
 
 incidents.tsv points to lines that a later commit mended. Each file is checked as it was before that
 commit, as a new file beside its project's manifests.
+
+incidents-held-out.tsv is for measuring only: do not write or change a rule with its incidents at
+hand. For that reason `--held-out` prints totals, and not which incidents were missed.
 """
 
 import argparse
@@ -48,8 +51,9 @@ def touches(finding, incident):
     return finding["line"] <= int(incident["end_line"]) and int(incident["line"]) <= last
 
 
-def main(clones):
-    with Path(__file__).with_suffix(".tsv").open() as table:
+def main(clones, held_out):
+    name = "incidents-held-out.tsv" if held_out else "incidents.tsv"
+    with Path(__file__).with_name(name).open() as table:
         incidents = list(csv.DictReader(table, delimiter="\t"))
     total, flagged, stopped = Counter(), Counter(), Counter()
     others = lines = 0
@@ -61,6 +65,8 @@ def main(clones):
         flagged[kind] += bool(here)
         stopped[kind] += any(finding["severity"] == "error" for finding in here)
         others, lines = others + len(findings) - len(here), lines + length
+        if held_out:
+            continue
         said = ", ".join(sorted({f"{each['severity']} {each['lesson']}" for each in here}))
         print(f"{incident['repo']} {incident['path']}:{incident['line']}: {said or 'missed'}")
     for kind in total:
@@ -72,4 +78,6 @@ def main(clones):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("clones", help=CLONES)
-    main(parser.parse_args().clones)
+    parser.add_argument("--held-out", action="store_true", help="score the held-out incidents")
+    arguments = parser.parse_args()
+    main(arguments.clones, arguments.held_out)
