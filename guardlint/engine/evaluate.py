@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
-from itertools import islice, tee
+from itertools import tee
 from typing import Any
 
 from guardlint.engine.expressions import is_found, text_matches
@@ -53,7 +53,9 @@ class Evaluator:
             return self.accepted(query, self._raw(query, {}, partial(self._anywhere, query)))
         # Every match at one node has the same range, so the first that is accepted is enough.
         ways = (match_at(query.pattern, n, {}) for n in self._anywhere(query, query.pattern))
-        return (match for each in ways for match in islice(self.accepted(query, each), 1))
+        if query.conditions:
+            ways = (self.accepted(query, each) for each in ways)
+        return filter(None, (next(each, None) for each in ways))
 
     def ways(self, query: Query, matches: Iterable[Match] | None = None) -> Iterator[Match]:
         """Yield every way in which the query, or one of these matches, meets the conditions."""

@@ -34,11 +34,13 @@ def lead_at(pattern: Pattern, word: bytes, surface: Surface) -> Lead | None:
 
 def own_leads(pattern: Pattern, surface: Surface) -> list[Lead]:
     """Return leads of which each match has one in its root itself, so that no alias can hide it."""
+    if pattern.kind == t.WRAPPER:
+        # A cast has another spelling.
+        return [Lead(b"!", pattern, (), surface)] if pattern.value == "!" else []
     texts = _tokens(pattern, surface)[:1]
     if pattern.kind == t.RETURN and surface.short_function:
         texts += surface.short_function[:1]
-    # A cast has another spelling.
-    return [Lead(text, pattern, (), surface) for text in texts if pattern.kind != t.WRAPPER]
+    return [Lead(text, pattern, (), surface) for text in texts]
 
 
 class Lead:
@@ -99,12 +101,13 @@ class Lead:
         """Return where the part starts whose operator this is."""
         tokens, operands, data = self._tokens, self._operands, reader.data
         is_prefix = self._part.kind in reader.surface.prefixes
+        is_postfix = self._part.kind == t.INDEX or self._part[:2] == (t.WRAPPER, "!")
+        if is_postfix and (data.startswith(b"!=", start) or not reader.follows_operand(start)):
+            return NO
         if self.text not in tokens or self._part.kind in reader.surface.literals:
             return UNSURE
         if data[end : end + 1] == b"=" or data[start - 1 : start + 1] in (b"==", b"!="):
             return NO  # a part of a longer operator
-        if self._part.kind == t.INDEX and not reader.follows_operand(start):
-            return NO
         place = tokens.index(self.text)
         if len(operands) == 2 and not is_prefix:
             for token in tokens[place + 1 :]:

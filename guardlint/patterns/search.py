@@ -219,7 +219,7 @@ def _wordless_hits(
 ) -> tuple[list[Node], int] | None:
     """Go by the caller's hints, by the pattern's operator, or by its kind."""
     offsets: Iterable[int] | None = hints
-    if offsets is None and (symbol := operator(pattern)):
+    if offsets is None and (symbol := operator(pattern) or _inner_symbol(pattern, language)):
         offsets = source.occurrences(symbol)
     if offsets is not None:
         found: Iterable[Node] = _code_at(offsets, source.root)
@@ -230,6 +230,16 @@ def _wordless_hits(
         return None
     nodes = _followed(found, pattern, source)
     return None if nodes is None else (nodes, ANY_DEPTH)
+
+
+def _inner_symbol(pattern: Pattern, language: Language) -> bytes:
+    """Return the longest operator anywhere in a pattern, where each is sure to be written."""
+    if language.surface is None or _borrowed(pattern, language):
+        return b""
+    # What follows the first statement of a run may lie in another block.
+    parts = () if pattern.kind == RUN else pattern.walk()
+    symbols = (part.value for part in parts if part.children and " " not in part.value)
+    return max(symbols, key=len, default="").encode()
 
 
 def _by_key(pattern: Pattern, source: Source) -> Iterable[Node]:

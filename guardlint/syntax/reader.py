@@ -144,7 +144,7 @@ class Reader:
     def follows_operand(self, at: int) -> bool:
         """Say whether an operand may end before an offset, as it does before an index."""
         at = self._code_before(at, _BLANKS)
-        return at < 0 or self.data[at - 1] not in b"=,([{:"
+        return at < 0 or self.data[at - 1] not in b"=,([{:;&|?"
 
     def _line_before(self, at: int) -> bytes:
         return self.data[max(at - _REACH, 0) : at].rpartition(b"\n")[2]
