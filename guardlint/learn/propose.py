@@ -17,7 +17,7 @@ from guardlint.learn.judge.survey import hits_of, surveyed, test_finder
 from guardlint.learn.judge.widening import widened
 from guardlint.learn.read.incident import Incident
 from guardlint.learn.read.snippets import in_language_of
-from guardlint.learn.values import Candidate, Edit, Spared
+from guardlint.learn.values import Candidate, Edit, Spared, Theory
 from guardlint.learn.write.candidates import Writer
 from guardlint.learn.write.sparing import beside_its_remedy
 from guardlint.model import GuardlintError
@@ -119,14 +119,7 @@ def infer(project: Project, request: Request, progress: Progress | None = None) 
     scale = Scale(drafted.edits, test_finder(project), incident.examples)
     likeliest = scale.likeliest(drafted.theories)
     if request.only_sure:
-        # Other hits only ever add doubt, so a rule that is doubtful without them stays so.
-        hopeful = scale.ranked(likeliest)[:_MOST_CANDIDATES]
-        sure = (
-            x
-            for x in hopeful
-            if verdict(x, scale, drafted.redefined).is_sure and is_general(x, scale)
-        )
-        likeliest = [*{id(part): part for rule in sure for part in rule.parts}.values()]
+        likeliest = _hopeful(likeliest, scale, drafted)
     theories = proved(project, incident, likeliest)
     # A pattern with no word must be tried on every node of the repository, so it is never first.
     first = [each for each in theories if words_in(each.rule.get("match"))][:_SURVEYED_FIRST]
@@ -145,6 +138,13 @@ def infer(project: Project, request: Request, progress: Progress | None = None) 
     return Proposal(
         candidates, reason, drafted.notes, (), () if incident.examples else sorted(files)
     )
+
+
+def _hopeful(theories: Sequence[Theory], scale: Scale, drafted: Drafted) -> list[Theory]:
+    """Other hits only ever add doubt, so a rule that is doubtful without them stays so."""
+    general = (x for x in scale.ranked(theories)[:_MOST_CANDIDATES] if is_general(x, scale))
+    sure = (x for x in general if verdict(x, scale, drafted.redefined).is_sure)
+    return [*{id(part): part for rule in sure for part in rule.parts}.values()]
 
 
 def _prove(project: Project, request: Request) -> Proposal:

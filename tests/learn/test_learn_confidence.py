@@ -1,5 +1,7 @@
 """What a whole commit says: how sure a lesson is, whether it has a fix, and its words."""
 
+import pytest
+
 from incidents import SETTINGS, flagged, learn
 
 
@@ -162,3 +164,28 @@ def test_the_story_is_the_part_of_a_squashed_message_that_tells_of_the_fix(proje
     )
     _, text = from_fix(project, modules("time.time()"), modules("time.monotonic()"), message)
     assert "\nFrom the fix “Use a clock that cannot go back”.\n\nTimers fired twice.\n\n##" in text
+
+
+def test_one_comparison_widens_to_the_other_constants_of_its_kind(project):
+    code = "from ws import Kind\nf(m {} Kind.{})\n"
+    before = {"a.py": code.format("==", "CLOSE"), "b.py": code.format("==", "PING")}
+    before["c.py"] = "f(a == b)\n" * 100 + code.format("==", "CLOSE")
+    from_fix(project, before, {"a.py": code.format("is", "CLOSE")})
+    assert flagged(project) == ["b.py:2", "c.py:102"]
+
+
+def test_the_title_of_several_moved_names_names_their_new_home(project):
+    code = "import old, new\n{0}.read_all(a)\n{0}.write_all(b)\n"
+    before, after = ({f"{n}.py": code.format(x) for n in "ab"} for x in ("old", "new"))
+    best, _ = from_fix(project, before, after)
+    assert best["title"].endswith("`old.write_all` is called instead of its counterpart in `new`")
+
+
+@pytest.mark.parametrize(("other", "has_fix"), [("c", True), ("c, Loader=L", False), ("10", False)])
+def test_another_function_is_a_fix_only_for_hits_that_are_called_as_the_edits_were(
+    project, other, has_fix
+):
+    before = {f"{n}.py": f"import yaml\nyaml.load({x})\n" for n, x in enumerate(("a", "b", other))}
+    after = {name: before[name].replace("load", "safe_load") for name in ("0.py", "1.py")}
+    best, _ = from_fix(project, before, after)
+    assert (best["count"], "fix" in best["rule"]) == (1, has_fix)

@@ -93,3 +93,8 @@ def test_narrowing_never_loses_a_bad_example(project):
     project.write({**SETTINGS, "playbook/rows.md": text})
     done = project.run("add-lesson", "--narrow", "rows", "--not", "a.rowCount", "--yes")
     assert (done.returncode, project.read("playbook/rows.md")) == (2, text)
+
+
+def test_a_rule_with_no_pattern_that_comes_alone_must_name_its_languages(project):
+    done = project.write(SETTINGS).run("add-lesson", "--rule", "-", stdin="text: TODO")
+    assert (done.returncode, "Add `languages`" in done.stderr) == (2, True)

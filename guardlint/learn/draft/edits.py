@@ -189,18 +189,23 @@ def _callee(node: Node) -> str:
 
 
 def _redefined(change: Change) -> Iterator[str]:
+    yield from _with_other_parameters(change)
+    for old, _ in change.trail[:3]:
+        if old.role.endswith("type") and old.parent:
+            yield from (x.value for x in old.parent.children if x.kind == t.LABEL)
+    stayed = vocabulary(change.came)
+    for part in (part for node in change.gone for part in node.walk()):
+        if part.kind in (t.NAME, t.LABEL) and part.value not in stayed and _is_defined(part):
+            yield part.value
+
+
+def _with_other_parameters(change: Change) -> Iterator[str]:
     lists = [old for old, _ in change.trail[:2] if old.kind == t.PARAMETERS]
     # A parameter that may be left out is no reason to change a call.
     if lists and (change.gone or not all(x.part("?default") for x in change.came)):
         # A constructor is called by the name of its class.
         owners = (lists[0].parent, lists[0].enclosing(t.CLASS))
         yield from (name.value for x in owners if x and (name := x.part(t.NAME_ROLE)))
-    for typed in (old for old, _ in change.trail[:3] if old.role.endswith("type") and old.parent):
-        yield from (x.value for x in typed.parent.children if x.kind == t.LABEL)  # type: ignore[union-attr]
-    stayed = vocabulary(change.came)
-    for part in (part for node in change.gone for part in node.walk()):
-        if part.kind in (t.NAME, t.LABEL) and part.value not in stayed and _is_defined(part):
-            yield part.value
 
 
 def _is_defined(word: Node) -> bool:

@@ -58,6 +58,8 @@ def first_example(project: Project, keys: Mapping[str, Any], language: str) -> I
     if "languages" in keys:
         names = trial.as_list(keys["languages"])
         able = [*filter(None, map(project.registry.languages.named, names))]
+    elif not pattern:
+        raise GuardlintError("the rule does not show what language it is for. Add `languages`.")
     else:
         able = guessing.pattern_languages(project, pattern, language)
         names = [each.name for each in able]

@@ -54,19 +54,27 @@ def widened(project: Project, incident: Incident, rule: Joined) -> list[Joined]:
 
 def _siblings(project: Project, part: Theory, owner: Shape, name: str) -> set[str]:
     """Return the owner's members that lack the fix here and have it there, or are of one family."""
+    lacking, mended = _uses(project, part, owner, name)
+    if not words_in(owner):
+        return {*filter(is_distinctive, lacking & mended)}
+    # What is wrong in comparing with one constant is so with the others of its kind.
+    if next(shapes_in(part.rule["match"])).kind == t.BINARY and name[0].isupper():
+        return {each for each in lacking if each[:1].isupper()}
+    family = next((row for row in _FAMILIES if name.lower() in row), ())
+    return {each for each in lacking if each in mended or each.lower() in family}
+
+
+def _uses(project: Project, part: Theory, owner: Shape, name: str) -> list[set[str]]:
+    """Return what stands in the place of a name in code that lacks the fix, and in code that has it."""
     # A variable is taken for the same kind of thing where it has the same name.
     where = {owner: {"regex": f"(?i){owner.hint.lower()}$"}} if owner.kind == HOLE else {}
     wrong = {**part.rule, "where": {**part.rule.get("where", {}), **where}}
     loose = part.first.remedy.loose
-    right = {"match": loose, "where": {k: v for k, v in where.items() if k in shapes_in(loose)}}
+    right = {"match": loose, "where": where if owner in shapes_in(loose) else {}}
     probes = [{**{k: v for k, v in x.items() if v}, "focus": LISTED} for x in (wrong, right)]
     rules = [each.compiled for each in _compiled(project, part, without(probes, name))]
     found, _ = hits_of(project, rules)
-    lacking, mended = ({*map(_focus, found[each.yaml])} for each in rules if each)
-    if where or not words_in(owner):
-        return {each for each in lacking & mended if is_distinctive(each)}
-    family = next((row for row in _FAMILIES if name.lower() in row), ())
-    return {each for each in lacking if each in mended or each.lower() in family}
+    return [{*map(_focus, found[each.yaml])} for each in rules if each]
 
 
 def _compiled(project: Project, part: Theory, rules: list[Mapping[str, Any]]) -> list[Theory]:

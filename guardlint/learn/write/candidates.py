@@ -72,7 +72,11 @@ class Writer(NamedTuple):
         fix = self.given_fix
         if not fix and is_known and len(rules) == 1:
             fix = fixes.fix_for(rules[0], remedy)
-            fix = fix if fix and fixes.suits_other_hits(joined, remedy, self.incident) else {}
+            fix = (
+                fix
+                if fix and fixes.suits_other_hits(self.project, self.incident, joined, remedy)
+                else {}
+            )
         if fix and verdict.is_sure:
             with suppress(GuardlintError):
                 candidate = self._with_fix(candidate, fix, joined)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
+from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import IMPORTS, digest
 from guardlint.learn.draft.shapes import HOLE, REST, Printer, Shape, shapes_in, words_in
 from guardlint.learn.judge.ranking import Joined
@@ -15,6 +16,7 @@ from guardlint.learn.read.incident import Incident, Pair
 from guardlint.learn.values import Draft, EditId, Remedy, Site
 from guardlint.project.project import Project
 from guardlint.scan.discovery import language_of
+from guardlint.syntax import tree as t
 from guardlint.syntax.language import Languages
 from guardlint.syntax.source import Source
 
@@ -30,19 +32,21 @@ def fix_for(rule: Mapping[str, Any], remedy: Remedy) -> dict[str, Any]:
     return {"fix": Printer(rule).text(template), **imports}
 
 
-def suits_other_hits(rule: Joined, remedy: Remedy, incident: Incident) -> bool:
+def suits_other_hits(project: Project, incident: Incident, rule: Joined, remedy: Remedy) -> bool:
     """Say whether nothing suggests that the edit would be wrong where the author did not make it."""
     part, paths = rule.parts[0], {path for path, _, _ in rule.left}
     traits = {trait for each in rule.parts for trait in each.first.traits}
-    added = set(words_in(remedy.exact)) - set(words_in(part.rule["match"]))
+    old, new = set(words_in(part.rule["match"])), set(words_in(remedy.exact))
+    if paths and old - new and not _are_called_alike(project, incident, rule):
+        return False
     if not paths or incident.examples:
         return True
     # A common word may be another type's. What another operator does depends on the values.
-    if traits & {"vague", "widened"} or not added:
+    if traits & {"vague", "widened"} or new <= old:
         return False
     # The author saw the edited files, and a module cannot import itself.
     modules = {name for path in paths for name in posixpath.splitext(path)[0].split("/")[-2:]}
-    is_own = remedy.imports and added & modules
+    is_own = remedy.imports and (new - old) & modules
     return not is_own and paths.isdisjoint(pair.path for pair in incident.pairs)
 
 
@@ -60,7 +64,7 @@ def repeats_every_edit(
 
 def is_harmless(project: Project, rule: Rule, paths: Collection[str]) -> bool:
     """Say whether the fix settles in these files, and leaves them parsing."""
-    sources = (Source(path, project.files.read(path), language_of(project, path)) for path in paths)
+    sources = _sources(project, paths)
     return all(trial.autofixed(rule, each, project.registry.languages) for each in sources)
 
 
@@ -77,6 +81,31 @@ def is_known_everywhere(project: Project, names: Collection[str], path: str) -> 
         if any(each.name in names and not each.paths for each in found):
             return False
     return True
+
+
+def _are_called_alike(project: Project, incident: Incident, rule: Joined) -> bool:
+    """Say whether the other hits pass only such arguments as the fixed code did.
+
+    Another function need not take the others: `load(text, Loader=…)`, or a size in place of bytes.
+    """
+
+    def given(source: Source) -> Iterator[tuple[object, str]]:
+        found = (
+            x for part in rule.parts if part.compiled for x in trial.matches(part.compiled, source)
+        )
+        calls = (call for match in found for call in roles.calls(match.node)[:1])
+        for place, each in (x for call in calls for x in enumerate(call.children[-1].children)):
+            key = each.children[0].value if roles.is_keyed(each) else place
+            yield key, each.kind if each.kind in (t.NUMBER, t.CONSTANT) else ""
+
+    seen = {each for pair in incident.pairs for each in given(pair.sources()[0])}
+    return all(
+        seen.issuperset(given(each)) for each in _sources(project, {x[0] for x in rule.left})
+    )
+
+
+def _sources(project: Project, paths: Iterable[str]) -> Iterator[Source]:
+    return (Source(path, project.files.read(path), language_of(project, path)) for path in paths)
 
 
 def _open_parts(shape: Shape) -> tuple[set[int], int]:

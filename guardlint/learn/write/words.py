@@ -35,6 +35,11 @@ def title_of(rules: Sequence[Mapping[str, Any]], draft: Draft) -> str:
     lacks = ((joint, as_list(keys[key])[0]) for key, joint in _ABSENCES.items() if key in keys)
     said = (f"{joint} {code_span(_brief(x))}" for joint, x in lacks if isinstance(x, str))
     complaint = draft.remedy.complaint or ("" if any(shapes_in(rules[0])) else next(said, ""))
+    # Of several names, each has its own counterpart.
+    if names := "|".join(map(re.escape, listed(rules[0]) if any(shapes_in(rules[0])) else ())):
+        complaint = re.sub(
+            rf"of `([\w.]+)\.(?:{names})`$", r"of its counterpart in `\1`", complaint
+        )
     parts = (
         [draft.setting, complaint] if complaint.startswith("and") else [complaint, draft.setting]
     )
@@ -44,7 +49,8 @@ def title_of(rules: Sequence[Mapping[str, Any]], draft: Draft) -> str:
 def instruction_of(rule: Mapping[str, Any], remedy: Remedy, agreed: bool) -> str:
     """Say what to write. The author's own values are named only where the edits `agreed` on them."""
     for shape in filter(None, (remedy.exact if agreed else None, remedy.loose, remedy.exact)):
-        code = Printer(rule).text(shape, unbound="…").replace(", ...)", ")")
+        code = Printer(rule).text(shape, unbound="…")
+        code = code if "(..., " in code else code.replace(", ...)", ")")
         code = re.sub(
             r"\(…(?:, …)+\)", "(...)", code.removeprefix("…") if "…." in code[:2] else code
         )
