@@ -166,7 +166,7 @@ def _template(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
 
 
 def _new(node: Node, children: list[Node]) -> list[Node]:
-    if children and node.source.data.startswith(b"!(", children[0].end):
+    if children and node.source.data.startswith(b"!(", children[0].end, node.end):
         # The parser did not see this `!`.
         children[0] = around(t.WRAPPER, children[:1], value="!")
         children[0].end += 1
