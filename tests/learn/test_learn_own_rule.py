@@ -37,6 +37,12 @@ def test_the_rule_that_the_skill_shows_is_proved_and_written_as_an_error(inciden
     assert [(x.path, x.severity) for x in incident.check().findings] == [("b.py", "error")]
 
 
+def test_a_rule_in_another_encoding_is_refused(incident):
+    incident.write({"rule.yaml": 'match: requests.get(...)\nnot: $_("é")'.encode("latin-1")})
+    done = incident.run(*PROVE, "rule.yaml")
+    assert (done.returncode, "rule.yaml: the rule is not UTF-8" in done.stderr) == (2, True)
+
+
 def test_a_rule_that_explains_nothing_is_not_written(incident):
     answer = incident.json(*PROVE, "-", stdin="match: sleep(...)")
     assert (answer["written"], len(answer["missed"])) == (False, 2)

@@ -54,7 +54,11 @@ def read_rule(project: Project, name: str) -> dict[str, Any]:
     if name != "-" and not os.path.isfile(name):
         raise GuardlintError("there is no such file. Give the rule's file, or `-` for stdin.", name)
     data = sys.stdin.buffer.read(_MOST_BYTES) if name == "-" else read_snippet(project, name).data
-    text, path = data.decode("utf-8-sig", "replace"), "<stdin>" if name == "-" else name
+    path = "<stdin>" if name == "-" else name
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise GuardlintError("the rule is not UTF-8. Save it as UTF-8.", path) from None
     keys = keys_in(text, path)
     if "languages" in keys:  # so that an error has the user's own line
         in_isolation(project, lambda: compiled(text, project.registry.languages, path))
