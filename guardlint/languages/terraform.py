@@ -10,7 +10,7 @@ from guardlint.languages.bash import Jobs, shell_in_jobs
 from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import TESTS_BY_FOLDER
 from guardlint.syntax.data import ARRAY
-from guardlint.syntax.grammar import Grammar, Shape
+from guardlint.syntax.grammar import Grammar, Lazy, Shape
 from guardlint.syntax.interpolation import Inserted, contents, dedented, literal
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.literals import number, unescape, verbatim
@@ -30,27 +30,39 @@ _PUNCTUATION = "block_start block_end tuple_start tuple_end object_start object_
 
 
 def _expression(grammar: Grammar, source: Source, raw: ts.Node) -> Node:
-    """The grammar has an operand's members, indexes and parentheses in a row beside it."""
-    operands: list[Node] = []
-    operator, opened = "", []
-    for child in raw.children:
-        if child.type == "(":
-            opened.append(child.start_byte)
-        elif child.type == ")" and opened and operands:
-            span = opened.pop(), child.end_byte
-            operands[-1] = Node(source, t.GROUP, *span, children=operands[-1:])
-        elif not child.is_named:
-            operator = child.type
-        elif child.type in _STEPS and operands:
-            operands[-1] = _step(grammar, operands[-1], child)
-        elif child.type not in grammar.skipped:
-            operands.append(grammar.lower(source, child))
+    operator = next((each.type for each in raw.children if _is_operator(each)), "")
+    if raw.type == "binary_operation" and not raw.has_error:
+        # Each term of a long sum lies one level deeper, so it is built only when asked for.
+        shape = Shape(t.BINARY, operator, finish=lambda node, _: _operands(grammar, source, raw))
+        return Lazy(grammar, source, raw, shape)
+    operands = _operands(grammar, source, raw)
     if len(operands) == 1 and not operator:
         return operands[0]
     kind = t.ERROR if not operator else t.UNARY if len(operands) == 1 else t.BINARY
     node = Node(source, kind, *raw.byte_range, operator, children=operands)
     node.raw = raw
     return node
+
+
+def _is_operator(raw: ts.Node) -> bool:
+    return not raw.is_named and raw.type not in ("(", ")")
+
+
+def _operands(grammar: Grammar, source: Source, raw: ts.Node) -> list[Node]:
+    """The grammar has an operand's members, indexes and parentheses in a row beside it."""
+    operands: list[Node] = []
+    opened: list[int] = []
+    for child in raw.children:
+        if child.type == "(":
+            opened.append(child.start_byte)
+        elif child.type == ")" and opened and operands:
+            span = opened.pop(), child.end_byte
+            operands[-1] = Node(source, t.GROUP, *span, children=operands[-1:])
+        elif child.type in _STEPS and operands:
+            operands[-1] = _step(grammar, operands[-1], child)
+        elif child.is_named and child.type not in grammar.skipped:
+            operands.append(grammar.lower(source, child))
+    return operands
 
 
 def _step(grammar: Grammar, owner: Node, raw: ts.Node) -> Node:

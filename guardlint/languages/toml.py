@@ -230,7 +230,13 @@ def _stand_in(before: str, after: str) -> str:
     return "{}" if before[-1:] in ("'", '"') and after[:1] == before[-1:] else '"{}"'
 
 
-_GRAMMAR = Grammar(wheel=lambda path: "tree_sitter_toml:language", shapes={}, repair=_one_line)
+_GRAMMAR = Grammar(
+    wheel=lambda path: "tree_sitter_toml:language",
+    shapes={},
+    # The grammar rejects a string that holds a byte of another encoding.
+    respell=lambda data: re.sub(rb"[\x80-\xff]", b"_", data),
+    repair=_one_line,
+)
 
 TOML = Language(
     name="toml",

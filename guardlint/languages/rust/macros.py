@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     import tree_sitter as ts
 
 GROUPS = ("token_tree", "token_repetition")
+# Each level of groups is parsed again, with all that it holds.
+_MOST_NESTED = 100
 _SEPARATORS = frozenset({",", ";", "=>", ":"})
 _OPERANDS = frozenset({"identifier", "metavariable", "primitive_type", "self", "super", "crate"})
 # What well-known macros add to Rust: tracing's `%a` and `?a`, quote's `#a`, lazy_static's `ref`.
@@ -27,6 +29,8 @@ _SIGILS = (
 
 def arguments(node: Node, grammar: Grammar) -> list[Node]:
     """Return the code between the brackets of a group of tokens, and the tokens that are none."""
+    if sum(bool(each.raw) and each.raw.type in GROUPS for each in node.ancestors()) >= _MOST_NESTED:
+        raise RecursionError
     source, tokens = node.source, node.raw.children
     first = next((i for i, token in enumerate(tokens) if token.type in "([{"), 0)
     last = max((i for i, token in enumerate(tokens) if token.type in ")]}"), default=0)
