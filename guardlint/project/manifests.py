@@ -183,20 +183,22 @@ class Dependencies:
         """Return a folder's manifests, each with the first kind that fits it."""
         found: dict[str, Manifest] = {}
         entries = self._files.entries(folder)
+        beside = _by_lower_case(entries)
         for manifest in manifests:
             inner, _, glob = manifest.name.rpartition("/")
             if inner and inner not in entries:
                 continue
-            names = self._files.entries(join(folder, inner)) if inner else entries
-            for name in _fitting(names, glob):
+            names = _by_lower_case(self._files.entries(join(folder, inner))) if inner else beside
+            for name in _fitting(names, glob.lower()):
                 if self._files.is_file(path := join(folder, inner, name)):
                     found.setdefault(path, manifest)
         return sorted(found.items(), key=lambda place: place[0])
 
     def _find_below(self, top: str, manifests: _Manifests) -> list[_Place]:
-        endings = tuple({each.name.rpartition("*")[2] for each in manifests} - {""})
+        endings = tuple({each.name.lower().rpartition("*")[2] for each in manifests} - {""})
+        below = join(top, "")
         names = [
-            n for n in self._files.names if n.endswith(endings) and n.startswith(join(top, ""))
+            n for n in self._files.names if n.startswith(below) and n.lower().endswith(endings)
         ]
         folders = sorted(set(map(dirname, names)))
         places = [place for folder in folders for place in self._in_folder(folder, manifests)]
@@ -224,7 +226,10 @@ class Dependencies:
 
 
 def is_manifest(path: str, languages: Languages) -> bool:
-    kinds = (each.name for language in languages.all.values() for each in language.manifests)
+    path = path.lower()
+    kinds = (
+        each.name.lower() for language in languages.all.values() for each in language.manifests
+    )
     return any(fnmatchcase(path if "/" in kind else basename(path), kind) for kind in kinds)
 
 
@@ -245,10 +250,15 @@ def _fits(names: frozenset[str], glob: str) -> bool:
     return any(fnmatchcase(name, glob) for name in names) if "*" in glob else glob in names
 
 
-def _fitting(names: frozenset[str], glob: str) -> list[str]:
+def _by_lower_case(names: Iterable[str]) -> dict[str, str]:
+    """On macOS and Windows, a tool finds its manifest in any letter case."""
+    return {name.lower(): name for name in sorted(names)}
+
+
+def _fitting(names: dict[str, str], glob: str) -> list[str]:
     if "*" not in glob:
-        return [glob] if glob in names else []
-    return [name for name in names if fnmatchcase(name, glob)]
+        return [names[glob]] if glob in names else []
+    return [name for lower, name in names.items() if fnmatchcase(lower, glob)]
 
 
 def _lines_with(code: bytes, word: bytes) -> Iterator[bytes]:

@@ -53,6 +53,8 @@ PRESENT = [
     ("a.py", {**RUFF, "Pipfile": '[packages]\nleft = "*"\n'}),
     ("a.py", {**RUFF, "environment.yml": "dependencies:\n  - pip:\n    - left==1\n"}),
     ("a.py", {"requirements.txt": "-r deps/base.txt\n", "deps/base.txt": "-r base.txt\nleft\n"}),
+    ("a.py", {"pyproject.toml": pep621("right"), "Requirements.txt": "left\n"}),
+    ("a.cs", {"A.CSPROJ": '<Project><PackageReference Include="left" /></Project>'}),
     ("a.py", {"requirements.txt": "right\n", "requirements-dev.txt": "left\n"}),
     ("a.py", {"requirements.txt": "-e git+https://example.com/x.git#egg=left\n"}),
     ("a.py", {**RUFF, "requirements/prod.txt": "left\n"}),

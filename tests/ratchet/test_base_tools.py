@@ -135,11 +135,12 @@ def test_settings_that_no_verifier_depends_on_are_a_warning(project):
     assert "`strict` went from true to false" in finding.message
 
 
-def test_settings_that_a_tsconfig_extends_count_under_any_name(project):
-    shared = "packages/config/base.json"
+@pytest.mark.parametrize("name", ["base.json", "base partagée.json"])
+def test_settings_that_a_tsconfig_extends_count_under_any_name(project, name):
+    shared = f"packages/config/{name}"
     files = {
         TSCONFIG: '{"extends": "@shop/config/library"}',
-        "packages/config/library.json": '{"extends": "./base.json"}',
+        "packages/config/library.json": f'{{"extends": "./{name}"}}',
         shared: '{"compilerOptions": {"strict": true}}',
     }
     based(project, {**START, **files})

@@ -7,9 +7,9 @@ import re
 from guardlint.syntax.manifests import ANYTHING, ImportLine, Listing, Manifest, import_line
 
 _PACKAGE = (
-    r"""<(?:(?:Global)?PackageReference|package)\b[^>]*?\b(?:Include|id)\s*=\s*["']([^"']+)"""
+    r"""<(?:(?:Global)?PackageReference|package)\b[^<>]*?\b(?:Include|id)\s*=\s*["']([^"']+)"""
 )
-_PROJECT = r"""<ProjectReference\b[^>]*?\bInclude\s*=\s*["']([^"']+)"""
+_PROJECT = r"""<ProjectReference\b[^<>]*?\bInclude\s*=\s*["']([^"']+)"""
 # A file of the build's own, which may add packages.
 _OWN_IMPORT = r"""<Import\s+Project\s*=\s*["'](?!\$\(MSBuild(?:Tools|Extensions|Bin)Path)"""
 

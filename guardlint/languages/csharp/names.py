@@ -114,7 +114,9 @@ def constant(member: Node) -> Iterator[Node]:
 @per_source
 def _roots(source: Source) -> frozenset[str]:
     """Return the names that are known to start a namespace."""
-    found = re.findall(rb"(?m)^\s*(?:global\s+)?(?:using|namespace)\s+(\w+)\s*[.;{]", source.data)
+    found = re.findall(
+        rb"(?m)^[ \t]*(?:global\s+)?(?:using|namespace)\s+(\w+)\s*[.;{]", source.data
+    )
     return frozenset({*_KNOWN_ROOTS, *(name.decode() for name in found)})
 
 

@@ -9,7 +9,7 @@ from guardlint.syntax.manifests import ImportLine, Listing, Manifest, import_lin
 
 def _go_mod(text: str) -> Listing:
     """It lists indirect modules too. A module can be named without its major version."""
-    modules = re.findall(r"(?m)^\s*(?:require\s+)?(\S+)\s+v\d", text)
+    modules = re.findall(r"(?m)^[ \t]*(?:require\s+)?(\S+)\s+v\d", text)
     plain = [re.sub(r"/v\d+$", "", module) for module in modules]
     return Listing([*modules, *plain], is_complete=True, stands_alone=True)
 

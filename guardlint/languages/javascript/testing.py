@@ -76,7 +76,7 @@ _TSC = Tool(
     "type checker",
     r"(?:vue-)?tsc|tsgo|svelte-check",
     {r"[tj]sconfig(?:\.[\w-]+)*\.json": r"(?:compilerOptions)?"},
-    extends=rb'"extends"\s*:[\s[]*"[^"]*?([\w.-]+?)(?:\.json)?"',
+    extends=rb'"extends"\s*:[\s[]*"(?:[^"]*[/\\])?([^"/\\]+?)(?:\.json)?"',
     leaves_out=r"^exclude",
     takes_in=r"^include|^files",
     lists_add_up=True,

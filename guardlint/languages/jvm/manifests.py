@@ -11,7 +11,7 @@ from guardlint.syntax.manifests import ANYTHING, ImportLine, Listing, Manifest, 
 _COORDINATES = r"[\"']([\w.-]+):([\w.-]+)[:\"'@]"
 # A line of Gradle that adds a dependency. The group is what it adds.
 _DECLARATION = (
-    r"(?m)(?:^|[{;])\s*\w*(?:[iI]mplementation|[aA]pi|[cC]ompile|[cC]ompileOnly|[rR]untimeOnly)"
+    r"(?m)(?:^|[{;])[ \t]*\w*(?:[iI]mplementation|[aA]pi|[cC]ompile|[cC]ompileOnly|[rR]untimeOnly)"
     r"[ \t(]+([^\s{=].*)"
 )
 _READABLE = r"(?:\w*[pP]latform[ (]*)?(?:[\"'][\w.-]+:[\w.-]+[:\"'@]|group\b|libs\.|kotlin\()"
@@ -24,7 +24,7 @@ _PACKAGES = {"guava": ("google", "common"), "httpclient": ("apache", "http")}
 def _maven(text: str) -> Listing:
     text = re.sub(r"(?s)<!--.*?(?:-->|\Z)|<exclusions>.*?(?:</exclusions>|\Z)", "", text)
     used = re.sub(r"(?s)<dependencyManagement>.*?(?:</dependencyManagement>|\Z)", "", text)
-    parent = re.search(r"(?s)<parent>.*?</parent>", text)
+    parent = re.search(r"(?s)<parent>.*?(?:</parent>|\Z)", text)
     # With an empty `relativePath` the parent comes from a repository, and may bring anything.
     is_remote = parent and re.search(r"<relativePath\s*(?:/>|>\s*<)", parent[0])
     path = _element(parent[0], "relativePath") or "../pom.xml" if parent else ""
@@ -51,7 +51,7 @@ def _element(xml: str, name: str) -> str:
 
 
 def _gradle(text: str) -> Listing:
-    text = re.sub(r"(?m)^\s*//.*", "", text)
+    text = re.sub(r"(?m)^[ \t]*//.*", "", text)
     by_keys = r"group\s*[:=]\s*[\"']([\w.-]+)[\"']\s*,\s*name\s*[:=]\s*[\"']([\w.-]+)"
     declared = re.findall(_DECLARATION, text)
     aliases = re.findall(r"\blibs\.([\w.]+)", "\n".join(declared))

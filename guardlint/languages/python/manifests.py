@@ -35,9 +35,11 @@ _MODULES = {
 
 def _requirements(text: str) -> Listing:
     text = re.sub(r"(?m)(?:^|\s)#.*", "", text)
-    files = re.findall(r"(?m)^\s*(?:-r|--requirement)[\s=]*(\S+)", text)
-    folders = re.findall(r"(?m)^\s*(?:(?:-e|--editable)[\s=]*(?![\w+]+:)|(?=\.))([\w./-]+)", text)
-    addresses = re.findall(rf"(?m)^\s*(?:-e\s+)?[\w+]+://\S*/({_NAME}?)(?:\.git|[@#\s]|$)", text)
+    files = re.findall(r"(?m)^[ \t]*(?:-r|--requirement)[\s=]*(\S+)", text)
+    folders = re.findall(
+        r"(?m)^[ \t]*(?:(?:-e|--editable)[\s=]*(?![\w+]+:)|(?=\.))([\w./-]+)", text
+    )
+    addresses = re.findall(rf"(?m)^[ \t]*(?:-e\s+)?[\w+]+://\S*/({_NAME}?)(?:\.git|[@#\s]|$)", text)
     return Listing(
         packages=[*_names(text), *re.findall(rf"[#&]egg=({_NAME})", text)],
         is_complete=True,
@@ -118,7 +120,7 @@ def _setup_cfg(text: str) -> Listing:
 def _conda(text: str) -> Listing:
     if not re.search(r"(?m)^dependencies:", text):
         return Listing()
-    items = re.findall(r"(?m)^\s*-\s+[\"']?(?:[\w-]+::)?(.*)", text)
+    items = re.findall(r"(?m)^[ \t]*-\s+[\"']?(?:[\w-]+::)?(.*)", text)
     return _requirements("\n".join(items))
 
 

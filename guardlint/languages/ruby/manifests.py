@@ -11,7 +11,7 @@ _GEM = r"""(?m)^[^#\n]*?(?:\bgem|\.add_\w*dependency)[ (]+(?:["']|%q.)([\w.-]+)"
 
 def _gems(text: str) -> Listing:
     """A Gemfile is a program, and may take its gems from another file or from a variable."""
-    is_open = re.search(r"(?m)^\s*(?:(?:instance_)?eval|gem[ (]+\w)", text)
+    is_open = re.search(r"(?m)^[ \t]*(?:(?:instance_)?eval|gem[ (]+\w)", text)
     return Listing(re.findall(_GEM, text), is_complete=True, possible=ANYTHING if is_open else ())
 
 

@@ -77,7 +77,7 @@ class Suite:
         for job in self.change.changed_now:
             if job.language and job.language.tests.definition:
                 with suppress(OSError):  # `dodges` names it as a problem
-                    data = re.sub(rb"(?m)^\s*(?:#|//).*", b"", self.files.read(job.name))
+                    data = re.sub(rb"(?m)^[ \t]*(?:#|//).*", b"", self.files.read(job.name))
                     defined = re.findall(job.language.tests.subject, data)
                     uses.update(words(data))
                     uses.subtract(Counter(defined) - Counter(set(defined)))

@@ -81,7 +81,7 @@ def _extended(tool: Tool, files: Files, path: str) -> list[str]:
         stems = re.findall(tool.extends, files.read(path, _MOST_BYTES))
     except OSError:  # `loosened_tools` names it
         return []
-    return [stem.decode() + splitext(path)[1] for stem in dict.fromkeys(stems)]
+    return [stem.decode(errors="replace") + splitext(path)[1] for stem in dict.fromkeys(stems)]
 
 
 def _by_name(files: Files) -> dict[str, list[str]]:
