@@ -6,6 +6,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ YAML_SUFFIXES = (".yml", ".yaml")
 _MOST_BYTES = 20_000_000
 _MOST_VALUES = 1_000_000
 _DEEPEST = 100
+# Each of a project's Ruff settings is read beside all the others.
+_toml = lru_cache(1000)(read_toml)
 
 
 def text_of(path: Path) -> str:
@@ -35,7 +38,7 @@ def documents(path: Path) -> list[Keys]:
     content, name = text_of(path), os.path.relpath(path)
     suffix = path.suffix.lower()
     if suffix == ".toml":
-        found = [read_toml(content, name).data]
+        found = [_toml(content, name).data]
     elif suffix in (".json", ".jsonc") or (suffix not in YAML_SUFFIXES and content[:1] in "{/"):
         found = [_json(content, name)]
     else:

@@ -7,23 +7,19 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from guardlint.importers.documents import below, documents, listed, mapping, origin_of, text, texts
-from guardlint.importers.globs import folder_in, from_folder
+from guardlint.importers.documents import below, listed, mapping, origin_of, text, texts
+from guardlint.importers.eslint_layers import FILES as FILES
+from guardlint.importers.eslint_layers import Settings, settings_of
 from guardlint.importers.values import Draft, DraftRule, Find, Keys, Read, Skip, Test, Unsayable
-from guardlint.model import Severity
 from guardlint.project.project import Project
 
 TOOL = "ESLint"
-FILES = r"\.(?:es|ox)lintrc(?:\.(?:jsonc?|ya?ml))?|package\.json"
-SCRIPTS = r"(?:eslint\.config|oxlint\.config|\.eslintrc)\.[cm]?[jt]s"
 REMEDY = (
     "a JavaScript config is never run. Run `npx eslint --print-config FILE > eslint.json` "
     "for one of your source files, and import eslint.json."
 )
 _LANGUAGES = ("javascript", "typescript")
 _RULE = r"(?:(?:@typescript-eslint|typescript|eslint)/)?(no-restricted-\w+)"
-_SEVERITIES: dict[str, Severity] = {"2": "error", "error": "error", "deny": "error"}
-_SEVERITIES |= {"1": "warning", "warn": "warning"}
 _TYPES = ["type_identifier", "nested_type_identifier", "type_query"]
 _STATEMENTS = ["import_statement", "export_statement", "import_require_clause"]
 _IMPORT_KEYS = {
@@ -33,6 +29,7 @@ _IMPORT_KEYS = {
     "caseSensitive",
     "message",
     "importNames",
+    "allowImportNames",
     "allowTypeImports",
 }
 
@@ -44,32 +41,26 @@ class _Ban(NamedTuple):
 
 
 def holds_rules(document: Keys) -> bool:
-    return isinstance(document.get("rules"), dict) or "overrides" in document
+    return isinstance(document.get("rules"), dict) or bool({"overrides", "extends"} & set(document))
 
 
 def read(path: Path, project: Project) -> Iterator[Read]:
-    keys = next(iter(documents(path)), {})
-    keys = (
-        mapping(keys.get("eslintConfig"), "eslintConfig") if path.name == "package.json" else keys
-    )
-    layers = [keys, *(mapping(each, "overrides") for each in listed(keys.get("overrides")))]
-    # What `--print-config` wrote may be saved anywhere.
-    folder = folder_in(project.root, path.parent) if re.fullmatch(FILES, path.name) else ""
+    settings = settings_of(path, project)
     base = Draft("", TOOL, origin_of(path, project.root))
     drafts: dict[str, Draft] = {}
-    for index, layer in enumerate(layers):
+    for index, layer in enumerate(settings.layers):
         for key, setting in mapping(layer.get("rules"), "rules").items():
-            level, *options = listed(setting) or [0]
-            if not (rule := re.fullmatch(_RULE, key)) or str(level).lower() not in _SEVERITIES:
+            rule = re.fullmatch(_RULE, key)
+            if not (rule and (severity := settings.severity(key, index))):
                 continue
             if rule[1] not in _READERS:
-                yield Skip(key, f"`{rule[1]}` cannot be said")
+                yield Skip(key, "only the bans of imports, globals and properties can be said")
                 continue
-            for ban in _bans(options):
+            for ban in _bans(listed(setting)[1:]):
                 source_id = f"{rule[1]}:{_subject(ban)}"
                 try:
                     title, finds, samples = _READERS[rule[1]](mapping(ban, key))
-                    own = DraftRule(_LANGUAGES, finds, *_scope(key, layers, index, folder))
+                    own = DraftRule(_LANGUAGES, finds, *settings.scope(key, index))
                     message = text(ban.get("message", ""), "message")
                 except Unsayable as cause:
                     yield Skip(source_id, str(cause))
@@ -79,29 +70,21 @@ def read(path: Path, project: Project) -> Iterator[Read]:
                     name=_name(source_id),
                     title=title,
                     message=message,
+                    severity=severity,
                     samples=samples,
+                    notes=[] if drafts else _unread(settings),
                 )
-                draft = drafts.get(
-                    source_id, new._replace(severity=_SEVERITIES[str(level).lower()])
-                )
+                draft = drafts.get(source_id, new)
                 drafts[source_id] = draft._replace(rules=[*draft.rules, own])
     yield from drafts.values()
 
 
-def _scope(key: str, layers: list[Keys], index: int, folder: str) -> tuple[list[str], list[str]]:
-    """A later override replaces a rule's options, unless it gives only another severity."""
-    left_out = texts(layers[0].get("ignorePatterns"), "ignorePatterns")
-    for name in ("excludedFiles", "excludeFiles"):
-        left_out += texts(layers[index].get(name), name)
-    for later in layers[index + 1 :]:
-        setting = listed(below(later, "rules", key))
-        if setting[1:] or (setting and str(setting[0]).lower() not in _SEVERITIES):
-            if later.get("excludedFiles"):
-                raise Unsayable("an override of it with `excludedFiles` cannot be said")
-            left_out += texts(later.get("files"), "files")
-    files = texts(layers[index].get("files"), "files") if index else []
-    paths, exclude = (from_folder(each, folder, names_anywhere=True) for each in (files, left_out))
-    return paths or ([f"/{folder}"] if folder else []), exclude
+def _unread(settings: Settings) -> list[str]:
+    names = "`, `".join(settings.unread)
+    cause = f"its source's bans may be changed by `{names}`, which only ESLint can read"
+    return (
+        [f"{cause}. To include that, import what `eslint --print-config` writes"] if names else []
+    )
 
 
 def _bans(options: list[Any]) -> Iterator[Any]:
@@ -139,11 +122,13 @@ def _imports(ban: Keys) -> _Ban:
     if ban.get("allowTypeImports"):
         only_types = r"^(import|export)\s+(type\s|\{(\s*type\s[^,}]*,?)+\s*\})"
         statement["not"] = {"regex": only_types}
-    names = texts(ban.get("importNames"), "importNames")
+    spared = texts(ban.get("allowImportNames"), "allowImportNames")
+    names = spared or texts(ban.get("importNames"), "importNames")
     if not names:
         samples: tuple[str, ...] = f'import thing from "{sample}";', 'import thing from "other";'
         return _Ban(f"Importing {module} is restricted", [Find("node", statement)], samples)
-    listing = {"field": "name", "regex": _one_of(names)}
+    listed_name = {"regex": _one_of(names)}
+    listing = {"field": "name", **({"not": listed_name} if spared else listed_name)}
     # A `*` takes every name, the restricted ones too.
     parts: list[Keys] = [
         {"kind": ["import_specifier", "export_specifier"], "has": listing},
@@ -151,13 +136,16 @@ def _imports(ban: Keys) -> _Ban:
     ]
     if ban.get("allowTypeImports"):
         parts[0]["not"] = {"regex": r"^type\s"}
-    if "default" in names:
+    if ("default" in names) != bool(spared):
         parts.append({"kind": "identifier", "inside": {"kind": "import_clause"}})
     named = {"any": parts, "inside": {**statement, "stop-by": "end"}}
     finds = [Find("node", named), Find("node", {"regex": r"^export\s*\*\s*from", **statement})]
     samples = tuple(
         f'import {{ {name} as thing }} from "{sample}";' for name in (names[0], "other")
     )
+    if spared:
+        title = f"Only `{'`, `'.join(names)}` may be imported from {module}"
+        return _Ban(title, finds, samples[::-1])
     return _Ban(f"Importing `{'`, `'.join(names)}` from {module} is restricted", finds, samples)
 
 

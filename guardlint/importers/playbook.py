@@ -18,9 +18,9 @@ from guardlint.system.git import GitError, commit_of
 from guardlint.system.remotes import fetch_alone
 
 TOOL = "guardlint"
-# A URL, the short form of one for ssh, or a bare repository; and then any `@REF`.
+# A URL, the short form of one for ssh, or a repository's folder; and then any `@REF`.
 _REPOSITORY = re.compile(
-    r"(?P<url>(?:(?:https?|ssh|git|file)://[^/]*/|\w[\w.-]*@\w[\w.-]*:)[^@]+|[^@:-][^@:]*\.git/?)"
+    r"(?P<url>(?:(?:https?|ssh|git|file)://[^/]*/|\w[\w.-]*@\w[\w.-]*:)[^@]+|[^@:-][^@:]*(?:\.git/?|(?=@)))"
     r"(?:@(?P<ref>\w[\w./+-]*))?"
 )
 _SECTION = r"(?im)^##[ \t]+(?:rules?|fix)\s*$"

@@ -152,7 +152,10 @@ class Prover(NamedTuple):
 
     def _excerpts(self, kind: str, source: Source, line: int) -> Iterator[Example]:
         fence = self._fence(f".{source.path.rpartition('.')[2]}", source)
-        return (Example(kind, f"{code}\n", fence) for code in samples.excerpts(source, line))
+        # Text has no statements, and a data file has only its documents.
+        by_line = source.language is None or source.language.is_data
+        codes = samples.excerpts(source, line, by_line=by_line)
+        return (Example(kind, f"{code}\n", fence) for code in codes)
 
     def _fence(self, suffix: str, source: Source | None = None) -> str:
         languages = self.runner.languages

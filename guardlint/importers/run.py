@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from guardlint.engine.checker import UNPARSED
+from guardlint.importers.ast_grep import CONFIGS
 from guardlint.importers.proving import Proved, Prover
 from guardlint.importers.record import Record
 from guardlint.importers.sources import SILENCERS, read_source
@@ -58,7 +61,7 @@ def import_sources(
     drafts = list({repr(each): each for each in read if isinstance(each, Draft)}.values())
     skipped = [each for each in read if isinstance(each, Skip)]
     errors = [each for each in read if isinstance(each, GuardlintError)]
-    orphans = _orphans(record, drafts, skipped)
+    orphans = [] if errors else _orphans(record, sources, drafts, skipped)
     placed, earlier = _placed(record, drafts, skipped)
     prover = Prover(ExampleRunner(project.registry.languages, project.registry.coded))
     proved = []
@@ -84,6 +87,7 @@ def import_sources(
         _imported(each, earlier[each.lesson.path], findings[each.lesson.id]) for each in proved
     ]
     silenced = _silenced(project, proved, findings)
+    skipped = [_with_earlier(record, each, proved) for each in skipped]
     return Outcome(imported, skipped, errors, silenced, len(findings[UNPARSED]), problems, orphans)
 
 
@@ -171,10 +175,32 @@ def _silenced(project: Project, proved: list[Proved], findings: dict[str, list[F
     return len(comments)
 
 
-def _orphans(record: Record, drafts: list[Draft], skipped: list[Skip]) -> list[str]:
+def _with_earlier(record: Record, skip: Skip, proved: list[Proved]) -> Skip:
+    """A rule may have changed into one that cannot be said. Its old lesson still runs."""
+    names = {name for name, each in record.entries.items() if each.source_id == skip.source_id}
+    names -= {each.lesson.id for each in proved}
+    for lesson in record.project.playbook:
+        if lesson.id in names and lesson.path not in skip.reason:
+            return skip._replace(reason=f"{skip.reason}. {lesson.path} stays as it was imported")
+    return skip
+
+
+def _orphans(
+    record: Record, sources: Sequence[str], drafts: list[Draft], skipped: list[Skip]
+) -> list[str]:
+    """Return the lessons whose rule is gone from its file, or whose file is gone from its folder."""
+    root = record.project.root
+    paths = {Path(os.path.realpath(source)) for source in sources}
+    # The rules of an ast-grep project lie below its settings.
+    paths |= {each.parent for each in paths if each.name in CONFIGS}
     origins = {each.origin for each in drafts}
     present = {each.source_id for each in drafts} | {each.source_id for each in skipped}
     entries = record.entries.items()
+    for _, entry in entries:
+        file = (root / entry.origin).resolve()
+        is_gone = ":" not in entry.origin and not file.exists()
+        if is_gone and paths & set(file.parents):
+            origins.add(entry.origin)
     gone = {
         name for name, each in entries if each.origin in origins and each.source_id not in present
     }

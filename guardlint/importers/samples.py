@@ -6,21 +6,26 @@ import keyword
 import re
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice, product
 from typing import Any
 
 from guardlint.importers.documents import listed
-from guardlint.importers.values import Find
+from guardlint.importers.specimens import specimens
+from guardlint.importers.values import Find, Keys, Test
 from guardlint.model import GuardlintError
 from guardlint.patterns.compile import CAPTURE, parse_pattern
+from guardlint.patterns.pattern import LONG
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source
 
 _MOST_LINES = 80
 _MOST_TRIED = 12
+_MOST_SPECIMENS = 6
+_MOST_SHAPES = 30
 _GAP = r"(?<![<.$])\.\.\.(?![>.\w$])"
 _RESERVED = frozenset({"func", "function", "type", "var", "const", "new", "case", "package", "map"})
 _TYPED = r"\((?P<hole>\$\w+)\s*:\s*(?P<type>[^()$]+)\)"
@@ -32,12 +37,12 @@ _STEPS |= {"above": 1, "not-at-most": 1, "not-equals": 1, "below": -1, "not-at-l
 _CLASSES = {"CATEGORY_DIGIT": "1", "CATEGORY_SPACE": " ", "CATEGORY_NOT_WORD": " "}
 
 
-def excerpts(source: Source, line: int) -> Iterator[str]:
+def excerpts(source: Source, line: int, *, by_line: bool) -> Iterator[str]:
     """Yield ever more of the code around a line, each also with the file's imports."""
     start, end = source.line_span(line)
     start += len(source.data[start:end]) - len(source.data[start:end].lstrip())
     node = source.root.at(start)
-    spans = [(start, end)] if not source.root.children else []
+    spans = [(start, end)] if by_line or not source.root.children else []
     for each in (node, *node.ancestors()):
         if each.parent and (each.parent.kind == t.BLOCK or each.parent is source.root):
             spans.append((each.start, each.end))
@@ -64,7 +69,7 @@ def built(finds: Sequence[Find], language: Language | None) -> Iterator[str]:
     """Yield code that is spelt as the patterns, in the places that they ask for."""
     for find in finds[:_MOST_TRIED]:
         values = _values(find)
-        for text in islice(_placed(find), _MOST_TRIED):
+        for text in _placed(find, language):
             text = re.sub(CAPTURE, lambda hole, own=values: own.get(hole[0], hole[0]), text)  # type: ignore[misc]
             if find.key == "verbatim":
                 yield text
@@ -75,6 +80,9 @@ def built(finds: Sequence[Find], language: Language | None) -> Iterator[str]:
 def spared(finds: Sequence[Find], language: Language | None) -> Iterator[str]:
     """Yield code that is spelt as what the rule excludes."""
     for find in finds[:_MOST_TRIED]:
+        if find.key == "node":
+            core = {key: value for key, value in find.value.items() if key in ("code", "kind")}
+            yield from built([Find("node", core)], language)
         for test in find.tests:
             if test.key == "not":
                 yield from built(test.values, language)
@@ -88,32 +96,86 @@ def varied(code: str, start: int) -> Iterator[str]:
     words.sort(key=lambda word: (word.start() < start, code[word.end() : word.end() + 1] != "("))
     for word in words[: 2 * _MOST_TRIED]:
         yield code[: word.start()] + ("0" if word[0].isdigit() else "other") + code[word.end() :]
-    yield from ("other()", "class Other {}", "other: 1")
+    yield from ("other()", "fn other() {}", "class Other {}", "other: 1")
 
 
-def _placed(find: Find) -> Iterator[str]:
+def _placed(find: Find, language: Language | None) -> Iterator[str]:
     if find.key == "verbatim":
         texts = [_matching(find.value)]
     elif find.key == "node":
-        choices = find.value.get("any", [find.value])
-        texts = [code for each in choices for code in listed(each.get("code"))]
-        texts = [re.sub(r"\$\.\.\.\w*", "rest", each) for each in texts]
+        texts = _shaped(find.value, language) if language else []
     else:
-        texts = [find.value]
+        texts = [_short(find.value)]
     yield from texts
-    for test in find.tests:
-        if test.key == "inside" and not test.capture:
-            outer = [each.value for each in test.values if each.key == "match"][:2]
-            pairs = product(outer, texts)
-            texts = [each for one, inner in pairs for each in _within(one, inner)][:_MOST_TRIED]
-    yield from texts
+    around = [test for test in find.tests if test.key == "inside" and not test.capture]
+    # Nothing says which of them is the outermost, but people write that one first.
+    yield from _nested(texts, around[::-1])
+    yield from _nested(texts, around) if around[1:] else ()
+
+
+def _shaped(node: Keys, language: Language) -> list[str]:
+    """Return patterns that may have a node with all that a `node` mapping asks for."""
+    under = partial(_under, node)
+    texts = [re.sub(r"\$\.\.\.\w*", "rest", each) for each in under("code")]
+    texts += (text for each in under("any") for text in _shaped(each, language))
+    words = [_matching(each) for each in under("regex")]
+    texts = texts or specimens(under("kind"), language)[:_MOST_SPECIMENS] or words
+    for capture, keys in (each for where in under("where") for each in where.items()):
+        choices = product(['"text"', "1", *_shaped(keys, language)], texts)
+        texts += [text.replace(capture, each.removesuffix(";")) for each, text in choices]
+        del texts[_MOST_SHAPES:]
+    for inner in (words, *(_shaped(each, language) for each in under("has"))):
+        filled = (
+            x for text in texts for each in inner for x in _within(text, each.removesuffix(";"))
+        )
+        texts = list(dict.fromkeys(filled))[:_MOST_SHAPES] or texts
+    for key in _JOINS:
+        for other in under(key):
+            texts = _joined(key, _shaped(other, language), texts)
+    return texts
+
+
+def _under(node: Keys, key: str) -> list[Any]:
+    return [each for part in (node, *node.get("all", [])) for each in listed(part.get(key))]
+
+
+def _joined(key: str, others: list[str], texts: list[str]) -> list[str]:
+    """The texts stay as they are too, since a specimen may have its surroundings already."""
+    joined = (each for pair in product(others, texts) for each in _JOINS[key](*pair))
+    return [*islice(joined, _MOST_SHAPES), *texts]
+
+
+def _nested(texts: list[str], around: list[Test]) -> list[str]:
+    for test in around:
+        outer = [_short(each.value) for each in test.values if each.key == "match"][:2]
+        pairs = product(outer, texts)
+        texts = [each for one, inner in pairs for each in _within(one, inner)][:_MOST_TRIED]
+    return texts
 
 
 def _within(outer: str, inner: str) -> Iterator[str]:
     for gap in reversed(list(re.finditer(_GAP, outer))):
         indent = re.findall(r"[ \t]*", outer[: gap.start()].rpartition("\n")[2])[0]
         yield outer[: gap.start()] + inner.replace("\n", f"\n{indent}") + outer[gap.end() :]
+    for hole in reversed(list(re.finditer(CAPTURE, outer)) if "\n" not in inner else []):
+        yield outer[: hole.start()] + inner + outer[hole.end() :]
+    # The value of a YAML key.
+    if value := re.search(rf"(?<=\w:)\s+(?:{CAPTURE}|\[?\.\.\..*)\Z", outer):
+        depth = len(outer) - len(outer.lstrip("- ")) + 2 * outer.count("\n") + 2
+        item = textwrap.indent(inner.removeprefix("- "), " " * (depth + 2)).lstrip()
+        yield f"{outer[: value.start()]}\n{' ' * depth}- {item}"
     yield outer
+
+
+_JOINS: dict[str, Callable[[str, str], Iterable[str]]] = {
+    "inside": _within,
+    "follows": lambda other, own: [f"{other}\n{own}"],
+    "precedes": lambda other, own: [f"{own}\n{other}"],
+}
+
+
+def _short(pattern: str) -> str:
+    return pattern.replace(LONG, "...")
 
 
 def _declared(pattern: str) -> list[str]:
@@ -155,8 +217,12 @@ def _filled(pattern: str, language: Language | None) -> Iterator[str]:
     short = re.sub(rf",\s*{_GAP}|{_GAP}\s*,\s*|(?<=\(){_GAP}(?=\))", "", text)
     for each in dict.fromkeys([short, text]):
         named = re.sub(CAPTURE, lambda hole: name(hole[0]), each)
-        yield re.sub(rf"(?m)^[ \t]*{_GAP}\n|\n[ \t]*{_GAP}$", "", named)
+        bare = re.sub(rf"(?m)^[ \t]*(?:case )?{_GAP}\n|\n[ \t]*{_GAP}$", "", named)
+        # A parser may put up with a block that lacks its indented body.
+        if not re.search(r"(?m)^( *)\w.*:(?:\Z|\n(?!\1[ \t-]))", bare):
+            yield bare
         yield re.sub(_GAP, "work()", named)
+        yield re.sub(_GAP, "work();", named)
         # The language knows what can stand for each `...`, and what code must be around it all.
         with suppress(GuardlintError):
             if language:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from guardlint.importers import ast_grep, clippy, eslint, golangci, playbook, ruff, semgrep
 from guardlint.importers.documents import YAML_SUFFIXES, documents, files_below
+from guardlint.importers.eslint_layers import SCRIPTS
 from guardlint.importers.values import Draft, Keys, Read, Skip, Unsayable
 from guardlint.model import GuardlintError
 from guardlint.project.project import Project
@@ -43,7 +44,9 @@ def read_source(source: str, project: Project) -> list[Read]:
     """Return what a path or a URL holds. A file that cannot be read is an error among the rest."""
     path = Path(os.path.realpath(source))
     try:
-        if playbook.is_repository(source) and not (path / project.settings.playbook).is_dir():
+        is_here = path.exists() and not source.rstrip("/").endswith(".git")
+        is_here = is_here or (path / project.settings.playbook).is_dir()
+        if playbook.is_repository(source) and not is_here:
             found = playbook.read_repository(source)
         elif path.is_dir():
             found = _folder(path, project)
@@ -61,9 +64,12 @@ def read_source(source: str, project: Project) -> list[Read]:
 def discover(project: Project) -> list[Found]:
     """List the project's own sources, each as `read_source` takes it."""
     found = []
-    for name, tool in dict(_candidates(project)).items():
+    seen: set[str] = set()
+    for name, tool in sorted(dict(_candidates(project)).items(), key=lambda x: x[0].count("/")):
         source = os.path.relpath(project.root / name)
-        read = read_source(source, project)
+        # Settings that extend others have the same rules.
+        read = [each for each in read_source(source, project) if repr(each) not in seen]
+        seen.update(repr(each) for each in read if isinstance(each, Draft))
         rules = sum(isinstance(each, Draft | Skip) for each in read)
         errors = [
             each for each in read if isinstance(each, GuardlintError) and each.cause != _NOTHING
@@ -79,7 +85,7 @@ def _candidates(project: Project) -> Iterator[tuple[str, str]]:
         base = name.rpartition("/")[2]
         if base in ast_grep.CONFIGS:
             yield name, ast_grep.TOOL
-        elif re.fullmatch(eslint.SCRIPTS, base):
+        elif re.fullmatch(SCRIPTS, base):
             yield name, eslint.TOOL
         elif reader := next((each for each in _BY_NAME if re.fullmatch(each.FILES, base)), None):
             yield name, reader.TOOL

@@ -230,7 +230,7 @@ def _parse(
         return None
     if not nodes or context.kind not in ("", nodes[0].kind):
         return None
-    return None if any(_is_result_type(hole, source) for hole in holes) else Parsed(nodes, holes)
+    return None if any(_is_result_type(hole, nodes) for hole in holes) else Parsed(nodes, holes)
 
 
 def _with_stand_ins(
@@ -254,12 +254,13 @@ def _with_stand_ins(
     return data + _encoded(pieces[-1]), holes
 
 
-def _is_result_type(hole: Hole, source: Source) -> bool:
-    """`... b();` also parses as the declaration of a method `b`, which nobody means."""
-    parent = source.root.at(hole.start).parent if hole.text in ("...", LONG) else None
-    if parent is None or (parent.kind, parent.start) != (t.FUNCTION, hole.start):
+def _is_result_type(hole: Hole, nodes: list[Node]) -> bool:
+    """Among statements, `... b();` and `... using (A a) {}` also parse as a method's declaration."""
+    method = nodes[0].source.root.at(hole.start).parent if hole.text in ("...", LONG) else None
+    if method is None or (method.kind, method.start) != (t.FUNCTION, hole.start):
         return False
-    return all(child.kind != t.BLOCK for child in parent.children)
+    is_member = method.parent and method.parent.parent and method.parent.parent.kind == t.CLASS
+    return nodes[1:] != [] if method in nodes else not is_member
 
 
 def is_sound(source: Source) -> bool:

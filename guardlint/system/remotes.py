@@ -56,7 +56,14 @@ def deepening(folder: Path, ref: str) -> str:
 def fetch_alone(folder: Path, url: str, ref: str) -> None:
     """Make an empty folder a repository with one commit, FETCH_HEAD, and no hook or checkout."""
     git(folder, "init", "-q", "--template=")
-    git(folder, "fetch", "-q", "--depth=1", "--no-tags", "--", url, ref)
+    try:
+        git(folder, "fetch", "-q", "--depth=1", "--no-tags", "--", url, ref)
+    except GitError:
+        if not re.fullmatch(r"[0-9a-f]{7,}", ref):
+            raise
+        # No server knows a commit by its short name.
+        git(folder, "fetch", "-q", "--", url, "+refs/heads/*:refs/remotes/origin/*")
+        git(folder, "fetch", "-q", "--", ".", commit_or_nothing(folder, ref) or ref)
 
 
 def pushes_since(folder: Path, time: int) -> Iterator[Pushed]:

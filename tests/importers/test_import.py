@@ -101,8 +101,8 @@ def test_with_no_tests_the_bad_example_is_from_the_project_or_the_pattern(projec
 
 
 def test_a_lesson_that_still_needs_an_example_is_named(project):
-    project.write({"kind.yml": "id: lambdas\nlanguage: python\nrule: {kind: lambda}\n"})
-    assert "playbook/lambdas.md needs a Bad" in project.run("import", "kind.yml").stdout
+    project.write({"kind.yml": "id: matches\nlanguage: python\nrule: {kind: match_statement}\n"})
+    assert "playbook/matches.md needs a Bad" in project.run("import", "kind.yml").stdout
 
 
 def test_it_ends_with_the_findings_the_old_comments_and_a_step_that_works(project):
@@ -240,6 +240,20 @@ def test_a_repository_is_read_at_its_ref_and_then_followed(project):
     assert project.run("import", url).returncode == 0
     assert "# Newer" in project.read("playbook/risky.md")
     assert project.run("import", f"{url}@missing").returncode == 2
+    assert project.run("import", f"{url}@0000000").returncode == 2
+    assert project.run("import", f"{url}@{first[:8]}").returncode == 0
+    assert f"source: {url}@{first}\n" in project.read("playbook/risky.md")
+    assert project.run("import", "../team@v1", "--dry-run").returncode == 0
+
+
+def test_a_lesson_is_named_when_its_rule_is_gone_or_can_no_longer_be_said(project):
+    project.write({"rules/a.yml": RULES, "rules/b.yml": RULES.replace("no-sleep", "other")})
+    project.run("import", "rules")
+    (project.root / "rules/b.yml").unlink()
+    project.write({"rules/a.yml": RULES.replace("    severity", "    mode: taint\n    severity")})
+    said = project.run("import", "rules").stdout
+    assert "playbook/other.md is no longer in its source" in said
+    assert "playbook/no-sleep.md stays as it was imported" in said
 
 
 def test_two_rules_with_one_id_each_keep_a_lesson(project):

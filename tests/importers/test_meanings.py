@@ -5,22 +5,7 @@ import json
 import pytest
 import yaml
 
-
-def agrees(project, source, text, files):
-    """Import, and compare the flagged lines with the marked ones. The gate's tests must pass too."""
-    project.write({"guardlint.toml": "builtin = false\n", source: text})
-    done = project.run("import", source)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert project.run("test").returncode == 0, done.stdout
-    project.write({name: code.replace(" !\n", "\n") for name, code in files.items()})
-    marked = {
-        (name, number)
-        for name, code in files.items()
-        for number, line in enumerate(code.split("\n"), 1)
-        if line.endswith(" !")
-    }
-    assert {(each.path, each.line) for each in project.check().findings} == marked
-    return True
+from imported import agrees
 
 
 def semgrep(formula, language="python"):
@@ -37,6 +22,15 @@ SEMGREP = [
         'patterns: [pattern: "$V = f()\\n...\\n$V.x", '
         'pattern-not: "$V = f()\\n...\\nif $V:\\n  ...\\n...\\n$V.x"]',
         "a = f()\nif a: a.x\nb = f() !\nif c: b.x\n",
+    ),
+    (
+        'patterns: [pattern: "$V = f()\\n...\\n$V.x", '
+        'pattern-not: "$V = f()\\n...\\nif <... $V ...>:\\n  ...\\n..."]',
+        "a = f()\nif a and a.x: g()\nb = f()\nif not b: g()\nelse: b.x\nc = f() !\nc.x\n",
+    ),
+    (
+        "patterns: [pattern-inside: 'g($A, $B)', pattern: f(...), focus-metavariable: $B]",
+        "g(f(), 1)\ng(1, [\nf()]) !\n",
     ),
     ("pattern: '$X = {...}'", "a = {} !\nb = {1: 2} !\nc = {1} !\nd = []\n"),
     ("pattern: 'f(..., **$K)'", "f(a, b=1, **c) !\nf(a)\n"),
@@ -111,6 +105,55 @@ def test_an_if_with_a_statement_of_its_own_is_next_to_nothing(project):
     assert agrees(project, "rules.yml", rule, {"a.go": code})
 
 
+def test_semgreps_dots_enter_a_switch_and_a_callback(project):
+    formula = (
+        'patterns: [pattern: "$F := open()", pattern-not-inside: "$F := open()\\n...\\n$F.Close()"]'
+    )
+    code = """\
+package a
+func f() {
+a := open()
+defer func() { a.Close() }()
+b := open()
+switch k { case 1: b.Close() }
+c := open() !
+}
+"""
+    assert agrees(project, "rules.yml", semgrep(formula, "go"), {"a.go": code})
+
+
+STEPS = """\
+- run: make {0}
+- run: make {1}
+  shell: bash
+- run: ${{{{ matrix.command }}}} {2}
+- with: {3}
+    cache: true
+- with: {4}
+    cache: true
+    key: "a\\nb"
+"""
+
+
+@pytest.mark.parametrize(
+    ("formula", "marked"),
+    [
+        ("pattern: '- run: $X'", {0, 2}),
+        ("pattern: 'run: $X'", {0, 1, 2}),
+        ('pattern: "- ...\\n  shell: bash"', {1}),
+        ('pattern: "with:\\n  cache: true"', {3}),
+        ('pattern: "with:\\n  ...\\n  cache: true"', {3, 4}),
+        (with_test("regex", "regex: '.*matrix'", "run: $X"), {2}),
+        ('patterns: [pattern: "run: $X\\n...", pattern-not: "run: $X\\nshell: $S\\n..."]', {0, 2}),
+        (r"""pattern: 'with: {cache: true, key: "=~/a\\s/"}'""", {4}),
+    ],
+)
+def test_a_semgrep_mapping_has_only_the_keys_that_are_written(project, formula, marked):
+    code = STEPS.format(*("!" if number in marked else "" for number in range(5)))
+    project.write({".gitignore": "rules.yml\n"})
+    assert agrees(project, "rules.yml", semgrep(formula, "yaml"), {"a.yml": code})
+
+
 def test_semgreps_paths_and_ignore_file_become_the_scope(project):
     rule = semgrep("{pattern: f(), paths: {include: [src/*.py], exclude: [a_*]}}")
     files = {"x/src/a.py": "f() !\n", "src/a_b.py": "f()\n", "src/old.py": "f()\n", "a.py": "f()\n"}
@@ -147,6 +190,9 @@ def test_a_fix_comes_along(project, source, fixed):
         (semgrep(with_test("comparison", "comparison: $X % 2 == 0")), "$X % 2 == 0"),
         (semgrep("""pattern: '"..." "..."'"""), "side by side"),
         (semgrep("pattern: cat $F | wc", "bash"), "a pipe"),
+        (semgrep("""pattern: 'a: "..."'""", "yaml"), "three dots"),
+        (semgrep("pattern: 'a: {b: 1, ...}'", "yaml"), "braces"),
+        (semgrep('pattern: "a: |\\n  $X"', "yaml"), "block scalar"),
         (semgrep("patterns: [pattern-not: f()]"), "no positive pattern"),
         (semgrep("pattern-regex: [a]"), "`pattern-regex` is not text"),
         ("{id: a, language: go, rule: {kind: block, range: {}}}", "`range`"),
@@ -189,100 +235,32 @@ def test_an_ast_grep_project_keeps_its_utilities_scope_and_tests(project):
     assert "while (a) await b" in project.read("playbook/await-in-loop.md")
 
 
-def test_ruffs_bans_keep_their_ignored_files(project):
-    settings = """
-[tool.ruff.lint]
-flake8-tidy-imports.banned-api = {"os.getenv".msg = "Use settings.", cgi.msg = "It is gone."}
-per-file-ignores = {"tools/*.py" = ["TID"], "conf.py" = ["TID251"], "a.py" = ["E501"]}
+SHAPES = """
+ts: {kind: predefined_type, regex: ^any$}
+ts: {kind: enum_declaration}
+ts: {kind: non_null_expression}
+ts: {kind: call_expression, has: {field: function, regex: ^legacy$}}
+js: {pattern: await $A, inside: {kind: for_in_statement, stopBy: end}}
+js: {kind: string, regex: "http:"}
+js: {kind: comment, regex: FIXME}
+python: {kind: except_clause, not: {has: {kind: identifier}}}
+python: {all: [pattern: print($A), inside: {kind: function_definition, stopBy: end}]}
+python: {kind: wildcard_import}
+python: {kind: class_definition, has: {field: name, regex: ^Old}}
+go: {kind: defer_statement, inside: {kind: for_statement, stopBy: end}}
+go: {kind: function_declaration, has: {field: name, regex: ^init$}}
+rust: {kind: unsafe_block}
+java: {kind: catch_clause, has: {kind: catch_type, regex: Throwable, stopBy: end}}
 """
-    code = "import os as o\nfrom os import getenv !\ngetenv()\no.getenv !\nimport cgi.x !\n"
-    files = {"a.py": code + "def f(os): os.getenv\n", "tools/x/a.py": "import cgi\n"}
-    assert agrees(project, "pyproject.toml", settings, files | {"x/conf.py": "import cgi\n"})
 
 
-def test_eslints_bans_keep_their_exceptions_and_overrides(project):
-    paths = [
-        "fs",
-        {"name": "lib", "importNames": ["old"]},
-        {"name": "db", "allowTypeImports": True},
+def test_a_rule_of_kinds_gets_examples_in_a_project_that_keeps_it(project):
+    rules = [
+        {"id": f"rule-{number}", "language": language, "rule": rule}
+        for number, line in enumerate(SHAPES.strip().split("\n"))
+        for language, rule in yaml.safe_load(line).items()
     ]
-    rules = {
-        "no-restricted-imports": [2, {"paths": paths, "patterns": ["ui/*", "!ui/ok"]}],
-        "no-restricted-globals": ["warn", "event"],
-        "no-restricted-properties": ["error", {"object": "Math", "property": "pow"}],
-    }
-    overrides = [{"files": "*.test.ts", "rules": {"no-restricted-imports": "off"}}]
-    code = """\
-import "fs" !
-import "fs/promises"
-require("fs")
-export * from "lib" !
-import { old as a } from "lib" !
-import { fresh as old } from "lib"
-import type { A } from "db"
-import { B } from "db" !
-import c from "UI/a/b" !
-import d from "ui/ok"
-use(event) !
-let e: event
-function f(event) { return [event, a.event] }
-const { pow } = Math !
-"""
-    settings = "// ours\n" + json.dumps({"rules": rules, "overrides": overrides})
-    assert agrees(
-        project, ".eslintrc.json", settings, {"a.ts": code, "x/a.test.ts": 'import "fs"\n'}
-    )
-
-
-def test_depguard_and_forbidigo_keep_their_files_and_exclusions(project):
-    settings = r"""
-linters:
-  settings:
-    depguard:
-      rules:
-        main:
-          files: [$all, "!$test"]
-          deny: [{pkg: io/ioutil, desc: Use os.}, {pkg: log$}]
-        core: {files: ["**/core/**"], allow: [$gostd]}
-    forbidigo:
-      forbid: [{pattern: ^fmt\.Print.*$, msg: Log it.}, ^panic$]
-  exclusions:
-    rules: [{path: ^cmd/, linters: [forbidigo]}]
-"""
-    code = 'package a\nimport (\n"io/ioutil" !\n"log" !\n"log/slog"\n"a.io/b"\n)\n'
-    files = {
-        "a.go": code + "func f() {\nfmt.Println() !\npanic(1) !\nx.panic()\n}\n",
-        "a_test.go": code.replace(" !", ""),
-        "cmd/a.go": "package a\nfunc f() { panic(1) }\n",
-        "core/a.go": 'package a\nimport "os"\nimport "a.io/b" !\n',
-    }
-    assert agrees(project, ".golangci.yml", settings, files)
-
-
-def test_an_exclusion_of_all_but_some_paths_keeps_only_those(project):
-    settings = "linters:\n  enable: [forbidigo]\n  exclusions:\n"
-    settings += "    rules: [{path-except: ^pkg/db/, linters: [forbidigo]}]\n"
-    code = "package a\nfunc f() { println() } !\n"
-    files = {"pkg/db/x/a.go": code, "pkg/a.go": code.replace(" !", "")}
-    assert agrees(project, ".golangci.yml", settings, files)
-
-
-def test_clippys_bans_follow_imports_and_one_that_needs_types_is_skipped(project):
-    settings = """
-disallowed-methods = [{path = "std::env::var", reason = "Use the config."}, "std::time::Instant::now"]
-disallowed-types = ["std::sync::Mutex"]
-disallowed-macros = ["std::dbg"]
-"""
-    code = """\
-use std::{env, time::Instant};
-use std::sync::Mutex; !
-fn f(a: Mutex<u8>) { !
-    env::var("a"); !
-    Instant::now(); !
-    dbg!(a); !
-    other::var("a");
-}
-"""
-    assert agrees(project, "clippy.toml", settings, {"a.rs": code})
-    project.write({"clippy.toml": 'disallowed-methods = ["std::vec::Vec::leak"]\n'})
-    assert "receiver" in project.json("import", "clippy.toml")["skipped"][0]["reason"]
+    project.write({"guardlint.toml": "builtin = false\n", "rules.yml": yaml.safe_dump_all(rules)})
+    done = project.run("import", "rules.yml")
+    assert "15 rules imported" in done.stdout
+    assert project.run("test").returncode == 0, done.stdout

@@ -8,6 +8,7 @@ CASES = [
     ("go", "$A := open()\n%s\n$A.use()", GO % "select {\ncase <-c:\na.use()\n}"),
     ("ruby", "$A = open()\n%s\n$A.use()", "a = open()\ncase k\nwhen 1 then a.use()\nend\n"),
     ("java", "open();\n%s\nuse();", "class A { void f() { open(); g(); use(); } }\n"),
+    ("csharp", "F();\n%s\nusing ($T $P = ...) { ... }", "F(); G(); using (A a = H()) { a.B(); }\n"),
     ("csharp", "Open();\n%s\n$A.Use();", "class A { void F() { Open(); G(); a.Use(); } }\n"),
 ]
 CALLBACKS = [

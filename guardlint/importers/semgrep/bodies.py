@@ -14,6 +14,12 @@ _BRACED = ("javascript", "typescript", "go", "java", "kotlin", "csharp", "rust",
 _CASES_IN_A_ROW = ("javascript", "typescript", "go")
 # A `...` that stands for statements, and not for an operand or the items of a list.
 _GAP = r"(?:^|[;\n]|\{\})[ \t]*\.\.\.(?=;|[ \t]*(?:\n|$)(?!\s*[.,])|[ \t]+[\w$])"
+_GAP_BEFORE_STATEMENT = (
+    r"(?:^|(?<=[;{}\n]))[ \t]*\.\.\.(?=;?\s+(?!(?:case|default|end|else|rescue|when)\b)"
+    r"(?:[\w$]|<\.\.\.|\.\.\.,))"
+)
+# The end of a text that has opened a list, or the members of a type.
+_NO_STATEMENTS = r"(?:[(\[]|\b(?:class|interface|struct|enum|impl|object)\b[^{\n]*\{)[^{]*\Z"
 _SWITCH = r"\b(?:switch|select)\b[^\n{}]*$"
 
 
@@ -24,6 +30,20 @@ def with_open_bodies(pattern: str, language: str) -> list[str]:
     if language == "python":
         return [_open_indents(each) for each in _indented_members(pattern)]
     return [_open_indents(pattern) if language == "ruby" else pattern]
+
+
+def with_long_gaps(pattern: str, language: str) -> str:
+    """Semgrep finds the statement after a `...` in callbacks too, as guardlint does after `....`."""
+
+    def lengthened(gap: re.Match[str]) -> str:
+        before = re.sub(STRING, '""', pattern[: gap.start()])
+        while (fewer := re.sub(r"\([^()]*\)|\[[^][]*\]|\{[^{}]*\}", " ", before)) != before:
+            before = fewer
+        is_among_statements = not re.search(_NO_STATEMENTS, before)
+        return f"{gap[0]}." if is_among_statements else gap[0]
+
+    has_callbacks = language in (*_BRACED, "ruby")
+    return re.sub(_GAP_BEFORE_STATEMENT, lengthened, pattern) if has_callbacks else pattern
 
 
 def _open_indents(pattern: str) -> str:
@@ -73,13 +93,16 @@ def _open_braces(pattern: str, has_cases: bool) -> str:
 def _open_cases(body: str) -> str:
     """A switch may have other cases than the one that a pattern writes."""
     inner = re.sub(r"\s*case \.\.\.(?=\s*(?:case\b|default\b|\.\.\.\s*$|$))", "", body[1:])
-    inner = re.sub(r"^\s*\.\.\.", "", inner).strip()
+    inner = re.sub(r"^\s*\.\.\.", "", inner)
+    indent = re.findall(r"[ \t]*(?=\S|\Z)", inner)[0]
+    inner = inner.strip()
     outer = inner
     while (fewer := re.sub(r"\{[^{}]*\}", "", outer)) != outer:
         outer = fewer
     if len(re.findall(r"\b(?:case|default)\b", outer)) > 1:
         raise Unsayable("several cases of a `switch`, in any order, cannot be said")
-    return "\n".join(["{", "case ...", *([inner, "case ..."] if inner else []), ""])
+    cases = ["case ...", *([inner, "case ..."] if inner else [])]
+    return "\n".join(["{", *(indent + each for each in cases), re.findall(r"[ \t]*\Z", body)[0]])
 
 
 def _indented_members(pattern: str) -> list[str]:

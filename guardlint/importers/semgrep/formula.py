@@ -12,6 +12,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from guardlint.importers.documents import listed, mapping, text, texts
+from guardlint.importers.semgrep.bodies import with_long_gaps
 from guardlint.importers.semgrep.comparisons import comparison
 from guardlint.importers.semgrep.patterns import anchored, is_word_in, spellings
 from guardlint.importers.values import Find, Keys, Test, Unsayable
@@ -35,7 +36,17 @@ class _Range(NamedTuple):
 def finds_of(formula: Keys, language: str) -> list[Find]:
     if len(formula) != 1:
         raise Unsayable(f"it needs exactly one of `{'`, `'.join(OPERATORS[:4])}`")
-    return [each.find for each in _ranges(formula, language)]
+    return [_into_callbacks(each.find, language) for each in _ranges(formula, language)]
+
+
+def _into_callbacks(find: Find, language: str) -> Find:
+    def respelt(value: Any) -> Any:
+        return _into_callbacks(value, language) if isinstance(value, Find) else value
+
+    return find._replace(
+        value=with_long_gaps(find.value, language) if find.key == "match" else find.value,
+        tests=tuple(test._replace(values=[*map(respelt, test.values)]) for test in find.tests),
+    )
 
 
 def _operator(formula: Any) -> tuple[str, Any]:
@@ -93,8 +104,9 @@ def _all(items: list[tuple[str, Any]], language: str) -> list[_Range]:
     if not positive:
         raise Unsayable("`patterns` has no positive pattern")
     exclusions = [test for key, value in negative for test in _excluded(key, value, language)]
+    runs = [] if language in ("yaml", "json") else exclusions
     found = [
-        each._replace(find=_tested(each.find, [*exclusions, *_open_ended(exclusions, each.find)]))
+        each._replace(find=_tested(each.find, [*exclusions, *_open_ended(runs, each.find)]))
         for index in range(len(positive))
         for each in _within(positive[index], positive[:index] + positive[index + 1 :])
     ]
@@ -119,9 +131,22 @@ def _focused(ranges: list[_Range], foci: list[list[str]]) -> list[_Range]:
     if foci[1:] or any(each.find.focus for each in ranges):
         raise Unsayable("`focus-metavariable` is given twice for one match")
     return [
-        each._replace(find=each.find._replace(focus=name))
+        each._replace(find=find)
         for each, name in product(ranges, foci[0])
         if _may_bind(each.find, name)
+        for find in _overlaps(each.find, name)
+    ]
+
+
+def _overlaps(find: Find, focus: str) -> list[Find]:
+    """Semgrep keeps what a range shares with its focus, which a pattern around it may have bound."""
+    own = find._replace(tests=tuple(test for test in find.tests if test.key != "inside"))
+    if _may_bind(own, focus):
+        return [find._replace(focus=focus)]
+    within = Test("inside", [Find(find.key, find.value)], focus)
+    return [
+        find.with_tests(Test("inside", [Find("match", focus)])),
+        find.with_tests(within)._replace(focus=focus),
     ]
 
 
@@ -141,10 +166,15 @@ def _open_ended(exclusions: list[Test], find: Find) -> Iterator[Test]:
             continue
         core = other.value[: ending.start()]
         is_run = re.search(r"\n[^\s})\]]", core)
+        body = re.search(r"\n([ \t]+)\.\.\.(?=(?:\n\})?\Z)", core)
         if not ending[1]:
             yield Test("not-has" if is_run else "not", [other._replace(value=core)])
-        body = re.search(r"\n([ \t]+)\.\.\.(?=(?:\n\})?\Z)", core)
-        if is_run and body and is_nestable:
+            before, gap, compound = core.rpartition("\n...\n")
+            if gap and is_nestable:
+                # Semgrep's match ends with the outermost statement around its last one.
+                earlier = Test("not", [Find("match", gap.join([before, last, compound]))])
+                yield Test("not-inside", [other._replace(value=core).with_tests(earlier)])
+        elif is_run and body and is_nestable:
             nested = f"{core[: body.end()]}\n{body[1]}{last}{body[0]}{core[body.end() :]}"
             yield Test("not-inside", [other._replace(value=nested)])
 

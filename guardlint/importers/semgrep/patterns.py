@@ -11,6 +11,7 @@ from itertools import islice, product
 import regex
 
 from guardlint.importers.semgrep.bodies import STRING, with_open_bodies
+from guardlint.importers.semgrep.mappings import yaml_find
 from guardlint.importers.values import Find, Test, Unsayable
 
 _SCRIPTS = ("javascript", "typescript")
@@ -41,7 +42,9 @@ def spellings(pattern: str, language: str) -> list[Find]:
     pattern = re.sub(r"(?m)[ \t]+$", "", textwrap.dedent(pattern)).strip()
     if language == "any":
         return [Find("verbatim", _generic(pattern))]
-    pattern, tests = _without_regex_strings(pattern)
+    pattern, tests = _without_regex_strings(pattern, language)
+    if language == "yaml":
+        return [yaml_find(pattern).with_tests(*tests)]
     if language == "python" and '"" ""' in re.sub(r" +", " ", re.sub(STRING, '""', pattern)):
         raise Unsayable("strings side by side cannot be said: guardlint reads them as one")
     if language == "bash" and re.search(r"\$[{(]|`|\|", pattern):
@@ -100,7 +103,7 @@ def _no_openers(pattern: str, language: str) -> list[Test]:
     return [Test("not", opened)] if opened else []
 
 
-def _without_regex_strings(pattern: str) -> tuple[str, list[Test]]:
+def _without_regex_strings(pattern: str, language: str) -> tuple[str, list[Test]]:
     """`"=~/a/i"` is a string whose content has a match."""
     tests: list[Test] = []
 
@@ -108,7 +111,9 @@ def _without_regex_strings(pattern: str) -> tuple[str, list[Test]]:
         # The name must differ from that of any other string of the rule.
         name = f"$TEXT_{zlib.crc32(f'{len(tests)}{found[2]}'.encode()) % 1000}"
         flags = f"(?{found[3]})" if found[3] else ""
-        tests.append(Test("regex", [flags + found[2]], name))
+        is_escaped = language == "yaml" and found[1] == '"'
+        expression = found[2].replace("\\\\", "\\") if is_escaped else found[2]
+        tests.append(Test("regex", [flags + expression], name))
         return f"{found[1]}{name}{found[1]}"
 
     return re.sub(r"""(["'])=~/(.*?)/([im]?)\1""", hole, pattern), tests
