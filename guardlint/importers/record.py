@@ -116,7 +116,7 @@ class Record:
                 cause = f"it has format version {data['version']}, and this guardlint reads version"
                 raise GuardlintError(f"{cause} {FORMAT_VERSION}. Upgrade guardlint.", self.path)
             return {name: Entry(**each) for name, each in data["lessons"].items()}
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             cause = (
                 "it is damaged, so edited lessons cannot be told from others. Restore it from git."
             )

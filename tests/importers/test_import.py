@@ -208,6 +208,8 @@ def test_a_record_of_version_1_opens_and_a_newer_one_is_refused(project):
     project.write({"playbook/imported.json": json.dumps(record | {"version": 2})})
     done = project.run("import", "rules.yml")
     assert (done.returncode, "Upgrade guardlint" in done.stderr) == (2, True)
+    done = project.write({"playbook/imported.json": "[" * 9999}).run("import", "rules.yml")
+    assert (done.returncode, "it is damaged" in done.stderr) == (2, True)
 
 
 @pytest.mark.parametrize("folder", ["../team", "../team/playbook"])
