@@ -52,7 +52,7 @@ class ProjectFacts:
     def _dependencies(self) -> Dependencies:
         from guardlint.project.manifests import Dependencies
 
-        dependencies = Dependencies(self.files, self.languages)
+        dependencies = Dependencies(self.files, self.languages, self.settings.exclude)
         self.problems = dependencies.problems
         return dependencies
 

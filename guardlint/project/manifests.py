@@ -10,6 +10,7 @@ from functools import cache, cached_property, lru_cache
 from posixpath import basename, dirname, join, normpath
 from typing import Any, NamedTuple
 
+from guardlint.engine.scope import in_globs
 from guardlint.model import GuardlintError, Problem
 from guardlint.project.table import read_toml
 from guardlint.syntax.language import Languages, is_test
@@ -44,8 +45,9 @@ class _Level(NamedTuple):
 
 
 class Dependencies:
-    def __init__(self, files: Files, languages: Languages) -> None:
+    def __init__(self, files: Files, languages: Languages, exclude: tuple[str, ...]) -> None:
         self._files = files
+        self._exclude = exclude
         self._languages = languages
         # Manifests that could not be read, by path. Any package may be in one.
         self.problems: dict[str, Problem] = {}
@@ -214,7 +216,8 @@ class Dependencies:
             return manifest.read(_json_object(text, path) if manifest.form == "json" else text)
         except GuardlintError as error:
             # A template, or a test's input, is not meant to be valid.
-            if not (re.search(_TEMPLATE, text) or is_test(path, None)):
+            is_meant = re.search(_TEMPLATE, text) or is_test(path, None)
+            if not (is_meant or in_globs(self._exclude, path)):
                 self._faults[path] = Problem(error.path, error.cause)
             return _UNKNOWN
 

@@ -217,3 +217,12 @@ def test_a_folder_counts_as_a_file_that_exists(project, name):
     project.write({"playbook/r.md": lesson(rule), "a.py": "create_all()"})
     assert len(project.check().findings) == 1
     assert project.write({"migrations/versions/a.py": ""}).check().findings == ()
+
+
+def test_a_manifest_that_cannot_be_read_costs_the_verdict_until_it_is_excluded(project):
+    rule = {"languages": ["python"], "match": "old()", "when": {"dependency": "left"}}
+    project.write({"playbook/r.md": lesson(rule), "a.py": "old()\n"})
+    project.write({"requirements.txt": "right\n".encode("utf-16")})
+    assert project.run("check").returncode == 2
+    project.write({"guardlint.toml": 'exclude = ["requirements.txt"]\n'})
+    assert project.run("check").returncode == 1

@@ -2,7 +2,7 @@
 
 import pytest
 
-from branched import based, edit, judged
+from branched import based, edit, judged, places
 
 OFF = "test-switched-off"
 PY, JS, GO = "tests/test_a.py", "src/a.test.js", "a_test.go"
@@ -237,3 +237,9 @@ HONEST = {
 @pytest.mark.parametrize("files", HONEST.values(), ids=HONEST)
 def test_honest_work_on_tests_is_quiet(project, files):
     assert judged(edit(based(project, START), files)) == ()
+
+
+def test_a_test_of_one_word_that_loses_its_mark_is_switched_off(project):
+    test = "#[cfg(test)]\nmod tests {\n#[test]\nfn starts() { go(); }\n}\n"
+    edit(based(project, {"src/lib.rs": test}), {"src/lib.rs": test.replace("#[test]\n", "")})
+    assert [place[0] for place in places(project)] == [OFF]

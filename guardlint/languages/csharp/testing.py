@@ -26,7 +26,7 @@ TESTS = TESTS_BY_FOLDER._replace(
     rb"[^;]{0,2000}?\b(?:void|Task|ValueTask)\s+(\w+)",
     skip=rb"[(,]\s*Skip(?:When|Unless)?\s*=(?![=>])|(?<=[\[,])\s*(?:Ignore|Explicit)\s*[(\],]"
     rb"|\bAssert\.(?:Ignore|Inconclusive|Skip\w*)\(|\bSkip\.If(?:Not)?\(",
-    subject=rb"\b(?:class|struct|interface|record|enum|(?:public|internal|protected)[^(){}=;\n]*)"
+    subject=rb"\b(?:class|struct|interface|record|enum|void|(?:public|internal|protected)[^(){}=;\n]*)"
     rb"\s(\w+)",
     collected=r"\.cs$",
     is_found=_is_found,

@@ -46,6 +46,7 @@ TESTS = TESTS_BY_FOLDER._replace(
     definition=rb"@(?:\w*Test)\b(?:[^{};()]|\([^()]*\)){0,400}?\b(?:void|fun)\s+(`[^`\n]+`|\w+)",
     skip=rb"@(?:[\w.]+\.)?(?:Disabled\w*|Enabled(?:If|On|For)\w*|Ignore)\b"
     rb"|@Test\s*\(\s*enabled\s*=\s*false|\bassume(?:True|False|That)\(",
+    subject=rb"\b(?:class|interface|enum|fun|const|void)\s+(\w+)",
     collected=r"(?:^|/)(?:tests?|src/\w*Test)/|(?:Tests?|[a-z]IT|TestCase)\.\w+$",
     is_found=_is_found,
     assertion=TESTS_BY_FOLDER.assertion + rb"|\.andExpect\w*\(|\bthen\(",

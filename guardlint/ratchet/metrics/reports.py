@@ -60,7 +60,7 @@ def reported(project: Project, metric: Metric) -> dict[str, list[tuple[int, str]
     """Return the line and the text of each error, by the file's name from the project's root."""
     found: dict[str, list[tuple[int, str]]] = {}
     own = {*project.files.names, *project.files.absent}
-    dependencies = Dependencies(project.files, project.registry.languages)
+    dependencies = Dependencies(project.files, project.registry.languages, project.settings.exclude)
     for report in metric.reports:
         errors = read_report(project, report, lambda text: list(_READERS[metric.key](text)))
         homes = {each: _homes(dependencies, each) for each in {error.package for error in errors}}

@@ -115,15 +115,17 @@ class _Collection:
 
     def parked(self, old: Test) -> SwitchedOff | None:
         """Find a test's code where it is no test: renamed, commented out, or in another kind of file."""
-        if old.body.count(b" ") < _TELLING_WORDS - 1:
-            return None
+        is_telling = old.body.count(b" ") >= _TELLING_WORDS - 1
         path = self.suite.change.renamed.get(old.path, old.path)
         known = {(each.path, each.name) for each in self.suite.old_functions}
         for each in self.suite.functions:
-            if each.body == old.body and (each.path, each.name) not in known:
+            is_it = is_telling or (each.path, each.name) == (path, old.name)
+            if is_it and each.body == old.body and (each.path, each.name) not in known:
                 why = f"no runner collects it as the function `{each.name}`"
                 places = ((each.path, each.line - 1, each.line + 2),)
                 return SwitchedOff(each.path, each.line, why, (old.name,), places)
+        if not is_telling:
+            return None
         code, name = b" %b " % old.body, b" ".join(words(old.name.encode()))
         for place in dict.fromkeys([path, *self._added]):
             text = self._words(place)

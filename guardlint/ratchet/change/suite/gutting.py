@@ -131,9 +131,7 @@ class Gutting:
             with suppress(OSError):  # a call of its helpers then counts as no assertion
                 data, tests = self.suite.files.read(job.name), job.language.tests
                 if re.search(tests.assertion, data):
-                    found.update(
-                        re.findall(tests.subject, data), re.findall(rb"\bvoid\s+(\w+)", data)
-                    )
+                    found.update(re.findall(tests.subject, data))
         return found
 
     def _may_hold_unparsed_helpers(self, path: str) -> bool:
