@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from guardlint.syntax import tree as t
+from guardlint.syntax.source import SourceCache
 from guardlint.syntax.tree import Node
 
 # Statements still to be matched, as a linked list: `...` can step into one without copying.
 Rest: TypeAlias = "tuple[Node, Rest] | None"
+# Each earlier statement that starts a match passes the same statements again.
+_AT_ANY_TIME: SourceCache[Node, list[Node]] = SourceCache()
 
 
 def in_reach(node: Node, follows: bool, leads: bool) -> list[Node]:
@@ -42,8 +45,14 @@ def inner(statement: Node) -> list[Node]:
 
 def inner_at_any_time(statement: Node) -> list[Node]:
     """As `inner`, but with the statements of callbacks too."""
-    if parts := inner(statement):
-        return parts
+    known = _AT_ANY_TIME.of(statement.source)
+    if statement not in known:
+        known[statement] = inner(statement) or _in_callbacks(statement)
+    return known[statement]
+
+
+def _in_callbacks(statement: Node) -> list[Node]:
+    parts: list[Node] = []
     stack = [statement]
     while stack:
         node = stack.pop()
