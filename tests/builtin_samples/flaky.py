@@ -60,6 +60,10 @@ for await (const a of all) { if (a) break; await sleep(50) }
         """
 page.«wait_for_timeout»(500)
 «time.sleep(delay)»
+from threading import Event¶  «Event().wait(0.5)»
+import threading¶  «threading.Event().wait(timeout=1)»
+import threading¶  done = threading.Event(); start(done); assert done.wait(5)
+import threading¶  while not ready(): threading.Event().wait(0.1)
 for _ in range(9):¶    if ready(): break¶    time.sleep(1)
 mocker.patch("time.sleep")¶  time.sleep(1)
 monkeypatch.setattr(time, "sleep", fake)¶  time.sleep(1)
