@@ -8,6 +8,7 @@ from builtin_samples.messages import MESSAGES
 from builtin_samples.racy import RACY
 from builtin_samples.source import PRINTS, ROWCOUNT, UNTRACED
 from builtin_samples.unchecked import FOCUSED, IDLE, SKIPPED
+from builtin_samples.unread import UNREAD
 
 SAMPLES = {
     "postgres-js-rowcount": ROWCOUNT,
@@ -24,4 +25,5 @@ SAMPLES = {
     "untraced-handler": UNTRACED,
     **DROPPED,
     **RACY,
+    **UNREAD,
 }
