@@ -101,7 +101,7 @@ def written(
             rule = beside_its_remedy(project, rule)
             like = {edit: drafted.edits[edit] for edit in scale.like(rule)}
             missed = unflagged(request.incident, rule, like)
-            judged = verdict(rule, scale, drafted.redefined, len(missed), given=bool(request.rule))
+            judged = verdict(rule, scale, drafted, len(missed), given=bool(request.rule))
             try:
                 candidate = writer.candidate(rule, judged)
             except GuardlintError:
@@ -143,7 +143,7 @@ def infer(project: Project, request: Request, progress: Progress | None = None) 
 def _hopeful(theories: Sequence[Theory], scale: Scale, drafted: Drafted) -> list[Theory]:
     """Other hits only ever add doubt, so a rule that is doubtful without them stays so."""
     general = (x for x in scale.ranked(theories)[:_MOST_CANDIDATES] if is_general(x, scale))
-    sure = (x for x in general if verdict(x, scale, drafted.redefined).is_sure)
+    sure = (x for x in general if verdict(x, scale, drafted).is_sure)
     return [*{id(part): part for rule in sure for part in rule.parts}.values()]
 
 

@@ -189,3 +189,18 @@ def test_another_function_is_a_fix_only_for_hits_that_are_called_as_the_edits_we
     after = {name: before[name].replace("load", "safe_load") for name in ("0.py", "1.py")}
     best, _ = from_fix(project, before, after)
     assert (best["count"], "fix" in best["rule"]) == (1, has_fix)
+
+
+def test_code_that_was_mended_in_two_ways_is_doubtful(project):
+    after = modules("time.monotonic()", "time.monotonic()", *["exact(time.time())"] * 2)
+    best, _ = from_fix(project, modules(*["time.time()"] * 4), after)
+    assert best["confidence"] == "doubtful"
+
+
+def test_the_instruction_does_not_give_one_names_remedy_for_another(project):
+    code = "import os, errors\nos.is_gone(a)\nos.is_denied(b)\n"
+    mended = "import os, errors\nerrors.test(a, errors.GONE)\nerrors.test(b, errors.DENIED)\n"
+    _, text = from_fix(
+        project, dict.fromkeys(("a.py", "b.py"), code), {"a.py": mended, "b.py": mended}
+    )
+    assert "## Fix\nUse `errors.test`, as the Good example does.\n" in text

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import Change, holds, vocabulary
 from guardlint.learn.draft.outline import Outline, Rewrite
-from guardlint.learn.draft.shapes import ANY, WORDS
+from guardlint.learn.draft.shapes import ANY, HOLE, WORDS
 from guardlint.learn.values import Remedy, Site
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
@@ -31,12 +31,12 @@ def remedy_of(outline: Outline | None, change: Change, new: Node | None) -> Reme
         # Where a result was used, something else must have taken its place.
         is_alone = change.old.parent is not None and change.old.parent.kind == t.STATEMENT
         return Remedy(complaint, plain, is_clear=is_alone and not change.came)
-    is_dropped = not change.came and all(map(roles.is_keyed, change.gone))
-    advice = "Write {} instead."
-    if is_dropped:
-        complaint, advice = (f"{x} {code_span(lost(change))}" for x in ("with", "Leave out"))
-        advice += "."
     exact, loose = (Rewrite(outline, new, change.came, loose=each) for each in (False, True))
+    advice, gone = "Write {} instead.", lost(change)
+    if not change.came and all(map(roles.is_keyed, change.gone)):
+        complaint, advice = f"with {code_span(gone)}", f"Leave out {code_span(gone)}."
+    elif gone and exact.shape.kind == HOLE and exact.shape.code:
+        advice = f"Leave out {code_span(gone)}."
     undeclared = [name.value for name in exact.introduced if roles.origin(name) == "unknown"]
     is_portable = _is_portable(change, outline, new)
     imports = _imports(exact) if is_portable else None

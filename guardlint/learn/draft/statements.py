@@ -114,6 +114,8 @@ def _wrapped(call: Node, twin: Node, wrapper: Node) -> Iterator[Draft]:
     header = [x for x in _outside_bodies(wrapper) if not roles.is_variable(x)]
     shape = anonymous(Outline(wrapper, [twin] if twin in header else header).shape)
     word = roles.dotted(wrapper) or wrapper.value or wrapper.kind
+    if guards := [x for x in header if x.kind in (t.MEMBER, t.CALL) and wrapper.kind == "if"]:
+        word += f" {roles.dotted(guards[0])}"
     remedy = Remedy(f"outside {code_span(word)}", "Put it in {}.", shape, shape)
     site = site_of([call], [twin, wrapper])
     return _varied(

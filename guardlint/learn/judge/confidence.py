@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from math import log2
 from typing import NamedTuple
 
+from guardlint.learn.draft.edits import Drafted
 from guardlint.learn.draft.shapes import generalised, words_in
 from guardlint.learn.judge.ranking import WEIGHTS, Joined, Scale
+from guardlint.learn.values import Theory
 from guardlint.output.plain import counted
 
 # Of the edits of its kind, a sure rule explains this share.
@@ -17,6 +19,8 @@ _LEAST_SHARE = 0.25
 # From one edit only a rule with no other traits than these is sure, and only with so few other hits.
 _OBVIOUS = {"mentioned", "hides an error", "reference", "respelt", "open", "rewritten"}
 _FEW_HITS = 5
+# More patterns than this list the places that were edited.
+_MOST_PATTERNS = 2
 # A rule with other traits than these is too particular to offer unasked.
 _GENERAL = {"mentioned", "hides an error", "reference", "respelt", "open", "files"}
 # The user calls an example a mistake, so its hits count against a rule only in such numbers.
@@ -32,7 +36,7 @@ class Verdict(NamedTuple):
 
 
 def verdict(
-    rule: Joined, scale: Scale, redefined: Collection[str], missed: int = 0, *, given: bool = False
+    rule: Joined, scale: Scale, drafted: Drafted, missed: int = 0, *, given: bool = False
 ) -> Verdict:
     """Judge a rule that `missed` so many like edits. Less is asked of one that was `given`."""
     explained, like, left = len(rule.drafts), len(rule.drafts) + missed, len(rule.left)
@@ -49,7 +53,8 @@ def verdict(
         said += f" ({here} in the edited files)" if here else ""
         doubt = _doubt(explained, like, here)
         if not given:
-            doubt = _renamed(rule, redefined) or doubt or _guessed(rule, scale)
+            doubt = _renamed(rule, drafted.redefined) or doubt or _guessed(rule, scale)
+            doubt = doubt or _mended_otherwise(rule, drafted.theories)
     return Verdict(True, f"{said}.").doubting(doubt)
 
 
@@ -80,6 +85,14 @@ def _renamed(rule: Joined, redefined: Collection[str]) -> str:
     return f"the edits only follow a change to the definition of `{name}`" if name else ""
 
 
+def _mended_otherwise(rule: Joined, theories: Sequence[Theory]) -> str:
+    """The instruction would be wrong if as many edits did something else to the same code."""
+    words = words_in(rule.parts[0].rule.get("match"))
+    same = (x for x in theories if words and words_in(x.rule.get("match")) == words)
+    others = {edit for each in same for edit in each.drafts} - rule.drafts.keys()
+    return "the edits show no one thing to do instead" if len(others) >= len(rule.drafts) else ""
+
+
 def _guessed(rule: Joined, scale: Scale) -> str:
     """Say why an inferred rule may not be what its edits were about."""
     explained, left, drafts = len(rule.drafts), len(rule.left), rule.drafts.values()
@@ -96,5 +109,8 @@ def _guessed(rule: Joined, scale: Scale) -> str:
     if traits & {"guess", "wordy"} or 2 * sum(x.remedy.is_clear for x in drafts) <= explained:
         return "the edits show no one thing to do instead"
     patterns = len(generalised([part.rule for part in rule.parts]))
-    is_thin = 2 * patterns > explained or rule.cost > log2(explained) - WEIGHTS["files"]
+    is_thin = (
+        patterns > min(explained / 2, _MOST_PATTERNS)
+        or rule.cost > log2(explained) - WEIGHTS["files"]
+    )
     return "the edits have too little in common" if explained > 1 and is_thin else ""

@@ -8,7 +8,7 @@ from typing import Any
 
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
-from guardlint.learn.draft.shapes import Printer
+from guardlint.learn.draft.shapes import Printer, shapes_in
 from guardlint.learn.judge.ranking import Joined
 from guardlint.learn.read.incident import Incident
 from guardlint.learn.values import Draft, Edit, EditId, Theory
@@ -18,6 +18,9 @@ from guardlint.project.project import Project
 from guardlint.syntax.language import Languages
 from guardlint.syntax.source import Source
 from guardlint.system.workers import Failure, in_workers
+
+# A longer pattern is a copy of one place, and takes seconds to compile.
+_MOST_NODES = 80
 
 
 def proved(project: Project, incident: Incident, theories: Sequence[Theory]) -> list[Theory]:
@@ -69,6 +72,8 @@ def _forms(theory: Theory, languages: Languages) -> list[Theory]:
         rules.append({**theory.rule, **absence, **({"where": where} if where else {})})
     found = []
     for rule in rules:
+        if any(len([*shape.walk()]) > _MOST_NODES for shape in shapes_in(rule)):
+            continue
         try:
             compiled = trial.compiled(keys_of(rule, theory.languages), languages)
         except GuardlintError:

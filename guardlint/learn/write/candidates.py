@@ -54,6 +54,8 @@ class Writer(NamedTuple):
             return None
         draft, agreed = _typical(joined)
         remedy = _with_listed_name(draft.remedy, names[0])
+        if names[0] and _differs_by_name(joined):
+            remedy = remedy._replace(exact=None, loose=None)
         path = self.incident.pairs[next(iter(joined.parts[0].drafts))[0]].path
         is_known = fixes.is_known_everywhere(self.project, remedy.undeclared, path)
         if not is_known and any(dirname(other) != dirname(path) for other, _, _ in joined.left):
@@ -173,6 +175,12 @@ def _typical(joined: Joined) -> tuple[Draft, bool]:
     [(form, count)] = Counter(telling).most_common(1)
     typical = next(part.drafts[edit] for edit in forms if forms[edit] == form)
     return typical._replace(remedy=_in_terms_of(typical, part.rule)), count == len(telling)
+
+
+def _differs_by_name(joined: Joined) -> bool:
+    """Say whether the names that a rule lists each have a remedy of their own."""
+    firsts = (part.first for part in joined.parts if "widened" not in part.first.traits)
+    return len({frozenset(words_in(x.remedy.loose)) - {*words_in(x.rule)} for x in firsts}) > 1
 
 
 def _in_terms_of(draft: Draft, rule: Mapping[str, Any]) -> Remedy:
