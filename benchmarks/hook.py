@@ -5,6 +5,7 @@ Run it with the Python that guardlint is installed in: `python benchmarks/hook.p
 
 import json
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -44,18 +45,25 @@ def make_repository(root):
         subprocess.run(["git", *arguments], cwd=root, check=True)
 
 
+def processor_time():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def report(label, root, event, tool, given, speaks):
     payload = {"hook_event_name": event, "tool_name": tool, "tool_input": given, "cwd": str(root)}
-    times = []
+    times, work = [], []
     for _ in range(RUNS + 1):
-        started = time.perf_counter()
+        started, used = time.perf_counter(), processor_time()
         done = subprocess.run(
             [GUARDLINT, "hook", "claude"], input=json.dumps(payload).encode(), capture_output=True
         )
         times.append(1000 * (time.perf_counter() - started))
+        work.append(1000 * (processor_time() - used))
         if done.returncode or bool(done.stdout) != speaks:
             sys.exit(f"{label}: a wrong answer: {done}")
-    print(f"{label:<50} {statistics.median(times[1:]):5.0f} ms (first run {times[0]:.0f} ms)")
+    wall, used = (statistics.median(each[1:]) for each in (times, work))
+    print(f"{label:<50} {wall:5.0f} ms (first run {times[0]:.0f}; processor time {used:.0f})")
 
 
 def main():

@@ -46,12 +46,12 @@ def write_rules(root, peer_rules, name):
 
 
 def measure(root, command):
-    """Return the wall time in seconds, and the memory of the largest process in MB."""
+    """Return the wall time, the memory of the largest process in MB, and the processor time."""
     start = time.perf_counter()
     process = subprocess.Popen(command, cwd=root, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert os.waitstatus_to_exitcode(status) in (0, 1), command
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return time.perf_counter() - start, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime
 
 
 def with_built_ins(root):
@@ -110,7 +110,7 @@ def ten_times(root, scratch):
     shutil.copytree(root / "playbook", scratch / "playbook")
     shutil.copy(root / "guardlint.toml", scratch)
     subprocess.run("git init -q && git add -A", shell=True, cwd=scratch, check=True)
-    before, (seconds, megabytes), after = (measure(at, COLD) for at in (root, scratch, root))
+    before, (seconds, megabytes, _), after = (measure(at, COLD) for at in (root, scratch, root))
     return f"{2 * seconds / (before[0] + after[0]):.1f}x the cold run, {megabytes:.0f} MB"
 
 
@@ -126,8 +126,9 @@ def three_changed_files(root, scratch):
     times = []
     for run in range(7):
         empty = ["env", f"XDG_CACHE_HOME={scratch}/cache-{run}"]
-        times.append(measure(clone, [*empty, *CHECK, "--base", "HEAD"])[0])
-    return f"{statistics.median(times):.2f} s ({min(times):.2f} to {max(times):.2f})"
+        times.append(measure(clone, [*empty, *CHECK, "--base", "HEAD"]))
+    seconds, _, work = map(statistics.median, zip(*times, strict=True))
+    return f"{seconds:.2f} s, at best {min(times)[0]:.2f} s; {work:.2f} s of processor time"
 
 
 def compare(root, peer_rules, name):
@@ -136,11 +137,13 @@ def compare(root, peer_rules, name):
     print(f"{name}: {missed(root, peer)}")
     rounds = [one_round(root, peer, name) for _ in range(ROUNDS)]
     for run in rounds[0]:
-        seconds, megabytes = zip(*(each[run] for each in rounds), strict=True)
+        seconds, megabytes, _ = zip(*(each[run] for each in rounds), strict=True)
         ratios = [each[run][0] / each["ast-grep"][0] for each in rounds]
+        work = statistics.median(each[run][2] / each["ast-grep"][2] for each in rounds)
         print(
             f"  {run}: {statistics.median(seconds):.2f} s, {statistics.median(ratios):.2f}x ast-grep",
-            f"({min(ratios):.2f} to {max(ratios):.2f}), {max(megabytes):.0f} MB",
+            f"({min(ratios):.2f} to {max(ratios):.2f}), {max(megabytes):.0f} MB;",
+            f"{work:.2f}x its processor time",
         )
 
 
