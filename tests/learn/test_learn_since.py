@@ -64,8 +64,9 @@ def test_bad_input_is_refused_with_its_cause(project, arguments, cause):
     [
         ("use(r.rowCount)\nkeep(s.rowCount)\n", "use(r.count)\nkeep(s.rowCount)\n"),
         ("function f(n) { use(r.rowCount) }\n", "function f(n) { use(r.countOf(n)) }\n"),
+        ("use(r.connection)\n", "use(r.socket)\n"),
     ],
-    ids=["left alone in the same file", "needs a local variable"],
+    ids=["left alone in the same file", "needs a local variable", "any object's member"],
 )
 def test_a_fix_that_is_about_its_own_places_is_not_offered(project, old, new):
     project.write({**SETTINGS, **{f"{x}.ts": old for x in "abc"}}).commit()

@@ -32,11 +32,12 @@ def remedy_of(outline: Outline | None, change: Change, new: Node | None) -> Reme
         is_alone = change.old.parent is not None and change.old.parent.kind == t.STATEMENT
         return Remedy(complaint, plain, is_clear=is_alone and not change.came)
     exact, loose = (Rewrite(outline, new, change.came, loose=each) for each in (False, True))
-    advice, gone = "Write {} instead.", lost(change)
-    if not change.came and all(map(roles.is_keyed, change.gone)):
-        complaint, advice = f"with {code_span(gone)}", f"Leave out {code_span(gone)}."
-    elif gone and exact.shape.kind == HOLE and exact.shape.code:
-        advice = f"Leave out {code_span(gone)}."
+    advice = "Write {} instead."
+    is_dropped = not change.came and all(map(roles.is_keyed, change.gone))
+    if is_dropped or _is_unwrapped(change, exact):
+        advice = f"Leave out {code_span(lost(change))}."
+    if is_dropped:
+        complaint = f"with {code_span(lost(change))}"
     undeclared = [name.value for name in exact.introduced if roles.origin(name) == "unknown"]
     is_portable = _is_portable(change, outline, new)
     imports = _imports(exact) if is_portable else None
@@ -60,6 +61,11 @@ def code_span(code: str) -> str:
     lines = re.sub(r"(?<=[\w)\]\"'])[ \t]*\r?\n\s*(?=\w)", "; ", code.strip())
     flat = " ".join(lines.split())
     return f"`` {flat} ``" if "`" in flat else f"`{flat}`"
+
+
+def _is_unwrapped(change: Change, rewrite: Rewrite) -> bool:
+    """Say whether all that is left of the old code is one of its holes."""
+    return rewrite.shape.kind == HOLE and rewrite.shape is not ANY and bool(lost(change))
 
 
 def _complaint(change: Change, word: str) -> str:

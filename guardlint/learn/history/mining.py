@@ -91,8 +91,10 @@ def _is_worth_offering(mined: Mined) -> bool:
         return False
     if mined.incident.agreeing or len({edit.path for edit in edits}) > 1:
         return True
-    # One file shows a habit only if its edit is mechanical, and the mistake stands elsewhere.
-    return "fix" in mined.candidate.keys and 0 < len(hits) <= len(edits) + _FEW_HITS
+    # One file shows a habit only if it made a mechanical edit to a named API, which stands elsewhere.
+    keys = mined.candidate.keys
+    is_named = "fix" in keys and not keys["match"].startswith("$")
+    return is_named and 0 < len(hits) <= len(edits) + _FEW_HITS
 
 
 def _merged(project: Project, found: Sequence[Mined]) -> list[Mined]:

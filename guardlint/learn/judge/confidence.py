@@ -7,10 +7,12 @@ from math import log2
 from typing import NamedTuple
 
 from guardlint.learn.draft.edits import Drafted
-from guardlint.learn.draft.shapes import generalised, words_in
+from guardlint.learn.draft.roles import words_of
+from guardlint.learn.draft.shapes import WORDS, generalised, shapes_in, words_in
 from guardlint.learn.judge.ranking import WEIGHTS, Joined, Scale
 from guardlint.learn.values import Theory
 from guardlint.output.plain import counted
+from guardlint.syntax import tree as t
 
 # Of the edits of its kind, a sure rule explains this share.
 _MOST_EDITS = 0.8
@@ -67,10 +69,18 @@ def is_general(rule: Joined, scale: Scale) -> bool:
     if traits - _GENERAL or any(path in scale.edited for path, _, _ in rule.left):
         return False
     drafts, matches = rule.drafts.values(), [part.rule.get("match") for part in rule.parts]
-    if not all(map(words_in, matches)) or len(generalised([x.rule for x in rule.parts])) > 1:
+    if not all(map(_names_an_api, matches)) or len(generalised([x.rule for x in rule.parts])) > 1:
         return False
     is_named = all(each.remedy.complaint and each.remedy.is_general for each in drafts)
     return is_named and len({scale.edits[edit].key for edit in rule.drafts}) == 1
+
+
+def _names_an_api(match: object) -> bool:
+    """A member that is one plain word, as `.connection` is, belongs to many kinds of object."""
+    words = [each for each in shapes_in(match) if each.kind in WORDS]
+    return len(words) > 1 or any(
+        x.kind == t.NAME or len(words_of(str(x.parts[0]))) > 1 for x in words
+    )
 
 
 def _doubt(explained: int, like: int, here: int) -> str:
