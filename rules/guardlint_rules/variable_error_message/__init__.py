@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from guardlint import Code, File, rule
@@ -80,36 +81,47 @@ def _can_flood(file: File, message: _Message) -> bool:
 
 def _messages(file: File, callees: str) -> Iterator[_Message]:
     spelling, nouns = SPELLINGS[file.language], set(option(file, "per-item"))
-    callee, constant = re.compile(rf"(?:{callees})\s*\Z".encode()), re.compile(_CONSTANT)
-    endings = (*_ENDINGS, _BEFORE_BLOCK) if spelling.lazy_message else _ENDINGS
-    # Parsing is the cost, so the text chooses the calls that are worth a look.
-    starts = {each.end() for ending in endings for each in re.finditer(ending, file.data)}
-    for start in sorted(starts):
-        called = callee.search(file.data, start - 61, start - 1)
-        if not called or constant.match(file.data, start):
+    for end in _callee_ends(file.data, file.language, callees, frozenset(nouns)):
+        call = file.at((end - 1, end)).enclosing(*spelling.calls)
+        if not call or call["$CALLED"].end != end or readers.is_for_a_user(file, call):
             continue
-        if _looks_variable(file, start, nouns):
-            end = called.start() + len(called[0].rstrip(b"! "))
-            call = file.at((end - 1, end)).enclosing(*spelling.calls)
-            if not call or call["$CALLED"].end != end or readers.is_for_a_user(file, call):
-                continue
-            if message := _variable_message(file, call, nouns):
-                yield message
+        if message := _variable_message(file, call, nouns):
+            yield message
 
 
-def _looks_variable(file: File, start: int, nouns: set[str]) -> bool:
+# The rules here read one file in turn, and ask the same of its text.
+@lru_cache(maxsize=2)
+def _callee_ends(data: bytes, language: str, callees: str, nouns: frozenset[str]) -> list[int]:
+    """Parsing is the cost, so the text chooses the calls that are worth a look."""
+    callee, constant = re.compile(rf"(?:{callees})\s*\Z".encode()), re.compile(_CONSTANT)
+    return [
+        called.start() + len(called[0].rstrip(b"! "))
+        for start in _argument_starts(data, language)
+        if not constant.match(data, start)
+        and (called := callee.search(data, start - 61, start - 1))
+        and _looks_variable(data, language, start, nouns)
+    ]
+
+
+@lru_cache(maxsize=1)
+def _argument_starts(data: bytes, language: str) -> list[int]:
+    endings = (*_ENDINGS, _BEFORE_BLOCK) if SPELLINGS[language].lazy_message else _ENDINGS
+    return sorted({each.end() for ending in endings for each in re.finditer(ending, data)})
+
+
+def _looks_variable(data: bytes, language: str, start: int, nouns: Collection[str]) -> bool:
     """Say whether the arguments at an offset name an item, or a string that was built just before."""
-    text = file.data[start : start + _NEAR].decode(errors="replace")
-    spelling, depth = SPELLINGS[file.language], 1
+    text = data[start : start + _NEAR].decode(errors="replace")
+    spelling, depth = SPELLINGS[language], 1
     for token in re.finditer(rf"{spelling.string}|[(){{}}]", text):
         depth += {"(": 1, "{": 1, ")": -1, "}": -1}.get(token[0], 0)
         if depth == 0 and not (spelling.lazy_message and re.match(r" *\{", text[token.end() :])):
             text = text[: token.start()]
             break
-    if re.search(_BUILDS, text) and any(item_names(text, file.language, nouns)):
+    if re.search(_BUILDS, text) and any(item_names(text, language, nouns)):
         return True
     names = re.findall(r"(?:^|[,:={])\s*([a-z_]\w*)\s*(?=$|[,}])", without_prose(text, spelling))
-    before = file.data[max(0, start - _NEAR) : start].decode(errors="replace") if names else ""
+    before = data[max(0, start - _NEAR) : start].decode(errors="replace") if names else ""
     heads = (before[: each.start()].rpartition("\n")[2] for each in re.finditer(_SETS_TEXT, before))
     # The last word before `=` may be a type.
     return any(set(names).intersection(re.findall(r"\w+", head)[-2:]) for head in heads)
