@@ -1,7 +1,7 @@
 """Find the nodes at which a pattern can match: from each of its words' hits, outward."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
+from itertools import islice
 from typing import NamedTuple
 
 from guardlint.patterns.anchors import ANY_DEPTH, Anchor, anchors, operator
@@ -22,6 +22,10 @@ _UNCOUNTED = frozenset({*t.TRANSPARENT, "computed_property_name", "type_argument
 _TEXTS = frozenset({t.STRING, t.TEXT, t.TEMPLATE})
 # So many looks at the text around a hit cost about as much as parsing the code around one.
 _GLANCES_PER_PARSE = 30
+# A word with more hits is glanced at only once the other words have been counted.
+_FEW_HITS = 8
+# More than any search can cost.
+_UNTRIED = 1 << 30
 _MOST_PLANS = 4096
 
 
@@ -173,27 +177,49 @@ def _glanced_hits(
     pattern: Pattern, source: Source, plan: _Plan, reader: Reader
 ) -> tuple[list[Node], int] | None:
     """As `hits`, but from the word or token that leaves the fewest places to parse."""
-    cost, chosen = float("inf"), None
+    cost, chosen = _UNTRIED, None
     places: list[int] = []
-    for anchor, lead in plan.words:
+    for anchor, lead in _in_order_of_trial(plan, source):
         spelt = _offsets(anchor.word, source)
         if len(spelt) >= cost * _GLANCES_PER_PARSE:
             continue
-        costs = [lead.cost(reader, at) for at in spelt] if lead else [1] * len(spelt)
+        total, kept = _kept(spelt, lead, reader, cost) if lead else (len(spelt), spelt)
+        if total >= cost:
+            continue
         implied = unspelt(anchor.word, source, in_string=anchor.in_string)
-        if (total := sum(costs) + len(implied)) < cost:
-            cost, places, chosen = total, [*compress(spelt, costs), *implied], (anchor, lead)
+        if total + len(implied) < cost:
+            cost, places, chosen = total + len(implied), [*kept, *implied], (anchor, lead)
         if not cost:
             return [], 0
     own = [(lead, _offsets(lead.text, source)) for lead in plan.own]
     if own and sum(len(spelt) for _, spelt in own) < cost * _GLANCES_PER_PARSE:
-        kept = [at for lead, spelt in own for at in spelt if lead.cost(reader, at)]
+        passed = (at for lead, spelt in own for at in spelt if lead.cost(reader, at))
+        kept = list(islice(passed, cost + 1))
         if len(kept) <= cost:
             return list(_at_tokens(kept, source)), 1
     assert chosen is not None
     anchor, lead = chosen
     nodes = _followed(_code_at(places, source.root), pattern, source, lead)
     return None if nodes is None else (nodes, anchor.depth)
+
+
+def _in_order_of_trial(plan: _Plan, source: Source) -> list[tuple[Anchor, Lead | None]]:
+    """Put the rarest word first, unless the likely one is rare enough to spare the counting."""
+    if len(plan.words) < 2 or len(_offsets(plan.words[0][0].word, source)) <= _FEW_HITS:
+        return plan.words
+    return sorted(plan.words, key=lambda each: len(_offsets(each[0].word, source)))
+
+
+def _kept(hits: list[int], lead: Lead, reader: Reader, limit: int) -> tuple[int, list[int]]:
+    """Return the cost of the hits that are not ruled out, and those. It stops at a cost of `limit`."""
+    total, kept = 0, []
+    for at in hits:
+        if cost := lead.cost(reader, at):
+            total += cost
+            kept.append(at)
+            if total >= limit:
+                break
+    return total, kept
 
 
 def _at_tokens(places: list[int], source: Source) -> Iterator[Node]:
