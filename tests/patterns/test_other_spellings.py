@@ -91,7 +91,7 @@ SPELLINGS = [
         ("$A + $B", "class A {\nint x = (a.b) + c;#!\nint y = (int) + c;\n}"),
         (
             'serve("")',
-            'class A { @Value("x") String a = ""; String b = "";\n'
+            'class A { @Value("x") private String a = ""; private String b = "";\n'
             "void f() { serve(a); }\nvoid g() { serve(b); }#!\n}",
         ),
     ),
