@@ -1,7 +1,8 @@
 """Run the regular expressions of a rule on a source, under a time limit."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import accumulate
 from operator import itemgetter
@@ -88,10 +89,15 @@ def _as_written(source: Source) -> tuple[str, Callable[[int], int]]:
 def _decoded(data: bytes) -> tuple[str, Callable[[int], int]]:
     """Return the text that a regular expression sees, and the byte offset of each index in it."""
     text = data.decode(errors="surrogateescape")
-    offsets: Sequence[int] = range(len(data) + 1)
-    if len(text) != len(data) or "\r" in text:
-        marked = text.replace("\r\n", "\ud800")
-        sizes = (2 if c == "\ud800" else len(c.encode(errors="surrogateescape")) for c in marked)
-        offsets = [0, *accumulate(sizes)]
-        text = marked.replace("\ud800", "\n").replace("\r", "\n")
-    return text, offsets.__getitem__
+    if len(text) == len(data) and "\r" not in text:
+        return text, range(len(data) + 1).__getitem__
+    marked = text.replace("\r\n", "\ud800")
+    # The characters that may have several bytes, and how many more there are before each.
+    wide = [found.start() for found in re.finditer(r"[^\x00-\x7f]", marked)]
+    more = [0, *accumulate(_size(marked[at]) - 1 for at in wide)]
+    text = marked.replace("\ud800", "\n").replace("\r", "\n")
+    return text, lambda index: index + more[bisect_left(wide, index)]
+
+
+def _size(character: str) -> int:
+    return 2 if character == "\ud800" else len(character.encode(errors="surrogateescape"))
