@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from guardlint.patterns.chains import CONNECTIVES
 from guardlint.patterns.pattern import ELLIPSIS, HOLE, Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import BEHIND_NAMES
@@ -108,6 +109,8 @@ class Lead:
             return UNSURE
         if data[end : end + 1] == b"=" or data[start - 1 : start + 1] in (b"==", b"!="):
             return NO  # a part of a longer operator
+        if is_prefix and reader.is_in_infix(start):
+            return NO
         place = tokens.index(self.text)
         if len(operands) == 2 and not is_prefix:
             for token in tokens[place + 1 :]:
@@ -259,6 +262,8 @@ def _may_start(pattern: Pattern, reader: Reader, at: int, aliases: int = 2) -> b
     kind, data, surface = pattern.kind, reader.data, reader.surface
     if kind == HOLE:
         return at < 0 or data[at : at + 2] not in (b":\n", b":\r")
+    if kind == t.BINARY:
+        return _may_be_operation(pattern, reader, at, aliases)
     is_opened = kind in surface.prefixes or kind in surface.literals
     if not (is_opened or kind in (t.NUMBER, t.CONSTANT, t.NAME, t.STRING)):
         return True
@@ -277,8 +282,18 @@ def _may_start(pattern: Pattern, reader: Reader, at: int, aliases: int = 2) -> b
 def _may_be_named(pattern: Pattern, reader: Reader, name: re.Match[bytes], aliases: int) -> bool:
     if pattern.kind not in (t.NUMBER, t.CONSTANT, t.UNARY):
         return pattern.kind in BEHIND_NAMES
-    if name[1].decode() == pattern.value:
-        return True
+    return name[1].decode() == pattern.value or _may_be_alias(pattern, reader, name, aliases)
+
+
+def _may_be_operation(pattern: Pattern, reader: Reader, at: int, aliases: int) -> bool:
+    name = reader.name_at(reader.data, at) if at >= 0 else None
+    is_tighter = pattern.value not in CONNECTIVES
+    if name and reader.stands_alone(name.end(), or_in_condition=is_tighter):
+        return _may_be_alias(pattern, reader, name, aliases)
+    return True
+
+
+def _may_be_alias(pattern: Pattern, reader: Reader, name: re.Match[bytes], aliases: int) -> bool:
     if reader.data.startswith((b".", b"("), name.end()):
         return False
     values = reader.values_of(name[1])

@@ -24,6 +24,10 @@ _GIVEN = (
     rb"""((?:\s*:[^=;("'<]{0,300}+|[\w\s.*\[\]]{0,80}+:?)=(?![=>]))"""
     rb"""|\s*:[^=;]{0,300}+=|[\w\s.*\[\]]{0,80}+[/\\]"""
 )
+# The rest of `a.b.c`; what ends an expression; and the operators that hold most loosely.
+_MEMBERS = rb"(?:\.[A-Za-z_$][\w$]*+)*+"
+_CLOSES = rb"\s*+(?:[,;)\]}]|:(?!=))"
+_CONNECTS = rb"\s*+(?:&&|\|\||(?:and|or)\s)"
 _SETS_FIELD = rb"\s*(?:self|this)\.\w+ ?="
 _GIVEN_IN_A_ROW = rb"|\s*+,[\w\s,.*\[\]]{0,300}+:?="
 # The start of a documentation comment, each of whose lines opens with a star.
@@ -46,7 +50,7 @@ class Reader:
         self._next = _compiled(rb"[\s)]*+((?=%b|[\x80-\xff]))?" % surface.unclear_after).match
         self._first = _compiled(rb"[\s(]*+((?=%b|[\x80-\xff]))?" % surface.unclear_start).match
         self._is_unclear = _compiled(surface.unclear_before + rb"|(?<=[.\x80-\xff])").match
-        self._values: dict[bytes, list[int]] = {}
+        self._values: dict[bytes, list[int]] = {word: [] for word in surface.reserved}
 
     def after(self, at: int, token: bytes) -> int:
         """Return the end of a token that must follow an operand."""
@@ -93,6 +97,23 @@ class Reader:
                 is_odd = any(map(data[first:at].__contains__, self.surface.comma_words))
                 return None if is_odd else starts, at
         return None, UNSURE
+
+    def stands_alone(self, name_end: int, *, or_in_condition: bool) -> bool:
+        """Say whether no operator follows a name, with its members and one call of them.
+
+        With `or_in_condition`, one that joins conditions may follow.
+        """
+        data = self.data
+        members = _compiled(_MEMBERS).match(data, name_end)
+        assert members is not None
+        end = members.end()
+        if data.startswith(b"(", end) and (end := self.arguments(end + 1)[1]) < 0:
+            return False
+        ends = _CLOSES + b"|" + _CONNECTS if or_in_condition else _CLOSES
+        return _compiled(ends).match(data, end) is not None
+
+    def is_in_infix(self, prefix: int) -> bool:
+        return _compiled(self.surface.in_infix).match(self.data, prefix) is not None
 
     def chain_start(self, at: int) -> int:
         """Return where `a.b.c` starts, from the start of `c`."""

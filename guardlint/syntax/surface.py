@@ -35,3 +35,7 @@ class Surface(NamedTuple):
     pairs_values: bool = False
     # Words that bring commas of their own into an argument.
     comma_words: tuple[bytes, ...] = ()
+    # Words that can start an operand, and are never read as a variable.
+    reserved: frozenset[bytes] = frozenset()
+    # Matches at a prefix that is only one word of an infix operator, as in `a not in b`.
+    in_infix: bytes = rb"(?!)"

@@ -57,6 +57,7 @@ GO = Language(
         prefixes=frozenset({t.UNARY, t.RETURN}),
         tokens={t.RETURN: (b"return",)},
         pairs_values=True,
+        reserved=frozenset({b"nil", b"true", b"false"}),
     ),
     readings={t.IMPORT: names.parents, t.CALL: names.without_types, "elements": typed},
     borrowers={LITERAL: elided_under},

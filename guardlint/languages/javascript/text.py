@@ -114,4 +114,5 @@ SURFACE = Surface(
     literals={"array": b"["},
     short_function=(b"=>", b"=>"),
     renamed=rb"\s*(?:[:/]|as\b)",
+    reserved=frozenset({b"null", b"undefined", b"true", b"false"}),
 )

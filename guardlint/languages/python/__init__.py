@@ -112,6 +112,8 @@ PYTHON = Language(
         renamed=rb"\s*(?:[#\\]|as\b)",
         value_end=rb"[ \t\f]*(?:[\r\n;#\\]|$)",
         comma_words=(b"lambda", b"for"),
+        reserved=frozenset({b"None", b"True", b"False", b"not"}),
+        in_infix=rb"(?<= is )not|not in ",
     ),
     readings={
         t.IMPORT: _import_readings,
