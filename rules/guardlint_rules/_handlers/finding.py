@@ -81,7 +81,7 @@ def _catching(file: File, is_wanted: Callable[[str], bool]) -> Iterator[Handler]
         types = ", ".join(each.text for each in call["$...TYPES"].items)
         if types and is_wanted(types):
             yield Handler(file, call, (), "", partial(_work_under, file, call))
-    for clause in file.find(*spelling.clauses):
+    for clause in _clauses(file, is_wanted):
         kind = clause.get("$TYPE")
         is_narrowed = spelling.narrowed and re.match(spelling.narrowed, clause.text)
         if is_wanted(kind.text if kind else "") and not is_narrowed:
@@ -89,6 +89,17 @@ def _catching(file: File, is_wanted: Callable[[str], bool]) -> Iterator[Handler]
             error = caught["$ERROR"].text if caught else ""
             work = partial(_work_before, file, clause)
             yield Handler(file, clause, clause["$...BODY"].items, error, work)
+
+
+def _clauses(file: File, is_wanted: Callable[[str], bool]) -> list[Code]:
+    """Return at least the wanted clauses. One whose head shows other types is not parsed."""
+    spelling = SPELLINGS[file.language]
+    if not spelling.head:
+        return file.find(*spelling.clauses)
+    heads = re.finditer(spelling.head, file.data)
+    starts = (head.start() for head in heads if not head[1] or is_wanted(head[1].decode()))
+    around = ((at, file.at((at, at + 1)).enclosing(*spelling.clauses)) for at in starts)
+    return [clause for at, clause in around if clause and clause.start == at]
 
 
 def _callbacks(file: File) -> Iterator[Handler]:

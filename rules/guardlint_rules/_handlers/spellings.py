@@ -38,6 +38,8 @@ class Spelling(NamedTuple):
     narrowed: str = ""
     # Statements that drop the result of some $WORK. Only work that stores something counts.
     discards: tuple[str, ...] = ()
+    # Matches the start of every clause. Its group has the $TYPE where that is plain to read.
+    head: bytes = b""
     # Whether the error's name keeps its value after the handler.
     error_outlives: bool = False
     # The ends of the language's own called names, each with a usual name that means the same.
@@ -80,6 +82,7 @@ SPELLINGS = {
     "javascript": _JAVASCRIPT,
     "python": Spelling(
         clauses=("except: $...BODY", "except $TYPE: $...BODY"),
+        head=rb"except\b(?: ([\w.]+|\([\w., ]+\))(?: as \w+)?:)?",
         binds="except $_ as $ERROR: ...",
         broad=r"(^|[(,\s])(builtins\.)?(Base)?Exception\s*($|[,)])",
         io_family=(
