@@ -1,10 +1,12 @@
 """The one verdict that the command line, the editor, the hooks and programs all give."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from guardlint.model import Report, Silenced
 from guardlint.project.project import Project, open_project
@@ -13,6 +15,7 @@ from guardlint.ratchet.environment import refuse_thresholds
 from guardlint.scan.scan import Progress, scan
 from guardlint.scan.unread import with_unread
 from guardlint.system.files import Revision
+from guardlint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from guardlint.ratchet.run import Run
@@ -70,7 +73,7 @@ def judge(
     refuse_thresholds()
     checker = project.checker(select)
 
-    def run() -> "Run":
+    def run() -> Run:
         from guardlint.ratchet.run import Run
 
         return Run(project, checker, tuple(paths), jobs, progress)
@@ -98,7 +101,7 @@ def _measures(project: Project, select: Sequence[str]) -> bool:
     return selects_core or "metrics" in project.settings.table.data
 
 
-def _by_change_lessons(run: "Run", comparison: Comparison) -> Report:
+def _by_change_lessons(run: Run, comparison: Comparison) -> Report:
     from guardlint.ratchet.change.on_change import allowed, changes_report
 
     named = "" if comparison.is_guessed else comparison.base
@@ -108,13 +111,13 @@ def _by_change_lessons(run: "Run", comparison: Comparison) -> Report:
     return changes
 
 
-def _since_base(run: "Run", comparison: Comparison, waived: Sequence[Silenced]) -> Report:
+def _since_base(run: Run, comparison: Comparison, waived: Sequence[Silenced]) -> Report:
     from guardlint.ratchet.change.judge import judge_change
 
     return judge_change(run, comparison.base, comparison.allow_weakening, waived)
 
 
-def _under_baseline(run: "Run", new_since: str, measures: bool) -> Report:
+def _under_baseline(run: Run, new_since: str, measures: bool) -> Report:
     from guardlint.ratchet.baseline.file import Baseline, read_baseline
     from guardlint.ratchet.baseline.survey import under_baseline
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
+
+from guardlint.tuples import NamedTuple
 
 Moment = Literal["edit", "shell", "stop"]
 

@@ -7,10 +7,11 @@ import re
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from guardlint.agents.dialects import DIALECTS, Dialect, Moment
 from guardlint.model import GuardlintError
+from guardlint.tuples import NamedTuple
 
 _TOOLS = {
     "edit": {

@@ -1,12 +1,13 @@
 """Send a check's report where it was asked for: stdout, files, and GitHub's job summary."""
 
+from __future__ import annotations
+
 import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from posixpath import normpath
-from typing import NamedTuple
 
 from guardlint.cli.terminal import painter, print_problems
 from guardlint.model import GuardlintError, Problem, Report, suggestion
@@ -18,6 +19,7 @@ from guardlint.project.project import Project
 from guardlint.project.settings import BASELINE_FILE, SETTINGS_FILE, find_root
 from guardlint.system.git import is_tracked, top_level
 from guardlint.system.writes import write_file
+from guardlint.tuples import NamedTuple
 
 # A code host looks for a file from the top of the repository, wherever the project lies in it.
 _FOR_CODE_HOSTS = ("github", "gitlab", "sarif")

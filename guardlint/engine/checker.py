@@ -1,8 +1,10 @@
 """Run the rules in force on one source. Every verdict comes from here."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from guardlint.engine.claims import (
     Answer,
@@ -33,6 +35,7 @@ from guardlint.syntax.embedding import (
 from guardlint.syntax.language import Language, Languages, Span
 from guardlint.syntax.pieces import NeedsWhole
 from guardlint.syntax.source import Source, per_source
+from guardlint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from guardlint.engine.coded import CodedRule
@@ -99,7 +102,7 @@ class Checker:
         self,
         guards: Sequence[Guard],
         languages: Languages,
-        coded: Mapping[str, "CodedRule"],
+        coded: Mapping[str, CodedRule],
         known: Collection[str] = (),
         *,
         selected: Collection[str] = (),

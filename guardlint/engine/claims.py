@@ -5,9 +5,10 @@ A rule on several files cannot decide a match by itself. The match becomes a *ca
 pattern or coded rule finds, and each of them is a *mention*.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
 
 from guardlint.engine.identity import digest
 from guardlint.engine.rule import ELSEWHERE, Guard, Lookup, Query
@@ -18,6 +19,7 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span
 from guardlint.syntax.meaning import spellings, string_value
 from guardlint.syntax.tree import Node, Reading
+from guardlint.tuples import NamedTuple
 
 _WORDS = (t.STRING, t.LABEL, t.NUMBER, t.CONSTANT, t.SYMBOL, CONTENT)
 

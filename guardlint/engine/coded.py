@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from guardlint.engine.values import texts
 from guardlint.patterns.match import SEQUENCE, Match, match_at
@@ -13,6 +13,7 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import definition, dotted_names, is_constant
 from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import Node
+from guardlint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     import libcst

@@ -1,5 +1,7 @@
 """Quote the code around a finding so that its layout and its strings' lengths do not show."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 

@@ -1,5 +1,7 @@
 """Run the regular expressions of a rule on a source, under a time limit."""
 
+from __future__ import annotations
+
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator

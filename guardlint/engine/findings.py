@@ -1,9 +1,10 @@
 """Turn spans in a file into findings."""
 
+from __future__ import annotations
+
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from guardlint.engine.claims import Answer, Ask, Candidate
 from guardlint.engine.identity import describe, fingerprint
@@ -14,6 +15,7 @@ from guardlint.patterns.match import Captures
 from guardlint.syntax.language import Span
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
+from guardlint.tuples import NamedTuple
 
 _SNIPPET_BYTES = 200
 _CAPTURE_CHARACTERS = 80

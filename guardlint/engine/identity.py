@@ -5,19 +5,21 @@ and the name of the function or test that holds it. Baselines store these, so wh
 is source text alone, and changing how it is chosen needs a new version of the baseline's format.
 """
 
+from __future__ import annotations
+
 import re
 
 # Private, but hashlib gives this same function only after loading OpenSSL: measured at 4 ms a start.
 from _blake2 import blake2b
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from guardlint.engine.excerpt import excerpt
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span
 from guardlint.syntax.source import Source, SourceCache
 from guardlint.syntax.tree import Node
+from guardlint.tuples import NamedTuple
 
 # Stands in place of the digest for a finding about a file as a whole.
 WHOLE_FILE = "file"

@@ -1,8 +1,10 @@
 """Choose, from a file's bytes alone, the queries that can match it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from guardlint.engine.evaluate import capture_literals
 from guardlint.engine.rule import REGEX_KINDS, Query
@@ -11,6 +13,7 @@ from guardlint.patterns.pattern import Pattern
 from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source, find_all
+from guardlint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from guardlint.engine.coded import CodedRule
@@ -40,7 +43,7 @@ class Needs(NamedTuple):
         return all(map(source.has_ending, spelt)) and self.has_texts(source)
 
 
-def needs_of(query: Query, coded: Mapping[str, "CodedRule"]) -> Needs:
+def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
     own = (
         _pattern_needs(query, query.pattern) if query.pattern else Needs(texts=_texts(query, coded))
     )
@@ -67,7 +70,7 @@ def _pattern_needs(query: Query, pattern: Pattern) -> Needs:
     return Needs(words, (symbols, literals), frozenset({*literals, *in_strings}))
 
 
-def _texts(query: Query, coded: Mapping[str, "CodedRule"]) -> tuple[tuple[bytes, ...], ...]:
+def _texts(query: Query, coded: Mapping[str, CodedRule]) -> tuple[tuple[bytes, ...], ...]:
     if query.node:
         from guardlint.engine.nodes import needed_texts
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from guardlint.model import Severity
 from guardlint.patterns.pattern import Pattern
+from guardlint.tuples import NamedTuple
 
 ANY_LANGUAGE = "any"
 # The conditions that one file cannot decide.

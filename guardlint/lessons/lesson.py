@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from guardlint.engine.rule import Guard, Query, Rule
 from guardlint.model import LessonSummary, Severity
 from guardlint.patterns.compile import CAPTURE
+from guardlint.tuples import NamedTuple
 
 FORMAT_VERSION = 1
 

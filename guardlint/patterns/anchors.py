@@ -1,14 +1,17 @@
 """Derive from a pattern or a regular expression the text that any match must contain."""
 
+from __future__ import annotations
+
 import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from guardlint.patterns.pattern import DEEP, ELLIPSIS, HOLE, RUN, STRING_HOLE, Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import words
+from guardlint.tuples import NamedTuple
 
 ANY_DEPTH = 1 << 30
 _WORDLESS = frozenset({HOLE, ELLIPSIS, STRING_HOLE, t.NUMBER, t.SYMBOL, t.UNKNOWN})

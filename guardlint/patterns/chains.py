@@ -1,5 +1,7 @@
 """Read the last terms of `x && a && b` as `a && b`, though the tree has no node for them."""
 
+from __future__ import annotations
+
 from guardlint.patterns.pattern import Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node, Reading

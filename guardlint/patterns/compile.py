@@ -3,10 +3,11 @@
 Each hole is replaced by an identifier, and the text is tried in each of the language's contexts.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from itertools import combinations, islice, product
-from typing import NamedTuple
 
 from guardlint.model import GuardlintError
 from guardlint.patterns.pattern import (
@@ -24,6 +25,7 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
+from guardlint.tuples import NamedTuple
 
 CAPTURE = r"\$(?:\.\.\.)?[A-Z_][A-Z0-9_]*\b"
 # `...` that touches a name is the language's own: a spread, or a variadic parameter.

@@ -1,7 +1,9 @@
 """Match a pattern against one node, backtracking under a step budget."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from guardlint.patterns.chains import CONNECTIVES, last_terms
 from guardlint.patterns.pattern import (
@@ -27,6 +29,7 @@ from guardlint.patterns.statements import (
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import BEHIND_NAMES, readings, spellings, views
 from guardlint.syntax.tree import KEYWORD, OPTIONAL, Implied, Node, Reading
+from guardlint.tuples import NamedTuple
 
 _STEP_BUDGET = 1_000_000
 _SHORT_STEP_BUDGET = 4_000

@@ -1,10 +1,10 @@
 """A compiled pattern: a plain, immutable tree with the kinds and roles of the code's own tree."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from guardlint.syntax.meaning import spellings
 from guardlint.syntax.tree import GROUP, MEMBER, OPTIONAL, TRANSPARENT, Node
+from guardlint.tuples import NamedTuple
 
 HOLE = "$"  # `$X`; the value is the name, and `$_` captures nothing
 ELLIPSIS = "..."  # `...`, or `$...ARGS` with the name as its value

@@ -1,8 +1,9 @@
 """Find the nodes at which a pattern can match: from each of its words' hits, outward."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from guardlint.patterns.anchors import ANY_DEPTH, Anchor, anchors, operator
 from guardlint.patterns.glance import Lead, lead_at, own_leads
@@ -14,6 +15,7 @@ from guardlint.syntax.meaning import is_alias
 from guardlint.syntax.reader import Reader, reader_of
 from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import Node
+from guardlint.tuples import NamedTuple
 
 # Kinds that only a grammar's own node types give, so that a query finds them all.
 _LOCATABLE = frozenset({t.CALL, t.FUNCTION, t.ASSIGN, t.DECORATOR, t.OBJECT})

@@ -1,5 +1,7 @@
 """Say which code the next statement of a pattern can reach."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import TypeAlias
 

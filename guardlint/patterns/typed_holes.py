@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from guardlint.model import GuardlintError
 from guardlint.patterns.compile import compile_pattern
 from guardlint.patterns.pattern import Pattern
 from guardlint.syntax.language import Language
+from guardlint.tuples import NamedTuple
 
 _HOLE = r"(?P<hole>\$[A-Z_][A-Z0-9_]*)"
 _TYPE = r"(?P<type>[*&]*(?:mut |\[\])*[*&]*[A-Za-z_\\][\w.:\\]*(?:<[^()$]*>|\[[^()$]*\])*\??)"

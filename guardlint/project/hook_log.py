@@ -11,7 +11,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from guardlint.engine.identity import digest
 from guardlint.model import Finding, GuardlintError
@@ -20,6 +20,7 @@ from guardlint.system.files import WorkTree
 from guardlint.system.git import top_level
 from guardlint.system.state import state_folder
 from guardlint.system.writes import alone_in, write_file
+from guardlint.tuples import NamedTuple
 
 FORMAT_VERSION = 1
 MOST_ENTRIES = 5000

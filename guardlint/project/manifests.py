@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, lru_cache
 from posixpath import basename, dirname, join, normpath
-from typing import Any, NamedTuple
+from typing import Any
 
 from guardlint.engine.scope import in_globs
 from guardlint.model import GuardlintError, Problem
@@ -16,6 +16,7 @@ from guardlint.project.table import read_toml
 from guardlint.syntax.language import Languages, is_test
 from guardlint.syntax.manifests import ANYTHING, ImportLine, Listing, Manifest
 from guardlint.system.files import Files, read_text
+from guardlint.tuples import NamedTuple
 
 _Manifests = tuple[Manifest, ...]
 # A manifest's path, and its kind.

@@ -1,5 +1,7 @@
 """Load the built-ins and the plugins that the settings name, and gather what their hooks give."""
 
+from __future__ import annotations
+
 import os
 import re
 import sys
@@ -9,11 +11,12 @@ from importlib import import_module
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from guardlint.model import GuardlintError, Report
 from guardlint.syntax.language import Languages
 from guardlint.system.cache import version_of
+from guardlint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from guardlint.engine.coded import CodedRule
@@ -30,7 +33,7 @@ class _Hook(NamedTuple):
 
 class Registry(NamedTuple):
     languages: Languages
-    coded: Mapping[str, "CodedRule"]
+    coded: Mapping[str, CodedRule]
     formats: Mapping[str, Callable[[Report], str]]
     # The folder of the built-in lessons, and those of the plugins by the plugin's name.
     shipped: Path
@@ -77,7 +80,7 @@ class _CodedRules(Mapping[str, "CodedRule"]):
     def __init__(self, hooks: list[_Hook]) -> None:
         self._hooks = hooks
 
-    def __getitem__(self, name: str) -> "CodedRule":
+    def __getitem__(self, name: str) -> CodedRule:
         return self._rules[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -87,7 +90,7 @@ class _CodedRules(Mapping[str, "CodedRule"]):
         return len(self._rules)
 
     @cached_property
-    def _rules(self) -> dict[str, "CodedRule"]:
+    def _rules(self) -> dict[str, CodedRule]:
         from guardlint.engine.coded import CodedRule
 
         rules: dict[str, CodedRule] = {}

@@ -1,16 +1,19 @@
 """Find a project's root, and read its settings."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from posixpath import normpath
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from guardlint.model import SEVERITIES, GuardlintError, Severity
 from guardlint.project.table import Table, read_toml
 from guardlint.system.files import Files, WorkTree, read_text
 from guardlint.system.git import top_level
+from guardlint.tuples import NamedTuple
 from guardlint.version import __version__
 
 SETTINGS_FILE = "guardlint.toml"

@@ -1,11 +1,14 @@
 """Read a TOML table, so that a wrong key or value is reported with its line and a remedy."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from guardlint.engine.scope import glob_fault
 from guardlint.model import GuardlintError, suggestion
+from guardlint.tuples import NamedTuple
 
 
 class Table(NamedTuple):
@@ -27,7 +30,7 @@ class Table(NamedTuple):
                 at = found.end()
         return self.document.count("\n", 0, at) + 1
 
-    def only(self, known: Collection[str]) -> "Table":
+    def only(self, known: Collection[str]) -> Table:
         for key in self.data:
             if key not in known:
                 raise self.error(
@@ -71,11 +74,11 @@ class Table(NamedTuple):
             raise self.error(key, fault)
         return globs
 
-    def table(self, key: str) -> "Table":
+    def table(self, key: str) -> Table:
         data = self._get(key, {}, (dict,), f"a table, as in [{self.name(key)}]")
         return self._replace(data=data, keys=(*self.keys, key))
 
-    def tables(self, key: str) -> list["Table"]:
+    def tables(self, key: str) -> list[Table]:
         expected = f"a list of tables, as in [[{self.name(key)}]]"
         items = self._get(key, [], (list,), expected)
         if not all(isinstance(item, dict) for item in items):

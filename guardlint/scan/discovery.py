@@ -1,15 +1,17 @@
 """Choose the files of a run."""
 
+from __future__ import annotations
+
 import errno
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from guardlint.engine.scope import in_globs
 from guardlint.model import GuardlintError
 from guardlint.project.project import Project
 from guardlint.syntax.language import Language, suffix_of
 from guardlint.system.files import WorkTree
+from guardlint.tuples import NamedTuple
 
 # How reading fails where a name is no file: nothing, a folder, a pipe, a socket or a loop of links.
 _NO_FILE = (

@@ -1,10 +1,11 @@
 """Check a project's files against the rules in force. The ratchet is not applied here."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from typing import NamedTuple
 
 from guardlint.engine.checker import Checker, Outcome, overrun
 from guardlint.engine.identity import digest
@@ -15,6 +16,7 @@ from guardlint.scan.discovery import is_excluded, shut_folders, targets
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source
 from guardlint.system.files import Files, WorkTree
+from guardlint.tuples import NamedTuple
 
 # Told the number of files done, and of all.
 Progress = Callable[[int, int], None]

@@ -4,13 +4,16 @@ No field has a default, so a language states each fact, or says with None that i
 Regular expressions stay uncompiled text, so that a fact costs nothing until it is used.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.manifests import Manifest as Manifest
 from guardlint.syntax.outline import Span
 from guardlint.syntax.tools import Tool
+from guardlint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from guardlint.syntax.source import Source
@@ -44,7 +47,7 @@ class Tests(NamedTuple):
     ignore_comment: bytes | None
     tools: tuple[Tool, ...]
     # Finds the tests that lie in a file of other code, where the language keeps them there.
-    inline: Callable[["Source"], Iterable[Span]] | None = None
+    inline: Callable[[Source], Iterable[Span]] | None = None
 
 
 class Measures(NamedTuple):
@@ -88,7 +91,7 @@ class Idioms(NamedTuple):
     # A regular expression for the start of a statement that handles the error of the one before it.
     error_check: bytes | None
     # Gives the changes that add these import statements to a source; None if that cannot be done.
-    add_imports: Callable[[Sequence[str], "Source"], Sequence[Replacement] | None]
+    add_imports: Callable[[Sequence[str], Source], Sequence[Replacement] | None]
     # Gets the leaves at which imports bind names that a fix has left unused. Gives the changes that
     # remove those imports, but for any that is needed in another way, such as for its effect.
     remove_imports: Callable[[Sequence[t.Node]], Sequence[Replacement]]

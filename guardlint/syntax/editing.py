@@ -1,11 +1,13 @@
 """What a fix must know of a language to write into it. The defaults suit most languages."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
+from guardlint.tuples import NamedTuple
 
 _WRITING = r"assign|update|^(?:inc|dec)_statement|^for_in$|^range$"
 _TOKENS = (b"--", b"++", b"<-", b"&&", b"&^", b"/*")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from guardlint.syntax.language import Span
 from guardlint.syntax.operators import Operators, is_misgrouped, regrouped
@@ -15,6 +15,7 @@ from guardlint.syntax.outline import Cuts
 from guardlint.syntax.pieces import NeedsWhole, Piece, Pieces
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import CALL, DECORATOR, ERROR, TOKEN, Node
+from guardlint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     import tree_sitter as ts

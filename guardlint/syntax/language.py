@@ -1,9 +1,11 @@
 """What a language module tells the rest of guardlint."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from guardlint.syntax.conventions import TESTS_BY_FOLDER, Idioms, Manifest, Measures, Tests
 from guardlint.syntax.editing import Editing
@@ -11,6 +13,7 @@ from guardlint.syntax.outline import Outline
 from guardlint.syntax.outline import Span as Span
 from guardlint.syntax.strings import Strings
 from guardlint.syntax.surface import Surface
+from guardlint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from guardlint.syntax.source import Source
@@ -24,15 +27,15 @@ class Binding(NamedTuple):
 
     name: str
     # The node in which the name is visible. None: an assignment to a name declared elsewhere.
-    scope: "Node | None"
+    scope: Node | None
     origin: str = "local"  # or "import" or "parameter"
-    value: "Node | None" = None
+    value: Node | None = None
     # For an import, each dotted path by which a pattern may name what it brings in.
     paths: tuple[DottedPath, ...] = ()
     # The offset before which the name still has its outer meaning.
     since: int = 0
     # The leaf that makes it. `scopes.bindings` fills this in.
-    site: "Node | None" = None
+    site: Node | None = None
 
 
 class Types(NamedTuple):
@@ -65,28 +68,28 @@ class Types(NamedTuple):
     # What a field's name starts with where it is declared, and not where it is used.
     field_prefix: str = ""
     # The type of a declared name, given that and its parent, where it has neither role.
-    annotation: Callable[["Node", "Node"], "Node | None"] = lambda name, parent: None
+    annotation: Callable[[Node, Node], Node | None] = lambda name, parent: None
     # The type that an expression of the language's own spells out, as `Pool{}` does.
-    stated: Callable[["Node"], "Node | None"] = lambda node: None
+    stated: Callable[[Node], Node | None] = lambda node: None
 
 
 class Names(NamedTuple):
     """How a language binds names."""
 
     # The binding that this leaf makes, if it makes one.
-    binding: Callable[["Node"], Binding | None]
+    binding: Callable[[Node], Binding | None]
     # The nodes in which a name used at this node is looked up, innermost first.
-    scopes: Callable[["Node"], Iterable["Node"]]
+    scopes: Callable[[Node], Iterable[Node]]
     # False where the text around a name shows it to be a plain use, so the tree is not built there.
     may_bind: Callable[[bytes, int, int], bool] = lambda data, start, end: True
     # The modules whose every name this IMPORT node brings in.
-    wildcards: Callable[["Node"], Iterable[DottedPath]] = lambda node: ()
+    wildcards: Callable[[Node], Iterable[DottedPath]] = lambda node: ()
     # A regular expression whose match ends inside each such node.
     wildcard_mark: bytes = b""
     # The module that this expression loads, as `require("fs")` does.
-    loads: Callable[["Node"], tuple[DottedPath, ...]] = lambda node: ()
+    loads: Callable[[Node], tuple[DottedPath, ...]] = lambda node: ()
     # Whether this call builds a message, as `"{}".format(x)` does.
-    formats: Callable[["Node"], bool] = lambda node: False
+    formats: Callable[[Node], bool] = lambda node: False
     # What stands between the parts of an imported path, unless that is a dot.
     separator: str = ""
     # None where files state no types. Then a rule that tests one is refused.
@@ -109,10 +112,10 @@ class Context(NamedTuple):
 class Embedded(NamedTuple):
     """Code of another language that a host's files can hold."""
 
-    language: "Language"
+    language: Language
     # Gets the host and the offsets of the rules' words in it. Gives at least the pieces of code that
     # hold one of them, as `Fragment.source` makes them.
-    find: Callable[["Source", Iterable[int]], Iterable["Source"]]
+    find: Callable[[Source, Iterable[int]], Iterable[Source]]
     # A section is the file's own code, as a component's script is, and a query in a string is not.
     # Its functions are measured and own findings, and its comments always count. `find` gives each
     # whole, with its bytes in the host's order. No finding starts in text that `Fragment.separate` adds.
@@ -130,7 +133,7 @@ class Language(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     # Turns a source into the shared tree. What does not parse becomes an ERROR node.
-    parse: Callable[["Source"], "Node"]
+    parse: Callable[[Source], Node]
     # Data has entries where code has statements.
     is_data: bool
     # Whether other tools take directives, such as `noqa`, from its comments.
@@ -154,13 +157,13 @@ class Language(NamedTuple):
     opening: bytes = b""
     # Languages of one family share their tree's kinds, so they can share a pattern.
     family: str = ""
-    comments: Callable[["Source"], Sequence[Span]] = lambda source: ()
+    comments: Callable[[Source], Sequence[Span]] = lambda source: ()
     comment_syntax: tuple[str, str] = ("# ", "")
     names: Names | None = None
     # Other spellings of a node, by its kind: `a["b"]` is also `a.b`.
-    readings: Mapping[str, Callable[["Node"], Iterable["Node"]]] = {}
+    readings: Mapping[str, Callable[[Node], Iterable[Node]]] = {}
     # What a node evaluates to, by its kind, where that is written elsewhere: `self::A` is its value.
-    values: Mapping[str, Callable[["Node"], Iterable["Node"]]] = {}
+    values: Mapping[str, Callable[[Node], Iterable[Node]]] = {}
     strings: Strings = Strings()
     # Kinds that a pattern is normalised out of, into the node's first reading.
     respelt: frozenset[str] = frozenset()
@@ -181,11 +184,11 @@ class Language(NamedTuple):
     # False where a match can lie far from its words, as through a YAML alias.
     anchored: bool = True
     # Words that a source may mean without spelling them, as `$GIT` means `git`.
-    implied: Callable[["Source"], Iterable[bytes]] = lambda source: ()
+    implied: Callable[[Source], Iterable[bytes]] = lambda source: ()
     # An offset in each place that means one of them. Needed where the language is `anchored`.
-    implied_at: Callable[["Source", bytes], Iterable[int]] = lambda source, word: ()
+    implied_at: Callable[[Source, bytes], Iterable[int]] = lambda source, word: ()
     # By a kind in a pattern: the nodes that can be read as one with a leaf that stands outside them.
-    borrowers: Mapping[str, Callable[["Node"], Iterable["Node"]]] = {}
+    borrowers: Mapping[str, Callable[[Node], Iterable[Node]]] = {}
     # The file that makes a folder a package, where imports can be relative to packages.
     package_mark: str = ""
     # Code is words in a row, as in shell: parentheses group nothing, and `-rf` is two parts.
@@ -195,24 +198,24 @@ class Language(NamedTuple):
     # The tree may have a word in another letter case than the source.
     folds_case: bool = False
     # An offset inside each node of a kind, for patterns that have no word. None: walk the tree.
-    locate: Callable[["Source", str], Iterable[int] | None] = lambda source, kind: None
+    locate: Callable[[Source, str], Iterable[int] | None] = lambda source, kind: None
     # Counts the errors that the grammar lets pass, so that a fix does not write one.
-    faults: Callable[["Source"], int] = lambda source: 0
+    faults: Callable[[Source], int] = lambda source: 0
     editing: Editing = Editing()
     # Whether a file's bytes are a minifier's output, which the built-in lessons leave alone.
     is_minified: Callable[[bytes], bool] = lambda code: False
     # Whether a file's code is in a language that guardlint lacks, as in a notebook for R.
-    is_foreign: Callable[["Source"], bool] = lambda source: False
+    is_foreign: Callable[[Source], bool] = lambda source: False
     # Whether this name or label means the same in any letter case. That needs `folds_case`.
-    ignores_case: Callable[["Node"], bool] | None = None
+    ignores_case: Callable[[Node], bool] | None = None
     # Lets the engine parse only the declarations that hold a rule's words.
     outline: Outline | None = None
     # Lets it rule a word's hit out from the text around it. A new reading must fit what this says.
     surface: Surface | None = None
     # For a host whose sections lie in strings, as a notebook's cells do: where in the file each line
     # of their code starts, and how their text is written at an offset of it.
-    line_starts: Callable[["Source"], list[int]] | None = None
-    spelt: Callable[["Source", int, str], str] | None = None
+    line_starts: Callable[[Source], list[int]] | None = None
+    spelt: Callable[[Source, int, str], str] | None = None
 
 
 class Loader(NamedTuple):

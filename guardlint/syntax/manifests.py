@@ -1,8 +1,12 @@
 """What a language says of its packages: the files that list them, and how code imports one."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
+
+from guardlint.tuples import NamedTuple
 
 # For `Listing.possible`, where some dependencies cannot be read from the file.
 ANYTHING = ("*",)

@@ -3,9 +3,12 @@
 A cut is made only where everything before it is closed: no string, comment, bracket or statement.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from guardlint.tuples import NamedTuple
 
 Span = tuple[int, int]
 

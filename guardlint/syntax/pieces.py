@@ -7,10 +7,11 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from guardlint.syntax.outline import Cuts, Span
 from guardlint.syntax.tree import BLOCK, Node
+from guardlint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     import tree_sitter as ts

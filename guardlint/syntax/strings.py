@@ -1,12 +1,14 @@
 """How a programming language builds the strings and lists that hold shell and SQL."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.outline import Span
 from guardlint.syntax.tree import Node
+from guardlint.tuples import NamedTuple
 
 _OPENER = rb"(?i)[a-z]*(\"\"\"|'''|['\"`])"
 

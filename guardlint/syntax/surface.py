@@ -4,8 +4,11 @@ It is for languages that write `a.b`, `a(b, c)` and `a[b]`. Each regular express
 one offset. Where one of them is in doubt, it must match: that costs a parse, and loses nothing.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from guardlint.tuples import NamedTuple
 
 
 class Surface(NamedTuple):

@@ -1,7 +1,11 @@
 """What a language says of its test runners, type checkers and linters."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from guardlint.tuples import NamedTuple
 
 
 class Tool(NamedTuple):

@@ -1,5 +1,7 @@
 """Keep JSON values between runs. A cache that is missing, damaged or read-only is just empty."""
 
+from __future__ import annotations
+
 import json
 import os
 import sys
@@ -8,11 +10,12 @@ from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from guardlint.engine.identity import digest
 from guardlint.model import GuardlintError
 from guardlint.system.writes import write_file
+from guardlint.tuples import NamedTuple
 from guardlint.version import __version__
 
 _MOST_ENTRIES = 200

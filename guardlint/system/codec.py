@@ -4,6 +4,8 @@ So a new field of a named tuple needs no edit here. A row is stored by position,
 only in the cache, whose key changes with the code.
 """
 
+from __future__ import annotations
+
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum

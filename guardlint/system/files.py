@@ -9,7 +9,7 @@ import stat
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from guardlint.engine.scope import glob_matcher, in_globs
 from guardlint.model import GuardlintError
@@ -21,6 +21,7 @@ from guardlint.system.git import (
     split_names,
     top_level,
 )
+from guardlint.tuples import NamedTuple
 
 _NEVER_WALKED = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__"})
 # The globs of each `.gitignore` above a file, with its folder.

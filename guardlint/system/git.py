@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from guardlint.model import GuardlintError
+from guardlint.tuples import NamedTuple
 
 # A hook inherits these, and they would point git at another repository, index or spelling of paths.
 _LOCAL = (

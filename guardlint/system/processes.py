@@ -1,5 +1,7 @@
 """Start a child process, exchange values with it, and end it. The scan and the editor both do."""
 
+from __future__ import annotations
+
 import os
 import signal
 import sys

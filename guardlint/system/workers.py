@@ -4,6 +4,8 @@ Parsers crash and hang in C, where nothing can be caught. Each worker sets a tim
 ends it, so even a worker whose parent was killed does not live on.
 """
 
+from __future__ import annotations
+
 import gc
 import os
 import select
@@ -13,11 +15,12 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, TypeVar
 
 from guardlint.model import GuardlintError, PastLimitError
 from guardlint.syntax.tree import DEEPEST
 from guardlint.system.processes import Channel, Child, fork
+from guardlint.tuples import NamedTuple
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

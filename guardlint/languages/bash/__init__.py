@@ -1,14 +1,17 @@
 """Bash, and the shells that are written like it. The work is in modules that load on first use."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from guardlint.syntax.conventions import TESTS_BY_FOLDER, USUAL_MEASURES, branching
 from guardlint.syntax.editing import Editing
 from guardlint.syntax.language import Context, Embedded, Language, Span
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import NAME, Node
+from guardlint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from guardlint.syntax.fragment import Fragment

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
 
 from guardlint.model import Finding, GuardlintError
 from guardlint.output.plain import one_line
 from guardlint.project.settings import BASELINE_FILE
 from guardlint.system.files import Files, read_text
+from guardlint.tuples import NamedTuple
 
 FORMAT_VERSION = 1
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from guardlint.project.settings import Settings
 from guardlint.project.table import Table
+from guardlint.tuples import NamedTuple
 
 FILE_LENGTH = "file-length"
 FUNCTION_LENGTH = "function-length"

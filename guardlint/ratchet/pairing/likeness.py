@@ -1,15 +1,17 @@
 """Tell edited code from other code, by the excerpts of two findings."""
 
+from __future__ import annotations
+
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
-from typing import NamedTuple
 
 from guardlint.engine.excerpt import CUT, TERM, shortened
 from guardlint.model import Finding
 from guardlint.syntax.source import BOM
 from guardlint.system.files import Files
+from guardlint.tuples import NamedTuple
 
 # The share of the shorter excerpt's terms that the longer must have.
 _IN_EDITED_CODE = 0.7

@@ -1,11 +1,13 @@
 """Follow a path and a line from an earlier state of a project to today's."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from itertools import takewhile
 from operator import eq
-from typing import NamedTuple
 
 from guardlint.system.files import Files
+from guardlint.tuples import NamedTuple
 
 
 class Earlier(NamedTuple):
