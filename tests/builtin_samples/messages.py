@@ -4,6 +4,8 @@ from builtin_samples.forms import GO, JAVA, KOTLIN, each
 
 MESSAGES = [
     *each("scripts/release.js", "throw new Error(`no ${path}`)"),
+    *each("shop/migrations/0002_fill.py", 'raise ValueError(f"no {order.id}")'),
+    *each("shop/management/commands/fill.py", 'raise ValueError(f"no {order.id}")'),
     *each("static/jquery.min.js", "throw new Error(`no ${id}`)"),
     *each(
         "a.ts",
@@ -83,6 +85,7 @@ raise E(f"cannot read {self.path}")
 raise E(«f"no {key} in {self.path}"»)
 raise E(«f"no {self.id}"»)
 raise SystemExit(f"no {key}")
+raise ShopError(Code.ORDER_NOT_FOUND, f"no {key}")
 raise falcon.HTTPBadRequest(f"no {key}")
 raise web.HTTPNotFound(f"no {key}")
 path = settings.MODEL_PATH¶  raise E(f"no {path}")

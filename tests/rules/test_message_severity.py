@@ -19,8 +19,18 @@ logger.error(`order ${id} not found`)
 Sentry.captureMessage(`order ${id} not found`)
 throw new Error(`could not label ${failed.length} messages`)
 throw new Error(`invalid order ${id}`)
-throw new Error(`expected ${count} rows in ${path}`)
-logger.error(`expected 1 row, got ${rows.length}`)
+throw new Error(`no ${path} for ${user.email}`)
+logger.error(`failed to save ${rows.length} rows`)
+Sentry.captureMessage(`cannot read ${path}`)
+const key = `order:${id}`; throw new Error(`no lock on ${key}`)
+load(file.id); throw new Error(`no object at ${file.key}`)
+throw new Error(`no route for ${req.path}`)
+for (const path of paths) { logger.error(`cannot read ${path}`) }
+paths.forEach((path) => logger.error(`cannot read ${path}`))
+await Promise.all(pages.map(async (page, at) => { logger.error(`no ${page.url}`) }))
+async function get(url: string) { throw new Error(`could not fetch ${url}`) }
+const order = orders.get(id); throw new Error(`unknown order ${id}`)
+logger.error(new NotFoundError(`no ${id}`))
 Sentry.captureException(new Error(`unknown event ${JSON.stringify(event)}`))
 function load(id) { throw new ApiError(`no ${id}`) }
 function get(req) { throw new HttpError(502, `no ${id}`) }
@@ -35,6 +45,9 @@ raise LookupError(f"order {order_id} not found")
 logger.error(f"order {order_id} not found")
 logger.critical(f"order {order_id} not found")
 sentry_sdk.capture_message(f"order {order_id} not found")
+raise OrderNotFound(f"no order {order.pk}")
+logger.error(f"cannot ship {item.id}")
+for at, path in enumerate(paths):¶  for _ in (1, 2):¶    logger.error(f"cannot read {path}")
 def get(request):¶  raise APIInternalServerError(f"no {order_id}")
 """,
     ),
@@ -43,6 +56,7 @@ def get(request):¶  raise APIInternalServerError(f"no {order_id}")
         """
 return fmt.Errorf("order %s not found", id)
 log.Errorf("order %s not found", id)
+for _, path := range paths { log.Errorf("cannot read %s", path) }
 sentry.CaptureMessage(fmt.Sprintf("order %s not found", id))
 """,
         GO_BODY,
@@ -52,6 +66,7 @@ sentry.CaptureMessage(fmt.Sprintf("order %s not found", id))
         """
 throw new IllegalStateException("order " + id + " not found");
 log.error("order " + id + " not found");
+for (String path : paths) { log.error("cannot read " + path); }
 Sentry.captureMessage("order " + id + " not found");
 """,
         JAVA,
@@ -61,14 +76,23 @@ Sentry.captureMessage("order " + id + " not found");
         """
 throw IllegalStateException("order $id not found")
 logger.error("order $id not found")
+for (path in paths) { logger.error("cannot read $path") }
 logger.error(e) { "order $id not found" }
 Sentry.captureMessage("order $id not found")
 """,
         KOTLIN,
     ),
     *each(
-        "a.rs", 'error!("order {id} not found");\nerror!("invalid size {size}");', "fn f() { %s }"
+        "a.rs",
+        'error!("order {id} not found");\nfor path in paths { error!("no {path}"); }',
+        "fn f() { %s }",
     ),
+]
+STOPPED += [
+    ("a.go", GO % 'func (c *C) get(url string) error { return fmt.Errorf("cannot get %s", url) }'),
+    ("A.java", 'class A { void get(URI uri) { throw new IOException("cannot get " + uri); } }'),
+    ("A.kt", 'fun get(url: String): Page { error("cannot get $url") }'),
+    ("a.rs", 'fn get(url: &str) { error!("cannot get {url}"); }'),
 ]
 NOTED = [
     *each(
@@ -78,6 +102,22 @@ throw new Error(`expected 1 row, got ${rows.length}`)
 throw new Error(`Unknown shape ${JSON.stringify(shape)}`)
 const text = `invalid range ${token}`; throw new Error(text)
 const get = async (req: Request) => { throw new ApiError(`no ${id}`) }
+throw new Error(`cannot read ${path}`)
+logger.error(`no value for ${key}`)
+logger.error(`expected 1 row, got ${rows.length}`)
+throw new Error(`no diff at ${op.path}`)
+for (const path of paths) { throw new Error(`cannot read ${path}`) }
+for (const path of SEARCH_PATHS) { logger.error(`cannot read ${path}`) }
+for (const key of ["a", "b"]) { logger.error(`no ${key}`) }
+for (const each of plugins) { logger.error(`cannot start ${each.id}`) }
+function get(baseUrl) { throw new Error(`could not reach ${baseUrl}`) }
+function get() { const url = feed(); throw new Error(`could not fetch ${url}`) }
+const entry = SHORTCUTS.get(id); throw new Error(`unknown shortcut ${id}`)
+throw new Error(`cannot start ${provider.id}`)
+throw new Error(`${id} is already registered`)
+throw new Error(`invalid order id ${id}`)
+throw new NotFoundError(`no ${id}`)
+const remove = (id) => err(new Error(`no block ${id}`))
 logger.fatal(`cannot open ${path}`)
 console.error(`no ${id}`)
 """,
@@ -85,6 +125,9 @@ console.error(`no ${id}`)
     *each(
         "a.py",
         """
+raise ValueError(f"too many: {len(order_ids)}")
+log(self.id)¶raise ValueError(f"no {self.key}")
+if id not in SHAPES:¶  raise ValueError(f"no {id}")
 raise ValueError(f"size must be even, not {size}")
 async def get(self, request: web.Request):¶  raise APIError(f"no icon for {app.slug}")
 """,

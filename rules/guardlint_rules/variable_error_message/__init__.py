@@ -10,9 +10,9 @@ from typing import NamedTuple
 from guardlint import Code, File, rule
 from guardlint_rules._names import written
 from guardlint_rules._options import option
-from guardlint_rules.variable_error_message import readers
+from guardlint_rules.variable_error_message import origins, readers
 from guardlint_rules.variable_error_message.spellings import LOGGER, REPORTS_ERROR, SPELLINGS, WARNS
-from guardlint_rules.variable_error_message.values import item_in, item_names, without_prose
+from guardlint_rules.variable_error_message.values import item_names, items_in, without_prose
 
 _ERROR_WORDS = ("error", "exception", "raise ", "throw ", "log", "timber", "capture", "notify")
 # How the name of each call that is read ends. A search that starts with fixed text is many times quicker.
@@ -40,47 +40,62 @@ class _Message(NamedTuple):
     text: Code
     # The expressions that it is built from.
     parts: list[Code]
-    item: str
+    # The values in them that are named as an item's.
+    items: list[str]
 
 
 @rule("item-in-error", literals=_ERROR_WORDS)
 def item_in_error(file: File) -> Iterator[Code]:
     """Find each error that names an item: what the next two rules share out, less the warnings."""
     for message in _errors(file):
-        yield file.at(message.text, ITEM=message.item)
+        yield file.at(message.text, ITEM=message.items[0])
 
 
 @rule("item-in-tracked-error", literals=_ERROR_WORDS)
 def item_in_tracked_error(file: File) -> Iterator[Code]:
     for message in _errors(file):
-        if _can_flood(file, message):
-            yield file.at(message.text, ITEM=message.item)
+        if item := _flooding_item(file, message):
+            yield file.at(message.text, ITEM=item)
 
 
 @rule("item-in-lesser-message", literals=[*_ERROR_WORDS, ".warn"])
 def item_in_lesser_message(file: File) -> Iterator[Code]:
-    errors = [message for message in _errors(file) if not _can_flood(file, message)]
+    errors = [message for message in _errors(file) if not _flooding_item(file, message)]
     for message in (*errors, *_messages(file, WARNS)):
-        yield file.at(message.text, ITEM=message.item)
+        yield file.at(message.text, ITEM=message.items[0])
 
 
 def _errors(file: File) -> Iterator[_Message]:
     return _messages(file, f"{REPORTS_ERROR}|\\b(?:{SPELLINGS[file.language].makes_error})")
 
 
-def _can_flood(file: File, message: _Message) -> bool:
-    """Say whether an error is of a sort that a tracker gets once for each item."""
-    call = message.call
-    if readers.ends_the_program(call) or readers.answers_a_request(file, call):
-        return False
-    if any(readers.rejects_a_value(file, call, each) for each in (message.text, *message.parts)):
-        naming = set(option(file, "per-item")) - set(option(file, "checked-values"))
-        return bool(_first_item(file, message.parts, naming))
-    return True
+def _flooding_item(file: File, message: _Message) -> str:
+    """Return the value that the code shows would split a tracker's issue; empty if it shows none."""
+    call, texts = message.call, [message.text, *message.parts]
+    if readers.goes_to_the_tracker(file, call):
+        return message.items[0]
+    reported = readers.is_reported(file, call)
+    if readers.ends_the_program(call) or (
+        not reported and readers.is_for_the_caller(file, call, texts)
+    ):
+        return ""
+    failed = readers.tells_of_a_failure(file, texts)
+    for item in message.items:
+        if origins.is_of_a_record(file, call, item):
+            return item
+        # A loop goes on after a log line, and ends at an error that is thrown.
+        if reported and origins.changes_in_a_loop(file, call, item):
+            return item
+        if failed and (origins.is_a_count(item) or origins.is_a_given_url(file, call, item)):
+            return item
+    return ""
 
 
 def _messages(file: File, callees: str) -> Iterator[_Message]:
-    spelling, nouns = SPELLINGS[file.language], set(option(file, "per-item"))
+    spelling, nouns = (
+        SPELLINGS[file.language],
+        {*option(file, "identifiers"), *option(file, "per-item")},
+    )
     for end in _callee_ends(file.data, file.language, callees, frozenset(nouns)):
         call = file.at((end - 1, end)).enclosing(*spelling.calls)
         if not call or call["$CALLED"].end != end or readers.is_for_a_user(file, call):
@@ -141,12 +156,8 @@ def _variable_message(file: File, call: Code, nouns: set[str]) -> _Message | Non
         parts = [] if _gives_context(call, message, values) else values
     else:
         parts = _texts(file, message)
-    item = _first_item(file, parts, nouns)
-    return _Message(call, message, parts, item) if item else None
-
-
-def _first_item(file: File, parts: list[Code], nouns: Collection[str]) -> str:
-    return next(filter(None, (item_in(file, part, nouns) for part in parts)), "")
+    items = [item for part in parts for item in items_in(file, part, nouns)]
+    return _Message(call, message, parts, items) if items else None
 
 
 def _lazy_message(file: File, call: Code) -> Code | None:

@@ -7,14 +7,30 @@ import re
 from guardlint import Code, File
 from guardlint_rules._names import is_one_of
 from guardlint_rules._options import option
-from guardlint_rules.variable_error_message.spellings import LOGGER, REPORTS_ERROR, SPELLINGS
+from guardlint_rules.variable_error_message.origins import takes_a_request
+from guardlint_rules.variable_error_message.spellings import (
+    LOGGER,
+    REPORTS_ERROR,
+    SPELLINGS,
+    TELLS_TRACKER,
+)
 from guardlint_rules.variable_error_message.values import without_prose
 
-_CLIENT_ERROR = r"\b4\d\d\b|HTTP_4|\b(BAD_REQUEST|NOT_FOUND|FORBIDDEN|UNAUTHORIZED|CONFLICT)\b"
+_CLIENT_ERROR = (
+    r"\b4\d\d\b|HTTP_4|(\b|(?<=_))(BAD_REQUEST|NOT_FOUND|FORBIDDEN|UNAUTHORIZED|CONFLICT"
+    r"|PRECONDITION_FAILED|UNPROCESSABLE_\w+|INVALID_(INPUT|ARGUMENT|REQUEST))\b"
+)
 _SERVER_ERROR = r"\b5\d\d\b|HTTP_5|(?i:internal|server|gateway|unavailable)"
 # Words that speak to a person, or a later sentence that tells one what to do.
 _ADVISES = r"(?i:\b(please|you|your)\b|[.;:—–-]\s+(run|use|try|set|pass|check|install|see|add)\s(?!failed))"
-_REJECTS = r"(?i)\b(expected|must|invalid|unknown|unexpected|unsupported|malformed)\b"
+# A value that has the wrong form, or that the program has no code for.
+_MISUSE = (
+    r"(?i)\b((un|not )(supported|implemented)|registered|(invalid|malformed) (\w+ ){0,2}(uu)?ids?)\b"
+    r"|\. Available( \w+)?:"
+)
+_FAILS = r"(?i)\b(failed|could not|couldn't|cannot|can't|unable|error|timed out)\b"
+# What hands an error back as a value, for the caller to show.
+_RESULT = r"err|(\w+\.)?failure|set\w*Error"
 _ANSWER = r"(?i)\b(api|http)\w*$"
 
 
@@ -36,30 +52,39 @@ def ends_the_program(call: Code) -> bool:
     return re.search(rf"{LOGGER}(?i:fatalf?)$", call["$CALLED"].text) is not None
 
 
-def answers_a_request(file: File, call: Code) -> bool:
-    """Say whether a request's handler makes an API's error, and does not call it its own fault."""
-    spelling = SPELLINGS[file.language]
-    if not spelling.function or not re.search(_ANSWER, call["$CALLED"].text):
-        return False
-    if re.search(_SERVER_ERROR, without_prose(call.text, spelling)) or _is_reported(file, call):
-        return False
-    function = call.enclosing(spelling.function)
-    parameters = function["$...PARAMETERS"].items if function else ()
-    return any(re.match(r"_?req(uest)?\b", each.text) for each in parameters)
+def is_for_the_caller(file: File, call: Code, texts: list[Code]) -> bool:
+    """Say whether an error that nothing here reports is an answer, or names a mistake in the code."""
+    callee = call["$CALLED"]
+    if any(re.search(_MISUSE, _prose(file, each)) for each in texts):
+        return True
+    if re.search(_ANSWER, callee.text) and takes_a_request(file, call):
+        return not re.search(_SERVER_ERROR, without_prose(call.text, SPELLINGS[file.language]))
+    is_result = any(re.fullmatch(_RESULT, each) for each in _callees(file, call))
+    return is_result or is_one_of(callee, option(file, "for-callers"))
 
 
-def rejects_a_value(file: File, call: Code, text: Code) -> bool:
-    """Say whether an error tells a function's caller that a value is not of the form it takes."""
-    return bool(re.search(_REJECTS, _prose(file, text))) and not _is_reported(file, call)
+def tells_of_a_failure(file: File, texts: list[Code]) -> bool:
+    """Say whether a message is about work that failed, rather than a value that was refused."""
+    return any(re.search(_FAILS, _prose(file, each)) for each in texts)
 
 
-def _is_reported(file: File, call: Code) -> bool:
+def is_reported(file: File, call: Code) -> bool:
     """Say whether a call is to a logger or the tracker, or makes the error that one is given."""
-    outer = call.enclosing(*SPELLINGS[file.language].calls)
-    callees = [each["$CALLED"].text for each in (call, outer) if each]
     # A macro has no receiver to tell by, and the only one that is read is a logger's.
     is_macro = file.data.startswith(b"!", call["$CALLED"].end)
-    return is_macro or any(re.search(rf"(?:{REPORTS_ERROR})$", each) for each in callees)
+    return is_macro or any(
+        re.search(rf"(?:{REPORTS_ERROR})$", each) for each in _callees(file, call)
+    )
+
+
+def goes_to_the_tracker(file: File, call: Code) -> bool:
+    return any(re.search(rf"{TELLS_TRACKER}$", each) for each in _callees(file, call))
+
+
+def _callees(file: File, call: Code) -> list[str]:
+    """Return what a call calls, and what the call around it does."""
+    outer = call.enclosing(*SPELLINGS[file.language].calls)
+    return [each["$CALLED"].text for each in (call, outer) if each]
 
 
 def _prose(file: File, code: Code) -> str:

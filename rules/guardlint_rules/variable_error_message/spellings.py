@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 LOGGER = r"(?i:log(?:ger|ging|rus)?|timber|sugar)(?:\(\))?\??\."
 _LOGS_ERROR = rf"{LOGGER}(?:(?i:error|fatal|critical|exception|severe|panic)f?|e)"
-_TELLS_TRACKER = (
+TELLS_TRACKER = (
     r"(?i:capture_?(?:message|exception)|(?:bugsnag|honeybadger|airbrake)\.notify"
     r"|rollbar\.(?:error|critical|report_message))"
 )
-REPORTS_ERROR = f"{_LOGS_ERROR}|{_TELLS_TRACKER}"
+REPORTS_ERROR = f"{_LOGS_ERROR}|{TELLS_TRACKER}"
 # A tracker gets these only if it is set up to.
 WARNS = rf"{LOGGER}(?i:warn(?:ing)?f?)|console\.error"
 
@@ -22,8 +22,9 @@ class Spelling(NamedTuple):
     calls: tuple[str, ...] = ("$CALLED($...ARGUMENTS)",)
     # Matches a called name whose arguments after the message are formatted into it.
     formats: str = ""
-    # The pattern of a function, where handlers answer a request by raising an error.
-    function: str = ""
+    functions: tuple[str, ...] = ()
+    # Patterns of code that runs with `$EACH` set to each item of `$ALL`.
+    loops: tuple[str, ...] = ()
     # The pattern of a block after a log call, which gives the message as its value.
     lazy_message: str = ""
 
@@ -36,7 +37,12 @@ _JAVASCRIPT = Spelling(
     string=rf"{_QUOTED}|`(?:\\.|\$\{{[^{{}}]*\}}|[^`\\])*`",
     interpolation=r"^`|\$\{([^{}]*)\}",
     calls=_NEW,
-    function="function ($...PARAMETERS) { ... }",
+    functions=("function ($...PARAMETERS) { ... }",),
+    loops=(
+        "for (const $EACH of $ALL) { ... }",
+        "$ALL.forEach(($EACH, ...) => { ... })",
+        "$ALL.map(($EACH, ...) => { ... })",
+    ),
 )
 SPELLINGS = {
     "typescript": _JAVASCRIPT,
@@ -45,12 +51,15 @@ SPELLINGS = {
         makes_error=rf"{_NAMED_ERROR}|raise [\w.]+|__init__",
         string=rf'''(?:\b[rRfF]{{1,2}})?(?:"""(?s:.*?)"""|{_QUOTED})''',
         interpolation=r"^[rR]?[fF]|(?<!\{)\{([^{}!:]*)[^{}]*\}",
-        function="def $_($...PARAMETERS): ...",
+        functions=("def $_($...PARAMETERS): ...",),
+        loops=("for $EACH in $ALL: ...",),
     ),
     "go": Spelling(
         makes_error=r"fmt\.Errorf|errors\.(?:New|Errorf)",
         string=rf"{_QUOTED}|`[^`]*`",
         formats=r"(Error|Fatal|Panic|Warn|Warning|Critical)f$",
+        functions=("func $_($...PARAMETERS) { ... }",),
+        loops=("for $_, $EACH := range $ALL { ... }",),
     ),
     # An error that names its item is how Rust, like Go, makes up for having no stack trace.
     "rust": Spelling(
@@ -58,12 +67,22 @@ SPELLINGS = {
         string=r'"(?s:\\.|[^"\\])*"',
         interpolation=r'^"|(?<!\{)\{(\w+)[^{}]*\}',
         calls=("$CALLED!($...ARGUMENTS)",),
+        functions=("fn $_($...PARAMETERS) { ... }",),
+        loops=("for $EACH in $ALL { ... }",),
     ),
-    "java": Spelling(makes_error=rf"{_NAMED_ERROR}|super", string=_QUOTED, calls=_NEW),
+    "java": Spelling(
+        makes_error=rf"{_NAMED_ERROR}|super",
+        string=_QUOTED,
+        calls=_NEW,
+        functions=("$_ $_($...PARAMETERS) { ... }",),
+        loops=("for ($_ $EACH : $ALL) { ... }",),
+    ),
     "kotlin": Spelling(
         makes_error=rf"{_NAMED_ERROR}|(?<![\w.])error",
         string=r'"(?:\\.|\$\{[^{}]*\}|[^"\\\n])*"',
         interpolation=r'^"|(?<!\\)\$\{?((?<=\{)[^{}]*|\w+)',
+        functions=("fun $_($...PARAMETERS) { ... }",),
+        loops=("for ($EACH in $ALL) { ... }",),
         lazy_message="{ ...; $TEXT }",
     ),
 }

@@ -20,42 +20,46 @@ _SETTING = r"""(?i)(\w+\.)*(settings|config|env|environ|getenv)(\.\w+|[\[(]["']\
 # What follows the parameter of a function that is written in place.
 _ARROW = r"\)?\s*[=-]>"
 # With one of these words before it, an id or a key is one of a few, or is the same on every run.
-_FEW = {
+FEW = {
     *("provider", "model", "type", "kind", "config", "setting", "env", "plugin", "feature"),
-    *("max", "min", "limit", "expected", "default", "retry", "attempt"),
+    *("cfg", "region", "locale", "theme", "preset", "handler", "registry", "tool"),
 }
+_BOUNDS = {"max", "min", "limit", "expected", "default", "retry", "attempt"}
 
 
 def item_names(text: str, language: str, nouns: Collection[str]) -> Iterator[tuple[int, int]]:
     """Yield the place of each name in some code whose last word is one of the nouns."""
     for found in re.finditer(rf"{_NAME}(?!{_ARROW})", without_prose(text, SPELLINGS[language])):
-        words = [word.lower() for word in re.findall(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+", found[0])]
+        words = words_of(found[0])
         # A name in capitals is taken for a constant from another file. Go writes a field `ID`.
         constant = found[0].isupper() and (len(found[0]) > 4 or language != "go")
-        if not words or constant or _FEW.intersection(words):
+        if not words or constant or (FEW | _BOUNDS).intersection(words):
             continue
         if words[-1] in nouns or words[-1].removesuffix("s") in nouns:
             yield found.span()
 
 
-def item_in(file: File, code: Code, nouns: Collection[str]) -> str:
-    """Return the first value in some code that differs for each item; empty if there is none."""
+def words_of(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+", name)]
+
+
+def items_in(file: File, code: Code, nouns: Collection[str]) -> Iterator[str]:
+    """Yield each value in some code whose name says that it differs for each item."""
     text = code.text
     for start, end in item_names(text, file.language, nouns):
         owner = re.search(r"""(\w+(\(\))?[?!]?\.)*\w+(\(\))?([?!]?\.|\[["'])\Z""", text[:start])
         if owner:
             chain = text[owner.start() : end if owner[0].endswith(".") else end + 2]
             is_set = re.fullmatch(_SETTING, chain) and re.fullmatch(_PLACE, text[start:end])
-            if is_set or re.fullmatch(_OWN_PLACE, chain):
-                continue
-            return chain
+            if not is_set and not re.fullmatch(_OWN_PLACE, chain):
+                yield chain
+            continue
         offset = code.start + len(text[:start].encode(errors="surrogateescape"))
         name = file.at((offset, offset + len(text[start:end].encode())))
         # To the tree, the name in Rust's `"{id}"` is only text.
         in_text = file.language == "rust" and text.startswith('"')
         if in_text or not (name.constant or _is_fixed_place(name)):
-            return text[start:end]
-    return ""
+            yield text[start:end]
 
 
 def _is_fixed_place(name: Code) -> bool:

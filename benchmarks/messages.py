@@ -1,0 +1,90 @@
+"""Draw errors of `variable-error-message` that recent commits wrote, for someone to read and judge.
+
+    python benchmarks/messages.py 'clones/{owner}+{name}' SAMPLE.md [OWNER/NAME@COMMIT...]
+
+Few commits write such a message, so replaying them would take hours for each error. This checks each
+clone once, as it is checked out, and asks `git blame` for the commit behind each finding that is an
+error in new code. It cannot see a message that a later commit removed.
+"""
+
+import argparse
+import csv
+import random
+import sys
+from itertools import islice, zip_longest
+from pathlib import Path
+
+from commits import excerpt
+from history import CLONES, clone_of, git
+
+import guardlint
+
+APPLICATIONS = [
+    "freelawproject/courtlistener@26a474e60",
+    "langfuse/langfuse@6275144614",
+    "ls1intum/Hephaestus@f37bf78cc",
+    "polarsource/polar@c6c3645e63",
+    "superplanehq/superplane@64220e24ad",
+    "superset-sh/superset@5953a894bf",
+    "tolgee/tolgee-platform@dd7f5973a7",
+]
+YEAR = 365 * 24 * 60 * 60
+
+
+def errors_in(clone):
+    report = guardlint.check(root=clone, select=["variable-error-message"], jobs=1, cache=False)
+    places = {(each.path, each.line) for each in report.findings if each.new_code == "error"}
+    print(f"{clone.name}: {len(places)} errors among {len(report.findings)} findings", flush=True)
+    return sorted(places)
+
+
+def recent(repository, clone, places):
+    """Yield the places that were written in the clone's last year, each with its commit."""
+    since = int(git(clone, "log", "-1", "--format=%ct")) - YEAR
+    for path, line in places:
+        options = ("--porcelain", "-w", f"--since=@{since}", f"-L{line},{line}")
+        blame = (
+            git(clone, "blame", *options, "HEAD", "--", path).decode(errors="replace").split("\n")
+        )
+        if "boundary" not in blame:
+            subject = next(each for each in blame if each.startswith("summary ")).partition(" ")[2]
+            yield repository, clone, path, line, f"{blame[0][:10]} {subject}"
+
+
+def labelled(samples):
+    with Path(__file__).with_suffix(".tsv").open() as table:
+        rows = [row for row in csv.DictReader(table, delimiter="\t") if row["sample"] in samples]
+    return {(row["repo"], row["path"], int(row["line"])) for row in rows}
+
+
+def main(arguments):
+    projects, seen = [], labelled(arguments.without)
+    for name in arguments.repositories or APPLICATIONS:
+        repository, _, head = name.partition("@")
+        clone = clone_of(arguments.clones, repository)
+        if not git(clone, "rev-parse", "HEAD").decode().startswith(head):
+            sys.exit(f"{clone} is not at {head}. Check that commit out.")
+        places = [place for place in errors_in(clone) if (repository, *place) not in seen]
+        random.Random(arguments.seed).shuffle(places)
+        projects.append(recent(repository, clone, places))
+    in_turn = (error for turn in zip_longest(*projects) for error in turn if error)
+    parts = []
+    for number, error in enumerate(sorted(islice(in_turn, arguments.size)), 1):
+        repository, clone, path, line, commit = error
+        parts += [
+            f"## {number}. {repository} {path}:{line}",
+            f"Commit: {commit}\nCheckout: {clone}",
+        ]
+        parts.append(f"````\n{excerpt(clone, {'path': path, 'line': line})}\n````")
+    arguments.sample.write_text("\n\n".join(parts) + "\n")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("clones", help=CLONES)
+    parser.add_argument("sample", type=Path, help="the file to write the sample to")
+    parser.add_argument("repositories", nargs="*", help="owner/name, or owner/name@commit")
+    parser.add_argument("--size", type=int, default=56, help="errors, from each project in turn")
+    parser.add_argument("--seed", type=int, default=14)
+    parser.add_argument("--without", nargs="+", default=[], help="samples of messages.tsv to skip")
+    main(parser.parse_args())
