@@ -99,8 +99,13 @@ def commit_of(folder: Path, ref: str) -> str:
 
 def changed_files(folder: Path, base: str) -> list[str]:
     """Name what differs below a folder from a commit, untracked files included."""
-    differing = git(folder, "diff", "--name-only", "--no-renames", "--relative", "-z", base, "--")
-    return sorted({*split_names(differing), *untracked(folder, "--exclude-standard")})
+    return sorted({*differing_files(folder, base), *untracked(folder, "--exclude-standard")})
+
+
+def differing_files(folder: Path, base: str) -> list[str]:
+    """As `changed_files`, but only what the commit or the index has."""
+    options = "--name-only", "--no-renames", "--relative", "-z"
+    return split_names(git(folder, "diff", *options, base, "--"))
 
 
 def last_with(folder: Path, name: str) -> str:

@@ -10,7 +10,7 @@ from guardlint.ratchet.pairing import pair
 from guardlint.ratchet.pairing.lines import Earlier
 from guardlint.ratchet.pairing.owners import owner_of, spells
 from guardlint.system.files import Revision, WorkTree
-from guardlint.system.git import changed_files
+from guardlint.system.git import changed_files, differing_files
 
 # Gives the findings of some files of a project.
 Check = Callable[[Project, Sequence[str]], Sequence[Finding]]
@@ -24,7 +24,7 @@ def new_findings(
     names = {finding.path for finding in report.findings}
     compared = _compared(project, report, base)
     fresh = _fresh(project, report.findings, names, Earlier(base), check, compared)
-    if fresh and (others := set(changed_files(project.root, commit)) - names):
+    if fresh and (others := set(differing_files(project.root, commit)) - names):
         # Code can only have come from a file that was deleted, or that held its function.
         owners = {owner_of(finding.identity) for finding in fresh} - {""}
         base.preload(others)
