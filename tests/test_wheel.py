@@ -10,7 +10,7 @@ from harness import REPOSITORY
 
 
 def test_a_wheel_brings_the_built_in_lessons_and_the_reports_page(project, tmp_path):
-    target = tmp_path / "site"
+    target, cache = tmp_path / "site", tmp_path / "cache"
     offline = ["--no-deps", "--no-build-isolation", "--no-index", "--no-compile"]
     install = [
         sys.executable,
@@ -24,13 +24,15 @@ def test_a_wheel_brings_the_built_in_lessons_and_the_reports_page(project, tmp_p
         REPOSITORY,
     ]
     subprocess.run(install, check=True)
+    # Some packages leave theirs among the installed ones, which makes no checkout of that folder.
+    (target / "pyproject.toml").touch()
     # Without `site`, the checkout's own editable install is out of sight.
     libraries = [path for path in sys.path if path.endswith("site-packages")]
     paths = [str(target), sysconfig.get_path("purelib"), *libraries]
     done = subprocess.run(
         [sys.executable, "-S", "-m", "guardlint", "check", "--format", "json"],
         cwd=project.write({"a.ts": "result.rowCount"}).root,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(paths)},
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(paths), "XDG_CACHE_HOME": str(cache)},
         capture_output=True,
     )
     assert [each["lesson"] for each in json.loads(done.stdout)["findings"]] == [
@@ -38,6 +40,7 @@ def test_a_wheel_brings_the_built_in_lessons_and_the_reports_page(project, tmp_p
     ]
     compiled = list(target.glob("guardlint/project/compiled-lessons/*.json"))
     assert len(compiled) == len(list(REPOSITORY.glob("playbook/**/*.md")))
+    assert not cache.exists(), "a lesson was compiled again"
     pages = (root / "guardlint/report/formats/page" for root in (target, REPOSITORY))
     shipped, written = (sorted(os.listdir(each)) for each in pages)
     assert shipped == written

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from guardlint.engine.identity import digest
 from guardlint.system.cache import checkout_stamp
+from guardlint.version import __version__
 
 # Not a package's name, so that nothing imports from it.
 FOLDER = Path(__file__).with_name("compiled-lessons")
@@ -33,4 +34,4 @@ def write_rows(folder: Path, rows: Mapping[str, object], *, for_checkout: bool) 
 
 
 def _path(folder: Path, entry: str, stamp: str) -> Path:
-    return folder / f"{digest(f'{entry} {stamp}'.encode(), 16)}.json"
+    return folder / f"{digest(f'{entry} {__version__} {stamp}'.encode(), 16)}.json"

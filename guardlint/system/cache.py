@@ -88,11 +88,11 @@ def version_of(code: Iterable[Path]) -> str:
 def checkout_stamp() -> str:
     """Describe a checkout's modules, of which any one can change alone. Empty for an installed copy."""
     package = Path(__file__).parents[1]
-    if not (package.parent / "pyproject.toml").is_file():
+    # pyproject.toml is no sign of a checkout: some packages leave theirs in site-packages.
+    rules = package.parent / "rules/guardlint_rules"
+    if not rules.is_dir():
         return ""
-    spec = find_spec("guardlint_rules")
-    folders = [str(package), *(spec.submodule_search_locations or () if spec else ())]
-    return _stamp(file for folder in folders for file in _modules(folder))
+    return _stamp(file for folder in (package, rules) for file in _modules(str(folder)))
 
 
 @cache
