@@ -48,8 +48,9 @@ else:
         def __new__(cls, name, bases, body):
             kind = type(name, (_Named,), {**body, "__slots__": ()})
             kind._fields = kind.__match_args__ = tuple(kind.__annotations__)
+            kind._field_defaults = {field: body[field] for field in kind._fields if field in body}
             kind._defaults = tuple(map(body.get, kind._fields))
-            kind._required = sum(field not in body for field in kind._fields)
+            kind._required = len(kind._fields) - len(kind._field_defaults)
             for index, field in enumerate(kind._fields):
                 setattr(kind, field, _tuplegetter(index, None))
             return kind

@@ -11,9 +11,7 @@ from posixpath import normpath
 
 from guardlint.cli.terminal import painter, print_problems
 from guardlint.model import GuardlintError, Problem, Report, suggestion
-from guardlint.output.formats import text
 from guardlint.output.plain import inert, one_line
-from guardlint.output.unread import unread_text
 from guardlint.project.playbook import is_lesson_file
 from guardlint.project.project import Project
 from guardlint.project.settings import BASELINE_FILE, SETTINGS_FILE, find_root
@@ -79,8 +77,12 @@ def deliver(project: Project, report: Report, destinations: Sequence[Destination
         else:
             write_report(Path(destination.file or ""), rendered.encode(errors="backslashreplace"))
     if destinations and not on_stdout:
-        sys.stderr.write(text.summary(report))
+        from guardlint.output.formats.text import summary
+
+        sys.stderr.write(summary(report))
     elif report.unread and any(each.format == "gitlab" for each in on_stdout):
+        from guardlint.output.unread import unread_text
+
         say([Problem("", unread_text(report.unread))], "gitlab")  # which has no place for it
 
 
@@ -141,6 +143,8 @@ def _root_for_annotation() -> Path | None:
 
 def _render(project: Project, report: Report, destination: Destination) -> str:
     if destination.format == "text":
+        from guardlint.output.formats import text
+
         paint = painter() if destination.file is None else lambda words, style: words
         return text.render(report, paint, fold=destination.fold)
     if destination.format in _FOR_CODE_HOSTS:

@@ -10,14 +10,16 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from guardlint.model import GuardlintError, Problem
-from guardlint.output.formats.text import Paint
 from guardlint.output.plain import lines, one_line
 from guardlint.project.project import Project, open_project
 from guardlint.project.settings import find_root
 from guardlint.scan.scan import Progress
+
+if TYPE_CHECKING:
+    from guardlint.output.formats.text import Paint
 
 _QUIET_SECONDS = 1.0
 

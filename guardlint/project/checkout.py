@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from guardlint.model import GuardlintError
@@ -14,9 +15,7 @@ from guardlint.system.git import SUBMODULE_MODE, top_level, tracked
 def refuse_partial(files: WorkTree, playbook: str) -> None:
     """Raise if git tracks settings or lessons that are not on the disk."""
     folder = files.root / playbook
-    linked = ["", *(f"/{name}" for name in sorted(files.entries(playbook)))]
-    links = [Path(path) for name in linked if os.path.islink(path := f"{folder}{name}")]
-    links = [each for each in links if not each.name.startswith(".")]
+    links = [each for each in _links(folder) if not each.name.startswith(".")]
     for link in links:
         if not link.exists():
             cause = "this link leads nowhere, so its lessons cannot run."
@@ -32,6 +31,14 @@ def refuse_partial(files: WorkTree, playbook: str) -> None:
         if remedy := _remedy(top / name, mode, is_sparse, has_playbook=is_there):
             cause = "git tracks it, but it is not on the disk, so the project's lessons cannot run."
             raise GuardlintError(f"{cause} {remedy}", os.path.relpath(top / name, files.root))
+
+
+def _links(folder: Path) -> list[Path]:
+    """Return the symbolic links among a folder and its entries."""
+    found = [folder] if os.path.islink(folder) else []
+    with suppress(OSError, ValueError), os.scandir(folder) as entries:
+        found += sorted(Path(entry) for entry in entries if entry.is_symlink())
+    return found
 
 
 def _remedy(path: Path, mode: str, is_sparse: bool, has_playbook: bool) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from posixpath import normpath
 from typing import Any, cast
@@ -25,6 +26,8 @@ KEYS = (
 )
 LIMIT_KEYS = ("megabytes", "seconds")
 LESSON_KEYS = ("severity", "new-code", "paths", "exclude", "options")
+# Finding the root and reading the settings both look into pyproject.toml, more than once.
+_read_toml = lru_cache(maxsize=4)(read_toml)
 
 
 class LessonSettings(NamedTuple):
@@ -73,7 +76,7 @@ def read_settings(files: Files) -> Settings:
     name = _settings_file(files)
     if not name:
         return Settings()
-    table = read_toml(read_text(files, name), name)
+    table = _read_toml(read_text(files, name), name)
     if name != SETTINGS_FILE:
         table = table.table("tool").table("guardlint")
     elif _has_section(files):
@@ -116,7 +119,7 @@ def _has_section(files: Files) -> bool:
     with suppress(OSError):
         if b"guardlint" not in files.read(name).replace(b"\0", b""):
             return False
-    tool = read_toml(read_text(files, name), name).data.get("tool")
+    tool = _read_toml(read_text(files, name), name).data.get("tool")
     return isinstance(tool, dict) and "guardlint" in tool
 
 

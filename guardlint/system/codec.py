@@ -17,6 +17,7 @@ Value = TypeVar("Value")
 _Convert = Callable[[Any], Any]
 # What JSON gives back as it took it.
 _PLAIN = (str, int, float, bool, NoneType, Any)
+_NO_DEFAULT = object()
 
 
 class Codec(Generic[Value]):
@@ -98,7 +99,7 @@ def _mapping(item: Codec[Any], lazy: bool) -> Codec[Any]:
         return Codec(dict, dict)
     if lazy:
         return Codec(
-            lambda items: {key: json.dumps(item.encode(each)) for key, each in items.items()},
+            lambda items: {key: _as_text(item.encode(each)) for key, each in items.items()},
             lambda texts: _LazyMapping(texts, item.decode),
         )
     return Codec(
@@ -107,28 +108,45 @@ def _mapping(item: Codec[Any], lazy: bool) -> Codec[Any]:
     )
 
 
-class _Record:
-    """A named tuple as a list. Its fields are looked at on first use, since it may hold itself."""
+def _as_text(row: object) -> str:
+    return json.dumps(row, separators=(",", ":"))
 
-    def __init__(self, kind: type[tuple[Any, ...]]) -> None:
+
+class _Record:
+    """A named tuple as a list, less the defaults at its end: most of a pattern's nodes are leaves.
+
+    Its fields are looked at on first use, since it may hold itself.
+    """
+
+    def __init__(self, kind: Any) -> None:
         self._kind = kind
+        self._defaults = [kind._field_defaults.get(name, _NO_DEFAULT) for name in kind._fields]
 
     def encode(self, record: tuple[Any, ...]) -> list[Any]:
         row = list(record)
+        while row and _is_same(row[-1], self._defaults[len(row) - 1]):
+            row.pop()
         for index, field in self._converted:
-            row[index] = field.encode(row[index])
+            if index < len(row):
+                row[index] = field.encode(row[index])
         return row
 
-    def decode(self, row: list[Any]) -> tuple[Any, ...]:
-        values = row.copy()
+    def decode(self, row: list[Any]) -> Any:
+        given = len(row)
+        values = row + self._defaults[given:]
         for index, field in self._converted:
-            values[index] = field.decode(values[index])
+            if index < given:
+                values[index] = field.decode(values[index])
         return tuple.__new__(self._kind, values)
 
     @cached_property
     def _converted(self) -> list[tuple[int, Codec[Any]]]:
         fields = map(_codec, get_type_hints(self._kind).values())
         return [(index, field) for index, field in enumerate(fields) if field is not _AS_IT_IS]
+
+
+def _is_same(value: object, default: object) -> bool:
+    return type(value) is type(default) and value == default
 
 
 class _LazyMapping(Mapping[str, Any]):

@@ -106,7 +106,8 @@ class WorkTree:
                 continue
             entered.add(real)
             folders[:] = sorted(name for name in folders if name not in _NEVER_WALKED)
-            found += (os.path.join(parent, name)[len(self._prefix) :] for name in files)
+            start = os.path.join(parent, "")[len(self._prefix) :]
+            found += (start + name for name in files)
         return sorted(set(found))
 
     def is_file(self, name: str) -> bool:

@@ -64,6 +64,15 @@ def test_each_kind_of_field_comes_back_with_its_type():
         assert repr(loaded._replace(lazy=dict(loaded.lazy))) == repr(value)
 
 
+def test_a_value_that_only_equals_its_default_keeps_its_own_type():
+    class Counted(NamedTuple):
+        name: str = ""
+        count: int = 0
+
+    for value in (Counted(), Counted("a"), Counted(count=1), Counted(count=False)):
+        assert repr(stored_and_loaded(value)) == repr(value)
+
+
 def test_a_loaded_value_can_be_sent_from_a_worker():
     assert pickle.loads(pickle.dumps(stored_and_loaded(EVERYTHING))) == EVERYTHING
 
