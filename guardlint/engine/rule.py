@@ -163,9 +163,11 @@ class Guard(NamedTuple):
 
     def facts(self) -> Iterator[Fact]:
         """Yield the rule's `when`, with each option's values in the place of its name."""
-        for name, values, options in self.rule.scope.when:
-            more = (value for option in options for value in option_values(self.options, option))
-            yield Fact(name, (*values, *more))
+        for fact in self.rule.scope.when:
+            if fact.options:
+                more = (each for name in fact.options for each in option_values(self.options, name))
+                fact = Fact(fact.name, (*fact.values, *more))
+            yield fact
 
 
 def option_values(options: Mapping[str, Any], name: str) -> tuple[str, ...]:

@@ -80,7 +80,8 @@ def in_globs(globs: tuple[str, ...], path: str) -> bool:
 def _plain_texts(globs: tuple[str, ...]) -> list[str]:
     """Return for each glob a text that every path which it selects holds."""
     heads = (re.split(r"[\[\\]", glob)[0] for glob in globs)
-    return [max(re.findall(r"[\w.-]+", head), key=len, default="").strip(".") for head in heads]
+    texts = (re.findall(r"[\w.-]+", re.sub(r"^!?\./", "", head)) for head in heads)
+    return [max(each, key=len, default="") for each in texts]
 
 
 @lru_cache(maxsize=4096)
@@ -124,14 +125,12 @@ def _covers(scope: Scope, guard: Guard, path: str, facts: Facts) -> bool:
         return False
     if scope.exclude and in_globs(scope.exclude, path):
         return False
-    if not (scope.when or scope.companion):
-        return True
     for fact in guard.facts() if scope.when else ():
         holds = _holds(fact, guard, path, facts)
         # A rule that stayed quiet where nothing is known would be green without looking.
         if holds is False or (holds is None and scope.certain):
             return False
-    return not any(facts.has_file(other) for other in companions(scope.companion, path))
+    return not (scope.companion and any(map(facts.has_file, companions(scope.companion, path))))
 
 
 def _holds(fact: Fact, guard: Guard, path: str, facts: Facts) -> bool | None:

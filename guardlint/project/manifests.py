@@ -14,7 +14,7 @@ from guardlint.engine.scope import in_globs
 from guardlint.model import GuardlintError, Problem
 from guardlint.project.table import read_toml
 from guardlint.syntax.language import Languages, is_test
-from guardlint.syntax.manifests import ANYTHING, ImportLine, Listing, Manifest
+from guardlint.syntax.manifests import ANYTHING, Listing, Manifest
 from guardlint.system.files import Files, read_text
 from guardlint.tuples import NamedTuple
 
@@ -89,14 +89,21 @@ class Dependencies:
 
     def _search_code(self, path: str, language: str, packages: tuple[str, ...]) -> bool:
         code = self._code(path)
-        for word, expression in self._import_lines(language, packages):
-            if word in code and any(re.match(expression, row) for row in _lines_with(code, word)):
+        for word, expressions in self._import_lines(language, packages).items():
+            rows = _lines_with(code, word) if word in code else ()
+            if any(re.match(expression, row) for row in rows for expression in expressions):
                 return True
         return False
 
-    def _ways_to_import(self, language: str, packages: tuple[str, ...]) -> set[ImportLine]:
+    def _ways_to_import(self, language: str, packages: tuple[str, ...]) -> dict[bytes, list[bytes]]:
+        """Return the import lines' expressions, under as few words to search for as will do."""
         ways = {each.imports for each in self._manifests_of(language)}
-        return {line for imports in ways for package in packages for line in imports(package)}
+        lines = {line for imports in ways for package in packages for line in imports(package)}
+        words = sorted({line.word for line in lines}, key=len)
+        found: dict[bytes, list[bytes]] = {}
+        for word, expression in lines:
+            found.setdefault(next(each for each in words if each in word), []).append(expression)
+        return found
 
     def _ask_manifests(self, folder: str, language: str, packages: tuple[str, ...]) -> bool | None:
         if folder and not self._in_folder(folder, self._manifests_of(language)):

@@ -138,7 +138,8 @@ def _imports(package: str) -> Iterator[ImportLine]:
         parent, _, last = module.rpartition(".")
         if parent:
             start = rb"\s*from\s+%b\s+import\b" % re.escape(parent.encode())
-            yield import_line(last, start + rb".*\b%b\b")._replace(word=parent.encode())
+            line = import_line(last, start + rb".*\b%b\b")
+            yield line._replace(word=max(parent.encode(), line.word, key=len))
 
 
 def _modules(package: str) -> set[str]:
