@@ -26,6 +26,8 @@ _NO_EXPANSION = r"(?!\$[({]|`)"
 OWN_LAUNCHER = (
     r"(?:self\.|this\.)?_?(?:run|sh|shell|(?:run|exec|execute)_?(?:[cC]md|[cC]ommand|[sS]hell))"
 )
+# How such a function's last name is written, in lower case.
+OWN_LAST_NAME = rb"_?(?:run|sh|shell|(?:run|exec|execute)_?(?:cmd|command|shell))\b"
 
 # For each job of a host, its steps, which run one after the other.
 Jobs = Iterable[list["Fragment"]]

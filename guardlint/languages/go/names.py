@@ -12,6 +12,8 @@ from guardlint.syntax.scopes import bindings
 from guardlint.syntax.tree import Implied, Node, Reading
 
 _SCOPES = (t.BLOCK, t.FUNCTION, "if", "for", "switch", "case")
+# A line that opens as a comment, with nothing in it so far that ends a longer comment or a string.
+_IN_COMMENT_LINE = rb"\n[ \t]*//[^\n\r*`]*\Z"
 _DECLARING = frozenset({"short_var_declaration", "var_spec", "const_spec"})
 
 
@@ -82,7 +84,10 @@ def _may_bind(data: bytes, start: int, end: int) -> bool:
     if data[end : end + 1] == b"(":
         return data.endswith(b"func ", 0, start)
     # In an import's path, a dot may follow the package's name: `yaml.v3`.
-    return data[end : end + 1] != b"." or data.endswith((b"/", b'"', b"go-"), 0, start)
+    if data[end : end + 1] == b"." and not data.endswith((b"/", b'"', b"go-"), 0, start):
+        return False
+    # Packages have common words for names, such as `time`, and comments are full of those.
+    return not re.search(_IN_COMMENT_LINE, data[max(start - 200, 0) : start])
 
 
 def _value(name: Node, declaration: Node) -> Node | None:

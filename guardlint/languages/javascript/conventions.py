@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from guardlint.languages.bash import OWN_LAUNCHER, Launchers, shell_in_calls
+from guardlint.languages.bash import OWN_LAST_NAME, OWN_LAUNCHER, Launchers, shell_in_calls
 from guardlint.languages.javascript import testing
 from guardlint.languages.javascript.imports import add_imports, remove_imports
 from guardlint.languages.javascript.manifests import MANIFESTS as MANIFESTS
@@ -58,7 +58,7 @@ def _launcher_names(callee: Node) -> Iterable[str]:
 
 _LAUNCHERS = Launchers(
     signs=tuple(b"child_process exec( execSync execFile execa spawn $` Deno.Command".split()),
-    last_name=rb"\b(?:_?run|sh\b|shell\b|_?exec|spawn|command|getexecoutput)|\$(?![\w{])",
+    last_name=rb"\b(?:%b|exec(?!ut)|spawn|command\b|getexecoutput)|\$(?![\w{])" % OWN_LAST_NAME,
     whole=r"(?:(?:child_process|childProcess|cp|shell|shelljs|execa|zx|Bun|(?:.*[./])?exec"
     r"|cross-spawn)\.)?"
     r"(?:(?:exec|execFile|spawn|execa|execaCommand)(?:Sync|Async|Promise)?|getExecOutput|\$)"

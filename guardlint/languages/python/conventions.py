@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from guardlint.languages.bash import OWN_LAUNCHER, Launchers, shell_in_calls
+from guardlint.languages.bash import OWN_LAST_NAME, OWN_LAUNCHER, Launchers, shell_in_calls
 from guardlint.languages.python import testing
 from guardlint.languages.python.imports import add_imports, remove_imports
 from guardlint.languages.python.manifests import MANIFESTS as MANIFESTS
@@ -40,8 +40,8 @@ IDIOMS = Idioms(
 )
 _LAUNCHERS = Launchers(
     signs=(b"subprocess", b"os.system", b"popen", b"from os import", b"import os as", b"pexpect"),
-    last_name=rb"\b(?:_?run|_?sh\b|_?shell\b|call\b|check_|get\w*output|popen|system\b|_?exec"
-    rb"|spawn|create_subp)",
+    last_name=rb"\b(?:%b|(?:check_)?call\b|check_output|get\w*output|popen|system\b"
+    rb"|spawn\b|create_subp)" % OWN_LAST_NAME,
     whole=r"subprocess\.(?:run|call|check_call|check_output|Popen|getoutput|getstatusoutput)"
     r"|os\.(?:system|popen)|asyncio\.create_subprocess_shell|pexpect\.(?:run|spawn)"
     rf"|{OWN_LAUNCHER}",
