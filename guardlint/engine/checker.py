@@ -268,7 +268,7 @@ class Checker:
         name = language.name if language else ANY_LANGUAGE
         if (name, numbers) not in self._indexes:
             tasks = (
-                Task(guard, query, needs_of(query, self.coded))
+                Task(guard, query, needs_of(query, self.coded, name))
                 for guard in map(self.guards.__getitem__, sorted(numbers))
                 if not guard.rule.on_change
                 for query in guard.rule.queries.get(name, ())

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from guardlint.engine.values import texts
 from guardlint.patterns.match import SEQUENCE, Match, match_at
-from guardlint.patterns.search import candidates, has_words, is_anchored
+from guardlint.patterns.search import candidates, has_words, is_anchored, is_led
 from guardlint.patterns.typed_holes import Typed, compile_typed
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import definition, dotted_names, is_constant
+from guardlint.syntax.pieces import Pieces
 from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import Node
 from guardlint.tuples import NamedTuple
@@ -21,6 +22,10 @@ if TYPE_CHECKING:
     import tree_sitter
 
 _POSSIBLE: SourceCache[tuple[str, ...], list[Typed]] = SourceCache()
+# Rules that share their code ask a file the same questions in turn.
+_MATCHED: SourceCache[tuple[Node, tuple[str, ...]], Code | None] = SourceCache()
+_ENCLOSING: SourceCache[tuple[Node, tuple[str, ...]], Code | None] = SourceCache()
+_FOUND: SourceCache[tuple[object, tuple[str, ...]], list[Code]] = SourceCache()
 
 
 class Code:
@@ -95,22 +100,38 @@ class Code:
         node = self._match.node.bare()
         if node.kind == t.STATEMENT and len(node.children) == 1:
             node = node.children[0].bare()
-        return _first(_possible(patterns, node.source), [node])
+        known = _MATCHED.of(node.source)
+        if (node, patterns) not in known:
+            known[node, patterns] = _first(_possible(patterns, node.source), [node])
+        return known[node, patterns]
 
     def enclosing(self, *patterns: str) -> Code | None:
         """Return the nearest code around this that matches one of the patterns."""
         node = self._match.node
-        return _first(_possible(patterns, node.source), node.ancestors())
+        known = _ENCLOSING.of(node.source)
+        if (node, patterns) not in known:
+            known[node, patterns] = _first(_possible(patterns, node.source), node.ancestors())
+        return known[node, patterns]
 
     def find(self, *patterns: str) -> list[Code]:
         """Return the matches at any depth inside this code, itself included, in source order."""
+        source = self._match.node.source
+        possible = _possible(patterns, source)
+        # In pieces, a search parses each place that could match, and an error there is noticed.
+        if not (source.is_in_pieces and all(is_led(each.pattern, source) for each in possible)):
+            _look(source, self.start, self.end)
+        known, key = _FOUND.of(source), (self._match[:3], patterns)
+        if key not in known:
+            known[key] = self._search(possible)
+        return list(known[key])
+
+    def _search(self, possible: list[Typed]) -> list[Code]:
         node, source = self._match.node, self._match.node.source
         whole = (
             node.parent if self.end > node.end and node.parent and node.kind != SEQUENCE else node
         )
-        _look(source, self.start, self.end)
         found: dict[tuple[int, int], Code] = {}
-        for typed in _possible(patterns, source):
+        for typed in possible:
             pattern = typed.pattern
             direct = node is source.root or (
                 self.end - self.start > 400 and is_anchored(pattern, source)
@@ -163,6 +184,14 @@ class File:
         if not hasattr(whole.root.raw, "has_error") or whole.raw_tree is None:
             raise TypeError(f"{self.language or 'this file'} is not parsed by tree-sitter")
         return whole.raw_tree
+
+    def tree_around(self, code: Code) -> tree_sitter.Node:
+        """Return the root of a tree-sitter tree with at least the top-level statement of some code."""
+        root = self._source.root
+        raw = root.statement_at(code.start) if isinstance(root, Pieces) else None
+        if raw is None or raw.end_byte < code.end:
+            return self.tree.root_node
+        return raw
 
     @property
     def cst(self) -> libcst.Module:
@@ -245,9 +274,14 @@ class CodedRule(NamedTuple):
 
     name: str
     function: Callable[[File], Iterable[Any]]
-    literals: tuple[str, ...] = ()
+    # For every language, or for each by its name.
+    literals: tuple[str, ...] | Mapping[str, tuple[str, ...]] = ()
     # For a rule on several files: judges all that `function` has collected.
     join: Callable[..., Iterable[Any]] | None = None
+
+    def literals_in(self, language: str) -> tuple[str, ...]:
+        every = self.literals
+        return every if isinstance(every, tuple) else every.get(language, ())
 
     def run(self, source: Source, options: Mapping[str, Any]) -> list[Yielded]:
         source.looked_at = set()
@@ -271,14 +305,22 @@ def _collected(item: object) -> tuple[object, str]:
 
 
 def rule(
-    name: str, *, literals: Iterable[str] = ()
+    name: str, *, literals: Iterable[str] | Mapping[str, Iterable[str]] = ()
 ) -> Callable[[Callable[[File], Iterable[Code]]], CodedRule]:
     """Declare a coded rule, which a lesson names with `check`.
 
     It runs only on files that hold one of `literals`, in any letter case; with none, on every file.
+    A mapping gives each language its own.
     """
-    needed = (literals,) if isinstance(literals, str) else tuple(literals)
+    if isinstance(literals, Mapping):
+        by_language = {language: _listed(each) for language, each in literals.items()}
+        return lambda function: CodedRule(name, function, by_language)
+    needed = _listed(literals)
     return lambda function: CodedRule(name, function, needed)
+
+
+def _listed(literals: Iterable[str]) -> tuple[str, ...]:
+    return (literals,) if isinstance(literals, str) else tuple(literals)
 
 
 @per_source

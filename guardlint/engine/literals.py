@@ -31,22 +31,21 @@ class Needs(NamedTuple):
     in_strings: frozenset[bytes] = frozenset()
 
     def has_texts(self, source: Source) -> bool:
-        return all(
-            any(map(source.holds, group))
-            or any(unspelt(text, source, in_string=True) for text in self.in_strings & set(group))
-            for group in self.texts
-        )
+        for group in self.texts:
+            if not (any(map(source.holds, group)) or self._is_spelt_apart(group, source)):
+                return False
+        return True
 
-    def may_hide_in(self, source: Source, implied: frozenset[bytes]) -> bool:
-        """In a host's string, an escape such as `\\n` can run into the start of a word."""
-        spelt = map(bytes.lower, self.words - implied)
-        return all(map(source.has_ending, spelt)) and self.has_texts(source)
+    def _is_spelt_apart(self, group: tuple[bytes, ...], source: Source) -> bool:
+        texts = self.in_strings.intersection(group)
+        return bool(texts) and any(unspelt(text, source, in_string=True) for text in texts)
 
 
-def needs_of(query: Query, coded: Mapping[str, CodedRule]) -> Needs:
-    own = (
-        _pattern_needs(query, query.pattern) if query.pattern else Needs(texts=_texts(query, coded))
-    )
+def needs_of(query: Query, coded: Mapping[str, CodedRule], language: str = "") -> Needs:
+    if query.pattern:
+        own = _pattern_needs(query, query.pattern)
+    else:
+        own = Needs(texts=_texts(query, coded, language))
     words, texts, in_strings = set(own.words), list(own.texts), set(own.in_strings)
     for condition in query.conditions:
         if condition.queries and not condition.negated:
@@ -70,13 +69,16 @@ def _pattern_needs(query: Query, pattern: Pattern) -> Needs:
     return Needs(words, (symbols, literals), frozenset({*literals, *in_strings}))
 
 
-def _texts(query: Query, coded: Mapping[str, CodedRule]) -> tuple[tuple[bytes, ...], ...]:
+def _texts(
+    query: Query, coded: Mapping[str, CodedRule], language: str
+) -> tuple[tuple[bytes, ...], ...]:
     if query.node:
         from guardlint.engine.nodes import needed_texts
 
         return tuple(needed_texts(query.node))
     if query.kind == "check":
-        return (tuple(literal.encode().lower() for literal in coded[query.text].literals),)
+        literals = coded[query.text].literals_in(language)
+        return (tuple(literal.encode().lower() for literal in literals),)
     return (regex_literals(query.text),) if query.kind in REGEX_KINDS else ()
 
 
@@ -134,8 +136,22 @@ class Index(Generic[T]):
     def hiding_in(self, source: Source, language: Language | None) -> list[Needs]:
         """Return the needs that code of the items' language may meet somewhere in a source."""
         implied = self._words.intersection(language.implied(source) if language else ())
+        absent: set[bytes] = set()
+
+        def has_words(needs: Needs) -> bool:
+            for word in needs.words - implied:
+                # In a host's string, an escape such as `\n` can run into the start of a word.
+                if not source.has_ending(word.lower()):
+                    absent.add(word)
+                    return False
+            return True
+
         wanted = self._needs if language is source.language else self._needs_in_hosts
-        return [needs for needs in wanted if needs.may_hide_in(source, implied)]
+        return [
+            needs
+            for needs in wanted
+            if absent.isdisjoint(needs.words) and has_words(needs) and needs.has_texts(source)
+        ]
 
     @cached_property
     def _needs_in_hosts(self) -> list[Needs]:

@@ -67,6 +67,11 @@ class Pieces(Node):
         raw, _, body = self._piece(self._index(offset))
         return body.raw_at(offset) if body and body.start <= offset < body.end else raw
 
+    def statement_at(self, offset: int) -> ts.Node | None:
+        """As `raw_at`, but None where that tree lacks a part of the top-level statement."""
+        raw, _, body = self._piece(self._index(offset))
+        return None if body else raw
+
     def _index(self, offset: int) -> int:
         return bisect_right(self._edges, offset, 1, len(self._edges) - 1) - 1
 

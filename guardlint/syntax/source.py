@@ -71,6 +71,7 @@ class Source:
         self.raw_tree: ts.Tree | None = None
         self._held: dict[bytes, bool] = {}
         self._words: dict[bytes, bool] = {}
+        self._endings: dict[bytes, bool] = {}
         self._caches: defaultdict[object, dict[Any, Any]] = defaultdict(dict)
 
     @cached_property
@@ -184,7 +185,9 @@ class Source:
 
     def has_ending(self, word: bytes) -> bool:
         """Say whether some word of the source ends in this one, in any letter case."""
-        return self.holds(word) and word + b" " in self._lowered_words
+        if (found := self._endings.get(word)) is None:
+            found = self._endings[word] = self.holds(word) and word + b" " in self._lowered_words
+        return found
 
     @cached_property
     def _lowered_words(self) -> bytes:

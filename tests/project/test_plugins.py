@@ -105,3 +105,39 @@ def test_libcst_is_imported_only_for_a_file_that_a_libcst_rule_needs(project, in
     assert "naive-utcnow" in done.stdout and "swallowed-error" in done.stdout
     assert "libcst" not in done.stderr
     assert "libcst" in project.write({"b.py": CODE}).run("check", env=env).stderr
+
+
+SPARING = """from guardlint import hookimpl, rule
+
+@rule("sparing", literals={"python": ["boom"], "go": ["bang"]})
+def sparing(file):
+    for call in file.find("boom(...)"):
+        node = file.tree_around(call).descendant_for_byte_range(call.start, call.end)
+        while node.parent.parent:
+            node = node.parent
+        yield file.at(node)
+
+@hookimpl
+def guardlint_coded_rules():
+    return [sparing]
+"""
+
+
+def test_a_rule_that_parses_little_sees_whole_statements_and_misses_no_broken_one(project):
+    lesson = FAULTY_LESSON.replace("faulty", "sparing").replace("python", "python, go, javascript")
+    functions = "".join(f"def f{number}():\n    pass\n" for number in range(100))
+    methods = "".join(f"    def f{number}(self):\n        pass\n" for number in range(100))
+    files = {
+        "guardlint.toml": 'builtin = false\nplugins = ["tools/rules.py"]\nexclude = ["tools/"]\n',
+        "tools/rules.py": SPARING,
+        "playbook/sparing.md": lesson,
+        "function.py": f"{functions}def g():\n    boom()\n{functions}",
+        "method.py": f"class A:\n{methods}    def g(self):\n        boom()\n{methods}",
+        "broken.py": f"{functions}def g():\n    boom(1 2 $)\n{functions}",
+        "lacks_its_literal.go": "package a\nfunc f() { boom() }\n",
+        "needs_none.js": "boom()\n",
+    }
+    findings = project.write(files).json("check")["findings"]
+    whole = {(f["path"], f["line"], f["end_line"]) for f in findings if f["path"] != "broken.py"}
+    assert whole == {("function.py", 201, 202), ("method.py", 1, 403), ("needs_none.js", 1, 1)}
+    assert "broken.py" in {finding["path"] for finding in findings}
