@@ -17,23 +17,15 @@ _LOOPS = {
     "go": ("for { ... }", "for $UNTIL { ... }"),
     "rust": ("while $_ { ... }", "loop { ... }"),
 }
+_LITERALS = {
+    **dict.fromkeys(("typescript", "javascript"), ("now(", "new Date()", "hrtime")),
+    "python": ("now(", "time()", "_ns()", "monotonic", "perf_counter", "default_timer"),
+    "go": ("now(", "since("),
+    "rust": ("now(", "elapsed("),
+}
 
 
-@rule(
-    "asserted-real-time",
-    literals=[
-        "now(",
-        "new Date()",
-        "hrtime",
-        "time()",
-        "_ns()",
-        "monotonic",
-        "perf_counter",
-        "default_timer",
-        "since(",
-        "elapsed(",
-    ],
-)
+@rule("asserted-real-time", literals=_LITERALS)
 def asserted_real_time(file: File) -> Iterator[Code]:
     clock = CLOCK[file.language]
     reads = file.find(*clock.reads)

@@ -12,8 +12,7 @@ from guardlint.syntax.scopes import bindings
 from guardlint.syntax.tree import Implied, Node, Reading
 
 _SCOPES = (t.BLOCK, t.FUNCTION, "if", "for", "switch", "case")
-# A line that opens as a comment, with nothing in it so far that ends a longer comment or a string.
-_IN_COMMENT_LINE = rb"\n[ \t]*//[^\n\r*`]*\Z"
+_BEFORE_BINDINGS = (b"var", b"const", b"func", b"import", b"if", b"for", b"switch", b"case")
 _DECLARING = frozenset({"short_var_declaration", "var_spec", "const_spec"})
 
 
@@ -86,8 +85,11 @@ def _may_bind(data: bytes, start: int, end: int) -> bool:
     # In an import's path, a dot may follow the package's name: `yaml.v3`.
     if data[end : end + 1] == b"." and not data.endswith((b"/", b'"', b"go-"), 0, start):
         return False
-    # Packages have common words for names, such as `time`, and comments are full of those.
-    return not re.search(_IN_COMMENT_LINE, data[max(start - 200, 0) : start])
+    # After any other word, or after `]`, stands a type, a value, or the prose of a comment.
+    before = data[max(start - 8, 0) : start]
+    if before.endswith(b" ") and before[-2:-1].isalnum():
+        return before[:-1].endswith(_BEFORE_BINDINGS)
+    return not before.endswith(b"]")
 
 
 def _value(name: Node, declaration: Node) -> Node | None:
