@@ -24,6 +24,13 @@ _STREAMS = r"(?<!\bf)(?<![fF]ile)\.Write(String|Byte|Rune|To|Err)?$|(?i:\b(w|rw|
 # Their last result is no error, or their input is at hand.
 _NO_ERROR = r"\b(utf8|pem|hex|base64)\.|(^|\.)Load(And\w+|Or\w+)?$"
 
+# A call that is given a context waits for something, and so it can fail.
+_CANCELLABLE = r"\w\((ctx|\w+\.Context\(\))[,)]"
+# These only read or extend the context, or else tidy up.
+_NO_WORK = (
+    r"(From|Context|Ctx|\.Value|\.Start|Span)$|\bcontext\.|Remove|Close|Shutdown|Rollback|Stop"
+)
+
 
 @rule("discarded-error", literals=["_ = ", "_ := ", "os.", ".Unmarshal", "md.", ".Exec", ".Commit"])
 def discarded_error(file: File) -> Iterator[Code]:
@@ -39,11 +46,14 @@ def _assigned_to_blank(file: File) -> Iterator[tuple[int, Code]]:
         return
     acts = rf"\b(?i:{verbs})([A-Z]\w*)?"
     for found in re.finditer(_DISCARDS, file.data):
-        if not re.search(rf"{acts}\(", found[0].decode(errors="replace")):
+        if not re.search(rf"{acts}\(|{_CANCELLABLE}", found[0].decode(errors="replace")):
             continue
         call = _call_after(file, found.end(1))
         name = written(call["$CALLED"]) if call else ""
-        if call and re.search(rf"{acts}$", name) and not re.search(f"{_STREAMS}|{_NO_ERROR}", name):
+        if call is None or re.search(f"{_STREAMS}|{_NO_ERROR}", name):
+            continue
+        waits = re.search(_CANCELLABLE, call.text) and not re.search(_NO_WORK, name)
+        if waits or re.search(rf"{acts}$", name):
             yield found.start(1), call
 
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 from guardlint import Code, File, rule
 from guardlint_rules._handlers import effects
-from guardlint_rules._handlers.finding import handlers
+from guardlint_rules._handlers.finding import handlers, io_handlers
 from guardlint_rules._handlers.handler import Handler
 from guardlint_rules._handlers.intent import with_reason
-from guardlint_rules._handlers.spellings import LITERALS
+from guardlint_rules._handlers.spellings import IO_LITERALS, LITERALS
 
 
-@rule("logged-then-empty", literals=LITERALS)
+@rule("logged-then-empty", literals=[*LITERALS, *IO_LITERALS])
 def logged_then_empty(file: File) -> Iterator[Code]:
-    for handler in handlers(file, effects.OPENS_WITH_LOG):
+    for handler in (*handlers(file, effects.OPENS_WITH_LOG), *io_handlers(file)):
         acts = effects.without_logs(handler)
         if len(handler.body) > len(acts) == 1 and _passes_for_empty(handler, acts):
             yield with_reason(handler)

@@ -9,10 +9,12 @@ from functools import partial
 from guardlint import Code, File, rule
 from guardlint_rules._handlers import go
 from guardlint_rules._handlers.handler import Handler
-from guardlint_rules._handlers.intent import is_question, with_reason
+from guardlint_rules._handlers.intent import is_question, reaches_outside, with_reason
 
 # After one of these, the code below the `if` is the branch for a failure.
 _LEAVES = r"\b(return|continue|break|goto|panic|Exit|Fatalf?)\b"
+# Such a branch is none at all if it only says that there was nothing, and no error.
+_NO_RESULT = r"return ((nil|0|\"\"|false), )+nil"
 
 
 @rule("success-only-check", literals=["== nil {", "== nil &&"])
@@ -25,13 +27,21 @@ def success_only_check(file: File) -> Iterator[Code]:
         # In a chain of tests, a failure is only the answer no.
         if go.has_else(check) or file.data.endswith(b"else ", 0, check.start):
             continue
-        if any(re.match(_LEAVES, each.text) for each in check["$...BODY"].items):
-            continue
         head = file.at((check.start, found.end()))
         handler = Handler(file, head, (), error, partial(go.source_of, file, check, error))
-        could_tell = handler.results.endswith(("error", "error)"))
-        if could_tell and handler.calls and not (is_question(handler) or _is_read_later(handler)):
+        leaves = any(re.match(_LEAVES, each.text) for each in check["$...BODY"].items)
+        if leaves and not re.fullmatch(_NO_RESULT, handler.rest[0] if handler.rest else ""):
+            continue
+        if _matters(handler) and not (is_question(handler) or _is_read_later(handler)):
             yield with_reason(handler)
+
+
+def _matters(handler: Handler) -> bool:
+    """Say whether the function could return the error, or the work is more than a look at a file."""
+    if handler.results.endswith(("error", "error)")):
+        return bool(handler.calls)
+    looks = any(name.startswith(("os.", "io.")) for name, _ in handler.calls)
+    return reaches_outside(handler) and not looks
 
 
 def _is_read_later(handler: Handler) -> bool:

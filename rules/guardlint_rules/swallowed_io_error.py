@@ -8,15 +8,10 @@ from guardlint import Code, File, rule
 from guardlint_rules._handlers import effects
 from guardlint_rules._handlers.finding import io_handlers
 from guardlint_rules._handlers.intent import changes_records, reaches_outside, unless_harmless
-
-_FAMILIES = (
-    *("OSError", "IOError", "RequestException", "HTTPError", "URLError", "ClientError"),
-    *("RedisError", "DatabaseError", "OperationalError", "SQLAlchemyError", "PyMongoError"),
-    *("sqlite3.Error", "psycopg"),
-)
+from guardlint_rules._handlers.spellings import IO_LITERALS
 
 
-@rule("swallowed-io-error", literals=_FAMILIES)
+@rule("swallowed-io-error", literals=IO_LITERALS)
 def swallowed_io_error(file: File) -> Iterator[Code]:
     for handler in io_handlers(file):
         if effects.gives_nothing(handler, handler.body) and effects.is_silent(handler):

@@ -12,6 +12,8 @@ DROPPED = {
             """
 for range all { b, err := query(a)¶«if err != nil {¶continue // skip on error¶}» }
 for range all { b, err := query(a)¶if err != nil { log.Print(err); continue } }
+for range all { b, err := query(a)¶«if err != nil && !errors.Is(err, ErrGone) { continue }» }
+for range all { b, err := query(a)¶if err != nil && lenient { continue } }
 for range all { b, err := strconv.Atoi(a)¶if err != nil { continue } }
 for range all { if err := ValidateName(a); err != nil { continue } }
 for attempt := range 3 { if err := dial(); err != nil { continue } }
@@ -35,6 +37,9 @@ f().«catch((e) => { console.error(e); return [] })»
 try { f() } «catch (e) { logger.error(e); return { rows: [], total: 0 } }»
 try { f() } catch (e) { logger.error(e); return { rows: [], ok: false } }
 try { f() } catch (e) { logger.error(e); return null }
+try { f() } «catch (e) { authLogger.warn(e); return [] }»
+try { f() } «catch (e) { logError(e); return [] }»
+try { f() } catch (e) { dialog.open(e); return [] }
 try { f() } catch (e) { logger.error(e); setFailed(true); return [] }
 """,
         ),
@@ -45,11 +50,21 @@ func f() []T { «if err != nil { log.Print(err); return nil }»¶return a }
 func f() (*T, error) { «if err != nil { log.Print(err); return nil, nil }»¶return a, nil }
 func f() (a *T, err error) { if err != nil { log.Print(err); return }¶return }
 func f() *T { if err != nil { log.Print(err); return nil }¶return a }
+func f() []T { «if err != nil { fs.Debugf("%v", err); return nil }»¶return a }
 """,
             GO,
         ),
+        *each(
+            "a.py",
+            """
+try: return f()¶  «except sqlite3.Error as e: log.error(e); return []»
+try: return f()¶  except KeyError as e: log.error(e); return []
+""",
+            ASYNC,
+        ),
     ],
     "logged-failed-write": [
+        *each("a.py", "try: path.write_text(a)¶  «except OSError as e: log.error(e)»", ASYNC),
         *each(
             "a.ts",
             """
@@ -59,6 +74,9 @@ function f() { try { db.save(a) } catch (e) { logger.error(e); return false } re
 function f() { if (a) { try { db.deleteUser(a) } «catch (e) { logger.error(e) }» } }
 function f() { try { writeCache(a) } catch (e) { logger.error(e) } }
 function f() { try { draw(a) } catch (e) { logger.error(e) } }
+async function saveUsage() { await redis.incr(a).«catch((e) => { logger.error(e) })» }
+async function saveUsage() { await redis.incr(a).catch((e) => { logger.error(e) }); await go() }
+function f() { try { db.save(a) } «catch (e) { logger.error(e) }» logger.info("saved") }
 function f() { for (const a of all) { try { db.save(a) } catch (e) { logger.error(e) } } }
 """,
         ),
@@ -122,6 +140,13 @@ function f() { if (res.status === 404) return [] }
 try { await load(a) } «catch (e) { throw new Error("no access") }»
 try { await load(a) } catch (e) { throw new Error(`no: ${e}`) }
 try { JSON.parse(a) } catch { throw new Error("not JSON") }
+try { await lookUp(a) } «catch { throw new Error("no host") }»
+try { await a.move() } «catch (e) { toast.error(t("Try again")) }»
+try { await a.move() } «catch {¶log.warn(¶"could not move it",¶)¶}»
+try { await a.move() } «catch { res.status(500).end() }»
+try { await a.move() } catch (e) { log.warn("could not move it"); report(e) }
+try { await a.move() } catch { res.status(400).send("failed") }
+try { a.move() } catch { log.warn("could not move it") }
 """,
         ),
         *each(
@@ -129,6 +154,10 @@ try { JSON.parse(a) } catch { throw new Error("not JSON") }
             """
 try: load(a)¶«except Exception: raise Gone() from None»
 try: load(a)¶except Exception: raise Gone()
+try: load(a)¶«except Exception: log.warning("load failed")»
+try: load(a)¶except Exception: log.exception("load failed")
+try: load(a)¶except Exception: log.warning("load failed", exc_info=True)
+try: load(a)¶except Exception: log.warning("load failed"); raise
 """,
         ),
         *each(
@@ -137,6 +166,10 @@ try: load(a)¶except Exception: raise Gone()
 «if err := cmd.Run(); err != nil { return errors.New("no such order") }»
 if err := cmd.Run(); err != nil { return fmt.Errorf("git: %s", stderr.String()) }
 if _, err := exec.LookPath("gh"); err != nil { return errors.New("install gh") }
+«if err := render(a); err != nil { return fail(http.StatusInternalServerError) }»
+«if err := s.Move(ctx, a); err != nil { log.Print("cannot move it") }»
+if err := s.Move(ctx, a); err != nil { log.Print("cannot move it", err) }
+if err := s.Move(ctx, a); err != nil { return fail(http.StatusBadRequest, "cannot move it") }
 """,
             FAILING,
         ),
@@ -156,6 +189,17 @@ if a { use(a) } else if b, err := load(a); err == nil { use(b) }
 """,
             FAILING,
         ),
+        *each(
+            "a.go",
+            """
+func f() { «if b, err := s.Ensure(ctx, a); err == nil {» use(b) } }
+func f() { if b, err := os.ReadFile(a); err == nil { use(b) } }
+func f() { if b, err := user.Current(); err == nil { use(b) } }
+func f() (*T, error) { «if b, err := load(a); err == nil {» return b, nil }¶return nil, nil }
+func f() (*T, error) { if b, err := load(a); err == nil { return b, nil }¶return other(a) }
+""",
+            GO,
+        ),
     ],
     "discarded-error": [
         *each(
@@ -165,6 +209,11 @@ if a { use(a) } else if b, err := load(a); err == nil { use(b) }
 «out, _ := exec.Command("git").Output()»
 _, _ = w.Write(a)
 _ = file.Close()
+«running, _, _ := daemon.IsRunning(a)»
+«usage, _ := s.Usage(r.Context())»
+user, _ := request.UserFrom(ctx)
+inner, _ := context.WithCancel(ctx)
+_ = files.Remove(ctx, a)
 «_, _ = file.Write(a)»
 «all, _ := store.ListOrders()»
 «os.WriteFile(a, b, 0600)»

@@ -3,6 +3,16 @@
 from builtin_samples.forms import GO, JAVA, KOTLIN, each
 
 SWALLOWED = [
+    *each(
+        "a.go",
+        """
+func f() error { «if err := s.Save(a); err != nil && err != io.EOF { return nil }»¶return g() }
+func f() error { if err := s.Save(a); err != nil && quiet { return nil }¶return g() }
+func f() { «if err := s.Load(a); err != nil { seen[a] = nil; return }»¶g() }
+func f() { if err := s.Load(a); err != nil { seen[a] = failed; return }¶g() }
+""",
+        GO,
+    ),
     *each("static/jquery.min.js", "try { f() } catch {}"),
     *each("src/generated/client.ts", "try { f() } catch {}"),
     *each("vendor/a.go", "func f() { if err != nil {} }", GO),

@@ -46,6 +46,18 @@ const { data } = useSuspenseQuery({ queryFn })
 const query = useQuery({ queryFn })
 """,
     ),
+    "unread-loop-error": each(
+        "a.go",
+        """
+for rows.«Next»() { rows.Scan(&a) }
+for rows.Next() { rows.Scan(&a) }¶if err := rows.Err(); err != nil { return err }
+for rows.«Next»() { rows.Scan(&a) }¶if err := otherRows.Err(); err != nil { return err }
+for items.Next() { use(items) }
+lines := bufio.NewScanner(file)¶for lines.«Scan»() { use(lines) }
+lines := bufio.NewScanner(strings.NewReader(a))¶for lines.Scan() { use(lines) }
+""",
+        SAVING,
+    ),
     "unchecked-close": each(
         "a.go",
         """

@@ -14,6 +14,7 @@ from guardlint_rules._names import words
 _LOG_LINE = (
     r"(?i:(?:[\w.]*\.)?(?:console|_?(?:get)?[sgk]?log(?:ger|ging)?\b(?:\(\))?|print|(?:on)?warn)"
     r"[\w.?]*\(|fmt\.Fprint\w*\(os\.Stderr|(?:\w+::)?(?:error|warn|info|debug|eprintln)!)"
+    r"|[\w.]*(?:\w(?:Log|Logger|_log|_logger)[.(]|\blog[A-Z_]\w*\(|\b(?i:debug|log)(?:f|ln)?\()"
 )
 OPENS_WITH_LOG = rf"const \w+ = \w+ (?:as|instanceof) |{_LOG_LINE}".encode()
 # A call tells someone of the failure if its name has one of these words.
@@ -65,6 +66,10 @@ def uses_error(handler: Handler) -> bool:
     # A later statement may test the error, unless it catches one of its own.
     later = (each for each in handler.rest if not re.search(r"\b(catch|rescue)\b", each))
     return any(names.intersection(re.findall(r"[\w$]+", each)) for each in later)
+
+
+def is_log(statement: str) -> bool:
+    return re.match(_LOG_LINE, statement) is not None
 
 
 def without_logs(handler: Handler) -> list[Code]:
@@ -127,6 +132,8 @@ def _without_names(handler: Handler, acts: Sequence[Code]) -> str:
 
 def _given(handler: Handler, acts: Sequence[Code]) -> str | None:
     """Return the value that the last statement gives, without spaces; None if it gives none."""
+    if len(acts) == 2 and re.fullmatch("return;?", acts[1].text) and acts[0].matches("$_ = $_"):
+        acts = acts[:1]
     # After other steps, a bare `return` or an assignment is part of a recovery.
     alone = len(acts) == 1
     found = acts[-1].matches(*(["$_ = $VALUE"] if alone else []), *handler.spelling.yields)

@@ -11,7 +11,7 @@ from guardlint_rules._handlers.handler import NEARBY, Handler, nodes_around
 
 ERROR = r"e|err\w{0,2}|err[A-Z]\w*|\w+Err(or)?|[a-z]err"
 # Go checks an error every few lines, so the text chooses the checks that are worth a look.
-_TEST = rb"!= ?nil ?(?:\|\|[^{\n]*)?\{"
+_TEST = rb"!= ?nil ?(?:(?:\|\||&&)[^{\n]*)?\{"
 _PASSES_ON = rb"\s*(?:return\b.*(?:\berr\b|Errorf|errors\.)|[tb]\.(?:Fatal|Error))"
 
 
@@ -22,9 +22,16 @@ def checks(file: File, opens: bytes) -> Iterator[Handler]:
         error = error_before(file, found.start())
         if error and (opens or not _hands_on(error, found)):
             check = if_at(file, found.start())
-            if check and "&&" not in check["$CONDITION"].text:
+            if check and _takes_unforeseen(check["$CONDITION"].text, error):
                 work = partial(source_of, file, check, error)
                 yield Handler(file, check, check["$...BODY"].items, error, work)
+
+
+def _takes_unforeseen(condition: str, error: str) -> bool:
+    """Say whether all that a condition asks beyond `err != nil` is that it is no expected error."""
+    excludes = rf"{error} != [\w.]+|![\w.]+\({error}\b.*\)"
+    tests = [each.strip() for each in condition.split("&&")]
+    return len(tests) == 1 or all(re.fullmatch(excludes, each) for each in tests)
 
 
 def error_before(file: File, offset: int) -> str:

@@ -41,16 +41,18 @@ _PLAIN = (
 # A name with one of these verbs reaches outside the process.
 _OUTSIDE = (
     r"(?i)(^|\.|_)(save|write|send|post|put|patch|insert|update|upsert|delete|create|fetch|query|exec"
-    r"|load|read|publish|store|persist|commit|upload|process|handle|apply|run|charge|sync|dump|get$)"
+    r"|load|read|list\w|publish|store|persist|commit|upload|process|handle|apply|run|charge|sync|dump|get$)"
     r"|(^|\.)_?(db|api|client|http|requests|session|repo\w*|\w*service)\."
 )
+# So does work that is awaited, or that is given a Go context by which to cancel it.
+_WAITS = r"\bawait\b|\((ctx|\w+\.Context\(\))[,)]"
 # A call with one of these verbs changes something, so its failure loses work.
 _WRITES = (
     r"_*(?i:save|write|send|post|insert|update|upsert|commit|publish|persist|upload|charge)"
     r"([A-Z_]\w*)?|executeUpdate"
 )
 # These change something too, but may be a clean-up, whose failure loses nothing.
-_CHANGES = r"_*(?i:delete|store|put|register)([A-Z_]\w*)?|create(Many)?|rm(Sync|tree)?|RemoveAll"
+_CHANGES = r"_*(?i:delete|store|put|register)([A-Z_]\w*)?|[cC]reate(Many)?|rm(Sync|tree)?|RemoveAll"
 _PASSING = r"(?i)cache|clipboard|postMessage|telemetry|metric|analytics"
 # An empty collection passes for data, where null says that there is none.
 _COLLECTION = (
@@ -105,6 +107,13 @@ def changes_records(handler: Handler) -> bool:
     return any(_is(f"{_WRITES}|{_CHANGES}", name) for name in names)
 
 
+def is_named_for_a_write(handler: Handler) -> bool:
+    """Say whether the function's name promises a write, and the work is all that could do it."""
+    name = handler.name_of(handler.functions[0]) if handler.functions else ""
+    is_last = all(each.startswith("return") for each in handler.rest)
+    return _is(_WRITES, name) and is_last and not re.search(_PASSING, name)
+
+
 def is_question(handler: Handler) -> bool:
     """Say whether the work only asks if something is there, or if one value has some form."""
     names = _steps(handler)
@@ -112,8 +121,9 @@ def is_question(handler: Handler) -> bool:
 
 
 def reaches_outside(handler: Handler) -> bool:
-    """Say whether the work's names show that it reads, writes or runs something."""
-    return any(re.search(_OUTSIDE, name) for name, _ in handler.calls)
+    """Say whether the work shows that it reads, writes or runs something."""
+    waits = handler.work is not None and re.search(_WAITS, handler.work.text)
+    return bool(waits) or any(re.search(_OUTSIDE, name) for name, _ in handler.calls)
 
 
 def _is_probe(handler: Handler) -> bool:

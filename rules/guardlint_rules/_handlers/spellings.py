@@ -230,6 +230,12 @@ LITERALS = (
     *("!= nil", "!=nil"),
     *("rescue", "Err(", "or_else(|", "let _ =", ".ok();"),
 )
+# And one with a handler for a family of I/O errors holds one of these.
+IO_LITERALS = (
+    *("OSError", "IOError", "RequestException", "HTTPError", "URLError", "ClientError"),
+    *("RedisError", "DatabaseError", "OperationalError", "SQLAlchemyError", "PyMongoError"),
+    *("sqlite3.Error", "psycopg"),
+)
 
 # The node types of all the grammars.
 CLAUSES = ("catch_clause", "catch_block", "except_clause")
