@@ -12,6 +12,9 @@ await new Promise((done) => { «setTimeout(() => done(), 50)» })
 const sleep = (ms) => new Promise((r) => setTimeout(r, ms)); await «sleep(50)»
 const nap = (ms) => new Promise((r) => «setTimeout(r, ms)»)
 import { delay } from "./timing"; await «delay(50)»
+const wait = (ms = 50) => new Promise((r) => setTimeout(r, ms)); «await wait()»
+const wait = (ms = 0) => new Promise((r) => setTimeout(r, ms)); await wait()
+import { wait } from "./events"; await wait()
 for (const a of all) { await «sleep(50)» }
 it("a", () => { vi.useFakeTimers() }); it("b", async () => { await «sleep(50)» })
 it("a", async () => { vi.useFakeTimers(); vi.useRealTimers(); await «sleep(50)» })

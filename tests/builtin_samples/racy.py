@@ -37,7 +37,11 @@ import { expect } from "bun:test";¶expect(f()).rejects.toThrow()
 expect(await «row.isVisible()»).toBe(true)
 const a = await «page.locator("li").count()»; expect(a).toBe(2)
 const a = await «row.innerText()»; const b = a.trim(); expect(b).toBe("a")
-if (await row.isVisible()) await row.click()
+if (await «row.isVisible()») await row.click()
+if (await ready()) log(await row.isVisible())
+await expect(row.or(empty)).toBeVisible(); if (await row.isVisible()) await row.click()
+const rows = page.getByRole("row"); expect(await «rows.count()»).toBe(2)
+expect(await «row.isEnabled()»).toBe(true)
 expect(await db.count()).toBe(2)
 await expect(async () => { expect(await row.innerText()).toBe("a") }).toPass()
 """,
@@ -89,6 +93,94 @@ open("/tmp/a.txt")
 open(f"/tmp/{name}", "w")
 """,
             PYTHON_TEST,
+        ),
+    ],
+    "short-deadline-in-test": [
+        *each(
+            "a_test.go",
+            """
+select {¶case <-done:¶case <-time.After(«50 * time.Millisecond»):¶t.Fatal("late")¶}
+select {¶case <-done:¶case <-time.After(«time.Millisecond * 50»):¶t.Error("late")¶return¶}
+select {¶case <-done:¶case <-time.After(5000 * time.Millisecond):¶t.Fatal("late")¶}
+select {¶case <-done:¶t.Fatal("early")¶case <-time.After(50 * time.Millisecond):¶}
+require.Eventually(t, done, «100*time.Millisecond», time.Millisecond)
+require.Eventually(t, done, time.Minute, 10*time.Millisecond)
+""",
+            GO_TEST,
+        ),
+        *each(
+            "test_a.py",
+            """
+await asyncio.wait_for(a, «0.5»)
+await asyncio.wait_for(a, timeout=1)
+assert done.wait(timeout=«0.2»)
+assert not done.wait(timeout=0.2)
+with pytest.raises(TimeoutError): await asyncio.wait_for(a, 0.5)
+try: await asyncio.wait_for(a, 0.5)¶  except TimeoutError: pass
+""",
+            PYTHON_TEST,
+        ),
+        *each(
+            "a.spec.ts",
+            """
+await expect(row).toBeVisible({ timeout: «200» })
+await expect(async () => { await expect(row).toBeVisible({ timeout: 200 }) }).toPass()
+await expect(vi.waitFor(done, { timeout: 200 })).rejects.toThrow()
+await connect({ timeout: 200 })
+""",
+            BROWSER,
+        ),
+    ],
+    "assumed-order-in-test": [
+        *each(
+            "a.spec.ts",
+            """
+const all = await db.order.«findMany»({ where }); expect(all[1].id).toBe(2)
+const all = await Event.«findAll»({ where }); expect(all.map(id)).toEqual([1, 2])
+const all = await Event.findAll({ where }); expect(all[0].id).toBe(1)
+const all = await Event.findAll({ where }); all.sort(byId); expect(all[1].id).toBe(2)
+const all = await db.user.findMany({ where, orderBy }); expect(all[1].id).toBe(2)
+const all = await users.findAll(); expect(all[1].id).toBe(2)
+""",
+            BROWSER,
+        ),
+        *each(
+            "test_a.py",
+            """
+assert list(«folder.glob("*")») == [a, b]
+assert list(folder.glob("*")) == [a]
+assert sorted(folder.iterdir()) == [a, b]
+""",
+            PYTHON_TEST,
+        ),
+    ],
+    "leaked-env-in-test": [
+        *each(
+            "a.test.ts",
+            """
+it("a", () => { const old = process.env.A; «process.env.A = "1"»; f(); process.env.A = old })
+it("a", () => { process.env.A = "1"; try { f() } finally { delete process.env.A } })
+afterEach(() => { delete process.env.A }); it("a", () => { process.env.A = "1" })
+afterEach(() => vi.restoreAllMocks()); it("a", () => { «process.env.A = "1"» })
+process.env.A = "1"; it("a", f)
+""",
+        ),
+        *each(
+            "test_a.py",
+            """
+def test_a(): «os.environ["A"] = "1"»
+def test_a():¶  with patch.dict(os.environ): os.environ["A"] = "1"
+class A(Isolated):¶  def test_a(self): os.environ["A"] = "1"
+""",
+            "import os\n%s",
+        ),
+        *each(
+            "a_test.go",
+            """
+«os.Setenv("A", "1")»
+os.Setenv("A", "1")¶defer os.Unsetenv("A")
+""",
+            GO_TEST,
         ),
     ],
     "non-strict-xfail": [
