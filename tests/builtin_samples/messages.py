@@ -6,6 +6,10 @@ MESSAGES = [
     *each("scripts/release.js", "throw new Error(`no ${path}`)"),
     *each("shop/migrations/0002_fill.py", 'raise ValueError(f"no {order.id}")'),
     *each("shop/management/commands/fill.py", 'raise ValueError(f"no {order.id}")'),
+    *each("ui/Order.stories.tsx", "throw new Error(`no ${id}`)"),
+    *each("ui/order-mock-data.ts", "throw new Error(`no ${id}`)"),
+    *each("shop/fixtures/orders.py", 'raise ValueError(f"no {order.id}")'),
+    *each("shop/hammock.ts", "throw new Error(«`no ${id}`»)"),
     *each("static/jquery.min.js", "throw new Error(`no ${id}`)"),
     *each(
         "a.ts",
@@ -42,6 +46,10 @@ throw new Error(`no ${path}. Run "shop init" first.`)
 throw new Error(`the run is ${rows[0].status}`)
 logger.error("no order", { id })
 logger.info(`no ${id}`)
+dialog.error(`no ${id}`)
+throw new Error(`failed ${userId ? "with" : "without"} a user`)
+throw new Error(`the user is ${load(userId).status}`)
+class A extends BadRequestException { constructor(id) { super(`no ${id}`) } }
 Sentry.captureMessage(«"no " + id»)
 throw new SafeError(`no ${id}`)
 throw new StoreError(cause, row["id"])

@@ -36,6 +36,29 @@ function load(id) { throw new ApiError(`no ${id}`) }
 function get(req) { throw new HttpError(502, `no ${id}`) }
 function get(req) { throw new Error(`no ${id}`) }
 function get(req) { Sentry.captureException(new ApiError(`no ${id}`)) }
+throw new Error(`user ${userId} not found`)
+throw new Error(`no ${users[0].id}`)
+throw new Error(`no ${email.toLowerCase()}`)
+throw new Error(`${id} failed: ${body.slice(0, 400)}`)
+throw new Error(`sync failed: run ${runId} not found`)
+logger.error(`no ${id}`, { status: 404 })
+logger.child({ job })¶  .error(`no ${id}`)
+Sentry.captureMessage(`no ${id}, please check`)
+Sentry.captureException(new ValidationError(`no ${id}`))
+for (let path of paths) logger.error(`failed for ${path}`)
+for (const key in rows) { logger.error(`failed for ${key}`) }
+for (let i = 0; i < rows.length; i++) { logger.error(`failed for ${rows[i].path}`) }
+while (queue.length) { const path = queue.pop(); logger.error(`failed for ${path}`) }
+function validate(id) { logger.error(`no ${id}`) }
+function invalidate(id) { throw new Error(`no ${id}`) }
+try { throw new Error(`no ${id}`) } finally { close() }
+try { throw new Error(`no ${id}`) } catch (e) { logger.error("failed", { why: e.message }) }
+try { throw new Error(`no ${id}`) } catch (e) { logger.warn("failed"); throw e }
+try { throw new Error(`no ${id}`) } catch (e) { next(e) }
+try { throw new Error(`no ${id}`) } catch (e) { console.warn(e); next(e) }
+try { later(() => { throw new Error(`no ${id}`) }) } catch { hide() }
+try { reject(new Error(`no ${id}`)) } catch { hide() }
+try { load() } catch { throw new Error(`no ${id}`) }
 """,
     ),
     *each(
@@ -49,6 +72,21 @@ raise OrderNotFound(f"no order {order.pk}")
 logger.error(f"cannot ship {item.id}")
 for at, path in enumerate(paths):¶  for _ in (1, 2):¶    logger.error(f"cannot read {path}")
 def get(request):¶  raise APIInternalServerError(f"no {order_id}")
+raise ValueError(f"no order {order.id}")
+raise ValueError(f"no order {order.get('id', '')}")
+logging.getLogger(__name__).error(f"no {order_id}")
+for path in paths:¶  logger.error(f"failed for {path}")
+for path in ROOT.glob("*"):¶  logger.error(f"failed for {path.name}")
+for path in os.listdir(DATA_DIR):¶  logger.error(f"failed for {path}")
+for name in names:¶  path = root / name¶  logger.error(f"failed for {path}")
+for order in models.Order.objects.all():¶  logger.error(f"failed for {order.id}")
+for attempt in attempts:¶  logger.error(f"failed for {attempt.id}")
+for _ in range(3):¶  job = start()¶  logger.error(f"failed for {job.id}")
+try:¶  raise ValueError(f"no {id}")¶except KeyError:¶  pass
+try:¶  raise ValueError(f"no {id}")¶except Exception:¶  logger.exception("failed")
+try:¶  raise Gone(f"no {id}")¶except ShopError:¶  raise¶except Exception:¶  pass
+try:¶  load()¶except KeyError:¶  raise ValueError(f"no {id}")¶except Exception:¶  pass
+try:¶  load()¶except Exception:¶  pass¶else:¶  raise ValueError(f"no {id}")
 """,
     ),
     *each(
@@ -58,6 +96,15 @@ return fmt.Errorf("order %s not found", id)
 log.Errorf("order %s not found", id)
 for _, path := range paths { log.Errorf("cannot read %s", path) }
 sentry.CaptureMessage(fmt.Sprintf("order %s not found", id))
+sentry.CaptureException(fmt.Errorf("order %s: %w", id, err))
+log.WithError(err).Errorf("order %s failed", id)
+s.l.Error().Err(err).Msgf("order %s failed: %v", id, err)
+zap.L().Error(fmt.Sprintf("order %s failed", id))
+slog.ErrorContext(ctx, fmt.Sprintf("order %s failed", id))
+panic(fmt.Sprintf("order %s failed", id))
+for key := range rows { log.Errorf("failed for %s", key) }
+for key, row := range rows { log.Errorf("failed for %s", key) }
+for i := 0; i < len(rows); i++ { log.Errorf("failed for %d", i) }
 """,
         GO_BODY,
     ),
@@ -68,6 +115,10 @@ throw new IllegalStateException("order " + id + " not found");
 log.error("order " + id + " not found");
 for (String path : paths) { log.error("cannot read " + path); }
 Sentry.captureMessage("order " + id + " not found");
+paths.forEach(path -> log.error("failed for " + path));
+for (int i = 0; i < rows.size(); i++) { log.error("failed for " + i); }
+try { throw new IOException("no " + id); } catch (ParseException e) { hide(); }
+try { throw new GoneException("no " + id); } catch (Exception e) { log.error("failed", e); }
 """,
         JAVA,
     ),
@@ -79,6 +130,9 @@ logger.error("order $id not found")
 for (path in paths) { logger.error("cannot read $path") }
 logger.error(e) { "order $id not found" }
 Sentry.captureMessage("order $id not found")
+paths.forEach { path -> logger.error("failed for $path") }
+files.forEach { logger.error("failed for ${it.path}") }
+try { throw GoneException("no $id") } catch (e: Exception) { logger.error(e) { "failed" } }
 """,
         KOTLIN,
     ),
@@ -120,6 +174,14 @@ throw new NotFoundError(`no ${id}`)
 const remove = (id) => err(new Error(`no block ${id}`))
 logger.fatal(`cannot open ${path}`)
 console.error(`no ${id}`)
+throw new Error(`${rows.length - failed} of ${rows.length} saved`)
+for (const [key, each] of Object.entries(LIMITS)) { logger.error(`no ${key}`) }
+const path = find(); for (const each of rows) { logger.error(`cannot read ${path}`) }
+for (let i = 0; i < 3; i++) { logger.error(`try ${i} failed`) }
+const validateTree = (node) => { throw new Error(`${node.id} has no parent`) }
+class Gone extends NotFoundError { constructor(id) { super(`no ${id}`) } }
+try { if (!row) throw new Error(`no ${id}`) } catch { hide() }
+try { throw new Error(`no ${id}`) } catch (e: unknown) { show(e instanceof Error ? e.message : String(e)) }
 """,
     ),
     *each(
@@ -129,6 +191,10 @@ raise ValueError(f"too many: {len(order_ids)}")
 log(self.id)¶raise ValueError(f"no {self.key}")
 if id not in SHAPES:¶  raise ValueError(f"no {id}")
 raise ValueError(f"size must be even, not {size}")
+for i in range(max_retries):¶  logger.error(f"try {i} failed")
+def validate_order(order):¶  raise ValueError(f"{order.id} has no lines")
+try:¶  raise ValueError(f"no {id}")¶except (KeyError, ValueError) as e:¶  logger.warning("skipped: %s", e)
+try:¶  raise Gone(f"no {id}")¶except KeyError:¶  pass¶except Exception as e:¶  show(str(e))
 async def get(self, request: web.Request):¶  raise APIError(f"no icon for {app.slug}")
 """,
     ),
@@ -142,6 +208,14 @@ return fmt.Errorf("expected 2 parts, got %d", len(parts))
     ),
     *each("A.java", 'throw new IllegalArgumentException("invalid index " + index);', JAVA),
     *each("A.kt", 'logger.warn { "no $id" }', KOTLIN),
+    *each(
+        "A.java",
+        'try { throw new IllegalStateException("no " + id); }'
+        ' catch (RuntimeException e) { log.warn("skipped", e); }',
+        JAVA,
+    ),
+    *each("A.kt", 'try { throw IOException("no $id") } catch (e: Exception) { hide() }', KOTLIN),
+    ("a.go", GO % 'func (p *P) validate() error { return fmt.Errorf("%s is empty", p.ID) }'),
 ]
 
 

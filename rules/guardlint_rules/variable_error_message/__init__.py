@@ -10,16 +10,20 @@ from typing import NamedTuple
 from guardlint import Code, File, rule
 from guardlint_rules._names import written
 from guardlint_rules._options import option
-from guardlint_rules.variable_error_message import origins, readers
+from guardlint_rules.variable_error_message import catches, origins, readers
 from guardlint_rules.variable_error_message.spellings import LOGGER, REPORTS_ERROR, SPELLINGS, WARNS
 from guardlint_rules.variable_error_message.values import item_names, items_in, without_prose
 
-_ERROR_WORDS = ("error", "exception", "raise ", "throw ", "log", "timber", "capture", "notify")
+_ERROR_WORDS = (
+    *("error", "exception", "raise ", "throw ", "panic("),
+    *("log", "timber", "capture", "notify"),
+)
 # How the name of each call that is read ends. A search that starts with fixed text is many times quicker.
 _ENDINGS = (
     *(rb"rror[f!]?\(", rb"xception\(", rb"atalf?\(", rb"riticalf?\(", rb"evere\(", rb"anicf?\("),
     *(rb"\.e\(", rb"essage\(", rb"otify\(", rb"arn(?:ing)?f?\(", rb"errors\.New\("),
     *(rb"super\(", rb"\.__init__\(", rb"raise [\w.]+\(", rb"throw new [\w.]+\("),
+    *(rb"rrorContext\(", rb"\.Msgf?\("),
 )
 _BEFORE_BLOCK = rb"\.(?:error|fatal|warn|e) *\{"
 _CONSTANT = rb"""\s*(?:"[^"${\n]*"|'[^'\n]*')?,?\s*\)(?! *\{)"""
@@ -31,6 +35,7 @@ _CAUSE = r"(?i)[\w.]*(err(\.Error\(\))?|status(Code)?)"
 _GOES_ON = r"(?i)\b(skipping|ignoring|keeping|continuing|retrying|falling back)\b"
 # How far the text is read, after a call's name for its arguments and before it for a variable.
 _NEAR = 1200
+_LONGEST_CALLEE = 200
 
 
 class _Message(NamedTuple):
@@ -75,8 +80,10 @@ def _flooding_item(file: File, message: _Message) -> str:
     if readers.goes_to_the_tracker(file, call):
         return message.items[0]
     reported = readers.is_reported(file, call)
-    if readers.ends_the_program(call) or (
-        not reported and readers.is_for_the_caller(file, call, texts)
+    if readers.ends_the_program(call):
+        return ""
+    if not reported and (
+        readers.is_for_the_caller(file, call, texts) or catches.ends_here(file, call)
     ):
         return ""
     failed = readers.tells_of_a_failure(file, texts)
@@ -113,7 +120,7 @@ def _callee_ends(data: bytes, language: str, callees: str, nouns: frozenset[str]
         called.start() + len(called[0].rstrip(b"! "))
         for start in _argument_starts(data, language)
         if not constant.match(data, start)
-        and (called := callee.search(data, start - 61, start - 1))
+        and (called := callee.search(data, max(0, start - _LONGEST_CALLEE), start - 1))
         and _looks_variable(data, language, start, nouns)
     ]
 
@@ -153,7 +160,7 @@ def _variable_message(file: File, call: Code, nouns: set[str]) -> _Message | Non
         parts = list(arguments[arguments.index(message) :])
     elif formats and re.search(formats, written(call["$CALLED"])):
         values = [each for each in arguments if each != message]
-        parts = [] if _gives_context(call, message, values) else values
+        parts = [] if _gives_context(file, call, message, values) else values
     else:
         parts = _texts(file, message)
     items = [item for part in parts for item in items_in(file, part, nouns)]
@@ -168,13 +175,15 @@ def _lazy_message(file: File, call: Code) -> Code | None:
     return block["$TEXT"] if block else None
 
 
-def _gives_context(call: Code, message: Code, values: list[Code]) -> bool:
+def _gives_context(file: File, call: Code, message: Code, values: list[Code]) -> bool:
     """Say whether a Go format names the item beside a cause, or in a log as work that is left out.
 
     The first is how Go makes up for having no stack trace. The second is what `skipped-on-error` asks
     for, and a logger that takes a format has no field for the item.
     """
-    if re.search(LOGGER, call["$CALLED"].text):
+    if readers.goes_to_the_tracker(file, call):
+        return False
+    if re.search(f"{LOGGER}|{REPORTS_ERROR}", call["$CALLED"].text):
         return re.search(_GOES_ON, message.text) is not None
     return "%w" in message.text or any(re.fullmatch(_CAUSE, each.text) for each in values)
 

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
+from fnmatch import fnmatchcase
 
 from guardlint import Code, File
 from guardlint_rules._names import is_one_of
 from guardlint_rules._options import option
-from guardlint_rules.variable_error_message.origins import takes_a_request
+from guardlint_rules.variable_error_message.origins import is_in_a_validator, takes_a_request
 from guardlint_rules.variable_error_message.spellings import (
     LOGGER,
     REPORTS_ERROR,
     SPELLINGS,
     TELLS_TRACKER,
 )
-from guardlint_rules.variable_error_message.values import without_prose
+from guardlint_rules.variable_error_message.values import prose, without_prose
 
 _CLIENT_ERROR = (
     r"\b4\d\d\b|HTTP_4|(\b|(?<=_))(BAD_REQUEST|NOT_FOUND|FORBIDDEN|UNAUTHORIZED|CONFLICT"
@@ -22,7 +23,10 @@ _CLIENT_ERROR = (
 )
 _SERVER_ERROR = r"\b5\d\d\b|HTTP_5|(?i:internal|server|gateway|unavailable)"
 # Words that speak to a person, or a later sentence that tells one what to do.
-_ADVISES = r"(?i:\b(please|you|your)\b|[.;:—–-]\s+(run|use|try|set|pass|check|install|see|add)\s(?!failed))"
+_ADVISES = (
+    r"(?i)\b(please|you|your)\b"
+    r"|[.;:—–-]\s+(run|use|try|set|pass|check|install|see|add)\s(?![^.]*\b(failed|not found))"
+)
 # A value that has the wrong form, or that the program has no code for.
 _MISUSE = (
     r"(?i)\b((un|not )(supported|implemented)|registered|(invalid|malformed) (\w+ ){0,2}(uu)?ids?)\b"
@@ -31,20 +35,23 @@ _MISUSE = (
 _FAILS = r"(?i)\b(failed|could not|couldn't|cannot|can't|unable|error|timed out)\b"
 # What hands an error back as a value, for the caller to show.
 _RESULT = r"err|(\w+\.)?failure|set\w*Error"
+_CALLS_BASE = r"(super|__init__)$"
 _ANSWER = r"(?i)\b(api|http)\w*$"
 
 
 def is_for_a_user(file: File, call: Code) -> bool:
     """Say whether this is an answer to bad input, which no tracker is told of, or no error at all."""
     callee = call["$CALLED"]
-    if re.search(r"(super|__init__)$", callee.text):
-        classes = re.findall(rb"(?m)^[\w \t]*\bclass \w.*", file.data[: call.start])
-        return not (classes and re.search(rb"Error|Exception", classes[-1]))
-    code = without_prose(call.text, SPELLINGS[file.language])
-    status = re.search(_CLIENT_ERROR, code) or re.search(rf"code: .({_CLIENT_ERROR})", call.text)
+    if re.search(_CALLS_BASE, callee.text):
+        is_error = re.search(r"Error|Exception", _class_around(file, call))
+        return not is_error or _is_of_a_kind(file, call, "for-users")
     # A log is read by no user, whatever its tone.
-    advises = re.search(_ADVISES, _prose(file, call)) and not re.search(LOGGER, callee.text)
-    return bool(status or advises) or is_one_of(callee, option(file, "for-users"))
+    if is_reported(file, call) or re.search(LOGGER, callee.text):
+        return False
+    code = re.sub(SPELLINGS[file.language].string, "", call.text)
+    status = re.search(_CLIENT_ERROR, code) or re.search(rf"code: .({_CLIENT_ERROR})", call.text)
+    advises = re.search(_ADVISES, _prose(file, call))
+    return bool(status or advises) or _is_of_a_kind(file, call, "for-users")
 
 
 def ends_the_program(call: Code) -> bool:
@@ -57,10 +64,12 @@ def is_for_the_caller(file: File, call: Code, texts: list[Code]) -> bool:
     callee = call["$CALLED"]
     if any(re.search(_MISUSE, _prose(file, each)) for each in texts):
         return True
+    if is_in_a_validator(file, call):
+        return True
     if re.search(_ANSWER, callee.text) and takes_a_request(file, call):
         return not re.search(_SERVER_ERROR, without_prose(call.text, SPELLINGS[file.language]))
     is_result = any(re.fullmatch(_RESULT, each) for each in _callees(file, call))
-    return is_result or is_one_of(callee, option(file, "for-callers"))
+    return is_result or _is_of_a_kind(file, call, "for-callers")
 
 
 def tells_of_a_failure(file: File, texts: list[Code]) -> bool:
@@ -81,6 +90,21 @@ def goes_to_the_tracker(file: File, call: Code) -> bool:
     return any(re.search(rf"{TELLS_TRACKER}$", each) for each in _callees(file, call))
 
 
+def _is_of_a_kind(file: File, call: Code, kinds: str) -> bool:
+    """Say whether an option lists the error that a call makes, or the base class that it calls."""
+    callee, globs = call["$CALLED"], option(file, kinds)
+    if not re.search(_CALLS_BASE, callee.text):
+        return is_one_of(callee, globs)
+    bases = re.findall(r"[\w.]+", _class_around(file, call).partition("class ")[2])[1:]
+    return any(fnmatchcase(f".{base}", f"*.{glob}") for base in bases for glob in globs)
+
+
+def _class_around(file: File, call: Code) -> str:
+    """Return the first line of the last class that starts before a call."""
+    classes = re.findall(rb"(?m)^[\w \t]*\bclass \w.*", file.data[: call.start])
+    return classes[-1].decode(errors="replace") if classes else ""
+
+
 def _callees(file: File, call: Code) -> list[str]:
     """Return what a call calls, and what the call around it does."""
     outer = call.enclosing(*SPELLINGS[file.language].calls)
@@ -88,4 +112,4 @@ def _callees(file: File, call: Code) -> list[str]:
 
 
 def _prose(file: File, code: Code) -> str:
-    return " ".join(each[0] for each in re.finditer(SPELLINGS[file.language].string, code.text))
+    return prose(code.text, SPELLINGS[file.language])

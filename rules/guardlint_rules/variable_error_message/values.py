@@ -8,11 +8,18 @@ from collections.abc import Collection, Iterator
 from guardlint import Code, File
 from guardlint_rules.variable_error_message.spellings import SPELLINGS, Spelling
 
-# A name, where it ends its chain or is followed only by a method that keeps its content.
+_KEEPS_CONTENT = (
+    r"(?i:join|slice|substring|(?:to)?string|hex|trim|strip|(?:to)?(?:lower|upper)(?:case)?"
+    r"|(?:get)?name)\b"
+)
+# A name, where it ends its chain or is followed only by what keeps its content, and is no condition.
 _NAME = (
     r"(?<![\w$])(?<!typeof )(?<!type\()[A-Za-z_]\w*+"
-    r"(?![?!]?(?:\(\)|\[\w+\])?[?!]?\.(?!(?:join|slice|toString|String|hex|trim|strip)\b))"
+    rf"(?![?!]?(?:\(?\)|\[\w+\])?[?!]?\.(?!{_KEEPS_CONTENT}))(?!\s+\?\s)"
 )
+# What stands before a field's name, or before a key in quotes.
+_LINK = r"""\w+(\([\w.]*\)|\[["']?\w+["']?\])*"""
+_OWNER = rf"""({_LINK}[?!]?\.)*{_LINK}([?!]?\.|(\[|\.get\()["'])\Z"""
 # Where a client or a store itself lives is set once, not for each item. So is a place in the settings.
 _PLACE = r"(?i)\w*(path|dir|directory|file|url|uri)"
 _OWN_PLACE = r"(?i)(self|this)\.\w*(path|dir|directory|url|uri)"
@@ -24,6 +31,8 @@ FEW = {
     *("provider", "model", "type", "kind", "config", "setting", "env", "plugin", "feature"),
     *("cfg", "region", "locale", "theme", "preset", "handler", "registry", "tool"),
 }
+_CLOSING = {'["': '"]', "['": "']", '("': '")', "('": "')"}
+_LONGEST_CHAIN = 120
 _BOUNDS = {"max", "min", "limit", "expected", "default", "retry", "attempt"}
 
 
@@ -47,9 +56,9 @@ def items_in(file: File, code: Code, nouns: Collection[str]) -> Iterator[str]:
     """Yield each value in some code whose name says that it differs for each item."""
     text = code.text
     for start, end in item_names(text, file.language, nouns):
-        owner = re.search(r"""(\w+(\(\))?[?!]?\.)*\w+(\(\))?([?!]?\.|\[["'])\Z""", text[:start])
+        owner = re.compile(_OWNER).search(text, max(0, start - _LONGEST_CHAIN), start)
         if owner:
-            chain = text[owner.start() : end if owner[0].endswith(".") else end + 2]
+            chain = text[owner.start() : end] + _CLOSING.get(owner[0][-2:], "")
             is_set = re.fullmatch(_SETTING, chain) and re.fullmatch(_PLACE, text[start:end])
             if not is_set and not re.fullmatch(_OWN_PLACE, chain):
                 yield chain
@@ -68,11 +77,18 @@ def _is_fixed_place(name: Code) -> bool:
     return value is not None and re.fullmatch(_SETTING, value.text) is not None
 
 
+def prose(text: str, spelling: Spelling) -> str:
+    """Return the fixed text of each string, without the code that is interpolated in it."""
+    strings = " ".join(each[0] for each in re.finditer(spelling.string, text))
+    return re.sub(spelling.interpolation, " ", strings) if spelling.interpolation else strings
+
+
 def without_prose(text: str, spelling: Spelling) -> str:
     """Blank the fixed text of each string, but keep a key such as the one in `row["id"]`."""
 
     def blanked(string: re.Match[str]) -> str:
-        if text[string.start() - 1 : string.start()] == "[" and text.startswith("]", string.end()):
+        is_key = text.endswith(("[", ".get("), 0, string.start())
+        if is_key and re.fullmatch(r".[\w-]+.", string[0]):
             return string[0]
         kept = [" "] * len(string[0])
         parts = (
