@@ -34,7 +34,7 @@ _ADMITS = rf"(?!.{{0,200}}\b(?:e|ex|exc|err)[,).}}])(?:.{{0,80}}\(\r?\n)?.{{0,12
 _OPENING = _REPLACING + b"|" + _ADMITS.encode()
 
 
-@rule("dropped-cause", literals=[*LITERALS, "from None"])
+@rule("dropped-cause", literals={**LITERALS, "python": (*LITERALS["python"], "from None")})
 def dropped_cause(file: File) -> Iterator[Code]:
     for handler in handlers(file, _OPENING):
         if not (_replaces(handler) or _admits(handler)) or effects.uses_error(handler):

@@ -12,10 +12,13 @@ from guardlint_rules._handlers.spellings import LITERALS
 
 _OPENING = rb"""return (?!nil\b|null\b|None\b|[fF]alse\b)|[\w.]+ = |[(\d"']"""
 
+# A value that speaks of an error is no guess.
+_NAMES_ERROR = rb"return (?:[^\n/#;}]|\},)*?[eE]rr"
+
 
 @rule("guessed-on-error", literals=LITERALS)
 def guessed_on_error(file: File) -> Iterator[Code]:
-    for handler in handlers(file, _OPENING):
+    for handler in handlers(file, _OPENING, unless=_NAMES_ERROR):
         body = handler.body
         # Nothing at all is for `swallowed-error` to report.
         if (

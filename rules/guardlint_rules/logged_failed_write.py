@@ -16,8 +16,7 @@ from guardlint_rules._handlers.spellings import (
     BRANCHES,
     CLAUSES,
     FINALLY,
-    IO_LITERALS,
-    LITERALS,
+    WITH_IO_LITERALS,
 )
 
 _SUCCESS = (
@@ -25,7 +24,7 @@ _SUCCESS = (
 )
 
 
-@rule("logged-failed-write", literals=[*LITERALS, *IO_LITERALS])
+@rule("logged-failed-write", literals=WITH_IO_LITERALS)
 def logged_failed_write(file: File) -> Iterator[Code]:
     for handler in (*handlers(file, effects.OPENS_WITH_LOG), *io_handlers(file)):
         acts = [each.text for each in effects.without_logs(handler)]

@@ -9,10 +9,10 @@ from guardlint_rules._handlers import effects
 from guardlint_rules._handlers.finding import handlers, io_handlers
 from guardlint_rules._handlers.handler import Handler
 from guardlint_rules._handlers.intent import with_reason
-from guardlint_rules._handlers.spellings import IO_LITERALS, LITERALS
+from guardlint_rules._handlers.spellings import WITH_IO_LITERALS
 
 
-@rule("logged-then-empty", literals=[*LITERALS, *IO_LITERALS])
+@rule("logged-then-empty", literals=WITH_IO_LITERALS)
 def logged_then_empty(file: File) -> Iterator[Code]:
     for handler in (*handlers(file, effects.OPENS_WITH_LOG), *io_handlers(file)):
         acts = effects.without_logs(handler)

@@ -14,12 +14,18 @@ from guardlint_rules._handlers.spellings import LITERALS
 from guardlint_rules._names import is_one_of
 from guardlint_rules._options import flag, option
 
+# How most handlers start: with a statement that passes the error on, or writes in a log.
+_NOT_SILENT = (
+    rb"(?:throw|raise)\s+\w|raise\r?\n|panic\(|(?:[\w.]+\.)?(?:console|s?log(?:ger|ging)?)\.\w+\("
+)
+
 
 @rule("swallowed-error", literals=LITERALS)
 def swallowed_error(file: File) -> Iterator[Code]:
     reporters, strict = option(file, "reporters"), flag(file, "strict")
     # Where only the reporters count, a handler that opens by passing the error on may still drop it.
-    for handler in (*handlers(file, b".?" if reporters else b""), *discards(file)):
+    found = handlers(file, b".?") if reporters else handlers(file, unless=_NOT_SILENT)
+    for handler in (*found, *discards(file)):
         if _swallows(handler, reporters) and not _is_the_way_out(handler):
             yield from [handler.code] if strict else unless_harmless(handler)
 

@@ -30,17 +30,21 @@ _NOOP = r"(?:\(\) => (?:undefined|\{\s*\})|noop)"
 _SETTLES = rf"\s*\.then\(\s*{_NOOP},\s*{_NOOP},?\s*\)".encode()
 
 
-def handlers(file: File, opening: bytes = b"") -> Iterator[Handler]:
+def handlers(file: File, opening: bytes = b"", unless: bytes = b"") -> Iterator[Handler]:
     """Yield the handlers that may take in an unforeseen error.
 
-    `opening` matches how the wanted ones start. It spares work, and others may still come.
+    `opening` matches how the wanted ones start, and `unless` how no wanted one does. They spare
+    work, and others may still come.
     """
     opens = _COMMENTS + rb"(?:%b)" % opening if opening else b""
+    spared = rb"(?!%b(?:%b))" % (_COMMENTS, unless) if unless else b""
     if file.language == "go":
-        yield from go.checks(file, opens)
+        yield from go.checks(file, opens, spared)
     elif not opens or re.search(_HEADS.get(file.language, _ANY_HEAD) + opens, file.data):
         broad = SPELLINGS[file.language].broad
-        yield from _catching(file, lambda types: not types or bool(re.search(broad, types)))
+        yield from _catching(
+            file, lambda types: not types or bool(re.search(broad, types)), spared + opens
+        )
         yield from _callbacks(file)
         yield from _fallbacks(file)
 
@@ -74,14 +78,14 @@ def io_handlers(file: File) -> Iterator[Handler]:
         yield from _catching(file, is_family)
 
 
-def _catching(file: File, is_wanted: Callable[[str], bool]) -> Iterator[Handler]:
+def _catching(file: File, is_wanted: Callable[[str], bool], body: bytes = b"") -> Iterator[Handler]:
     """Yield the clauses and suppressors that are wanted, going by the text of their types."""
     spelling = SPELLINGS[file.language]
     for call in file.find(*spelling.suppressors):
         types = ", ".join(each.text for each in call["$...TYPES"].items)
         if types and is_wanted(types):
             yield Handler(file, call, (), "", partial(_work_under, file, call))
-    for clause in _clauses(file, is_wanted):
+    for clause in _clauses(file, is_wanted, body):
         kind = clause.get("$TYPE")
         is_narrowed = spelling.narrowed and re.match(spelling.narrowed, clause.text)
         if is_wanted(kind.text if kind else "") and not is_narrowed:
@@ -91,13 +95,18 @@ def _catching(file: File, is_wanted: Callable[[str], bool]) -> Iterator[Handler]
             yield Handler(file, clause, clause["$...BODY"].items, error, work)
 
 
-def _clauses(file: File, is_wanted: Callable[[str], bool]) -> list[Code]:
-    """Return at least the wanted clauses. One whose head shows other types is not parsed."""
+def _clauses(file: File, is_wanted: Callable[[str], bool], body: bytes) -> list[Code]:
+    """Return at least the wanted clauses whose body starts like this. Most others are not parsed."""
     spelling = SPELLINGS[file.language]
     if not spelling.head:
         return file.find(*spelling.clauses)
-    heads = re.finditer(spelling.head, file.data)
-    starts = (head.start() for head in heads if not head[1] or is_wanted(head[1].decode()))
+
+    def may_be_wanted(head: re.Match[bytes]) -> bool:
+        if head[0].endswith((b":", b"{")) and not re.compile(body).match(file.data, head.end()):
+            return False
+        return not head[1] or is_wanted(head[1].decode())
+
+    starts = (head.start() for head in filter(may_be_wanted, re.finditer(spelling.head, file.data)))
     around = ((at, file.at((at, at + 1)).enclosing(*spelling.clauses)) for at in starts)
     return [clause for at, clause in around if clause and clause.start == at]
 

@@ -15,10 +15,10 @@ _TEST = rb"!= ?nil ?(?:(?:\|\||&&)[^{\n]*)?\{"
 _PASSES_ON = rb"\s*(?:return\b.*(?:\berr\b|Errorf|errors\.)|[tb]\.(?:Fatal|Error))"
 
 
-def checks(file: File, opens: bytes) -> Iterator[Handler]:
+def checks(file: File, opens: bytes, spared: bytes) -> Iterator[Handler]:
     """Yield each `if err != nil` whose block starts like this, or else may drop the error."""
     start = rb"(?=%b)" % opens if opens else rb"(?!%b)" % _PASSES_ON
-    for found in re.finditer(_TEST + start, file.data):
+    for found in re.finditer(_TEST + spared + start, file.data):
         error = error_before(file, found.start())
         if error and (opens or not _hands_on(error, found)):
             check = if_at(file, found.start())

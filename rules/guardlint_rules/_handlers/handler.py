@@ -23,7 +23,7 @@ _IDLE = r"(?s)pass|\.\.\.|;|(\"\"\"|''').*\1|(void\s*\(?|del |_ = )\s*\w+\)?;?"
 class Handler:
     """The code that runs when some work fails.
 
-    All but `code`, `body` and `error` need the whole file parsed, so they are read when asked for.
+    All but `code`, `body` and `error` take some searching, so they are read when asked for.
     """
 
     def __init__(
@@ -57,8 +57,12 @@ class Handler:
         end = max(self.code.end, (self.work or self.code).end)
         if self.file.language == "go":
             start = self.code.start
-        node = self.file.tree.root_node.named_descendant_for_byte_range(start, end)
-        return list(upwards(node))
+        root = self.file.tree_around(self.code)
+        nodes = list(upwards(root.named_descendant_for_byte_range(start, end)))
+        if any(node.type in FUNCTIONS for node in nodes[1:]):
+            return nodes
+        # Outside a function, the statements before and after it are the file's.
+        return list(upwards(self.file.tree.root_node.named_descendant_for_byte_range(start, end)))
 
     @property
     def returns(self) -> bool:
@@ -150,7 +154,7 @@ class Handler:
 
 def nodes_around(file: File, code: Code) -> Iterator[Node]:
     """Yield the nodes that hold the start of some code, innermost first."""
-    return upwards(file.tree.root_node.descendant_for_byte_range(code.start, code.start + 1))
+    return upwards(file.tree_around(code).descendant_for_byte_range(code.start, code.start + 1))
 
 
 def upwards(node: Node | None) -> Iterator[Node]:

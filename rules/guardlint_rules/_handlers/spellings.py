@@ -38,7 +38,8 @@ class Spelling(NamedTuple):
     narrowed: str = ""
     # Statements that drop the result of some $WORK. Only work that stores something counts.
     discards: tuple[str, ...] = ()
-    # Matches the start of every clause. Its group has the $TYPE where that is plain to read.
+    # Matches the start of every clause. Where that is plain to read, it goes on to the `:` or `{`
+    # that opens the body, and its group has any $TYPE.
     head: bytes = b""
     # Whether the error's name keeps its value after the handler.
     error_outlives: bool = False
@@ -59,6 +60,7 @@ _GO_COLLECTION = r"(\[\]|map\[.*\])?[\w.*\[\]]+(\{\})?\{\}|make\((map\[[^,]*|\[\
 _GO_ZERO = rf'(nil|0|""|&?{_GO_COLLECTION})'
 _JAVASCRIPT = Spelling(
     clauses=("catch { $...BODY }",),
+    head=rb"catch(?<![\w$.]catch)()(?:\s*(?:\([\w$: ]*\)\s*)?\{|(?=\s*[(/]))",
     binds="catch ($ERROR) { ... }",
     rethrows=("throw $_", "Promise.reject(...)"),
     yields=(
@@ -82,7 +84,7 @@ SPELLINGS = {
     "javascript": _JAVASCRIPT,
     "python": Spelling(
         clauses=("except: $...BODY", "except $TYPE: $...BODY"),
-        head=rb"except\b(?: ([\w.]+|\([\w., ]+\))(?: as \w+)?:)?",
+        head=rb"except\b(?: ([\w.]+|\([\w., ]+\))(?: as \w+)?:|:)?",
         binds="except $_ as $ERROR: ...",
         broad=r"(^|[(,\s])(builtins\.)?(Base)?Exception\s*($|[,)])",
         io_family=(
@@ -224,18 +226,28 @@ SPELLINGS = {
     ),
 }
 # A file with a handler holds one of these.
-LITERALS = (
-    *("catch", ".then", "exceptionally"),
-    *("except:", "except :", "except Exception", "Exception,", "Exception)", "BaseException"),
-    *("!= nil", "!=nil"),
-    *("rescue", "Err(", "or_else(|", "let _ =", ".ok();"),
-)
+LITERALS = {
+    **dict.fromkeys(("typescript", "javascript"), ("catch", ".then")),
+    "python": (
+        "except:",
+        "except :",
+        "except Exception",
+        "Exception,",
+        "Exception)",
+        "BaseException",
+    ),
+    "go": ("!= nil", "!=nil"),
+    **dict.fromkeys(("java", "kotlin", "csharp", "php"), ("catch", "exceptionally")),
+    "ruby": ("rescue",),
+    "rust": ("Err(", "or_else(|", "let _ =", ".ok();"),
+}
 # And one with a handler for a family of I/O errors holds one of these.
 IO_LITERALS = (
     *("OSError", "IOError", "RequestException", "HTTPError", "URLError", "ClientError"),
     *("RedisError", "DatabaseError", "OperationalError", "SQLAlchemyError", "PyMongoError"),
     *("sqlite3.Error", "psycopg"),
 )
+WITH_IO_LITERALS = {**LITERALS, "python": (*LITERALS["python"], *IO_LITERALS)}
 
 # The node types of all the grammars.
 CLAUSES = ("catch_clause", "catch_block", "except_clause")
