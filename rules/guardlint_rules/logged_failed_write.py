@@ -26,7 +26,8 @@ _SUCCESS = (
 
 @rule("logged-failed-write", literals=WITH_IO_LITERALS)
 def logged_failed_write(file: File) -> Iterator[Code]:
-    for handler in (*handlers(file, effects.OPENS_WITH_LOG), *io_handlers(file)):
+    opening = effects.OPENS_WITH_LOG
+    for handler in (*handlers(file, opening), *io_handlers(file, opening)):
         acts = [each.text for each in effects.without_logs(handler)]
         only_logs = len(acts) < len(handler.body) and all(re.fullmatch(_SUCCESS, a) for a in acts)
         if not (only_logs and _ends_in_success(handler, acts)):

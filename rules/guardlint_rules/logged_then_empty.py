@@ -14,7 +14,8 @@ from guardlint_rules._handlers.spellings import WITH_IO_LITERALS
 
 @rule("logged-then-empty", literals=WITH_IO_LITERALS)
 def logged_then_empty(file: File) -> Iterator[Code]:
-    for handler in (*handlers(file, effects.OPENS_WITH_LOG), *io_handlers(file)):
+    opening = effects.OPENS_WITH_LOG
+    for handler in (*handlers(file, opening), *io_handlers(file, opening)):
         acts = effects.without_logs(handler)
         if len(handler.body) > len(acts) == 1 and _passes_for_empty(handler, acts):
             yield with_reason(handler)

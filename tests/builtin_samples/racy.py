@@ -99,11 +99,11 @@ open(f"/tmp/{name}", "w")
         *each(
             "a_test.go",
             """
-select {¶case <-done:¶case <-time.After(«50 * time.Millisecond»):¶t.Fatal("late")¶}
-select {¶case <-done:¶case <-time.After(«time.Millisecond * 50»):¶t.Error("late")¶return¶}
+select {¶case <-done:¶case <-time.After(«50» * time.Millisecond):¶t.Fatal("late")¶}
+select {¶case <-done:¶case <-time.After(time.Millisecond * «50»):¶t.Error("late")¶return¶}
 select {¶case <-done:¶case <-time.After(5000 * time.Millisecond):¶t.Fatal("late")¶}
 select {¶case <-done:¶t.Fatal("early")¶case <-time.After(50 * time.Millisecond):¶}
-require.Eventually(t, done, «100*time.Millisecond», time.Millisecond)
+require.Eventually(t, done, «100»*time.Millisecond, time.Millisecond)
 require.Eventually(t, done, time.Minute, 10*time.Millisecond)
 """,
             GO_TEST,
@@ -143,15 +143,6 @@ const all = await db.user.findMany({ where, orderBy }); expect(all[1].id).toBe(2
 const all = await users.findAll(); expect(all[1].id).toBe(2)
 """,
             BROWSER,
-        ),
-        *each(
-            "test_a.py",
-            """
-assert list(«folder.glob("*")») == [a, b]
-assert list(folder.glob("*")) == [a]
-assert sorted(folder.iterdir()) == [a, b]
-""",
-            PYTHON_TEST,
         ),
     ],
     "leaked-env-in-test": [

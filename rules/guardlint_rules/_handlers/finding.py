@@ -67,7 +67,7 @@ def discards(file: File) -> Iterator[Handler]:
             yield Handler(file, file.at(whole), (), "", partial(found.get, "$WORK"))
 
 
-def io_handlers(file: File) -> Iterator[Handler]:
+def io_handlers(file: File, opening: bytes = b"") -> Iterator[Handler]:
     """Yield the handlers that take in a whole family of I/O errors, but no unforeseen ones."""
     spelling = SPELLINGS[file.language]
 
@@ -75,7 +75,7 @@ def io_handlers(file: File) -> Iterator[Handler]:
         return bool(re.search(spelling.io_family, types)) and not re.search(spelling.broad, types)
 
     if spelling.io_family:
-        yield from _catching(file, is_family)
+        yield from _catching(file, is_family, _COMMENTS + rb"(?:%b)" % opening)
 
 
 def _catching(file: File, is_wanted: Callable[[str], bool], body: bytes = b"") -> Iterator[Handler]:
