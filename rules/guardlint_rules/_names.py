@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
+from fnmatch import translate
+from functools import lru_cache
 
 from guardlint import Code
 
 
 def is_one_of(code: Code, globs: Iterable[str]) -> bool:
     """Say whether a name, or its last parts, is one of these: `this.log.error` is `log.error`."""
-    names = spellings(code)
-    return any(fnmatchcase(f".{name}", f"*.{glob}") for glob in globs for name in names)
+    listed = tuple(globs)
+    return bool(listed) and any(_any_of(listed).match(f".{name}") for name in spellings(code))
+
+
+@lru_cache(maxsize=64)
+def _any_of(globs: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(translate(f"*.{glob}") for glob in globs))
 
 
 def words(code: Code) -> set[str]:

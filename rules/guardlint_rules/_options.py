@@ -14,7 +14,7 @@ def option(file: File, name: str) -> list[str]:
     """Return an option that lists names. One name may be given without the list."""
     value = file.options.get(name) or []
     names = value if isinstance(value, list | tuple) else [value]
-    if not all(isinstance(each, str) for each in names):
+    if set(map(type, names)) - {str}:
         raise GuardlintError(f"the option `{name}` must list names. Write each in quotes.")
     return list(names)
 

@@ -13,10 +13,10 @@ from guardlint_rules._names import written
 from guardlint_rules._options import option
 
 # With no types at hand, only the called name shows that the last result is an error.
-_DISCARDS = rb"(?m)^[ \t]*((?:\w+, )*_ :?= )[^\n]*"
+_DISCARDS = rb"\n[ \t]*+((?:\w++, )*+_ :?= )[^\n]*"
 # Calls that are known to return an error, each as a statement of its own.
 _BARE = (
-    rb"(?m)^[ \t]*()(?:os\.(?:WriteFile|Rename)|(?:json|yaml|toml|xml)\.Unmarshal"
+    rb"\n[ \t]*+()(?:os\.(?:WriteFile|Rename)|(?:json|yaml|toml|xml)\.Unmarshal"
     rb"|\w*[cC]md\.(?:Run|Start)|(?:db|tx)\.(?:Exec|ExecContext|Commit))\("
 )
 # Nothing can be done once the reader has gone, and a buffer or a hash gives no error.

@@ -20,10 +20,9 @@ _ERROR_WORDS = (
 )
 # How the name of each call that is read ends. A search that starts with fixed text is many times quicker.
 _ENDINGS = (
-    *(rb"rror[f!]?\(", rb"xception\(", rb"atalf?\(", rb"riticalf?\(", rb"evere\(", rb"anicf?\("),
-    *(rb"\.e\(", rb"essage\(", rb"otify\(", rb"arn(?:ing)?f?\(", rb"errors\.New\("),
-    *(rb"super\(", rb"\.__init__\(", rb"raise [\w.]+\(", rb"throw new [\w.]+\("),
-    *(rb"rrorContext\(", rb"\.Msgf?\("),
+    *(rb"rror(?:[f!]|Context)?\(", rb"xception\(", rb"atalf?\(", rb"riticalf?\(", rb"evere\("),
+    *(rb"anicf?\(", rb"\.(?:e|Msgf?|__init__|New(?<=errors\.New))\(", rb"essage\(", rb"otify\("),
+    *(rb"arn(?:ing)?f?\(", rb"super\(", rb"raise [\w.]+\(", rb"throw new [\w.]+\("),
 )
 _BEFORE_BLOCK = rb"\.(?:error|fatal|warn|e) *\{"
 _CONSTANT = rb"""\s*(?:"[^"${\n]*"|'[^'\n]*')?,?\s*\)(?! *\{)"""
@@ -99,15 +98,18 @@ def _flooding_item(file: File, message: _Message) -> str:
 
 
 def _messages(file: File, callees: str) -> Iterator[_Message]:
+    if not _argument_starts(file.data, file.language):
+        return
     spelling, nouns = (
         SPELLINGS[file.language],
         {*option(file, "identifiers"), *option(file, "per-item")},
     )
     for end in _callee_ends(file.data, file.language, callees, frozenset(nouns)):
         call = file.at((end - 1, end)).enclosing(*spelling.calls)
-        if not call or call["$CALLED"].end != end or readers.is_for_a_user(file, call):
+        if not call or call["$CALLED"].end != end:
             continue
-        if message := _variable_message(file, call, nouns):
+        message = _variable_message(file, call, nouns)
+        if message and not readers.is_for_a_user(file, call):
             yield message
 
 
