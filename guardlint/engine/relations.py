@@ -20,6 +20,7 @@ Where = Callable[[Pattern], Iterable[Node]]
 _FEWEST_SEARCHED = 400
 # By a pattern's id, which stays its own because `candidates` keeps the pattern.
 _MATCHING: SourceCache[int, list[Node]] = SourceCache()
+_NAMING: SourceCache[tuple[Node, bytes], list[Node]] = SourceCache()
 
 
 def relation(
@@ -63,13 +64,22 @@ def _around(match: Match, pattern: Pattern) -> Iterable[Node]:
     blocks = [each for each in reversed(outer) if each.kind == t.BLOCK]
     firsts: Iterable[Node]
     if name := _assigned(first, match.captures):
-        places = ((b, at) for b in blocks for at in source.occurrences(name, b.start, b.end))
-        firsts = (s for block, at in places for s in block.near(at) if s.start <= at < s.end)
+        firsts = (each for block in blocks for each in _naming(block, name))
     elif anchors(first) and is_anchored(pattern, source):
         firsts = (each for each in candidates(pattern, source) if each.parent in blocks)
     else:
         firsts = (each for block in blocks for each in block.children)
     return dict.fromkeys(each for each in firsts if each.start <= match.start)
+
+
+def _naming(block: Node, name: bytes) -> list[Node]:
+    """Return the statements of a block that hold a name. Each use of the name may ask."""
+    known = _NAMING.of(block.source)
+    if (block, name) not in known:
+        places = block.source.occurrences(name, block.start, block.end)
+        holding = (each for at in places for each in block.near(at) if each.start <= at < each.end)
+        known[block, name] = list(dict.fromkeys(holding))
+    return known[block, name]
 
 
 def _assigned(statement: Pattern, captures: Captures) -> bytes:

@@ -27,7 +27,7 @@ class Typed(NamedTuple):
 def compile_typed(text: str, language: Language) -> Typed:
     """Compile a pattern in which holes may have types."""
     facts = language.names and language.names.types
-    if facts is None or "$" not in text:
+    if facts is None or not ("$" in text and "(" in text and (facts.come_first or ":" in text)):
         return Typed(compile_pattern(text, language))
     inner = rf"{_HOLE}\s*:\s*{_TYPE}"
     if facts.come_first:

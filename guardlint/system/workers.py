@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import gc
 import os
+import re
 import select
 import signal
 import sys
@@ -29,6 +30,7 @@ Result = TypeVar("Result")
 _AHEAD = 4
 # The limit is on processor time, which load does not change. This catches code that only waits.
 _WALL_FACTOR = 12
+_MOST_EXPRESSIONS = 4096
 # Whether this process is a worker that has called `work_alone`.
 _works_alone = False
 
@@ -130,6 +132,8 @@ def _serve(run: Callable[[int], object], seconds: float, parent: Channel) -> Non
     # One collection after each item frees its tree; any more would only walk live nodes.
     gc.freeze()
     gc.disable()
+    # Rules make an expression for many a name, and 512 of those would push out every large one.
+    re._MAXCACHE = _MOST_EXPRESSIONS  # type: ignore[attr-defined]
     for number in parent:
         _set_timers(seconds)
         try:
