@@ -8,7 +8,6 @@ error in new code. It cannot see a message that a later commit removed.
 """
 
 import argparse
-import csv
 import random
 import sys
 from itertools import islice, zip_longest
@@ -20,13 +19,12 @@ from history import CLONES, clone_of, git
 import guardlint
 
 APPLICATIONS = [
-    "freelawproject/courtlistener@26a474e60",
-    "langfuse/langfuse@6275144614",
-    "ls1intum/Hephaestus@f37bf78cc",
-    "polarsource/polar@c6c3645e63",
-    "superplanehq/superplane@64220e24ad",
-    "superset-sh/superset@5953a894bf",
-    "tolgee/tolgee-platform@dd7f5973a7",
+    "dograh-hq/dograh@058c540c4d",
+    "flexprice/flexprice@e4b5303fde",
+    "keephq/keep@af93f550b6",
+    "Kilo-Org/cloud@d0ce2a8faf",
+    "ministryofjustice/hmpps-activities-management-api@496571c358",
+    "trycompai/comp@09aa8baa71",
 ]
 YEAR = 365 * 24 * 60 * 60
 
@@ -51,20 +49,14 @@ def recent(repository, clone, places):
             yield repository, clone, path, line, f"{blame[0][:10]} {subject}"
 
 
-def labelled(samples):
-    with Path(__file__).with_suffix(".tsv").open() as table:
-        rows = [row for row in csv.DictReader(table, delimiter="\t") if row["sample"] in samples]
-    return {(row["repo"], row["path"], int(row["line"])) for row in rows}
-
-
 def main(arguments):
-    projects, seen = [], labelled(arguments.without)
+    projects = []
     for name in arguments.repositories or APPLICATIONS:
         repository, _, head = name.partition("@")
         clone = clone_of(arguments.clones, repository)
         if not git(clone, "rev-parse", "HEAD").decode().startswith(head):
             sys.exit(f"{clone} is not at {head}. Check that commit out.")
-        places = [place for place in errors_in(clone) if (repository, *place) not in seen]
+        places = errors_in(clone)
         random.Random(arguments.seed).shuffle(places)
         projects.append(recent(repository, clone, places))
     in_turn = (error for turn in zip_longest(*projects) for error in turn if error)
@@ -84,7 +76,6 @@ if __name__ == "__main__":
     parser.add_argument("clones", help=CLONES)
     parser.add_argument("sample", type=Path, help="the file to write the sample to")
     parser.add_argument("repositories", nargs="*", help="owner/name, or owner/name@commit")
-    parser.add_argument("--size", type=int, default=56, help="errors, from each project in turn")
+    parser.add_argument("--size", type=int, default=60, help="errors, from each project in turn")
     parser.add_argument("--seed", type=int, default=14)
-    parser.add_argument("--without", nargs="+", default=[], help="samples of messages.tsv to skip")
     main(parser.parse_args())
