@@ -17,24 +17,15 @@ STOPPED = [
 throw new Error(`order ${id} not found`)
 logger.error(`order ${id} not found`)
 Sentry.captureMessage(`order ${id} not found`)
-throw new Error(`could not label ${failed.length} messages`)
 throw new Error(`invalid order ${id}`)
 throw new Error(`no ${path} for ${user.email}`)
-logger.error(`failed to save ${rows.length} rows`)
 Sentry.captureMessage(`cannot read ${path}`)
-const key = `order:${id}`; throw new Error(`no lock on ${key}`)
-load(file.id); throw new Error(`no object at ${file.key}`)
-throw new Error(`no route for ${req.path}`)
 for (const path of paths) { logger.error(`cannot read ${path}`) }
 paths.forEach((path) => logger.error(`cannot read ${path}`))
 await Promise.all(pages.map(async (page, at) => { logger.error(`no ${page.url}`) }))
-async function get(url: string) { throw new Error(`could not fetch ${url}`) }
 const order = orders.get(id); throw new Error(`unknown order ${id}`)
 logger.error(new NotFoundError(`no ${id}`))
 Sentry.captureException(new Error(`unknown event ${JSON.stringify(event)}`))
-function load(id) { throw new ApiError(`no ${id}`) }
-function get(req) { throw new HttpError(502, `no ${id}`) }
-function get(req) { throw new Error(`no ${id}`) }
 function get(req) { Sentry.captureException(new ApiError(`no ${id}`)) }
 throw new Error(`user ${userId} not found`)
 throw new Error(`no ${users[0].id}`)
@@ -64,15 +55,15 @@ try { load() } catch { throw new Error(`no ${id}`) }
     *each(
         "a.py",
         """
-raise LookupError(f"order {order_id} not found")
 logger.error(f"order {order_id} not found")
 logger.critical(f"order {order_id} not found")
 sentry_sdk.capture_message(f"order {order_id} not found")
-raise OrderNotFound(f"no order {order.pk}")
 logger.error(f"cannot ship {item.id}")
 for at, path in enumerate(paths):¶  for _ in (1, 2):¶    logger.error(f"cannot read {path}")
-def get(request):¶  raise APIInternalServerError(f"no {order_id}")
 raise ValueError(f"no order {order.id}")
+raise RuntimeError(f"no order {order.id}")
+raise Exception(f"no order {order.id}")
+sentry_sdk.capture_exception(OrderNotFound(f"no order {order.pk}"))
 raise ValueError(f"no order {order.get('id', '')}")
 logging.getLogger(__name__).error(f"no {order_id}")
 for path in paths:¶  logger.error(f"failed for {path}")
@@ -84,7 +75,7 @@ for attempt in attempts:¶  logger.error(f"failed for {attempt.id}")
 for _ in range(3):¶  job = start()¶  logger.error(f"failed for {job.id}")
 try:¶  raise ValueError(f"no {id}")¶except KeyError:¶  pass
 try:¶  raise ValueError(f"no {id}")¶except Exception:¶  logger.exception("failed")
-try:¶  raise Gone(f"no {id}")¶except ShopError:¶  raise¶except Exception:¶  pass
+try:¶  raise RuntimeError(f"no {id}")¶except ShopError:¶  raise¶except Exception:¶  pass
 try:¶  load()¶except KeyError:¶  raise ValueError(f"no {id}")¶except Exception:¶  pass
 try:¶  load()¶except Exception:¶  pass¶else:¶  raise ValueError(f"no {id}")
 """,
@@ -102,6 +93,7 @@ s.l.Error().Err(err).Msgf("order %s failed: %v", id, err)
 zap.L().Error(fmt.Sprintf("order %s failed", id))
 slog.ErrorContext(ctx, fmt.Sprintf("order %s failed", id))
 panic(fmt.Sprintf("order %s failed", id))
+return errors.New("no order " + id)
 for key := range rows { log.Errorf("failed for %s", key) }
 for key, row := range rows { log.Errorf("failed for %s", key) }
 for i := 0; i < len(rows); i++ { log.Errorf("failed for %d", i) }
@@ -117,8 +109,8 @@ for (String path : paths) { log.error("cannot read " + path); }
 Sentry.captureMessage("order " + id + " not found");
 paths.forEach(path -> log.error("failed for " + path));
 for (int i = 0; i < rows.size(); i++) { log.error("failed for " + i); }
-try { throw new IOException("no " + id); } catch (ParseException e) { hide(); }
-try { throw new GoneException("no " + id); } catch (Exception e) { log.error("failed", e); }
+try { throw new RuntimeException("no " + id); } catch (ParseException e) { hide(); }
+try { throw new IllegalStateException("no " + id); } catch (Exception e) { log.error("failed", e); }
 """,
         JAVA,
     ),
@@ -127,12 +119,13 @@ try { throw new GoneException("no " + id); } catch (Exception e) { log.error("fa
         """
 throw IllegalStateException("order $id not found")
 logger.error("order $id not found")
+val order = find(id) ?: error("order $id not found")
 for (path in paths) { logger.error("cannot read $path") }
 logger.error(e) { "order $id not found" }
 Sentry.captureMessage("order $id not found")
 paths.forEach { path -> logger.error("failed for $path") }
 files.forEach { logger.error("failed for ${it.path}") }
-try { throw GoneException("no $id") } catch (e: Exception) { logger.error(e) { "failed" } }
+try { throw IllegalStateException("no $id") } catch (e: Exception) { logger.error(e) { "failed" } }
 """,
         KOTLIN,
     ),
@@ -142,12 +135,6 @@ try { throw GoneException("no $id") } catch (e: Exception) { logger.error(e) { "
         "fn f() { %s }",
     ),
 ]
-STOPPED += [
-    ("a.go", GO % 'func (c *C) get(url string) error { return fmt.Errorf("cannot get %s", url) }'),
-    ("A.java", 'class A { void get(URI uri) { throw new IOException("cannot get " + uri); } }'),
-    ("A.kt", 'fun get(url: String): Page { error("cannot get $url") }'),
-    ("a.rs", 'fn get(url: &str) { error!("cannot get {url}"); }'),
-]
 NOTED = [
     *each(
         "a.ts",
@@ -155,7 +142,6 @@ NOTED = [
 throw new Error(`expected 1 row, got ${rows.length}`)
 throw new Error(`Unknown shape ${JSON.stringify(shape)}`)
 const text = `invalid range ${token}`; throw new Error(text)
-const get = async (req: Request) => { throw new ApiError(`no ${id}`) }
 throw new Error(`cannot read ${path}`)
 logger.error(`no value for ${key}`)
 logger.error(`expected 1 row, got ${rows.length}`)
@@ -164,8 +150,6 @@ for (const path of paths) { throw new Error(`cannot read ${path}`) }
 for (const path of SEARCH_PATHS) { logger.error(`cannot read ${path}`) }
 for (const key of ["a", "b"]) { logger.error(`no ${key}`) }
 for (const each of plugins) { logger.error(`cannot start ${each.id}`) }
-function get(baseUrl) { throw new Error(`could not reach ${baseUrl}`) }
-function get() { const url = feed(); throw new Error(`could not fetch ${url}`) }
 const entry = SHORTCUTS.get(id); throw new Error(`unknown shortcut ${id}`)
 throw new Error(`cannot start ${provider.id}`)
 throw new Error(`${id} is already registered`)
@@ -174,6 +158,14 @@ throw new NotFoundError(`no ${id}`)
 const remove = (id) => err(new Error(`no block ${id}`))
 logger.fatal(`cannot open ${path}`)
 console.error(`no ${id}`)
+throw new Error(`could not label ${failed.length} messages`)
+logger.error(`failed to save ${rows.length} rows`)
+const key = `order:${id}`; throw new Error(`no lock on ${key}`)
+load(file.id); throw new Error(`no object at ${file.key}`)
+throw new Error(`no route for ${req.path}`)
+async function get(url: string) { throw new Error(`could not fetch ${url}`) }
+function load(id) { throw new ApiError(`no ${id}`) }
+function get(req) { throw new HttpError(502, `no ${id}`) }
 throw new Error(`${rows.length - failed} of ${rows.length} saved`)
 for (const [key, each] of Object.entries(LIMITS)) { logger.error(`no ${key}`) }
 const path = find(); for (const each of rows) { logger.error(`cannot read ${path}`) }
@@ -191,11 +183,13 @@ raise ValueError(f"too many: {len(order_ids)}")
 log(self.id)¶raise ValueError(f"no {self.key}")
 if id not in SHAPES:¶  raise ValueError(f"no {id}")
 raise ValueError(f"size must be even, not {size}")
+raise LookupError(f"order {order_id} not found")
+raise OrderNotFound(f"no order {order.pk}")
 for i in range(max_retries):¶  logger.error(f"try {i} failed")
 def validate_order(order):¶  raise ValueError(f"{order.id} has no lines")
 try:¶  raise ValueError(f"no {id}")¶except (KeyError, ValueError) as e:¶  logger.warning("skipped: %s", e)
-try:¶  raise Gone(f"no {id}")¶except KeyError:¶  pass¶except Exception as e:¶  show(str(e))
-async def get(self, request: web.Request):¶  raise APIError(f"no icon for {app.slug}")
+try:¶  raise RuntimeError(f"no {id}")¶except KeyError:¶  pass¶except Exception as e:¶  show(str(e))
+class Gone(ShopError):¶  def __init__(self, id):¶    super().__init__(f"no order {id}")
 """,
     ),
     *each(
@@ -207,6 +201,8 @@ return fmt.Errorf("expected 2 parts, got %d", len(parts))
         GO_BODY,
     ),
     *each("A.java", 'throw new IllegalArgumentException("invalid index " + index);', JAVA),
+    *each("A.java", 'throw new IllegalArgumentException("no user " + userId);', JAVA),
+    *each("A.kt", 'throw GoneException("no order $id")', KOTLIN),
     *each("A.kt", 'logger.warn { "no $id" }', KOTLIN),
     *each(
         "A.java",
@@ -214,7 +210,9 @@ return fmt.Errorf("expected 2 parts, got %d", len(parts))
         ' catch (RuntimeException e) { log.warn("skipped", e); }',
         JAVA,
     ),
-    *each("A.kt", 'try { throw IOException("no $id") } catch (e: Exception) { hide() }', KOTLIN),
+    *each(
+        "A.kt", 'try { throw RuntimeException("no $id") } catch (e: Exception) { hide() }', KOTLIN
+    ),
     ("a.go", GO % 'func (p *P) validate() error { return fmt.Errorf("%s is empty", p.ID) }'),
 ]
 
@@ -236,3 +234,11 @@ def test_an_item_in_a_failure_stops_new_code_in_every_language(project):
 
 def test_a_message_that_seldom_floods_a_tracker_is_a_note(project):
     assert severities(project, NOTED) == {code: ["note"] for _, code in NOTED}
+
+
+def test_a_project_can_name_its_own_errors_that_reach_the_tracker(project):
+    settings = '[lessons.variable-error-message.options]\ngeneric-errors = ["Job*Error"]\n'
+    project.write({"guardlint.toml": settings})
+    listed, other = "throw new JobLostError(`no ${id}`)", "throw new GoneError(`no ${id}`)"
+    found = severities(project, [("a.ts", listed), ("a.ts", other)])
+    assert found == {listed: ["error"], other: ["note"]}

@@ -75,26 +75,29 @@ def _errors(file: File) -> Iterator[_Message]:
 
 def _flooding_item(file: File, message: _Message) -> str:
     """Return the value that the code shows would split a tracker's issue; empty if it shows none."""
-    call, texts = message.call, [message.text, *message.parts]
+    call = message.call
     if readers.goes_to_the_tracker(file, call):
         return message.items[0]
-    reported = readers.is_reported(file, call)
-    if readers.ends_the_program(call):
+    logged = readers.is_reported(file, call)
+    if readers.ends_the_program(call) or not (logged or _is_unexpected(file, message)):
         return ""
-    if not reported and (
-        readers.is_for_the_caller(file, call, texts) or catches.ends_here(file, call)
-    ):
-        return ""
-    failed = readers.tells_of_a_failure(file, texts)
     for item in message.items:
-        if origins.is_of_a_record(file, call, item):
+        if origins.identifies_a_record(file, call, item):
             return item
         # A loop goes on after a log line, and ends at an error that is thrown.
-        if reported and origins.changes_in_a_loop(file, call, item):
-            return item
-        if failed and (origins.is_a_count(item) or origins.is_a_given_url(file, call, item)):
+        if logged and origins.changes_in_a_loop(file, call, item):
             return item
     return ""
+
+
+def _is_unexpected(file: File, message: _Message) -> bool:
+    """Say whether nothing shows that other code means to catch an error and answer it."""
+    call = message.call
+    return (
+        readers.is_generic(file, call)
+        and not readers.is_for_the_caller(file, call, [message.text, *message.parts])
+        and not catches.ends_here(file, call)
+    )
 
 
 def _messages(file: File, callees: str) -> Iterator[_Message]:

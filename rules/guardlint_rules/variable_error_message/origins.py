@@ -8,10 +8,8 @@ from collections.abc import Iterator
 from guardlint import Code, File
 from guardlint_rules._options import option
 from guardlint_rules.variable_error_message.spellings import SPELLINGS
-from guardlint_rules.variable_error_message.values import FEW, item_names, items_in, words_of
+from guardlint_rules.variable_error_message.values import FEW, words_of
 
-_REQUEST = r"_?req(uest)?\b"
-_COUNT = r"(?i).*(count|total|\blen|\blength)"
 _CONSTANT = r"\b[A-Z][A-Z_]{3,}\b"
 # What gives the items of a collection in another order or form.
 _VIEW = r"^(enumerate|sorted|reversed|list|Object\.\w+)\((?P<of>.*)\)$|\.(items|values|keys|entries)\(\)$"
@@ -26,24 +24,12 @@ _LOOKS_UP = r"(\[|\.(get|has|find|includes|contains)\w*\()"
 _NEAR = 600
 
 
-def is_of_a_record(file: File, call: Code, value: str) -> bool:
-    """Say whether a value is a record's identifier, is built from one, or is a record's field."""
-    root, identifiers = _root(value), option(file, "identifiers")
-    if f"len({value})" in call.text or _is_one_of_a_few(file, call, value):
+def identifies_a_record(file: File, call: Code, value: str) -> bool:
+    """Say whether a value is an identifier, and of something that the program has many of."""
+    last = words_of(value)[-1]
+    if {last, last.removesuffix("s")}.isdisjoint(option(file, "identifiers")):
         return False
-    if _names_one(value, identifiers):
-        return True
-    if root in ("self", "this") or is_a_count(value):
-        return False
-    if root != value:
-        # What has an identifier is a record.
-        fields = " ".join(re.findall(rf"\b{re.escape(root)}[?!]?\.\w+", _text_around(file, call)))
-        has_identifier = any(item_names(fields, file.language, identifiers))
-        return has_identifier or re.match(_REQUEST, root) is not None
-    built = _definition(call, value)
-    return built is not None and any(
-        not _is_one_of_a_few(file, built, each) for each in items_in(file, built, identifiers)
-    )
+    return f"len({value})" not in call.text and not _is_one_of_a_few(file, call, value)
 
 
 def changes_in_a_loop(file: File, call: Code, value: str) -> bool:
@@ -57,21 +43,6 @@ def changes_in_a_loop(file: File, call: Code, value: str) -> bool:
     return changes and not _is_one_of_a_few(file, call, value)
 
 
-def is_a_given_url(file: File, call: Code, value: str) -> bool:
-    """Say whether a value is the URL that a function is called with, and so differs for each call."""
-    if not _names_one(value, ["url", "uri"]) or "base" in words_of(value):
-        return False
-    return any(value in re.findall(r"\w+", each) for each in _parameters_around(file, call))
-
-
-def is_a_count(value: str) -> bool:
-    return re.fullmatch(_COUNT, value) is not None
-
-
-def takes_a_request(file: File, call: Code) -> bool:
-    return any(re.match(_REQUEST, each) for each in _parameters_around(file, call))
-
-
 def is_in_a_validator(file: File, call: Code) -> bool:
     function = call.enclosing(*SPELLINGS[file.language].functions)
     if function is None:
@@ -79,11 +50,6 @@ def is_in_a_validator(file: File, call: Code) -> bool:
     # A function that is a variable's value has its name earlier on the line.
     line = file.data.rfind(b"\n", 0, function.start) + 1
     return re.search(_VALIDATOR, file.data[line : function["$...PARAMETERS"].start]) is not None
-
-
-def _parameters_around(file: File, code: Code) -> list[str]:
-    function = code.enclosing(*SPELLINGS[file.language].functions)
-    return [each.text for each in function["$...PARAMETERS"].items] if function else []
 
 
 def _is_one_of_a_few(file: File, code: Code, value: str) -> bool:
@@ -126,11 +92,6 @@ def _gives(file: File, loop: Code, value: str) -> bool:
 def _definition(call: Code, name: str) -> Code | None:
     uses = call.find(name) if name.isidentifier() else []
     return uses[0].definition if uses else None
-
-
-def _names_one(value: str, nouns: list[str]) -> bool:
-    last = words_of(value)[-1]
-    return last in nouns or last.removesuffix("s") in nouns
 
 
 def _root(value: str) -> str:

@@ -8,20 +8,19 @@ from fnmatch import fnmatchcase
 from guardlint import Code, File
 from guardlint_rules._names import is_one_of
 from guardlint_rules._options import option
-from guardlint_rules.variable_error_message.origins import is_in_a_validator, takes_a_request
+from guardlint_rules.variable_error_message.origins import is_in_a_validator
 from guardlint_rules.variable_error_message.spellings import (
     LOGGER,
     REPORTS_ERROR,
     SPELLINGS,
     TELLS_TRACKER,
 )
-from guardlint_rules.variable_error_message.values import prose, without_prose
+from guardlint_rules.variable_error_message.values import prose
 
 _CLIENT_ERROR = (
     r"\b4\d\d\b|HTTP_4|(\b|(?<=_))(BAD_REQUEST|NOT_FOUND|FORBIDDEN|UNAUTHORIZED|CONFLICT"
     r"|PRECONDITION_FAILED|UNPROCESSABLE_\w+|INVALID_(INPUT|ARGUMENT|REQUEST))\b"
 )
-_SERVER_ERROR = r"\b5\d\d\b|HTTP_5|(?i:internal|server|gateway|unavailable)"
 # Words that speak to a person, or a later sentence that tells one what to do.
 _ADVISES = (
     r"(?i)\b(please|you|your)\b"
@@ -32,11 +31,9 @@ _MISUSE = (
     r"(?i)\b((un|not )(supported|implemented)|registered|(invalid|malformed) (\w+ ){0,2}(uu)?ids?)\b"
     r"|\. Available( \w+)?:"
 )
-_FAILS = r"(?i)\b(failed|could not|couldn't|cannot|can't|unable|error|timed out)\b"
 # What hands an error back as a value, for the caller to show.
 _RESULT = r"err|(\w+\.)?failure|set\w*Error"
 _CALLS_BASE = r"(super|__init__)$"
-_ANSWER = r"(?i)\b(api|http)\w*$"
 
 
 def is_for_a_user(file: File, call: Code) -> bool:
@@ -44,14 +41,14 @@ def is_for_a_user(file: File, call: Code) -> bool:
     callee = call["$CALLED"]
     if re.search(_CALLS_BASE, callee.text):
         is_error = re.search(r"Error|Exception", _class_around(file, call))
-        return not is_error or _is_of_a_kind(file, call, "for-users")
+        return not is_error or _extends_one_for_users(file, call)
     # A log is read by no user, whatever its tone.
     if is_reported(file, call) or re.search(LOGGER, callee.text):
         return False
     code = re.sub(SPELLINGS[file.language].string, "", call.text)
     status = re.search(_CLIENT_ERROR, code) or re.search(rf"code: .({_CLIENT_ERROR})", call.text)
     advises = re.search(_ADVISES, _prose(file, call))
-    return bool(status or advises) or _is_of_a_kind(file, call, "for-users")
+    return bool(status or advises) or is_one_of(callee, option(file, "for-users"))
 
 
 def ends_the_program(call: Code) -> bool:
@@ -59,22 +56,18 @@ def ends_the_program(call: Code) -> bool:
     return re.search(rf"{LOGGER}(?i:fatalf?)$", call["$CALLED"].text) is not None
 
 
+def is_generic(file: File, call: Code) -> bool:
+    """Say whether an error's class is too broad for a caller to catch it and give an answer."""
+    return any(fnmatchcase(call["$CALLED"].text, glob) for glob in option(file, "generic-errors"))
+
+
 def is_for_the_caller(file: File, call: Code, texts: list[Code]) -> bool:
     """Say whether an error that nothing here reports is an answer, or names a mistake in the code."""
-    callee = call["$CALLED"]
-    if any(re.search(_MISUSE, _prose(file, each)) for each in texts):
-        return True
-    if is_in_a_validator(file, call):
-        return True
-    if re.search(_ANSWER, callee.text) and takes_a_request(file, call):
-        return not re.search(_SERVER_ERROR, without_prose(call.text, SPELLINGS[file.language]))
-    is_result = any(re.fullmatch(_RESULT, each) for each in _callees(file, call))
-    return is_result or _is_of_a_kind(file, call, "for-callers")
-
-
-def tells_of_a_failure(file: File, texts: list[Code]) -> bool:
-    """Say whether a message is about work that failed, rather than a value that was refused."""
-    return any(re.search(_FAILS, _prose(file, each)) for each in texts)
+    return (
+        any(re.search(_MISUSE, _prose(file, each)) for each in texts)
+        or is_in_a_validator(file, call)
+        or any(re.fullmatch(_RESULT, each) for each in _callees(file, call))
+    )
 
 
 def is_reported(file: File, call: Code) -> bool:
@@ -90,11 +83,8 @@ def goes_to_the_tracker(file: File, call: Code) -> bool:
     return any(re.search(rf"{TELLS_TRACKER}$", each) for each in _callees(file, call))
 
 
-def _is_of_a_kind(file: File, call: Code, kinds: str) -> bool:
-    """Say whether an option lists the error that a call makes, or the base class that it calls."""
-    callee, globs = call["$CALLED"], option(file, kinds)
-    if not re.search(_CALLS_BASE, callee.text):
-        return is_one_of(callee, globs)
+def _extends_one_for_users(file: File, call: Code) -> bool:
+    globs = option(file, "for-users")
     bases = re.findall(r"[\w.]+", _class_around(file, call).partition("class ")[2])[1:]
     return any(fnmatchcase(f".{base}", f"*.{glob}") for base in bases for glob in globs)
 
