@@ -78,6 +78,9 @@ PRESENT = [
         },
     ),
     ("A.java", {"build.gradle.kts": gradle("libs.left")}),
+    ("A.java", {"build.gradle.kts": 'plugins { id("left") version "1" }\n' + gradle()}),
+    ("A.java", {"build.gradle": "plugins { id 'left' }\n" + gradle()}),
+    ("A.java", {"build.gradle": "apply plugin: 'left'\n" + gradle()}),
     ("A.java", {"build.gradle": gradle("group: 'g', name: 'left'")}),
     (
         "m/A.java",
@@ -131,6 +134,7 @@ ABSENT = [
     ("a.py", {"pyproject.toml": pep621("right"), "package.json": npm("left")}),
     ("m/A.java", {"pom.xml": pom("right"), "m/pom.xml": pom(head=f"{PARENT}<!--{pom('left')}-->")}),
     ("A.java", {"build.gradle": gradle("'g:right:1'")}),
+    ("A.java", {"build.gradle": "plugins { id 'left' version '1' apply false }\n" + gradle()}),
     ("m/a.go", {"go.mod": "require left v1.0.0\n", "m/go.mod": "require right v1.0.0\n"}),
     ("a.sql", {"pyproject.toml": pep621("right")}),
 ]

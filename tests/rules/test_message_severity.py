@@ -217,10 +217,10 @@ return fmt.Errorf("expected 2 parts, got %d", len(parts))
 ]
 
 
-def severities(project, samples):
+def severities(project, samples, manifests=MANIFESTS):
     """Return the code of each sample with the severities that it gets as new code."""
     files = {f"src/{number}/{path}": code for number, (path, code) in enumerate(samples)}
-    project.write(MANIFESTS).commit()
+    project.write(manifests).commit()
     arguments = ("check", "--base", "HEAD", "--select", "variable-error-message")
     found = project.write(files).json(*arguments)["findings"]
     return {
@@ -234,6 +234,12 @@ def test_an_item_in_a_failure_stops_new_code_in_every_language(project):
 
 def test_a_message_that_seldom_floods_a_tracker_is_a_note(project):
     assert severities(project, NOTED) == {code: ["note"] for _, code in NOTED}
+
+
+def test_the_gradle_plugin_that_installs_a_tracker_names_it(project):
+    build = 'plugins { id("io.sentry.jvm.gradle") version "5.0.0" }\ndependencies { }\n'
+    code = KOTLIN % 'logger.error("no order $id")'
+    assert severities(project, [("A.kt", code)], {"build.gradle.kts": build}) == {code: ["error"]}
 
 
 def test_a_project_can_name_its_own_errors_that_reach_the_tracker(project):

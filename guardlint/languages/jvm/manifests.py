@@ -14,6 +14,8 @@ _DECLARATION = (
     r"(?m)(?:^|[{;])[ \t]*\w*(?:[iI]mplementation|[aA]pi|[cC]ompile|[cC]ompileOnly|[rR]untimeOnly)"
     r"[ \t(]+([^\s{=].*)"
 )
+# A plugin that the build applies. One such as Sentry's adds its library, which is then not listed.
+_PLUGIN = r"(?:\bid|\bapply[ (]+plugin *[:=])[ (]*[\"']([\w.-]+)[\"'](?!.{0,80}\bapply[ (]+false)"
 _READABLE = r"(?:\w*[pP]latform[ (]*)?(?:[\"'][\w.-]+:[\w.-]+[:\"'@]|group\b|libs\.|kotlin\()"
 # Words of an artifact's name that its Java package leaves out.
 _FILLERS = frozenset({"api", "core", "java", "jvm", "ktx", "all", "client", "starter"})
@@ -59,8 +61,9 @@ def _gradle(text: str) -> Listing:
     is_open = re.search(r"\bapply\s*\(?\s*from\b|\bid\b.*convention", text) or not all(
         re.match(_READABLE, each) for each in declared
     )
+    libraries = _names(re.findall(_COORDINATES, text) + re.findall(by_keys, text))
     return Listing(
-        packages=[*_names(re.findall(_COORDINATES, text) + re.findall(by_keys, text)), *aliases],
+        packages=[*libraries, *aliases, *re.findall(_PLUGIN, text)],
         is_complete="dependencies" in text or bool(declared),
         possible=ANYTHING if is_open else (),
         is_workspace=bool(re.search(r"\b(?:subprojects|allprojects)\b", text)),
