@@ -70,18 +70,20 @@ def inline_tests(file: Source) -> list[Span]:
     return spans
 
 
+# A lesson's rules ask the same of a file in turn.
+@lru_cache(maxsize=16)
 def in_globs(globs: tuple[str, ...], path: str) -> bool:
     """Say whether gitignore-style globs select a path that is relative to the project root."""
-    # Most paths lack even a glob's letters, and then the library need not be imported.
-    return any(map(path.__contains__, _plain_texts(globs))) and glob_matcher(globs)(path)
+    # Most paths lack even a glob's letters. The library, slow to import, is then not needed.
+    return any(map(f"/{path}/".__contains__, _plain_texts(globs))) and glob_matcher(globs)(path)
 
 
 @lru_cache(maxsize=4096)
 def _plain_texts(globs: tuple[str, ...]) -> list[str]:
-    """Return for each glob a text that every path which it selects holds."""
-    heads = (re.split(r"[\[\\]", glob)[0] for glob in globs)
-    texts = (re.findall(r"[\w.-]+", re.sub(r"^!?\./", "", head)) for head in heads)
-    return [max(each, key=len, default="") for each in texts]
+    """Return for each glob a text that every path which it selects holds, between two slashes."""
+    selecting = (glob.removeprefix("./").strip("/") for glob in globs if not glob.startswith("!"))
+    heads = (re.split(r"[\[\\]", f"/{glob}/")[0] for glob in selecting)
+    return [max(re.findall(r"[\w./-]+", head), key=len) for head in heads]
 
 
 @lru_cache(maxsize=4096)
