@@ -82,7 +82,8 @@ def in_globs(globs: tuple[str, ...], path: str) -> bool:
 def _plain_texts(globs: tuple[str, ...]) -> list[str]:
     """Return for each glob a text that every path which it selects holds, between two slashes."""
     selecting = (glob.removeprefix("./").strip("/") for glob in globs if not glob.startswith("!"))
-    heads = (re.split(r"[\[\\]", f"/{glob}/")[0] for glob in selecting)
+    without_sets = (re.sub(r"\[[\w.-]+\]", "?", glob) for glob in selecting)
+    heads = (re.split(r"[\[\\]", f"/{glob}/")[0] for glob in without_sets)
     return [max(re.findall(r"[\w./-]+", head), key=len) for head in heads]
 
 

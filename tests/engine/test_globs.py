@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from guardlint.engine.scope import glob_fault, glob_matcher, in_globs
 
 PIECES = [
@@ -16,6 +18,8 @@ PIECES = [
     "**",
     "?",
     "[ab]",
+    "[",
+    "]",
     "\\a",
     " ",
     "!",
@@ -26,6 +30,7 @@ PIECES = [
 NAMES = ["a", "b", "ab", "ba", "a.ts", ".ts", "a b", "é", "a.b", "!a"]
 
 
+@pytest.mark.filterwarnings("ignore:Possible nested set")
 def test_a_path_is_selected_exactly_where_the_library_selects_it():
     chance, selected = random.Random(1), 0
     for _ in range(1000):
