@@ -80,23 +80,14 @@ def _checked(project: Project, names: Sequence[str]) -> tuple[Sequence[Finding],
     if not (report.findings and (head := commit_or_nothing(project.root, "HEAD"))):
         return report.findings, report.problems
     from guardlint.ratchet.change.edit import new_findings
+    from guardlint.ratchet.pairing import lessons_to_compare
 
-    select = _lessons_to_compare(project, report.findings)
+    select = lessons_to_compare(project, report.findings)
 
     def check(state: Project, paths: Sequence[str]) -> Sequence[Finding]:
         return judge(state, paths, select=select).findings
 
     return new_findings(project, report, head, check), report.problems
-
-
-def _lessons_to_compare(project: Project, findings: Sequence[Finding]) -> list[str]:
-    """Return the lessons that fired, if they find the same when they run alone; else none, for all.
-
-    guardlint's own lessons depend on the rest, and selecting an id turns on aliases that are off.
-    """
-    fired = {finding.lesson for finding in findings}
-    apart = {each.id for each in project.lessons if each.origin != "core" and not each.aliases}
-    return sorted(fired) if fired <= apart else []
 
 
 def _with_dependents(project: Project, names: Sequence[str], report: Report) -> Report:

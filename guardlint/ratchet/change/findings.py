@@ -10,7 +10,7 @@ from guardlint.ratchet.baseline.file import Entry, entry_for
 from guardlint.ratchet.baseline.survey import survey
 from guardlint.ratchet.change.difference import Difference
 from guardlint.ratchet.leftovers import leftovers
-from guardlint.ratchet.pairing import pair
+from guardlint.ratchet.pairing import lessons_to_compare, pair
 
 
 class BroughtIn(NamedTuple):
@@ -38,7 +38,12 @@ def brought_in(
         for side in (entries, old_entries)
     )
     report = _report_now(change, skipped)
-    then = change.then.scan_files(change.jobs_then.keys() - skipped)
+    if entries or old_entries:
+        then = change.then.scan_files(change.jobs_then.keys() - skipped)
+    else:
+        then = _report_then(
+            change, [*report.findings, *(s.finding for s in report.silenced)], skipped
+        )
     found = survey(change.now, report, entries)
     # Entries that were already stale at the base.
     spare = pair(old_entries, then.findings, change.then.project).stale
@@ -65,8 +70,8 @@ def brought_in(
 def with_new_code(change: Difference, report: Report) -> Report:
     """Return a whole check's report, with what the change brought in at its severity in new code."""
     skipped = change.unaffected
-    then = change.then.scan_files(change.jobs_then.keys() - skipped)
     now = [each for each in (*report.baselined, *report.findings) if each.path not in skipped]
+    then = _report_then(change, now, skipped)
     fresh = set(map(id, change.pair(then.findings, now).fresh))
     findings = (
         each.as_new() if id(each) in fresh else each._replace(new_code=None)
@@ -81,6 +86,16 @@ def _report_now(change: Difference, skipped: set[str]) -> Report:
     report = change.now.scan_files(change.jobs_now.keys() - skipped)
     problems = dict.fromkeys((*change.problems, *report.problems))
     return report._replace(problems=tuple(problems))
+
+
+def _report_then(change: Difference, now: Sequence[Finding], skipped: set[str]) -> Report:
+    """Check the base's files, as far as what they held can pair with these findings."""
+    if not now:
+        return Report(0, ())
+    run = change.then
+    if select := lessons_to_compare(run.project, now):
+        run = run._replace(checker=run.project.checker(select))
+    return run.scan_files(change.jobs_then.keys() - skipped)
 
 
 def _newly_silenced(

@@ -84,6 +84,16 @@ def pair(
     return result
 
 
+def lessons_to_compare(project: Project, findings: Sequence[Finding]) -> list[str]:
+    """Return the only lessons whose earlier findings can pair with these; empty if all must run.
+
+    guardlint's own lessons depend on the rest, and selecting an id turns on aliases that are off.
+    """
+    fired = {finding.lesson for finding in findings}
+    apart = {each.id for each in project.lessons if each.origin != "core" and not each.aliases}
+    return sorted(fired) if fired <= apart else []
+
+
 def _ways(
     project: Project,
     followed: Followed,
