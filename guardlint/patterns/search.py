@@ -12,7 +12,7 @@ from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language, Names
 from guardlint.syntax.meaning import is_alias
-from guardlint.syntax.reader import Reader, reader_of
+from guardlint.syntax.reader import reader_of
 from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import Node
 from guardlint.tuples import NamedTuple
@@ -140,8 +140,8 @@ def _first_hits(
     pattern: Pattern, source: Source, language: Language, hints: Sequence[int] | None
 ) -> tuple[list[Node], int] | None:
     plan = _plan(pattern, language)
-    if hints is None and plan and (reader := reader_of(source)):
-        return _glanced_hits(pattern, source, plan, reader)
+    if hints is None and plan:
+        return _glanced_hits(pattern, source, plan)
     if anchors(pattern):
         return hits(pattern, source)
     return _wordless_hits(pattern, source, language, hints)
@@ -175,9 +175,7 @@ def _plan(pattern: Pattern, language: Language) -> _Plan | None:
     return _PLANS[key][2]
 
 
-def _glanced_hits(
-    pattern: Pattern, source: Source, plan: _Plan, reader: Reader
-) -> tuple[list[Node], int] | None:
+def _glanced_hits(pattern: Pattern, source: Source, plan: _Plan) -> tuple[list[Node], int] | None:
     """As `hits`, but from the word or token that leaves the fewest places to parse."""
     cost, chosen = _UNTRIED, None
     places: list[int] = []
@@ -185,7 +183,7 @@ def _glanced_hits(
         spelt = _offsets(anchor.word, source)
         if len(spelt) >= cost * _GLANCES_PER_PARSE:
             continue
-        total, kept = _kept(spelt, lead, reader, cost) if lead else (len(spelt), spelt)
+        total, kept = _kept(spelt, lead, source, cost) if lead else (len(spelt), spelt)
         if total >= cost:
             continue
         implied = unspelt(anchor.word, source, in_string=anchor.in_string)
@@ -195,7 +193,7 @@ def _glanced_hits(
             return [], 0
     own = [(lead, _offsets(lead.text, source)) for lead in plan.own]
     if own and sum(len(spelt) for _, spelt in own) < cost * _GLANCES_PER_PARSE:
-        passed = (at for lead, spelt in own for at in spelt if lead.cost(reader, at))
+        passed = (at for lead, spelt in own for at in spelt if lead.cost(reader_of(source), at))
         kept = list(islice(passed, cost + 1))
         if len(kept) <= cost:
             return list(_at_tokens(kept, source)), 1
@@ -212,9 +210,12 @@ def _in_order_of_trial(plan: _Plan, source: Source) -> list[tuple[Anchor, Lead |
     return sorted(plan.words, key=lambda each: len(_offsets(each[0].word, source)))
 
 
-def _kept(hits: list[int], lead: Lead, reader: Reader, limit: int) -> tuple[int, list[int]]:
+def _kept(hits: list[int], lead: Lead, source: Source, limit: int) -> tuple[int, list[int]]:
     """Return the cost of the hits that are not ruled out, and those. It stops at a cost of `limit`."""
     total, kept = 0, []
+    if not hits:
+        return total, kept
+    reader = reader_of(source)
     for at in hits:
         if cost := lead.cost(reader, at):
             total += cost
@@ -345,7 +346,7 @@ def _followed(
     names = source.language.names if source.language else None
     if names is None:
         return leaves
-    functions, reader = _holds_function(pattern), reader_of(source)
+    functions = _holds_function(pattern)
     strings = (leaf for leaf in leaves if leaf.kind in _TEXTS and leaf.enclosing(t.ASSIGN))
     if lead and any(each.value == lead.text.decode() for each in strings):
         lead = None  # a name for this string can stand for a member, as a key
@@ -359,8 +360,8 @@ def _followed(
                 if (name, scope) not in followed:
                     followed.add((name, scope))
                     uses = source.occurrences(name.encode(), scope.start, scope.end)
-                    if lead and reader:
-                        size = len(name.encode())
+                    if lead:
+                        reader, size = reader_of(source), len(name.encode())
                         uses = (at for at in uses if lead.may_stand_for(reader, at, at + size))
                     leaves.extend(_code_at(uses, scope))
     return leaves

@@ -10,6 +10,7 @@ from importlib.util import find_spec, module_from_spec
 from typing import TYPE_CHECKING
 
 from guardlint.syntax.language import Span
+from guardlint.syntax.mask import as_parsed, mask_of
 from guardlint.syntax.operators import Operators, is_misgrouped, regrouped
 from guardlint.syntax.outline import Cuts
 from guardlint.syntax.pieces import NeedsWhole, Piece, Pieces
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
 
 # Punctuation says nothing that the kind and the children do not.
 _PUNCTUATION = frozenset({"(", ")", "{", "}", "[", "]", ",", ";", ":", ".", "\n", "\0"})
-# tree-sitter knows no lone CR as a line end, and takes a NUL for the end of the text.
-_STRAY = rb"\r(?!\n)"
 
 
 class Shape(NamedTuple):
@@ -65,9 +64,7 @@ class Grammar(NamedTuple):
     reread: Callable[[bytes, ts.Node], bytes] | None = None
 
     def parse(self, source: Source) -> Node:
-        data = source.data.replace(b"\0", b" ")
-        if b"\r" in data:
-            data = re.sub(_STRAY, b"\n", data)
+        data = as_parsed(source.data)
         # Some grammars reject, and one hangs on, a file with no final newline.
         text = original = self.respell(data) + b"\n"
         parser = self.parser(source)
@@ -92,7 +89,7 @@ class Grammar(NamedTuple):
             return Piece(raw, self.lower(source, raw).children)
 
         if source.is_in_pieces and source.language and (outline := source.language.outline):
-            cuts = Cuts(data, outline)
+            cuts = Cuts(data, mask_of(source).code, outline)
             return Pieces(source, [*cuts.statements(), len(data)], read, cuts)
         source.raw_tree = whole = tree()
         root = self.lower(source, whole.root_node)

@@ -17,16 +17,18 @@ _LONG_COMMENT = 300
 # Enough of the code before a cut to see how it ends.
 _LOOK_BACK = 200
 # In the mask every bracket is a parenthesis, and a quote that nothing closes is `"`.
-_ALIKE = bytes.maketrans(b"[{]}'`", b'(())""')
+_ALIKE = bytes.maketrans(b"[{]}'`\1", b'(())""\0')
 
 
 class Outline(NamedTuple):
-    """What shows a language's structure in its text. The first three are regular expressions."""
+    """What shows a language's structure in its text. The first four are regular expressions."""
 
     # Matches the line end before a top-level statement.
     starts: bytes
     # Matches a whole comment or string.
     quoted: bytes
+    # Matches at the opening quote of a string into which code can be put, in braces.
+    interpolates: bytes = rb"(?!)"
     # Matches at the start of a class whose members are told by their indentation.
     owner: bytes = b""
     # How code ends, and how the line of a closing parenthesis starts, if the next line continues it.
@@ -37,13 +39,11 @@ class Outline(NamedTuple):
 class Cuts:
     """The places at which one file can be cut."""
 
-    def __init__(self, data: bytes, outline: Outline) -> None:
+    def __init__(self, data: bytes, code: bytes, outline: Outline) -> None:
         self.data = data
         self.outline = outline
-        parts = re.split(b"(?s)(%b)" % outline.quoted, data)
-        parts[1::2] = map(bytes, map(len, parts[1::2]))
-        # The code alone, with NUL for each byte of a comment or a string.
-        self.mask = b"".join(parts).translate(_ALIKE)
+        # The code alone, as `syntax/mask.py` gives it.
+        self.mask = code.translate(_ALIKE)
         # After a quote or a comment that is not closed, the mask cannot be trusted. After a form
         # feed, a statement may start unseen.
         doubts = [self.mask.find(mark) for mark in (b'"', b"/*", b"\f")]

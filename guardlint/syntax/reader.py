@@ -1,239 +1,214 @@
-"""Read the tokens around an offset from a source's bytes, as far as that can be done with certainty."""
+"""Read the tokens around an offset from a source's masked bytes, as far as that is certain."""
 
 from __future__ import annotations
 
 import re
 from functools import cache
 
+from guardlint.syntax.mask import DOUBT, STRING, compiled, mask_of
 from guardlint.syntax.source import Source, per_source
 from guardlint.syntax.surface import Surface
 
 # In the place of an offset: the text is in doubt, or it is plainly not what was asked for.
 UNSURE, NO = -1, -2
+# What a byte is a part of.
+CODE, COMMENT, TEXT, EITHER = "code", "comment", "text", "code or not"
 
-# How far a look to the left goes.
-_REACH = 200
-_LONGEST_COMMENT = 4000
-_BLANKS = b" \t\r\n\f\v"
-_CHAIN_BYTES = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz$."
-# After these, a word may be a module's name or a key, in a string.
-_IN_STRING = b"\"'`/-@:"
-_NAME = rb"\s*+([A-Za-z_$][\w$]*+)(?![\x80-\xff\\])"
-# After a name: the `=` that gives it a value, and what may hide such a one.
-_GIVEN = (
-    rb"""((?:\s*:[^=;("'<]{0,300}+|[\w\s.*\[\]]{0,80}+:?)=(?![=>]))"""
-    rb"""|\s*:[^=;]{0,300}+=|[\w\s.*\[\]]{0,80}+[/\\]"""
-)
-# The rest of `a.b.c`; what ends an expression; and the operators that hold most loosely.
-_MEMBERS = rb"(?:\.[A-Za-z_$][\w$]*+)*+"
-_CLOSES = rb"\s*+(?:[,;)\]}]|:(?!=))"
-_CONNECTS = rb"\s*+(?:&&|\|\||(?:and|or)\s)"
-_SETS_FIELD = rb"\s*(?:self|this)\.\w+ ?="
-_GIVEN_IN_A_ROW = rb"|\s*+,[\w\s,.*\[\]]{0,300}+:?="
-# The start of a documentation comment, each of whose lines opens with a star.
-_DOCUMENTATION = rb"/\*\*(?:\r?\n[ \t]*\*(?!/)(?:[^*\r\n]++|\*(?!/))*+)++"
-_compiled = cache(re.compile)
+BLANKS = b" \t\r\n\f\v"
+NAME_BYTES = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz$"
+NAME = rb"[A-Za-z_$][\w$]*+"
+# How far a look to the left goes, and one over an operand.
+REACH = 400
+_DEEPEST_BRACKETS = 4
+_QUOTES = b"\"'`"
+# Beyond ASCII, a character may be a blank or a part of a name. So may an escape.
+_DOUBTED = bytes(1 if byte > 127 or byte in _QUOTES + b"\\" else byte for byte in range(256))
+_PLAIN_COMMENT = rb"/\*\*\r?\n(?s:.*)|//[^{<`]*"
 
 
 @per_source
-def reader_of(source: Source) -> Reader | None:
-    surface = source.language.surface if source.language else None
-    return Reader(source, surface) if surface else None
+def reader_of(source: Source) -> Reader:
+    assert source.language
+    assert source.language.surface
+    return Reader(source, source.language.surface)
 
 
 class Reader:
-    """A method that takes an offset hands `UNSURE` and `NO` on."""
+    """A method that gives an offset may give `UNSURE` or `NO` instead."""
 
     def __init__(self, source: Source, surface: Surface) -> None:
         self.source, self.data, self.surface = source, source.data, surface
-        self.name_at = _compiled(_NAME).match
-        self._next = _compiled(rb"[\s)]*+((?=%b|[\x80-\xff]))?" % surface.unclear_after).match
-        self._first = _compiled(rb"[\s(]*+((?=%b|[\x80-\xff]))?" % surface.unclear_start).match
-        self._is_unclear = _compiled(surface.unclear_before + rb"|(?<=[.\x80-\xff])").match
-        self._values: dict[bytes, list[int]] = {word: [] for word in surface.reserved}
+        self.mask = mask_of(source)
+        code = self.mask.code
+        if surface.joins_lines and b"\\" in code:
+            code = code.replace(b"\\\n", b"  ").replace(b"\\\r\n", b"   ")
+        cut_short = self.mask.cut_short()
+        # Whether all that the mask hides is quoted text.
+        self.is_exact = not (
+            cut_short
+            or any(quote in code for quote in _QUOTES)
+            or surface.may_be_misread(source.path, source.data, code)
+        )
+        self.code = _with_doubts(code.translate(_DOUBTED), cut_short)
+        self._gap = compiled(rb"[\s)]*+((?=%b|\x01))?" % surface.unclear_after).match
+        self._operand = compiled(rb"[\s(]*+(%b)?" % NAME).match
+        self._unclear_start = surface.unclear_start + DOUBT
+        self.is_unclear_before = compiled(rb"%b|(?<=\x01)" % surface.unclear_before).match
 
-    def after(self, at: int, token: bytes) -> int:
+    def place(self, at: int) -> str:
+        """Say what a byte that is no blank is a part of."""
+        byte = self.code[at]
+        if byte == self.data[at]:
+            return CODE
+        if byte == DOUBT[0]:
+            return EITHER
+        if not self.is_exact:
+            return COMMENT if self._is_plain_comment(at) else EITHER
+        if byte != STRING[0]:
+            return COMMENT
+        return EITHER if self.mask.may_be_inserted(at) else TEXT
+
+    def _is_plain_comment(self, at: int) -> bool:
+        start, _ = self.mask.quoted_at(at)
+        opens_line = self.data[max(start - REACH, 0) : start].rstrip(b" \t").endswith(b"\n")
+        return opens_line and bool(compiled(_PLAIN_COMMENT).fullmatch(self.data, start, at))
+
+    def gap(self, end: int) -> tuple[int, bool]:
+        """Return where the token after an operand starts, and whether it may still be the operand's."""
+        found = self._gap(self.code, end)
+        assert found is not None
+        return found.end(), found.lastindex is not None
+
+    def after(self, end: int, token: bytes) -> int:
         """Return the end of a token that must follow an operand."""
-        if at < 0:
-            return at
-        gap = self._next(self.data, at)
-        assert gap is not None
-        end = gap.end() + len(token)
-        if self.data.startswith(token, gap.end()) and self.data[end : end + 1] != b"=":
-            return end
-        return UNSURE if gap.lastindex else NO
+        at, is_unclear = self.gap(end)
+        if self.code.startswith(token, at) and self.is_whole(at, token):
+            return at + len(token)
+        return UNSURE if is_unclear else NO
 
-    def before(self, at: int, token: bytes) -> int:
+    def before(self, start: int, token: bytes) -> int:
         """Return the start of a token that must stand before an operand."""
-        at = self._code_before(at)
+        at = self.code_before(start, BLANKS + b"(")
         if at < 0:
             return at
-        if self.data.endswith(token, 0, at):
-            is_longer = token == b"==" and self.data.endswith((b"===", b"!=="), 0, at)
-            return NO if is_longer else at - len(token)
-        return UNSURE if self._is_unclear(self.data, at) else NO
+        if self.code.endswith(token, 0, at) and self.is_whole(at - len(token), token):
+            return at - len(token)
+        return UNSURE if self.is_unclear_before(self.code, at) else NO
 
-    def operand(self, at: int) -> int:
-        """Return where the operand after an offset starts, inside any parentheses."""
-        gap = self._first(self.data, at) if at >= 0 else None
-        return UNSURE if gap is None or gap.lastindex else gap.end()
+    def is_whole(self, at: int, token: bytes) -> bool:
+        """Say whether a token is not just a part of a longer word or operator."""
+        code, end = self.code, at + len(token)
+        if token[0] in NAME_BYTES:
+            return end == len(code) or code[end] not in NAME_BYTES
+        if token[0] == ord("=") and code[at - 1 : at] in (b"=", b"!"):
+            return False
+        return token == b"]" or not code.startswith(b"=", end)
+
+    def operand(self, at: int) -> tuple[int, bytes | None]:
+        """Return where the operand after an offset starts inside any parentheses, and its first name."""
+        found = self._operand(self.code, at)
+        assert found is not None
+        name, end = found[1], found.end()
+        if name:
+            return (UNSURE, None) if self.code.startswith(DOUBT, end) else (end - len(name), name)
+        return UNSURE if self.code[end : end + 1] in self._unclear_start else end, None
+
+    def code_before(self, at: int, skipped: bytes = BLANKS) -> int:
+        """Return where the code before an offset ends."""
+        if at > 1 and self.code[at - 2] not in skipped:
+            return at - (self.code[at - 1] in skipped)
+        first = at - REACH if at > REACH else 0
+        kept = len(self.code[first:at].rstrip(skipped))
+        return first + kept if kept else UNSURE
+
+    def name_before(self, end: int) -> bytes:
+        """Return the word or the number that ends here."""
+        text = self.code[end - REACH if end > REACH else 0 : end]
+        return text[len(text.rstrip(NAME_BYTES)) :]
 
     def may_be_argument(self, start: int, end: int) -> bool:
-        at = self._code_before(start, _BLANKS)
-        if at >= 0 and self.data[at - 1] not in b"(," and not self._is_unclear(self.data, at):
+        """Say whether a span may be all of an argument. Either of its ends may be unsure."""
+        code = self.code
+        at = self.code_before(start) if start >= 0 else UNSURE
+        if at >= 0 and code[at - 1] not in b"(," and not self.is_unclear_before(code, at):
             return False
-        gap = self._next(self.data, end) if end >= 0 else None
-        return gap is None or b")" in gap[0] or self.after(end, b",") != NO
-
-    def arguments(self, at: int) -> tuple[list[int] | None, int]:
-        """From inside a call's parenthesis: where each argument starts, if known, and its end."""
-        data, argument, first = self.data, _argument().match, at
-        starts = []
-        while found := argument(data, at):
-            if found[1].strip():
-                starts.append(at)
-            at = found.end()
-            if found[2] == b")":
-                is_odd = any(map(data[first:at].__contains__, self.surface.comma_words))
-                return None if is_odd else starts, at
-        return None, UNSURE
-
-    def stands_alone(self, name_end: int, *, or_in_condition: bool) -> bool:
-        """Say whether no operator follows a name, with its members and one call of them.
-
-        With `or_in_condition`, one that joins conditions may follow.
-        """
-        data = self.data
-        members = _compiled(_MEMBERS).match(data, name_end)
-        assert members is not None
-        end = members.end()
-        if data.startswith(b"(", end) and (end := self.arguments(end + 1)[1]) < 0:
-            return False
-        ends = _CLOSES + b"|" + _CONNECTS if or_in_condition else _CLOSES
-        return _compiled(ends).match(data, end) is not None
-
-    def is_in_infix(self, prefix: int) -> bool:
-        return _compiled(self.surface.in_infix).match(self.data, prefix) is not None
-
-    def chain_start(self, at: int) -> int:
-        """Return where `a.b.c` starts, from the start of `c`."""
-        if self.data[at - 1 : at] != b".":
-            return at
-        text = self.data[at - _REACH if at > _REACH else 0 : at]
-        rest = len(text.rstrip(_CHAIN_BYTES))
-        return at - len(text) + rest if rest and not text.startswith(b".", rest) else UNSURE
-
-    def is_in_prose(self, at: int) -> bool:
-        """Say whether an offset lies in a line that is all comment, or is all in a long string."""
-        data = self.data
-        start = data.rfind(b"\n", at - _REACH if at > _REACH else 0, at)
-        line = data[start + 1 : at].lstrip()
-        if start < 0 or not line.startswith((self.surface.line_comment, b"* ")):
-            return False
-        if not line.startswith(b"* "):
-            # A string or a block comment may end in such a line, and code may be put into it.
-            return not _compiled(rb"""["'`{}<\r]|\*/""").search(line)
-        opening = data.rfind(b"/**", max(at - _LONGEST_COMMENT, 0), at)
-        is_comment = _compiled(_DOCUMENTATION).fullmatch
-        return (
-            self.surface.line_comment == b"//"
-            and opening >= 0
-            and bool(is_comment(data, opening, at))
-        )
-
-    def values_of(self, name: bytes) -> list[int]:
-        """Return where each value starts that a name may be given."""
-        if name not in self._values:
-            given = _compiled(_GIVEN + _GIVEN_IN_A_ROW * self.surface.pairs_values).match
-            places = (at for at in self.source.occurrences(name) if not self._ends_header(at, name))
-            after = (given(self.data, at + len(name)) for at in places)
-            self._values[name] = [
-                found.end()
-                if found[1] and not self._is_listed(found.start() - len(name))
-                else UNSURE
-                for found in filter(None, after)
-            ]
-        return self._values[name]
-
-    def _ends_header(self, at: int, name: bytes) -> bool:
-        """In `if a == b:` the colon opens a block, and no type."""
-        if not self.data.startswith((b":\n", b":\r"), at + len(name)):
-            return False
-        before = self._line_before(at).strip()
-        return bool(before) and not before.endswith((b"const", b"let", b"var", b",", b"/"))
-
-    def follows_operand(self, at: int) -> bool:
-        """Say whether an operand may end before an offset, as it does before an index."""
-        at = self._code_before(at, _BLANKS)
-        return at < 0 or self.data[at - 1] not in b"=,([{:;&|?"
-
-    def _line_before(self, at: int) -> bytes:
-        return self.data[max(at - _REACH, 0) : at].rpartition(b"\n")[2]
-
-    def _is_listed(self, name: int) -> bool:
-        """The last name of `a, b = 1, 2` is not given what follows the `=`."""
-        return self.surface.pairs_values and self.before(name, b",") != NO
-
-    def may_be_value(self, start: int, end: int) -> bool:
-        """Say whether a variable may be given the code that has this span."""
-        data = self.data
-        if end >= 0 and data.startswith((b".", b"("), end):
-            return False
-        at = self._code_before(start)
-        if at < 0:
+        if end < 0:
             return True
-        last = data[at - 1 : at]
-        if last == b",":
-            return self.surface.pairs_values and not self._is_in_call_or_return(at, start, end)
-        if last != b"=":
-            return self._is_unclear(data, at) is not None
-        if data[at - 2 : at - 1] in b"=!<+-*%|&^" or _compiled(_SETS_FIELD).fullmatch(
-            self._line_before(at)
-        ):
-            return False
-        is_open = end < 0 or b"(" in data[at:start] or data.endswith(b":=", 0, at)
-        return is_open or _compiled(self.surface.value_end).match(data, end) is not None
+        following, is_unclear = self.gap(end)
+        return is_unclear or b")" in code[end:following] or code.startswith(b",", following)
 
-    def may_be_imported(self, start: int, end: int) -> bool:
-        """Say whether a word may name a module, or be given another name."""
-        data, surface = self.data, self.surface
-        if data[end : end + 1] == b"(":
-            return False
-        if data[start - 1 : start] in _IN_STRING or _compiled(surface.renamed).match(data, end):
-            return True
-        if not surface.import_mark:
-            return False
-        line = data.rfind(b"\n", start - _REACH if start > _REACH else 0, start)
-        if line < 0 or data.endswith((b"\\", b"\\\r"), 0, line):
-            return True
-        return _compiled(surface.import_mark).search(data, line, start) is not None
+    def arguments(self, at: int) -> tuple[list[tuple[int, int]], int]:
+        """From inside a call's parenthesis, return the span of each argument, and the call's end."""
+        code, argument, first, spans = self.code, _forward(b"").match, at, []
+        while True:
+            found = argument(code, at)
+            assert found is not None
+            end = found.end()
+            if code[at:end].strip():
+                spans.append((at, end))
+            if not code.startswith(b",", end):
+                is_clear = code.startswith(b")", end) and not self._is_unclear(first, end)
+                return spans, end + 1 if is_clear else UNSURE
+            at = end + 1
 
-    def _code_before(self, at: int, skipped: bytes = _BLANKS + b"(") -> int:
-        """Return where the code before an operand ends; unsure if that may be in a comment."""
-        if at <= 0:
+    def operand_end(self, at: int) -> int:
+        """Return an offset that no operand of an operator passes, if it starts at this one."""
+        found = _forward(self.surface.stops).match(self.code, at, at + REACH)
+        assert found is not None
+        end = found.end()
+        is_stopped = end < at + REACH and self.code[end : end + 1] not in b"([{" + DOUBT
+        return end if is_stopped and not self._is_unclear(at, end) else UNSURE
+
+    def operand_start(self, end: int) -> int:
+        """Return an offset before which no operand of an operator starts, if it ends at this one."""
+        text = self.code[end - REACH if end > REACH else 0 : end][::-1]
+        found = _backward(self.surface.stops).match(text)
+        if found is None or self._is_unclear(end - found.end(), end):
             return UNSURE
-        text = self.data[at - _REACH if at > _REACH else 0 : at]
-        code = text.rstrip(skipped)
-        gap = text[len(code) :]
-        if gap.strip(b" (\t"):
-            _, is_whole, line = code.rpartition(b"\n")
-            if not is_whole or self.surface.line_comment in line:
-                return UNSURE
-        return at - len(gap) if code else UNSURE
+        return end - found.end()
 
-    def _is_in_call_or_return(self, comma_end: int, start: int, end: int) -> bool:
-        line = self._line_before(comma_end)
-        if line.lstrip().startswith(b"return ") and b"=" not in line:
-            return True
-        is_grouped = b"(" in self.data[comma_end:start] or b"var" in line or b"const" in line
-        return not is_grouped and end >= 0 and self.data.startswith(b")", end)
+    def group_start(self, end: int) -> int:
+        """Return where the brackets open that close at this offset."""
+        text = self.code[end - REACH if end > REACH else 0 : end][::-1]
+        found = compiled(_group(rb"[)\]}]", rb"[(\[{]")).match(text)
+        if found is None or self._is_unclear(end - found.end(), end):
+            return UNSURE
+        return end - found.end()
+
+    def _is_unclear(self, start: int, end: int) -> bool:
+        return compiled(self.surface.unclear_within).search(self.code, start, end) is not None
+
+
+def _with_doubts(code: bytes, spans: list[tuple[int, int]]) -> bytes:
+    if not spans:
+        return code
+    doubted = bytearray(code)
+    for start, end in spans:
+        doubted[start:end] = DOUBT * (end - start)
+    return bytes(doubted)
 
 
 @cache
-def _argument() -> re.Pattern[bytes]:
-    """Match one argument and the `,` or `)` after it, unless it holds what is hard to read."""
-    plain = rb"""[^][(){},"'`/#<\\]++|"(?:[^"\\\n{]++|\\.)*+"(?!")|'(?:[^'\\\n{]++|\\.)*+'(?!')"""
-    nested = rb"(?!)"
-    for _ in range(2):
-        nested = rb"[(\[{](?:%b|,|%b)*+[)\]}]" % (plain, nested)
-    return re.compile(rb"((?:%b|%b)*+)([,)])" % (plain, nested))
+def _group(opener: bytes, closer: bytes) -> bytes:
+    """Return an expression for a pair of brackets with all that they hold."""
+    inner = b""
+    for _ in range(_DEEPEST_BRACKETS):
+        inner = rb"|%b(?:[^][(){}\x01]++%b)*+%b" % (opener, inner, closer)
+    return inner[1:]
+
+
+@cache
+def _forward(stops: bytes) -> re.Pattern[bytes]:
+    return re.compile(rb"(?:[^][(){},;\x01%b]++|%b)*+" % (stops, _group(rb"[(\[{]", rb"[)\]}]")))
+
+
+@cache
+def _backward(stops: bytes) -> re.Pattern[bytes]:
+    """Match an operand in reversed text, if an assignment, `=>`, `return` or a stop is before it.
+
+    A `>` may close type arguments and a `}` a class, so either of them is past reading.
+    """
+    keyword = rb"%b(?![\w$.#])" % b"return"[::-1]
+    plain = rb"[^][(){},;=>\w\x01%b]++|(?!%b)\w++|=[=!<]++" % (stops, keyword)
+    group = _group(rb"[)\]}]", rb"[(\[{]")
+    return re.compile(rb"(?:%b|(?!\})%b)*+(?=[(\[{,;%b]|=(?!>)|>=|%b)" % (plain, group, stops, keyword))

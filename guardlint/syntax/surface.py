@@ -1,44 +1,69 @@
 """How a language's expressions look as text, so that a place can be ruled out before it is parsed.
 
-It is for languages that write `a.b`, `a(b, c)` and `a[b]`. Each regular expression is matched at
-one offset. Where one of them is in doubt, it must match: that costs a parse, and loses nothing.
+It is for languages that write `a.b`, `a(b, c)` and `a[b]`. The regular expressions see the code with
+its comments and strings masked (`syntax/mask.py`). Where one of them is in doubt, it must match: that
+costs a parse, and loses nothing.
 """
 
-from __future__ import annotations
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
-from collections.abc import Mapping
+NEVER = rb"(?!)"
 
-from guardlint.tuples import NamedTuple
+
+class ShortFunction(NamedTuple):
+    """A function that returns without `return`."""
+
+    # The token that each has, and what matches from that token's end to the result.
+    mark: bytes
+    to_result: bytes
+    # The token before the result.
+    last: bytes
 
 
 class Surface(NamedTuple):
-    line_comment: bytes
-    # What may stand after an operand and leave it the same operand, parentheses aside: a comment,
-    # a cast, type arguments. Also another way to go on, as `["b"]` is for `.b`.
-    unclear_after: bytes
-    # The same before an operand, at its start and as a look behind.
-    unclear_start: bytes
-    unclear_before: bytes
     # Kinds whose value is written between two operands, and those where it is written before one.
     infixes: frozenset[str]
     prefixes: frozenset[str]
     # For those whose value does not say it: the token before the operand, or one for each gap.
     tokens: Mapping[str, tuple[bytes, ...]]
+    # Words that can start an operand, and are never read as a variable.
+    reserved: frozenset[bytes]
+    # Matches after a value that `=` gives to a variable.
+    value_end: bytes
+    # Matches at the end of the name of each function whose call a variable can stand for.
+    named_calls: bytes
+    # Matches after an operand at what leaves it the same operand, parentheses aside: a cast, type
+    # arguments. Also at another way to go on, as `["b"]` is for `.b`.
+    unclear_after: bytes = NEVER
+    # The same before an operand: the bytes that such a thing starts with, and a look behind.
+    unclear_start: bytes = b""
+    unclear_before: bytes = NEVER
+    # The bytes that such a thing after an operand ends with, and what is found in any other.
+    unclear_ends: bytes = b""
+    cast: bytes = b""
+    # Is found in code where a comma or a bracket may be other than it seems.
+    unclear_within: bytes = NEVER
+    # Beside `,` and `;`, what no operand of an operator holds outside brackets.
+    stops: bytes = b""
+    # Names that can start another spelling of some operand, as in `window.a` and `require("a")`.
+    openers: frozenset[bytes] = frozenset()
     # The bracket that opens each kind of literal.
     literals: Mapping[str, bytes] = {}
-    # How a function starts that returns without `return`, and what stands before its result.
-    short_function: tuple[bytes, bytes] | None = None
-    # What is searched for in a line before a word, to see that it may import that word.
-    import_mark: bytes = b""
-    # What follows a word that is being given another name.
-    renamed: bytes = rb"(?!)"
-    # What follows a value that `=` gives to a variable.
-    value_end: bytes = b""
+    short_function: ShortFunction | None = None
+    # Matches at a prefix that is only one word of an infix operator, as in `a not in b`.
+    in_infix: bytes = NEVER
+    # Is found in a line before a word that the line may import.
+    import_mark: bytes = NEVER
+    # Matches after a word that is being given another name.
+    renamed: bytes = NEVER
+    # Whether a string can name a module or a member.
+    names_in_strings: bool = True
+    # Whether a variable can be given a member of a value that is written without it.
+    destructures: bool = False
     # Whether each name of `a, b = 1, 2` stands for its value.
     pairs_values: bool = False
-    # Words that bring commas of their own into an argument.
-    comma_words: tuple[bytes, ...] = ()
-    # Words that can start an operand, and are never read as a variable.
-    reserved: frozenset[bytes] = frozenset()
-    # Matches at a prefix that is only one word of an infix operator, as in `a not in b`.
-    in_infix: bytes = rb"(?!)"
+    # Whether a backslash joins two lines.
+    joins_lines: bool = False
+    # Given a path, its bytes and their mask: whether the mask may have taken code for quoted text.
+    may_be_misread: Callable[[str, bytes, bytes], bool] = lambda path, data, code: False

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from guardlint.syntax import tree as t
 from guardlint.syntax.grammar import blanked, errors
 from guardlint.syntax.outline import Outline
-from guardlint.syntax.surface import Surface
+from guardlint.syntax.source import find_all
+from guardlint.syntax.surface import ShortFunction, Surface
 
 if TYPE_CHECKING:
     import tree_sitter as ts
@@ -94,6 +95,7 @@ OUTLINE = Outline(
         rb"(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
     )
     % _template(_template(_template(rb"(?!)"))),
+    interpolates=b"`",
     continued=(
         *b"= , + - * / % ^ ~ & | ? : . < ! => else do new default export".split(),
         *b"await typeof instanceof delete".split(),
@@ -103,16 +105,37 @@ OUTLINE = Outline(
     headers=(b"if", b"while", b"for", b"else", b"} else"),
 )
 
+
+def _may_be_misread(path: str, data: bytes, code: bytes) -> bool:
+    """The text of JSX can hold quotes, and so can a regular expression that was taken for code."""
+    if not path.endswith(".ts") and (b"</" in data or b"/>" in data or b"<!--" in data):
+        return True
+    rests = (data[at + 1 : at + 1000].partition(b"\n")[0] for at in find_all(code, b"/"))
+    is_unclear = any(re.search(rb"""["'`/]|^\*""", rest) for rest in rests)
+    # Two more characters end a line.
+    return is_unclear or b"\1/" in code or b"\xe2\x80\xa8" in data or b"\xe2\x80\xa9" in data
+
+
 SURFACE = Surface(
-    line_comment=b"//",
-    unclear_after=rb"[/<\[`]|!(?!=)|\?\.|(?:as|satisfies)\b",
-    unclear_start=rb"[/<\\]",
-    unclear_before=rb"(?<=[>/#])|(?<=\W<)|(?<=return<)",
+    unclear_after=rb"[<\[\0]|!(?!=)|\?\.|(?:as|satisfies)\b",
+    unclear_start=b"</",
+    unclear_before=(
+        rb"(?<=[>#])|(?<=\W<)|(?<=(?:return|typeof|delete)<)|(?<=(?:await|yield|throw)<)"
+        rb"|(?<=(?:case|void|else)<)"
+    ),
+    unclear_ends=b"!>].",
+    cast=rb"(?:as|satisfies)\b(?<![\w$]as)",
+    unclear_within=rb"[</]|class\b",
+    openers=frozenset(b"window globalThis self global require import await async function".split()),
+    value_end=rb"[ \t]*+(?:[^\w\s.(=]|[\r\n]|$|as\b|satisfies\b)",
+    named_calls=rb"^(?:require|import)$",
+    destructures=True,
+    may_be_misread=_may_be_misread,
     infixes=frozenset({t.BINARY, t.WRAPPER, "augmented_assignment_expression"}),
     prefixes=frozenset({t.UNARY, t.NEW, t.RETURN, "await", "throw_statement"}),
     tokens={t.RETURN: (b"return",), "ternary_expression": (b"?", b":")},
     literals={"array": b"["},
-    short_function=(b"=>", b"=>"),
-    renamed=rb"\s*(?:[:/]|as\b)",
+    short_function=ShortFunction(b"=>", b"", b"=>"),
+    renamed=rb"\s*+(?::|as\b|[)\s]*+\.\s*+default\b)",
     reserved=frozenset({b"null", b"undefined", b"true", b"false"}),
 )

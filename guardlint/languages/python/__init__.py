@@ -14,7 +14,7 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.outline import Outline
 from guardlint.syntax.source import Source
-from guardlint.syntax.surface import Surface
+from guardlint.syntax.surface import ShortFunction, Surface
 from guardlint.syntax.tree import Node, Reading
 
 
@@ -96,22 +96,26 @@ PYTHON = Language(
     outline=Outline(
         starts=rb"\n(?!(?:else|elif|except|finally)\b)[A-Za-z_@]",
         quoted=rb"#[^\n]*|" + QUOTED,
+        interpolates=rb"(?<=[fFtT])|(?<=[fFtT][rR])",
         owner=rb"(?:@(?s:.*?)\n)?class ",
     ),
     surface=Surface(
-        line_comment=b"#",
-        unclear_after=rb"[#\\]",
-        unclear_start=rb"[#\\]",
-        unclear_before=rb"(?<=\\)",
         infixes=frozenset({t.BINARY, "augmented_assignment"}),
         prefixes=frozenset({t.UNARY, t.RETURN, "await", "raise", "assert"}),
         tokens={t.RETURN: (b"return",), "conditional_expression": (b"if", b"else")},
         literals={"array": b"[", "dictionary": b"{"},
-        short_function=(b"lambda", b":"),
-        import_mark=rb"import|from",
-        renamed=rb"\s*(?:[#\\]|as\b)",
-        value_end=rb"[ \t\f]*(?:[\r\n;#\\]|$)",
-        comma_words=(b"lambda", b"for"),
+        short_function=ShortFunction(b"lambda", rb"[\w\s,*]*+:", b":"),
+        import_mark=rb"import\b|from\b",
+        renamed=rb"\s*+as\b",
+        value_end=rb"[ \t\f]*+(?:[\n\r;\x01]|$)",
+        named_calls=rb"^format$",
+        unclear_within=rb"lambda\b|for\b",
+        stops=b":",
+        openers=frozenset({b"builtins"}),
+        names_in_strings=False,
+        joins_lines=True,
+        # A name can be given a value inside an f-string.
+        may_be_misread=lambda path, data, code: data.count(b":=") != code.count(b":="),
         reserved=frozenset({b"None", b"True", b"False", b"not"}),
         in_infix=rb"(?<= is )not|not in ",
     ),

@@ -1,0 +1,367 @@
+"""Compare a pattern's layout with the text, to the right or to the left of an offset.
+
+Each function gives the offset that it gets to: `NO` on plain evidence that the code is something else,
+and `UNSURE` where the text cannot be read further. Any operand may stand in parentheses.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from guardlint.patterns import layout as lay
+from guardlint.patterns.layout import Item, Part
+from guardlint.patterns.pattern import ELLIPSIS
+from guardlint.syntax import tree as t
+from guardlint.syntax.mask import DOUBT, STRING, compiled
+from guardlint.syntax.reader import BLANKS, NAME, NO, UNSURE, Reader
+from guardlint.syntax.source import find_all
+from guardlint.syntax.stand_ins import stand_ins_of
+
+# No operand starts with one of the first, or ends with one of the second.
+_NO_START = (b",", b";", b")", b"]", b"}", b"?", b">")
+_NO_END = b"=,([{:;&|?"
+_HOLES = (lay.ANY, lay.LOOSE)
+_CHAIN = rb"%b(?:\.%b)*+" % (NAME, NAME)
+_INTEGER = rb"(?:0|[1-9]\d{0,8})(?![\w.])"
+_PLAIN_STRING = rb"""["'`]([^"'`\\{}\r\n\x80-\xff]*)["'`]"""
+
+
+class Twin(NamedTuple):
+    """A span that holds all the code of a hole which the pattern has twice."""
+
+    hole: str
+    start: int
+    end: int
+
+
+def ahead(
+    items: Sequence[Item], index: int, stop: int, reader: Reader, at: int, twin: Twin | None = None
+) -> int:
+    """Return where the items from an index up to `stop` end, if they start at an offset."""
+    if at < 0 or index == stop:
+        return at
+    item = items[index]
+    if item.sort in _HOLES:
+        end = _over_hole(items, index, stop, reader, at, twin)
+    elif (end := _AHEAD[item.sort](item, reader, at)) >= 0:
+        bound = Twin(item.hole, at, end) if item.hole and item.sort == lay.LABEL else twin
+        end = ahead(items, index + 1, stop, reader, end, bound)
+    if end != NO or not item.opens:
+        return end
+    start, name = reader.operand(at)
+    if name:
+        for part in item.opens:
+            goes_on = ahead(items, min(part.stop, stop), stop, reader, start + len(name))
+            if goes_on != NO and _may_name(name, part, reader):
+                return UNSURE
+    return NO
+
+
+def behind(items: Sequence[Item], index: int, first: int, reader: Reader, at: int) -> int:
+    """Return where the items from `first` up to an index start, if they end at an offset."""
+    if at < 0 or index == first:
+        return at
+    item = items[index - 1]
+    if item.sort in _HOLES:
+        start = _back_over_hole(items, index - 1, first, reader, at)
+    else:
+        start = _BEHIND[item.sort](item, reader, at)
+        if start == NO and item.sort not in (lay.PREFIX, lay.INFIX, lay.SIGN):
+            start = UNSURE if _may_end_otherwise(reader, at) else NO
+        start = behind(items, index - 1, first, reader, start)
+    if start == NO and item.sort == lay.ARGUMENTS:
+        # The parenthesis that was taken for the call's may be one around it.
+        end = reader.code_before(at)
+        if reader.code.endswith(b")", 0, end):
+            start = behind(items, index, first, reader, end - 1)
+    if start != NO or not item.closes:
+        return start
+    end = reader.code_before(at, BLANKS + b")")
+    if end < 0:
+        return end
+    name = reader.name_before(end)
+    if name and not _follows_dot(reader, end - len(name)):
+        for part in item.closes:
+            goes_on = behind(items, max(part.first, first), first, reader, end - len(name))
+            if goes_on != NO and _may_name(name, part, reader):
+                return UNSURE
+    return NO
+
+
+def _may_name(name: bytes, part: Part, reader: Reader) -> bool:
+    """Say whether a name may stand for code that matches a part."""
+    if name in reader.surface.reserved or name[:1].isdigit():
+        return False
+    pattern, stand_ins = part.pattern, stand_ins_of(reader.source)
+    if pattern.kind == t.MEMBER and pattern.children[-1].kind == t.LABEL:
+        label = pattern.children[-1].value.encode(errors="replace")
+        return name == label or stand_ins.is_renamed(label, is_member=True)
+    if not part.value or stand_ins.may_be_given(name, part.value):
+        return True
+    return pattern.kind == t.NAME and stand_ins.is_renamed(pattern.value.encode(), is_member=False)
+
+
+def _over_hole(
+    items: Sequence[Item], index: int, stop: int, reader: Reader, at: int, twin: Twin | None
+) -> int:
+    """Go on from each place where the item after a hole may stand."""
+    item, code = items[index], reader.code
+    start, name = reader.operand(at)
+    is_bare = start >= 0 and name is None and b"(" not in code[at:start]
+    if is_bare and _starts_no_operand(code, start, items[index - 1].text == b"["):
+        return NO
+    if twin and twin.hole == item.hole:
+        is_owner = index + 1 < len(items) and items[index + 1].sort == lay.LABEL
+        if not _may_repeat(twin, reader, at, is_owner):
+            return NO
+    following = items[index + 1] if index + 1 < stop else item
+    if following.sort not in (lay.INFIX, lay.POSTFIX, lay.LABEL) or not following.text:
+        return UNSURE
+    if (end := reader.operand_end(at)) < 0:
+        return end
+    token = following.text
+    if token == b"]":
+        return ahead(items, index + 1, stop, reader, end, twin) if code[end] == token[0] else UNSURE
+    for place in find_all(reader.data, token, at, end):
+        is_code = code.startswith(token, place)
+        if not is_code or ahead(items, index + 2, stop, reader, place + len(token), twin) != NO:
+            return UNSURE
+    is_keyed = following.sort == lay.LABEL and _may_be_key(token, reader)
+    return UNSURE if is_keyed else min(ahead(items, index + 1, stop, reader, end, twin), UNSURE)
+
+
+def _starts_no_operand(code: bytes, start: int, is_subscript: bool) -> bool:
+    if code.startswith(b".", start):
+        return code[start + 1 : start + 2] not in b".0123456789"
+    return code.startswith(_NO_START, start) or (code.startswith(b":", start) and not is_subscript)
+
+
+def _may_be_key(label: bytes, reader: Reader) -> bool:
+    """A name for a string can stand for a member, as in `a[KEY]`."""
+    is_quoted = reader.surface.names_in_strings
+    return is_quoted and stand_ins_of(reader.source).is_renamed(label, is_member=False)
+
+
+def _back_over_hole(items: Sequence[Item], index: int, first: int, reader: Reader, at: int) -> int:
+    item, code = items[index], reader.code
+    if item.sort == lay.LOOSE or (end := reader.code_before(at)) < 0:
+        return UNSURE
+    if code[end - 1] in _NO_END:
+        return NO
+    if index == first or (start := reader.operand_start(at)) < 0:
+        return UNSURE
+    before = items[index - 1]
+    for place in find_all(code, before.text, start, at) if before.sort != lay.SIGN else ():
+        if behind(items, index, first, reader, place + len(before.text)) != NO:
+            return UNSURE
+    if before.sort == lay.SIGN and item.hole and item.hole == before.hole:
+        sign = reader.before(start, b"=")
+        head = stand_ins_of(reader.source).head_start(sign) if sign >= 0 else UNSURE
+        if head >= 0 and not _may_repeat(Twin(item.hole, head, sign), reader, start, True):
+            return NO
+    return min(behind(items, index, first, reader, start), UNSURE)
+
+
+def _may_repeat(twin: Twin, reader: Reader, at: int, is_owner: bool) -> bool:
+    """Say whether a hole's code may start here again. If it `is_owner`, members follow it."""
+    start, name = reader.operand(at)
+    if start < 0 or name in reader.surface.openers:
+        return True
+    code, earlier = reader.code, reader.data[twin.start : twin.end]
+    if code.startswith(STRING, start + len(name or b"")):
+        return STRING in code[twin.start : twin.end]
+    if name is None:
+        return not code[start : start + 1].isdigit() or bool(compiled(rb"\d").search(earlier))
+    chain = compiled(_CHAIN).match(code, start)
+    assert chain is not None
+    names = [name] if is_owner or b"[" in earlier else chain[0].split(b".")
+    return set(names) <= set(compiled(NAME).findall(earlier))
+
+
+def _prefix_ahead(item: Item, reader: Reader, at: int) -> int:
+    start, _ = reader.operand(at)
+    if start < 0:
+        return start
+    return start + len(item.text) if reader.code.startswith(item.text, start) else NO
+
+
+def _token_ahead(item: Item, reader: Reader, at: int) -> int:
+    end = reader.after(at, item.text)
+    # A type may follow a target, and a comma an index.
+    other = b":" if item.sort == lay.SIGN else b"," if item.text == b"]" else None
+    return UNSURE if end == NO and other and reader.after(at, other) != NO else end
+
+
+def _word_ahead(item: Item, reader: Reader, at: int) -> int:
+    start, name = reader.operand(at)
+    if name in reader.surface.openers or start < 0:
+        return UNSURE
+    return start + len(item.text) if name == item.text else NO
+
+
+def _label_ahead(item: Item, reader: Reader, at: int) -> int:
+    if (at := reader.after(at, b".")) < 0:
+        return at
+    start, name = reader.operand(at)
+    if name is None or reader.code.startswith(b"(", at):
+        return UNSURE
+    return start + len(name) if name == item.text or not item.text else NO
+
+
+def _number_ahead(item: Item, reader: Reader, at: int) -> int:
+    start, _ = reader.operand(at)
+    if start < 0:
+        return start
+    integer = compiled(_INTEGER).match(reader.code, start)
+    if integer and item.text.isdigit():
+        return integer.end() if integer[0] == item.text else NO
+    return UNSURE if reader.code[start] in b".0123456789" else NO
+
+
+def _string_ahead(item: Item, reader: Reader, at: int) -> int:
+    start, name = reader.operand(at)
+    if start < 0:
+        return start
+    if name:
+        # It may be a prefix, or the first of several pieces.
+        end = start + len(name)
+        is_string = reader.code.startswith(STRING, end) or reader.after(end, b"+") != NO
+        return UNSURE if is_string else NO
+    if not reader.code.startswith(STRING, start):
+        return NO
+    start, end = reader.mask.quoted_at(start)
+    plain = compiled(_PLAIN_STRING).fullmatch(reader.data, start, end)
+    following, is_unclear = reader.gap(end)
+    goes_on = is_unclear or compiled(rb"\+|\w{0,2}\0").match(reader.code, following)
+    if item.pattern.kind != t.STRING or plain is None or goes_on:
+        return UNSURE
+    return end if plain[1] == item.text else NO
+
+
+def _arguments_ahead(item: Item, reader: Reader, at: int) -> int:
+    code = reader.code
+    if not code.startswith(b"(", at):
+        if item.text:
+            return UNSURE  # after `new` they may be left out
+        if (at := reader.after(at, b"(") - 1) < 0:
+            return at + 1
+    spans, end = reader.arguments(at + 1)
+    rows, wanted = item.rows, item.pattern.children
+    if end < 0:
+        return NO if rows and ahead(rows[0], 0, len(rows[0]), reader, at + 1) == NO else UNSURE
+    fixed = [each for each in wanted if each.kind != ELLIPSIS]
+    if len(spans) < len(fixed) or (len(spans) > len(fixed) and len(fixed) == len(wanted)):
+        return NO
+    for row, (start, limit) in zip(rows, spans, strict=False):
+        reached = ahead(row, 0, len(row), reader, start)
+        if reached == NO or (reached >= 0 and not _ends_by(reader, reached, limit)):
+            return NO
+    keywords = (each.children[0] for each in fixed if each.role and each.children)
+    named = (key.value.encode(errors="replace") for key in keywords if key.kind == t.LABEL)
+    return end if all(name in reader.data[at:end] for name in named) else NO
+
+
+def _ends_by(reader: Reader, end: int, limit: int) -> bool:
+    following, is_unclear = reader.gap(end)
+    return is_unclear or following >= limit
+
+
+def _end_ahead(item: Item, reader: Reader, at: int) -> int:
+    return NO if reader.code.startswith((b".", b"("), at) else at
+
+
+def _token_behind(item: Item, reader: Reader, at: int) -> int:
+    start = reader.before(at, item.text)
+    short = reader.surface.short_function
+    if start == NO and short and item.pattern.kind == t.RETURN:
+        return min(reader.before(at, short.last), UNSURE)
+    return start
+
+
+def _sign_behind(item: Item, reader: Reader, at: int) -> int:
+    """A type may stand between the sign and its target."""
+    end = reader.code_before(at, BLANKS + b"(")
+    is_possible = end < 0 or reader.code[end - 1] == ord("=") or reader.is_unclear_before(reader.code, end)
+    return UNSURE if is_possible else NO
+
+
+def _postfix_behind(item: Item, reader: Reader, at: int) -> int:
+    if (end := reader.code_before(at, BLANKS + b")")) < 0:
+        return end
+    return UNSURE if reader.code.endswith(item.text, 0, end) else NO
+
+
+def _word_behind(item: Item, reader: Reader, at: int) -> int:
+    if (end := reader.code_before(at, BLANKS + b")")) < 0:
+        return end
+    name = reader.name_before(end)
+    start = end - len(name)
+    if reader.code.endswith((DOUBT, STRING), 0, start):
+        return UNSURE  # a module's name, perhaps
+    if not name or (item.text and name != item.text):
+        return NO
+    if not _follows_dot(reader, start):
+        return start if item.sort == lay.WORD else NO
+    dot = reader.code_before(start) - 1
+    if item.sort == lay.LABEL:
+        return dot - reader.code.endswith(b"?", 0, dot)
+    owner = reader.name_before(dot)
+    return UNSURE if not owner or owner in reader.surface.openers else NO
+
+
+def _follows_dot(reader: Reader, start: int) -> bool:
+    end = reader.code_before(start)
+    return end > 1 and reader.code[end - 1] == ord(".") and reader.code[end - 2] not in b".0123456789"
+
+
+def _number_behind(item: Item, reader: Reader, at: int) -> int:
+    if (end := reader.code_before(at, BLANKS + b")")) < 0:
+        return end
+    name = reader.name_before(end)
+    return UNSURE if name[:1].isdigit() or reader.code[end - len(name) - 1] in b".\1" else NO
+
+
+def _arguments_behind(item: Item, reader: Reader, at: int) -> int:
+    if (end := reader.code_before(at)) < 0 or item.text:
+        return UNSURE
+    if not reader.code.endswith(b")", 0, end):
+        return NO
+    if (start := reader.group_start(end)) < 0:
+        return start
+    return NO if _arguments_ahead(item, reader, start) == NO else start
+
+
+def _may_end_otherwise(reader: Reader, at: int) -> bool:
+    """Say whether the operand before an offset may end in what leaves it the same, as a cast does."""
+    end = reader.code_before(at, BLANKS + b")")
+    if end < 0 or reader.code[end - 1] in reader.surface.unclear_ends + DOUBT:
+        return True
+    if not reader.surface.cast:
+        return False
+    start = reader.operand_start(at)
+    return start < 0 or compiled(reader.surface.cast).search(reader.code, start, at) is not None
+
+
+_Step = Callable[[Item, Reader, int], int]
+_AHEAD: dict[str, _Step] = {
+    **dict.fromkeys([lay.INFIX, lay.POSTFIX, lay.SIGN], _token_ahead),
+    lay.PREFIX: _prefix_ahead,
+    lay.WORD: _word_ahead,
+    lay.LABEL: _label_ahead,
+    lay.NUMBER: _number_ahead,
+    lay.STRING: _string_ahead,
+    lay.ARGUMENTS: _arguments_ahead,
+    lay.END: _end_ahead,
+    lay.OPAQUE: lambda item, reader, at: UNSURE,
+}
+_BEHIND: dict[str, _Step] = {
+    **dict.fromkeys([lay.PREFIX, lay.INFIX], _token_behind),
+    **dict.fromkeys([lay.WORD, lay.LABEL], _word_behind),
+    **dict.fromkeys([lay.STRING, lay.OPAQUE], lambda item, reader, at: UNSURE),
+    lay.POSTFIX: _postfix_behind,
+    lay.SIGN: _sign_behind,
+    lay.NUMBER: _number_behind,
+    lay.ARGUMENTS: _arguments_behind,
+    lay.END: lambda item, reader, at: at,
+}

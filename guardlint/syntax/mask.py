@@ -1,0 +1,72 @@
+"""Blank a source's comments and strings without parsing it, and say how far that can be trusted."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from functools import cache, cached_property
+from itertools import accumulate
+
+from guardlint.syntax.outline import Outline, Span
+from guardlint.syntax.source import Source, per_source
+
+# What fills a string, and what fills text that may as well be code. A comment becomes blanks.
+STRING, DOUBT = b"\0", b"\1"
+# By how a quoted text starts. One slash opens a regular expression, or is a division after all.
+_FILLS = {b"//": b" ", b"/*": b" "}
+_FIRST_FILLS = [{ord("#"): b" ", ord("/"): b""}.get(byte, STRING) for byte in range(256)]
+_OPEN_BRACE = ord("{")
+compiled = cache(re.compile)
+
+
+def as_parsed(data: bytes) -> bytes:
+    """tree-sitter knows no lone CR as a line end, and takes a NUL for the end of the text."""
+    data = data.replace(b"\0", b" ")
+    return re.sub(rb"\r(?!\n)", b"\n", data) if b"\r" in data else data
+
+
+@per_source
+def mask_of(source: Source) -> Mask:
+    assert source.language
+    assert source.language.outline
+    return Mask(source.data, source.language.outline)
+
+
+class Mask:
+    """`code` is as long as the source, and has its bytes wherever they are code."""
+
+    def __init__(self, data: bytes, outline: Outline) -> None:
+        self.data = as_parsed(data)
+        # Code and quoted text in turn.
+        self._parts = compiled(b"(?s)(%b)" % outline.quoted).split(self.data)
+        self._holds_code = compiled(outline.interpolates).match
+        parts = self._parts.copy()
+        parts[1::2] = [
+            (_FIRST_FILLS[text[0]] or _FILLS.get(text[:2], DOUBT)) * len(text)
+            for text in parts[1::2]
+        ]
+        self.code = b"".join(parts)
+
+    def quoted_at(self, offset: int) -> Span:
+        """Return the span of the comment or string that holds a byte."""
+        index = bisect_right(self._ends, offset)
+        return self._ends[index - 1], self._ends[index]
+
+    def may_be_inserted(self, offset: int) -> bool:
+        """Say whether a byte of a string may lie in code that is put into it."""
+        start, _ = self.quoted_at(offset)
+        return bool(self._holds_code(self.data, start)) and self.data.find(b"{", start, offset) >= 0
+
+    def cut_short(self) -> list[Span]:
+        """Return the strings that seem to end at a quote in the code that is put into them."""
+        odd = [
+            2 * number
+            for number, text in enumerate(self._parts[1::2])
+            if _OPEN_BRACE in text and text.count(b"{") != text.count(b"}")
+        ]
+        spans = ((self._ends[index], self._ends[index + 1]) for index in odd)
+        return [span for span in spans if self._holds_code(self.data, span[0])]
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return list(accumulate(map(len, self._parts)))
