@@ -10,11 +10,12 @@ from collections.abc import Iterator
 
 from guardlint.patterns import layout as lay
 from guardlint.patterns.layout import Layout, can_be_named, pieces, tokens_of
-from guardlint.patterns.pattern import Pattern
-from guardlint.patterns.skim import Twin, ahead, behind
+from guardlint.patterns.pattern import DEEP, Pattern
+from guardlint.patterns.skim import Twin, ahead, behind, may_start
 from guardlint.syntax import tree as t
 from guardlint.syntax.mask import compiled
-from guardlint.syntax.reader import CODE, EITHER, NO, TEXT, Reader
+from guardlint.syntax.reader import CODE, EITHER, NO, TEXT, Reader, reader_of
+from guardlint.syntax.source import Source
 from guardlint.syntax.stand_ins import stand_ins_of
 from guardlint.syntax.surface import Surface
 
@@ -24,6 +25,7 @@ _LEAVES = (t.NAME, t.LABEL, t.CONSTANT)
 # A module's name stands for each name that is imported from it, and a value's for each of its uses.
 _USES_OF_A_MODULE = 8
 _USES_OF_A_VALUE = 3
+_SIFTED = (lay.WORD, lay.NUMBER, lay.STRING, lay.PREFIX)
 
 
 def lead_at(pattern: Pattern, word: bytes, surface: Surface) -> Lead | None:
@@ -61,15 +63,65 @@ class Lead:
         if len(layout.items) == 1 and not self._is_argument:
             self._index = None
         self._has_twin = _has_twin(layout, self._index)
+        holes = [item.hole for item in layout.items if item.hole]
+        is_plain = self._has_twin or len(holes) == len(set(holes))
+        self.sees_all = self._index is not None and not outer and is_plain
+        self.is_in_function = any(each.kind in (t.FUNCTION, DEEP) for each, _ in trail[:-1])
+        self._operand = None
         # At the root, a name stands only for what it imports.
         wholes = [expression, *(parent for parent, _ in outer)]
         named = [each for each in wholes[1:-1] if can_be_named(each, surface)]
-        self._is_named_outside = bool(named or (outer and wholes[-1].kind == t.MEMBER))
+        is_member = any(each.kind == t.MEMBER for each in wholes[1:])
+        is_deep = any(each.kind == DEEP for each in wholes[1:])
+        self._is_named_outside = bool(named) or is_member or is_deep
         self._named = [
             each
             for each, parent in zip(layout.around, [*layout.around[1:], None], strict=True)
             if _may_be_given(each.pattern, parent and parent.pattern, bool(outer), surface)
         ]
+        is_token = self._kind not in _LEAVES
+        self._can_be_named = bool(self._named) or self._is_named_outside or not is_token
+        if is_token and self._index is not None and not self._can_be_named:
+            following = layout.items[self._index + 1 :][:1]
+            self._operand = next((each for each in following if each.sort in _SIFTED), None)
+        if is_short and short and short.to_result:
+            self._operand = None
+        self.sifts = self._operand is not None
+
+    def costs(self, source: Source, hits: list[int]) -> Iterator[tuple[int, int]]:
+        """Yield the hits that are not ruled out, each with its cost."""
+        if not hits:
+            return
+        reader = reader_of(source)
+        for at in self._sifted(reader, hits) if self._operand else hits:
+            if cost := self.cost(reader, at):
+                yield at, cost
+
+    def _sifted(self, reader: Reader, hits: list[int]) -> Iterator[int]:
+        """Leave out the hits of an operator after which its operand cannot start."""
+        assert self._operand
+        code, first, size, token_after = reader.code, self.text[0], len(self.text), reader.token_after
+        verdicts: dict[bytes, bool] = {}
+        for at in hits:
+            if code[at] == first and (found := token_after(code, at + size)):
+                if (may_fit := verdicts.get(token := found[1])) is None:
+                    may_fit = verdicts[token] = may_start(self._operand, token, reader)
+                if not may_fit:
+                    continue
+            yield at
+
+    def may_be_bound(self, reader: Reader, start: int) -> bool:
+        """Say whether a name may be bound to some part that holds the lead at this hit."""
+        if not self._can_be_named:
+            return False
+        end = start + len(self.text)
+        if self._index is None or self._is_named_outside or reader.place(start) != CODE:
+            return True
+        if self._kind not in _LEAVES:
+            return self._is_value(reader, self._index, self._index + 1, start, end)
+        return stand_ins_of(reader.source).may_be_imported(start, end) or self._is_value(
+            reader, self._index + 1, self._index + 1, end, end
+        )
 
     def cost(self, reader: Reader, start: int) -> int:
         """Guess how many places a hit will have parsed: 0 if it is in no match, and names no part of one."""
@@ -124,6 +176,12 @@ class Lead:
         left = NO if right == NO else behind(items, first, 0, reader, start)
         if left != NO and (not self._is_argument or reader.may_be_argument(left, right)):
             return 1
+        is_value = self._named and self._is_value(reader, first, stop, start, end)
+        return _USES_OF_A_VALUE if is_value else 0
+
+    def _is_value(self, reader: Reader, first: int, stop: int, start: int, end: int) -> bool:
+        """Say whether a variable may be given some part around such a span."""
+        items = self._items
         for part in self._named:
             if part.first <= first and stop <= part.stop:
                 if (right := ahead(items, stop, part.stop, reader, end)) == NO:
@@ -133,8 +191,8 @@ class Lead:
                 if (left := behind(items, first, part.first, reader, start)) == NO:
                     break
                 if stand_ins_of(reader.source).may_be_value(left, right):
-                    return _USES_OF_A_VALUE
-        return 0
+                    return True
+        return False
 
 
 def _parts(part: Pattern, word: bytes, trail: _Trail) -> Iterator[tuple[Pattern, _Trail]]:

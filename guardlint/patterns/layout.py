@@ -24,7 +24,8 @@ END = "end"  # where an operator's last operand ends
 OPAQUE = "opaque"  # code whose text is not known
 
 _ODD_NUMBER = rb"\.|0\d|\d++[._a-zA-Z]"
-_CONSTANT_START = rb"(?:[^\w\s(\[{]|\d|\w{1,2}\0|(?:%b|typeof|void|delete)\b)"
+# What an expression of literals and operators alone is written with.
+_CONSTANT_TOKEN = rb"[^\w,;]|\d\w*+|\w{1,2}\0|(?:%b|i[ns]|and|or|typeof|void|delete|instanceof)\b"
 
 
 class Part(NamedTuple):
@@ -146,10 +147,9 @@ def _value_start(part: Pattern, surface: Surface) -> bytes:
         return text
     if kind in (t.STRING, STRING_HOLE):
         return rb"\w{0,2}\0|%b[\s)]*+(?:\+|%b)" % (NAME, surface.unclear_after)
-    if kind == t.BINARY and not _may_be_message(part):
-        # All its operands are literals, and an operator follows the first.
-        lone = rb"(?![\w\0]++(?:[,;]|\r?\n\s*+(?!i[ns]|not|and|or|as|sat)\w))"
-        return lone + _CONSTANT_START % b"|".join(sorted(surface.reserved))
+    if kind == t.BINARY and part.value and not _may_be_message(part):
+        token = _CONSTANT_TOKEN % b"|".join(sorted(surface.reserved))
+        return rb"(?:%b)*?%b" % (token, re.escape(part.value.split()[0].encode()))
     return b""
 
 

@@ -3,47 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
+from guardlint.patterns.aliases import TEXTS, code_at, followed, holds_function, led
 from guardlint.patterns.anchors import ANY_DEPTH, Anchor, anchors, operator
-from guardlint.patterns.glance import Lead, lead_at, own_leads
-from guardlint.patterns.pattern import DEEP, ELLIPSIS, RUN, Pattern
+from guardlint.patterns.pattern import ELLIPSIS, RUN, Pattern
+from guardlint.patterns.routes import best_route, borrowed, routes_to
 from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax import tree as t
-from guardlint.syntax.language import Language, Names
-from guardlint.syntax.meaning import is_alias
-from guardlint.syntax.reader import reader_of
+from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import Node
-from guardlint.tuples import NamedTuple
 
 # Kinds that only a grammar's own node types give, so that a query finds them all.
 _LOCATABLE = frozenset({t.CALL, t.FUNCTION, t.ASSIGN, t.DECORATOR, t.OBJECT})
 # Nodes that code can have where the pattern has none.
 _UNCOUNTED = frozenset({*t.TRANSPARENT, "computed_property_name", "type_arguments"})
-_TEXTS = frozenset({t.STRING, t.TEXT, t.TEMPLATE})
-# So many looks at the text around a hit cost about as much as parsing the code around one.
-_GLANCES_PER_PARSE = 30
-# A word with more hits is glanced at only once the other words have been counted.
-_FEW_HITS = 8
-# More than any search can cost.
-_UNTRIED = 1 << 30
-_MOST_PLANS = 4096
 
 
-class _Plan(NamedTuple):
-    # The likely rarest first, each with its lead if it has one.
-    words: list[tuple[Anchor, Lead | None]]
-    own: list[Lead]
-
-
-_PLANS: dict[tuple[int, int], tuple[Pattern, Language, _Plan | None]] = {}
 # By a pattern's id, which is quicker than its hash. Keeping the pattern keeps that id its own.
 _CANDIDATES: SourceCache[int, tuple[Pattern, list[Node]]] = SourceCache()
 _HAS_WORDS: SourceCache[int, tuple[Pattern, bool]] = SourceCache()
 # By a word, whether it is in a string, and whether the names of functions are followed.
 _HITS: SourceCache[tuple[bytes, bool, bool], list[Node] | None] = SourceCache()
-_OFFSETS: SourceCache[bytes, list[int]] = SourceCache()
 
 
 def candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None = None) -> list[Node]:
@@ -88,11 +69,11 @@ def hits(pattern: Pattern, source: Source) -> tuple[list[Node], int] | None:
     if anchor is None:
         return None
     known = _HITS.of(source)
-    key = anchor.word, anchor.in_string, _holds_function(pattern)
+    key = anchor.word, anchor.in_string, holds_function(pattern)
     if key not in known:
         implied = unspelt(anchor.word, source, in_string=anchor.in_string)
-        found = _code_at([*_offsets(anchor.word, source), *implied], source.root)
-        known[key] = _followed(found, pattern, source)
+        found = code_at([*source.every(anchor.word), *implied], source.root)
+        known[key] = followed(found, pattern, source)
     nodes = known[key]
     return None if nodes is None else (nodes, anchor.depth)
 
@@ -104,14 +85,7 @@ def rarest(pattern: Pattern, source: Source) -> Anchor | None:
     if len(words) < 2:
         return next(iter(words), None)
     # The first word is often a module's, and then stands for each name that is imported from it.
-    return min(words, key=lambda a: len(_offsets(a.word, source)) * (8 if a is words[0] else 1))
-
-
-def _offsets(word: bytes, source: Source) -> list[int]:
-    known = _OFFSETS.of(source)
-    if word not in known:
-        known[word] = source.every(word)
-    return known[word]
+    return min(words, key=lambda a: len(source.every(a.word)) * (8 if a is words[0] else 1))
 
 
 def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -> Iterable[Node]:
@@ -139,9 +113,15 @@ def _candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None) -
 def _first_hits(
     pattern: Pattern, source: Source, language: Language, hints: Sequence[int] | None
 ) -> tuple[list[Node], int] | None:
-    plan = _plan(pattern, language)
-    if hints is None and plan:
-        return _glanced_hits(pattern, source, plan)
+    if hints is None and (routes := routes_to(pattern, language)):
+        route, places = best_route(routes, source)
+        if not places:
+            return [], 0
+        if route.anchor is None:
+            return list(_at_tokens(places, source)), 1
+        lead = route.leads[0]
+        nodes = led(places, lead, pattern, source) if lead else followed(code_at(places, source.root), pattern, source)
+        return None if nodes is None else (nodes, route.anchor.depth)
     if anchors(pattern):
         return hits(pattern, source)
     return _wordless_hits(pattern, source, language, hints)
@@ -149,84 +129,11 @@ def _first_hits(
 
 def is_led(pattern: Pattern, source: Source) -> bool:
     """Say whether the search for a pattern goes to each place where the text allows a match."""
-    return bool(anchors(pattern) or (source.language and _plan(pattern, source.language)))
-
-
-def _plan(pattern: Pattern, language: Language) -> _Plan | None:
-    """Return what can lead the search; None if the text around a hit says nothing."""
-    key = id(pattern), id(language)
-    if key not in _PLANS:
-        if len(_PLANS) > _MOST_PLANS:
-            _PLANS.clear()
-        plan, surface = None, language.surface
-        # What a node borrows is not written in it.
-        if surface and not _borrowed(pattern, language):
-            is_run = pattern.kind == RUN and anchors(pattern.children[0])
-            root = pattern.children[0] if is_run else pattern
-            # Of a word that stands twice, the deeper place counts.
-            words = {a.word: a for a in sorted(anchors(root), key=lambda each: each.depth)}
-            leads = [
-                (each, None if each.in_string else lead_at(root, each.word, surface))
-                for each in sorted(words.values(), key=lambda each: -len(each.word))
-            ]
-            own = own_leads(pattern, surface)
-            plan = _Plan(leads, own) if leads or own else None
-        _PLANS[key] = pattern, language, plan
-    return _PLANS[key][2]
-
-
-def _glanced_hits(pattern: Pattern, source: Source, plan: _Plan) -> tuple[list[Node], int] | None:
-    """As `hits`, but from the word or token that leaves the fewest places to parse."""
-    cost, chosen = _UNTRIED, None
-    places: list[int] = []
-    for anchor, lead in _in_order_of_trial(plan, source):
-        spelt = _offsets(anchor.word, source)
-        if len(spelt) >= cost * _GLANCES_PER_PARSE:
-            continue
-        total, kept = _kept(spelt, lead, source, cost) if lead else (len(spelt), spelt)
-        if total >= cost:
-            continue
-        implied = unspelt(anchor.word, source, in_string=anchor.in_string)
-        if total + len(implied) < cost:
-            cost, places, chosen = total + len(implied), [*kept, *implied], (anchor, lead)
-        if not cost:
-            return [], 0
-    own = [(lead, _offsets(lead.text, source)) for lead in plan.own]
-    if own and sum(len(spelt) for _, spelt in own) < cost * _GLANCES_PER_PARSE:
-        passed = (at for lead, spelt in own for at in spelt if lead.cost(reader_of(source), at))
-        kept = list(islice(passed, cost + 1))
-        if len(kept) <= cost:
-            return list(_at_tokens(kept, source)), 1
-    assert chosen is not None
-    anchor, lead = chosen
-    nodes = _followed(_code_at(places, source.root), pattern, source, lead)
-    return None if nodes is None else (nodes, anchor.depth)
-
-
-def _in_order_of_trial(plan: _Plan, source: Source) -> list[tuple[Anchor, Lead | None]]:
-    """Put the rarest word first, unless the likely one is rare enough to spare the counting."""
-    if len(plan.words) < 2 or len(_offsets(plan.words[0][0].word, source)) <= _FEW_HITS:
-        return plan.words
-    return sorted(plan.words, key=lambda each: len(_offsets(each[0].word, source)))
-
-
-def _kept(hits: list[int], lead: Lead, source: Source, limit: int) -> tuple[int, list[int]]:
-    """Return the cost of the hits that are not ruled out, and those. It stops at a cost of `limit`."""
-    total, kept = 0, []
-    if not hits:
-        return total, kept
-    reader = reader_of(source)
-    for at in hits:
-        if cost := lead.cost(reader, at):
-            total += cost
-            kept.append(at)
-            if total >= limit:
-                break
-    return total, kept
+    return bool(anchors(pattern) or (source.language and routes_to(pattern, source.language)))
 
 
 def _at_tokens(places: list[int], source: Source) -> Iterator[Node]:
-    for node in _code_at(places, source.root) if places else ():
+    for node in code_at(places, source.root) if places else ():
         yield node
         # A short function's `return` is written nowhere.
         function = node.parent if node.kind == t.TOKEN else node
@@ -234,12 +141,8 @@ def _at_tokens(places: list[int], source: Source) -> Iterator[Node]:
             yield from function.children[-1].children[:1]
 
 
-def _borrowed(pattern: Pattern, language: Language) -> list[str]:
-    return [kind for kind in language.borrowers if any(p.kind == kind for p in pattern.walk())]
-
-
 def _borrowers(leaves: list[Node], pattern: Pattern, language: Language) -> Iterator[Node]:
-    for kind in _borrowed(pattern, language):
+    for kind in borrowed(pattern, language):
         yield from (other for leaf in leaves for other in language.borrowers[kind](leaf))
 
 
@@ -248,27 +151,17 @@ def _wordless_hits(
 ) -> tuple[list[Node], int] | None:
     """Go by the caller's hints, by the pattern's operator, or by its kind."""
     offsets: Iterable[int] | None = hints
-    if offsets is None and (symbol := operator(pattern) or _inner_symbol(pattern, language)):
+    if offsets is None and (symbol := operator(pattern)):
         offsets = source.occurrences(symbol)
     if offsets is not None:
-        found: Iterable[Node] = _code_at(offsets, source.root)
+        found: Iterable[Node] = code_at(offsets, source.root)
     elif pattern.kind in _LOCATABLE and (ends := language.locate(source, pattern.kind)) is not None:
         # These count in a comment too: a Python function can end in one.
         found = map(source.root.at, ends)
     else:
         return None
-    nodes = _followed(found, pattern, source)
+    nodes = followed(found, pattern, source)
     return None if nodes is None else (nodes, ANY_DEPTH)
-
-
-def _inner_symbol(pattern: Pattern, language: Language) -> bytes:
-    """Return the longest operator anywhere in a pattern, where each is sure to be written."""
-    if language.surface is None or _borrowed(pattern, language):
-        return b""
-    # What follows the first statement of a run may lie in another block.
-    parts = () if pattern.kind == RUN else pattern.walk()
-    symbols = (part.value for part in parts if part.children and " " not in part.value)
-    return max(symbols, key=len, default="").encode()
 
 
 def _by_key(pattern: Pattern, source: Source) -> Iterable[Node]:
@@ -298,7 +191,7 @@ def _outward(leaves: Iterable[Node], depth: int, pattern: Pattern) -> dict[Node,
     for leaf in leaves:
         node: Node | None = leaf
         # A word in a string may be a joined piece, or the module of a `require`.
-        in_text = leaf.kind in _TEXTS and depth != ANY_DEPTH
+        in_text = leaf.kind in TEXTS and depth != ANY_DEPTH
         left = depth + (depth != ANY_DEPTH and _ends_qualified_name(leaf))
         while node and reached.get(node, -1) < left:
             reached[node] = left
@@ -333,78 +226,3 @@ def _is_counted(node: Node) -> bool:
     # A name may be one piece of a string, and a match a stretch of a chain of operators.
     is_piece = node.kind in (t.TEMPLATE, t.BINARY)
     return node.kind not in _UNCOUNTED and not is_piece and node.role != t.NAMED
-
-
-def _followed(
-    found: Iterable[Node], pattern: Pattern, source: Source, lead: Lead | None = None
-) -> list[Node] | None:
-    """Return these nodes, and those at every name that is bound to code around one.
-
-    With a `lead`, a name is left out where the text around it cannot be the pattern's.
-    """
-    leaves = list(found)
-    names = source.language.names if source.language else None
-    if names is None:
-        return leaves
-    functions = _holds_function(pattern)
-    strings = (leaf for leaf in leaves if leaf.kind in _TEXTS and leaf.enclosing(t.ASSIGN))
-    if lead and any(each.value == lead.text.decode() for each in strings):
-        lead = None  # a name for this string can stand for a member, as a key
-    seen: set[Node] = set()
-    followed: set[tuple[str, Node]] = set()
-    for leaf in leaves:  # grows as aliases are found
-        for binder in _binders(leaf, functions, seen):
-            if binder.kind == t.IMPORT and any(names.wildcards(binder)):
-                return None
-            for name, scope in _aliases(binder, leaf, names):
-                if (name, scope) not in followed:
-                    followed.add((name, scope))
-                    uses = source.occurrences(name.encode(), scope.start, scope.end)
-                    if lead:
-                        reader, size = reader_of(source), len(name.encode())
-                        uses = (at for at in uses if lead.may_stand_for(reader, at, at + size))
-                    leaves.extend(_code_at(uses, scope))
-    return leaves
-
-
-def _holds_function(pattern: Pattern) -> bool:
-    """Say whether a word of the pattern can lie in a function that is passed by its name."""
-    parts = (part for child in pattern.children for part in child.walk())
-    return any(part.kind in (t.FUNCTION, DEEP) for part in parts)
-
-
-def _code_at(offsets: Iterable[int], within: Node) -> Iterator[Node]:
-    for offset in offsets:
-        node = within.at(offset)
-        if not ((node.kind == t.BLOCK or node.children) and node.source.in_comment(offset)):
-            yield node
-
-
-def _binders(leaf: Node, functions: bool, seen: set[Node]) -> Iterator[Node]:
-    node: Node | None = leaf
-    while node and node not in seen and (functions or node.kind != t.BLOCK):
-        if node.kind == t.IMPORT:
-            yield node
-            return
-        seen.add(node)
-        if node.kind == t.ASSIGN or (functions and node.kind == t.FUNCTION):
-            yield node
-        node = node.parent
-
-
-def _aliases(binder: Node, hit: Node, names: Names) -> Iterator[tuple[str, Node]]:
-    if binder.kind == t.FUNCTION:
-        targets: Iterable[Node] = filter(None, [binder.part(t.NAME_ROLE)])
-    elif binder.kind == t.ASSIGN:
-        targets = (node for target in binder.operands[:1] for node in target.walk())
-    else:
-        # A hit in one name of an import says nothing of the others.
-        own = (child for child in binder.children if child.role not in ("", t.SHARED_ROLE))
-        name = next((child for child in own if child.start <= hit.start < child.end), binder)
-        # The item `self` has its name in the shared part.
-        shared = (child for child in binder.children if child.role == t.SHARED_ROLE)
-        targets = (*name.walk(), *shared)
-    for target in targets:
-        binding = None if target.children else names.binding(target)
-        if binding and binding.scope and is_alias(binding):
-            yield binding.name, binding.scope

@@ -17,12 +17,14 @@ from guardlint.syntax.mask import DOUBT, STRING, compiled
 from guardlint.syntax.reader import BLANKS, NAME, NO, UNSURE, Reader
 from guardlint.syntax.source import find_all
 from guardlint.syntax.stand_ins import stand_ins_of
+from guardlint.syntax.surface import NEVER
 
 # No operand starts with one of the first, or ends with one of the second.
 _NO_START = (b",", b";", b")", b"]", b"}", b"?", b">")
-_NO_END = b"=,([{:;&|?"
+_NO_END = b"=,([{:;&|?*%^~"
 _HOLES = (lay.ANY, lay.LOOSE)
 _CHAIN = rb"%b(?:\.%b)*+" % (NAME, NAME)
+_MEMBER = rb"\s*+(#?%b)(?!\x01)" % NAME
 _INTEGER = rb"(?:0|[1-9]\d{0,8})(?![\w.])"
 _PLAIN_STRING = rb"""["'`]([^"'`\\{}\r\n\x80-\xff]*)["'`]"""
 
@@ -89,6 +91,18 @@ def behind(items: Sequence[Item], index: int, first: int, reader: Reader, at: in
     return NO
 
 
+def may_start(item: Item, token: bytes, reader: Reader) -> bool:
+    """Say, as a quick first test, whether an item's code may start with a name or another byte."""
+    surface = reader.surface
+    if token.endswith(DOUBT) or token in surface.openers or token in surface.unclear_start:
+        return True
+    if compiled(NAME).match(token):
+        is_own = token == item.text or item.sort == lay.STRING
+        return is_own or any(_may_name(token, part, reader) for part in item.opens)
+    firsts = {lay.NUMBER: b".0123456789", lay.STRING: STRING, lay.PREFIX: item.text[:1]}
+    return token in firsts.get(item.sort, b"")
+
+
 def _may_name(name: bytes, part: Part, reader: Reader) -> bool:
     """Say whether a name may stand for code that matches a part."""
     if name in reader.surface.reserved or name[:1].isdigit():
@@ -123,9 +137,9 @@ def _over_hole(
     token = following.text
     if token == b"]":
         return ahead(items, index + 1, stop, reader, end, twin) if code[end] == token[0] else UNSURE
-    for place in find_all(reader.data, token, at, end):
-        is_code = code.startswith(token, place)
-        if not is_code or ahead(items, index + 2, stop, reader, place + len(token), twin) != NO:
+    for place in find_all(code, token, at, end):
+        is_whole = reader.is_whole(place, token) or following.sort == lay.LABEL
+        if is_whole and ahead(items, index + 2, stop, reader, place + len(token), twin) != NO:
             return UNSURE
     is_keyed = following.sort == lay.LABEL and _may_be_key(token, reader)
     return UNSURE if is_keyed else min(ahead(items, index + 1, stop, reader, end, twin), UNSURE)
@@ -138,8 +152,8 @@ def _starts_no_operand(code: bytes, start: int, is_subscript: bool) -> bool:
 
 
 def _may_be_key(label: bytes, reader: Reader) -> bool:
-    """A name for a string can stand for a member, as in `a[KEY]`."""
-    is_quoted = reader.surface.names_in_strings
+    """A string can stand for a member, as in `a["b"]` and `require("a/b")`."""
+    is_quoted = reader.surface.quoted_name != NEVER
     return is_quoted and stand_ins_of(reader.source).is_renamed(label, is_member=False)
 
 
@@ -203,10 +217,9 @@ def _word_ahead(item: Item, reader: Reader, at: int) -> int:
 def _label_ahead(item: Item, reader: Reader, at: int) -> int:
     if (at := reader.after(at, b".")) < 0:
         return at
-    start, name = reader.operand(at)
-    if name is None or reader.code.startswith(b"(", at):
+    if (name := compiled(_MEMBER).match(reader.code, at)) is None:
         return UNSURE
-    return start + len(name) if name == item.text or not item.text else NO
+    return name.end() if name[1] == item.text or not item.text else NO
 
 
 def _number_ahead(item: Item, reader: Reader, at: int) -> int:
@@ -275,7 +288,9 @@ def _token_behind(item: Item, reader: Reader, at: int) -> int:
     start = reader.before(at, item.text)
     short = reader.surface.short_function
     if start == NO and short and item.pattern.kind == t.RETURN:
-        return min(reader.before(at, short.last), UNSURE)
+        start = reader.before(at, short.last)
+        if start >= 0:
+            return UNSURE if reader.code.rfind(short.mark, 0, at) >= 0 else NO
     return start
 
 

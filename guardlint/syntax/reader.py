@@ -51,6 +51,7 @@ class Reader:
         )
         self.code = _with_doubts(code.translate(_DOUBTED), cut_short)
         self._gap = compiled(rb"[\s)]*+((?=%b|\x01))?" % surface.unclear_after).match
+        self.token_after = compiled(rb"[\s(]*+(%b\x01?|(?s:.)|)" % NAME).match
         self._operand = compiled(rb"[\s(]*+(%b)?" % NAME).match
         self._unclear_start = surface.unclear_start + DOUBT
         self.is_unclear_before = compiled(rb"%b|(?<=\x01)" % surface.unclear_before).match
@@ -99,7 +100,9 @@ class Reader:
         """Say whether a token is not just a part of a longer word or operator."""
         code, end = self.code, at + len(token)
         if token[0] in NAME_BYTES:
-            return end == len(code) or code[end] not in NAME_BYTES
+            # A number may touch the word after it, as in `1in a`.
+            follows = self.name_before(at)[:1] if code[at - 1] in NAME_BYTES else b"0"
+            return follows in b"0123456789" and (end == len(code) or code[end] not in NAME_BYTES)
         if token[0] == ord("=") and code[at - 1 : at] in (b"=", b"!"):
             return False
         return token == b"]" or not code.startswith(b"=", end)
@@ -125,6 +128,12 @@ class Reader:
         """Return the word or the number that ends here."""
         text = self.code[end - REACH if end > REACH else 0 : end]
         return text[len(text.rstrip(NAME_BYTES)) :]
+
+    def line_before(self, at: int) -> bytes | None:
+        """Return the code of a line up to an offset; None if that is too long."""
+        first = at - REACH if at > REACH else 0
+        start = self.code.rfind(b"\n", first, at) + 1
+        return self.code[start:at] if start or not first else None
 
     def may_be_argument(self, start: int, end: int) -> bool:
         """Say whether a span may be all of an argument. Either of its ends may be unsure."""
@@ -170,7 +179,7 @@ class Reader:
     def group_start(self, end: int) -> int:
         """Return where the brackets open that close at this offset."""
         text = self.code[end - REACH if end > REACH else 0 : end][::-1]
-        found = compiled(_group(rb"[)\]}]", rb"[(\[{]")).match(text)
+        found = compiled(brackets(rb"[)\]}]", rb"[(\[{]")).match(text)
         if found is None or self._is_unclear(end - found.end(), end):
             return UNSURE
         return end - found.end()
@@ -189,7 +198,7 @@ def _with_doubts(code: bytes, spans: list[tuple[int, int]]) -> bytes:
 
 
 @cache
-def _group(opener: bytes, closer: bytes) -> bytes:
+def brackets(opener: bytes = rb"[(\[{]", closer: bytes = rb"[)\]}]") -> bytes:
     """Return an expression for a pair of brackets with all that they hold."""
     inner = b""
     for _ in range(_DEEPEST_BRACKETS):
@@ -199,7 +208,7 @@ def _group(opener: bytes, closer: bytes) -> bytes:
 
 @cache
 def _forward(stops: bytes) -> re.Pattern[bytes]:
-    return re.compile(rb"(?:[^][(){},;\x01%b]++|%b)*+" % (stops, _group(rb"[(\[{]", rb"[)\]}]")))
+    return re.compile(rb"(?:[^][(){},;\x01%b]++|%b)*+" % (stops, brackets()))
 
 
 @cache
@@ -210,5 +219,5 @@ def _backward(stops: bytes) -> re.Pattern[bytes]:
     """
     keyword = rb"%b(?![\w$.#])" % b"return"[::-1]
     plain = rb"[^][(){},;=>\w\x01%b]++|(?!%b)\w++|=[=!<]++" % (stops, keyword)
-    group = _group(rb"[)\]}]", rb"[(\[{]")
+    group = brackets(rb"[)\]}]", rb"[(\[{]")
     return re.compile(rb"(?:%b|(?!\})%b)*+(?=[(\[{,;%b]|=(?!>)|>=|%b)" % (plain, group, stops, keyword))

@@ -72,6 +72,7 @@ class Source:
         self._held: dict[bytes, bool] = {}
         self._words: dict[bytes, bool] = {}
         self._endings: dict[bytes, bool] = {}
+        self._offsets: dict[bytes, list[int]] = {}
         self._caches: defaultdict[object, dict[Any, Any]] = defaultdict(dict)
 
     @cached_property
@@ -151,10 +152,15 @@ class Source:
         )
 
     def every(self, word: bytes) -> list[int]:
-        """As `occurrences`, for a word that many files are searched for."""
-        if len(self.data) < _FEWEST_FOR_EXPRESSION or (self.language and self.language.folds_case):
-            return list(self.occurrences(word))
-        return list(map(re.Match.start, _expression(word).finditer(self.data)))
+        """As `occurrences`, for a word that many files are searched for. The list is kept."""
+        if (found := self._offsets.get(word)) is None:
+            folds_case = self.language and self.language.folds_case
+            if folds_case or len(self.data) < _FEWEST_FOR_EXPRESSION:
+                found = list(self.occurrences(word))
+            else:
+                found = list(map(re.Match.start, _expression(word).finditer(self.data)))
+            self._offsets[word] = found
+        return found
 
     @property
     def is_parsed(self) -> bool:

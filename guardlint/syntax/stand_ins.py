@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import cached_property
 
-from guardlint.syntax.mask import compiled
+from guardlint.syntax.mask import DOUBT, compiled
 from guardlint.syntax.reader import (
     BLANKS,
     CODE,
-    COMMENT,
+    EITHER,
     NAME,
     REACH,
     TEXT,
     UNSURE,
     Reader,
+    brackets,
     reader_of,
 )
 from guardlint.syntax.source import Source, find_all, per_source, words
+from guardlint.syntax.surface import NEVER
 
 # Among names, it stands for all of them.
 _ANY = b""
-_GIVES = rb"=(?<![=!<+\-*%|&^]=)(?![=>])[\s(]*+"
+_SIGN = rb"=(?<![=!<+\-*%|&^]=)(?![=>])"
 # The first of several values, up to its comma or to brackets that are too deep to read.
-_PAIRED = rb"(?:[^][(){},;=\n]++|(?<![\w)\]}\0\s])\s++|\((?:[^()]++|\([^()]*+\))*+\))*+[,(\[{\x01]"
+_PAIRED = rb"\s*+(?:[^][(){},;\n\x01]++|\n(?<![\w)\]}\0]\n)|%b)*+[,(\[{\x01]"
+_PLAIN_HEAD = rb"[ \t]*+[\w$][\w$. ]*+:?"
 # Only a variable can stand for its value, and a member cannot.
 _TARGET = rb"(?<![\w$.])%b(?!\.)" % NAME
 # What stands before and after a module's name or a key, in its string.
@@ -38,6 +42,7 @@ def stand_ins_of(source: Source) -> StandIns:
 class StandIns:
     def __init__(self, reader: Reader) -> None:
         self._reader, self._code, self._surface = reader, reader.code, reader.surface
+        self._gives = rb"%b(?!%b)[\s(]*+" % (_SIGN, self._surface.no_value)
         self._given: dict[bytes, set[bytes]] = {}
         self._renamed: dict[tuple[bytes, bool], bool] = {}
 
@@ -59,21 +64,17 @@ class StandIns:
 
     def may_be_imported(self, start: int, end: int) -> bool:
         """Say whether a word of the code may name a module, or be given another name."""
-        code, surface = self._code, self._surface
-        if code.startswith(b"(", end):
+        if self._code.startswith(b"(", end):
             return False
-        if compiled(surface.renamed).match(code, end):
-            return True
-        line = code.rfind(b"\n", start - REACH if start > REACH else 0, start)
-        if line < 0 and start > REACH:
-            return True
-        return compiled(surface.import_mark).search(code, line + 1, start) is not None
+        return self._is_given_name(start, end) or self._follows(self._surface.import_mark, start)
 
-    def may_be_quoted_name(self, start: int, end: int) -> bool:
+    def may_be_quoted_name(self, start: int, end: int, *, renames: bool = False) -> bool:
         """Say whether a word in a string may be a module's name or a key."""
-        data = self._reader.data
-        is_set_off = data[start - 1] in _BEFORE_QUOTED and data[end] in _AFTER_QUOTED
-        return is_set_off and self._surface.names_in_strings
+        data, surface = self._reader.data, self._surface
+        if data[start - 1] not in _BEFORE_QUOTED or data[end] not in _AFTER_QUOTED:
+            return False
+        opening, _ = self._reader.mask.quoted_at(start)
+        return self._follows(surface.quoted_rename if renames else surface.quoted_name, opening)
 
     def may_be_value(self, start: int, end: int) -> bool:
         """Say whether a variable may be given the code that has this span. Either may be unsure."""
@@ -87,7 +88,7 @@ class StandIns:
             return True
         if code.endswith(b",", 0, at):
             return self._surface.pairs_values and self._is_in_row(at)
-        if not compiled(_GIVES).match(code, at - 1):
+        if not compiled(self._gives).match(code, at - 1):
             return False
         is_open = end < 0 or b"(" in code[at:start] or code.endswith(b":=", 0, at)
         if not (is_open or compiled(self._surface.value_end).match(code, end)):
@@ -97,28 +98,40 @@ class StandIns:
     def head_start(self, sign: int) -> int:
         """Return where the line starts that has the targets of the `=` at this offset."""
         assert self._reader.source.language
-        assert (outline := self._reader.source.language.outline)
+        outline = self._reader.source.language.outline
+        assert outline
         code, start = self._code, sign + 1
         for _ in range(_MOST_LINES):
             start = code.rfind(b"\n", max(start - REACH, 0), start - 1) + 1
             if start == 0:
                 return 0 if sign < REACH else UNSURE
             head, above = code[start:sign], self._reader.code_before(start)
-            is_closed = sum(map(head.count, b")]}")) <= sum(map(head.count, b"([{"))
-            runs_on = above > 0 and code.endswith(outline.continued, 0, above)
-            if is_closed and not runs_on and compiled(rb"\s*[\w$]").match(head):
+            if not (above > 0 and code.endswith(outline.continued, 0, above)) and _is_whole(head):
                 return start
         return UNSURE
 
     def _renames(self, start: int, end: int, is_member: bool) -> bool:
         if (place := self._reader.place(start)) != CODE:
-            return self.may_be_quoted_name(start, end) if place == TEXT else place != COMMENT
-        if compiled(self._surface.renamed).match(self._code, end):
-            return True
-        return is_member and self.may_be_value(UNSURE, end)
+            is_text = place == TEXT
+            return self.may_be_quoted_name(start, end, renames=True) if is_text else place == EITHER
+        return self._is_given_name(start, end) or (is_member and self.may_be_value(UNSURE, end))
+
+    def _is_given_name(self, start: int, end: int) -> bool:
+        code, surface = self._code, self._surface
+        if not compiled(surface.renamed).match(code, end):
+            return compiled(surface.ignored_member).match(code, end) is not None
+        at = self._reader.code_before(start)
+        return at < 0 or code.endswith((*surface.before_renamed, DOUBT), 0, at)
+
+    def _follows(self, mark: bytes, at: int) -> bool:
+        """Say whether a regular expression may be found in the line before an offset."""
+        if mark == NEVER:
+            return False
+        line = self._reader.line_before(at)
+        return line is None or compiled(mark).search(line) is not None
 
     def _names_for(self, value: bytes) -> set[bytes]:
-        signs = compiled(rb"%b(?:%b)" % (_GIVES, value)).finditer(self._code)
+        signs = compiled(rb"%b(?:%b)" % (self._gives, value)).finditer(self._code)
         names = self._odd_names.union(*(self._targets(sign.start()) for sign in signs))
         waiting = list(names)
         while waiting:
@@ -136,7 +149,7 @@ class StandIns:
     def _copies(self) -> dict[bytes, list[int]]:
         """By a name, each `=` that gives another name the same value."""
         ends = self._surface.value_end, self._surface.unclear_after
-        copy = compiled(rb"%b(%b)(?=\s*+\)|%b|\s*+(?:%b))" % (_GIVES, NAME, *ends))
+        copy = compiled(rb"%b(%b)(?=\s*+\)|%b|\s*+(?:%b))" % (self._gives, NAME, *ends))
         signs: dict[bytes, list[int]] = {}
         for found in copy.finditer(self._code):
             signs.setdefault(found[1], []).append(found.start())
@@ -146,7 +159,7 @@ class StandIns:
     def _odd_names(self) -> set[bytes]:
         """The names that are given a value which the text does not show at once."""
         reader, code, surface = self._reader, self._code, self._surface
-        odd = rb"%b[\w$]*+[%b\x01]" % (_GIVES, surface.unclear_start)
+        odd = rb"%b(?:[\w$]*+\x01|%b)" % (self._gives, surface.hidden_value)
         signs = [found.start() for found in compiled(odd).finditer(code)]
         names = set[bytes]().union(*map(self._targets, signs + self._row_signs))
         if not reader.is_exact:
@@ -160,7 +173,8 @@ class StandIns:
         """Each `=` that may pair several names with as many values."""
         if not self._surface.pairs_values:
             return []
-        rows = compiled(rb"=(?<![=!<>]=)(?!=)(?=\s*+%b)" % _PAIRED).finditer(self._code)
+        row = rb"%b(?!%b)(?=%b)" % (_SIGN, self._surface.no_value, _PAIRED % brackets())
+        rows = compiled(row).finditer(self._code)
         return [at for at in (row.start() for row in rows) if self._has_several_targets(at)]
 
     def _has_several_targets(self, sign: int) -> bool:
@@ -169,5 +183,16 @@ class StandIns:
 
     def _is_in_row(self, comma_end: int) -> bool:
         """Say whether a comma may lie between the values that one `=` gives."""
+        earlier = bisect_left(self._row_signs, comma_end)
+        if not earlier:
+            return False
         start = self.head_start(comma_end)
-        return start < 0 or any(start <= sign < comma_end for sign in self._row_signs)
+        return start < 0 or start <= self._row_signs[earlier - 1]
+
+
+def _is_whole(head: bytes) -> bool:
+    """Say whether some code starts with a word, and closes no bracket that it has not opened."""
+    if compiled(_PLAIN_HEAD).fullmatch(head):
+        return True
+    is_closed = sum(map(head.count, b")]}")) <= sum(map(head.count, b"([{"))
+    return is_closed and compiled(rb"\s*[\w$]").match(head) is not None

@@ -55,10 +55,19 @@ class Surface(NamedTuple):
     in_infix: bytes = NEVER
     # Is found in a line before a word that the line may import.
     import_mark: bytes = NEVER
-    # Matches after a word that is being given another name.
+    # Matches after a word that is being given another name, and how the code before it then ends.
     renamed: bytes = NEVER
-    # Whether a string can name a module or a member.
-    names_in_strings: bool = True
+    before_renamed: tuple[bytes, ...] = ()
+    # Matches after a member at what a variable is given along with it, and changes nothing.
+    ignored_member: bytes = NEVER
+    # Is found in the line before a string that may name a module or a member, and in the line
+    # before one that may give it another name.
+    quoted_name: bytes = NEVER
+    quoted_rename: bytes = NEVER
+    # Matches after an `=` that gives no variable a value that it can stand for.
+    no_value: bytes = NEVER
+    # Matches at the start of a value that a cast may hide.
+    hidden_value: bytes = NEVER
     # Whether a variable can be given a member of a value that is written without it.
     destructures: bool = False
     # Whether each name of `a, b = 1, 2` stands for its value.

@@ -10,7 +10,7 @@ from guardlint.languages.javascript.grammar import GRAMMAR
 from guardlint.languages.javascript.minified import is_minified
 from guardlint.languages.javascript.modules import folder_words, relative_imports
 from guardlint.languages.javascript.names import NAMES, READINGS
-from guardlint.languages.javascript.text import OUTLINE, SURFACE
+from guardlint.languages.javascript.text import OUTLINE, SURFACE, casts
 from guardlint.syntax import tree as t
 from guardlint.syntax.editing import Editing, is_invalid
 from guardlint.syntax.language import Context, Language
@@ -33,7 +33,7 @@ def _implied_at(source: Source, word: bytes) -> Iterator[int]:
     """Beside the folders of a relative import, `<T>a` implies the `as` of `a as T`."""
     yield from relative_imports(source, word)
     if word == b"as" and not source.path.endswith(".tsx"):
-        yield from (found.start() for found in re.finditer(_CAST, source.data))
+        yield from casts(source)
 
 
 def _is_invalid(node: Node) -> bool:
@@ -76,8 +76,6 @@ def _prepare(pattern: str) -> str:
     return pattern.replace("`...`", "`...${...}...`")
 
 
-# Where a cast may open: not after a name, and not the type parameters of `<T>(a: T) =>`.
-_CAST = rb"<(?<![\w<]<)(?=[\w{\[(])(?!\w+(?:,| extends | = |>\((?:\)|\s|\.\.\.|\w+\??:)))"
 # The grammar takes a keyword for a name wherever only a name fits.
 _STATEMENT = (
     r"(?:return|break|continue|debugger|throw|if|for|while|switch|catch|const|let|var|export)"

@@ -3,18 +3,31 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.grammar import blanked, errors
+from guardlint.syntax.mask import compiled
 from guardlint.syntax.outline import Outline
-from guardlint.syntax.source import find_all
+from guardlint.syntax.reader import CODE, EITHER, Reader, reader_of
+from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.surface import ShortFunction, Surface
 
 if TYPE_CHECKING:
     import tree_sitter as ts
 
 
+# A `<` that opens no type parameters, as that of `<T>(a: T) =>` does.
+_CAST = (
+    rb"<(?![=<])(?!\s*+(?:const )?\w++(?:,| extends | = |>\(\s*+(?:\)|\.\.\.|\w++\??:)))"
+)
+_BEFORE_CONDITIONS = (b"if", b"while", b"for", b"await", b"with")
+_BEFORE_OPERANDS = (
+    *b"return typeof delete await yield throw case void else".split(),
+    *b"in of do default instanceof extends".split(),
+)
+_AFTER_KEYWORD = b"|".join(rb"(?<=\b%b<)" % word for word in _BEFORE_OPERANDS)
 _IMPORTED_TYPE = rb"import\([^()\n]*\)(?=\.(?!(?:then|catch|finally)\b)[\w$])"
 
 
@@ -106,6 +119,27 @@ OUTLINE = Outline(
 )
 
 
+def casts(source: Source) -> Iterator[int]:
+    """Yield each `<` that may open a cast, as in `<T>a`."""
+    openings = compiled(rb"%b(?:(?<!\w<)|(?<=[a-z]<)(?:%b))" % (_CAST, _AFTER_KEYWORD))
+    for found in openings.finditer(source.data):
+        reader, at = reader_of(source), found.start()
+        place = reader.place(at)
+        if place == EITHER or (place == CODE and not _follows_operand(reader, at)):
+            yield at
+
+
+def _follows_operand(reader: Reader, at: int) -> bool:
+    if (end := reader.code_before(at)) < 0:
+        return False
+    if reader.code.endswith(b")", 0, end):
+        start = reader.group_start(end)
+        word_end = reader.code_before(start) if start > 0 else start
+        return word_end > 0 and reader.name_before(word_end) not in _BEFORE_CONDITIONS
+    name = reader.name_before(end)
+    return name not in _BEFORE_OPERANDS if name else reader.code[end - 1] == ord("]")
+
+
 def _may_be_misread(path: str, data: bytes, code: bytes) -> bool:
     """The text of JSX can hold quotes, and so can a regular expression that was taken for code."""
     if not path.endswith(".ts") and (b"</" in data or b"/>" in data or b"<!--" in data):
@@ -119,10 +153,7 @@ def _may_be_misread(path: str, data: bytes, code: bytes) -> bool:
 SURFACE = Surface(
     unclear_after=rb"[<\[\0]|!(?!=)|\?\.|(?:as|satisfies)\b",
     unclear_start=b"</",
-    unclear_before=(
-        rb"(?<=[>#])|(?<=\W<)|(?<=(?:return|typeof|delete)<)|(?<=(?:await|yield|throw)<)"
-        rb"|(?<=(?:case|void|else)<)"
-    ),
+    unclear_before=rb"(?<=[>#])|(?<=\W<)|" + _AFTER_KEYWORD,
     unclear_ends=b"!>].",
     cast=rb"(?:as|satisfies)\b(?<![\w$]as)",
     unclear_within=rb"[</]|class\b",
@@ -136,6 +167,11 @@ SURFACE = Surface(
     tokens={t.RETURN: (b"return",), "ternary_expression": (b"?", b":")},
     literals={"array": b"["},
     short_function=ShortFunction(b"=>", b"", b"=>"),
-    renamed=rb"\s*+(?::|as\b|[)\s]*+\.\s*+default\b)",
+    renamed=rb"\s*+(?::|as\b)",
+    before_renamed=(b"{", b",", b"type"),
+    ignored_member=rb"[)\s]*+\.\s*+default\b",
+    quoted_name=b"",
+    quoted_rename=b"",
+    hidden_value=_CAST,
     reserved=frozenset({b"null", b"undefined", b"true", b"false"}),
 )

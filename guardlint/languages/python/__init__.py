@@ -112,7 +112,8 @@ PYTHON = Language(
         unclear_within=rb"lambda\b|for\b",
         stops=b":",
         openers=frozenset({b"builtins"}),
-        names_in_strings=False,
+        before_renamed=(b"(", b",", b".", b"import"),
+        no_value=rb"(?<!:=)\s*+[-\w.\0]++[,)]",
         joins_lines=True,
         # A name can be given a value inside an f-string.
         may_be_misread=lambda path, data, code: data.count(b":=") != code.count(b":="),

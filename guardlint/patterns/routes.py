@@ -1,0 +1,124 @@
+"""Choose the word or token from which a pattern is searched for, and its hits that may be in a match."""
+
+from collections.abc import Iterator
+
+from guardlint.patterns.anchors import ANY_DEPTH, Anchor, anchors
+from guardlint.patterns.glance import Lead, lead_at, own_leads
+from guardlint.patterns.pattern import RUN, Pattern
+from guardlint.patterns.unspelt import unspelt
+from guardlint.syntax.language import Language
+from guardlint.syntax.reader import COMMENT, reader_of
+from guardlint.syntax.source import Source
+from guardlint.syntax.surface import Surface
+from guardlint.tuples import NamedTuple
+
+# So many looks at the text around a hit cost about as much as parsing the code around one.
+_GLANCES_PER_PARSE = 20
+# A word with more hits is glanced at only once the other words have been counted.
+_FEW_HITS = 3
+_SIFTED_PER_GLANCE = 6
+_MOST = 0.85
+# Where the text is not read, or the pattern has a function, many names may have to be followed.
+_UNREAD = 4
+# More than any search can cost.
+_UNTRIED = 1 << 30
+_MOST_KEPT = 4096
+
+
+class Route(NamedTuple):
+    """One way to all the matches of a pattern."""
+
+    # None where the leads are tokens of the pattern's root, which no alias can hide.
+    anchor: Anchor | None
+    # For an anchor, one lead. It is None if the text around a hit says nothing.
+    leads: tuple[Lead | None, ...]
+    texts: tuple[bytes, ...]
+
+
+# By the ids of a pattern and a language. Keeping both keeps those ids their own.
+_ROUTES: dict[tuple[int, int], tuple[Pattern, Language, list[Route]]] = {}
+
+
+def routes_to(pattern: Pattern, language: Language) -> list[Route]:
+    """Return the routes, the likely best first; none if the text around a hit says nothing."""
+    key = id(pattern), id(language)
+    if key not in _ROUTES:
+        if len(_ROUTES) > _MOST_KEPT:
+            _ROUTES.clear()
+        # What a node borrows is not written in it.
+        surface = None if borrowed(pattern, language) else language.surface
+        _ROUTES[key] = pattern, language, list(_routes(pattern, surface)) if surface else []
+    return _ROUTES[key][2]
+
+
+def best_route(routes: list[Route], source: Source) -> tuple[Route, list[int]]:
+    """Return the route that leaves the fewest places to parse, and those places."""
+    if len(routes) > 1 and _effort(routes[0], source) > _FEW_HITS:
+        routes = sorted(routes, key=lambda route: _effort(route, source))
+    best, least, avoidable = (routes[0], list[int]()), _UNTRIED, float(_UNTRIED)
+    for route in routes:
+        if _effort(route, source) < avoidable * _GLANCES_PER_PARSE:
+            cost, places = _kept(route, source, least)
+            if cost < least:
+                best, least = (route, places), cost
+                # Where a lead has seen all of the pattern, any other would keep most places too.
+                sees_all = all(lead and lead.sees_all for lead in route.leads)
+                avoidable = cost - len(places) * _MOST if sees_all else cost
+        if not avoidable:
+            break
+    return best
+
+
+def borrowed(pattern: Pattern, language: Language) -> list[str]:
+    return [kind for kind in language.borrowers if any(p.kind == kind for p in pattern.walk())]
+
+
+def _routes(pattern: Pattern, surface: Surface) -> Iterator[Route]:
+    is_run = pattern.kind == RUN and anchors(pattern.children[0])
+    root = pattern.children[0] if is_run else pattern
+    # Of a word that stands twice, the deeper place counts.
+    words = {each.word: each for each in sorted(anchors(root), key=lambda each: each.depth)}
+    own = own_leads(pattern, surface)
+    texts = tuple(lead.text for lead in own)
+    if not (words or own) and (symbol := _inner_symbol(pattern)):
+        words[symbol] = Anchor(symbol, ANY_DEPTH, False)
+    for anchor in sorted(words.values(), key=lambda each: -len(each.word)):
+        if (anchor.word,) != texts:
+            lead = None if anchor.in_string else lead_at(root, anchor.word, surface)
+            yield Route(anchor, (lead,), (anchor.word,))
+    if own:
+        yield Route(None, tuple(own), texts)
+
+
+def _inner_symbol(pattern: Pattern) -> bytes:
+    """Return the longest operator anywhere in a pattern, where each is sure to be written."""
+    # What follows the first statement of a run may lie in another block.
+    parts = () if pattern.kind == RUN else pattern.walk()
+    symbols = (part.value for part in parts if part.children and " " not in part.value)
+    return max(symbols, key=len, default="").encode()
+
+
+def _effort(route: Route, source: Source) -> float:
+    """Guess what the glances at a route's hits will cost."""
+    hits = sum(map(len, map(source.every, route.texts)))
+    lead = route.leads[0]
+    return hits / _SIFTED_PER_GLANCE if lead and lead.sifts else hits
+
+
+def _kept(route: Route, source: Source, limit: int) -> tuple[int, list[int]]:
+    """Return the cost of the hits that are not ruled out, and those. It stops at a cost of `limit`."""
+    kept = list(_implied(route.anchor, source)) if route.anchor else []
+    total = len(kept)
+    for text, lead in zip(route.texts, route.leads, strict=True):
+        hits = source.every(text)
+        for at, cost in lead.costs(source, hits) if lead else ((at, _UNREAD) for at in hits):
+            total += cost
+            kept.append(at)
+            if total >= limit:
+                return total, kept
+    return total, kept
+
+
+def _implied(anchor: Anchor, source: Source) -> Iterator[int]:
+    places = unspelt(anchor.word, source, in_string=anchor.in_string)
+    return (at for at in places if reader_of(source).place(at) != COMMENT)
