@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
+from operator import itemgetter
 
 from guardlint.syntax.language import Span
+from guardlint.syntax.mask import compiled
 from guardlint.syntax.source import Source
 
 # A string with its prefix, to the end of the text if it is not closed; or a word.
@@ -23,17 +26,16 @@ def excerpt(source: Source, spans: Sequence[Span], at: int) -> str:
     if spans and first > spans[0][0]:
         # A line seldom starts inside a string, where every quote would read as its opposite.
         first = source.data.find(b"\n", first, at) + 1 or at
-    before, after = (_text(source, spans, *part) for part in ((first, at), (at, last)))
-    text = before + after
-    terms = list(re.finditer(TERM, text))
-    middle = sum(term.end() <= len(before) for term in terms)
-    skipped = max(middle - _MOST_TERMS, 0)
-    kept = terms[skipped : middle + _MOST_TERMS]
+    before = _text(source, spans, first, at)
+    text = before + _text(source, spans, at, last)
+    terms = list(map(re.Match.span, compiled(TERM).finditer(text)))
+    is_long = any(end - start > _LONGEST_TERM for start, end in terms)
+    middle = bisect_right(terms, len(before), key=itemgetter(1))
     if middle + _MOST_TERMS < len(terms):
-        text = text[: kept[-1].end()] + CUT
-    if skipped:
-        text = CUT + text[kept[0].start() :]
-    return shortened(text).strip()
+        text = text[: terms[middle + _MOST_TERMS - 1][1]] + CUT
+    if middle > _MOST_TERMS:
+        text = CUT + text[terms[middle - _MOST_TERMS][0] :]
+    return (shortened(text) if is_long else text).strip()
 
 
 def shortened(text: str) -> str:
@@ -42,8 +44,9 @@ def shortened(text: str) -> str:
 
 
 def _text(source: Source, spans: Sequence[Span], first: int, last: int) -> str:
-    inside = ((max(start, first), min(end, last)) for start, end in spans)
-    return re.sub(r"\s+", " ", " ".join(source.text(*span) for span in inside if span[0] < span[1]))
+    inside = [(max(start, first), min(end, last)) for start, end in spans]
+    text = " ".join([source.text(start, end) for start, end in inside if start < end])
+    return compiled(r"\s\s+|[^\S ]").sub(" ", text)
 
 
 def _short_term(term: re.Match[str]) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from guardlint.engine.claims import Answer, Ask, Candidate
@@ -65,11 +64,11 @@ def place_of(file: Source, start: int, end: int) -> Place:
 
 
 def _placed(file: Source, hits: Iterable[Hit]) -> Iterator[tuple[Hit, Finding]]:
-    seen: Counter[tuple[str, str]] = Counter()
+    seen: dict[tuple[str, str], int] = {}
     for hit in sorted(hits, key=lambda hit: (hit.start, hit.end, hit.guard.lesson)):
         guard = hit.guard
         code, excerpt, owner = describe(file, hit.start, hit.end, hit.node)
-        seen[guard.lesson, code] += 1
+        occurrence = seen[guard.lesson, code] = seen.get((guard.lesson, code), 0) + 1
         line, column = file.position(hit.start)
         title = filled(guard.title, hit.captures)
         snippet, snippet_column = _snippet(file, line, hit.start)
@@ -82,7 +81,7 @@ def _placed(file: Source, hits: Iterable[Hit]) -> Iterator[tuple[Hit, Finding]]:
             *file.position(hit.end),
             message=f"{title}: {hit.detail}" if hit.detail else title,
             instruction=filled(guard.instruction, hit.captures),
-            fingerprint=fingerprint(guard.lesson, file.path, code, seen[guard.lesson, code]),
+            fingerprint=fingerprint(guard.lesson, file.path, code, occurrence),
             fix=hit.fix,
             aliases=guard.aliases,
             snippet=snippet,

@@ -13,10 +13,12 @@ import re
 from _blake2 import blake2b
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from guardlint.engine.excerpt import excerpt
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span
+from guardlint.syntax.mask import compiled
 from guardlint.syntax.source import Source, SourceCache
 from guardlint.syntax.tree import Node
 from guardlint.tuples import NamedTuple
@@ -27,7 +29,9 @@ WHOLE_FILE = "file"
 PARTIAL = "~"
 
 # Anything else is what a formatter adds, drops or changes, such as the `|` that opens a union.
-_TOKEN = rb"(\d*\.\d+\b|\d+\.(?![\w.]))|[\w\x80-\xff]+|[^\s\w\\\"'`,;(){}|]"
+_PLAIN_TOKEN = rb"[\w\x80-\xff]+|[^\s\w\\\"'`,;(){}|]"
+_TOKEN = rb"(\d*\.\d+\b|\d+\.(?![\w.]))|" + _PLAIN_TOKEN
+_FRACTION = rb"\.(?:\d|(?<=\d\.))"
 _MOST_TOKENS = 80
 _BEFORE, _AFTER = 10, 20
 _MOST_BYTES = 1000
@@ -41,7 +45,7 @@ class Description(NamedTuple):
 
 
 class _Statement(NamedTuple):
-    """The code that names a finding, and its tokens with their offsets."""
+    """The code that names a finding, and its tokens. Only where those are many do their offsets count."""
 
     spans: list[Span]
     offsets: list[int]
@@ -63,7 +67,10 @@ def describe(file: Source, start: int, end: int, node: Node | None) -> Descripti
 
 
 def _described(file: Source, start: int, end: int, node: Node | None) -> Description:
-    leaf, source, at = file.root.at(start), file, start
+    # In pieces, the way down from the root is long, and leads through the node anyway.
+    is_held = node and node.raw and file.is_in_pieces and node.source is file
+    top = node if node and is_held and node.start <= start < node.end else file.root
+    leaf, source, at = top.at(start), file, start
     # A language with no patterns has no statements, though its tree may have tags.
     has_statements = file.language is not None and bool(file.language.contexts)
     if node and node.source is not file and node.parent:
@@ -89,13 +96,16 @@ def owner_of(node: Node) -> str:
 
 def _owner(node: Node) -> tuple[str, Node | None]:
     document, holder = "", None
-    for each in (node, *node.ancestors()):
-        if each.kind in (t.FUNCTION, t.CLASS) and (name := each.part(t.NAME_ROLE)):
+    each: Node | None = node
+    while each:
+        kind = each.kind
+        if kind in (t.FUNCTION, t.CLASS) and (name := each.part(t.NAME_ROLE)):
             return _words(name.value), each
-        if each.kind == t.CALL and (title := _title(each)):
+        if kind == t.CALL and (title := _title(each)):
             return _words(title), each
-        if each.kind == t.OBJECT and _is_data(each) and (named := _document_name(each)):
+        if kind == t.OBJECT and _is_data(each) and (named := _document_name(each)):
             document, holder = named, each
+        each = each.parent
     return _words(document), holder
 
 
@@ -123,7 +133,8 @@ def _statement(node: Node) -> Node:
     while node.kind != t.HANDLER and node.parent and not _holds_statements(node.parent):
         node = node.parent
     # A finding on a whole `try` is about its handler.
-    return next((child for child in node.children if child.kind == t.HANDLER), node)
+    handlers = [child for child in node.children if child.kind == t.HANDLER]
+    return handlers[0] if handlers else node
 
 
 def _holds_statements(node: Node) -> bool:
@@ -137,8 +148,9 @@ def _is_data(node: Node) -> bool:
 
 def _is_body(node: Node) -> bool:
     """The expression that an arrow function returns is part of the statement around it."""
-    implied = node.raw is None and node.parent is not None and node.parent.kind == t.FUNCTION
-    return node.kind == t.BLOCK and not implied
+    if node.kind != t.BLOCK:
+        return False
+    return node.raw is not None or node.parent is None or node.parent.kind != t.FUNCTION
 
 
 def _code_of(statement: Node) -> _Statement:
@@ -172,13 +184,13 @@ def _checks_error(statement: Node) -> bool:
     idioms = source.language.idioms if source.language else None
     if idioms is None or idioms.error_check is None:
         return False
-    return re.compile(idioms.error_check).match(source.data, statement.start) is not None
+    return compiled(idioms.error_check).match(source.data, statement.start) is not None
 
 
 def _own_spans(statement: Node) -> Iterator[Span]:
     """Yield a statement without the bodies in it, so that an edit to those changes nothing."""
     data, at = statement.source.data, statement.start
-    may_hold_body = re.compile(rb"[{:;\r\n]").search
+    may_hold_body = compiled(rb"[{:;\r\n]").search
     stack = list(reversed(statement.children))
     while stack:
         node = stack.pop()
@@ -192,17 +204,20 @@ def _own_spans(statement: Node) -> Iterator[Span]:
 
 def _tokens(source: Source, spans: list[Span]) -> _Statement:
     """Return where each token starts, and its text as a formatter would leave it."""
-    offsets, texts = [], []
-    find = re.compile(_TOKEN).finditer
-    for span in spans:
-        for token in find(source.data, *span):
-            offsets.append(token.start())
-            texts.append(token[0].strip(b"0").rstrip(b".") if token[1] else token[0].lower())
+    data, find = source.data, compiled(_TOKEN).finditer
+    text = b" ".join([data[start:end] for start, end in spans]).lower()
+    if compiled(_FRACTION).search(text):
+        found = (token for span in spans for token in find(data, *span))
+        texts = [each[0].strip(b"0").rstrip(b".") if each[1] else each[0].lower() for each in found]
+    else:
+        texts = compiled(_PLAIN_TOKEN).findall(text)
+    is_long = len(texts) > _MOST_TOKENS
+    offsets = [token.start() for span in spans for token in find(data, *span)] if is_long else []
     return _Statement(spans, offsets, texts)
 
 
 def _without_comments(source: Source, spans: list[Span]) -> Iterator[Span]:
-    may_open = re.compile(rb"#|//|/\*|--").search
+    may_open = compiled(rb"#|//|/\*|--").search
     for start, end in spans:
         if may_open(source.data, start, end):
             for first, last in source.comments_in(start, end):
@@ -236,5 +251,6 @@ def _name_in(mapping: Node) -> str:
     return ""
 
 
+@lru_cache(maxsize=256)
 def _words(name: str) -> str:
     return "-".join(re.findall(r"\w+", name)[:_OWNER_WORDS])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from guardlint.patterns.pattern import ANONYMOUS, ELLIPSIS, HOLE, STRING_HOLE, Pattern
@@ -25,7 +26,7 @@ OPAQUE = "opaque"  # code whose text is not known
 
 _ODD_NUMBER = rb"\.|0\d|\d++[._a-zA-Z]"
 # What an expression of literals and operators alone is written with.
-_CONSTANT_TOKEN = rb"[^\w,;]|\d\w*+|\w{1,2}\0|(?:%b|i[ns]|and|or|typeof|void|delete|instanceof)\b"
+_CONSTANT_TOKEN = rb"[^\w,;]|\d\w*+|\w{1,2}\0|(?:%b)\b"
 
 
 class Part(NamedTuple):
@@ -39,7 +40,7 @@ class Part(NamedTuple):
 
 
 class Item:
-    __slots__ = ("closes", "hole", "opens", "pattern", "rows", "sort", "text")
+    __slots__ = ("arguments", "closes", "hole", "opens", "pattern", "sort", "text")
 
     def __init__(self, sort: str, pattern: Pattern, text: bytes = b"") -> None:
         self.sort, self.pattern, self.text = sort, pattern, text
@@ -47,8 +48,15 @@ class Item:
         # The parts that a name can stand for, and that start or end with this item.
         self.opens: list[Part] = []
         self.closes: list[Part] = []
-        # For arguments: the layout of each, up to the first `...`.
-        self.rows: list[list[Item]] = []
+        self.arguments: Arguments | None = None
+
+
+class Arguments(NamedTuple):
+    # The layout of each whose place is known, by that place. Holes are left out.
+    rows: list[tuple[int, list[Item]]]
+    fewest: int
+    is_open: bool
+    keywords: list[bytes]
 
 
 class Layout:
@@ -70,8 +78,8 @@ class Layout:
                 below = path[1:] if path and path[0] == each else None
                 self._add(pattern.children[each], below)
         last = self.items[-1]
-        if last.sort == ARGUMENTS and not last.rows:
-            last.rows = [Layout(each, self._surface).items for each in _placed(last.pattern)]
+        if last.sort == ARGUMENTS and not last.arguments:
+            last.arguments = _arguments(last.pattern, self._surface)
         part = Part(pattern, first, len(self.items), _value_start(pattern, self._surface))
         if path is not None:
             self.around.append(part)
@@ -222,9 +230,14 @@ def _enclosed(part: Pattern, index: int) -> Item | int:
     return Item(LOOSE, child) if child.kind == HOLE else index
 
 
-def _placed(arguments: Pattern) -> list[Pattern]:
-    """Return the arguments whose place in the code is known."""
-    if any(each.role for each in arguments.children):
-        return []
-    kinds = [each.kind for each in arguments.children]
-    return list(arguments.children[: kinds.index(ELLIPSIS) if ELLIPSIS in kinds else None])
+def _arguments(arguments: Pattern, surface: Surface) -> Arguments:
+    given = arguments.children
+    fixed = [each for each in given if each.kind != ELLIPSIS]
+    keys = [each.children[0] for each in fixed if each.role and each.children]
+    placed = () if any(each.role for each in given) else takewhile(fixed.__contains__, given)
+    return Arguments(
+        [(at, Layout(each, surface).items) for at, each in enumerate(placed) if each.kind != HOLE],
+        len(fixed),
+        len(fixed) < len(given),
+        [key.value.encode(errors="replace") for key in keys if key.kind == t.LABEL],
+    )

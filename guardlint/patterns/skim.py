@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from guardlint.patterns import layout as lay
 from guardlint.patterns.layout import Item, Part
-from guardlint.patterns.pattern import ELLIPSIS
 from guardlint.syntax import tree as t
 from guardlint.syntax.mask import DOUBT, STRING, compiled
 from guardlint.syntax.reader import BLANKS, NAME, NO, UNSURE, Reader
@@ -22,6 +21,7 @@ from guardlint.syntax.surface import NEVER
 # No operand starts with one of the first, or ends with one of the second.
 _NO_START = (b",", b";", b")", b"]", b"}", b"?", b">")
 _NO_END = b"=,([{:;&|?*%^~"
+_DOT = ord(".")
 _HOLES = (lay.ANY, lay.LOOSE)
 _CHAIN = rb"%b(?:\.%b)*+" % (NAME, NAME)
 _MEMBER = rb"\s*+(#?%b)(?!\x01)" % NAME
@@ -83,7 +83,7 @@ def behind(items: Sequence[Item], index: int, first: int, reader: Reader, at: in
     if end < 0:
         return end
     name = reader.name_before(end)
-    if name and not _follows_dot(reader, end - len(name)):
+    if name and not _is_member(reader, end - len(name)):
         for part in item.closes:
             goes_on = behind(items, max(part.first, first), first, reader, end - len(name))
             if goes_on != NO and _may_name(name, part, reader):
@@ -259,20 +259,21 @@ def _arguments_ahead(item: Item, reader: Reader, at: int) -> int:
             return UNSURE  # after `new` they may be left out
         if (at := reader.after(at, b"(") - 1) < 0:
             return at + 1
+    assert item.arguments
+    rows, fewest, is_open, keywords = item.arguments
     spans, end = reader.arguments(at + 1)
-    rows, wanted = item.rows, item.pattern.children
     if end < 0:
-        return NO if rows and ahead(rows[0], 0, len(rows[0]), reader, at + 1) == NO else UNSURE
-    fixed = [each for each in wanted if each.kind != ELLIPSIS]
-    if len(spans) < len(fixed) or (len(spans) > len(fixed) and len(fixed) == len(wanted)):
+        is_first = bool(rows) and rows[0][0] == 0
+        row = rows[0][1] if is_first else []
+        return min(ahead(row, 0, len(row), reader, at + 1), UNSURE)
+    if len(spans) < fewest or (len(spans) > fewest and not is_open):
         return NO
-    for row, (start, limit) in zip(rows, spans, strict=False):
+    for place, row in rows:
+        start, limit = spans[place]
         reached = ahead(row, 0, len(row), reader, start)
         if reached == NO or (reached >= 0 and not _ends_by(reader, reached, limit)):
             return NO
-    keywords = (each.children[0] for each in fixed if each.role and each.children)
-    named = (key.value.encode(errors="replace") for key in keywords if key.kind == t.LABEL)
-    return end if all(name in reader.data[at:end] for name in named) else NO
+    return end if all(map(reader.data[at:end].__contains__, keywords)) else NO
 
 
 def _ends_by(reader: Reader, end: int, limit: int) -> bool:
@@ -316,18 +317,21 @@ def _word_behind(item: Item, reader: Reader, at: int) -> int:
         return UNSURE  # a module's name, perhaps
     if not name or (item.text and name != item.text):
         return NO
-    if not _follows_dot(reader, start):
-        return start if item.sort == lay.WORD else NO
     dot = reader.code_before(start) - 1
+    if dot < 1 or reader.code[dot] != _DOT:
+        return start if item.sort == lay.WORD else NO
+    owner = reader.name_before(dot)
+    if owner[:1].isdigit() or reader.code[dot - 1] == _DOT:
+        return UNSURE  # the dot may be a number's, or the last of three
     if item.sort == lay.LABEL:
         return dot - reader.code.endswith(b"?", 0, dot)
-    owner = reader.name_before(dot)
     return UNSURE if not owner or owner in reader.surface.openers else NO
 
 
-def _follows_dot(reader: Reader, start: int) -> bool:
-    end = reader.code_before(start)
-    return end > 1 and reader.code[end - 1] == ord(".") and reader.code[end - 2] not in b".0123456789"
+def _is_member(reader: Reader, start: int) -> bool:
+    """Say whether the name that starts here is sure to follow its owner and a dot."""
+    owner = reader.name_before(start - 1) if reader.code[start - 1] == _DOT else b""
+    return bool(owner) and not owner[:1].isdigit()
 
 
 def _number_behind(item: Item, reader: Reader, at: int) -> int:

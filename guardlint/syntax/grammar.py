@@ -184,7 +184,7 @@ class Lazy(Node):
         self.parent = None
         self.raw = raw
         self._value = None
-        self._children = None
+        self._children = () if shape and shape.leaf else None
         self._grammar = grammar
         self._shape = shape
         self._operands: dict[int, Node] | None = None
@@ -229,8 +229,6 @@ class Lazy(Node):
 
     def _find_children(self) -> Sequence[Node]:
         shape = self._shape
-        if shape and shape.leaf:
-            return ()
         children: list[Node] = []
         self._gather(self.raw, "", children)
         if shape and shape.finish:

@@ -53,6 +53,7 @@ class Reader:
         self._gap = compiled(rb"[\s)]*+((?=%b|\x01))?" % surface.unclear_after).match
         self.token_after = compiled(rb"[\s(]*+(%b\x01?|(?s:.)|)" % NAME).match
         self._operand = compiled(rb"[\s(]*+(%b)?" % NAME).match
+        self._find_unclear = compiled(surface.unclear_within).search
         self._unclear_start = surface.unclear_start + DOUBT
         self.is_unclear_before = compiled(rb"%b|(?<=\x01)" % surface.unclear_before).match
 
@@ -185,7 +186,7 @@ class Reader:
         return end - found.end()
 
     def _is_unclear(self, start: int, end: int) -> bool:
-        return compiled(self.surface.unclear_within).search(self.code, start, end) is not None
+        return self._find_unclear(self.code, start, end) is not None
 
 
 def _with_doubts(code: bytes, spans: list[tuple[int, int]]) -> bytes:

@@ -23,6 +23,7 @@ Value = TypeVar("Value")
 BOM = b"\xef\xbb\xbf"
 # For more words, splitting a file into its own is quicker than searching it for each.
 _MOST_SEARCHED = 6
+_MOST_SEARCHED_IN_LONG = 24
 _FEWEST_FOR_EXPRESSION = 4000
 _WORD = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
 _SPACES = bytes(byte if byte in _WORD else 32 for byte in range(256))
@@ -181,9 +182,13 @@ class Source:
     def words_among(self, wanted: frozenset[bytes]) -> frozenset[bytes]:
         if len(wanted) <= _MOST_SEARCHED:
             return frozenset(filter(self.has_word, wanted))
+        data = self.data
         if self.language and self.language.folds_case:
             own = set(self.spaced.split())
             present = frozenset(word for word in wanted if word.lower() in own)
+        elif len(wanted) <= _MOST_SEARCHED_IN_LONG and len(data) >= _FEWEST_FOR_EXPRESSION:
+            places = [(word, data.find(word)) for word in wanted]
+            present = frozenset(w for w, at in places if at >= 0 and _expression(w).search(data, at))
         else:
             present = wanted.intersection(self.spaced.split())
         self._words.update(dict.fromkeys(present, True))

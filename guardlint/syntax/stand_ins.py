@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import repeat
 
 from guardlint.syntax.mask import DOUBT, compiled
 from guardlint.syntax.reader import (
@@ -131,8 +134,8 @@ class StandIns:
         return line is None or compiled(mark).search(line) is not None
 
     def _names_for(self, value: bytes) -> set[bytes]:
-        signs = compiled(rb"%b(?:%b)" % (self._gives, value)).finditer(self._code)
-        names = self._odd_names.union(*(self._targets(sign.start()) for sign in signs))
+        signs = (self._values[found.start()] for found in self._at_values(value))
+        names = self._odd_names.union(*map(self._targets, signs))
         waiting = list(names)
         while waiting:
             for sign in self._copies.get(waiting.pop(), ()):
@@ -145,22 +148,32 @@ class StandIns:
         start = self.head_start(sign)
         return {_ANY} if start < 0 else set(compiled(_TARGET).findall(self._code, start, sign))
 
+    def _at_values(self, start: bytes) -> Iterator[re.Match[bytes]]:
+        return filter(None, map(compiled(start).match, repeat(self._code), self._values))
+
+    @cached_property
+    def _values(self) -> dict[int, int]:
+        """By where each value starts, its `=`. Most calls, members and lists are left out."""
+        special = b"|".join(sorted(self._surface.openers | self._surface.reserved))
+        plain = rb"[\[{]|(?!(?:%b)\b)%b[.(]" % (special, NAME)
+        signs = compiled(rb"%b(?!%b)" % (self._gives, plain)).finditer(self._code)
+        return {sign.end(): sign.start() for sign in signs}
+
     @cached_property
     def _copies(self) -> dict[bytes, list[int]]:
         """By a name, each `=` that gives another name the same value."""
         ends = self._surface.value_end, self._surface.unclear_after
-        copy = compiled(rb"%b(%b)(?=\s*+\)|%b|\s*+(?:%b))" % (self._gives, NAME, *ends))
         signs: dict[bytes, list[int]] = {}
-        for found in copy.finditer(self._code):
-            signs.setdefault(found[1], []).append(found.start())
+        for found in self._at_values(rb"%b(?=\s*+\)|%b|\s*+(?:%b))" % (NAME, *ends)):
+            signs.setdefault(found[0], []).append(self._values[found.start()])
         return signs
 
     @cached_property
     def _odd_names(self) -> set[bytes]:
         """The names that are given a value which the text does not show at once."""
         reader, code, surface = self._reader, self._code, self._surface
-        odd = rb"%b(?:[\w$]*+\x01|%b)" % (self._gives, surface.hidden_value)
-        signs = [found.start() for found in compiled(odd).finditer(code)]
+        odd = self._at_values(rb"[\w$]*+\x01|%b" % surface.hidden_value)
+        signs = [self._values[found.start()] for found in odd]
         names = set[bytes]().union(*map(self._targets, signs + self._row_signs))
         if not reader.is_exact:
             hidden = (at for at in find_all(reader.data, b"=") if code[at] != ord("="))

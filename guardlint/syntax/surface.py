@@ -27,7 +27,7 @@ class Surface(NamedTuple):
     prefixes: frozenset[str]
     # For those whose value does not say it: the token before the operand, or one for each gap.
     tokens: Mapping[str, tuple[bytes, ...]]
-    # Words that can start an operand, and are never read as a variable.
+    # The constants, and the operators that are words. None of them is ever read as a variable.
     reserved: frozenset[bytes]
     # Matches after a value that `=` gives to a variable.
     value_end: bytes

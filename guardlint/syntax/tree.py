@@ -137,7 +137,10 @@ class Node:
 
     def part(self, role: str) -> Node | None:
         """Return the first child that has this role."""
-        return next((child for child in self.children if child.role == role), None)
+        for child in self.children:
+            if child.role == role:
+                return child
+        return None
 
     def bare(self) -> Node:
         """Return the node inside any parentheses and casts."""
@@ -154,7 +157,10 @@ class Node:
             node = node.parent
 
     def enclosing(self, *kinds: str) -> Node | None:
-        return next((node for node in self.ancestors() if node.kind in kinds), None)
+        node = self.parent
+        while node and node.kind not in kinds:
+            node = node.parent
+        return node
 
     def statement(self) -> Node:
         """Return the innermost statement that holds this node, or itself where there is none."""
@@ -177,7 +183,8 @@ class Node:
         """Return the innermost node that holds this byte."""
         node = self
         for _ in range(DEEPEST):
-            children = node.near(offset)
+            if (children := node._children) is None:
+                children = node.near(offset)
             index = bisect_right(children, offset, key=_START) - 1
             if index < 0 or children[index].end <= offset:
                 return node

@@ -28,17 +28,32 @@ COMMON = {
     ],
     "$X[-1]": ["«a»[·«-1»·]", "a[-«1»]", "a[«1»]", "a[i]"],
     "$A.size > 0": ["«a.size»·>·«0»", "«a.size» >= 0", "«a.size» > «1»"],
+    "$A == $A": ["«a.b»·==·«a.b»", "«f(a, 1)»·== «f(a, 0x1)»", "a + b == a + b", '"a" == «"a"»'],
+    "$A[len($A) - 1]": ["«a»[·«len»(«a»)·-·«1»]", "a.b[«len(a.b) - 1»]", "a[len(b) - 1]"],
+    '$A == "ab"': ['a ==·«"ab"»', 'a == («"a"»·+·«"b"»)', 'a == "\\x61b"', 'a == «"abc"»'],
+    "-1 != $X.find($S)": ["«-1»·!=·«a.find»(b)", "-«1» != «f(a, b)».·find(«c»)", "1 != a.find(b)"],
+    "$X.find($S) != -1": ["«a.find(b)»·!=·«-1»", "«f(a).find»(·g(b, c)·) != -1", "«find»(b) != -1"],
+    "($A + $B) * 2": ["(«a»·+·«f(b, c)»·)·*·«2»", "«1 + 2» * 2", "a + b * 2"],
+    "wait(1000)": ["«wait»(·«1000»·)", "wait(«1e3»)", "wait(«1_000»)", "wait(«100»)"],
+    "$X == tools.EOF": ["a == «tools.EOF»", "a == «tools».·EOF", "a == «EOF»", "a == c.EOF"],
     'log("x" + $A.id)': ['log(«"x" + «a.id»»)', 'log(«"x"» + a.id)'],
 }
 STATEMENTS = {
     "return NIL": ["return «NIL»", "return «a»"],
     "return -1": ["return «-1»"],
     "$A += 1": ["a += «1»", "a += «2»", "a -= 1"],
+    "$A = $A + $B": ["a = «a»·+·«b»", "a.b = «a.b» + f(c, d)", "a = b + a"],
+    "tools.$F = $F": ["«tools».a = «a»", "tools.·a = b"],
     "tools.level = $V": ["«tools».level = 1", "tools.level += 1"],
 }
 JAVASCRIPT = {
     "$X as any": ["«a» as any", "<any>«a»", "a as unknown as any", "f<any>(a)"],
     "$X.get($K)!": ["«a.get(b)»!", "a?.get<T>(b)!", "a.get(b) != c", "a['get'](b)!"],
+    "($X as any).$Y": ["(«a» as any)·.b", "(<any>(·a)).b", "(< any >a)?.b"],
+    "$A.length === 0": ["«a.length»·===·«0»", "«a»?.length! === 0", 'a[«"length"»] === 0', "vars === 0"],
+    "$A ? $A : $B": ["«a.b»·?·«a.b»·: c", "a ? b : a", "f<A, B>(a) ? f<A, B>(a) : b", "a?.b ? a.b : c"],
+    "$A && $A.$B": ["«a»·&&·«a.b»", "x && a && a['b']", "a && b.a"],
+    "$A < 0": ["«a»·< «0»", "f<A>(0)"],
     "new Date()": ["new «Date»(·)", "new Date", "(new Date)(1)", "new window.Date()"],
     "$A ? true : false": ["«a»·?·«true»·:·«false»", "a ? «false» : «true»", "a ? true : b"],
     "$X!": ["«a»·!", "a! == b", "a !== b", "new A!(b)"],
@@ -51,12 +66,18 @@ JAVASCRIPT = {
     "return -1": ["() =>·«-1»"],
     'typeof $X === "string"': ['«typeof a»·===·«"string"»', "typeof a === `string`"],
     "use($A)": ["use?.(a)", "use<A, B>(a)", "use(f<A, B>(a))", "use(/,/)", "use(`,`)"],
+    "wait(1000)": [
+        *("`${wait(«1000»)}`", "`${`}` + wait(1000)}`", "`${f('`', wait(1000))}`"),
+        *("a! / wait(«1000») / 2", "a + /'/.b(wait(«1000»), /'/)", "a + /[/*]/ + wait(«1000»)"),
+    ],
     "tools.clock.now()": ['tools[«"clock"»].now()', "tools?.clock!.now()", "now()", "at()"],
     "process.env.$X": ["«process.env».A", "env.A", "vars.A", "«process»['env'].A"],
 }
 PYTHON = {
     "$A is not None": ["a is·not·«None»", "a is «None»"],
     "True if $A else None": ["«True»· if a else ·«None»", "«None» if a else «True»"],
+    "wait(1000)": ["f'{wait(«1000»)}'", 'f"{g("a", wait(«1000»))}"', "'wait(1000)'", "rf'''{wait(1000)}'''"],
+    "$A if $A else $B": ["«a.b» ·if ·«a.b» else c", "a if b else a", "(lambda: a) if (lambda: a) else b"],
     "$A or []": ["a or ·«[]»", "a or b"],
     "not $A in $B": ["not ·«a»· in b", "a not in b", "not «'a' in 'b'»", "not a.b(c) in d"],
     "not $A": ["not ·inner", "a is (not b)", "a is not b", "this or not b", "not a and b"],
@@ -92,18 +113,21 @@ LANGUAGES = {
             "const {} = {}",
             "let z = 1,\n {}: T | (() => U) =\n {}, y",
             "const {} /* c */ = // d\n {};",
+            "const {}: {{\n a: T,\n b: U\n}} = {}",
+            "const {}:\n | A\n | B = {}",
         ],
         [
             *("const { now } = tools.clock", "const { clock: { now: at } } = tools"),
             *("import { now as at } from 'tools/clock'", "const { env: vars } = process"),
             *("const { env } = require('node:process')", "const { env: { B } } = process"),
+            *("const { length: vars } = f(a)", "import c from 'tools'", "const c = require('tools')"),
         ],
     ),
     "go": (
         *("go", "nil", GO),
         [" ", "/* , */"],
         ["({})"],
-        ["{} := {}", "var z, {} = 1, {}", "const {} T = {}", "{}, z := // c\n {}, 1"],
+        ["{} := {}", "var z, {} = 1, {}", "const {} T = {}", "{}, z := // c\n {}, 1", "z, {} := f(g(h(i(j(1))))),\n {}"],
         ['import c "a/tools"', 'import . "a/go-tools"'],
     ),
 }
@@ -130,7 +154,7 @@ def spelt(rng, suffix, code):
 
     def operand(found):
         if rng.random() < 0.25:
-            name = f"n{rng.randrange(10**6)}"
+            name = f"{rng.choice('nnné')}{rng.randrange(10**6)}"
             before.append(rng.choice(binders).format(name, found[1]))
             return f"«{name}»"
         return rng.choice(wrappers).format(found[1]) if rng.random() < 0.25 else found[1]
@@ -157,7 +181,10 @@ def test_no_spelling_is_ruled_out_that_a_walk_of_every_node_finds(tmp_path, suff
         for at, code in enumerate(rng.sample(codes, 4)):
             parts.append(FUNCTIONS[suffix].format(at, spelt(rng, suffix, code)))
         parts.append(("# " if suffix == "py" else "// ") + " ".join(rng.sample(words, 5) * 40))
-        folder.write({f"src/{number}.{suffix}": "\n".join(parts) + "\n"})
+        text = rng.choice(["", "\ufeff"]) + "\n".join(parts) + "\n"
+        path = tmp_path / f"src/{number}.{suffix}"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, newline=rng.choice(["\n", "\n", "\r\n", "\r"]))
     fast = scan(open_project(tmp_path, cache=False))
     project = open_project(tmp_path, cache=False)
     project.checker().exhaustive = True

@@ -173,5 +173,5 @@ SURFACE = Surface(
     quoted_name=b"",
     quoted_rename=b"",
     hidden_value=_CAST,
-    reserved=frozenset({b"null", b"undefined", b"true", b"false"}),
+    reserved=frozenset(b"null undefined true false typeof void delete in instanceof".split()),
 )
