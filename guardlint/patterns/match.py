@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import TypeAlias
 
+from guardlint.patterns.captures import Captures, bind, fill, sequence, stretch
 from guardlint.patterns.chains import CONNECTIVES, last_terms
 from guardlint.patterns.pattern import (
     ANONYMOUS,
@@ -33,13 +35,9 @@ from guardlint.tuples import NamedTuple
 
 _STEP_BUDGET = 1_000_000
 _SHORT_STEP_BUDGET = 4_000
-SEQUENCE = "sequence"  # the kind of what `$...ARGS` captures
-CONTENT = "content"  # the kind of what `"$X"` captures
-
-Captures: TypeAlias = Mapping[str, Node]
+_ROLE = attrgetter("role")
 _ANY_STATEMENTS = (Pattern(ELLIPSIS),)
 _NOT_AS_SPELT = frozenset({t.NAME, t.LABEL, t.LIST})
-_WORDS = frozenset({t.NAME, t.LABEL, CONTENT})
 
 
 class OutOfSteps(Exception):
@@ -139,7 +137,7 @@ class Matcher:
             raise OutOfSteps
         kind = pattern.kind
         if kind in (HOLE, STRING_HOLE):
-            yield from _fill(pattern, node, captures)
+            yield from fill(pattern, node, captures)
         elif kind == DOTTED:
             yield from self.dotted(pattern.children, node, 0, captures)
         elif kind == ELLIPSIS:
@@ -149,7 +147,7 @@ class Matcher:
                 yield from self.within(pattern.children[0], part, captures)
         elif kind == t.STATEMENT:
             yield from self.statement(pattern, node, captures)
-        elif pattern.is_chain():
+        elif kind == t.MEMBER and pattern.is_chain():
             yield from self.chain(pattern.children[0], node, captures)
         elif kind == node.kind and pattern.value == node.value:
             if kind == t.BLOCK:
@@ -188,7 +186,7 @@ class Matcher:
             text = ".".join(parts[:count])
             ways: Iterable[Captures] = [captures] if text == pattern.value else []
             if pattern.kind == HOLE and parts[0]:
-                ways = _bind(pattern.value, _stretch(name, text), captures)
+                ways = bind(pattern.value, stretch(name, text), captures)
             for found in ways:
                 yield from self.dotted(patterns[1:], name, at + len(text) + 1, found)
 
@@ -247,7 +245,7 @@ class Matcher:
     def children(
         self, patterns: Sequence[Pattern], parent: Node, captures: Captures
     ) -> Iterator[Captures]:
-        loose = [p for p in patterns if p.role.startswith((OPTIONAL, KEYWORD))]
+        loose = [p for p in patterns if p.role and p.role.startswith((OPTIONAL, KEYWORD))]
         if not loose:
             return self.ordered(patterns, _in_order(parent.children), parent, captures)
         # An ellipsis takes what the others leave, so it goes last.
@@ -308,7 +306,7 @@ class Matcher:
             raise OutOfSteps
         if pattern.value in ANONYMOUS:
             return iter((captures,))
-        return _bind(pattern.value, sequence(nodes, parent), captures)
+        return iter(bind(pattern.value, sequence(nodes, parent), captures))
 
     def statements(
         self,
@@ -373,37 +371,6 @@ class Matcher:
                 rest = linked(reach(statement), rest)
 
 
-def sequence(nodes: Sequence[Node], parent: Node) -> Node:
-    """Return one node for several, as `$...ARGS` captures them."""
-    nodes = sorted(nodes, key=lambda node: node.start)
-    whole = Reading(parent, SEQUENCE, "", nodes)
-    whole.start, whole.end = (nodes[0].start, nodes[-1].end) if nodes else (parent.end, parent.end)
-    return whole
-
-
-def _fill(hole: Pattern, node: Node, captures: Captures) -> Iterable[Captures]:
-    if isinstance(node, Implied):
-        return ()
-    if hole.kind == HOLE:
-        return _bind(hole.value, node, captures)
-    return _bind(hole.value, _content(node), captures) if node.kind == t.STRING else ()
-
-
-def _bind(name: str, node: Node, captures: Captures) -> Iterator[Captures]:
-    if name in ANONYMOUS:
-        yield captures
-    elif name not in captures:
-        yield {**captures, name: node}
-    elif _same(captures[name].bare(), node.bare()):
-        yield captures
-
-
-def _same(one: Node, other: Node) -> bool:
-    if one.kind in _WORDS or other.kind in _WORDS:
-        return one.kind in _WORDS and other.kind in _WORDS and one.value == other.value
-    return essence(one) == essence(other)
-
-
 def _is_same_word(word: str, node: Node) -> bool:
     """Letter case may make no difference."""
     if word == node.value:
@@ -418,21 +385,10 @@ def _may_be_the_only_item(items: Pattern, node: Node) -> bool:
     return is_returned and any(item.kind == ELLIPSIS for item in items.children)
 
 
-def _content(string: Node) -> Node:
-    return _stretch(string, string.value, CONTENT)
-
-
-def _stretch(whole: Node, value: str, kind: str = t.LABEL) -> Node:
-    """Return a node for a text in a leaf, with the text's own span if it is spelt there."""
-    part = Reading(whole, kind, value)
-    at = whole.source.data.find(value.encode(), whole.start, whole.end)
-    if at >= 0:
-        part.start, part.end = at, at + len(value.encode())
-    return part
-
-
-def _in_order(nodes: Sequence[Node]) -> list[Node]:
+def _in_order(nodes: Sequence[Node]) -> Sequence[Node]:
     """Return what a pattern must account for. Keywords go last, since their place means nothing."""
+    if not any(map(_ROLE, nodes)):
+        return nodes
     keywords = [node for node in nodes if node.role == KEYWORD]
     return [n for n in nodes if n.role != KEYWORD and not n.role.startswith(OPTIONAL)] + keywords
 

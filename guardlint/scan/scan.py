@@ -183,7 +183,8 @@ def _checked(
     files, seconds = project.files, project.settings.seconds
     if isinstance(files, WorkTree) and len(todo) > 1:
         # Large files go first, so that no worker is left with one at the end.
-        todo = sorted(todo, key=lambda job: -_size(os.path.join(files.root, job.name)))
+        root = os.path.join(files.root, "")
+        todo = sorted(todo, key=lambda job: -_size(root + job.name))
     for job in {job.language and job.language.name: job for job in todo}.values():
         checker.prepare(job.language, job.numbers)
     first_try = partial(_check, files, checker, cached=cached, short_limits=True)

@@ -64,34 +64,11 @@ class Grammar(NamedTuple):
     reread: Callable[[bytes, ts.Node], bytes] | None = None
 
     def parse(self, source: Source) -> Node:
-        data = as_parsed(source.data)
-        # Some grammars reject, and one hangs on, a file with no final newline.
-        text = original = self.respell(data) + b"\n"
-        parser = self.parser(source)
-
-        def tree() -> ts.Tree:
-            nonlocal text
-            first = parser.parse(text)
-            # A repair goes over all of the text, so it is not made again for each piece.
-            if first.root_node.has_error and text is original:
-                mended = self.repair(text, first.root_node)
-                second = first if mended == text else parser.parse(mended)
-                if len(errors(second.root_node)) < len(errors(first.root_node)):
-                    text, first = mended, second
-            if self.reread and (clearer := self.reread(text, first.root_node)) != text:
-                return parser.parse(clearer)
-            return first
-
-        def read(spans: Sequence[Span]) -> Piece:
-            parser.included_ranges = _ranges(spans)
-            if (raw := tree().root_node).has_error:
-                raise NeedsWhole
-            return Piece(raw, self.lower(source, raw).children)
-
         if source.is_in_pieces and source.language and (outline := source.language.outline):
-            cuts = Cuts(data, mask_of(source).code, outline)
-            return Pieces(source, [*cuts.statements(), len(data)], read, cuts)
-        source.raw_tree = whole = tree()
+            mask = mask_of(source)
+            cuts, read = Cuts(mask.data, mask.code, outline), _Parse(self, source, mask.data).piece
+            return Pieces(source, [*cuts.statements(), len(mask.data)], read, cuts)
+        source.raw_tree = whole = _Parse(self, source, as_parsed(source.data)).tree()
         root = self.lower(source, whole.root_node)
         root.start, root.end = 0, len(source.data)
         return root
@@ -165,6 +142,49 @@ class Grammar(NamedTuple):
             raise NeedsWhole  # such nodes are everywhere
         found = ts.QueryCursor(query).captures(source.root.raw)
         return sorted(min(raw.end_byte, len(source.data)) - 1 for raw in found.get("node", ()))
+
+
+class _Parse:
+    """The parsing of one source, as a whole or piece by piece."""
+
+    def __init__(self, grammar: Grammar, source: Source, data: bytes) -> None:
+        self._grammar, self._source, self._data = grammar, source, data
+        self._parser = grammar.parser(source)
+        # All of the text as the parser sees it, once that is needed.
+        self._text = b""
+        self._is_repaired = False
+
+    def tree(self) -> ts.Tree:
+        grammar, parse = self._grammar, self._parser.parse
+        # Some grammars reject, and one hangs on, a file with no final newline.
+        self._text = self._text or grammar.respell(self._data) + b"\n"
+        first = parse(self._text)
+        # A repair goes over all of the text, so it is not made again for each piece.
+        if first.root_node.has_error and not self._is_repaired:
+            mended = grammar.repair(self._text, first.root_node)
+            second = first if mended == self._text else parse(mended)
+            if len(errors(second.root_node)) < len(errors(first.root_node)):
+                self._text, self._is_repaired, first = mended, True, second
+        if grammar.reread and (clearer := grammar.reread(self._text, first.root_node)) != self._text:
+            return parse(clearer)
+        return first
+
+    def piece(self, spans: Sequence[Span]) -> Piece:
+        self._parser.included_ranges = _ranges(spans)
+        raw = self._as_written(spans) or self.tree().root_node
+        if raw.has_error:
+            raise NeedsWhole
+        return Piece(raw, self._grammar.lower(self._source, raw).children, None)
+
+    def _as_written(self, spans: Sequence[Span]) -> ts.Node | None:
+        """Parse a piece that needs no other spelling. Most need none, so the file is spared that."""
+        grammar, data = self._grammar, self._data
+        if self._text or grammar.reread or not data.endswith(b"\n"):
+            return None
+        if any(grammar.respell(code) != code for code in [data[start:end] for start, end in spans]):
+            return None
+        raw = self._parser.parse(data).root_node
+        return None if raw.has_error else raw
 
 
 class Lazy(Node):

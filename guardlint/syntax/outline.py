@@ -66,6 +66,14 @@ class Cuts:
             return []
         return list(self._between(rb"\n%b(?:def |async |class |@)" % indent, start, end))
 
+    def code_end(self, start: int, end: int) -> int | None:
+        """Return where a class ends, from its last member; None if only the parser can tell."""
+        # Another statement may follow it in the piece, and a comment or a `;` may count as its end.
+        if end > self.limit or re.compile(rb"\n\S").search(self.mask, start, end):
+            return None
+        last = start + len(self.mask[start:end].rstrip())
+        return None if self.data[last:end].strip() or self.data[last - 1] in b";\\" else last
+
     def _between(self, starts: bytes, start: int, end: int) -> Iterator[int]:
         mask, depth, counted = self.mask, 0, start
         decorated = start == 0 and mask.startswith(b"@")

@@ -60,24 +60,24 @@ class Pieces(Node):
         return self._children
 
     def near(self, offset: int) -> Sequence[Node]:
-        return self._piece(self._index(offset)).statements
+        return self._piece(self._index(offset), offset).statements
 
     def raw_at(self, offset: int) -> ts.Node:
         """Return the root of the parser's tree that holds this byte."""
-        raw, _, body = self._piece(self._index(offset))
+        raw, _, body = self._piece(self._index(offset), offset)
         return body.raw_at(offset) if body and body.start <= offset < body.end else raw
 
     def statement_at(self, offset: int) -> ts.Node | None:
         """As `raw_at`, but None where that tree lacks a part of the top-level statement."""
-        raw, _, body = self._piece(self._index(offset))
+        raw, _, body = self._piece(self._index(offset), offset)
         return None if body else raw
 
     def _index(self, offset: int) -> int:
         return bisect_right(self._edges, offset, 1, len(self._edges) - 1) - 1
 
-    def _piece(self, index: int) -> Piece:
+    def _piece(self, index: int, wanted: int = 0) -> Piece:
         if (piece := self._parsed.get(index)) is None:
-            piece = self._keep(index, self._parse(*self._edges[index : index + 2]))
+            piece = self._keep(index, self._parse(*self._edges[index : index + 2], wanted))
         return piece
 
     def _keep(self, index: int, piece: Piece) -> Piece:
@@ -86,24 +86,27 @@ class Pieces(Node):
         self._parsed[index] = piece
         return piece
 
-    def _parse(self, start: int, end: int) -> Piece:
+    def _parse(self, start: int, end: int, wanted: int) -> Piece:
         cuts = self._cuts if end - start >= FEWEST_BYTES else None
         members = cuts.members(start, end) if cuts else []
-        if len(members) < 3:
+        if not cuts or len(members) < 2:
             return self._read([(start, end)])
-        # With its head and its last member, a class has its true span. The rest can wait.
-        piece = self._read([(start, members[0]), (members[-1], end)])
+        # A class needs its head and one member: the last, if the text does not show where it ends.
+        code_end = cuts.code_end(members[-1], end)
+        count = max(bisect_right(members, wanted), 1) if code_end else len(members)
+        piece = self._read([(start, members[0]), (members[count - 1], [*members, end][count])])
         owner = piece.statements[0]
         *header, block = owner.children
+        owner.end = block.end = code_end or block.end
         first = min(block.start, members[0])
         body = Pieces(self.source, [first, *members, block.end], self._read)
         body.role, body.parent, body.raw = block.role, owner, block.raw
         body.start = block.start if block.start < members[0] else _code_from(self.source, first)
-        for index, before in ((0, True), (len(members), False)):
+        for index, before in ((0, True), (count, False)):
             own = [node for node in block.children if (node.start < members[0]) is before]
-            body._keep(index, Piece(piece.raw, own))
+            body._keep(index, Piece(piece.raw, own, None))
         owner._children = [*header, body]
-        return piece._replace(body=body)
+        return Piece(piece.raw, piece.statements, body)
 
 
 def _code_from(source: Source, line: int) -> int:
