@@ -13,7 +13,8 @@ from itertools import product
 from guardlint.engine.identity import digest
 from guardlint.engine.rule import ELSEWHERE, Guard, Lookup, Query
 from guardlint.model import Finding, Place
-from guardlint.patterns.match import CONTENT, Match
+from guardlint.patterns.captures import CONTENT
+from guardlint.patterns.match import Match
 from guardlint.patterns.pattern import essence
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span

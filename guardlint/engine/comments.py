@@ -9,7 +9,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from guardlint.engine.expressions import found_in
-from guardlint.patterns.match import CONTENT, Match
+from guardlint.patterns.captures import CONTENT
+from guardlint.patterns.match import Match
 from guardlint.syntax.language import Span
 from guardlint.syntax.source import Source, SourceCache
 from guardlint.syntax.tree import Node

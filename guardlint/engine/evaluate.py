@@ -14,7 +14,8 @@ from guardlint.engine.relations import Where, relation
 from guardlint.engine.rule import ELSEWHERE, Condition, Query, option_values
 from guardlint.engine.values import amount, quantity, texts
 from guardlint.patterns.anchors import anchors, regex_literals, unbroken
-from guardlint.patterns.match import CONTENT, Captures, Match, match_at
+from guardlint.patterns.captures import CONTENT, Captures
+from guardlint.patterns.match import Match, match_at
 from guardlint.patterns.pattern import HOLE, RUN, Pattern
 from guardlint.patterns.search import candidates, has_words
 from guardlint.patterns.unspelt import unspelt

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from operator import itemgetter
 
 from guardlint.syntax.language import Span
-from guardlint.syntax.mask import compiled
 from guardlint.syntax.source import Source
 
 # A string with its prefix, to the end of the text if it is not closed; or a word.
@@ -28,7 +27,7 @@ def excerpt(source: Source, spans: Sequence[Span], at: int) -> str:
         first = source.data.find(b"\n", first, at) + 1 or at
     before = _text(source, spans, first, at)
     text = before + _text(source, spans, at, last)
-    terms = list(map(re.Match.span, compiled(TERM).finditer(text)))
+    terms = list(map(re.Match.span, re.finditer(TERM, text)))
     is_long = any(end - start > _LONGEST_TERM for start, end in terms)
     middle = bisect_right(terms, len(before), key=itemgetter(1))
     if middle + _MOST_TERMS < len(terms):
@@ -46,7 +45,7 @@ def shortened(text: str) -> str:
 def _text(source: Source, spans: Sequence[Span], first: int, last: int) -> str:
     inside = [(max(start, first), min(end, last)) for start, end in spans]
     text = " ".join([source.text(start, end) for start, end in inside if start < end])
-    return compiled(r"\s\s+|[^\S ]").sub(" ", text)
+    return re.sub(r"\s\s+|[^\S ]", " ", text)
 
 
 def _short_term(term: re.Match[str]) -> str:

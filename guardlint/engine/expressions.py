@@ -11,7 +11,8 @@ from operator import itemgetter
 from typing import Any
 
 from guardlint.patterns.anchors import regex_literals
-from guardlint.patterns.match import CONTENT, Match
+from guardlint.patterns.captures import CONTENT
+from guardlint.patterns.match import Match
 from guardlint.syntax.source import Source, SourceCache, per_source
 from guardlint.syntax.tree import Node
 

@@ -9,8 +9,8 @@ from guardlint.engine.claims import Answer, Ask, Candidate
 from guardlint.engine.identity import describe, fingerprint
 from guardlint.engine.rule import Guard
 from guardlint.model import Finding, Fix, Place, Silenced
+from guardlint.patterns.captures import Captures
 from guardlint.patterns.compile import CAPTURE
-from guardlint.patterns.match import Captures
 from guardlint.syntax.language import Span
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node

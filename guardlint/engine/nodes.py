@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from guardlint.engine.expressions import is_found
 from guardlint.engine.rule import NodeTest
 from guardlint.patterns.anchors import regex_literals
-from guardlint.patterns.match import CONTENT, Match
+from guardlint.patterns.captures import CONTENT
+from guardlint.patterns.match import Match
 from guardlint.patterns.pattern import HOLE, Pattern
 from guardlint.patterns.verbatim import Bound, literals, match_code
 from guardlint.syntax.pieces import NeedsWhole, Pieces

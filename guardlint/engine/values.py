@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from guardlint.patterns.match import CONTENT
+from guardlint.patterns.captures import CONTENT
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import views
 from guardlint.syntax.tree import Node

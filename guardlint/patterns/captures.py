@@ -1,6 +1,6 @@
 """Bind a pattern's holes to code. A hole that stands twice must be given the same code."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 from guardlint.patterns.pattern import ANONYMOUS, HOLE, Pattern, essence

@@ -100,7 +100,12 @@ class Lead:
     def _sifted(self, reader: Reader, hits: list[int]) -> Iterator[int]:
         """Leave out the hits of an operator after which its operand cannot start."""
         assert self._operand
-        code, first, size, token_after = reader.code, self.text[0], len(self.text), reader.token_after
+        code, first, size, token_after = (
+            reader.code,
+            self.text[0],
+            len(self.text),
+            reader.token_after,
+        )
         verdicts: dict[bytes, bool] = {}
         for at in hits:
             if code[at] == first and (found := token_after(code, at + size)):

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
-from typing import TypeAlias
 
-from guardlint.patterns.captures import Captures, bind, fill, sequence, stretch
+from guardlint.patterns.captures import SEQUENCE as SEQUENCE
+from guardlint.patterns.captures import Captures as Captures
+from guardlint.patterns.captures import bind, fill, sequence, stretch
 from guardlint.patterns.chains import CONNECTIVES, last_terms
 from guardlint.patterns.pattern import (
     ANONYMOUS,
@@ -18,7 +19,6 @@ from guardlint.patterns.pattern import (
     RUN,
     STRING_HOLE,
     Pattern,
-    essence,
 )
 from guardlint.patterns.statements import (
     Rest,
@@ -30,7 +30,7 @@ from guardlint.patterns.statements import (
 )
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import BEHIND_NAMES, readings, spellings, views
-from guardlint.syntax.tree import KEYWORD, OPTIONAL, Implied, Node, Reading
+from guardlint.syntax.tree import KEYWORD, OPTIONAL, Implied, Node
 from guardlint.tuples import NamedTuple
 
 _STEP_BUDGET = 1_000_000

@@ -120,7 +120,11 @@ def _first_hits(
         if route.anchor is None:
             return list(_at_tokens(places, source)), 1
         lead = route.leads[0]
-        nodes = led(places, lead, pattern, source) if lead else followed(code_at(places, source.root), pattern, source)
+        nodes = (
+            led(places, lead, pattern, source)
+            if lead
+            else followed(code_at(places, source.root), pattern, source)
+        )
         return None if nodes is None else (nodes, route.anchor.depth)
     if anchors(pattern):
         return hits(pattern, source)

@@ -298,7 +298,9 @@ def _token_behind(item: Item, reader: Reader, at: int) -> int:
 def _sign_behind(item: Item, reader: Reader, at: int) -> int:
     """A type may stand between the sign and its target."""
     end = reader.code_before(at, BLANKS + b"(")
-    is_possible = end < 0 or reader.code[end - 1] == ord("=") or reader.is_unclear_before(reader.code, end)
+    is_possible = (
+        end < 0 or reader.code[end - 1] == ord("=") or reader.is_unclear_before(reader.code, end)
+    )
     return UNSURE if is_possible else NO
 
 

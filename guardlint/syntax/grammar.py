@@ -165,7 +165,10 @@ class _Parse:
             second = first if mended == self._text else parse(mended)
             if len(errors(second.root_node)) < len(errors(first.root_node)):
                 self._text, self._is_repaired, first = mended, True, second
-        if grammar.reread and (clearer := grammar.reread(self._text, first.root_node)) != self._text:
+        if (
+            grammar.reread
+            and (clearer := grammar.reread(self._text, first.root_node)) != self._text
+        ):
             return parse(clearer)
         return first
 

@@ -16,7 +16,12 @@ STRING, DOUBT = b"\0", b"\1"
 _FILLS = {b"//": b" ", b"/*": b" "}
 _FIRST_FILLS = [{ord("#"): b" ", ord("/"): b""}.get(byte, STRING) for byte in range(256)]
 _OPEN_BRACE = ord("{")
-compiled = cache(re.compile)
+
+
+@cache
+def compiled(expression: bytes) -> re.Pattern[bytes]:
+    """As `re.compile`, whose own cache is three times as slow to ask."""
+    return re.compile(expression)
 
 
 def as_parsed(data: bytes) -> bytes:

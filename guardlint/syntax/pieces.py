@@ -77,7 +77,8 @@ class Pieces(Node):
 
     def _piece(self, index: int, wanted: int = 0) -> Piece:
         if (piece := self._parsed.get(index)) is None:
-            piece = self._keep(index, self._parse(*self._edges[index : index + 2], wanted))
+            start, end = self._edges[index : index + 2]
+            piece = self._keep(index, self._parse(start, end, wanted))
         return piece
 
     def _keep(self, index: int, piece: Piece) -> Piece:

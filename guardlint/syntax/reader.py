@@ -221,4 +221,6 @@ def _backward(stops: bytes) -> re.Pattern[bytes]:
     keyword = rb"%b(?![\w$.#])" % b"return"[::-1]
     plain = rb"[^][(){},;=>\w\x01%b]++|(?!%b)\w++|=[=!<]++" % (stops, keyword)
     group = brackets(rb"[)\]}]", rb"[(\[{]")
-    return re.compile(rb"(?:%b|(?!\})%b)*+(?=[(\[{,;%b]|=(?!>)|>=|%b)" % (plain, group, stops, keyword))
+    return re.compile(
+        rb"(?:%b|(?!\})%b)*+(?=[(\[{,;%b]|=(?!>)|>=|%b)" % (plain, group, stops, keyword)
+    )

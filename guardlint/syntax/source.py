@@ -188,7 +188,9 @@ class Source:
             present = frozenset(word for word in wanted if word.lower() in own)
         elif len(wanted) <= _MOST_SEARCHED_IN_LONG and len(data) >= _FEWEST_FOR_EXPRESSION:
             places = [(word, data.find(word)) for word in wanted]
-            present = frozenset(w for w, at in places if at >= 0 and _expression(w).search(data, at))
+            present = frozenset(
+                w for w, at in places if at >= 0 and _expression(w).search(data, at)
+            )
         else:
             present = wanted.intersection(self.spaced.split())
         self._words.update(dict.fromkeys(present, True))

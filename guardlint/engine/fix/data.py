@@ -6,7 +6,7 @@ import json
 import re
 
 from guardlint.engine.fix.placing import Inexpressible, code_of, indentation, line_start
-from guardlint.patterns.match import CONTENT
+from guardlint.patterns.captures import CONTENT
 from guardlint.syntax import tree as t
 from guardlint.syntax.data import ARRAY
 from guardlint.syntax.source import Source, per_source

@@ -13,7 +13,7 @@ from itertools import pairwise
 from guardlint.engine.fix.placing import Change, in_order, moved
 from guardlint.engine.fix.skeleton import Skeleton, parts, skeletons
 from guardlint.model import GuardlintError
-from guardlint.patterns.match import CONTENT
+from guardlint.patterns.captures import CONTENT
 from guardlint.syntax import tree as t
 from guardlint.syntax.grammar import errors
 from guardlint.syntax.source import Source, SourceCache

@@ -15,8 +15,8 @@ from guardlint.engine.fix.placing import (
 )
 from guardlint.engine.fix.template import Filled, is_in_braces
 from guardlint.engine.fix.trace import Trace, has_unwritten
+from guardlint.patterns.captures import SEQUENCE, sequence
 from guardlint.patterns.chains import LastTerms
-from guardlint.patterns.match import SEQUENCE, sequence
 from guardlint.patterns.pattern import ELLIPSIS, HOLE, Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.editing import is_optional_chain

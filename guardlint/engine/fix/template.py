@@ -16,8 +16,8 @@ from guardlint.engine.fix.placing import (
 )
 from guardlint.engine.fix.skeleton import parts
 from guardlint.engine.fix.trace import Trace
+from guardlint.patterns.captures import CONTENT, SEQUENCE
 from guardlint.patterns.compile import CAPTURE, Hole, Parsed, parse_pattern
-from guardlint.patterns.match import CONTENT, SEQUENCE
 from guardlint.patterns.pattern import ELLIPSIS, HOLE, Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from guardlint.engine.fix.placing import Inexpressible
+from guardlint.patterns.captures import Captures, sequence
 from guardlint.patterns.chains import last_terms
-from guardlint.patterns.match import Captures, Match, Matcher, sequence
+from guardlint.patterns.match import Match, Matcher
 from guardlint.patterns.pattern import DEEP, ELLIPSIS, HOLE, RUN, STRING_HOLE, Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import OPTIONAL, Node

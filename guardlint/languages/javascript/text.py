@@ -19,9 +19,7 @@ if TYPE_CHECKING:
 
 
 # A `<` that opens no type parameters, as that of `<T>(a: T) =>` does.
-_CAST = (
-    rb"<(?![=<])(?!\s*+(?:const )?\w++(?:,| extends | = |>\(\s*+(?:\)|\.\.\.|\w++\??:)))"
-)
+_CAST = rb"<(?![=<])(?!\s*+(?:const )?\w++(?:,| extends | = |>\(\s*+(?:\)|\.\.\.|\w++\??:)))"
 _BEFORE_CONDITIONS = (b"if", b"while", b"for", b"await", b"with")
 _BEFORE_OPERANDS = (
     *b"return typeof delete await yield throw case void else".split(),
