@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from guardlint.patterns.glance import Lead
+from guardlint.patterns.glance import Glance
+from guardlint.patterns.leads import Lead
 from guardlint.patterns.pattern import DEEP, Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Names
 from guardlint.syntax.meaning import is_alias
-from guardlint.syntax.reader import reader_of
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
@@ -16,11 +16,11 @@ TEXTS = frozenset({t.STRING, t.TEXT, t.TEMPLATE})
 
 def led(places: list[int], lead: Lead, pattern: Pattern, source: Source) -> list[Node] | None:
     """As `followed`, from a lead's places. Most show in their text that they bind nothing."""
-    reader, text = reader_of(source), lead.text
+    glance = Glance(lead, source)
     plain: list[int] = []
     bound: list[int] = []
     for at in places:
-        is_plain = source.data.startswith(text, at) and not lead.may_be_bound(reader, at)
+        is_plain = source.data.startswith(lead.text, at) and not glance.may_be_bound(at)
         (plain if is_plain else bound).append(at)
     others = followed(code_at(bound, source.root), pattern, source, lead) if bound else []
     return None if others is None else [*code_at(plain, source.root), *others]
@@ -52,8 +52,8 @@ def followed(
                     done.add((name, scope))
                     uses = source.occurrences(name.encode(), scope.start, scope.end)
                     if lead:
-                        reader, size = reader_of(source), len(name.encode())
-                        uses = (at for at in uses if lead.may_stand_for(reader, at, at + size))
+                        glance, size = Glance(lead, source), len(name.encode())
+                        uses = (at for at in uses if glance.may_stand_for(at, at + size))
                     leaves.extend(code_at(uses, scope))
     return leaves
 

@@ -125,6 +125,12 @@ def tokens_of(part: Pattern, surface: Surface) -> tuple[bytes, ...]:
     return tokens if kind in surface.infixes and len(part.children) == 2 else ()
 
 
+def named_part(pattern: Pattern, surface: Surface) -> Part | None:
+    """Return a pattern as a part of no layout, if a name can stand for it."""
+    is_named = can_be_named(pattern, surface)
+    return Part(pattern, 0, 0, _value_start(pattern, surface)) if is_named else None
+
+
 def can_be_named(part: Pattern, surface: Surface) -> bool:
     """Say whether a name can be read as code that matches this part."""
     if part.kind == t.CALL:

@@ -20,6 +20,7 @@ from guardlint.patterns.pattern import (
     STRING_HOLE,
     Pattern,
 )
+from guardlint.patterns.skim import may_be_read_as
 from guardlint.patterns.statements import (
     Rest,
     in_reach,
@@ -124,8 +125,10 @@ class Matcher:
         yield from self.spelt(pattern, node, captures)
         if pattern.kind in (HOLE, ELLIPSIS, DEEP):
             return
-        if node.kind == t.NAME and pattern.kind not in BEHIND_NAMES and pattern.kind != STRING_HOLE:
-            return
+        if node.kind == t.NAME:
+            is_nameable = pattern.kind in BEHIND_NAMES or pattern.kind == STRING_HOLE
+            if not (is_nameable and may_be_read_as(pattern, node)):
+                return
         if node.kind not in (t.LABEL, t.BLOCK, t.ARGUMENTS) and readings(node):
             for view in list(views(node))[1:]:
                 yield from self.spelt(pattern, view, captures)

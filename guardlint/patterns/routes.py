@@ -1,9 +1,11 @@
 """Choose the word or token from which a pattern is searched for, and its hits that may be in a match."""
 
 from collections.abc import Iterator
+from itertools import repeat
 
 from guardlint.patterns.anchors import ANY_DEPTH, Anchor, anchors
-from guardlint.patterns.glance import Lead, lead_at, own_leads
+from guardlint.patterns.glance import Glance
+from guardlint.patterns.leads import Lead, lead_at, own_leads
 from guardlint.patterns.pattern import RUN, Pattern
 from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax.language import Language
@@ -102,7 +104,7 @@ def _effort(route: Route, source: Source) -> float:
     """Guess what the glances at a route's hits will cost."""
     hits = sum(map(len, map(source.every, route.texts)))
     lead = route.leads[0]
-    return hits / _SIFTED_PER_GLANCE if lead and lead.sifts else hits
+    return hits / _SIFTED_PER_GLANCE if lead and lead.operand else hits
 
 
 def _kept(route: Route, source: Source, limit: int) -> tuple[int, list[int]]:
@@ -110,8 +112,9 @@ def _kept(route: Route, source: Source, limit: int) -> tuple[int, list[int]]:
     kept = list(_implied(route.anchor, source)) if route.anchor else []
     total = len(kept)
     for text, lead in zip(route.texts, route.leads, strict=True):
-        hits = source.every(text)
-        for at, cost in lead.costs(source, hits) if lead else ((at, _UNREAD) for at in hits):
+        if not (hits := source.every(text)):
+            continue
+        for at, cost in Glance(lead, source).costs(hits) if lead else zip(hits, repeat(_UNREAD)):
             total += cost
             kept.append(at)
             if total >= limit:

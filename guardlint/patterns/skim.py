@@ -10,19 +10,22 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from guardlint.patterns import layout as lay
-from guardlint.patterns.layout import Item, Part
+from guardlint.patterns.layout import Item, Part, named_part
+from guardlint.patterns.pattern import Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.mask import DOUBT, STRING, compiled
-from guardlint.syntax.reader import BLANKS, NAME, NO, UNSURE, Reader
+from guardlint.syntax.reader import BLANKS, NAME, NO, UNSURE, Reader, reader_of
 from guardlint.syntax.source import find_all
 from guardlint.syntax.stand_ins import stand_ins_of
 from guardlint.syntax.surface import NEVER
+from guardlint.syntax.tree import Node
 
 # No operand starts with one of the first, or ends with one of the second.
 _NO_START = (b",", b";", b")", b"]", b"}", b"?", b">")
 _NO_END = b"=,([{:;&|?*%^~"
 _DOT = ord(".")
 _HOLES = (lay.ANY, lay.LOOSE)
+_AFTER_HOLES = (lay.INFIX, lay.POSTFIX, lay.LABEL)
 _CHAIN = rb"%b(?:\.%b)*+" % (NAME, NAME)
 _MEMBER = rb"\s*+(#?%b)(?!\x01)" % NAME
 _INTEGER = rb"(?:0|[1-9]\d{0,8})(?![\w.])"
@@ -103,17 +106,25 @@ def may_start(item: Item, token: bytes, reader: Reader) -> bool:
     return token in firsts.get(item.sort, b"")
 
 
+def may_be_read_as(pattern: Pattern, name: Node) -> bool:
+    """Say whether a name may stand for code that matches a pattern, before its bindings are parsed."""
+    source, surface = name.source, name.source.language and name.source.language.surface
+    if not (surface and source.is_in_pieces and name.raw and name.value.isascii()):
+        return True
+    part = named_part(pattern, surface)
+    return part is not None and _may_name(name.value.encode(), part, reader_of(source))
+
+
 def _may_name(name: bytes, part: Part, reader: Reader) -> bool:
     """Say whether a name may stand for code that matches a part."""
     if name in reader.surface.reserved or name[:1].isdigit():
         return False
     pattern, stand_ins = part.pattern, stand_ins_of(reader.source)
     if pattern.kind == t.MEMBER and pattern.children[-1].kind == t.LABEL:
-        label = pattern.children[-1].value.encode(errors="replace")
-        return name == label or stand_ins.is_renamed(label, is_member=True)
+        return stand_ins.may_be_member(name, pattern.children[-1].value.encode(errors="replace"))
     if not part.value or stand_ins.may_be_given(name, part.value):
         return True
-    return pattern.kind == t.NAME and stand_ins.is_renamed(pattern.value.encode(), is_member=False)
+    return pattern.kind == t.NAME and stand_ins.is_renamed(pattern.value.encode())
 
 
 def _over_hole(
@@ -121,16 +132,13 @@ def _over_hole(
 ) -> int:
     """Go on from each place where the item after a hole may stand."""
     item, code = items[index], reader.code
-    start, name = reader.operand(at)
-    is_bare = start >= 0 and name is None and b"(" not in code[at:start]
-    if is_bare and _starts_no_operand(code, start, items[index - 1].text == b"["):
+    following = items[index + 1] if index + 1 < len(items) else item
+    if _starts_no_operand(reader, at, items[index - 1].text == b"["):
         return NO
-    if twin and twin.hole == item.hole:
-        is_owner = index + 1 < len(items) and items[index + 1].sort == lay.LABEL
-        if not _may_repeat(twin, reader, at, is_owner):
-            return NO
-    following = items[index + 1] if index + 1 < stop else item
-    if following.sort not in (lay.INFIX, lay.POSTFIX, lay.LABEL) or not following.text:
+    is_owner = following.sort == lay.LABEL
+    if twin and twin.hole == item.hole and not _may_repeat(twin, reader, at, is_owner):
+        return NO
+    if index + 1 == stop or following.sort not in _AFTER_HOLES or not following.text:
         return UNSURE
     if (end := reader.operand_end(at)) < 0:
         return end
@@ -138,14 +146,17 @@ def _over_hole(
     if token == b"]":
         return ahead(items, index + 1, stop, reader, end, twin) if code[end] == token[0] else UNSURE
     for place in find_all(code, token, at, end):
-        is_whole = reader.is_whole(place, token) or following.sort == lay.LABEL
+        is_whole = is_owner or reader.is_whole(place, token)
         if is_whole and ahead(items, index + 2, stop, reader, place + len(token), twin) != NO:
             return UNSURE
-    is_keyed = following.sort == lay.LABEL and _may_be_key(token, reader)
+    is_keyed = is_owner and _may_be_key(token, reader)
     return UNSURE if is_keyed else min(ahead(items, index + 1, stop, reader, end, twin), UNSURE)
 
 
-def _starts_no_operand(code: bytes, start: int, is_subscript: bool) -> bool:
+def _starts_no_operand(reader: Reader, at: int, is_subscript: bool) -> bool:
+    code, (start, name) = reader.code, reader.operand(at)
+    if name or start < 0 or b"(" in code[at:start]:
+        return False
     if code.startswith(b".", start):
         return code[start + 1 : start + 2] not in b".0123456789"
     return code.startswith(_NO_START, start) or (code.startswith(b":", start) and not is_subscript)
@@ -154,7 +165,7 @@ def _starts_no_operand(code: bytes, start: int, is_subscript: bool) -> bool:
 def _may_be_key(label: bytes, reader: Reader) -> bool:
     """A string can stand for a member, as in `a["b"]` and `require("a/b")`."""
     is_quoted = reader.surface.quoted_name != NEVER
-    return is_quoted and stand_ins_of(reader.source).is_renamed(label, is_member=False)
+    return is_quoted and stand_ins_of(reader.source).is_renamed(label)
 
 
 def _back_over_hole(items: Sequence[Item], index: int, first: int, reader: Reader, at: int) -> int:
@@ -186,7 +197,12 @@ def _may_repeat(twin: Twin, reader: Reader, at: int, is_owner: bool) -> bool:
     if code.startswith(STRING, start + len(name or b"")):
         return STRING in code[twin.start : twin.end]
     if name is None:
-        return not code[start : start + 1].isdigit() or bool(compiled(rb"\d").search(earlier))
+        is_number = code[start] in b".0123456789"
+        return (
+            bool(compiled(rb"[\d.]").search(earlier))
+            if is_number
+            else code[start] in earlier or code[start] == ord(")")
+        )
     chain = compiled(_CHAIN).match(code, start)
     assert chain is not None
     names = [name] if is_owner or b"[" in earlier else chain[0].split(b".")

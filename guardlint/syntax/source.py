@@ -297,7 +297,7 @@ def per_source(compute: Callable[[Source], Value]) -> Callable[[Source], Value]:
 
     @wraps(compute)
     def cached(source: Source) -> Value:
-        known = cache.of(source)
+        known: dict[None, Value] = source._caches[cache]
         if not known:
             known[None] = compute(source)
         return known[None]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import repeat
 
@@ -25,7 +25,7 @@ from guardlint.syntax.source import Source, find_all, per_source, words
 from guardlint.syntax.surface import NEVER
 
 # Among names, it stands for all of them.
-_ANY = b""
+ANY_NAME = b""
 _SIGN = rb"=(?<![=!<+\-*%|&^]=)(?![=>])"
 # The first of several values, up to its comma or to brackets that are too deep to read.
 _PAIRED = rb"\s*+(?:[^][(){},;\n\x01]++|\n(?<![\w)\]}\0]\n)|%b)*+[,(\[{\x01]"
@@ -44,32 +44,54 @@ def stand_ins_of(source: Source) -> StandIns:
 
 class StandIns:
     def __init__(self, reader: Reader) -> None:
-        self._reader, self._code, self._surface = reader, reader.code, reader.surface
+        surface = reader.surface
+        self._reader, self._code, self._surface = reader, reader.code, surface
         self._gives = rb"%b(?!%b)[\s(]*+" % (_SIGN, self._surface.no_value)
         self._given: dict[bytes, set[bytes]] = {}
-        self._renamed: dict[tuple[bytes, bool], bool] = {}
+        self._members: dict[bytes, set[bytes]] = {}
+        self._renamed: dict[bytes, bool] = {}
+        self._may_rename = compiled(b"(%b)|%b" % (surface.renamed, surface.ignored_member)).match
+        self._ends_value = compiled(rb"\s*+\)|[ \t]*+,|%b" % surface.value_end).match
+        # No line imports anything after this offset.
+        self._last_import = self._code.rfind(surface.import_word) if surface.import_word else -1
+        if self._last_import >= 0:
+            self._last_import += len(self._code[self._last_import :].partition(b"\n")[0])
 
     def may_be_given(self, name: bytes, value: bytes) -> bool:
         """Say whether a name may stand for a value at whose start a regular expression matches."""
         if (names := self._given.get(value)) is None:
-            names = self._given[value] = self._names_for(value)
-        return name in names or _ANY in names
+            signs = (self._values[found.start()] for found in self._at_values(value))
+            names = self._given[value] = self._with_copies(map(self._targets, signs))
+        return name in names or ANY_NAME in names
 
-    def is_renamed(self, word: bytes, *, is_member: bool) -> bool:
-        """Say whether an import may give a word another name, or an assignment may to a member."""
-        if (word, is_member) not in self._renamed:
+    def may_be_member(self, name: bytes, label: bytes) -> bool:
+        """Say whether a name may stand for a member that has this label."""
+        if name == label or self.is_renamed(label):
+            return True
+        if (names := self._members.get(label)) is None:
+            reader = self._reader
+            ends = (
+                at + len(label) for at in reader.source.every(label) if reader.place(at) == CODE
+            )
+            holders = (self.holders(UNSURE, end) for end in ends if self.may_end_value(end))
+            names = self._members[label] = self._with_copies(holders)
+        return name in names or ANY_NAME in names
+
+    def is_renamed(self, word: bytes) -> bool:
+        """Say whether an import, or a string, may give a word another name."""
+        if word not in self._renamed:
             source = self._reader.source
             assert source.language
-            hits = (self._renames(at, at + len(word), is_member) for at in source.every(word))
+            hits = (self._renames(at, at + len(word)) for at in source.every(word))
             is_implied = next(iter(source.language.implied_at(source, word)), None) is not None
-            self._renamed[word, is_member] = is_implied or any(hits)
-        return self._renamed[word, is_member]
+            self._renamed[word] = is_implied or any(hits)
+        return self._renamed[word]
 
     def may_be_imported(self, start: int, end: int) -> bool:
         """Say whether a word of the code may name a module, or be given another name."""
-        if self._code.startswith(b"(", end):
-            return False
-        return self._is_given_name(start, end) or self._follows(self._surface.import_mark, start)
+        if self._is_given_name(start, end):
+            return True
+        return start < self._last_import and self._follows(self._surface.import_mark, start)
 
     def may_be_quoted_name(self, start: int, end: int, *, renames: bool = False) -> bool:
         """Say whether a word in a string may be a module's name or a key."""
@@ -79,24 +101,25 @@ class StandIns:
         opening, _ = self._reader.mask.quoted_at(start)
         return self._follows(surface.quoted_rename if renames else surface.quoted_name, opening)
 
-    def may_be_value(self, start: int, end: int) -> bool:
-        """Say whether a variable may be given the code that has this span. Either may be unsure."""
+    def may_end_value(self, end: int) -> bool:
+        """Say whether a variable's value may end at an offset, which may be unsure."""
+        return end < 0 or self._ends_value(self._code, end) is not None
+
+    def holders(self, start: int, end: int) -> set[bytes]:
+        """Return the variables that may be given the code of a span, whose ends may be unsure."""
         reader, code = self._reader, self._code
-        if end >= 0 and code.startswith((b".", b"("), end):
-            return False
         if start < 0 <= end:
             start = reader.operand_start(end)
         at = reader.code_before(start, BLANKS + b"(") if start >= 0 else UNSURE
         if at < 0 or reader.is_unclear_before(code, at):
-            return True
+            return {ANY_NAME}
         if code.endswith(b",", 0, at):
-            return self._surface.pairs_values and self._is_in_row(at)
+            return self._row_targets(at)
         if not compiled(self._gives).match(code, at - 1):
-            return False
+            return set()
         is_open = end < 0 or b"(" in code[at:start] or code.endswith(b":=", 0, at)
-        if not (is_open or compiled(self._surface.value_end).match(code, end)):
-            return False
-        return bool(self._targets(at - 1))
+        is_whole = is_open or compiled(self._surface.value_end).match(code, end)
+        return self._targets(at - 1) if is_whole else set()
 
     def head_start(self, sign: int) -> int:
         """Return where the line starts that has the targets of the `=` at this offset."""
@@ -113,18 +136,18 @@ class StandIns:
                 return start
         return UNSURE
 
-    def _renames(self, start: int, end: int, is_member: bool) -> bool:
+    def _renames(self, start: int, end: int) -> bool:
         if (place := self._reader.place(start)) != CODE:
             is_text = place == TEXT
             return self.may_be_quoted_name(start, end, renames=True) if is_text else place == EITHER
-        return self._is_given_name(start, end) or (is_member and self.may_be_value(UNSURE, end))
+        return self._is_given_name(start, end)
 
     def _is_given_name(self, start: int, end: int) -> bool:
-        code, surface = self._code, self._surface
-        if not compiled(surface.renamed).match(code, end):
-            return compiled(surface.ignored_member).match(code, end) is not None
+        found = self._may_rename(self._code, end)
+        if found is None or found[1] is None:
+            return found is not None
         at = self._reader.code_before(start)
-        return at < 0 or code.endswith((*surface.before_renamed, DOUBT), 0, at)
+        return at < 0 or self._code.endswith((*self._surface.before_renamed, DOUBT), 0, at)
 
     def _follows(self, mark: bytes, at: int) -> bool:
         """Say whether a regular expression may be found in the line before an offset."""
@@ -133,9 +156,9 @@ class StandIns:
         line = self._reader.line_before(at)
         return line is None or compiled(mark).search(line) is not None
 
-    def _names_for(self, value: bytes) -> set[bytes]:
-        signs = (self._values[found.start()] for found in self._at_values(value))
-        names = self._odd_names.union(*map(self._targets, signs))
+    def _with_copies(self, groups: Iterable[set[bytes]]) -> set[bytes]:
+        """Return these names, those whose value is not known, and all that are given one of them."""
+        names = self._odd_names.union(*groups)
         waiting = list(names)
         while waiting:
             for sign in self._copies.get(waiting.pop(), ()):
@@ -146,7 +169,9 @@ class StandIns:
 
     def _targets(self, sign: int) -> set[bytes]:
         start = self.head_start(sign)
-        return {_ANY} if start < 0 else set(compiled(_TARGET).findall(self._code, start, sign))
+        if start < 0 or self._code.find(DOUBT, start, sign) >= 0:
+            return {ANY_NAME}
+        return set(compiled(_TARGET).findall(self._code, start, sign)) - self._surface.reserved
 
     def _at_values(self, start: bytes) -> Iterator[re.Match[bytes]]:
         return filter(None, map(compiled(start).match, repeat(self._code), self._values))
@@ -194,13 +219,14 @@ class StandIns:
         start = self.head_start(sign)
         return start < 0 or self._code.find(b",", start, sign) >= 0
 
-    def _is_in_row(self, comma_end: int) -> bool:
-        """Say whether a comma may lie between the values that one `=` gives."""
-        earlier = bisect_left(self._row_signs, comma_end)
-        if not earlier:
-            return False
-        start = self.head_start(comma_end)
-        return start < 0 or start <= self._row_signs[earlier - 1]
+    def _row_targets(self, comma_end: int) -> set[bytes]:
+        """Return the targets of an `=` between whose values a comma may lie."""
+        if not (earlier := bisect_left(self._row_signs, comma_end)):
+            return set()
+        start, sign = self.head_start(comma_end), self._row_signs[earlier - 1]
+        if start < 0:
+            return {ANY_NAME}
+        return self._targets(sign) if start <= sign else set()
 
 
 def _is_whole(head: bytes) -> bool:

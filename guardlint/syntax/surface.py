@@ -27,7 +27,7 @@ class Surface(NamedTuple):
     prefixes: frozenset[str]
     # For those whose value does not say it: the token before the operand, or one for each gap.
     tokens: Mapping[str, tuple[bytes, ...]]
-    # The constants, and the operators that are words. None of them is ever read as a variable.
+    # Words that are never a variable. All constants, and all operators that are words, are among them.
     reserved: frozenset[bytes]
     # Matches after a value that `=` gives to a variable.
     value_end: bytes
@@ -53,7 +53,8 @@ class Surface(NamedTuple):
     short_function: ShortFunction | None = None
     # Matches at a prefix that is only one word of an infix operator, as in `a not in b`.
     in_infix: bytes = NEVER
-    # Is found in a line before a word that the line may import.
+    # What each line has that may import a word, and what is found in it before that word.
+    import_word: bytes = b""
     import_mark: bytes = NEVER
     # Matches after a word that is being given another name, and how the code before it then ends.
     renamed: bytes = NEVER

@@ -51,7 +51,7 @@ GO = Language(
     surface=Surface(
         unclear_after=rb"\[",
         unclear_ends=b"]",
-        value_end=rb"[ \t]*+(?:[^\w\s.(\[{=!<>]|[\r\n]|$)",
+        value_end=rb"[ \t]*+(?:[,;})\[\x01]|[\r\n]|$)",
         named_calls=rb"Sprintf$",
         infixes=frozenset({t.BINARY, "update"}),
         prefixes=frozenset({t.UNARY, t.RETURN}),
@@ -60,7 +60,7 @@ GO = Language(
         quoted_rename=rb"(?:^|import|[(;])\s*+(?!import\b)[\w\x01]++\s*+$",
         no_value=rb"\s*+range\b",
         pairs_values=True,
-        reserved=frozenset({b"nil", b"true", b"false"}),
+        reserved=frozenset(b"nil true false var const if for switch".split()),
     ),
     readings={t.IMPORT: names.parents, t.CALL: names.without_types, "elements": typed},
     borrowers={LITERAL: elided_under},

@@ -156,7 +156,7 @@ SURFACE = Surface(
     cast=rb"(?:as|satisfies)\b(?<![\w$]as)",
     unclear_within=rb"[</]|class\b",
     openers=frozenset(b"window globalThis self global require import await async function".split()),
-    value_end=rb"[ \t]*+(?:[^\w\s.(=]|[\r\n]|$|as\b|satisfies\b)",
+    value_end=rb"[ \t]*+(?:[,;})!<\x01]|[\r\n]|$|as\b|satisfies\b)",
     named_calls=rb"^(?:require|import)$",
     destructures=True,
     may_be_misread=_may_be_misread,
@@ -171,5 +171,7 @@ SURFACE = Surface(
     quoted_name=b"",
     quoted_rename=b"",
     hidden_value=_CAST,
-    reserved=frozenset(b"null undefined true false typeof void delete in instanceof".split()),
+    reserved=frozenset(
+        b"null undefined true false typeof void delete in instanceof const let var export".split()
+    ),
 )

@@ -105,6 +105,7 @@ PYTHON = Language(
         tokens={t.RETURN: (b"return",), "conditional_expression": (b"if", b"else")},
         literals={"array": b"[", "dictionary": b"{"},
         short_function=ShortFunction(b"lambda", rb"[\w\s,*]*+:", b":"),
+        import_word=b"import",
         import_mark=rb"import\b|from\b",
         renamed=rb"\s*+as\b",
         value_end=rb"[ \t\f]*+(?:[\n\r;\x01]|$)",
