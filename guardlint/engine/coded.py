@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from guardlint.engine.values import texts
-from guardlint.patterns.match import SEQUENCE, Match, match_at
+from guardlint.patterns.captures import SEQUENCE
+from guardlint.patterns.match import Match, match_at
 from guardlint.patterns.search import candidates, has_words, is_anchored, is_led
 from guardlint.patterns.typed_holes import Typed, compile_typed
 from guardlint.syntax import tree as t

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from guardlint.patterns.anchors import anchors
-from guardlint.patterns.match import SEQUENCE, Captures, Match, match_at
+from guardlint.patterns.captures import SEQUENCE, Captures
+from guardlint.patterns.match import Match, match_at
 from guardlint.patterns.pattern import HOLE, RUN, Pattern
 from guardlint.patterns.search import candidates, is_anchored
 from guardlint.syntax import tree as t

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
-from guardlint.patterns.captures import SEQUENCE as SEQUENCE
-from guardlint.patterns.captures import Captures as Captures
-from guardlint.patterns.captures import bind, fill, sequence, stretch
+from guardlint.patterns.captures import Captures, bind, fill, sequence, stretch
 from guardlint.patterns.chains import CONNECTIVES, last_terms
 from guardlint.patterns.pattern import (
     ANONYMOUS,

@@ -14,7 +14,7 @@ from guardlint.patterns.layout import Item, Part, named_part
 from guardlint.patterns.pattern import Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.mask import DOUBT, STRING, compiled
-from guardlint.syntax.reader import BLANKS, NAME, NO, UNSURE, Reader, reader_of
+from guardlint.syntax.reader import BLANKS, CODE, NAME, NO, UNSURE, Reader, reader_of
 from guardlint.syntax.source import find_all
 from guardlint.syntax.stand_ins import stand_ins_of
 from guardlint.syntax.surface import NEVER
@@ -111,8 +111,9 @@ def may_be_read_as(pattern: Pattern, name: Node) -> bool:
     source, surface = name.source, name.source.language and name.source.language.surface
     if not (surface and source.is_in_pieces and name.raw and name.value.isascii()):
         return True
-    part = named_part(pattern, surface)
-    return part is not None and _may_name(name.value.encode(), part, reader_of(source))
+    part, reader = named_part(pattern, surface), reader_of(source)
+    is_hidden = reader.place(name.start) != CODE
+    return part is not None and (is_hidden or _may_name(name.value.encode(), part, reader))
 
 
 def _may_name(name: bytes, part: Part, reader: Reader) -> bool:
@@ -197,12 +198,9 @@ def _may_repeat(twin: Twin, reader: Reader, at: int, is_owner: bool) -> bool:
     if code.startswith(STRING, start + len(name or b"")):
         return STRING in code[twin.start : twin.end]
     if name is None:
-        is_number = code[start] in b".0123456789"
-        return (
-            bool(compiled(rb"[\d.]").search(earlier))
-            if is_number
-            else code[start] in earlier or code[start] == ord(")")
-        )
+        if code[start] in b".0123456789":
+            return compiled(rb"\d").search(earlier) is not None
+        return code[start] in earlier + b")"
     chain = compiled(_CHAIN).match(code, start)
     assert chain is not None
     names = [name] if is_owner or b"[" in earlier else chain[0].split(b".")

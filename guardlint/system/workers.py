@@ -12,10 +12,12 @@ import re
 import select
 import signal
 import sys
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Literal, TypeVar
 
 from guardlint.model import GuardlintError, PastLimitError
@@ -28,6 +30,9 @@ Result = TypeVar("Result")
 
 # Items that a worker holds at once, so that it never waits for the parent.
 _AHEAD = 4
+# While many are left it holds more, and the parent pauses, rather than wake for each result.
+_MOST_AHEAD = 128
+_PAUSE_SECONDS = 0.004
 # The limit is on processor time, which load does not change. This catches code that only waits.
 _WALL_FACTOR = 12
 _MOST_EXPRESSIONS = 4096
@@ -72,7 +77,9 @@ def in_workers(
                 poller.register(process.channel.incoming, select.POLLIN)
                 _feed(worker, queue, 1)
             for worker in workers.values():
-                _feed(worker, queue, _AHEAD)
+                _feed(worker, queue, min(_AHEAD + len(queue) // (8 * count), _MOST_AHEAD))
+            if all(len(worker.pending) > _MOST_AHEAD // 4 for worker in workers.values()):
+                time.sleep(_PAUSE_SECONDS)
             for descriptor, _ in poller.poll():
                 process, pending = workers[descriptor]
                 try:
@@ -121,10 +128,10 @@ def cores() -> int:
 
 
 def _feed(worker: _Worker, queue: deque[int], most: int) -> None:
-    while queue and len(worker.pending) < most:
-        worker.pending.append(queue.popleft())
+    if numbers := [queue.popleft() for _ in range(min(most - len(worker.pending), len(queue)))]:
+        worker.pending.extend(numbers)
         with suppress(BrokenPipeError):  # its death is seen on the other pipe
-            worker.process.channel.send(worker.pending[-1])
+            worker.process.channel.send(numbers)
 
 
 def _serve(run: Callable[[int], object], seconds: float, parent: Channel) -> None:
@@ -134,7 +141,7 @@ def _serve(run: Callable[[int], object], seconds: float, parent: Channel) -> Non
     gc.disable()
     # Rules make an expression for many a name, and 512 of those would push out every large one.
     re._MAXCACHE = _MOST_EXPRESSIONS  # type: ignore[attr-defined]
-    for number in parent:
+    for number in chain.from_iterable(parent):
         _set_timers(seconds)
         try:
             result = run(number)

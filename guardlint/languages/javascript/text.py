@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 # A `<` that opens no type parameters, as that of `<T>(a: T) =>` does.
 _CAST = rb"<(?![=<])(?!\s*+(?:const )?\w++(?:,| extends | = |>\(\s*+(?:\)|\.\.\.|\w++\??:)))"
+_CONSTANTS = (b"null", b"undefined", b"true", b"false")
 _BEFORE_CONDITIONS = (b"if", b"while", b"for", b"await", b"with")
 _BEFORE_OPERANDS = (
     *b"return typeof delete await yield throw case void else".split(),
@@ -172,6 +173,6 @@ SURFACE = Surface(
     quoted_rename=b"",
     hidden_value=_CAST,
     reserved=frozenset(
-        b"null undefined true false typeof void delete in instanceof const let var export".split()
+        [*_CONSTANTS, *b"typeof void delete in instanceof const let var export".split()]
     ),
 )
