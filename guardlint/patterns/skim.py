@@ -17,7 +17,6 @@ from guardlint.syntax.mask import DOUBT, STRING, compiled
 from guardlint.syntax.reader import BLANKS, CODE, NAME, NO, UNSURE, Reader, reader_of
 from guardlint.syntax.source import find_all
 from guardlint.syntax.stand_ins import stand_ins_of
-from guardlint.syntax.surface import NEVER
 from guardlint.syntax.tree import Node
 
 # No operand starts with one of the first, or ends with one of the second.
@@ -125,7 +124,7 @@ def _may_name(name: bytes, part: Part, reader: Reader) -> bool:
         return stand_ins.may_be_member(name, pattern.children[-1].value.encode(errors="replace"))
     if not part.value or stand_ins.may_be_given(name, part.value):
         return True
-    return pattern.kind == t.NAME and stand_ins.is_renamed(pattern.value.encode())
+    return pattern.kind == t.NAME and stand_ins.is_renamed(pattern.value.encode(), is_label=False)
 
 
 def _over_hole(
@@ -165,8 +164,8 @@ def _starts_no_operand(reader: Reader, at: int, is_subscript: bool) -> bool:
 
 def _may_be_key(label: bytes, reader: Reader) -> bool:
     """A string can stand for a member, as in `a["b"]` and `require("a/b")`."""
-    is_quoted = reader.surface.quoted_name != NEVER
-    return is_quoted and stand_ins_of(reader.source).is_renamed(label)
+    stand_ins = stand_ins_of(reader.source)
+    return reader.surface.quotes_keys and stand_ins.is_renamed(label, is_label=True)
 
 
 def _back_over_hole(items: Sequence[Item], index: int, first: int, reader: Reader, at: int) -> int:
@@ -192,7 +191,8 @@ def _back_over_hole(items: Sequence[Item], index: int, first: int, reader: Reade
 def _may_repeat(twin: Twin, reader: Reader, at: int, is_owner: bool) -> bool:
     """Say whether a hole's code may start here again. If it `is_owner`, members follow it."""
     start, name = reader.operand(at)
-    if start < 0 or name in reader.surface.openers:
+    short = reader.surface.short_function
+    if start < 0 or (short and name == short.long_form):
         return True
     code, earlier = reader.code, reader.data[twin.start : twin.end]
     if code.startswith(STRING, start + len(name or b"")):
@@ -200,7 +200,7 @@ def _may_repeat(twin: Twin, reader: Reader, at: int, is_owner: bool) -> bool:
     if name is None:
         if code[start] in b".0123456789":
             return compiled(rb"\d").search(earlier) is not None
-        return code[start] in earlier + b")"
+        return code[start] in earlier or code[start] not in b"[{!-~"
     chain = compiled(_CHAIN).match(code, start)
     assert chain is not None
     names = [name] if is_owner or b"[" in earlier else chain[0].split(b".")

@@ -8,14 +8,13 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import repeat
 
-from guardlint.syntax.mask import DOUBT, compiled
+from guardlint.syntax.mask import DOUBT, STRING, compiled
 from guardlint.syntax.reader import (
     BLANKS,
     CODE,
     EITHER,
     NAME,
     REACH,
-    TEXT,
     UNSURE,
     Reader,
     brackets,
@@ -49,7 +48,7 @@ class StandIns:
         self._gives = rb"%b(?!%b)[\s(]*+" % (_SIGN, self._surface.no_value)
         self._given: dict[bytes, set[bytes]] = {}
         self._members: dict[bytes, set[bytes]] = {}
-        self._renamed: dict[bytes, bool] = {}
+        self._renamed: dict[tuple[bytes, bool], bool] = {}
         self._may_rename = compiled(b"(%b)|%b" % (surface.renamed, surface.ignored_member)).match
         self._ends_value = compiled(rb"\s*+\)|[ \t]*+,|%b" % surface.value_end).match
         # No line imports anything after this offset.
@@ -66,7 +65,7 @@ class StandIns:
 
     def may_be_member(self, name: bytes, label: bytes) -> bool:
         """Say whether a name may stand for a member that has this label."""
-        if name == label or self.is_renamed(label):
+        if name == label or self.is_renamed(label, is_label=True):
             return True
         if (names := self._members.get(label)) is None:
             reader = self._reader
@@ -77,15 +76,15 @@ class StandIns:
             names = self._members[label] = self._with_copies(holders)
         return name in names or ANY_NAME in names
 
-    def is_renamed(self, word: bytes) -> bool:
+    def is_renamed(self, word: bytes, *, is_label: bool) -> bool:
         """Say whether an import, or a string, may give a word another name."""
-        if word not in self._renamed:
+        if (word, is_label) not in self._renamed:
             source = self._reader.source
             assert source.language
-            hits = (self._renames(at, at + len(word)) for at in source.every(word))
+            hits = (self._renames(at, at + len(word), is_label) for at in source.every(word))
             is_implied = next(iter(source.language.implied_at(source, word)), None) is not None
-            self._renamed[word] = is_implied or any(hits)
-        return self._renamed[word]
+            self._renamed[word, is_label] = is_implied or any(hits)
+        return self._renamed[word, is_label]
 
     def may_be_imported(self, start: int, end: int) -> bool:
         """Say whether a word of the code may name a module, or be given another name."""
@@ -136,11 +135,15 @@ class StandIns:
                 return start
         return UNSURE
 
-    def _renames(self, start: int, end: int) -> bool:
-        if (place := self._reader.place(start)) != CODE:
-            is_text = place == TEXT
-            return self.may_be_quoted_name(start, end, renames=True) if is_text else place == EITHER
-        return self._is_given_name(start, end)
+    def _renames(self, start: int, end: int, is_label: bool) -> bool:
+        reader = self._reader
+        if (place := reader.place(start)) == CODE:
+            return self._is_given_name(start, end)
+        # A name that is bound in code inside a string is used only there.
+        if not (reader.is_exact and self._code.startswith(STRING, start)):
+            return place == EITHER
+        is_key = is_label and self._surface.quotes_keys
+        return self.may_be_quoted_name(start, end, renames=not is_key)
 
     def _is_given_name(self, start: int, end: int) -> bool:
         found = self._may_rename(self._code, end)
@@ -168,10 +171,19 @@ class StandIns:
         return names
 
     def _targets(self, sign: int) -> set[bytes]:
+        if not self._surface.pairs_values and (name := self._listed_target(sign)):
+            return {name}
         start = self.head_start(sign)
         if start < 0 or self._code.find(DOUBT, start, sign) >= 0:
             return {ANY_NAME}
         return set(compiled(_TARGET).findall(self._code, start, sign)) - self._surface.reserved
+
+    def _listed_target(self, sign: int) -> bytes:
+        """Return the name before an `=`, if a bracket or a comma shows that it ends no type."""
+        end = self._reader.code_before(sign)
+        name = self._reader.name_before(end) if end > 0 else b""
+        before = self._reader.code_before(end - len(name)) if name else UNSURE
+        return name if before > 0 and self._code[before - 1] in b",(<" else b""
 
     def _at_values(self, start: bytes) -> Iterator[re.Match[bytes]]:
         return filter(None, map(compiled(start).match, repeat(self._code), self._values))

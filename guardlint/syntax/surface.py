@@ -19,6 +19,8 @@ class ShortFunction(NamedTuple):
     to_result: bytes
     # The token before the result.
     last: bytes
+    # The keyword of an expression that is the same function, written out.
+    long_form: bytes = b""
 
 
 class Surface(NamedTuple):
@@ -62,9 +64,11 @@ class Surface(NamedTuple):
     # Matches after a member at what a variable is given along with it, and changes nothing.
     ignored_member: bytes = NEVER
     # Is found in the line before a string that may name a module or a member, and in the line
-    # before one that may give it another name.
+    # before one that may import a module under another name.
     quoted_name: bytes = NEVER
     quoted_rename: bytes = NEVER
+    # Whether any string may be the name of a member, as in `a[KEY]`.
+    quotes_keys: bool = False
     # Matches after an `=` that gives no variable a value that it can stand for.
     no_value: bytes = NEVER
     # Matches at the start of a value that a cast may hide.
