@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from string import ascii_letters, digits, whitespace
 from typing import NamedTuple
 
 from guardlint import Code, File, rule
@@ -35,6 +36,7 @@ _GOES_ON = r"(?i)\b(skipping|ignoring|keeping|continuing|retrying|falling back)\
 # How far the text is read, after a call's name for its arguments and before it for a variable.
 _NEAR = 1200
 _LONGEST_CALLEE = 200
+_IN_CHAIN = f"{ascii_letters}{digits}{whitespace}_.?!".encode()
 
 
 class _Message(NamedTuple):
@@ -125,9 +127,17 @@ def _callee_ends(data: bytes, language: str, callees: str, nouns: frozenset[str]
         called.start() + len(called[0].rstrip(b"! "))
         for start in _argument_starts(data, language)
         if not constant.match(data, start)
-        and (called := callee.search(data, max(0, start - _LONGEST_CALLEE), start - 1))
+        and (called := callee.search(data, _chain_start(data, start - 1), start - 1))
         and _looks_variable(data, language, start, nouns)
     ]
+
+
+def _chain_start(data: bytes, end: int) -> int:
+    """Return an offset at or before the called name that ends here, and any keyword before that."""
+    earliest = max(0, end + 1 - _LONGEST_CALLEE)
+    start = earliest + len(data[earliest:end].rstrip(_IN_CHAIN))
+    follows_call = data[start - 1 : start] == b")" and data[start:end].lstrip()[:1] in b".?"
+    return earliest if follows_call else start
 
 
 @lru_cache(maxsize=1)
