@@ -88,6 +88,8 @@ class Finding(NamedTuple):
     new_code: Severity | None = None
     # For a rule on several files, the other places that make this a mistake.
     related: tuple[Place, ...] = ()
+    # What `new_code` would be, if the file's head did not say that a tool wrote it.
+    unless_generated: Severity | None = None
 
     def as_new(self) -> "Finding":
         """Return it as it stands in a change that brought it in."""

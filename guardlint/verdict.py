@@ -124,7 +124,7 @@ def _under_baseline(run: Run, new_since: str, measures: bool) -> Report:
     project = run.project
     baseline = read_baseline(project.files) or Baseline()
     report = under_baseline(run, baseline)
-    if new_since and any(finding.new_code for finding in report.findings):
+    if new_since and any(each.new_code or each.unless_generated for each in report.findings):
         from guardlint.ratchet.change.difference import difference
         from guardlint.ratchet.change.findings import with_new_code
 

@@ -18,6 +18,7 @@ from guardlint.engine.claims import (
 )
 from guardlint.engine.evaluate import Evaluator, focused
 from guardlint.engine.findings import Hit, candidates, findings, silenced
+from guardlint.engine.generated import unraised
 from guardlint.engine.literals import Index, Needs, needs_of, offsets_of
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query
 from guardlint.engine.scope import Facts, applies, applies_at
@@ -159,6 +160,8 @@ class Checker:
             kept = tuple(n for n in numbers if self.guards[n].lesson not in self.built_in)
             return self._checked(file, kept)._replace(is_minified=kept != numbers)
         outcome = self._checked(file, numbers)
+        if outcome.findings or outcome.candidates:
+            outcome = unraised(outcome, file.data, [self.guards[n] for n in numbers], self.built_in)
         is_foreign = file.language and not outcome.problems and file.language.is_foreign(file)
         return outcome._replace(is_foreign=True) if is_foreign else outcome
 

@@ -201,6 +201,7 @@ def _merged(findings: Iterable[Finding]) -> list[Finding]:
                 severity=severity,
                 new_code=None if new_code == severity else new_code,
                 related=first.related or finding.related,
+                unless_generated=first.unless_generated or finding.unless_generated,
             )
     return list(kept.values())
 

@@ -52,10 +52,13 @@ class Difference(NamedTuple):
         same = self.same - self.dependents
         return {name for name in same if self.jobs_now[name] == self.jobs_then[name]}
 
+    @property
+    def earlier(self) -> Earlier:
+        return Earlier(self.then.project.files, self.renamed)
+
     def pair(self, before: Sequence[Finding], after: Sequence[Finding]) -> Pairing[Finding]:
         """Pair what the base's files hold with what today's do."""
-        earlier = Earlier(self.then.project.files, self.renamed)
-        return pair(before, after, self.now.project, earlier=earlier)
+        return pair(before, after, self.now.project, earlier=self.earlier)
 
     @property
     def changed_now(self) -> list[Job]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from guardlint.model import Finding, Report, in_order
 from guardlint.project.project import Project
+from guardlint.ratchet.change.raising import as_new
 from guardlint.ratchet.pairing import pair
 from guardlint.ratchet.pairing.lines import Earlier
 from guardlint.ratchet.pairing.owners import owner_of, spells
@@ -23,7 +24,8 @@ def new_findings(
     base = Revision(project.root, commit)
     names = {finding.path for finding in report.findings}
     compared = _compared(project, report, base)
-    fresh = _fresh(project, report.findings, names, Earlier(base), check, compared)
+    earlier = Earlier(base)
+    fresh = _fresh(project, report.findings, names, earlier, check, compared)
     if fresh and (others := set(differing_files(project.root, commit)) - names):
         # Code can only have come from a file that was deleted, or that held its function.
         owners = {owner_of(finding.identity) for finding in fresh} - {""}
@@ -40,7 +42,7 @@ def new_findings(
                 project, findings, {*names, *sources, *earlier.renamed}, earlier, check, compared
             )
             fresh = [finding for finding in left if finding.path in names]
-    return in_order(finding.as_new() for finding in fresh)
+    return in_order(as_new(fresh, earlier))
 
 
 def _compared(project: Project, report: Report, base: Revision) -> dict[str, bytes]:

@@ -9,6 +9,7 @@ from guardlint.model import Finding, Report, Silenced
 from guardlint.ratchet.baseline.file import Entry, entry_for
 from guardlint.ratchet.baseline.survey import survey
 from guardlint.ratchet.change.difference import Difference
+from guardlint.ratchet.change.raising import as_new
 from guardlint.ratchet.leftovers import leftovers
 from guardlint.ratchet.pairing import lessons_to_compare, pair
 
@@ -59,7 +60,7 @@ def brought_in(
     grown += _beyond([*found.stale, *found.unseen], _beyond(known, holders.values()))
     return BroughtIn(
         report,
-        [finding.as_new() for finding in fresh],
+        as_new(fresh, change.earlier),
         frozen,
         _newly_silenced(change, then.silenced, report.silenced),
         _beyond(found.stale, spare),
@@ -72,11 +73,9 @@ def with_new_code(change: Difference, report: Report) -> Report:
     skipped = change.unaffected
     now = [each for each in (*report.baselined, *report.findings) if each.path not in skipped]
     then = _report_then(change, now, skipped)
-    fresh = set(map(id, change.pair(then.findings, now).fresh))
-    findings = (
-        each.as_new() if id(each) in fresh else each._replace(new_code=None)
-        for each in report.findings
-    )
+    fresh = change.pair(then.findings, now).fresh
+    raised = dict(zip(map(id, fresh), as_new(fresh, change.earlier), strict=True))
+    findings = (raised.get(id(each)) or each._replace(new_code=None) for each in report.findings)
     return report._replace(findings=tuple(findings))
 
 
