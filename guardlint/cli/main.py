@@ -45,6 +45,8 @@ def run() -> NoReturn:
     """The console script."""
     # Start-up makes many objects and no garbage.
     gc.set_threshold(100_000)
+    # argparse would import `locale` to look for translations, and all else here is in English.
+    vars(argparse)["_"] = str
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # it was closed
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115

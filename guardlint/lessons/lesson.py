@@ -74,8 +74,10 @@ class Lesson(NamedTuple):
 
     def shared_aliases(self) -> tuple[str, ...]:
         """Return the aliases that stand for the whole lesson, because no pattern claims them."""
+        if not self.aliases:
+            return ()
         every = (q for rule in self.rules for queries in rule.queries.values() for q in queries)
-        claimed = {alias for query in every for alias in query.aliases} if self.aliases else ()
+        claimed = {alias for query in every for alias in query.aliases}
         return tuple(alias for alias in self.aliases if alias not in claimed)
 
     def guard(self, rule: Rule) -> Guard:

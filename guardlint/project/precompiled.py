@@ -20,7 +20,8 @@ FOLDER = Path(__file__).with_name("compiled-lessons")
 def precompiled(entry: str) -> object | None:
     """Return the row of the lesson that has this digest, if this very code has compiled it."""
     try:
-        row: object = json.loads(_path(FOLDER, entry, checkout_stamp()).read_bytes())
+        with open(_path(FOLDER, entry, checkout_stamp()), "rb", buffering=0) as file:
+            row: object = json.load(file)
     except (OSError, ValueError):
         return None
     return row
@@ -30,8 +31,8 @@ def write_rows(folder: Path, rows: Mapping[str, object], *, for_checkout: bool) 
     """A checkout's rows hold only until one of its modules is edited."""
     stamp = checkout_stamp() if for_checkout else ""
     for entry, row in rows.items():
-        _path(folder, entry, stamp).write_text(json.dumps(row, separators=(",", ":")))
+        Path(_path(folder, entry, stamp)).write_text(json.dumps(row, separators=(",", ":")))
 
 
-def _path(folder: Path, entry: str, stamp: str) -> Path:
-    return folder / f"{digest(f'{entry} {__version__} {stamp}'.encode(), 16)}.json"
+def _path(folder: Path, entry: str, stamp: str) -> str:
+    return f"{folder}/{digest(f'{entry} {__version__} {stamp}'.encode(), 16)}.json"

@@ -141,7 +141,7 @@ class _Record:
 
     @cached_property
     def _converted(self) -> list[tuple[int, Codec[Any]]]:
-        fields = map(_codec, get_type_hints(self._kind).values())
+        fields = map(_codec, get_type_hints(self._kind, include_extras=True).values())
         return [(index, field) for index, field in enumerate(fields) if field is not _AS_IT_IS]
 
 

@@ -278,7 +278,7 @@ class Revision:
 def read_text(files: Files, name: str) -> str:
     """Return a file that guardlint itself is configured with, or raise an error that names it."""
     try:
-        return files.read(name).decode("utf-8-sig")
+        return files.read(name).decode().removeprefix("\ufeff")
     except OSError as error:
         remedy = "Make it a file that can be read, or remove it."
         raise GuardlintError(f"it cannot be read: {error.strerror}. {remedy}", name) from None
