@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from itertools import takewhile
-from typing import NamedTuple
 
 from guardlint.patterns.pattern import ANONYMOUS, ELLIPSIS, HOLE, STRING_HOLE, Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import BEHIND_NAMES
 from guardlint.syntax.reader import NAME
 from guardlint.syntax.surface import Surface
+from guardlint.tuples import NamedTuple
 
 # The sorts of item. Some tokens stand before an operand, some between two, and some after one.
 PREFIX, INFIX, POSTFIX = "prefix", "infix", "postfix"

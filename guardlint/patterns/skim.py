@@ -7,7 +7,6 @@ and `UNSURE` where the text cannot be read further. Any operand may stand in par
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from guardlint.patterns import layout as lay
 from guardlint.patterns.layout import Item, Part, named_part
@@ -18,6 +17,7 @@ from guardlint.syntax.reader import BLANKS, CODE, NAME, NO, UNSURE, Reader, read
 from guardlint.syntax.source import find_all
 from guardlint.syntax.stand_ins import stand_ins_of
 from guardlint.syntax.tree import Node
+from guardlint.tuples import NamedTuple
 
 # No operand starts with one of the first, or ends with one of the second.
 _NO_START = (b",", b";", b")", b"]", b"}", b"?", b">")

@@ -6,7 +6,8 @@ costs a parse, and loses nothing.
 """
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+
+from guardlint.tuples import NamedTuple
 
 NEVER = rb"(?!)"
 
