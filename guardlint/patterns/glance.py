@@ -14,7 +14,7 @@ from guardlint.patterns.leads import Lead
 from guardlint.patterns.skim import Twin, ahead, behind, may_start
 from guardlint.syntax import tree as t
 from guardlint.syntax.mask import compiled
-from guardlint.syntax.reader import CODE, EITHER, NO, TEXT, reader_of
+from guardlint.syntax.reader import CODE, EITHER, NAME, NO, TEXT, reader_of
 from guardlint.syntax.source import Source
 from guardlint.syntax.stand_ins import ANY_NAME, stand_ins_of
 
@@ -23,6 +23,8 @@ _USES_OF_A_MODULE = 8
 _USES_OF_A_VALUE = 3
 # So many names are searched for, for one lead in one file. Beyond that, parsing is quicker.
 _MOST_NAMES = 50
+# A name, with any byte in doubt after it, or else one byte.
+_TOKEN = rb"[\s(]*+(%b\x01?|(?s:.)|)" % NAME
 
 
 class Glance:
@@ -70,7 +72,7 @@ class Glance:
     def _sifted(self, hits: list[int], operand: Item) -> Iterator[int]:
         """Leave out the hits of an operator after which its operand cannot start."""
         reader, text = self._reader, self._lead.text
-        code, first, size, token_after = reader.code, text[0], len(text), reader.token_after
+        code, first, size, token_after = reader.code, text[0], len(text), compiled(_TOKEN).match
         verdicts: dict[bytes, bool] = {}
         for at in hits:
             if code[at] == first and (found := token_after(code, at + size)):

@@ -163,7 +163,7 @@ def _value_start(part: Pattern, surface: Surface) -> bytes:
         return rb"\w{0,2}\0|%b[\s)]*+(?:\+|%b)" % (NAME, surface.unclear_after)
     if kind == t.BINARY and part.value and not _may_be_message(part):
         token = _CONSTANT_TOKEN % b"|".join(sorted(surface.reserved))
-        return rb"(?:%b)*?%b" % (token, re.escape(part.value.split()[0].encode()))
+        return rb"(?>%b)*?%b" % (token, re.escape(part.value.split()[0].encode()))
     return b""
 
 

@@ -18,13 +18,16 @@ from guardlint.tuples import NamedTuple
 _GLANCES_PER_PARSE = 20
 # A word with more hits is glanced at only once the other words have been counted.
 _FEW_HITS = 3
+# So many hits are sifted, by the one token after each, in the time of a glance.
 _SIFTED_PER_GLANCE = 6
-_MOST = 0.85
-# Where the text is not read, or the pattern has a function, many names may have to be followed.
+# The share of its places that any other lead would keep too, where one has seen all of the pattern.
+_SHARED = 0.85
+# What a hit costs whose text is not read: any name that it binds has to be followed.
 _UNREAD = 4
 # More than any search can cost.
 _UNTRIED = 1 << 30
 _MOST_KEPT = 4096
+_NOWHERE: list[int] = []
 
 
 class Route(NamedTuple):
@@ -48,24 +51,25 @@ def routes_to(pattern: Pattern, language: Language) -> list[Route]:
         if len(_ROUTES) > _MOST_KEPT:
             _ROUTES.clear()
         # What a node borrows is not written in it.
-        surface = None if borrowed(pattern, language) else language.surface
+        surface = language.surface if language.outline and not borrowed(pattern, language) else None
         _ROUTES[key] = pattern, language, list(_routes(pattern, surface)) if surface else []
     return _ROUTES[key][2]
 
 
 def best_route(routes: list[Route], source: Source) -> tuple[Route, list[int]]:
     """Return the route that leaves the fewest places to parse, and those places."""
-    if len(routes) > 1 and _effort(routes[0], source) > _FEW_HITS:
+    if len(routes) == 1:
+        return routes[0], _kept(routes[0], source, _UNTRIED)[1]
+    if _effort(routes[0], source) > _FEW_HITS:
         routes = sorted(routes, key=lambda route: _effort(route, source))
-    best, least, avoidable = (routes[0], list[int]()), _UNTRIED, float(_UNTRIED)
+    best, least, avoidable = (routes[0], _NOWHERE), _UNTRIED, 0.0
     for route in routes:
-        if _effort(route, source) < avoidable * _GLANCES_PER_PARSE:
+        if least == _UNTRIED or _effort(route, source) < avoidable * _GLANCES_PER_PARSE:
             cost, places = _kept(route, source, least)
             if cost < least:
                 best, least = (route, places), cost
-                # Where a lead has seen all of the pattern, any other would keep most places too.
                 sees_all = all(lead and lead.sees_all for lead in route.leads)
-                avoidable = cost - len(places) * _MOST if sees_all else cost
+                avoidable = cost - len(places) * _SHARED if sees_all else cost
         if not avoidable:
             break
     return best
@@ -109,7 +113,7 @@ def _effort(route: Route, source: Source) -> float:
 
 def _kept(route: Route, source: Source, limit: int) -> tuple[int, list[int]]:
     """Return the cost of the hits that are not ruled out, and those. It stops at a cost of `limit`."""
-    kept = list(_implied(route.anchor, source)) if route.anchor else []
+    kept = _implied(route.anchor, source) if route.anchor else []
     total = len(kept)
     for text, lead in zip(route.texts, route.leads, strict=True):
         if not (hits := source.every(text)):
@@ -122,6 +126,6 @@ def _kept(route: Route, source: Source, limit: int) -> tuple[int, list[int]]:
     return total, kept
 
 
-def _implied(anchor: Anchor, source: Source) -> Iterator[int]:
+def _implied(anchor: Anchor, source: Source) -> list[int]:
     places = unspelt(anchor.word, source, in_string=anchor.in_string)
-    return (at for at in places if reader_of(source).place(at) != COMMENT)
+    return [at for at in places if reader_of(source).place(at) != COMMENT]

@@ -22,6 +22,8 @@ from guardlint.tuples import NamedTuple
 # No operand starts with one of the first, or ends with one of the second.
 _NO_START = (b",", b";", b")", b"]", b"}", b"?", b">")
 _NO_END = b"=,([{:;&|?*%^~"
+# The end of a hole is tried at so many places. With several holes, their numbers multiply.
+_MOST_PLACES = 3
 _DOT = ord(".")
 _HOLES = (lay.ANY, lay.LOOSE)
 _AFTER_HOLES = (lay.INFIX, lay.POSTFIX, lay.LABEL)
@@ -145,6 +147,8 @@ def _over_hole(
     token = following.text
     if token == b"]":
         return ahead(items, index + 1, stop, reader, end, twin) if code[end] == token[0] else UNSURE
+    if code.count(token, at, end) > _MOST_PLACES:
+        return UNSURE
     for place in find_all(code, token, at, end):
         is_whole = is_owner or reader.is_whole(place, token)
         if is_whole and ahead(items, index + 2, stop, reader, place + len(token), twin) != NO:
@@ -177,7 +181,10 @@ def _back_over_hole(items: Sequence[Item], index: int, first: int, reader: Reade
     if index == first or (start := reader.operand_start(at)) < 0:
         return UNSURE
     before = items[index - 1]
-    for place in find_all(code, before.text, start, at) if before.sort != lay.SIGN else ():
+    places = [] if before.sort == lay.SIGN else list(find_all(code, before.text, start, at))
+    if len(places) > _MOST_PLACES:
+        return UNSURE
+    for place in places:
         if behind(items, index, first, reader, place + len(before.text)) != NO:
             return UNSURE
     if before.sort == lay.SIGN and item.hole and item.hole == before.hole:
@@ -305,16 +312,15 @@ def _token_behind(item: Item, reader: Reader, at: int) -> int:
     if start == NO and short and item.pattern.kind == t.RETURN:
         start = reader.before(at, short.last)
         if start >= 0:
-            return UNSURE if reader.code.rfind(short.mark, 0, at) >= 0 else NO
+            marks = reader.source.every(short.mark)
+            return UNSURE if marks and marks[0] < at else NO
     return start
 
 
 def _sign_behind(item: Item, reader: Reader, at: int) -> int:
     """A type may stand between the sign and its target."""
     end = reader.code_before(at, BLANKS + b"(")
-    is_possible = (
-        end < 0 or reader.code[end - 1] == ord("=") or reader.is_unclear_before(reader.code, end)
-    )
+    is_possible = end < 0 or reader.code[end - 1] == ord("=") or reader.is_unclear_before(end)
     return UNSURE if is_possible else NO
 
 

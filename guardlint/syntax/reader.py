@@ -23,7 +23,7 @@ _DEEPEST_BRACKETS = 4
 _QUOTES = b"\"'`"
 # Beyond ASCII, a character may be a blank or a part of a name. So may an escape.
 _DOUBTED = bytes(1 if byte > 127 or byte in _QUOTES + b"\\" else byte for byte in range(256))
-_PLAIN_COMMENT = rb"/\*\*\r?\n(?s:.*)|//[^{<`]*"
+_PLAIN_COMMENT = rb"/\*\*\r?\n(?s:.*)|//[^{<`\xe2]{0,400}"
 
 
 @per_source
@@ -51,11 +51,13 @@ class Reader:
         )
         self.code = _with_doubts(code.translate(_DOUBTED), cut_short)
         self._gap = compiled(rb"[\s)]*+((?=%b|\x01))?" % surface.unclear_after).match
-        self.token_after = compiled(rb"[\s(]*+(%b\x01?|(?s:.)|)" % NAME).match
         self._operand = compiled(rb"[\s(]*+(%b)?" % NAME).match
         self._find_unclear = compiled(surface.unclear_within).search
         self._unclear_start = surface.unclear_start + DOUBT
-        self.is_unclear_before = compiled(rb"%b|(?<=\x01)" % surface.unclear_before).match
+
+    def is_unclear_before(self, at: int) -> bool:
+        is_unclear = compiled(self.surface.unclear_before).match
+        return self.code[at - 1] == DOUBT[0] or is_unclear(self.code, at) is not None
 
     def place(self, at: int) -> str:
         """Say what a byte that is no blank is a part of."""
@@ -95,7 +97,7 @@ class Reader:
             return at
         if self.code.endswith(token, 0, at) and self.is_whole(at - len(token), token):
             return at - len(token)
-        return UNSURE if self.is_unclear_before(self.code, at) else NO
+        return UNSURE if self.is_unclear_before(at) else NO
 
     def is_whole(self, at: int, token: bytes) -> bool:
         """Say whether a token is not just a part of a longer word or operator."""
@@ -140,7 +142,7 @@ class Reader:
         """Say whether a span may be all of an argument. Either of its ends may be unsure."""
         code = self.code
         at = self.code_before(start) if start >= 0 else UNSURE
-        if at >= 0 and code[at - 1] not in b"(," and not self.is_unclear_before(code, at):
+        if at >= 0 and code[at - 1] not in b"(," and not self.is_unclear_before(at):
             return False
         if end < 0:
             return True

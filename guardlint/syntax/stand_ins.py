@@ -110,7 +110,7 @@ class StandIns:
         if start < 0 <= end:
             start = reader.operand_start(end)
         at = reader.code_before(start, BLANKS + b"(") if start >= 0 else UNSURE
-        if at < 0 or reader.is_unclear_before(code, at):
+        if at < 0 or reader.is_unclear_before(at):
             return {ANY_NAME}
         if code.endswith(b",", 0, at):
             return self._row_targets(at)
@@ -142,6 +142,8 @@ class StandIns:
         # A name that is bound in code inside a string is used only there.
         if not (reader.is_exact and self._code.startswith(STRING, start)):
             return place == EITHER
+        if self._is_given_name(start - 1, end + 1):
+            return True  # as in `import { "a" as b }`
         is_key = is_label and self._surface.quotes_keys
         return self.may_be_quoted_name(start, end, renames=not is_key)
 

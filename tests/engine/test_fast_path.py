@@ -5,7 +5,7 @@ import pytest
 from guardlint.output.formats.json import render
 from guardlint.project.project import open_project
 from guardlint.scan.scan import scan
-from harness import findings, lesson, lines
+from harness import Folder, findings, lesson, lines
 from programs import RULES, generated
 
 FILLER = "".join(f"def f{n}(a):\n    return ordinary(a, {n})\n\n" for n in range(60))
@@ -48,6 +48,17 @@ def test_an_error_at_a_rules_words_is_reported_in_a_large_file(rule, broken):
 def test_a_comment_before_a_variance_mark_does_not_hide_a_declaration():
     code = "interface A<\n  /** why */\n  out T = B,\n> { f: typeof out }\nout(1)\n"
     assert lines("out(...)", code, "typescript") == [5]
+
+
+@pytest.mark.parametrize("tail", ["", "\n\n", "  # c\n", "\n    # c\n", ";\n", "\n[use(2)]\n"])
+def test_a_class_in_pieces_ends_where_it_does_as_a_whole(tmp_path, tail):
+    rule = lesson({"languages": ["python"], "match": "use(1)"})
+    code = f"class A:\n    b = use(1)\n{METHODS}    def z(a): return 1{tail}"
+    Folder(tmp_path).write({"playbook/rule.md": rule, "a.py": code})
+    project = open_project(tmp_path, cache=False)
+    project.checker().exhaustive = True
+    [whole] = scan(project).findings
+    assert scan(open_project(tmp_path, cache=False)).findings == (whole,)
 
 
 def test_a_form_feed_hides_neither_a_class_nor_a_decorator():

@@ -7,7 +7,7 @@ import pytest
 
 from guardlint.project.project import open_project
 from guardlint.scan.scan import scan
-from harness import Folder, lesson
+from harness import Folder, lesson, lines
 
 # In code, `«x»` is an operand that may be wrapped or given a name, and `·` a place for a gap.
 COMMON = {
@@ -220,3 +220,42 @@ def test_no_spelling_is_ruled_out_that_a_walk_of_every_node_finds(tmp_path, suff
     walked = scan(project)
     assert {f[:5] for f in fast.findings} == {f[:5] for f in walked.findings}
     assert len({f.lesson for f in walked.findings} - {"unparsed-code"}) >= len(set(patterns)) - 2
+
+
+PADDING = {
+    "python": "".join(f"def f{n}(a):\n    return ordinary(a, {n})\n" for n in range(60)),
+    "typescript": "".join(f"function f{n}(a) {{ return ordinary(a, {n}) }}\n" for n in range(60)),
+}
+
+
+@pytest.mark.parametrize(
+    "path, pattern, code",
+    [
+        ("a.ts", "$X as any", "const b = <any>( a )"),
+        ("a.ts", "$X as any", "const b = < any >a"),
+        ("a.ts", "$X as any", "function g() { return<any>a }"),
+        ("a.ts", "$X as any", "if (a) <any>b"),
+        ("a.ts", "$A === 0", f"const n: {'T | ' * 90}U = 0; a === n"),
+        ("a.ts", "$A === 0", "`${(() => { const n = 0; return a === n })()}`"),
+        ("a.ts", "$A === now", 'import { "now" as at } from "m"; a === at'),
+        ("a.ts", "use($A, $B)", "use(a! / 2, b / 3)"),
+        ("a.ts", "use(1)", "// a\u2028use(1)"),
+        ("a.tsx", "use(1)", "const A = <p>don't {use(1)}, won't</p>"),
+        ("a.tsx", "use(1)", "const A = <a>http://b.c {use(1)}</a>"),
+        ("a.tsx", "use(1)", "const A = <p>src/*.ts {use(1)}</p> /* c */"),
+        ("a.tsx", "use($A)", "use(<p>a, b) c</p>)"),
+        ("a.tsx", "$A === 0", "const A = <p>don't</p>, n = 0, b = 'c'; a === n"),
+        ("a.py", "use($A)", 'use(f"{a["b,c"]}")'),
+        ("a.py", "$A == 0", 'f"{(n := 0)}"; a == n'),
+        ("a.py", "tools.now()", "é = tools; é.now()  # now now now now now now"),
+    ],
+)
+def test_text_that_looks_like_something_else_hides_no_match(path, pattern, code):
+    language = "python" if path.endswith(".py") else "typescript"
+    padding = PADDING[language]
+    assert lines(pattern, f"{padding}{code}\n", language, path) == [padding.count("\n") + 1]
+
+
+def test_many_holes_in_a_long_chain_do_not_multiply_the_looks():
+    chain = "+".join("a" * 150)
+    assert lines("$A + $B + $C + $D + $E + $F + None", f"x = {chain}\nx = {chain} + None\n") == [2]

@@ -146,7 +146,8 @@ def _may_be_misread(path: str, data: bytes, code: bytes) -> bool:
     rests = (data[at + 1 : at + 1000].partition(b"\n")[0] for at in find_all(code, b"/"))
     is_unclear = any(re.search(rb"""["'`/]|^\*""", rest) for rest in rests)
     # Two more characters end a line.
-    return is_unclear or b"\1/" in code or b"\xe2\x80\xa8" in data or b"\xe2\x80\xa9" in data
+    has_line_ends = not data.isascii() and (b"\xe2\x80\xa8" in data or b"\xe2\x80\xa9" in data)
+    return is_unclear or has_line_ends or b"\1/" in code
 
 
 SURFACE = Surface(
