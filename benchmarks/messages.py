@@ -4,10 +4,12 @@
 
 Few commits write such a message, so replaying them would take hours for each error. This checks each
 clone once, as it is checked out, and asks `git blame` for the commit behind each finding that is an
-error in new code. It cannot see a message that a later commit removed.
+error in new code. It leaves out the places that messages.tsv already has, and cannot see a message
+that a later commit removed.
 """
 
 import argparse
+import csv
 import random
 import sys
 from itertools import islice, zip_longest
@@ -24,6 +26,8 @@ APPLICATIONS = [
     "keephq/keep@af93f550b6",
     "Kilo-Org/cloud@d0ce2a8faf",
     "ministryofjustice/hmpps-activities-management-api@496571c358",
+    "TracecatHQ/tracecat@4209a655bc",
+    "triggerdotdev/trigger.dev@b082e44389",
     "trycompai/comp@09aa8baa71",
 ]
 YEAR = 365 * 24 * 60 * 60
@@ -33,7 +37,13 @@ def errors_in(clone):
     report = guardlint.check(root=clone, select=["variable-error-message"], jobs=1, cache=False)
     places = {(each.path, each.line) for each in report.findings if each.new_code == "error"}
     print(f"{clone.name}: {len(places)} errors among {len(report.findings)} findings", flush=True)
-    return sorted(places)
+    return places
+
+
+def labelled(repository):
+    with Path(__file__).with_suffix(".tsv").open(newline="") as table:
+        rows = csv.DictReader(table, delimiter="\t")
+        return {(row["path"], int(row["line"])) for row in rows if row["repo"] == repository}
 
 
 def recent(repository, clone, places):
@@ -56,7 +66,7 @@ def main(arguments):
         clone = clone_of(arguments.clones, repository)
         if not git(clone, "rev-parse", "HEAD").decode().startswith(head):
             sys.exit(f"{clone} is not at {head}. Check that commit out.")
-        places = errors_in(clone)
+        places = sorted(errors_in(clone) - labelled(repository))
         random.Random(arguments.seed).shuffle(places)
         projects.append(recent(repository, clone, places))
     in_turn = (error for turn in zip_longest(*projects) for error in turn if error)
