@@ -115,6 +115,8 @@ def without_imports(names: Sequence[Node]) -> list[Replacement]:
 def _items(statement: Node) -> list[Node]:
     """Return the parts of a statement that each bring in one name; none if it is all one."""
     names = statement.source.language.names if statement.source.language else None
+    if not re.search("[,{]", statement.text):
+        return []
     leaves = (node for node in statement.walk() if not node.children)
     items = []
     for leaf in (leaf for leaf in leaves if names and names.binding(leaf)):

@@ -32,6 +32,7 @@ ROWS = [
         None,
         imports=['import "errors"'],
     ),
+    go(('(\n\told "io/ioutil"\n\t"os"\n)', "old.ReadAll(os.Stdin)"), ('(\n\t"io"\n\t"os"\n)', NEW)),
     go(('(\n\t"io/ioutil"\n\t"os"\n)', f"{OLD}; {OLD}"), ('(\n\t"io"\n\t"os"\n)', f"{NEW}; {NEW}")),
     go(
         ('(\n\t"io/ioutil"\n)', f'{OLD}; g("ioutil") // ioutil'),
