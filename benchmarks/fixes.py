@@ -19,9 +19,8 @@ from typing import Any, NamedTuple
 from guardlint.learn import trial
 from guardlint.learn.judge.survey import hits_of
 from guardlint.learn.propose import Request, propose
-from guardlint.learn.read.incident import Incident, Pair, described
-from guardlint.learn.values import Candidate
-from guardlint.learn.write.fixes import is_harmless
+from guardlint.learn.read.incident import described
+from guardlint.learn.values import Candidate, Incident, Pair
 from guardlint.model import Finding
 from guardlint.project.plugins import load_plugins
 from guardlint.project.project import Project
@@ -110,14 +109,15 @@ def score(case: dict[str, Any], clone: Path, show: str) -> Score:
 
 
 def scored(project: Project, best: Candidate, wanted: list[Site], every: list[Site]) -> Score:
-    found = hits_of(project, [best.rule])[0][best.rule.yaml]
+    found = hits_of(trial.Study(project, Incident(), []), [best.rule])[best.rule.yaml]
     hits = sum(any(covers(each, site) for each in found) for site in wanted)
     extra = sum(not any(covers(each, site) for site in every) for each in found)
     flooded = extra > max(10, 2 * (len(every) - 1))
     summary = f"{hits}/{len(wanted)} found, {extra} extra{', flooded' * flooded}, {best.confidence}"
-    breaks = "fix" in best.keys and not is_harmless(
-        project, trial.compiled(best.keys, project.registry.languages), {x.path for x in found}
-    )
+    languages, paths = project.registry.languages, {each.path for each in found}
+    rule = trial.compiled(best.keys, languages)
+    mended = (trial.autofixed(rule, trial.source_of(project, path), languages) for path in paths)
+    breaks = "fix" in best.keys and not all(mended)
     return Score(0 if flooded else hits / len(wanted), best, summary, breaks)
 
 

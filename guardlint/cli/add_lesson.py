@@ -16,13 +16,14 @@ from guardlint.cli.terminal import add_format, count, print_json, progress_bar, 
 from guardlint.learn.narrow import narrowed, waived_places
 from guardlint.learn.propose import Proposal, Request, propose
 from guardlint.learn.read import incident, snippets
-from guardlint.learn.values import Candidate
-from guardlint.learn.write import authoring, naming
+from guardlint.learn.values import Candidate, Incident
+from guardlint.learn.write import authoring
 from guardlint.learn.write.authoring import Words
 from guardlint.lessons.lesson import Lesson
 from guardlint.lessons.write import to_yaml
 from guardlint.model import GuardlintError
 from guardlint.output.plain import lines, one_line
+from guardlint.project import saving
 from guardlint.project.project import Project
 from guardlint.system.git import commit_of
 
@@ -86,7 +87,7 @@ def run(arguments: argparse.Namespace) -> int:
         return _narrow(project, paths, arguments)
     words = Words(arguments.id, arguments.title, arguments.instruction or arguments.advice or "")
     if words.id:
-        naming.refuse_taken(project, words.id)
+        saving.refuse_taken(project, words.id)
     request = _request(project, arguments, paths)
     proposal = Proposal(())
     if arguments.advice is None:
@@ -111,7 +112,7 @@ def _without_asking(
     decided = bool(flags.yes or flags.candidate or advice or request.rule)
     written = lesson is not None and decided and not flags.dry_run
     if lesson and written:
-        authoring.save(project, lesson)
+        saving.save(project, lesson)
     if flags.format == "json":
         _print_json(proposal, lesson, covering, written)
     elif lesson is None:
@@ -164,7 +165,7 @@ def _request(project: Project, arguments: argparse.Namespace, paths: Sequence[st
     elif arguments.from_commit:
         found = incident.from_commit(project, arguments.from_commit, paths)
     elif arguments.advice is not None or (rule and arguments.good):
-        found = incident.Incident()
+        found = Incident()
     else:
         found = incident.from_work_tree(project, paths)
         if not found.pairs and not rule:
@@ -195,7 +196,7 @@ def _narrow(project: Project, paths: Sequence[str], flags: argparse.Namespace) -
             with suppress(dialogue.Quit):
                 written = dialogue.confirm("Write it?", True)
     if written:
-        authoring.rewrite(project, new)
+        saving.rewrite(project, new)
     if not is_text:
         print_json(written=written, lesson=output.lesson_fields(new))
     elif written:

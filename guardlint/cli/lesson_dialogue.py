@@ -9,15 +9,16 @@ from contextlib import suppress
 
 from guardlint.cli.lesson_output import place, show_candidates, show_written
 from guardlint.cli.terminal import progress_bar
-from guardlint.learn import trial
 from guardlint.learn.propose import Proposal, Request, propose
 from guardlint.learn.read import snippets
 from guardlint.learn.values import Candidate
 from guardlint.learn.write import authoring, naming
 from guardlint.learn.write.authoring import Words
+from guardlint.lessons.keys import as_list
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError
 from guardlint.output.plain import lines, one_line
+from guardlint.project import saving
 from guardlint.project.project import Project, open_project
 from guardlint.ratchet.baseline.update import update
 
@@ -43,7 +44,7 @@ def converse(project: Project, request: Request, proposal: Proposal, words: Word
     except Quit:
         print("Nothing was written.", file=sys.stderr)
         return 1
-    authoring.save(project, lesson)
+    saving.save(project, lesson)
     print()
     show_written(lesson, chosen)
     with suppress(Quit):
@@ -93,7 +94,7 @@ def _choose(project: Project, request: Request, proposal: Proposal) -> Candidate
 
 def _revised(project: Project, request: Request, candidate: Candidate, action: str) -> Request:
     if action == "e" and isinstance(candidate.keys.get("match"), str | list):
-        old = trial.as_list(candidate.keys["match"])[0]
+        old = as_list(candidate.keys["match"])[0]
         pattern = _ask("Pattern", old if isinstance(old, str) else "")
         kept = {k: v for k, v in candidate.keys.items() if k.startswith("not") or k == "where"}
         if "where" in kept and not all(name in pattern for name in kept["where"]):
@@ -122,7 +123,7 @@ def _joins_existing(project: Project, chosen: Candidate) -> bool:
             if not confirm("It comes with guardlint or a plugin. Write your own as well?", False):
                 raise Quit
         elif confirm(f"Add the example to {one_line(other.path)} instead?", True):
-            authoring.rewrite(project, authoring.with_examples(project, other, chosen.examples))
+            saving.rewrite(project, authoring.with_examples(project, other, chosen.examples))
             print(f"Added the example to {one_line(other.path)}.")
             return True
     return False
@@ -138,7 +139,7 @@ def _named(project: Project, request: Request, chosen: Candidate | None, given: 
             title = given.title or _ask(
                 "Title", naming.title_for(request.incident, chosen, instruction)
             )
-            name = given.id or _ask("Id", naming.free_id(project, title))
+            name = given.id or _ask("Id", naming.id_for(project, title))
             return authoring.author(
                 project, request.incident, chosen, Words(name, title, instruction)
             )

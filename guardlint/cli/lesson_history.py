@@ -10,12 +10,13 @@ from contextlib import suppress
 from guardlint.cli import lesson_dialogue as dialogue
 from guardlint.cli import lesson_output as output
 from guardlint.cli.terminal import print_json, progress_bar
-from guardlint.learn.history.mining import Mined, mine
+from guardlint.learn.mining import Mined, mine
 from guardlint.learn.write import authoring, naming
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError
 from guardlint.output.plain import counted, lines, one_line
 from guardlint.project.project import Project
+from guardlint.project.saving import save
 
 
 def run(project: Project, paths: Sequence[str], flags: argparse.Namespace) -> int:
@@ -30,7 +31,7 @@ def run(project: Project, paths: Sequence[str], flags: argparse.Namespace) -> in
     decided = bool(flags.yes or flags.candidate)
     written = [lesson for _, lesson in chosen if decided and not flags.dry_run]
     for lesson in written:
-        authoring.save(project, lesson)
+        save(project, lesson)
     if flags.format == "json":
         print_json(
             written=bool(written),
@@ -60,7 +61,7 @@ def _offer(
         for rank, (mined, lesson) in enumerate(offers, 1):
             _show(rank, mined, lesson, whole=flags.dry_run)
             if asks and dialogue.confirm("Write it?", True):
-                authoring.save(project, lesson)
+                save(project, lesson)
                 written.append(lesson)
     for lesson in written:
         print(f"Wrote {one_line(lesson.path)}.")
@@ -82,7 +83,7 @@ def _offers(
             if covering := authoring.covering(project, each.candidate):
                 notes.append(f"the lesson `{covering[0].id}` already covers the fix {commit}.")
                 continue
-            taken.append(naming.free_id(project, each.candidate.title, taken))
+            taken.append(naming.id_for(project, each.candidate.title, taken))
             yield each, authoring.author(project, *each, authoring.Words(taken[-1]))
         except GuardlintError as error:
             notes.append(f"{commit} was set aside: {error}")

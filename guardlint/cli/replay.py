@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from guardlint.cli.terminal import add_format, painter, print_json, print_problems, progress_bar
-from guardlint.learn.history.replay import Step, replay_since, replay_sources
 from guardlint.model import Finding
 from guardlint.output.formats.json import problem_fields
 from guardlint.output.plain import counted, one_line
 from guardlint.project.project import open_project
+from guardlint.ratchet.history.replay import Step, replay_since, replay_sources
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -14,10 +14,9 @@ from guardlint.consolidate.prose import combined, section
 from guardlint.engine.fix.settle import settle
 from guardlint.engine.rule import Guard, Query, Rule
 from guardlint.lessons.examples import ExampleRunner
-from guardlint.lessons.fields import read_yaml
+from guardlint.lessons.keys import compile_text
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.lessons.read import read_lesson
-from guardlint.lessons.rules import compile_rule
 from guardlint.lessons.write import lesson_text
 from guardlint.model import GuardlintError, gravest
 from guardlint.patterns.compile import CAPTURE
@@ -182,7 +181,7 @@ def _union(one: Rule, other: Rule, lesson: Lesson, runner: ExampleRunner) -> Rul
     if _fix_of(one) != _fix_of(other):
         return None
     try:
-        union = _compiled(rule_text.with_both_scopes(one, other).yaml, lesson, runner)
+        union = compile_text(rule_text.with_both_scopes(one, other).yaml, lesson, *runner)
     except GuardlintError:
         return None  # the pattern is not code in the other rule's language
     old, new = _guards([one, other]), _guards([union])
@@ -202,13 +201,7 @@ def _in_terms_of(base: Lesson, rule: Rule, lesson: Lesson, runner: ExampleRunner
     text = renamed(rule.yaml, names)
     if text == rule.yaml or len({names.get(name, name) for name in used}) < len(used):
         return rule
-    return _compiled(text, lesson, runner)
-
-
-def _compiled(text: str, lesson: Lesson, runner: ExampleRunner) -> Rule:
-    field = read_yaml(text, "the rule", "", 1)
-    assert field
-    return compile_rule(field, lesson, runner.languages, runner.coded)._replace(yaml=text)
+    return compile_text(text, lesson, *runner)
 
 
 def _fix_of(rule: Rule) -> object:

@@ -7,17 +7,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from guardlint.engine.rule import Rule
-from guardlint.lessons.fields import Field, read_yaml
+from guardlint.lessons.keys import as_list, keys_in
 from guardlint.lessons.queries import FINDERS, QUERY_KEYS
 from guardlint.lessons.write import to_yaml
 
 Keys = dict[str, Any]
-
-
-def keys_of(rule: Rule) -> Keys:
-    field = read_yaml(rule.yaml, "the rule", "", 1)
-    assert field
-    return {key.lower(): value for key, value in _plain(field).items()}
 
 
 def written(keys: Keys, *sources: Rule) -> Rule:
@@ -28,7 +22,7 @@ def written(keys: Keys, *sources: Rule) -> Rule:
 
 def with_both_scopes(one: Rule, other: Rule) -> Rule:
     """Return the first rule with roughly the union of both scopes. The caller must prove it exact."""
-    keys, first, second = keys_of(one), one.scope, other.scope
+    keys, first, second = keys_in(one.yaml), one.scope, other.scope
     facts = {fact.name: fact.values for fact in second.when}
     changes = {
         "languages": _union(one.queries, other.queries),
@@ -58,7 +52,7 @@ def with_aliases(rule: Rule, patterns: Mapping[str, Collection[str]]) -> Rule:
         texts = set(_patterns(item))
         return _aliased(item, [name for name, own in patterns.items() if texts & set(own)])
 
-    before = keys_of(rule)
+    before = keys_in(rule.yaml)
     if isinstance(before.get("match"), list):
         after = before | {"match": [marked(item) for item in before["match"]]}
     else:
@@ -68,20 +62,20 @@ def with_aliases(rule: Rule, patterns: Mapping[str, Collection[str]]) -> Rule:
 
 def with_pattern(rule: Rule, pattern: str) -> list[Rule]:
     """Add a pattern to a rule, or beside it if the rule has a fix or aliases that do not suit it."""
-    keys = keys_of(rule)
+    keys = keys_in(rule.yaml)
     if rule.fix is None and "aliases" not in keys:
-        return [written(keys | {"match": [pattern, *_items(keys["match"])]}, rule)]
+        return [written(keys | {"match": [pattern, *as_list(keys["match"])]}, rule)]
     own = ("fix", "fix-safety", "imports", "aliases")
     return [rule, written({k: v for k, v in keys.items() if k not in own} | {"match": pattern})]
 
 
 def _listed(members: Sequence[tuple[Rule, Sequence[str]]]) -> Rule:
-    every = [_with_match(keys_of(rule)) for rule, _ in members]
+    every = [_with_match(keys_in(rule.yaml)) for rule, _ in members]
     conditions = [{k: v for k, v in keys.items() if k in QUERY_KEYS[1:]} for keys in every]
     shared = conditions[0] if all(each == conditions[0] for each in conditions) else {}
     items = []
     for keys, own, (_, aliases) in zip(every, conditions, members, strict=True):
-        found = _items(keys["match"]) if own == shared else [{"match": keys["match"], **own}]
+        found = as_list(keys["match"]) if own == shared else [{"match": keys["match"], **own}]
         items += [_aliased(item, aliases) for item in found]
     kept = {k: v for k, v in every[0].items() if k in shared or k not in QUERY_KEYS[1:]}
     return written(kept | {"match": items}, *(rule for rule, _ in members))
@@ -92,7 +86,7 @@ def _with_match(keys: Keys) -> Keys:
     kind = next((key for key in FINDERS[1:] if key in keys), None)
     if kind is None:
         return keys
-    items = [{kind: text} for text in _items(keys[kind])]
+    items = [{kind: text} for text in as_list(keys[kind])]
     return {key: value for key, value in keys.items() if key != kind} | {"match": items}
 
 
@@ -100,7 +94,7 @@ def _aliased(item: Any, aliases: Sequence[str]) -> Any:
     if not aliases:
         return item
     keys = item if isinstance(item, dict) else {"match": item}
-    before = _items(keys.get("aliases", []))
+    before = as_list(keys.get("aliases", []))
     return item if set(aliases) <= set(before) else keys | {"aliases": _union(before, aliases)}
 
 
@@ -114,20 +108,5 @@ def _patterns(item: Any) -> Iterator[str]:
         yield str(item).strip()
 
 
-def _items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
 def _union(one: Collection[str], other: Collection[str]) -> list[str]:
     return list(dict.fromkeys([*one, *other]))
-
-
-def _plain(field: Field) -> Any:
-    if field.is_mapping:
-        return {key: _plain(value) for key, value in field.mapping().items()}
-    if (items := field.items()) != [field]:
-        return [_plain(item) for item in items]
-    # These would be written back in quotes.
-    text = field.text()
-    number = int(text) if re.fullmatch(r"[1-9][0-9]{0,17}", text) else text
-    return {"true": True, "false": False}.get(text, number)

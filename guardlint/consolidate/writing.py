@@ -9,7 +9,7 @@ from guardlint.consolidate.proposal import Merge
 from guardlint.model import GuardlintError
 from guardlint.output.diff import unified_diff
 from guardlint.project.project import Project
-from guardlint.syntax.source import BOM
+from guardlint.project.saving import saved_like
 from guardlint.system.files import read_text
 from guardlint.system.writes import write_file
 
@@ -28,9 +28,7 @@ def file_changes(project: Project, merges: Sequence[Merge]) -> dict[str, bytes |
     written: dict[str, bytes | None] = {}
     for lesson, replaces in merges:
         old = project.files.read(paths[lesson.id if lesson.id in paths else min(replaces)])
-        newline = "\r\n" if old.partition(b"\n")[0].endswith(b"\r") else "\n"
-        text = lesson.text.replace("\n", newline).encode(errors="surrogateescape")
-        written[lesson.path] = BOM * old.startswith(BOM) + text
+        written[lesson.path] = saved_like(old, lesson)
     gone = sorted(paths[name] for merge in merges for name in merge.replaces)
     return written | {path: None for path in gone if path not in written}
 

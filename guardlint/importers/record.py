@@ -7,13 +7,13 @@ import json
 import os
 import re
 import unicodedata
-from itertools import count
 from typing import NamedTuple
 
 from guardlint.importers.values import Draft, Unsayable
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import GuardlintError
 from guardlint.project.project import Project
+from guardlint.project.saving import free_id, path_of
 from guardlint.system.files import read_text
 from guardlint.system.writes import write_file
 
@@ -58,9 +58,9 @@ class Record:
                     raise Unsayable(f"it was merged into {other.path}, which stays as it is")
             self._claimed.remove(name.lower())
             del self.entries[name]
-        name = self._free_id(draft)
+        name = free_id(self.project, _id_of(draft), self._claimed)
         self._claimed.add(name.lower())
-        return self._path(name), None
+        return path_of(self.project, name), None
 
     def claim_aliases(self, lesson: Lesson) -> None:
         """A copied lesson brings its aliases, and each must name one lesson."""
@@ -92,18 +92,6 @@ class Record:
             return False
         is_gone = ":" not in entry.origin and not os.path.lexists(self.project.root / entry.origin)
         return entry.origin == draft.origin or is_gone
-
-    def _free_id(self, draft: Draft) -> str:
-        base = _id_of(draft)
-        names = (f"{base}-{number}" if number > 1 else base for number in count(1))
-        return next(name for name in names if self._is_free(name.lower(), name))
-
-    def _is_free(self, folded: str, name: str) -> bool:
-        is_known = folded in self._claimed or folded in self._taken or folded == "readme"
-        return not (is_known or os.path.lexists(self.project.root / self._path(name)))
-
-    def _path(self, name: str) -> str:
-        return f"{self.project.settings.playbook}/{name}.md"
 
     def _read(self) -> dict[str, Entry]:
         if not os.path.lexists(self.project.root / self.path):

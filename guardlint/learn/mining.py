@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from guardlint.learn import trial
 from guardlint.learn.draft.edits import draft
-from guardlint.learn.propose import Request, as_fixed, infer, with_hits
-from guardlint.learn.read.incident import Incident, described, is_code, of_commit
-from guardlint.learn.values import Candidate
+from guardlint.learn.propose import infer, study_of, with_hits
+from guardlint.learn.read.incident import described, from_commit, is_code
+from guardlint.learn.values import Candidate, Incident
 from guardlint.project.project import Project
 from guardlint.scan.scan import Progress
 from guardlint.system.git import commits_since
@@ -46,41 +47,37 @@ class History(NamedTuple):
 def mine(project: Project, ref: str, paths: Sequence[str], progress: Progress | None) -> History:
     """Look at each commit since a ref in a worker, which keeps nothing but a sure rule."""
     # A merge only repeats its commits, and a root commit fixes nothing.
-    commits = [x for x in commits_since(project.root, ref).items() if len(x[1]) == 1]
-    results = in_workers(
-        lambda n: _lesson_of(project, commits[n][0], commits[n][1][0], paths),
-        range(len(commits)),
-        seconds=3 * project.settings.seconds,
-    )
-    found, failed = {}, {}
-    for done, (number, result) in enumerate(results, 1):
+    commits = [x for x, parents in commits_since(project.root, ref).items() if len(parents) == 1]
+    look, seconds = partial(_lesson_of, project, paths), 3 * project.settings.seconds
+    study, found = trial.Study(project, Incident(), []), {}
+    for done, (commit, result) in enumerate(in_workers(look, commits, seconds=seconds), 1):
         if isinstance(result, Failure):
-            failed[number] = f"{commits[number][0][:12]} was set aside: {result.cause}."
+            study.notes.append(f"{commit[:12]} was set aside: {result.cause}.")
         elif result:
-            found[number] = result
+            found[commit] = result
         if progress:
             progress(done, len(commits))
-    newest_first = [found[number] for number in sorted(found, reverse=True)]
+    newest_first = [found[commit] for commit in commits[::-1] if commit in found]
     merged = trial.in_isolation(project, lambda: _merged(project, newest_first))
-    candidates, notes = with_hits(project, [each.candidate for each in merged])
+    candidates = with_hits(study, [each.candidate for each in merged])
     merged = [each._replace(candidate=x) for each, x in zip(merged, candidates, strict=True)]
     merged = [*filter(_is_worth_offering, merged)]
     merged.sort(key=lambda each: (-len(each.incident.agreeing), -len(each.candidate.hits)))
-    return History(merged, len(commits), [*(failed[n] for n in sorted(failed)), *notes])
+    return History(merged, len(commits), sorted(study.notes))
 
 
-def _lesson_of(project: Project, commit: str, parent: str, paths: Sequence[str]) -> Mined | None:
+def _lesson_of(project: Project, paths: Sequence[str], commit: str) -> Mined | None:
     work_alone()
     if re.match(_NO_FIX, described(project, commit).title):
         return None
-    incident = of_commit(project, commit, parent, paths)
+    incident = from_commit(project, commit, paths, may_be_empty=True)
     # What changes in data is mostly a version or a text.
     incident = incident._replace(pairs=[x for x in incident.pairs if is_code(x.language)])
-    kinds = Counter(edit.key for edit in draft(project, incident, rules=False).edits.values())
-    most = max(kinds.values(), default=0)
-    if kinds.total() != 1 and most < max(2, _LEAST_SHARE * kinds.total()):
+    edits = draft(trial.Study(project, incident, []), rules=False).edits
+    most = max(Counter(edit.kind for edit in edits.values()).values(), default=0)
+    if len(edits) != 1 and most < max(2, _LEAST_SHARE * len(edits)):
         return None
-    found = infer(as_fixed(project, incident), Request(incident, only_sure=True)).candidates
+    found = infer(study_of(project, incident), only_sure=True).candidates
     return Mined(incident._replace(pairs=()), found[0]) if found and found[0].is_sure else None
 
 

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any
-
-import yaml
+from collections.abc import Sequence
 
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
@@ -13,9 +10,8 @@ from guardlint.learn.read.snippets import in_language_of, spared_place
 from guardlint.learn.values import Spared
 from guardlint.learn.write.authoring import with_examples
 from guardlint.learn.write.sparing import sparing
-from guardlint.lessons.fields import read_yaml
+from guardlint.lessons.keys import keys_in, with_keys
 from guardlint.lessons.lesson import Example, Lesson
-from guardlint.lessons.write import to_yaml
 from guardlint.model import GuardlintError
 from guardlint.project.project import Project
 from guardlint.scan.scan import scan
@@ -35,7 +31,7 @@ def narrowed(project: Project, lesson: Lesson, spared: Sequence[Spared]) -> Less
 
     def narrow(rule: Rule) -> tuple[str, list[Example]]:
         bad = [x for x in lesson.examples if x.kind == "bad" and trial.flags(rule, x, languages)]
-        keys = trial.keys_in(rule.yaml, lesson.path)
+        keys = keys_in(rule.yaml, lesson.path)
         own = in_language_of(trial.example_source(first, languages), spared)
         found = sparing(
             keys, own, languages, lambda new: all(trial.flags(new, x, languages) for x in bad)
@@ -44,7 +40,7 @@ def narrowed(project: Project, lesson: Lesson, spared: Sequence[Spared]) -> Less
             cause = "no exception spares these places and keeps the Bad examples. Edit the rule."
             raise GuardlintError(cause, lesson.path, rule.line)
         changed = {key: value for key, value in found[0].items() if keys.get(key) != value}
-        return _with_keys(rule.yaml, changed), found[1]
+        return with_keys(rule.yaml, changed), found[1]
 
     rules = trial.in_isolation(project, lambda: [*map(narrow, lesson.rules)])
     for old, (new, _) in zip(lesson.rules, rules, strict=True):
@@ -56,17 +52,3 @@ def waived_places(project: Project, lesson: Lesson, paths: Sequence[str] = ()) -
     """Return the places at which a comment silences a lesson."""
     silenced = (each.finding for each in scan(project, paths, select=[lesson.id]).silenced)
     return [spared_place(project, x.path, x.line) for x in silenced if x.lesson == lesson.id]
-
-
-def _with_keys(text: str, changed: Mapping[str, Any]) -> str:
-    """Set keys of a rule's text, and keep the spelling and the comments of the others."""
-    field = read_yaml(text, "the rule", "", 0)
-    assert field
-    if field.node.flow_style:  # type: ignore[attr-defined]
-        return to_yaml({**trial.keys_in(text, ""), **changed})
-    for key, value in reversed(field.node.value):
-        if key.value.lower() in changed:
-            while isinstance(value, yaml.CollectionNode) and not value.flow_style:
-                value = value.value[-1] if value.id == "sequence" else value.value[-1][1]  # type: ignore[attr-defined]
-            text = text[: key.start_mark.index] + text[value.end_mark.index :].lstrip()
-    return f"{text.rstrip()}\n{to_yaml(changed) if changed else ''}"

@@ -3,51 +3,60 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from guardlint.engine.evaluate import Evaluator
 from guardlint.engine.fix.settle import settle
 from guardlint.engine.rule import ANY_LANGUAGE, Rule, Scope
 from guardlint.engine.scope import in_globs
+from guardlint.learn.values import Incident, Pair
 from guardlint.lessons.examples import ExampleRunner
-from guardlint.lessons.fields import Field, read_yaml
+from guardlint.lessons.keys import compile_text
 from guardlint.lessons.lesson import Example, Lesson
-from guardlint.lessons.rules import compile_rule
 from guardlint.lessons.write import to_yaml
 from guardlint.model import GuardlintError
 from guardlint.patterns.compile import is_sound
 from guardlint.patterns.match import Match
 from guardlint.project.project import Project
-from guardlint.syntax.language import Language, Languages, Span, suffix_of
+from guardlint.scan.discovery import language_of
+from guardlint.scan.scan import Progress
+from guardlint.syntax.language import Language, Languages, suffix_of
 from guardlint.syntax.source import Source
-from guardlint.system.workers import Failure, isolated
+from guardlint.system.workers import Failure, in_workers, isolated
 
 Result = TypeVar("Result")
 _LESSON = Lesson("candidate", "A candidate", instruction="Fix it.")
 
 
+class Study(NamedTuple):
+    """An incident, in the project as its author left it."""
+
+    project: Project
+    incident: Incident
+    # What could not be looked at. The steps add to it.
+    notes: list[str]
+    progress: Progress | None = None
+
+    @property
+    def languages(self) -> Languages:
+        return self.project.registry.languages
+
+    def in_each(self, function: Callable[[Pair], Result]) -> dict[int, Result]:
+        """Call a function on each pair of files, in workers. Return the results by their index."""
+        pairs, seconds, found = self.incident.pairs, self.project.settings.seconds, {}
+        for n, result in in_workers(lambda n: function(pairs[n]), range(len(pairs)), 0, seconds):
+            if isinstance(result, Failure):
+                self.notes.append(f"{pairs[n].path} was set aside: {result.cause}.")
+            else:
+                found[n] = result
+        return dict(sorted(found.items()))
+
+
 def compiled(keys: Mapping[str, Any] | str, languages: Languages, path: str = "") -> Rule:
     """Compile a rule from the very text that would be written. Raises GuardlintError."""
-    text = keys if isinstance(keys, str) else to_yaml(keys)
-    field = read_yaml(text, "the rule", path, 1 if path else 0)
-    assert field is not None
-    return compile_rule(field, _LESSON, languages, {})._replace(yaml=text)
-
-
-def keys_in(text: str, path: str) -> dict[str, Any]:
-    """Read a rule's YAML. Its values stay text, as a lesson reads them."""
-
-    def plain(field: Field) -> Any:
-        if field.is_mapping:
-            return {key: plain(value) for key, value in field.mapping().items()}
-        if (items := field.items()) != [field]:
-            return [*map(plain, items)]
-        return {"true": True, "false": False}.get(field.text(), field.text())
-
-    field = read_yaml(text, "the rule", path, 1)
-    if field is None or not field.is_mapping:
-        raise GuardlintError("a rule is a YAML mapping, such as `match: sleep(...)`.", path, 1)
-    return {key.lower(): value for key, value in plain(field).items()}
+    return compile_text(
+        keys if isinstance(keys, str) else to_yaml(keys), _LESSON, languages, {}, path
+    )
 
 
 def matches(rule: Rule, source: Source) -> list[Match]:
@@ -57,6 +66,10 @@ def matches(rule: Rule, source: Source) -> list[Match]:
     queries = rule.queries.get(name) or rule.queries.get(ANY_LANGUAGE, ())
     found = (match for query in queries for match in Evaluator(source, {}).find(query))
     return list({(match.start, match.end): match for match in found}.values())
+
+
+def source_of(project: Project, path: str) -> Source:
+    return Source(path, project.files.read(path), language_of(project, path))
 
 
 def example_source(example: Example, languages: Languages) -> Source:
@@ -79,17 +92,17 @@ def autofixed(rule: Rule, source: Source, languages: Languages) -> Source | None
     return None if result.refusals else Source(source.path, result.data, source.language)
 
 
-def within(found: Sequence[Match], span: Span) -> list[Match]:
+def within(found: Sequence[Match], start: int, end: int) -> list[Match]:
     """Return the matches that overlap a span."""
-    return [each for each in found if each.start < span[1] and span[0] < each.end]
+    return [each for each in found if each.start < end and start < each.end]
 
 
-def family(language: Language | None, languages: Languages) -> list[str]:
+def family(language: Language | None, languages: Languages) -> tuple[str, ...]:
     """Return the languages that a mistake in this one can also be made in."""
     if language is None:
-        return [ANY_LANGUAGE]
+        return (ANY_LANGUAGE,)
     kin = [each.name for each in languages.all.values() if each.family == language.family != ""]
-    return kin or [language.name]
+    return tuple(kin or [language.name])
 
 
 def fence_word(source: Source) -> str:
@@ -99,10 +112,6 @@ def fence_word(source: Source) -> str:
     suffix = suffix_of(source.path)
     has_own_grammar = suffix and any(each.suffix == suffix for each in source.language.contexts)
     return suffix[1:] if has_own_grammar else source.language.name
-
-
-def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def in_isolation(project: Project, function: Callable[[], Result]) -> Result:

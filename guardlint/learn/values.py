@@ -3,18 +3,74 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from guardlint.engine.rule import Rule
-from guardlint.learn.draft.shapes import Shape
+from guardlint.learn.draft.shapes import Keys, Shape
 from guardlint.lessons.lesson import Example
 from guardlint.model import Finding
 from guardlint.syntax.language import Language, Span
+from guardlint.syntax.source import Source
 
 # The index of a pair of files, and of a change among that pair's.
 EditId = tuple[int, int]
-# Why a person would be less likely to write a rule, or more. `ranking.WEIGHTS` weighs each.
-Trait = str
+
+
+class Pair(NamedTuple):
+    """One file, or one example, before the fix and after it."""
+
+    path: str
+    language: Language | None
+    before: bytes
+    after: bytes
+    # Where these are only the code of a component or a notebook: the suffix that selects its
+    # grammar, and the file's line for each line of `before`.
+    suffix: str = ""
+    lines: tuple[int, ...] = ()
+
+    def __hash__(self) -> int:
+        return hash((self.path, self.before, self.after))
+
+    def sources(self) -> tuple[Source, Source]:
+        path = self.path + self.suffix
+        return Source(path, self.before, self.language), Source(path, self.after, self.language)
+
+    def line_in_file(self, line: int) -> int:
+        return self.lines[min(line, len(self.lines)) - 1] if self.lines else line
+
+
+class Incident(NamedTuple):
+    """Code before a fix and after it."""
+
+    pairs: Sequence[Pair] = ()
+    title: str = ""
+    story: str = ""
+    commit: str = ""
+    # The pairs are the user's own examples: all of each "before" is bad, and no "after" is.
+    examples: bool = False
+    # Other languages that the examples may be in, where nothing says which is meant.
+    also: tuple[str, ...] = ()
+    # The words of the source files that the fix deleted.
+    deleted: frozenset[str] = frozenset()
+    # Further commits that fixed the same mistake.
+    agreeing: tuple[str, ...] = ()
+
+
+class Remedy(NamedTuple):
+    """What to say of a mistake, and how one edit mended it."""
+
+    # Ends the title, as "without `timeout`" does.
+    complaint: str
+    # The instruction with no code, and with `{}` for the fixed form.
+    plain: str
+    advice: str = ""
+    # The fixed form: as the author wrote it, and with any value where the author chose one.
+    exact: Shape | None = None
+    loose: Shape | None = None
+    # The imports that `exact` needs as an autofix; None if it cannot be one.
+    imports: tuple[str, ...] | None = None
+    # The names in it that the file neither defines nor imports.
+    undeclared: tuple[str, ...] = ()
 
 
 class Edit(NamedTuple):
@@ -23,90 +79,77 @@ class Edit(NamedTuple):
     path: str
     line: int
     code: str
-    # The main word that it brought in or took out. Like edits share it.
-    key: str
-
-
-class Site(NamedTuple):
-    """Where a rule must tell one edit's old code from its new code."""
-
-    before: Span
-    after: Span
-    # The code that the Bad example must show, and the Good one.
-    bad: tuple[Span, ...]
-    good: tuple[Span, ...]
-
-
-class Remedy(NamedTuple):
-    """What to say of a mistake, and how one edit mended it."""
-
-    # Ends the title, as "without `timeout`" does.
-    complaint: str
-    # The instruction, with `{}` for the fixed form.
-    advice: str
-    # The fixed form: as the author wrote it, and with any value where the author chose one.
-    exact: Shape | None = None
-    loose: Shape | None = None
-    # The imports that `exact` needs as an autofix; None if it cannot be one.
-    imports: tuple[str, ...] | None = None
-    # The names in it that the file neither defines nor imports.
-    undeclared: tuple[str, ...] = ()
-    # The instruction where the fixed form is too long, or too much about one place.
-    plain: str = ""
-    # False where the code was rewritten or a text replaced, so that no one thing is the remedy.
-    is_clear: bool = True
-    # Whether the new code needs no variable and no wording of this one place.
-    is_general: bool = False
+    remedy: Remedy
+    # A word that it brought in or took out. Like edits share it.
+    kind: str = ""
 
 
 class Draft(NamedTuple):
     """A rule that might describe one edit."""
 
     # The rule's keys, with shapes where it has patterns.
-    rule: Mapping[str, Any]
-    site: Site
+    rule: Keys
     remedy: Remedy
-    traits: tuple[Trait, ...] = ()
+    # Why a person would be less likely to write it, or more. `ranking.WEIGHTS` weighs each.
+    traits: tuple[str, ...] = ()
     # Keys that keep the rule off the fixed form, for when it would flag that too.
-    absence: Mapping[str, Any] = {}
+    absence: Keys = {}
     # What narrows it, for the title: "inside `for`".
     setting: str = ""
-    # The name of the function or member that it is about.
-    subject: str = ""
+
+    def marked(self, *traits: str) -> Draft:
+        return self._replace(traits=(*self.traits, *traits))
 
 
 class Theory(NamedTuple):
-    """A rule for all the edits that gave the same draft, and what the repository says of it."""
+    """A rule, which flags what any of its drafts does, and what the repository says of it."""
 
-    rule: Mapping[str, Any]
+    drafts: tuple[Draft, ...]
     languages: tuple[str, ...]
-    drafts: Mapping[EditId, Draft]
+    # The edits that it explains, each with the hit that the edit took away.
+    explained: Mapping[EditId, Span]
+    # How many edits its drafts came from. It may explain others, which were mended in other ways.
+    sources: int = 1
+    # Its first draft, compiled.
     compiled: Rule | None = None
     # The places that it flags once the fix is made: path, line and column.
     left: frozenset[tuple[str, int, int]] = frozenset()
 
     @property
-    def first(self) -> Draft:
-        return next(iter(self.drafts.values()))
+    def removed(self) -> int:
+        """How many hits the fix took away. One may have taken several edits."""
+        return len({(pair, hit) for (pair, _), hit in self.explained.items()})
+
+    @property
+    def files(self) -> int:
+        return len({pair for pair, _ in self.explained})
+
+    @property
+    def traits(self) -> set[str]:
+        return {trait for draft in self.drafts for trait in draft.traits}
+
+    def joined(self, other: Theory) -> Theory:
+        drafts, explained = self.drafts + other.drafts, {**other.explained, **self.explained}
+        sources, left = self.sources + other.sources, self.left | other.left
+        return Theory(drafts, self.languages, explained, sources, self.compiled, left)
 
 
 class Candidate(NamedTuple):
     """A rule that is ready to be a lesson."""
 
     # The rule as it will be written, and compiled without its fix.
-    keys: Mapping[str, Any]
+    keys: Keys
     rule: Rule
     title: str
     instruction: str
     examples: tuple[Example, ...]
     confidence: Literal["sure", "doubtful"]
     evidence: str
-    # The file that it was learnt from, the edits that it explains, and like ones that it does not.
-    path: str = ""
-    explained: Sequence[Edit] = ()
-    missed: Sequence[Edit] = ()
+    # The edits that it explains, and like ones that it does not.
+    explained: Sequence[Edit]
+    missed: Sequence[Edit]
     # Finds the code that is already written as the fix is.
-    fixed_form: Rule | None = None
+    fixed_form: Rule | None
     # From the work tree: where else the mistake is, and how often the fixed form is used.
     hits: tuple[Finding, ...] = ()
     support: int = 0

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 import re
-from itertools import count
 from pathlib import Path
 from textwrap import dedent
 
@@ -16,6 +14,7 @@ from guardlint.lessons.write import lesson_text, to_yaml
 from guardlint.lsp.opening import Opened
 from guardlint.model import GuardlintError
 from guardlint.project.project import Project
+from guardlint.project.saving import free_id, path_of
 from guardlint.scan.discovery import language_of
 from guardlint.system.workers import isolated
 from guardlint.system.writes import write_file
@@ -37,7 +36,8 @@ def write_draft(opened: Opened, name: str, selection: str) -> Path:
         raise GuardlintError(f"select the mistake alone, in up to {_MOST_CHARACTERS:,} characters.")
     language = language_of(project, name)
     spoken = language.name if language else ANY_LANGUAGE
-    path = _free_path(project, code)
+    wanted = "-".join(["no", *re.findall(r"[a-z]{2,20}", code.lower())[:3]])
+    path = path_of(project, free_id(project, wanted))
     drafts = [
         _draft(code, spoken, rule)
         # A selection that is not whole code can still be found as text.
@@ -72,11 +72,3 @@ def _flags_its_example(project: Project, text: str, path: str) -> bool:
         return False
     found = ExampleRunner(languages, coded).run(lesson, lesson.examples[0]).findings
     return any(finding.lesson == lesson.id for finding in found)
-
-
-def _free_path(project: Project, code: str) -> str:
-    stem = "-".join(["no", *re.findall(r"[a-z]{2,20}", code.lower())[:3]])
-    taken = {name.lower() for name in project.ids}
-    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    paths = (f"{project.settings.playbook}/{name}.md" for name in names if name not in taken)
-    return next(path for path in paths if not os.path.lexists(project.root / path))

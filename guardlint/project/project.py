@@ -17,6 +17,7 @@ from guardlint.project.facts import ProjectFacts
 from guardlint.project.playbook import lesson_files, load_lessons, refuse_clashes
 from guardlint.project.plugins import Registry, load_plugins
 from guardlint.project.settings import Settings, find_root, read_settings
+from guardlint.syntax.language import Language
 from guardlint.system.cache import Cache, open_cache
 from guardlint.system.files import Files, WorkTree
 
@@ -79,6 +80,13 @@ class Project:
         if not found:
             raise GuardlintError(f"there is no lesson `{name}`. {self._remedy(name)}")
         return found[0]
+
+    def language(self, name: str) -> Language:
+        """Return the language that the user means by this name."""
+        known = self.registry.languages
+        if language := known.named(name):
+            return language
+        raise GuardlintError(f"there is no language `{name}`. {suggestion(name, known.all)}")
 
     def guards(self, select: Sequence[str] = ()) -> list[Guard]:
         """Return the rules in force, or only the selected lessons', whether on or off."""

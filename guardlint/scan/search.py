@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from guardlint.engine.checker import UNPARSED, Checker
 from guardlint.engine.rule import Guard, Rule
 from guardlint.lessons.queries import typed_query
-from guardlint.model import GuardlintError, Report, suggestion
+from guardlint.model import GuardlintError, Report
 from guardlint.patterns.typed_holes import compile_typed
 from guardlint.project.project import Project
 from guardlint.scan.scan import Progress, scan
-from guardlint.syntax.language import Language
 from guardlint.syntax.tree import STRING
 
 SEARCH = "search"
@@ -27,7 +26,7 @@ def search(
     """Return the matches as notes of the lesson `search`. Suppressions do not hide them."""
     known = project.registry.languages
     queries, errors = {}, []
-    for language in [_named(project, name) for name in languages] or known.all.values():
+    for language in [project.language(name) for name in languages] or known.all.values():
         try:
             compiled = compile_typed(pattern, language)
         except GuardlintError as error:
@@ -48,10 +47,3 @@ def search(
     ]
     checker = Checker(guards, known, {}, most_bytes=project.settings.most_bytes)
     return scan(project, paths, checker=checker, progress=progress)
-
-
-def _named(project: Project, name: str) -> Language:
-    known = project.registry.languages
-    if language := known.named(name):
-        return language
-    raise GuardlintError(f"there is no language `{name}`. {suggestion(name, known.all)}")

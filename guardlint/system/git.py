@@ -165,9 +165,14 @@ def differences(folder: Path, pairs: Sequence[tuple[str, str]]) -> list[list[Edi
     return found
 
 
-def message_of(folder: Path, commit: str) -> str:
-    message = git(folder, "log", "-1", "--no-show-signature", "--format=%B", commit, "--")
-    return message.decode(errors="replace").strip()
+def told_by(folder: Path, commit: str) -> tuple[str, str]:
+    """Return a commit's subject and the rest of its message; for a pull request's merge, its own."""
+    data = git(folder, "log", "-1", "--no-show-signature", "--format=%B", commit, "--")
+    # A long subject may be wrapped, or broken off by a forge that goes on with it in the body.
+    message = re.sub(r"\A(.*)…(?: \(#\d+\))?\n\s*…", r"\1", data.decode(errors="replace").strip())
+    message = re.sub(r"\AMerge pull request.*\n\s*(?=\S)", "", message)
+    subject, _, body = re.sub(r"\A(.*\w)\n(?=[a-z])", r"\1 ", message).partition("\n")
+    return subject.strip(), body.strip()
 
 
 def parent_of(folder: Path, commit: str) -> str:

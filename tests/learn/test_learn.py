@@ -21,7 +21,7 @@ def test_with_no_input_the_uncommitted_fix_is_used_and_paths_narrow_it(project):
         {**SETTINGS, "a/x.py": "import os\nos.system(c)\n", "b/y.py": "d.has_key(k)\n"}
     ).commit()
     project.write({"a/x.py": "import os\nrun(c)\n", "b/y.py": "k in d\n"})
-    assert best(project, "b") == {"match": "$D.has_key($K)", "fix": "$K in $D"}
+    assert best(project, "b") == {"match": "$OBJECT.has_key($VALUE)", "fix": "$VALUE in $OBJECT"}
 
 
 def test_a_handler_can_be_given_without_its_try(project):
@@ -160,7 +160,7 @@ def test_a_merge_gives_what_it_brought_in(project):
     project.git(
         "merge", "-q", "--no-ff", "fix", "-m", "Merge pull request #1 from a/fix\n\nRead count"
     )
-    assert best(project, "--from-commit", "HEAD")["match"] == "$R.rowCount"
+    assert best(project, "--from-commit", "HEAD")["match"] == "$OBJECT.rowCount"
     assert "From the fix “Read count”." in project.read("playbook/learnt.md")
 
 
@@ -177,7 +177,7 @@ def test_a_fix_is_found_in_a_renamed_file_with_crlf_among_binary_files(project):
     project.write({**SETTINGS, "a.js": code + "use(r.rowCount)\r\n", "i.png": b"\0\1"}).commit()
     project.git("mv", "a.js", "b é.js")
     project.write({"b é.js": code + "use(r.count)\r\n", "i.png": b"\0\2"}).commit()
-    assert best(project, "--from-commit", "HEAD")["match"] == "$R.rowCount"
+    assert best(project, "--from-commit", "HEAD")["match"] == "$OBJECT.rowCount"
     binary = project.run("add-lesson", "--from-commit", "HEAD", "--yes", "i.png")
     assert (binary.returncode, "binary" in binary.stderr) == (1, True)
 

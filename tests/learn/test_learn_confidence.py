@@ -110,12 +110,28 @@ def test_one_edit_widens_to_the_calls_of_its_family_as_a_warning(project):
     assert (best["confidence"], flagged(project)) == ("doubtful", ["m1.py:2"])
 
 
-def test_one_edit_widens_to_the_calls_that_the_project_mends_alike(project):
-    code = "import subprocess\nsubprocess.{}\n"
-    others = ("call(b)", "call(c, timeout=1)", "list2cmdline(d)")
-    before = {f"m{n}.py": code.format(x) for n, x in enumerate(("run(a)", *others))}
-    from_fix(project, before, {"m0.py": code.format("run(a, timeout=5)")})
-    assert flagged(project) == ["m1.py:2"]
+def test_an_option_is_the_mistake_whichever_function_is_given_it(project):
+    calls = ("sleep(1, loop=x)", "wait(a, loop=y)", "gather(b, loop=z)", "wait(c)")
+    before = {f"m{n}.py": f"import asyncio\nasyncio.{x}\n" for n, x in enumerate(calls)}
+    best, _ = from_fix(project, before, {"m0.py": "import asyncio\nasyncio.sleep(1)\n"})
+    assert (best["confidence"], flagged(project)) == ("doubtful", ["m1.py:2", "m2.py:2"])
+
+
+def test_a_rule_from_one_edit_is_credited_with_the_others_that_it_explains(project):
+    code = "expect(a).to.be.{0}\nif (b) {{ expect(b).to.be.{0} }}\n"
+    before = {"a.js": code.format("defined"), "b.js": "run(() => expect(c).to.be.defined)\n"}
+    after = {"a.js": code.format("ok"), "b.js": "check(c)\n"}
+    best, _ = from_fix(project, before, after)
+    assert (best["explained"], best["missed"]) == (3, [])
+
+
+def test_a_name_that_the_edits_import_from_two_places_gives_no_fix(project):
+    before = {f"{x}.py": "import six\nsix.BytesIO(a)\n" for x in "abcd"}
+    homes = zip("abc", ("io", "io", "cStringIO"), strict=True)
+    after = {f"{x}.py": f"from {home} import BytesIO\nBytesIO(a)\n" for x, home in homes}
+    best, _ = from_fix(project, before, after)
+    assert best["title"] == "`six.BytesIO` is called instead of `BytesIO`"
+    assert "fix" not in best["rule"]
 
 
 def test_a_constructor_that_lost_a_default_makes_its_callers_edits_doubtful(project):
@@ -164,14 +180,6 @@ def test_the_story_is_the_part_of_a_squashed_message_that_tells_of_the_fix(proje
     )
     _, text = from_fix(project, modules("time.time()"), modules("time.monotonic()"), message)
     assert "\nFrom the fix “Use a clock that cannot go back”.\n\nTimers fired twice.\n\n##" in text
-
-
-def test_one_comparison_widens_to_the_other_constants_of_its_kind(project):
-    code = "from ws import Kind\nf(m {} Kind.{})\n"
-    before = {"a.py": code.format("==", "CLOSE"), "b.py": code.format("==", "PING")}
-    before["c.py"] = "f(a == b)\n" * 100 + code.format("==", "CLOSE")
-    from_fix(project, before, {"a.py": code.format("is", "CLOSE")})
-    assert flagged(project) == ["b.py:2", "c.py:102"]
 
 
 def test_the_title_of_several_moved_names_names_their_new_home(project):

@@ -113,9 +113,7 @@ def test_the_fix_of_a_command_keeps_its_other_words(project):
 
 
 def test_the_fix_of_a_template_keeps_its_wording(project):
-    code = (
-        "function f(q) {{ fetch(`/a?q=${{{0}}}`); fetch(`/c/${{{0}}}/d`); fetch(`/${{{0}}}`) }}\n"
-    )
+    code = "function f(q) {{ fetch(`/a?q=${{{0}}}`); fetch(`/c/${{{0}}}/d`) }}\n" * 4
     fixed(project, "a.js", code.format("q"), code.format("encode(q)"), {"b.js": "fetch(`/b/${n}`)"})
     learn(project, "--from-commit", "HEAD")
     project.run("check", "--fix", "--unsafe-fixes")

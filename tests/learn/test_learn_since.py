@@ -23,7 +23,7 @@ def history(project):
 def test_fixes_that_agree_are_one_lesson_and_the_most_repeated_comes_first(history):
     answer = history.json("add-lesson", "--since", "start", "--dry-run")
     found = [(x["rule"]["match"], len(x["commits"]), x["count"]) for x in answer["candidates"]]
-    assert found == [("$R.rowCount", 2, 2), ("time.clock()", 1, 2)]
+    assert found == [("$OBJECT.rowCount", 2, 2), ("time.clock()", 1, 2)]
     assert (answer["commits_checked"], answer["written"]) == (5, False)
     assert history.git("status", "--porcelain") == ""
 

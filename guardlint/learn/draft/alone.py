@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 
 from guardlint.learn.draft import roles
-from guardlint.learn.draft.outline import Outline
-from guardlint.learn.draft.remedies import site_of
+from guardlint.learn.draft.outline import Outline, whole
 from guardlint.learn.values import Draft, Remedy
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source
@@ -17,31 +16,26 @@ from guardlint.syntax.tree import Node
 _CARRIERS = (t.STATEMENT, t.RETURN, t.GROUP, t.ASSIGN, "declaration", "await")
 
 
-def example_drafts(bad: Source, good: Source) -> Iterator[Draft]:
+def example_drafts(bad: Source, good: Source, remedy: Remedy) -> Iterator[Draft]:
     statements = bad.root.children
     code = [each for each in statements if each.kind != t.IMPORT] or statements
     # Beside a good example, several statements differ by their order, which is no pattern.
     if not code or (good.data and len(statements) > 1):
         return
-    advice = "Write it as the Good example does." if good.data else "Do without it."
-    draft = Draft({}, site_of([bad.root], []), Remedy("", advice))
-    core = _core(code[0]) if len(code) == 1 else None
-    if core:
-        yield draft._replace(rule={"match": core})
-    whole = "\n".join(map(_with_holes, code))
-    yield draft._replace(rule={"match": whole}, traits=("narrowed",) if core else ())
+    if len(code) == 1 and (core := _core(code[0])):
+        yield Draft({"match": core}, remedy)
+    yield Draft({"match": "\n".join(map(_with_holes, code))}, remedy, ("narrowed",))
 
 
 def _core(node: Node) -> object:
-    while node.kind in _CARRIERS and node.children and not roles.is_set_member(node.children[0]):
+    while node.kind in _CARRIERS and node.children:
+        if node.kind == t.ASSIGN and node.children[0].kind == t.MEMBER:
+            return None
         node = node.children[-1]
     if handlers := [each for each in node.children if each.kind == t.HANDLER]:
-        parts = (part for each in handlers[0].operands for part in each.walk())
-        return Outline(handlers[0], (part for part in parts if not _is_variable(part))).shape
-    if node.kind in roles.CALLS:
+        return whole(handlers[0])
+    if node.kind in (*roles.CALLS, t.MEMBER):
         return Outline(node, _settings(node.children[-1])).shape
-    if node.kind == t.MEMBER:
-        return Outline(node).shape
     return _with_holes(node) if node.kind in (t.WRAPPER, t.BINARY, t.STRING) else None
 
 
@@ -59,18 +53,11 @@ def _settings(items: Node) -> Iterator[Node]:
 def _with_holes(node: Node) -> str:
     """Return code as it is written, with a hole for each of its local names."""
     source, text, at = node.source, "", node.start
-    scoped = source.language is not None and source.language.names is not None
-    for part in sorted(node.walk(), key=lambda each: each.start) if scoped else ():
-        if part.start >= at and _is_variable(part):
+    for part in node.walk() if source.language and source.language.names else ():
+        # In `time.sleep(s)` the owner may be a module that the example does not import.
+        is_module = roles.is_owner(part) and roles.is_callee(roles.outer(part) or part)
+        is_local = roles.is_variable(part) and not (is_module or part.role.endswith("type"))
+        if part.start >= at and (is_local or (part.kind, part.role) == (t.NAME, "?imported")):
             name = re.sub(r"[^A-Z0-9]", "_", part.value.upper())
             text, at = f"{text}{source.text(at, part.start)}${name}", part.end
     return (text + source.text(at, node.end)).strip().rstrip(";")
-
-
-def _is_variable(node: Node) -> bool:
-    if node.kind != t.NAME or node.role.endswith("type"):
-        return False
-    # In `time.sleep(s)` the owner may be a module that the example does not import.
-    member = roles.outer(node) if roles.is_owner(node) else None
-    is_module = member is not None and roles.is_callee(member)
-    return node.role == "?imported" or (roles.is_local(node) and not is_module)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source, SourceCache, words
@@ -15,7 +15,10 @@ _ALIKE = 0.4
 _MOST_COMPARISONS = 2500
 _DIGESTS: SourceCache[Node, int] = SourceCache()
 
+Item = TypeVar("Item")
 Trail = tuple[tuple[Node, Node], ...]
+# Where children start to differ, and those that were edited, taken out and put in.
+_Stretch = tuple[int, list[tuple[Node, Node]], list[Node], list[Node]]
 
 
 class Change(NamedTuple):
@@ -41,18 +44,28 @@ class Change(NamedTuple):
         """Say whether the old code is still there, inside something new."""
         return len(self.gone) == len(self.came) == 1 and holds(self.came[0], self.gone[0])
 
+    @property
+    def place(self) -> Node:
+        """The old code that went or, where statements were only added, the one beside them."""
+        if self.gone or self.old.kind != t.BLOCK or not self.old.children:
+            return (*self.gone, self.old)[0]
+        return self.old.children[min(self.at, len(self.old.children) - 1)]
 
-class _Stretch(NamedTuple):
-    """Children between two that stayed: those that were edited, taken out and put in."""
+    @property
+    def scopes(self) -> Trail:
+        """The statement that holds the change, and the block, each before it and after it."""
+        blocks = [pair for pair in self.trail if pair[0].kind == t.BLOCK][:1]
+        own = self.old.statement(), self.new.statement()
+        return (*blocks,) if self.old.kind == t.BLOCK else (own, *blocks)
 
-    at: int
-    pairs: list[tuple[Node, Node]]
-    gone: list[Node]
-    came: list[Node]
+    def counterpart(self, start: int, end: int) -> Node:
+        """Return what became of the smallest old code that holds both the change and this span."""
+        around = (new for old, new in self.trail if old.start <= start and end <= old.end)
+        return next(around, self.trail[-1][1])
 
 
-def changes(before: Source, after: Source) -> list[Change]:
-    return list(_compare(before.root, after.root, ()))
+def changes(before: Source, after: Source) -> Iterator[Change]:
+    return _compare(before.root, after.root, ())
 
 
 def digest(node: Node) -> int:
@@ -76,6 +89,16 @@ def holds(outer: Node, inner: Node) -> bool:
 def vocabulary(nodes: Sequence[Node]) -> set[str]:
     """Return the names, operators and literals in some code."""
     return {part.value for node in nodes for part in node.walk()} - {""}
+
+
+def differing(
+    old: Sequence[Item], new: Sequence[Item], key: Callable[[Item], Hashable]
+) -> Iterator[tuple[int, Sequence[Item], Sequence[Item]]]:
+    """Yield each run of old items that gave way to new ones, after its position."""
+    matcher = SequenceMatcher(None, [*map(key, old)], [*map(key, new)])
+    for tag, start, end, first, last in matcher.get_opcodes():
+        if tag != "equal":
+            yield start, old[start:end], new[first:last]
 
 
 def _compare(old: Node, new: Node, trail: Trail) -> Iterator[Change]:
@@ -145,8 +168,8 @@ def _is_beside(change: Change, use: Node) -> bool:
 
 def _statements(old: Node, new: Node, trail: Trail) -> Iterator[Change]:
     stretches = list(_stretches(old.children, new.children))
-    left = {digest(node) for stretch in stretches for node in stretch.gone}
-    moved = left & {digest(node) for stretch in stretches for node in stretch.came}
+    left = {digest(node) for *_, gone, _ in stretches for node in gone}
+    moved = left & {digest(node) for *_, came in stretches for node in came}
     for at, pairs, *rest in stretches:
         for pair in pairs:
             yield from _compare(*pair, trail)
@@ -178,20 +201,12 @@ def _rehoused(gone: Sequence[Node], came: Sequence[Node], trail: Trail) -> Itera
 
 def _stretches(old: Sequence[Node], new: Sequence[Node]) -> Iterator[_Stretch]:
     # Most of a file is byte for byte the same, and needs no closer look.
-    for start, olds, news in _differing([*map(_bytes, old)], [*map(_bytes, new)], old, new):
-        for at, gone, came in _differing([*map(_key, olds)], [*map(_key, news)], olds, news):
+    for start, olds, news in differing(old, new, _bytes):
+        for at, gone, came in differing(olds, news, lambda node: (node.role, digest(node))):
             pairs = _paired(gone, came)
             taken = {node for pair in pairs for node in pair}
             left = ([node for node in nodes if node not in taken] for nodes in (gone, came))
-            yield _Stretch(start + at, pairs, *left)
-
-
-def _differing(
-    one: Sequence[object], two: Sequence[object], old: Sequence[Node], new: Sequence[Node]
-) -> Iterator[tuple[int, Sequence[Node], Sequence[Node]]]:
-    for tag, start, end, first, last in SequenceMatcher(None, one, two).get_opcodes():
-        if tag != "equal":
-            yield start, old[start:end], new[first:last]
+            yield start + at, pairs, next(left), next(left)
 
 
 def _paired(gone: Sequence[Node], came: Sequence[Node]) -> list[tuple[Node, Node]]:
@@ -222,10 +237,6 @@ def _paired(gone: Sequence[Node], came: Sequence[Node]) -> list[tuple[Node, Node
         if score >= _ALIKE and old not in pairs and new not in pairs.values():
             pairs[old] = new
     return sorted(pairs.items(), key=lambda pair: pair[0].start)
-
-
-def _key(node: Node) -> tuple[str, int]:
-    return node.role, digest(node)
 
 
 def _bytes(node: Node) -> bytes:

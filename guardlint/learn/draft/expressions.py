@@ -1,20 +1,20 @@
-"""Draft rules for a change inside one statement.
+"""Draft rules for the expressions that a change edited or did away with.
 
 A draft's anchor is the node that its pattern starts from: the changed node, or one around it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+import re
+from collections.abc import Iterator
 
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import Change, digest, holds, vocabulary
-from guardlint.learn.draft.narrowing import variants
-from guardlint.learn.draft.outline import LISTS, Outline, Rewrite, hole
-from guardlint.learn.draft.remedies import gained, remedy_of, site_of
-from guardlint.learn.draft.shapes import phrase, words_in
-from guardlint.learn.values import Draft, Trait
+from guardlint.learn.draft.outline import LISTS, Outline, hole
+from guardlint.learn.draft.remedies import gained, plain_remedy, remedy_of
+from guardlint.learn.draft.shapes import Keys, Shape, phrase, words_in
+from guardlint.learn.draft.variants import variants
+from guardlint.learn.values import Draft
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import spellings
 from guardlint.syntax.tree import Node
@@ -22,60 +22,100 @@ from guardlint.syntax.tree import Node
 # No pattern starts with one of these.
 _NO_ANCHORS = {t.LABEL, t.TOKEN, t.TEXT, t.PARAMETER, t.STATEMENT, t.LIST, t.SYMBOL}
 _NO_ANCHORS |= {"flag", "phrase", *t.LITERALS, *LISTS}
-_MOST_ANCHORS = 3
+_MOST_ANCHORS = 2
 _MOST_LOST_USES = 4
+# Within a row, one operator in place of another is other logic, and neither is wrong as such.
+_ARITHMETIC = "+ - * / %"
+_LOGIC = (_ARITHMETIC, "< <= > >= == !=", "< <= > >= === !==", "&& || and or", "is not in")
 
 
 def expression_drafts(change: Change) -> Iterator[Draft]:
+    old, new = change.old, change.new
+    if is_local_choice(change):
+        return
+    if old.kind != t.BLOCK and not (
+        change.wraps and old.statement() is old and roles.has_body(new)
+    ):
+        # A negation, or other code around a body, is likelier other logic than a wrong use of an API.
+        around = new if change.wraps else old if holds(old, new) else None
+        is_compound = old.kind != t.FUNCTION and any(x.kind == t.BLOCK for x in old.children)
+        is_guess = change.gone == (old,) and (is_compound or (around and around.kind == t.UNARY))
+        yield from (each.marked("guess") if is_guess else each for each in _outward(change))
+        yield from _unseen(change)
+    yield from _lost_uses(change)
+
+
+def is_local_choice(change: Change) -> bool:
+    """Say whether a change is surely about this one place: an amount, a name, or other logic."""
+    old, new = change.old, change.new
+    if change.gone != (old,):
+        return False
+    if change.wraps or holds(old, new):
+        around = new if change.wraps else old
+        has_amount = any(each.kind == t.NUMBER for each in around.children)
+        return has_amount and around.value in _ARITHMETIC.split()
+    if roles.is_variable(old) and not roles.is_owner(old):
+        return roles.is_variable(new)
+    if old.kind in t.LITERALS and new.kind in t.LITERALS:
+        parent = roles.outer(old)
+        given = parent and (roles.is_keyed(parent) or parent.kind in (t.ARGUMENTS, t.BINARY))
+        return not given or re.sub(r"[\d.]+", "0", old.value) == re.sub(r"[\d.]+", "0", new.value)
+    both = {*old.value.split(), *new.value.split()} if old.kind == new.kind == t.BINARY else {""}
+    return old.role == t.NAME_ROLE or any(both <= {*row.split()} for row in _LOGIC if len(both) > 1)
+
+
+def _outward(change: Change) -> Iterator[Draft]:
     """Draft the change itself, then with more and more of the code around it."""
-    traits: tuple[Trait, ...] = ()
     anchors, said = 0, set[str]()
     for old, new in change.trail:
-        if old.kind == t.BLOCK or anchors == _MOST_ANCHORS:
+        # Of markup, only an opening tag is a pattern.
+        if old.kind == t.BLOCK or anchors == _MOST_ANCHORS or any(map(roles.is_tag, old.children)):
             return
         if not _can_anchor(old, change):
             continue
         # A function may be passed on uncalled, and an option means something only to its call.
-        partial = roles.is_callee(old) or (old.kind == t.PAIR and old.enclosing(*roles.CALLS))
-        own: tuple[Trait, ...] = ("reference",) if partial else ()
-        for outline, more in _outlines(change, old, new):
+        is_partial = bool(
+            roles.is_callee(old) or (old.kind == t.PAIR and old.enclosing(*roles.CALLS))
+        )
+        for outline, traits in _outlines(change, old):
             # An `if` or a `!` around the mistake says nothing more about it.
-            if anchors and not {*words_in(outline.shape)} - said:
-                more = (*more, "distant", "distant")
-            said.update(words_in(outline.shape) if not partial and not anchors else ())
-            yield from _drafts(outline, change, new, (*traits, *own, *more))
-        if not partial:
-            traits, anchors = (*traits, "context"), anchors + 1
+            if anchors and said.issuperset(words_in(outline.shape)):
+                traits += ["distant"] * 2
+            said.update(words_in(outline.shape) if not (is_partial or anchors) else ())
+            traits += ["context"] * anchors + (["reference"] if is_partial else [])
+            yield from (each.marked(*traits) for each in _drafts(outline, change, new))
+        anchors += not is_partial
 
 
-def lost_use_drafts(change: Change) -> Iterator[Draft]:
-    """Draft rules for the calls and members that a larger rewrite did away with."""
+def _lost_uses(change: Change) -> Iterator[Draft]:
+    """Draft rules for the calls, members and lone keywords that a larger rewrite did away with."""
     stayed = vocabulary(change.came)
     parts = [part for node in change.gone for part in node.walk() if part is not change.old]
-    uses = [part for part in parts if _is_whole_use(part) and roles.api_name(part) not in stayed]
+    uses = [x for x in parts if _is_whole_use(x) and (roles.api_name(x) or x.value) not in stayed]
     for number, use in enumerate(uses[:_MOST_LOST_USES]):
         heir = _heir(use, change)
         own = Change(((use, heir or change.new),), (use,), (heir,) if heir else change.came)
         # `forEach` is fine, and `forEach(async ...)` is not.
-        given = (part for argument in use.children[-1].children for part in argument.children)
+        given = (x for items in use.children[-1:] for item in items.children for x in item.children)
         modifiers = [x for x in given if x.kind == t.TOKEN and x.value not in stayed]
-        traits: tuple[Trait, ...] = ("rewritten", "distant") if number else ("rewritten",)
-        yield from _drafts(Outline(use, modifiers), own, heir, traits)
+        # Where a result was used, something else must have taken its place.
+        is_clear = heir or (not change.came and use.statement() in (use, use.parent))
+        traits = ["rewritten", "distant"] if number else ["rewritten"]
+        traits += [] if is_clear else ["unclear"]
+        yield from (each.marked(*traits) for each in _drafts(Outline(use, modifiers), own, heir))
 
 
-def other_spelling_drafts(change: Change) -> Iterator[Draft]:
+def _unseen(change: Change) -> Iterator[Draft]:
     """Draft rules for what only the text shows: a destructured member, or a cast that went."""
-    old, new = change.old, change.new
-    for one, two in change.trail[:2] if change.gone else ():
-        members = [each for each in spellings(one) if each.kind == t.MEMBER and one.children]
-        if members and roles.is_distinctive(name := roles.api_name(members[0])):
-            rule = {"match": phrase(f"{{0}}.{name}", hole(members[0].operands[0]))}
-            yield Draft(rule, site_of([one], [two]), remedy_of(None, change, None))
-    lost = vocabulary([old]) - vocabulary([new])
+    old, remedy = change.old, plain_remedy(change)
+    for node, _ in change.trail[:2] if change.gone else ():
+        for member in (x for x in spellings(node)[:1] if x.kind == t.MEMBER and node.children):
+            if roles.is_distinctive(name := roles.api_name(member)):
+                yield Draft({"match": phrase(f"{{0}}.{name}", hole(member.operands[0]))}, remedy)
+    lost = vocabulary([old]) - vocabulary([change.new])
     for cast in (part for part in old.children if part.kind == t.WRAPPER):
         if cast.value in lost and lost <= vocabulary([cast]) - vocabulary([cast.bare()]):
-            rule = {"match": Outline(cast, [cast]).shape}
-            yield Draft(rule, site_of([old], [new]), remedy_of(None, change, None))
+            yield Draft({"match": Outline(cast, [cast]).shape}, remedy)
 
 
 def _can_anchor(node: Node, change: Change) -> bool:
@@ -93,33 +133,35 @@ def _can_anchor(node: Node, change: Change) -> bool:
     return not (roles.is_owner(node) and holds(node, change.new))
 
 
-def _outlines(change: Change, old: Node, new: Node) -> Iterator[tuple[Outline, tuple[Trait, ...]]]:
-    """Yield the plainest patterns for an anchor: with `...` for its arguments, or one hole each."""
+def _outlines(change: Change, old: Node) -> list[tuple[Outline, list[str]]]:
+    """Return the plainest patterns for an anchor: with `...` for its arguments, or one hole each."""
     if change.wraps and old is not change.old:
-        value = _alone(change.old)
-        is_whole = value.kind in (t.ARGUMENTS, t.STATEMENT, "command", *t.LITERALS)
-        is_passed = change.new.kind in (*roles.CALLS, t.ARGUMENTS) or value.kind == t.NAME
-        kept, blank = ([], [value]) if is_passed and not is_whole else ([value], [])
-        # A result that the fix began to take is one of the call that gives it.
-        kept += roles.calls(old)[:1] if change.new.kind == t.LIST else []
-        yield Outline(old, kept, blank, closed=value.kind == t.ARGUMENTS), ()
-        return
+        return [(_around_wrapped(change, old), [])]
     if [node.role for node in change.came] == ["?chain"]:
         # That a member may be missing is a fact about its owner, whichever member it is.
-        owner, name = change.old.operands[0].bare(), change.old.operands[-1]
-        yield Outline(old, [owner], [name]), ()
-        return
+        return [(Outline(old, [change.old.operands[0].bare()], change.old.operands[-1:]), [])]
     lost = [change.old, *_lost(change)]
-    positional = any(map(_is_positional, (*change.gone, *change.came)))
-    is_added = positional and not change.gone
-    is_call = old is change.old and old.kind in roles.CALLS and not change.wraps
-    if is_added or is_call or (positional and change.gone != (change.old,)):
-        yield Outline(old, lost, closed=True), ()
-    if is_call:
-        yield Outline(old, [n for n in lost if n.end <= old.children[0].end]), ("open",)
-        yield Outline(old, lost), ("open",)
-    elif not is_added:
-        yield Outline(old, lost), ()
+    plain, closed = Outline(old, lost), Outline(old, lost, closed=True)
+    if old is change.old and old.kind in roles.CALLS and not change.wraps:
+        callee = Outline(old, [each for each in lost if each.end <= old.children[0].end])
+        return [(closed, []), (callee, ["open"]), (plain, ["open"])]
+    parts = (each for each in (*change.gone, *change.came) if each.parent and not each.role)
+    if change.gone == (change.old,) or all(
+        x.parent and x.parent.kind != t.ARGUMENTS for x in parts
+    ):
+        return [(plain, [])]
+    return [(closed, []), (plain, [])] if change.gone else [(closed, [])]
+
+
+def _around_wrapped(change: Change, anchor: Node) -> Outline:
+    """Outline the code around a value that the fix wrapped. What is only passed on may be any."""
+    value = _alone(change.old)
+    is_whole = value.kind in (t.ARGUMENTS, t.STATEMENT, "command", *t.LITERALS)
+    is_passed = change.new.kind in (*roles.CALLS, t.ARGUMENTS) or value.kind == t.NAME
+    kept, blank = ([], [value]) if is_passed and not is_whole else ([value], [])
+    # A result that the fix began to take is one of the call that gives it.
+    kept += roles.calls(anchor)[:1] if change.new.kind == t.LIST else []
+    return Outline(anchor, kept, blank, closed=value.kind == t.ARGUMENTS)
 
 
 def _lost(change: Change) -> Iterator[Node]:
@@ -147,32 +189,28 @@ def _is_own(node: Node, change: Change) -> bool:
     return node.role == t.NAME_ROLE or (roles.is_variable(node) and node.role != "?base")
 
 
-def _drafts(
-    outline: Outline, change: Change, new: Node | None, traits: Sequence[Trait]
-) -> Iterator[Draft]:
-    def drafted(each: Outline) -> Draft:
-        remedy = remedy_of(each, change, new)
-        site = site_of([each.anchor, *change.gone], [new, *change.came] if new else change.came)
-        absence = _absence(each, change, new) if new else {}
-        return Draft({"match": each.shape}, site, remedy, tuple(traits), absence)
+def _drafts(outline: Outline, change: Change, new: Node | None) -> Iterator[Draft]:
+    old = change.old
 
-    swapped = outline.anchor is change.old and change.old.value not in ("", change.new.value)
-    is_operator = (
-        swapped
-        and change.old.kind == change.new.kind
-        and not change.wraps
-        and not holds(change.old, change.new)
-    )
+    def drafted(each: Outline) -> Draft:
+        if new is None:
+            return Draft({"match": each.shape}, plain_remedy(change))
+        remedy = remedy_of(each, change, new)
+        is_reworded = old.kind == t.STRING and change.new.kind in (t.STRING, t.TEMPLATE)
+        absence = _absence(each, change, new, remedy.loose or each.shape)
+        return Draft({"match": each.shape}, remedy, ("unclear",) * is_reworded, absence)
+
+    is_swap = old.kind == change.new.kind and old.value not in ("", change.new.value)
+    is_operator = outline.anchor is old and is_swap and not (change.wraps or holds(old, change.new))
     return variants(outline, drafted, is_operator=is_operator)
 
 
-def _absence(outline: Outline, change: Change, new: Node) -> dict[str, Any]:
+def _absence(outline: Outline, change: Change, new: Node, fixed: Shape) -> Keys:
     """Return the keys that keep a rule off the fixed form."""
     if not change.gone and [node.kind for node in change.came] == ["clause"]:
         return {"not-has": change.came[0].value.upper()}
-    fixed = Rewrite(outline, new, change.came, loose=True).shape
     if holds(new, outline.anchor):
-        idioms, word = new.source.language and new.source.language.idioms, gained(change)
+        idioms, word = roles.idioms_of(new), gained(change)
         # What is returned is the caller's to await.
         texts = ["return {0}"] if word == "await" else idioms and idioms.as_good_as.get(word)
         others = [phrase(text, outline.shape) for text in texts or ()]
@@ -190,13 +228,9 @@ def _alone(node: Node) -> Node:
     return node.children[0].bare() if is_frame else node
 
 
-def _is_positional(node: Node) -> bool:
-    return not node.role and node.parent is not None and node.parent.kind == t.ARGUMENTS
-
-
 def _heir(use: Node, change: Change) -> Node | None:
     """Return the new call or member that has the same owner as a lost one."""
-    first = use.operands[0]
+    first = (*use.operands, use)[0]
     owner = digest(first.operands[0] if use.kind == t.CALL and first.kind == t.MEMBER else first)
     alike = (part for node in change.came for part in node.walk() if part.kind == use.kind)
     heirs = (each for each in alike if roles.api_name(each) not in vocabulary(change.gone))
@@ -204,8 +238,9 @@ def _heir(use: Node, change: Change) -> Node | None:
 
 
 def _is_whole_use(node: Node) -> bool:
-    """Say whether this is a call or a rare member, and not just the start of a longer one."""
-    if node.kind in roles.CALLS:
-        return bool(roles.api_name(node))
+    """Say whether this is a call, a rare member or a statement such as `debugger`."""
+    if node.kind in roles.CALLS or not node.children:
+        is_keyword = bool(node.value) and node.parent is not None and node.parent.kind == t.BLOCK
+        return bool(roles.api_name(node)) if node.children else is_keyword
     is_start = roles.is_callee(node) or roles.is_owner(node)
     return node.kind == t.MEMBER and not is_start and roles.is_distinctive(roles.api_name(node))

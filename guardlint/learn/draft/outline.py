@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import digest
-from guardlint.learn.draft.shapes import ANY, HOLE, REST, Shape
+from guardlint.learn.draft.shapes import ANY, HOLE, REST, WORDS, Shape, shapes_in
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
@@ -17,16 +17,7 @@ _SERIES = LISTS | {t.BLOCK, "command"}
 # Parts with no meaning of their own, which stay whenever their parent does.
 _FRAMES = {t.LABEL, t.TOKEN, t.TEXT, t.ARGUMENTS, t.PARAMETERS, t.BLOCK, t.STATEMENT, t.LIST}
 # Optional parts that the text around them cannot do without.
-_WRITTEN = (
-    "?declares",
-    "?declarator",
-    "?item",
-    "?format",
-    "?clause",
-    "?body",
-    "?test",
-    t.NAME_ROLE,
-)
+_WRITTEN = {"?declares", "?declarator", "?item", "?format", "?clause", "?body", "?test", "?name"}
 # What leads in to an optional part, and goes when that goes.
 _LEAD_IN = r"(?:\bas|\belse:?|\bfrom|[-=]>|[:=])\s*$"
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
@@ -55,7 +46,9 @@ class Outline:
         # The code that each hole stands for, by its digest; and the code that `...` stands for.
         self.holes: dict[int, Node] = {}
         self.folded: dict[int, Node] = {}
-        self.shape = _whole(anchor, self._write(anchor))
+        # The names that are written out, in order.
+        self.names: list[Node] = []
+        self.shape = _closed(anchor, self._write(anchor))
 
     def varied(self, kept: Iterable[Node] = (), blank: Iterable[Node] = ()) -> Outline:
         kept, blank = {*self.kept, *kept}, {*self.blank, *blank}
@@ -67,9 +60,10 @@ class Outline:
         if node in self.blank or not self._stays(node):
             self.holes[digest(node)] = node
             return hole(node)
+        self.names += [node] if node.kind in WORDS else []
         if node.kind == t.NAME:
             return Shape(t.NAME, (roles.spelling(node),), digest(node))
-        if node.kind == t.TEMPLATE and self.kept.isdisjoint(_texts(node)):
+        if node.kind == t.TEMPLATE and not any(x.kind == t.TEXT for x in self.kept):
             return _in_template(node, self._write, self.path)
         if _is_series(node):
             return _bracketed(node, self._items(node))
@@ -82,7 +76,8 @@ class Outline:
             return True
         if roles.is_owner(node):
             return roles.is_shared_owner(node)
-        return roles.is_callee(node) or roles.is_set_member(node) or roles.is_keyword(node)
+        is_set_member = node.kind == t.MEMBER and roles.is_set(node)
+        return roles.is_callee(node) or is_set_member or roles.is_keyword(node)
 
     def _items(self, node: Node) -> list[Shape]:
         """Write the arguments, entries, words or statements of a list."""
@@ -111,11 +106,11 @@ class Rewrite:
     def __init__(self, old: Outline, new: Node, came: Iterable[Node], *, loose: bool) -> None:
         self._old, self._loose = old, loose
         self._came = {part for node in came for part in node.walk()}
-        self._spelt = {each.code: each for each in old.shape.walk() if each.kind != HOLE}
+        self._spelt = {each.code: each for each in shapes_in(old.shape) if each.kind != HOLE}
         self._path = {digest(node) for node in old.path if node.start >= old.anchor.start}
         # The names that the pattern lacks, which a fix may have to import.
         self.introduced: list[Node] = []
-        self.shape = _whole(new, self._write(new))
+        self.shape = _closed(new, self._write(new))
 
     def _write(self, node: Node) -> Shape:
         is_new = node in self._came
@@ -167,18 +162,21 @@ class Rewrite:
         return _opened(node, items) if is_keyed or not old.closed else items
 
 
+def whole(node: Node) -> Shape:
+    """Return all of some code as a pattern, with holes only for its local names."""
+    return Outline(node, (x for x in node.walk() if not roles.is_variable(x))).shape
+
+
 def hole(node: Node) -> Shape:
     """Return a hole that is named for the last word of its code: `$URL` for `self.brokerUrl`."""
     parent, name = roles.outer(node), roles.api_name(node)
-    words = roles.words_of(name)
-    hint = "OBJECT" if roles.is_owner(node) else "VALUE"
+    word, plain = "".join(roles.words_of(name)[-1:]), "OBJECT" if roles.is_owner(node) else "VALUE"
     if node.kind == t.LABEL:
-        hint = "NAME"
+        word, plain = "", "NAME"
     elif parent and parent.kind == t.BINARY:
-        hint = "LEFT" if parent.children[0].bare() is node else "RIGHT"
-    elif words and node.kind in (t.NAME, t.MEMBER) and name not in roles.SELF:
-        hint = words[-1].upper()
-    return Shape(HOLE, (), digest(node), hint)
+        word, plain = "", "LEFT" if parent.children[0].bare() is node else "RIGHT"
+    is_telling = len(word) > 2 and node.kind not in roles.CALLS and name not in roles.SELF
+    return Shape(HOLE, (plain,), digest(node), word.upper() if is_telling else plain)
 
 
 def _is_series(node: Node) -> bool:
@@ -192,7 +190,7 @@ def _opened(node: Node, items: list[Shape]) -> list[Shape]:
     return items if is_open else [*items, REST]
 
 
-def _whole(node: Node, shape: Shape) -> Shape:
+def _closed(node: Node, shape: Shape) -> Shape:
     """An opening tag is a whole pattern only when it closes itself."""
     return shape._replace(parts=(*shape.parts[:-1], " />")) if roles.is_tag(node) else shape
 
@@ -267,10 +265,6 @@ def _bracketed(node: Node, items: Sequence[Shape]) -> Shape:
 def _unterminated(statement: Shape) -> Shape:
     *parts, last = statement.parts or ("",)
     return statement._replace(parts=(*parts, last.rstrip(";") if isinstance(last, str) else last))
-
-
-def _texts(template: Node) -> list[Node]:
-    return [child for child in template.children if child.kind == t.TEXT]
 
 
 def _in_template(node: Node, write: Callable[[Node], Shape], wanted: Collection[Node]) -> Shape:

@@ -8,52 +8,72 @@ from collections.abc import Iterator, Sequence
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import Change, holds, vocabulary
 from guardlint.learn.draft.outline import Outline, Rewrite
-from guardlint.learn.draft.shapes import ANY, HOLE, WORDS
-from guardlint.learn.values import Remedy, Site
+from guardlint.learn.draft.shapes import WORDS, printed
+from guardlint.learn.values import Remedy
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
-
-def site_of(old: Sequence[Node], new: Sequence[Node]) -> Site:
-    """The rule must lose a match between the first of each. The examples show them all."""
-    bad, good = (tuple((node.start, node.end) for node in nodes) for nodes in (old, new))
-    return Site(bad[0], good[0] if good else (0, 0), bad, good)
+_AS_SHOWN = "as the Good example does."
+_REMOVE = f"Take it out, {_AS_SHOWN}"
 
 
-def remedy_of(outline: Outline | None, change: Change, new: Node | None) -> Remedy:
-    """Describe a change to an outline's anchor. Without `new`, no one piece took its place."""
-    word = gained(change)
-    complaint = _complaint(change, word)
-    verb = "Add" if complaint.startswith("without") else "Use"
-    plain = f"{verb} {code_span(word)}," if word else "Write it" if change.came else "Take it out,"
-    plain += " as the Good example does."
-    if outline is None or new is None:
-        # Where a result was used, something else must have taken its place.
-        is_alone = change.old.parent is not None and change.old.parent.kind == t.STATEMENT
-        return Remedy(complaint, plain, is_clear=is_alone and not change.came)
+def plain_remedy(change: Change) -> Remedy:
+    """Describe a change by the main thing that it brought in or took out."""
+    word, setting = gained(change), change.new.parent
+    if change.gone and not change.came:
+        is_part = change.old.kind != t.BLOCK and lost(change)
+        complaint = f"with {code_span(lost(change))}" if roles.is_keyed(change.gone[0]) else ""
+        return Remedy(complaint, f"Leave out {code_span(lost(change))}." if is_part else _REMOVE)
+    if change.gone and change.new.kind in (t.NAME, t.MEMBER) and _is_api(change.new):
+        word = word or roles.dotted(change.new)
+    if not word:
+        is_short = change.old.kind == t.ARGUMENTS and not change.gone
+        return Remedy("with too few arguments" if is_short else "", f"Write it {_AS_SHOWN}")
+    if change.wraps or not change.gone:
+        return Remedy(f"without {code_span(word)}", f"Add {code_span(word)}, {_AS_SHOWN}")
+    if setting and roles.is_keyed(setting) and change.new.kind in t.LITERALS:
+        word = setting.text
+    return Remedy(f"instead of {code_span(word)}", f"Use {code_span(word)}, {_AS_SHOWN}")
+
+
+def remedy_of(outline: Outline, change: Change, new: Node) -> Remedy:
+    """Describe a change by the code that took the place of an outline's anchor."""
     exact, loose = (Rewrite(outline, new, change.came, loose=each) for each in (False, True))
-    advice = "Write {} instead."
-    is_dropped = not change.came and all(map(roles.is_keyed, change.gone))
-    if is_dropped or _is_unwrapped(change, exact):
-        advice = f"Leave out {code_span(lost(change))}."
-    if is_dropped:
-        complaint = f"with {code_span(lost(change))}"
+    remedy = plain_remedy(change)._replace(exact=exact.shape, loose=loose.shape)
+    if printed(exact.shape) == "$_" and lost(change) and not gained(change):
+        remedy = remedy._replace(plain=f"Leave out {code_span(lost(change))}.")
+    elif not remedy.complaint.startswith("with `"):
+        remedy = remedy._replace(advice="Write {} instead.")
     undeclared = [name.value for name in exact.introduced if roles.origin(name) == "unknown"]
-    is_portable = _is_portable(change, outline, new)
-    imports = _imports(exact) if is_portable else None
-    is_clear = change.old.kind != t.STRING or change.new.kind not in (t.STRING, t.TEMPLATE)
-    is_general = (is_portable or word == "await") and is_clear and ANY not in exact.shape.walk()
-    shapes = exact.shape, loose.shape
-    return Remedy(complaint, advice, *shapes, imports, (*undeclared,), plain, is_clear, is_general)
+    imports = _imports(exact) if _is_portable(change, outline, new) else None
+    return remedy._replace(imports=imports, undeclared=(*undeclared,))
 
 
 def gained(change: Change) -> str:
     """Return the main thing that a change brought in: an API, a key, a keyword or a literal."""
-    return next(_novelties(change.came, vocabulary(change.gone)), "")
+    return next(novelties(change.came, change.gone), "")
 
 
 def lost(change: Change) -> str:
-    return next(_novelties(change.gone, vocabulary(change.came)), "")
+    return next(novelties(change.gone, change.came), "")
+
+
+def novelties(nodes: Sequence[Node], others: Sequence[Node]) -> Iterator[str]:
+    """Yield what some code has and other code lacks: names of APIs first, then other words."""
+    parts, known = [part for node in nodes for part in node.walk()], vocabulary(others)
+    for part in parts:
+        use = part
+        if part in nodes and part.kind in WORDS and part.parent:
+            use = part.parent if part.parent.kind == t.MEMBER else part
+        if roles.is_keyed(use) and use.children[0].value not in known:
+            yield use.children[0].text
+        elif _is_api(use) and set(roles.dotted(use).split(".")) - known - {""}:
+            yield _in_full(use) if roles.head(use) in parts else roles.dotted(use)
+    for part in parts:
+        if part.kind == "flag":
+            yield part.text
+        elif part.value and part.value not in known and part.kind not in (t.NAME, t.TEXT):
+            yield part.text if part.kind in t.LITERALS else part.value
 
 
 def code_span(code: str) -> str:
@@ -63,41 +83,11 @@ def code_span(code: str) -> str:
     return f"`` {flat} ``" if "`" in flat else f"`{flat}`"
 
 
-def _is_unwrapped(change: Change, rewrite: Rewrite) -> bool:
-    """Say whether all that is left of the old code is one of its holes."""
-    return rewrite.shape.kind == HOLE and rewrite.shape is not ANY and bool(lost(change))
-
-
-def _complaint(change: Change, word: str) -> str:
-    if change.wraps or not change.gone:
-        too_few = (
-            "with too few arguments" if change.old.kind == t.ARGUMENTS and not change.gone else ""
-        )
-        return f"without {code_span(word)}" if word else too_few
-    setting = change.new.parent
-    if setting and roles.is_keyed(setting) and change.new.kind in t.LITERALS:
-        word = setting.text
-    return f"instead of {code_span(word)}" if word else ""
-
-
-def _novelties(nodes: Sequence[Node], known: set[str]) -> Iterator[str]:
-    """Yield what some code has that is not known: names of APIs first, then other words."""
-    parts = [part for node in nodes for part in node.walk()]
-    for part in parts:
-        use = part
-        if part in nodes and part.kind in WORDS and part.parent:
-            use = part.parent if part.parent.kind == t.MEMBER else part
-        if roles.is_keyed(use) and use.children[0].value not in known:
-            yield use.children[0].text
-        elif use.kind == "await" and use.value not in known:
-            yield use.value
-        elif _is_api(use) and set(roles.dotted(use).split(".")) - known - {""}:
-            yield roles.dotted(use)
-    for part in parts:
-        if part.kind == "flag":
-            yield part.text
-        elif part.value and part.value not in known and part.kind not in (t.NAME, t.TEXT):
-            yield part.text if part.kind in t.LITERALS else part.value
+def _in_full(use: Node) -> str:
+    """An undeclared owner that the fix itself wrote is a global, such as `crypto`."""
+    first, name = roles.head(use), roles.dotted(use)
+    is_global = first.value + name in use.text and roles.origin(first) == "unknown"
+    return first.value + name if is_global else name
 
 
 def _is_api(node: Node) -> bool:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 
 from guardlint.syntax import tree as t
+from guardlint.syntax.conventions import Idioms
 from guardlint.syntax.meaning import spellings
 from guardlint.syntax.scopes import bindings
 from guardlint.syntax.tree import Node
@@ -48,20 +48,21 @@ def is_callee(node: Node) -> bool:
 
 
 def is_tag(node: Node) -> bool:
-    language = node.source.language
-    return bool(language and language.idioms and node.kind == language.idioms.tag)
+    return bool((idioms := idioms_of(node)) and node.kind == idioms.tag)
 
 
 def is_attribute(node: Node) -> bool:
-    language = node.source.language
-    return bool(language and language.idioms and node.kind == language.idioms.attribute)
+    return bool((idioms := idioms_of(node)) and node.kind == idioms.attribute)
 
 
-def is_set_member(node: Node) -> bool:
-    """Say whether this is a member that is assigned to, as in `element.innerHTML = text`."""
+def idioms_of(node: Node) -> Idioms | None:
+    return node.source.language.idioms if node.source.language else None
+
+
+def is_set(node: Node) -> bool:
+    """Say whether this is assigned to, as the member in `element.innerHTML = text` is."""
     parent = outer(node)
-    assigned = parent is not None and parent.kind == t.ASSIGN and parent.operands[0].bare() is node
-    return assigned and node.kind == t.MEMBER
+    return parent is not None and parent.kind == t.ASSIGN and parent.operands[0].bare() is node
 
 
 def is_owner(node: Node) -> bool:
@@ -152,17 +153,6 @@ def calls(statement: Node) -> list[Node]:
 
 def has_body(node: Node) -> bool:
     return any(part.kind == t.BLOCK for part in node.walk())
-
-
-def variables(node: Node) -> set[str]:
-    return {part.value for part in node.walk() if is_variable(part)}
-
-
-def last_assignment(statements: Sequence[Node], names: set[str]) -> Node | None:
-    """Return the last assignment to one of these variables that the statements themselves make."""
-    parts = (part for each in reversed(statements) for part in (each, *each.children))
-    assignments = (part for part in parts if part.kind == t.ASSIGN and len(part.operands) > 1)
-    return next((each for each in assignments if names & variables(each.operands[0])), None)
 
 
 def spelling(name: Node) -> str:

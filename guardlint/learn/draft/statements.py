@@ -1,17 +1,16 @@
-"""Draft rules for a fix that added, wrapped or took out whole statements."""
+"""Draft rules for a fix that added or wrapped whole statements, or mended an error handler."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import Change, digest, holds
-from guardlint.learn.draft.narrowing import variants
-from guardlint.learn.draft.outline import Outline, Rewrite, hole
-from guardlint.learn.draft.remedies import code_span, site_of
-from guardlint.learn.draft.shapes import anonymous, phrase
-from guardlint.learn.values import Draft, Remedy, Site, Trait
+from guardlint.learn.draft.outline import Outline, Rewrite, hole, whole
+from guardlint.learn.draft.remedies import code_span
+from guardlint.learn.draft.shapes import Keys, anonymous, phrase
+from guardlint.learn.draft.variants import variants
+from guardlint.learn.values import Draft, Remedy
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
@@ -22,25 +21,61 @@ _SHORT_HANDLER = 2
 _USES = ("$_ = {0}", "return {0}", "$_(..., {0}, ...)", "{0}.$_", "{0} == $_", "{0} != $_")
 
 
-def handler_drafts(change: Change) -> Iterator[Draft]:
+def statement_drafts(change: Change) -> Iterator[Draft]:
+    yield from _handlers(change)
+    if change.wraps or not change.gone:
+        yield from _null_tests(change)
+    if change.old is change.scopes[0][0] and change.gone:
+        yield from _wrappers(change)
+    elif change.old.kind == t.BLOCK:
+        # Each further statement makes it likelier that this is new work, and no missing step.
+        traits = ("step", "rewritten") if len(change.came) > 1 else ("step",)
+        for added in change.came[:_REACH]:
+            yield from (each.marked(*traits) for each in _steps(change, added))
+
+
+def _handlers(change: Change) -> Iterator[Draft]:
     """Draft a rule for a short error handler as a whole, where the fix changed or removed it."""
-    around = [pair for pair in change.trail[1:4] if pair[0].kind == t.HANDLER]
-    found: list[tuple[Node, Sequence[Node]]] = [
-        (old, [new]) for old, new in around if old.children[-1].start <= change.old.start
-    ]
+    around = (old for old, _ in change.trail[1:4] if old.children[-1].start <= change.old.start)
     parts = (part for node in change.gone for part in (node, *node.children))
     gone = (part for part in parts if not any(holds(each, part) for each in change.came))
-    found += ((part, change.came) for part in gone if part.kind == t.HANDLER)
-    for handler, came in found:
-        body = handler.children[-1]
-        if len(body.children) <= _SHORT_HANDLER and not any(map(roles.calls, body.children)):
-            kept = (part for node in handler.operands for part in node.walk())
-            shape = Outline(handler, (part for part in kept if not roles.is_variable(part))).shape
+    for handler in (each for each in (*around, *gone) if each.kind == t.HANDLER):
+        body = handler.children[-1].children
+        if len(body) <= _SHORT_HANDLER and not any(map(roles.calls, body)):
             remedy = Remedy("and hides the error", "Let the error through, or report it.")
-            yield Draft({"match": shape}, site_of([handler], came), remedy, ("hides an error",))
+            yield Draft({"match": whole(handler)}, remedy, ("hides an error",))
 
 
-def wrapper_drafts(change: Change) -> Iterator[Draft]:
+def _null_tests(change: Change) -> Iterator[Draft]:
+    """Draft a rule for a call whose result the fix tests, before it is used."""
+    added, idioms = change.came[0], roles.idioms_of(change.old)
+    if added.kind != "if" or not idioms:
+        return
+    # What the condition negates, compares or takes as it is.
+    test = added.operands[0].bare()
+    tested = test.children[0].bare() if test.kind in (t.UNARY, t.BINARY) else test
+    other = test.children[-1] if test.kind == t.BINARY else None
+    if (
+        other
+        and other.kind != t.CONSTANT
+        and (other.kind, roles.origin(other)) != (t.NAME, "unknown")
+    ):
+        return
+    block = next(old for old, _ in change.trail if old.kind == t.BLOCK)
+    at = change.at if block is change.old else block.children.index(change.old.statement())
+    made = _last_assignment(block.children[:at], {tested.value})
+    if tested.kind != t.NAME or made is None or made.children[-1].bare().kind != t.CALL:
+        return
+    rule: dict[str, object] = {"match": Outline(made, [made.children[-1].bare()]).shape}
+    later = (x for x in block.walk() if x.start >= made.end and digest(x) == digest(tested))
+    if any(map(roles.is_owner, later)):
+        rule["followed-by"] = phrase("{0}.$_", hole(tested))
+    rule["not-followed-by"] = [phrase(each, hole(tested)) for each in idioms.null_tests]
+    remedy = Remedy("and its result is not tested", "Test the result before you use it.")
+    yield Draft(rule, remedy, ("hides an error",))
+
+
+def _wrappers(change: Change) -> Iterator[Draft]:
     """Draft rules for calls that the fix kept the result of, or put under a lock, guard or `with`."""
     twins = {digest(part): part for node in change.came for part in node.walk()}
     for call in (call for node in change.gone for call in roles.calls(node)[:1]):
@@ -49,98 +84,50 @@ def wrapper_drafts(change: Change) -> Iterator[Draft]:
         had = {(each.kind, roles.api_name(each)) for each in _up(call, change.gone)}
         new = [x for x in _up(twin, change.came) if (x.kind, roles.api_name(x)) not in had]
         if new and new[0].kind == t.ASSIGN and call.parent and call.parent.kind == t.STATEMENT:
-            kept = phrase("$_ = {0}", Outline(call).shape)
-            remedy = Remedy(
-                "and its result is dropped", "Keep its result, and use that.", None, kept
-            )
-            site = site_of([call], [new[0]])
-            yield from _varied(call, {"not-inside": _USES}, site, remedy, ())
-        elif new and roles.has_body(new[-1]):
-            yield from _wrapped(call, twin, new[-1])
+            remedy = Remedy("and its result is dropped", "Keep its result, and use that.")
+            yield from _varied(call, {"not-inside": _USES}, remedy)
+        elif new and roles.has_body(wrapper := new[-1]):
+            yield from _under(wrapper, call, twin)
 
 
-def null_test_drafts(change: Change) -> Iterator[Draft]:
-    """Draft rules for a call whose result the fix tests, before it is used."""
-    added, language = change.came[0], change.old.source.language
-    if not (added.kind == "if" and language and language.idioms):
-        return
-    tested = _tested(added.operands[0].bare())
-    block = next(old for old, _ in change.trail if old.kind == t.BLOCK)
-    at = change.at if block is change.old else block.children.index(change.old.statement())
-    made = roles.last_assignment(block.children[:at], {tested.value})
-    if tested.kind != t.NAME or made is None or made.children[-1].bare().kind != t.CALL:
-        return
-    uses = [x for x in _twins(tested, block) if x.start >= made.end and roles.is_owner(x)][:1]
-    keys: dict[str, Any] = {"followed-by": phrase("{0}.$_", hole(tested))} if uses else {}
-    keys["not-followed-by"] = [phrase(test, hole(tested)) for test in language.idioms.null_tests]
-    outline = Outline(made, [made.children[-1].bare()])
-    twins = [x for node in (made, *uses) for x in _twins(node.statement(), added.parent)[:1]]
-    remedy = Remedy("and its result is not tested", "Test the result before you use it.")
-    site = site_of([made, *uses], [*twins, added])
-    yield Draft({"match": outline.shape, **keys}, site, remedy, ("hides an error",))
-
-
-def step_drafts(change: Change) -> Iterator[Draft]:
-    """Draft rules for the calls, and the function, that need a statement which the fix added."""
-    added = [node for node in change.came if node.bare().kind not in (t.FUNCTION, t.CLASS)]
-    # Each further statement makes it likelier that this is new work, and no missing step.
-    traits: tuple[Trait, ...] = ("step", "rewritten") if len(change.came) > 1 else ("step",)
-    for statement in added[:2]:
-        if (core := _core(statement)) is None:
-            continue
-        for beside, side, distance in _beside(change, statement):
-            for depth, call in enumerate(roles.calls(beside)[:2]):
-                more: list[Trait] = ["distant"] * (distance + depth)
-                site = site_of([beside], [*_twins(beside, change.new)[:1], statement])
-                yield from _steps(call, core, side, site, (*traits, *more))
-        function = change.old.parent
-        if function and function.kind == t.FUNCTION and (name := function.part(t.NAME_ROLE)):
-            step = anonymous(Outline(core).shape)
-            rule = {"match": Outline(function, [name]).shape, "not-has": step}
-            remedy = Remedy(f"without {code_span(_name(core))}", "Add {} to it.", step, step)
-            site = site_of([name, *change.old.children[:1]], [statement, change.new])
-            yield Draft(rule, site, remedy, (*traits, "context"))
-
-
-def removal_drafts(change: Change) -> Iterator[Draft]:
-    """Draft a rule for a lone keyword such as `debugger`. A removed call is a lost use."""
-    node = change.gone[0]
-    if len(change.gone) == 1 and node.value and not node.children:
-        rule = {"match": Outline(node).shape}
-        yield Draft(rule, site_of([node], change.came), Remedy("", "Take it out."), ("rewritten",))
-
-
-def _wrapped(call: Node, twin: Node, wrapper: Node) -> Iterator[Draft]:
+def _under(wrapper: Node, call: Node, twin: Node) -> Iterator[Draft]:
     header = [x for x in _outside_bodies(wrapper) if not roles.is_variable(x)]
     shape = anonymous(Outline(wrapper, [twin] if twin in header else header).shape)
+    guards = [x for x in header if x.kind in (t.MEMBER, t.CALL) and wrapper.kind == "if"]
     word = roles.dotted(wrapper) or wrapper.value or wrapper.kind
-    if guards := [x for x in header if x.kind in (t.MEMBER, t.CALL) and wrapper.kind == "if"]:
-        word += f" {roles.dotted(guards[0])}"
-    remedy = Remedy(f"outside {code_span(word)}", "Put it in {}.", shape, shape)
-    site = site_of([call], [twin, wrapper])
-    return _varied(
-        call, {"not-inside": shape}, site, remedy, () if twin in header else ("rewritten",)
-    )
+    name = code_span(" ".join([word, *map(roles.dotted, guards[:1])]))
+    remedy = Remedy(f"outside {name}", f"Put it in {name}.", "Put it in {}.", shape, shape)
+    found = _varied(call, {"not-inside": shape}, remedy)
+    return (each if twin in header else each.marked("rewritten") for each in found)
 
 
-def _steps(
-    call: Node, core: Node, side: str, site: Site, traits: tuple[Trait, ...]
-) -> Iterator[Draft]:
-    is_alike = roles.api_name(core) == roles.api_name(call)
-    # A call beside one like it is told from that by the constants that it is given.
-    given = [x for x in core.children[-1].children if x.kind in t.LITERALS] if is_alike else []
-    step = anonymous(Outline(core, given).shape)
-    keys = {"not-followed-by" if side == "after" else "not-preceded-by": step}
-    exact = Rewrite(Outline(call), core, [core], loose=False).shape
-    name = f"{_name(core)}({given[0].text})" if given else _name(core)
-    complaint = f"with no {code_span(name)} {side} it"
-    remedy = Remedy(complaint, f"Add {{}} {side} it.", exact, step)
-    return _varied(call, {"not": step, **keys} if is_alike else keys, site, remedy, traits)
+def _steps(change: Change, added: Node) -> Iterator[Draft]:
+    """Draft rules for the calls, and the function, that need a statement which the fix added."""
+    if added.bare().kind in (t.FUNCTION, t.CLASS) or (core := _core(added)) is None:
+        return
+    for beside, side, distance in _beside(change, added):
+        for depth, call in enumerate(roles.calls(beside)[:2]):
+            is_alike = roles.api_name(core) == roles.api_name(call)
+            # A call beside one like it is told from that by the constants that it is given.
+            given = [x for x in core.children[-1].children if is_alike and x.kind in t.LITERALS]
+            step = anonymous(Outline(core, given).shape)
+            keys = {"not": step} if is_alike else {}
+            keys["not-followed-by" if side == "after" else "not-preceded-by"] = step
+            name = code_span(f"{_name(core)}({given[0].text})" if given else _name(core))
+            words = f"with no {name} {side} it", f"Add {name} {side} it.", f"Add {{}} {side} it."
+            remedy = Remedy(*words, Rewrite(Outline(call), core, [core], loose=False).shape, step)
+            remote = ["distant"] * (distance + depth)
+            yield from (each.marked(*remote) for each in _varied(call, keys, remedy))
+    function, name = change.old.parent, code_span(_name(core))
+    if function and function.kind == t.FUNCTION and (own := function.part(t.NAME_ROLE)):
+        step = anonymous(Outline(core).shape)
+        remedy = Remedy(f"without {name}", f"Add {name} to it.", "Add {} to it.", step, step)
+        yield Draft(
+            {"match": Outline(function, [own]).shape, "not-has": step}, remedy, ("context",)
+        )
 
 
-def _varied(
-    call: Node, keys: Mapping[str, Any], site: Site, remedy: Remedy, traits: tuple[Trait, ...]
-) -> Iterator[Draft]:
+def _varied(call: Node, keys: Keys, remedy: Remedy) -> Iterator[Draft]:
     """Draft a call with some conditions. A tuple among them has patterns with `{0}` for the call."""
 
     def drafted(outline: Outline) -> Draft:
@@ -148,7 +135,7 @@ def _varied(
             key: [phrase(text, outline.shape) for text in value] if value is _USES else value
             for key, value in keys.items()
         }
-        return Draft({"match": outline.shape, **own}, site, remedy, traits)
+        return Draft({"match": outline.shape, **own}, remedy)
 
     return variants(Outline(call), drafted)
 
@@ -156,28 +143,37 @@ def _varied(
 def _beside(change: Change, added: Node) -> Iterator[tuple[Node, str, int]]:
     """Yield each statement that may need the added one, the side that is on, and how remote it is."""
     earlier, later = change.old.children[: change.at], change.old.children[change.at :]
-    shared = roles.variables(added)
+    shared = _variables(added)
     # A cleanup belongs to the statement that made its object, however far back that is.
-    if made := roles.last_assignment(earlier, shared):
+    if made := _last_assignment(earlier, shared):
         yield made.statement(), "after", 0
     for side, statements in (("after", earlier[::-1]), ("before", later)):
         for distance, statement in enumerate(statements[:_REACH]):
-            is_alike = any(_name(call) == _name(added) for call in roles.calls(statement)[:1])
-            unrelated = 1 if shared & roles.variables(statement) else 3
-            yield statement, side, distance + (0 if is_alike else unrelated)
+            unrelated = 1 if shared & _variables(statement) else 3
+            yield statement, side, distance + (0 if _name(statement) == _name(added) else unrelated)
 
 
-def _core(added: Node) -> Node | None:
-    """Return what an added statement does: its call, or the member that it sets."""
-    if found := roles.calls(added):
-        return found[0]
-    core = added.children[0] if added.kind == t.STATEMENT else added
-    return core if core.kind == t.ASSIGN and roles.is_set_member(core.children[0]) else None
+def _core(statement: Node) -> Node | None:
+    """Return what a statement does: its call, or the member that it sets."""
+    core = statement.children[0] if statement.kind == t.STATEMENT else statement
+    sets_member = core.kind == t.ASSIGN and core.children[0].kind == t.MEMBER
+    return next(iter(roles.calls(statement)), core if sets_member else None)
 
 
 def _name(node: Node) -> str:
     core = _core(node) or node
     return roles.dotted(core.children[0] if core.kind == t.ASSIGN else core)
+
+
+def _variables(node: Node) -> set[str]:
+    return {part.value for part in node.walk() if roles.is_variable(part)}
+
+
+def _last_assignment(statements: Sequence[Node], names: set[str]) -> Node | None:
+    """Return the last assignment to one of these variables that the statements themselves make."""
+    parts = (part for each in reversed(statements) for part in (each, *each.children))
+    assignments = (part for part in parts if part.kind == t.ASSIGN and len(part.operands) > 1)
+    return next((each for each in assignments if names & _variables(each.operands[0])), None)
 
 
 def _up(node: Node, tops: Sequence[Node]) -> list[Node]:
@@ -191,22 +187,3 @@ def _outside_bodies(node: Node) -> Iterator[Node]:
     for child in node.children:
         if child.kind != t.BLOCK and child.role not in ("?else", "?binding"):
             yield from (child, *_outside_bodies(child))
-
-
-def _twins(statement: Node, block: Node | None) -> list[Node]:
-    """Return the same code wherever it stands in a block."""
-    parts = block.walk() if block else ()
-    return [node for node in parts if digest(node) == digest(statement)]
-
-
-def _tested(test: Node) -> Node:
-    """Return what a condition compares with nothing, negates, or takes as it is."""
-    last = test.children[-1] if test.kind == t.BINARY else test
-    is_nothing = last.kind == t.CONSTANT or (
-        last.kind == t.NAME and roles.origin(last) == "unknown"
-    )
-    return (
-        test.children[0].bare()
-        if test.kind == t.UNARY or (is_nothing and last is not test)
-        else test
-    )

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from guardlint.learn.draft.changes import Change
-from guardlint.learn.draft.remedies import code_span, site_of
-from guardlint.learn.values import Draft, Remedy, Trait
+from guardlint.learn.draft.changes import Change, differing
+from guardlint.learn.draft.remedies import code_span
+from guardlint.learn.values import Draft, Remedy
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
@@ -39,38 +38,32 @@ def string_drafts(change: Change) -> Iterator[Draft]:
     advice = f"Leave out {code_span(swap.old)}."
     if swap.new.strip():
         advice = f"Replace {code_span(swap.old)}, for example with {code_span(swap.new)}."
-    draft = Draft({}, site_of([old], [new]), Remedy("", advice))
-    mark = "" if swap.old[0].isalnum() else swap.old[0]
+    remedy, mark = Remedy("", advice), "" if swap.old[0].isalnum() else swap.old[0]
     if is_line:
         rule = {"text": swap.expression, "paths": [old.source.path.rpartition("/")[2]]}
-        yield draft._replace(rule=rule, traits=("rewritten",) if mark else ("guess",))
+        yield Draft(rule, remedy, ("rewritten",) if mark else ("guess",))
         return
     # In a sentence a word is only wording.
-    traits: tuple[Trait, ...] = ("guess",) if " " in old.value else ()
-    expressions = [(swap.expression, traits)]
+    traits, expressions = ["guess"] if " " in old.value else [], [swap.expression]
     # A name of several parts, such as `a-b-latest`, is not of a kind with `b-latest`.
     if mark and mark in old.value.partition(swap.old)[0]:
-        longer = f"{_escaped(mark)}.*{swap.expression}"
-        expressions = [(longer, traits), (swap.expression, (*traits, "context"))]
-    for expression, each in expressions:
-        where = {"$TEXT": {"regex": expression}}
-        yield draft._replace(rule={"match": '"$TEXT"', "where": where}, traits=each)
+        expressions.insert(0, f"{_escaped(mark)}.*{swap.expression}")
+    for number, expression in enumerate(expressions):
+        keys = {"match": '"$TEXT"', "where": {"$TEXT": {"regex": expression}}}
+        yield Draft(keys, remedy, (*traits, *["context"] * number))
 
 
 def line_changes(before: Source, after: Source) -> Iterator[Change]:
     """Yield each line that was edited in a few words, as a change from one text to another."""
-    old, new = before.data.splitlines()[:_MOST_LINES], after.data.splitlines()[:_MOST_LINES]
-    for tag, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
-        if tag == "replace" and end - start == last - first:
-            for offset in range(1, end - start + 1):
-                one, two = _line(before, start + offset), _line(after, first + offset)
-                if _swap(one.value, two.value):
-                    yield Change(((one, two),), (one,), (two,))
+    for _, gone, came in differing(_lines(before), _lines(after), lambda line: line.value):
+        for one, two in zip(gone, came, strict=True) if len(gone) == len(came) else ():
+            if _swap(one.value, two.value):
+                yield Change(((one, two),), (one,), (two,))
 
 
-def _line(source: Source, number: int) -> Node:
-    span = source.line_span(number)
-    return Node(source, t.TEXT, *span, source.text(*span).strip())
+def _lines(source: Source) -> list[Node]:
+    spans = map(source.line_span, range(1, min(len(source.line_starts), _MOST_LINES) + 1))
+    return [Node(source, t.TEXT, *span, source.text(*span).strip()) for span in spans]
 
 
 def _swap(old: str, new: str) -> _Swap | None:

@@ -1,79 +1,99 @@
-"""Vary a draft by what the fix left alone, any part of which may be why it was needed."""
+"""Vary a draft by what the fix left alone: any part of that may be why it was needed, or may not."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from itertools import product
-from typing import Any
 
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import digest
 from guardlint.learn.draft.outline import LISTS, Outline, hole
 from guardlint.learn.draft.remedies import code_span
-from guardlint.learn.draft.shapes import HOLE, WORDS, Printer, Shape, anonymous, replaced
-from guardlint.learn.values import Draft, Trait
+from guardlint.learn.draft.shapes import (
+    HOLE,
+    WORDS,
+    Keys,
+    Shape,
+    anonymous,
+    listing,
+    printed,
+    replaced,
+    shapes_in,
+    without,
+    words_in,
+)
+from guardlint.learn.values import Draft
+from guardlint.lessons.keys import as_list
 from guardlint.syntax import tree as t
-from guardlint.syntax.language import Span
 from guardlint.syntax.tree import Node
 
 _OPPOSITES = {"==": "!=", "!=": "==", "===": "!==", "!==": "==="}
 _LOOPS = ("for", "for_in", "while")
-# Of the parts beside a change, and of the calls before it, only so many are tried.
+# Libraries give each name of a row the same parameters.
+_FAMILIES = ("get post put patch delete head", "debug info warn warning error exception critical")
+# Of the parts beside a change, only so many are tried.
 _MOST_TRIED = 4
 # A pattern with more words or letters than this describes one place, and more code than this is no pattern.
 _PLAIN_WORDS = 5
 _PLAIN_LENGTH = 70
-_MOST_NODES = 40
+_MOST_NODES, _MOST_HOLES = 40, 6
 
 
 def variants(
     outline: Outline, drafted: Callable[[Outline], Draft], *, is_operator: bool = False
 ) -> Iterator[Draft]:
-    """Yield the draft of an outline, then wider and narrower ones. An operator needs no word."""
+    """Yield the draft of an outline, then narrower and wider ones. An operator needs no word."""
 
-    def made(each: Outline, *traits: Trait) -> Draft:
-        draft = drafted(each)._replace(subject=roles.api_name(each.anchor))
-        return draft._replace(traits=(*draft.traits, *traits, *_vagueness(each, is_operator)))
+    def made(each: Outline, *traits: str) -> Draft:
+        return drafted(each).marked(*traits, *_vagueness(each, is_operator))
 
-    if sum(1 for _ in outline.shape.walk()) > _MOST_NODES:
+    if len([*shapes_in(outline.shape)]) > _MOST_NODES or len(outline.holes) > _MOST_HOLES:
         return
-    plain = made(outline)
-    narrower = [made(outline.varied(kept), "narrowed") for kept in _neighbours(outline)]
-    yield from (plain, *narrower)
-    yield from _other_owners(outline, plain, made)
-    if outline.anchor.kind == t.BINARY and outline.anchor.value in _OPPOSITES:
-        yield from (_or_opposite(each, outline.anchor.value) for each in (plain, *narrower))
+    narrower = [outline.varied(kept) for kept in _neighbours(outline)]
+    drafts = [made(outline), *(made(each, "narrowed") for each in narrower)]
     for node, tests, setting in _of_values(outline):
-        # What the test names makes up for a vague pattern.
-        base = made(outline.varied(blank=[node]), "narrowed")
-        traits = tuple(each for each in base.traits if each not in ("vague", "wordless"))
-        rule = {**base.rule, "where": {hole(node): tests}}
-        yield base._replace(rule=rule, traits=traits, setting=setting)
+        base = drafted(outline.varied(blank=[node])).marked("narrowed")
+        base = base._replace(rule={**base.rule, "where": {hole(node): tests}}, setting=setting)
+        drafts.append(base.marked("echoed") if _is_echoed(base) else base)
+    yield from drafts
+    yield from (other for each in drafts for other in _respelt(each, outline))
+    for each, own in zip((outline, *narrower), ([], ["narrowed"]), strict=False):
+        if name := _free_name(each, outline):
+            yield made(each.varied(blank=[name]), "wider", *own)
     # Code with no word is known only by a neighbour, so it may need a setting as well.
-    bases = [plain, *narrower[: "wordless" in plain.traits]]
-    for base, (keys, setting, shown) in product(bases, _of_place(outline.anchor)):
-        yield base._replace(
-            rule={**base.rule, **keys},
-            site=base.site._replace(bad=(*base.site.bad, *shown)),
-            traits=(*(x for x in base.traits if x != "vague"), "narrowed", "distant"),
-            setting=setting,
-        )
+    bases = drafts[:2] if "wordless" in drafts[0].traits else drafts[:1]
+    for base, (keys, setting) in product(bases, _of_place(outline.anchor)):
+        traits = (*(trait for trait in base.traits if trait != "vague"), "narrowed", "distant")
+        yield base._replace(rule={**base.rule, **keys}, traits=traits, setting=setting)
 
 
-def _vagueness(outline: Outline, is_operator: bool) -> tuple[Trait, ...]:
+def _is_echoed(draft: Draft) -> bool:
+    """Say whether a draft is narrowed to a `url`, and the fix calls `sanitize_url`."""
+    word = "".join(draft.setting.split("`")[1:2]).lower()
+    gained = {*words_in(draft.remedy.loose)} - {*words_in(draft.rule)}
+    return bool(word) and any(re.search(f"...{re.escape(word)}$", x.lower()) for x in gained)
+
+
+def _free_name(outline: Outline, plain: Outline) -> Node | None:
+    """Return a name that may not matter: the mistake is in an option, or before any method."""
+    *_, last = None, *(name for name in outline.names if name not in plain.kept)
+    others = (name for name in outline.names if name is not last and not roles.is_owner(name))
+    is_telling = (roles.is_distinctive(x.value) or roles.is_keyed(x.parent or x) for x in others)
+    return last if any(is_telling) else None
+
+
+def _vagueness(outline: Outline, is_operator: bool) -> list[str]:
     """Say whether a pattern's words are too few, or too many, to name one API."""
-    parts = list(outline.shape.walk())
-    words = [each for each in parts if each.kind in (*WORDS, *t.LITERALS, t.TEXT, "flag", "clause")]
+    words = words_in(outline.shape, (*WORDS, *t.LITERALS, t.TEXT, "flag", "clause"))
     if not words:
         is_empty_list = any(node.kind in LISTS and not node.children for node in outline.kept)
         is_keyword = outline.anchor in outline.kept and outline.anchor.value.isalpha()
-        return () if is_operator or is_empty_list else ("vague" if is_keyword else "wordless",)
-    if len(words) > _PLAIN_WORDS or len(Printer({}).text(outline.shape)) > _PLAIN_LENGTH:
-        return ("wordy",)
-    word = str(words[0].parts[0])
-    is_common = not roles.is_distinctive(word) and (words[0].kind != t.NAME or len(word) == 1)
-    return ("vague",) if len(words) == 1 and is_common else ()
+        return [] if is_operator or is_empty_list else ["vague" if is_keyword else "wordless"]
+    if len(words) > _PLAIN_WORDS or len(printed(outline.shape)) > _PLAIN_LENGTH:
+        return ["wordy"]
+    is_function = words_in(outline.shape, [t.NAME]) and len(words[0]) > 1
+    return [] if words[1:] or is_function or roles.is_distinctive(words[0]) else ["vague"]
 
 
 def _neighbours(outline: Outline) -> Iterator[list[Node]]:
@@ -81,11 +101,13 @@ def _neighbours(outline: Outline) -> Iterator[list[Node]]:
     for node in _unwritten(outline)[:_MOST_TRIED]:
         value = node.children[-1].bare() if roles.is_keyed(node) else node
         is_word = value.kind == t.STRING and len(value.value.split()) < 2
-        if is_word or value.kind in (t.CONSTANT, t.MEMBER, *roles.CALLS, t.DECORATOR):
+        is_name = value.kind == t.NAME and (roles.is_owner(value) or not roles.is_local(value))
+        is_named = (
+            is_word or is_name or value.kind in (t.CONSTANT, t.MEMBER, *roles.CALLS, t.DECORATOR)
+        )
+        if is_named and value.value not in roles.SELF:
             yield [value]
-        elif value.kind == t.NAME and (roles.is_owner(value) or not roles.is_local(value)):
-            yield [value] if value.value not in roles.SELF else []
-    if (name := outline.anchor.part(t.NAME_ROLE)) is not None:
+    if name := outline.anchor.part(t.NAME_ROLE):
         yield [name]
     parts = list(outline.anchor.walk())
     if len(parts) <= _MOST_NODES and not roles.has_body(outline.anchor):
@@ -100,43 +122,43 @@ def _unwritten(outline: Outline) -> list[Node]:
     return [node for node in (*nodes, *optional) if node.kind != t.STATEMENT]
 
 
-def _other_owners(outline: Outline, plain: Draft, made: Callable[..., Draft]) -> Iterator[Draft]:
-    """Let any method follow a call, or an API be reached both with an owner and without one."""
-    anchor = outline.anchor
-    callee = anchor.operands[0].bare() if anchor.kind in roles.CALLS else anchor
-    owner = callee.operands[0].bare() if callee.kind == t.MEMBER else None
-    # What `retry(...).toBe()` needs around it may be for `retry`, whichever method follows.
-    if owner and owner.kind == t.CALL and roles.is_distinctive(roles.api_name(owner)):
-        yield made(outline.varied([owner], callee.operands[-1:]), "narrowed")
-    name = roles.api_name(callee)
-    # A method of a variable has no other way to it, unless it is a class.
-    is_class = name[:1].isupper() and (not owner or digest(owner) in outline.holes)
-    if anchor is callee or not (is_class or (roles.is_distinctive(name) and not owner)):
+def _respelt(draft: Draft, outline: Outline) -> Iterator[Draft]:
+    """Let a draft flag the same mistake negated, with or without an owner, or in a like method."""
+    anchor, shape, name = outline.anchor, draft.rule["match"], roles.api_name(outline.anchor)
+    if anchor.kind == t.BINARY and (opposite := _OPPOSITES.get(anchor.value)):
+        parts = (
+            x.replace(anchor.value, opposite) if isinstance(x, str) else x for x in shape.parts
+        )
+        yield _or_with(draft, shape.code, shape._replace(parts=tuple(parts)))
+    if anchor.kind not in roles.CALLS:
         return
-    other = Shape(t.NAME, (name,))
-    if owner is None:
-        other = Shape(t.MEMBER, (Shape(HOLE, (), 2, "MODULE"), ".", Shape(t.LABEL, (name,))))
+    callee = anchor.operands[0].bare()
+    is_bound = callee.kind == t.MEMBER and digest(callee.operands[0]) in outline.holes
+    if callee.kind == t.NAME and (name[0].isupper() or roles.is_distinctive(name)):
+        owned = Shape(HOLE, (), 2, "MODULE"), ".", Shape(t.LABEL, (name,))
+        yield _or_with(draft, digest(callee), Shape(t.MEMBER, owned))
+    elif is_bound and name[:1].isupper():
+        yield _or_with(draft, digest(callee), Shape(t.NAME, (name,)))
+    is_kept = callee.kind == t.MEMBER and not is_bound and name in words_in(draft.remedy.loose)
+    for row in (row.split() for row in _FAMILIES if is_kept and name in row.split()):
+        names, remedy = sorted(row, key=lambda each: each != name), draft.remedy
+        absence, exact, loose = without([draft.absence, remedy.exact, remedy.loose], names)
+        rule, remedy = listing(draft.rule, names), remedy._replace(exact=exact, loose=loose)
+        yield draft._replace(rule=rule, absence=absence, remedy=remedy).marked("family")
 
-    def both(keys: Mapping[str, Any]) -> dict[str, Any]:
-        lists = {k: v if isinstance(v, list) else [v] for k, v in keys.items() if k != "where"}
-        more = replaced(lists, lambda each: each.code == digest(callee), other)
+
+def _or_with(draft: Draft, code: int, other: Shape) -> Draft:
+    """Give each pattern of a draft an alternative, with another shape for some code."""
+
+    def both(keys: Keys) -> Keys:
+        lists = {key: as_list(value) for key, value in keys.items() if key != "where"}
+        more = replaced(lists, lambda each: each.code == code, other)
         return {**keys, **{k: [*v, *(x for x in more[k] if x not in v)] for k, v in lists.items()}}
 
-    traits = (*plain.traits, "respelt")
-    yield plain._replace(rule=both(plain.rule), absence=both(plain.absence), traits=traits)
+    return draft._replace(rule=both(draft.rule), absence=both(draft.absence)).marked("respelt")
 
 
-def _or_opposite(draft: Draft, operator: str) -> Draft:
-    """A comparison that is wrong is as wrong where it is negated."""
-    shape = draft.rule["match"]
-    parts = (
-        x.replace(operator, _OPPOSITES[operator]) if isinstance(x, str) else x for x in shape.parts
-    )
-    rule = {**draft.rule, "match": [shape, shape._replace(parts=tuple(parts))]}
-    return draft._replace(rule=rule, traits=(*draft.traits, "respelt"))
-
-
-def _of_values(outline: Outline) -> Iterator[tuple[Node, dict[str, Any], str]]:
+def _of_values(outline: Outline) -> Iterator[tuple[Node, Keys, str]]:
     """Yield tests of a value beside the change: how it is named, or that it is a literal."""
     values = (node for node in _unwritten(outline) if not node.role and not roles.is_owner(node))
     for node in list(values)[:_MOST_TRIED]:
@@ -144,24 +166,23 @@ def _of_values(outline: Outline) -> Iterator[tuple[Node, dict[str, Any], str]]:
         name = roles.api_name(inner) if inner.kind in (t.NAME, t.MEMBER) else ""
         for word in dict.fromkeys([name, *roles.words_of(name)[-1:]]):
             if len(word) > 2 and word not in roles.SELF:
-                regex = f"(?i){re.escape(word.lower())}$"
-                yield node, {"regex": regex}, f"for a {code_span(word)}"
+                yield node, {"regex": f"(?i){re.escape(word.lower())}$"}, f"for a {code_span(word)}"
         if node.kind in (t.STRING, t.NUMBER):
             tests = {"pattern": '"..."'} if node.kind == t.STRING else {"constant": True}
             yield node, tests, "with a literal"
 
 
-def _of_place(anchor: Node) -> Iterator[tuple[dict[str, Any], str, list[Span]]]:
+def _of_place(anchor: Node) -> Iterator[tuple[Keys, str]]:
     """Yield conditions on where the code stands: what is around it, and what comes before."""
     for outer in anchor.ancestors():
         bases = [x for x in outer.children if outer.kind == t.CLASS and x.kind != t.BLOCK]
         named = [x for base in bases for x in base.walk() if x.kind == t.NAME][:1]
         if outer.kind in (t.HANDLER, *_LOOPS) or named:
             setting = f"in a subclass of `{named[0].value}`" if named else f"inside `{outer.value}`"
-            yield {"inside": anonymous(Outline(outer, named).shape)}, setting, []
+            yield {"inside": anonymous(Outline(outer, named).shape)}, setting
     statement = anchor.statement()
     beside = statement.parent.children if statement.parent and anchor.enclosing(t.FUNCTION) else ()
     for before in [each for each in beside if each.end <= statement.start][-2:]:
         for call in roles.calls(before)[:1]:
             keys = {"preceded-by": anonymous(Outline(call).shape)}
-            yield keys, f"after {code_span(roles.dotted(call))}", [(call.start, call.end)]
+            yield keys, f"after {code_span(roles.dotted(call))}"

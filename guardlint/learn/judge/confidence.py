@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from math import log2
 from typing import NamedTuple
 
-from guardlint.learn.draft.edits import Drafted
+from guardlint.learn.draft.edits import typical
 from guardlint.learn.draft.roles import words_of
-from guardlint.learn.draft.shapes import WORDS, generalised, shapes_in, words_in
-from guardlint.learn.judge.ranking import WEIGHTS, Joined, Scale
-from guardlint.learn.values import Theory
+from guardlint.learn.draft.shapes import ANY, shapes_in, words_in
+from guardlint.learn.judge.ranking import Scale, patterns
+from guardlint.learn.values import Edit, Theory
 from guardlint.output.plain import counted
 from guardlint.syntax import tree as t
 
@@ -18,109 +17,83 @@ from guardlint.syntax import tree as t
 _MOST_EDITS = 0.8
 # Of all the commit's edits it explains this share, unless the message names it.
 _LEAST_SHARE = 0.25
-# From one edit only a rule with no other traits than these is sure, and only with so few other hits.
-_OBVIOUS = {"mentioned", "hides an error", "reference", "respelt", "open", "rewritten"}
-_FEW_HITS = 5
-# More patterns than this list the places that were edited.
-_MOST_PATTERNS = 2
-# A rule with other traits than these is too particular to offer unasked.
-_GENERAL = {"mentioned", "hides an error", "reference", "respelt", "open", "files"}
+# A rule with no other traits than these says plainly how an API was misused.
+_PLAIN = {"mentioned", "hides an error", "reference", "respelt", "open"}
+# And one with any of these describes the edited places more than the API.
+_PARTICULAR = {"narrowed", "context", "step", "rewritten", "wordless"}
+_FEW_HITS, _MANY_EDITS = 5, 8
 # The user calls an example a mistake, so its hits count against a rule only in such numbers.
 _MANY_HITS = 50
 
 
 class Verdict(NamedTuple):
-    is_sure: bool
     evidence: str
-
-    def doubting(self, doubt: str) -> Verdict:
-        return Verdict(False, f"{self.evidence[:-1]}; {doubt}.") if doubt and self.is_sure else self
+    # Why the rule is not sure; empty if it is.
+    doubt: str
+    # The like edits that it does not explain.
+    missed: Sequence[Edit] = ()
 
 
 def verdict(
-    rule: Joined, scale: Scale, drafted: Drafted, missed: int = 0, *, given: bool = False
+    rule: Theory, scale: Scale, redefined: Collection[str], *, given: bool = False
 ) -> Verdict:
-    """Judge a rule that `missed` so many like edits. Less is asked of one that was `given`."""
-    explained, like, left = len(rule.drafts), len(rule.drafts) + missed, len(rule.left)
-    here = sum(path in scale.edited for path, _, _ in rule.left)
-    files = len({pair for pair, _ in rule.drafts})
+    """Judge a rule. Less is asked of one that the user has `given`."""
+    explained, left, seen = len(rule.explained), len(rule.left), scale.seen(rule)
     others = f"flags {counted(left, 'other place')}" if left else "flags nothing else"
     if scale.examples:
         said = f"It flags {'each' if explained > 1 else 'the'} bad example, and {others}"
-        doubt = "" if given or left <= _MANY_HITS else "so many may well be right"
-    else:
-        share = f"{explained} of {like}" if explained < like else str(explained)
-        said = f"It explains {share} {'like edits' if like > 1 else 'edit'}"
-        said += f" in {counted(files, 'file')}, and {others}"
-        said += f" ({here} in the edited files)" if here else ""
-        doubt = _doubt(explained, like, here)
-        if not given:
-            doubt = _renamed(rule, drafted.redefined) or doubt or _guessed(rule, scale)
-            doubt = doubt or _mended_otherwise(rule, drafted.theories)
-    return Verdict(True, f"{said}.").doubting(doubt)
+        return Verdict(said, "" if given or left <= _MANY_HITS else "so many may well be right")
+    kind = scale.kind(rule)
+    missed = [x for key, x in scale.edits.items() if x.kind == kind and key not in rule.explained]
+    like = explained + len(missed)
+    share = f"{explained} of {like}" if missed else str(like)
+    edits = f"{share} like edits" if like > 1 else "1 edit"
+    here = f" ({seen} in the edited files)" if seen else ""
+    said = f"It explains {edits} in {counted(rule.files, 'file')}, and {others}{here}"
+    doubts = {
+        "the author saw such code and left it alone": 2 * seen > rule.removed,
+        **({} if given else _doubts(rule, scale, redefined)),
+        "it misses too many edits": explained < _MOST_EDITS * like,
+    }
+    return Verdict(said, next((doubt for doubt, holds in doubts.items() if holds), ""), missed)
 
 
-def is_general(rule: Joined, scale: Scale) -> bool:
+def is_general(rule: Theory, scale: Scale) -> bool:
     """Say whether a rule is about how to use an API, and not about the logic of some places.
 
     It has one plain pattern, each edit made the same named change, and the author left none of it.
     """
-    traits = {trait for part in rule.parts for trait in part.first.traits}
-    if traits - _GENERAL or any(path in scale.edited for path, _, _ in rule.left):
-        return False
-    drafts, matches = rule.drafts.values(), [part.rule.get("match") for part in rule.parts]
-    if not all(map(_names_an_api, matches)) or len(generalised([x.rule for x in rule.parts])) > 1:
-        return False
-    is_named = all(each.remedy.complaint and each.remedy.is_general for each in drafts)
-    return is_named and len({scale.edits[edit].key for edit in rule.drafts}) == 1
+    words = words_in(match := rule.drafts[0].rule.get("match"))
+    # A member that is one plain word, as `.connection` is, belongs to many kinds of object.
+    is_api = words_in(match, [t.NAME]) or len([x for word in words for x in words_of(word)]) > 1
+    remedies = [each.remedy for each in rule.drafts]
+    is_named = all(x.complaint and x.loose and ANY not in shapes_in(x.exact) for x in remedies)
+    is_plain = rule.traits <= {*_PLAIN, "files", "usual elsewhere"} and patterns(rule) == 1
+    return bool(is_api and is_named and is_plain and not scale.seen(rule))
 
 
-def _names_an_api(match: object) -> bool:
-    """A member that is one plain word, as `.connection` is, belongs to many kinds of object."""
-    words = [each for each in shapes_in(match) if each.kind in WORDS]
-    return len(words) > 1 or any(
-        x.kind == t.NAME or len(words_of(str(x.parts[0]))) > 1 for x in words
-    )
-
-
-def _doubt(explained: int, like: int, here: int) -> str:
-    if explained < _MOST_EDITS * like:
-        return "it misses too many edits"
-    return "the author saw such code and left it alone" if 2 * here > explained else ""
-
-
-def _renamed(rule: Joined, redefined: Collection[str]) -> str:
-    names = [word for part in rule.parts for word in words_in(part.rule.get("match"))]
+def _doubts(rule: Theory, scale: Scale, redefined: Collection[str]) -> dict[str, object]:
+    """Return why an inferred rule may not be what its edits were about, and whether each holds."""
+    removed, left, traits = rule.removed, len(rule.left), rule.traits
+    names = words_in([each.rule.get("match") for each in rule.drafts])
     name = next((each for each in names if each in redefined), "")
-    return f"the edits only follow a change to the definition of `{name}`" if name else ""
-
-
-def _mended_otherwise(rule: Joined, theories: Sequence[Theory]) -> str:
-    """The instruction would be wrong if as many edits did something else to the same code."""
-    words = words_in(rule.parts[0].rule.get("match"))
-    same = (x for x in theories if words and words_in(x.rule.get("match")) == words)
-    others = {edit for each in same for edit in each.drafts} - rule.drafts.keys()
-    return "the edits show no one thing to do instead" if len(others) >= len(rule.drafts) else ""
-
-
-def _guessed(rule: Joined, scale: Scale) -> str:
-    """Say why an inferred rule may not be what its edits were about."""
-    explained, left, drafts = len(rule.drafts), len(rule.left), rule.drafts.values()
-    traits = {trait for part in rule.parts for trait in part.first.traits}
-    is_whole_fix = explained == len(scale.edits)
+    share = len(rule.explained) / len(scale.edits)
     # What one place lacked, others may not need.
-    is_added = left and any(key.startswith("not") for key in rule.parts[0].rule)
-    if explained == 1 and (not is_whole_fix or traits - _OBVIOUS or is_added):
-        return "one edit does not show why it was made"
-    if left > max(explained, _FEW_HITS if is_whole_fix else 0):
-        return "more such code was left than was changed"
-    if explained < _LEAST_SHARE * len(scale.edits) and "mentioned" not in traits:
-        return "the commit is mostly about something else"
-    if traits & {"guess", "wordy"} or 2 * sum(x.remedy.is_clear for x in drafts) <= explained:
-        return "the edits show no one thing to do instead"
-    patterns = len(generalised([part.rule for part in rule.parts]))
-    is_thin = (
-        patterns > min(explained / 2, _MOST_PATTERNS)
-        or rule.cost > log2(explained) - WEIGHTS["files"]
+    is_added = left and any(key.startswith("not") for key in rule.drafts[0].rule)
+    is_obvious = share == 1 and traits <= {*_PLAIN, "rewritten"} and not is_added
+    is_clear = (
+        traits.isdisjoint({"guess", "wordy"}) and "unclear" not in typical(rule.drafts).traits
     )
-    return "the edits have too little in common" if explained > 1 and is_thin else ""
+    # Few edits cannot vouch for a particular rule in code that their author did not see.
+    is_particular = not traits.isdisjoint(_PARTICULAR) and "echoed" not in traits
+    is_thin = is_particular and removed < _MANY_EDITS and (left or rule.files == 1 < removed)
+    return {
+        f"the edits only follow a change to the definition of `{name}`": name,
+        "one edit does not show why it was made": removed == 1 and not is_obvious,
+        "more such code was left than was changed": left > max(removed, _FEW_HITS * (share == 1)),
+        "the commit is mostly about something else": share < _LEAST_SHARE
+        and "mentioned" not in traits,
+        "the edits show no one thing to do instead": not is_clear or 2 * rule.sources <= removed,
+        "the edits have too little in common": removed > 1
+        and (is_thin or patterns(rule) > min(removed / 2, 2)),
+    }

@@ -1,108 +1,97 @@
-"""Keep of each theory the edits whose old code it flags, and whose new code it does not."""
+"""Find the edits that a rule explains: it flags their old code, and not their new code."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from functools import cache
-from typing import Any
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 
-from guardlint.engine.rule import Rule
 from guardlint.learn import trial
-from guardlint.learn.draft.shapes import Printer, shapes_in
-from guardlint.learn.judge.ranking import Joined
-from guardlint.learn.read.incident import Incident
-from guardlint.learn.values import Draft, Edit, EditId, Theory
+from guardlint.learn.draft.changes import Change
+from guardlint.learn.draft.edits import compared
+from guardlint.learn.draft.shapes import printed, shapes_in
+from guardlint.learn.values import EditId, Pair, Theory
 from guardlint.model import GuardlintError
-from guardlint.patterns.match import OutOfSteps
-from guardlint.project.project import Project
-from guardlint.syntax.language import Languages
-from guardlint.syntax.source import Source
-from guardlint.system.workers import Failure, in_workers
+from guardlint.patterns.match import Match, OutOfSteps
+from guardlint.syntax.language import Span
 
-# A longer pattern is a copy of one place, and takes seconds to compile.
-_MOST_NODES = 80
+# A longer rule is a copy of one place, and takes seconds to compile.
+_MOST_NODES = 160
 
 
-def proved(project: Project, incident: Incident, theories: Sequence[Theory]) -> list[Theory]:
+def proved(study: trial.Study, theories: Sequence[Theory]) -> list[Theory]:
     """Return the theories that explain an edit, compiled. Each has its absence only if it needs it."""
-    languages = project.registry.languages
-    if not theories:
-        return []
-    forms = trial.in_isolation(project, lambda: [_forms(each, languages) for each in theories])
-    every = [form for each in forms for form in each]
-    pairs = sorted({pair for each in every for pair, _ in each.drafts})
-    results = in_workers(
-        lambda pair: _explained(incident, pair, every),
-        range(len(incident.pairs)) if incident.examples else pairs,
-        0,
-        project.settings.seconds,
-    )
-    explained: dict[int, dict[EditId, Draft]] = {id(form): {} for form in every}
-    for _, result in sorted(results, key=lambda each: each[0]):
-        for form, edits in zip(every, [] if isinstance(result, Failure) else result, strict=False):
-            explained[id(form)] |= {edit: form.drafts.get(edit, form.first) for edit in edits}
-    best = (max(each, key=lambda form: len(explained[id(form)])) for each in forms if each)
-    return [form._replace(drafts=explained[id(form)]) for form in best if explained[id(form)]]
+
+    def tried(some: Sequence[Theory]) -> list[Theory]:
+        compiled = trial.in_isolation(study.project, lambda: [_compiled(study, x) for x in some])
+        return with_edits(study, compiled)
+
+    plain = zip(theories, tried(theories) if theories else (), strict=True)
+    found, wanting = [], []
+    for drafted, each in plain:
+        is_wanting = drafted.explained.keys() - each.explained.keys() and each.drafts[0].absence
+        wanting += [_with_absence(each)] if is_wanting and each.compiled else []
+        found.append(each)
+    return [each for each in (*found, *(tried(wanting) if wanting else ())) if each.explained]
 
 
-def unflagged(incident: Incident, rule: Joined, edits: Mapping[EditId, Edit]) -> list[Edit]:
-    """Return the edits whose old code a rule does not flag. It may flag more than it came from."""
-
-    @cache
-    def lines(pair: int) -> set[int]:
-        source = incident.pairs[pair].sources()[0]
-        found = (
-            x for part in rule.parts if part.compiled for x in trial.matches(part.compiled, source)
-        )
-        return {n for x in found for n in range(source.line(x.start), source.line(x.end) + 1)}
-
-    drafts = rule.drafts
-    return [x for key, x in edits.items() if key not in drafts and x.line not in lines(key[0])]
+def with_edits(study: trial.Study, theories: Sequence[Theory]) -> list[Theory]:
+    """Try compiled theories on every edit, and not only on those that they were drafted from."""
+    found: list[dict[EditId, Span]] = [{} for _ in theories]
+    for pair, file in study.in_each(partial(_explained, theories, study.incident.examples)).items():
+        for explained, own in zip(found, file, strict=True):
+            explained.update({(pair, number): own[number] for number in sorted(own)})
+    return [each._replace(explained=own) for each, own in zip(theories, found, strict=True)]
 
 
-def keys_of(rule: Mapping[str, Any], languages: Sequence[str]) -> dict[str, Any]:
-    """Print a rule of shapes."""
-    return {"languages": list(languages), **Printer(rule).value(rule)}
+def _compiled(study: trial.Study, theory: Theory) -> Theory:
+    """Not all code is still a pattern once it has holes."""
+    rule = theory.drafts[0].rule
+    with suppress(GuardlintError):
+        if len([*shapes_in(rule)]) <= _MOST_NODES:
+            keys = {"languages": list(theory.languages), **printed(rule, rule)}
+            return theory._replace(compiled=trial.compiled(keys, study.languages))
+    return theory._replace(compiled=None)
 
 
-def _forms(theory: Theory, languages: Languages) -> list[Theory]:
-    rules = [theory.rule]
-    if absence := theory.first.absence:
-        where = {**absence.get("where", {}), **theory.rule.get("where", {})}
-        rules.append({**theory.rule, **absence, **({"where": where} if where else {})})
-    found = []
-    for rule in rules:
-        if any(len([*shape.walk()]) > _MOST_NODES for shape in shapes_in(rule)):
-            continue
-        try:
-            compiled = trial.compiled(keys_of(rule, theory.languages), languages)
-        except GuardlintError:
-            continue  # not all code is still a pattern once it has holes
-        found.append(theory._replace(rule=rule, compiled=compiled))
+def _with_absence(theory: Theory) -> Theory:
+    [draft] = theory.drafts
+    where = {**draft.absence.get("where", {}), **draft.rule.get("where", {})}
+    rule = {**draft.rule, **draft.absence, **({"where": where} if where else {})}
+    return theory._replace(drafts=(draft._replace(rule=rule),))
+
+
+def _explained(theories: Sequence[Theory], is_example: bool, pair: Pair) -> list[dict[int, Span]]:
+    old, new, changes = compared(pair)
+    found: list[dict[int, Span]] = [{} for _ in theories]
+    for theory, own in zip(theories, found, strict=True):
+        with suppress(OutOfSteps):
+            if theory.compiled and (before := trial.matches(theory.compiled, old)):
+                after = trial.matches(theory.compiled, new)
+                whole = {} if after else {0: before[0][:2]}
+                own.update(whole if is_example else _removed(changes, before, after))
     return found
 
 
-def _explained(incident: Incident, pair: int, theories: Sequence[Theory]) -> list[list[EditId]]:
-    sources = incident.pairs[pair].sources()
-    found: list[list[EditId]] = []
-    for each in theories:
-        drafts = {edit: draft for edit, draft in each.drafts.items() if edit[0] == pair}
-        assert each.compiled
-        try:
-            if incident.examples:
-                before, after = (trial.matches(each.compiled, source) for source in sources)
-                found.append([(pair, 0)] if before and not after else [])
-            else:
-                found.append(_told_apart(each.compiled, drafts, *sources) if drafts else [])
-        except OutOfSteps:
-            found.append([])
+def _removed(changes: Sequence[Change], before: list[Match], after: list[Match]) -> dict[int, Span]:
+    """Give each hit that went to the nearest change, and to any other change inside it."""
+    # Most hits are the same code before and after, and need no closer look.
+    surplus = Counter(map(_code, before))
+    surplus.subtract(map(_code, after))
+    before, after = ([x for x in side if surplus[_code(x)]] for side in (before, after))
+    found: dict[int, Span] = {}
+    scopes = [(n, old, new) for n, change in enumerate(changes) for old, new in change.scopes]
+    for number, old, new in sorted(scopes, key=lambda each: each[1].end - each[1].start):
+        place = changes[number].place
+        hits = [x[:2] for x in trial.within(before, old.start, old.end)]
+        free = [hit for hit in hits if hit not in found.values()]
+        taken = [x for x in hits if x not in free and x[0] <= place.start and place.end <= x[1]]
+        chosen = free if len(free) > len(trial.within(after, new.start, new.end)) else taken
+        if chosen and number not in found:
+            found[number] = min(chosen, key=lambda hit: abs(sum(hit) - place.start - place.end))
     return found
 
 
-def _told_apart(rule: Rule, drafts: Mapping[EditId, Draft], *sources: Source) -> list[EditId]:
-    before, after = (trial.matches(rule, source) for source in sources)
-    return [
-        edit
-        for edit, (_, site, *_) in drafts.items()
-        if len(trial.within(before, site.before)) > len(trial.within(after, site.after))
-    ]
+def _code(match: Match) -> bytes:
+    return match.node.source.data[match.start : match.end]

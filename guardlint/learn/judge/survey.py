@@ -10,66 +10,51 @@ from guardlint.engine.checker import Checker
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Rule
 from guardlint.engine.scope import inline_tests, is_test_file
 from guardlint.learn.judge.ranking import MOST_LEFT
-from guardlint.learn.read.incident import Incident
-from guardlint.learn.trial import in_isolation
+from guardlint.learn.trial import Study, in_isolation, source_of
 from guardlint.learn.values import Theory
-from guardlint.model import Finding, Problem
+from guardlint.model import Finding
+from guardlint.output.plain import one_line
 from guardlint.project.project import Project
 from guardlint.scan.discovery import targets
-from guardlint.scan.scan import Progress, scan
+from guardlint.scan.scan import scan
 from guardlint.syntax.source import Source
 
 _FIRST_FILES = 60
 
 
-def surveyed(
-    project: Project,
-    theories: Sequence[Theory],
-    incident: Incident,
-    progress: Progress | None,
-    unread: set[str],
-) -> list[Theory]:
-    """Return the theories with the hits that the fix left, but none that fires everywhere.
-
-    The files that could not be checked are added to `unread`.
-    """
-    alive = {each.compiled.yaml: each for each in theories if each.compiled}
-    given_up: dict[str, Theory] = {}
-    first = [pair.path for pair in incident.pairs if project.files.is_file(pair.path)]
-    waiting = first + _files_for(project, theories, set(first)) if alive else []
-    size, total = len(first) + _FIRST_FILES, len(waiting)
+def surveyed(study: Study, theories: Sequence[Theory], *, whole: bool = False) -> list[Theory]:
+    """Return the theories with the hits that the fix left. Unless `whole`, give up on floods."""
+    waiting, edited = _paths(study, theories), study.incident.pairs
+    rules = {each.compiled.yaml: each.compiled for each in theories if each.compiled}
+    left: dict[str, set[tuple[str, int, int]]] = {text: set() for text in rules}
+    size, total = len(edited) + _FIRST_FILES, len(waiting)
     # Most of the time goes to rules with many hits, and a few files give those away.
-    while waiting and alive:
-        names, waiting, size = waiting[:size], waiting[size:], size * 4
-        found, problems = hits_of(project, (each.compiled for each in alive.values()), names)
-        unread.update(problem.path for problem in problems)
-        for key, each in list(alive.items()):
-            left = each.left | {(hit.path, hit.line, hit.column) for hit in found[key]}
-            alive[key] = each._replace(left=left)
-            # It may yet be kept to source or to tests, and lose some of them.
-            if len(left) > 2 * MOST_LEFT + 2 * len(each.drafts):
-                given_up[key] = alive.pop(key)
-        if progress:
-            progress(total - len(waiting), total)
+    while waiting and rules:
+        paths, waiting, size = waiting[:size], waiting[size:], size * 4
+        for text, found in hits_of(study, rules.values(), paths).items():
+            left[text].update((hit.path, hit.line, hit.column) for hit in found)
+            # It may yet be kept to source or to tests, and lose half of them.
+            if len(left[text]) > 2 * MOST_LEFT + 2 * len(edited) and not whole:
+                del rules[text]
+        if study.progress:
+            study.progress(total - len(waiting), total)
     # The user calls an example a mistake, however often the project makes it.
-    kept = alive | given_up if incident.examples else alive
-    own = ((each, kept.get(each.compiled.yaml)) for each in theories if each.compiled)
-    return [each._replace(left=done.left) for each, done in own if done]
+    kept = left if study.incident.examples else rules
+    own = ((each, each.compiled.yaml) for each in theories if each.compiled)
+    return [each._replace(left=frozenset(left[text])) for each, text in own if text in kept]
 
 
 def hits_of(
-    project: Project, rules: Iterable[Rule | None], paths: Sequence[str] = ()
-) -> tuple[Mapping[str, list[Finding]], list[Problem]]:
-    """Return each rule's findings, by its text, and the files that could not be checked."""
-    texts = {_name(rule): rule for rule in rules if rule}
-    guards = [Guard(name, "", "", "note", rule) for name, rule in texts.items()]
-    languages, settings = project.registry.languages, project.settings
-    checker = Checker(guards, languages, {}, most_bytes=settings.most_bytes, tests=settings.tests)
-    report = scan(project.without_cache(), paths, checker=checker)
-    found: dict[str, list[Finding]] = {rule.yaml: [] for rule in texts.values()}
-    for finding in report.findings:
-        found[texts[finding.lesson].yaml].append(finding)
-    return found, [problem for problem in report.problems if problem.path]
+    study: Study, rules: Iterable[Rule | None], paths: Sequence[str] = ()
+) -> Mapping[str, list[Finding]]:
+    """Return each rule's findings by its text, which also names it in a problem."""
+    named = {" ".join(rule.yaml.split()): rule for rule in rules if rule}
+    guards = [Guard(name, "", "", "note", rule) for name, rule in named.items()]
+    limits = study.project.settings
+    checker = Checker(guards, study.languages, {}, most_bytes=limits.most_bytes, tests=limits.tests)
+    report = scan(study.project.without_cache(), paths, checker=checker)
+    study.notes.extend(f"{one_line(x.path)}: {x.message}" for x in report.problems if x.path)
+    return {x.yaml: [f for f in report.findings if f.lesson == name] for name, x in named.items()}
 
 
 def test_finder(project: Project) -> Callable[[str, int], bool]:
@@ -85,22 +70,18 @@ def test_finder(project: Project) -> Callable[[str, int], bool]:
             return [range(sys.maxsize)]
         if not (language and language.tests.inline and project.files.is_file(path)):
             return []
-        return in_isolation(project, lambda: read(Source(path, project.files.read(path), language)))
+        return in_isolation(project, lambda: read(source_of(project, path)))
 
     return lambda path, line: any(line in lines for lines in tests_in(path))
 
 
-def _files_for(project: Project, theories: Sequence[Theory], done: set[str]) -> list[str]:
-    """Return the files that may hold code in the theories' languages."""
+def _paths(study: Study, theories: Sequence[Theory]) -> list[str]:
+    """Return the files that may hold code in the theories' languages, the edited ones first."""
     names = {name for each in theories for name in each.languages}
-    return [
+    edited = {pair.path for pair in study.incident.pairs}
+    found = (
         path
-        for path, language in targets(project)
-        if path not in done
+        for path, language in targets(study.project)
         if ANY_LANGUAGE in names or (language and (language.name in names or language.embedded))
-    ]
-
-
-def _name(rule: Rule) -> str:
-    """Name a rule for a problem in the scan to quote."""
-    return " ".join(rule.yaml.split())
+    )
+    return sorted(found, key=lambda path: path not in edited)

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from guardlint.learn.trial import in_isolation
-from guardlint.model import GuardlintError, suggestion
 from guardlint.patterns.compile import compile_pattern
 from guardlint.project.project import Project
 from guardlint.scan.discovery import targets
@@ -16,13 +15,6 @@ from guardlint.syntax.source import words
 from guardlint.system.workers import in_workers
 
 _MOST_BYTES = 400_000
-
-
-def language_named(project: Project, name: str) -> Language:
-    known = project.registry.languages
-    if language := known.named(name):
-        return language
-    raise GuardlintError(f"there is no language `{name}`. {suggestion(name, known.all)}")
 
 
 def able_languages(
@@ -36,7 +28,7 @@ def able_languages(
 
 def pattern_languages(project: Project, pattern: str, name: str) -> list[Language]:
     """Return the languages in which a pattern compiles, or raise its error in the likeliest one."""
-    named = [language_named(project, name)] if name else []
+    named = [project.language(name)] if name else []
     able = able_languages(project, named, lambda each: bool(compile_pattern(pattern, each)))
     if not able:
         every = list(project.registry.languages.all.values())

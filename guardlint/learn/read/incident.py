@@ -1,19 +1,19 @@
-"""An incident: code before a fix and after it, read from a commit or from the work tree."""
+"""Read an incident from a commit or from the work tree."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from guardlint.learn.trial import in_isolation
+from guardlint.learn.values import Incident, Pair
 from guardlint.model import GuardlintError
 from guardlint.project.project import Project
 from guardlint.scan.discovery import is_excluded
 from guardlint.syntax.embedding import all_sections
 from guardlint.syntax.language import Language
-from guardlint.syntax.source import Source
+from guardlint.syntax.source import words
 from guardlint.system import git
 from guardlint.system.files import Files, Revision
 from guardlint.system.git import Edited
@@ -24,42 +24,9 @@ _TRAILER = (
 )
 
 
-class Pair(NamedTuple):
-    """One file, or one example, before the fix and after it."""
-
-    path: str
-    language: Language | None
-    before: bytes
-    after: bytes
-    # Where these are only the code of a component or a notebook: the suffix that selects its
-    # grammar, and the file's line for each line of `before`.
-    suffix: str = ""
-    lines: tuple[int, ...] = ()
-
-    def sources(self) -> tuple[Source, Source]:
-        path = self.path + self.suffix
-        return Source(path, self.before, self.language), Source(path, self.after, self.language)
-
-    def line_in_file(self, line: int) -> int:
-        return self.lines[min(line, len(self.lines)) - 1] if self.lines else line
-
-
-class Incident(NamedTuple):
-    pairs: Sequence[Pair] = ()
-    title: str = ""
-    story: str = ""
-    commit: str = ""
-    # The pairs are the user's own examples: all of each "before" is bad, and no "after" is.
-    examples: bool = False
-    # Other languages that the examples may be in, where nothing says which is meant.
-    also: tuple[str, ...] = ()
-    # The words of the source files that the fix deleted.
-    deleted: frozenset[str] = frozenset()
-    # Further commits that fixed the same mistake.
-    agreeing: tuple[str, ...] = ()
-
-
-def from_commit(project: Project, ref: str, paths: Sequence[str]) -> Incident:
+def from_commit(
+    project: Project, ref: str, paths: Sequence[str], *, may_be_empty: bool = False
+) -> Incident:
     """Compare a commit with its first parent, which for a merge gives all that it brought in."""
     commit = git.commit_of(project.root, ref)
     if not (parent := git.parent_of(project.root, commit)):
@@ -67,22 +34,16 @@ def from_commit(project: Project, ref: str, paths: Sequence[str]) -> Incident:
             f"`{ref}` is the first commit, so there is no code before it to learn from.\n"
             "Name the commit that fixed the mistake, or give `--bad` and `--good`."
         )
-    if not _edited(project, [parent, commit], paths):
+    edited = _edited(project, [parent, commit], paths)
+    if not (edited or may_be_empty):
         where = f" under {', '.join(paths)}" if paths else ""
         raise GuardlintError(f"`{ref}` changes no file{where}. Name the commit of the fix.")
-    return of_commit(project, commit, parent, paths)
-
-
-def of_commit(project: Project, commit: str, parent: str, paths: Sequence[str]) -> Incident:
-    edited = _edited(project, [parent, commit], paths)
-    revisions = Revision(project.root, parent), Revision(project.root, commit)
-    gone = [old for old, new in edited if not new and revisions[0].is_file(old)]
+    old, new = Revision(project.root, parent), Revision(project.root, commit)
+    gone = [name for name, after in edited if not after and old.is_file(name)]
     gone = [name for name in gone if is_code(project.registry.languages.of_path(name))]
-    revisions[0].preload(gone)
-    deleted = frozenset(
-        re.findall(r"\w+", b" ".join(map(revisions[0].read, gone)).decode("latin-1"))
-    )
-    pairs = list(_pairs(project, edited, *revisions))
+    old.preload(gone)
+    deleted = frozenset(word.decode("latin-1") for name in gone for word in words(old.read(name)))
+    pairs = list(_pairs(project, edited, old, new))
     return described(project, commit)._replace(pairs=pairs, deleted=deleted)
 
 
@@ -96,12 +57,8 @@ def from_work_tree(project: Project, paths: Sequence[str]) -> Incident:
 
 def described(project: Project, commit: str) -> Incident:
     """Return a commit's title and story, without its code."""
-    # A forge breaks a long subject off, and goes on with it in the body.
-    message = re.sub(r"\A(.*)…(?: \(#\d+\))?\n\s*…", r"\1", git.message_of(project.root, commit))
-    title, _, story = message.partition("\n")
-    if title.startswith("Merge pull request") and story.strip():
-        title, _, story = story.strip().partition("\n")
-    return Incident((), title.strip(), re.sub(_TRAILER, "", story).strip(), commit)
+    title, story = git.told_by(project.root, commit)
+    return Incident((), title, re.sub(_TRAILER, "", story).strip(), commit)
 
 
 def is_code(language: Language | None) -> bool:
@@ -141,10 +98,8 @@ def only_its_code(project: Project, pair: Pair) -> Pair:
     def read() -> tuple[str, Pair] | None:
         old, new = (all_sections(each, inner) for each in pair.sources())
         after = new.data if new else b""
-        if (
-            not (old and old.language and (new or not pair.after))
-            or old.data.split() == after.split()
-        ):
+        is_whole = new or not pair.after
+        if not (old and old.language and is_whole) or old.data.split() == after.split():
             return None
         language = (new and new.language) or old.language
         lines = tuple(map(old.line_in_file, old.line_starts))

@@ -11,10 +11,11 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from guardlint.learn.read.guessing import able_languages, language_named, likeliest
-from guardlint.learn.read.incident import Incident, Pair, only_its_code
-from guardlint.learn.trial import compiled, in_isolation, keys_in
-from guardlint.learn.values import Spared
+from guardlint.learn.read.guessing import able_languages, likeliest
+from guardlint.learn.read.incident import only_its_code
+from guardlint.learn.trial import compiled, in_isolation
+from guardlint.learn.values import Incident, Pair, Spared
+from guardlint.lessons.keys import keys_in
 from guardlint.model import GuardlintError
 from guardlint.patterns.compile import is_sound
 from guardlint.project.project import Project
@@ -71,7 +72,7 @@ def from_snippets(
     """Pair each bad example with the good one that is most like it."""
     every = [*bad, *good]
     named = (project.registry.languages.of_path(each.path) for each in every)
-    chosen = language_named(project, language) if language else next(filter(None, named), None)
+    chosen = project.language(language) if language else next(filter(None, named), None)
 
     def parses(each: Language) -> bool:
         sources = [_source(snippet, each, bool(chosen)) for snippet in every]

@@ -1,4 +1,4 @@
-"""Make a lesson of a candidate, prove the very text, and write it to the playbook."""
+"""Make a lesson of a candidate, and prove the very text that will be written."""
 
 from __future__ import annotations
 
@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
-from guardlint.learn.read.incident import Incident
 from guardlint.learn.trial import in_isolation
-from guardlint.learn.values import Candidate
-from guardlint.learn.write.naming import free_id, path_of, refuse_taken, story_of, title_for
+from guardlint.learn.values import Candidate, Incident
+from guardlint.learn.write.naming import id_for, story_of, title_for
 from guardlint.lessons.examples import ExampleRunner
 from guardlint.lessons.lesson import Example, Lesson
 from guardlint.lessons.read import read_lesson
@@ -18,9 +17,9 @@ from guardlint.lessons.write import as_prose, fence_of, lesson_text, to_yaml
 from guardlint.model import GuardlintError
 from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
+from guardlint.project.saving import path_of, refuse_taken
 from guardlint.subsume.guards import covers
-from guardlint.syntax.source import BOM, Source
-from guardlint.system.writes import write_file
+from guardlint.syntax.source import Source
 
 
 class Words(NamedTuple):
@@ -38,7 +37,7 @@ def author(
     title = words.title.strip() or title_for(incident, candidate, words.instruction)
     if not title:
         raise GuardlintError("the advice says nothing yet. Give `--title` and `--instruction`.")
-    name = words.id or free_id(project, title)
+    name = words.id or id_for(project, title)
     refuse_taken(project, name)
     lesson = Lesson(
         name,
@@ -53,12 +52,6 @@ def author(
     return _proved(project, lesson_text(lesson), path_of(project, name))
 
 
-def save(project: Project, lesson: Lesson) -> None:
-    # Someone may have taken the name while a question was open.
-    refuse_taken(project, lesson.id)
-    write_file(project.root / lesson.path, lesson.text.encode(errors="replace"))
-
-
 def covering(project: Project, candidate: Candidate) -> list[Lesson]:
     """Return the lessons in force that already flag this mistake.
 
@@ -71,23 +64,16 @@ def covering(project: Project, candidate: Candidate) -> list[Lesson]:
 
     def flagging(example: Example) -> set[str]:
         source = trial.example_source(example, languages)
-        if project.files.is_file(candidate.path):
-            source = Source(candidate.path, source.data, source.language)
+        if project.files.is_file(path := candidate.explained[0].path):
+            source = Source(path, source.data, source.language)
         found = checker.check(source, checker.applicable(source.path, source.language, facts))
         return {finding.lesson for finding in found.findings}
 
     def names() -> set[str]:
         bad = [flagging(each) for each in candidate.examples if each.kind == "bad"]
         good = [flagging(each) for each in candidate.examples if each.kind == "good"]
-        proved = {
-            name
-            for name in bad[0]
-            if covers(
-                [guard for guard in checker.guards if guard.lesson == name],
-                narrow,
-                checker.languages,
-            )
-        }
+        wide = {name: [x for x in checker.guards if x.lesson == name] for name in bad[0]}
+        proved = {name for name, guards in wide.items() if covers(guards, narrow, languages)}
         return proved | set.intersection(*bad).difference(*good)
 
     found = in_isolation(project, names)
@@ -103,14 +89,6 @@ def with_examples(project: Project, lesson: Lesson, examples: Sequence[Example])
     )
     text = lesson.text.replace("\r\n", "\n").removesuffix("\n")
     return _proved(project, f"{text}\n{''.join(added)}", lesson.path)
-
-
-def rewrite(project: Project, lesson: Lesson) -> None:
-    """Write a changed lesson over its file, whose BOM and line ends stay."""
-    old = project.files.read(lesson.path)
-    text = lesson.text.replace("\n", "\r\n") if b"\r\n" in old else lesson.text
-    data = text.encode("utf-8-sig" if old.startswith(BOM) else "utf-8", "replace")
-    write_file(project.root / lesson.path, data)
 
 
 def _proved(project: Project, text: str, path: str) -> Lesson:

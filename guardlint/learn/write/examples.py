@@ -3,60 +3,93 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
 from guardlint.learn.draft import roles
-from guardlint.learn.read.incident import Pair
-from guardlint.learn.values import Site
+from guardlint.learn.draft.changes import digest
+from guardlint.learn.draft.edits import compared
+from guardlint.learn.values import Pair, Theory
 from guardlint.lessons.lesson import Example
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Languages, Span
-from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
 # Beyond this, the lines of an example hide what it is meant to show.
-SHORT = 5
+_SHORT = 5
+# The examples are the shortest of so many edits.
+_MOST_SHOWN = 8
 
 
-def examples_of(rule: Rule, pair: Pair, site: Site, languages: Languages) -> tuple[Example, ...]:
+def examples_of(
+    study: trial.Study, rule: Rule, theory: Theory, spared: list[Example]
+) -> tuple[Example, ...]:
+    """Return the Bad examples, and then the Good ones: first the first Bad one, mended."""
+    pairs, hits, languages = study.incident.pairs, theory.explained.items(), study.languages
+    if study.incident.examples:
+        bad = [_given(rule, pairs[pair], hit, languages) for (pair, _), hit in hits]
+        good = sorted(spared, key=lambda each: each.code.encode() != pairs[0].after)
+    else:
+        found = (
+            _of_edit(rule, pairs[n], at, x, languages) for (n, at), x in islice(hits, _MOST_SHOWN)
+        )
+        shown = sorted(filter(None, found), key=lambda x: (-len(x), len(x[0].code + x[-1].code)))
+        bad, mended = [x[0] for x in shown[:1]], [x[1] for x in shown if x[1:]]
+        others = [x for x in mended if x != mended[0] and x.code.count("\n") < _SHORT]
+        good = [*mended[:1], *others[:1], *spared]
+    return (*bad, *(good or [_in_a_comment(bad[0], languages)])) if bad else ()
+
+
+def first_example(
+    rule: Rule, nodes: Sequence[Node], like: Example, languages: Languages
+) -> Example | None:
+    """Return the best excerpt of these nodes that is a true example, Bad or Good as `like` is."""
+    found = (like._replace(code=code) for code in _excerpts(nodes))
+    return next((x for x in found if trial.flags(rule, x, languages) == (x.kind == "bad")), None)
+
+
+def _of_edit(rule: Rule, pair: Pair, number: int, hit: Span, languages: Languages) -> list[Example]:
     """Return an edit's old code, which the rule flags, and any new code, which it does not."""
-    before, after = pair.sources()
-    word = trial.fence_word(before)
-    bads = (Example("bad", code, word) for code in excerpts(before, site.bad))
-    bad = next((each for each in bads if trial.flags(rule, each, languages)), None)
-    if bad is None:
-        return ()
-    goods = (Example("good", code, word) for code in excerpts(after, site.good))
-    good = next((each for each in goods if trial.flags(rule, each, languages) is False), None)
-    return (bad, good) if good else (bad,)
+    before, _, changes = compared(pair)
+    change, like = changes[number], Example("bad", "", trial.fence_word(before))
+    node = before.root.holding(*hit) if change.old.parent or change.old.children else change.old
+    block = node.statement().parent
+    beside = sorted(block.children if block else (), key=lambda x: abs(x.start - node.start))
+    # A rule may ask for another statement before the mistake, or after it.
+    for old in ([node, *more] for more in ([], *([each] for each in beside[1:_SHORT]))):
+        if bad := first_example(rule, [*old, *change.gone], like, languages):
+            stayed = {digest(each.statement()) for each in old}
+            twins = [x for x in change.scopes[-1][1].children if digest(x) in stayed][: len(old)]
+            new = change.counterpart(*hit)
+            nodes = [*(twins if new.kind == t.BLOCK else [new]), *change.came]
+            good = first_example(rule, nodes, like._replace(kind="good"), languages)
+            return [bad, good] if good else [bad]
+    return []
 
 
-def given_examples(rule: Rule, pair: Pair, languages: Languages) -> Iterator[Example]:
-    """Yield the user's Bad example as it is or, if it is a file, the part that the rule flags."""
+def _given(rule: Rule, pair: Pair, hit: Span, languages: Languages) -> Example:
+    """Return the user's Bad example as it is or, if it is a file, the part that the rule flags."""
     source = pair.sources()[0]
     whole = Example("bad", source.text(0, len(source.data)), trial.fence_word(source))
-    if not source.path.startswith("<") or source.data.count(b"\n") > 2 * SHORT:
-        match = trial.matches(rule, source)[0]
-        cut = (whole._replace(code=code) for code in excerpts(source, [(match.start, match.end)]))
-        whole = next((each for each in cut if trial.flags(rule, each, languages)), whole)
-    yield whole
-    yield in_a_comment(whole, source)
+    if source.path.startswith("<") and source.data.count(b"\n") <= 2 * _SHORT:
+        return whole
+    return first_example(rule, [source.root.holding(*hit)], whole, languages) or whole
 
 
-def excerpts(source: Source, spans: Sequence[Span]) -> Iterator[str]:
-    """Yield code that shows these spans, best first, each also with the imports that it uses."""
-    if not spans:
+def _excerpts(kept: Sequence[Node]) -> Iterator[str]:
+    """Yield code that shows these nodes, best first, each also with the imports that it uses."""
+    if not kept:
         return
+    source = kept[0].source
     if source.language is None or not source.language.contexts:
-        yield source.text(*source.line_span(source.line(spans[0][0])))
+        yield source.text(*source.line_span(source.line(kept[0].start)))
         return
-    kept = [source.root.holding(*span) for span in spans]
     whole = source.root.holding(min(x.start for x in kept), max(x.end for x in kept))
     around = [whole, *whole.ancestors()]
     tops = [top for top in dict.fromkeys(map(_top, around)) if top.kind != t.BLOCK or top is whole]
     parts = [x for x in around[:4] if x.kind != t.BLOCK and tops and x.start >= tops[0].start]
-    is_long = tops and _excerpt(tops[0], kept).count("\n") >= SHORT
+    is_long = tops and _excerpt(tops[0], kept).count("\n") >= _SHORT
     for top in [*parts, *tops] if is_long else [*tops[:1], *parts, *tops[1:]]:
         code = _excerpt(top, kept)
         yield code
@@ -64,9 +97,10 @@ def excerpts(source: Source, spans: Sequence[Span]) -> Iterator[str]:
             yield imports + code
 
 
-def in_a_comment(bad: Example, source: Source) -> Example:
+def _in_a_comment(bad: Example, languages: Languages) -> Example:
     """Return the one Good example that needs no knowledge of the fix: the mistake in a comment."""
-    opening, closing = source.language.comment_syntax if source.language else ("", "")
+    language = trial.example_source(bad, languages).language
+    opening, closing = language.comment_syntax if language else ("", "")
     lines = (f"{opening}{line}{closing}" for line in bad.code.strip().split("\n"))
     return bad._replace(kind="good", code="\n".join(lines) if opening else "{}")
 
@@ -75,15 +109,8 @@ def _top(node: Node) -> Node:
     """Return the statement around a node or, in data, the part that starts its line."""
     if node.kind == t.BLOCK or node.enclosing(t.BLOCK):
         return node if node.kind == t.BLOCK else node.statement()
-    return next((each for each in (node, *node.ancestors()) if _starts_line(each)), node)
-
-
-def _starts_line(node: Node) -> bool:
-    return node.source.position(node.start)[1] == len(_margin(node)) + 1
-
-
-def _lines(node: Node) -> int:
-    return node.source.line(node.end) - node.source.line(node.start) + 1
+    around = (node, *node.ancestors())
+    return next((x for x in around if x.source.position(x.start)[1] == len(_margin(x)) + 1), node)
 
 
 def _excerpt(top: Node, kept: Sequence[Node]) -> str:
@@ -99,12 +126,13 @@ def _excerpt(top: Node, kept: Sequence[Node]) -> str:
 
 def _pruned(node: Node, path: Collection[Node], kept: Collection[Node]) -> str:
     source = node.source
-    if _lines(node) <= (SHORT if node in kept else 1) or not node.children:
+    if node.text.count("\n") < (_SHORT if node in kept else 1) or not node.children:
         return node.text
     children = [c for c in node.children if node.start <= c.start and c.end <= node.end]
-    if node.kind in (t.BLOCK, t.OBJECT) and len(children) > 1 and _is_one_a_line(children):
-        shown = [child for child in children if child in path] or [min(children, key=_size)]
-        comma = "," * source.text(children[0].end, children[1].start).startswith(",")
+    lines = {source.line(child.start) for child in children}
+    if node.kind in (t.BLOCK, t.OBJECT) and 1 < len(children) == len(lines):
+        shown = [x for x in children if x in path] or [min(children, key=lambda x: len(x.text))]
+        comma = "," if source.data.startswith(b",", children[0].end) else ""
         inner = f"{comma}\n{_margin(children[-1])}".join(_pruned(c, path, kept) for c in shown)
         opening = source.text(node.start, children[0].start)
         closing = source.text(children[-1].end, node.end)
@@ -117,14 +145,6 @@ def _pruned(node: Node, path: Collection[Node], kept: Collection[Node]) -> str:
     return text + source.text(at, node.end)
 
 
-def _is_one_a_line(nodes: Sequence[Node]) -> bool:
-    return len({node.source.line(node.start) for node in nodes}) == len(nodes)
-
-
-def _size(node: Node) -> int:
-    return node.end - node.start
-
-
 def _margin(node: Node) -> str:
     start, _ = node.source.line_span(node.source.line(node.start))
     line = node.source.text(start, node.start)
@@ -132,12 +152,7 @@ def _margin(node: Node) -> str:
 
 
 def _imports(kept: Sequence[Node], code: str) -> str:
-    names = {
-        part.value: part
-        for node in kept
-        for part in node.statement().walk()
-        if part.kind == t.NAME and part.value in code
-    }
-    found = (roles.import_of(name) for name in names.values() if roles.origin(name) == "import")
+    parts = (part for node in kept for part in node.statement().walk())
+    found = (roles.import_of(x) for x in parts if x.kind == t.NAME and x.value in code)
     lines = "\n".join(dict.fromkeys(filter(None, found)))
     return f"{lines}\n\n" if lines else ""

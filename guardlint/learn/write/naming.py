@@ -1,22 +1,18 @@
-"""Choose a new lesson's title, story and id, and refuse an id that is taken."""
+"""Choose a new lesson's title, story and id."""
 
 from __future__ import annotations
 
-import os
 import re
 import unicodedata
 from collections.abc import Collection
-from itertools import accumulate, count
+from itertools import accumulate
 
-from guardlint.learn.read.incident import Incident
-from guardlint.learn.values import Candidate
-from guardlint.lessons.read import ID
-from guardlint.model import GuardlintError
+from guardlint.learn.values import Candidate, Incident
 from guardlint.patterns.compile import CAPTURE
 from guardlint.project.project import Project
+from guardlint.project.saving import free_id
 
 _MOST_ID_WORDS = 9
-_MOST_ID_CHARACTERS = 100
 _MOST_STORY_CHARACTERS = 700
 # What a commit's subject starts and ends with that says nothing of the mistake.
 _CONVENTION = (
@@ -47,7 +43,7 @@ def story_of(incident: Incident, title: str) -> str:
     return "\n\n".join([*opening, *kept])[: 4 * _MOST_STORY_CHARACTERS]
 
 
-def free_id(project: Project, title: str, taken: Collection[str] = ()) -> str:
+def id_for(project: Project, title: str, taken: Collection[str] = ()) -> str:
     """Return an id of the title's words that no lesson has, and that is not `taken`."""
     title = re.sub(r"(?<=`)(?:(?:,| or) `[^`]+`)+", "", title)  # one of several names will do
     prose = re.sub(rf"(`+).*?\1|{_FILLER}", lambda x: x[0] if x[1] else "", title, flags=re.I)
@@ -57,28 +53,7 @@ def free_id(project: Project, title: str, taken: Collection[str] = ()) -> str:
     prose = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", prose.replace("instead of", "not"))
     plain = unicodedata.normalize("NFKD", prose).lower()
     found = re.findall(r"[a-z0-9]{1,30}", plain.encode("ascii", "ignore").decode())
-    base = "-".join(found[:_MOST_ID_WORDS])[:80].strip("-")
-    base = base if base not in ("", "readme") else "lesson"
-    used = {name.lower() for name in (*project.ids, *taken)}
-    names = (f"{base}-{number}" if number > 1 else base for number in count(1))
-    free = (n for n in names if not os.path.lexists(project.root / path_of(project, n)))
-    return next(name for name in free if name not in used)
-
-
-def path_of(project: Project, name: str) -> str:
-    return f"{project.settings.playbook}/{name}.md"
-
-
-def refuse_taken(project: Project, name: str) -> None:
-    if not re.fullmatch(ID, name) or len(name) > _MOST_ID_CHARACTERS or name.lower() == "readme":
-        raise GuardlintError(
-            f"`{name}` cannot be an id. Use a few words with hyphens between them."
-        )
-    own = (each for each in project.lessons if each.origin in ("project", "core"))
-    paths = [each.path for each in own if name.lower() in map(str.lower, (each.id, *each.aliases))]
-    if paths or os.path.lexists(project.root / path_of(project, name)):
-        cause = f"there is already a lesson `{name}`, and it stays as it is. Choose another `--id`."
-        raise GuardlintError(cause, paths[0] if paths else path_of(project, name))
+    return free_id(project, "-".join(found[:_MOST_ID_WORDS])[:80].strip("-") or "lesson", taken)
 
 
 def _own_part(story: str, subject: str) -> str:

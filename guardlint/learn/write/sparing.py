@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from glob import escape
-from typing import Any
 
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.outline import Outline
-from guardlint.learn.draft.shapes import Printer, anonymous, words_in
-from guardlint.learn.judge.ranking import Joined
-from guardlint.learn.values import Spared
-from guardlint.learn.write.examples import excerpts
+from guardlint.learn.draft.shapes import Keys, anonymous, printed, words_in
+from guardlint.learn.values import Spared, Theory
+from guardlint.learn.write.examples import first_example
+from guardlint.lessons.keys import as_list
 from guardlint.lessons.lesson import Example
 from guardlint.model import GuardlintError
 from guardlint.patterns.compile import is_sound
 from guardlint.patterns.match import Match
 from guardlint.project.project import Project
-from guardlint.scan.discovery import language_of
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Languages
 from guardlint.syntax.source import Source
@@ -27,11 +26,8 @@ from guardlint.syntax.tree import Node
 
 
 def sparing(
-    keys: Mapping[str, Any],
-    spared: Sequence[Spared],
-    languages: Languages,
-    still_works: Callable[[Rule], bool],
-) -> tuple[Mapping[str, Any], list[Example]] | None:
+    keys: Keys, spared: Sequence[Spared], languages: Languages, still_works: Callable[[Rule], bool]
+) -> tuple[Keys, list[Example]] | None:
     """Add an exception for each spared place that the rule flags, and make Good examples of them.
 
     None if no exception will do.
@@ -40,19 +36,16 @@ def sparing(
     for source, line in places:
         while flagged := _flagged(trial.compiled(keys, languages), source, line):
             for key, value in _exceptions(flagged[0].node, line):
-                tried = {**keys, key: [*trial.as_list(keys.get(key, [])), value]}
-                try:
+                tried = {**keys, key: [*as_list(keys.get(key, [])), value]}
+                with suppress(GuardlintError):
                     rule = trial.compiled(tried, languages)
-                except GuardlintError:
-                    continue
-                if len(_flagged(rule, source, line)) < len(flagged) and still_works(rule):
-                    keys = tried
-                    break
+                    if len(_flagged(rule, source, line)) < len(flagged) and still_works(rule):
+                        keys = tried
+                        break
             else:
                 return None
     rule = trial.compiled(keys, languages)
-    examples = (next(_examples(rule, *place, languages), None) for place in places)
-    return keys, [*filter(None, examples)]
+    return keys, [*filter(None, (_example(rule, *place, languages) for place in places))]
 
 
 def _flagged(rule: Rule, source: Source, line: int) -> list[Match]:
@@ -63,9 +56,7 @@ def _flagged(rule: Rule, source: Source, line: int) -> list[Match]:
 def _exceptions(node: Node, line: int) -> Iterator[tuple[str, str]]:
     """Yield keys and values that would spare some code, from the widest to the narrowest."""
     parts = list(node.walk())
-    owners = [
-        part for part in parts if roles.is_owner(part) and part.end < node.children[0].end + 1
-    ]
+    owners = [x for x in parts if roles.is_owner(x) and x.end <= node.children[0].end]
     shared = [part for part in parts if not roles.is_variable(part)]
     for kept in (owners, [*owners, *shared], parts):
         yield "not", _pattern(node, kept, closed=kept is not owners)
@@ -80,48 +71,40 @@ def _exceptions(node: Node, line: int) -> Iterator[tuple[str, str]]:
 
 
 def _pattern(node: Node, kept: Sequence[Node], *, closed: bool = False) -> str:
-    return Printer({}).text(Outline(node, kept, closed=closed).shape)
+    return str(printed(Outline(node, kept, closed=closed).shape))
 
 
-def _examples(rule: Rule, source: Source, line: int, languages: Languages) -> Iterator[Example]:
-    word = trial.fence_word(source)
+def _example(rule: Rule, source: Source, line: int, languages: Languages) -> Example | None:
+    whole = Example("good", source.text(0, len(source.data)), trial.fence_word(source))
     if not line:
-        if is_sound(source):
-            yield Example("good", source.text(0, len(source.data)), word)
-        return
+        return whole if is_sound(source) else None
     start, end = source.line_span(line)
     node = source.root.at(end - len(source.data[start:end].lstrip())).statement()
     path = source.path if f"/{escape(source.path)}" in rule.scope.exclude else ""
-    for code in excerpts(source, [(node.start, node.end)]) if node.parent else ():
-        example = Example("good", code, word, path=path)
-        if trial.flags(rule, example, languages) is False:
-            yield example
+    return (
+        first_example(rule, [node], whole._replace(path=path), languages) if node.parent else None
+    )
 
 
-def beside_its_remedy(project: Project, rule: Joined) -> Joined:
+def beside_its_remedy(project: Project, theory: Theory) -> Theory:
     """Spare the function that the fix calls instead, which may have to do what others must not."""
-    names = {word for each in rule.drafts.values() for word in words_in(each.remedy.exact)}
-    for path, line, column in sorted(rule.left):
-        source = Source(path, project.files.read(path), language_of(project, path))
+    first = theory.drafts[0]
+    names = {*words_in(first.remedy.loose)} - {*words_in(first.rule)}
+    for path, line, column in sorted(theory.left) if names else ():
+        source = trial.source_of(project, path)
         if not any(source.holds(name.encode()) for name in names):
             continue
         node = source.root.at(source.line_span(line)[0] + column - 1)
-        function = next((x for x in node.ancestors() if _name(x).value in names), None)
-        shape = function and anonymous(Outline(function, [_name(function)]).shape)
-        if function and _name(function).value in words_in(shape):
+        for function in (x for x in node.ancestors() if _name(x).value in names):
+            shape = anonymous(Outline(function, [_name(function)]).shape)
+            if _name(function).value not in words_in(shape):
+                continue
+            owns = ([*as_list(x.rule.get("not-inside", [])), shape] for x in theory.drafts)
+            drafts = (x._replace(rule={**x.rule, "not-inside": next(owns)}) for x in theory.drafts)
             lines = range(source.line(function.start), source.line(function.end) + 1)
-            parts = (
-                part._replace(
-                    rule={
-                        **part.rule,
-                        "not-inside": [*trial.as_list(part.rule.get("not-inside", [])), shape],
-                    },
-                    left=frozenset(x for x in part.left if x[0] != path or x[1] not in lines),
-                )
-                for part in rule.parts
-            )
-            return Joined((*parts,))
-    return rule
+            left = frozenset(x for x in theory.left if x[0] != path or x[1] not in lines)
+            return theory._replace(drafts=(*drafts,), left=left)
+    return theory
 
 
 def _name(node: Node) -> Node:

@@ -7,13 +7,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from guardlint.engine.checker import Checker
-from guardlint.learn.read.incident import described
 from guardlint.lessons.lesson import Lesson
 from guardlint.model import Finding, GuardlintError, Problem
 from guardlint.project.project import Project
 from guardlint.ratchet.history import steps as history
 from guardlint.scan.scan import Progress
-from guardlint.system.git import commit_of, commits_since, parent_of
+from guardlint.system.git import commit_of, commits_since, parent_of, told_by
 
 # A commit's id, alone or in a link to it.
 _COMMIT = r"(?:^|/commits?/)([0-9a-fA-F]{7,64})(?:$|[/#?])"
@@ -89,6 +88,6 @@ def _titled(project: Project, step: history.Step) -> Step:
         Problem(each.path, f"in {step.commit[:12]} or its parent, {each.message}")
         for each in (*step.problems, *unparsed)
     )
-    title = described(project, step.commit).title
+    title = told_by(project.root, step.commit)[0]
     gone = [*step.fixed, *step.waived]
     return Step(step.commit, title, gone, step.introduced, step.remaining, list(problems))
