@@ -12,6 +12,10 @@ from guardlint.tuples import NamedTuple
 
 Span = tuple[int, int]
 
+# These are quicker than a lazy `.*?`, and than a repeat of two choices.
+BLOCK_COMMENT = rb"/\*[^*]*+(?:\*(?!/)[^*]*+)*+\*/"
+DOUBLE_QUOTED = rb'"[^\\"\n]*+(?:"|(?:\\.[^\\"\n]*+)++")'
+
 # A shorter comment is parsed with the code before it.
 _LONG_COMMENT = 300
 # Enough of the code before a cut to see how it ends.

@@ -10,7 +10,7 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import USUAL_MEASURES
 from guardlint.syntax.editing import Editing, is_invalid, is_place
 from guardlint.syntax.language import Context, Language
-from guardlint.syntax.outline import Outline
+from guardlint.syntax.outline import BLOCK_COMMENT, DOUBLE_QUOTED, Outline
 from guardlint.syntax.surface import Surface
 from guardlint.syntax.tree import Node
 
@@ -45,7 +45,7 @@ GO = Language(
     names=names.NAMES,
     outline=Outline(
         starts=rb"\n(?:func|type|var|const) ",
-        quoted=rb"""//[^\n]*|/\*.*?\*/|`[^`]*`|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]|\\.)++'""",
+        quoted=rb"//[^\n]*|%b|`[^`]*`|%b|'(?:[^\\'\n]|\\.)++'" % (BLOCK_COMMENT, DOUBLE_QUOTED),
         continued=tuple(b"= , + - * / % ^ & | < > !".split()),
     ),
     surface=Surface(

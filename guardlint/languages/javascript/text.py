@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from guardlint.syntax import tree as t
 from guardlint.syntax.grammar import blanked, errors
 from guardlint.syntax.mask import compiled
-from guardlint.syntax.outline import Outline
+from guardlint.syntax.outline import BLOCK_COMMENT, DOUBLE_QUOTED, Outline
 from guardlint.syntax.reader import CODE, EITHER, Reader, reader_of
 from guardlint.syntax.source import Source, find_all
 from guardlint.syntax.surface import ShortFunction, Surface
@@ -100,13 +100,17 @@ def _template(inner: bytes) -> bytes:
 OUTLINE = Outline(
     starts=rb"\n(?:@|(?:export|function|async|class|const|let|interface|type|describe|test|it)\b)",
     quoted=(
-        rb"""//[^\n]*|/\*.*?\*/|"(?:[^\\"\n]++|\\.)*+"|'(?:[^\\'\n]++|\\.)*+'"""
-        rb"|%b"
+        rb"//[^\n]*|%b|%b|%b|%b"
         # A regular expression, known by what stands before it.
         rb"|/(?:(?<=[(,=:!&|?\[>]/)|(?<=[(,=:!&|?>\s] /)|(?<=return /))"
         rb"(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
     )
-    % _template(_template(_template(rb"(?!)"))),
+    % (
+        BLOCK_COMMENT,
+        DOUBLE_QUOTED,
+        DOUBLE_QUOTED.replace(b'"', b"'"),
+        _template(_template(_template(rb"(?!)"))),
+    ),
     interpolates=b"`",
     continued=(
         *b"= , + - * / % ^ ~ & | ? : . < ! => else do new default export".split(),
@@ -173,6 +177,8 @@ SURFACE = Surface(
     quoted_name=b"",
     quoted_rename=rb"(?:^|from)\s*+$",
     quotes_keys=True,
+    # The default of a last type parameter.
+    no_value=rb"\s*+[A-Za-z_]\w*+>(?!=)",
     hidden_value=_CAST,
     reserved=frozenset(
         [*_CONSTANTS, *b"typeof void delete in instanceof const let var export".split()]
