@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from guardlint.patterns import layout as lay
 from guardlint.patterns.layout import Item
 from guardlint.patterns.leads import Lead
-from guardlint.patterns.skim import Twin, ahead, behind, may_start
+from guardlint.patterns.naming import may_start
+from guardlint.patterns.skim import Twin, ahead, behind
 from guardlint.syntax import tree as t
 from guardlint.syntax.mask import compiled
 from guardlint.syntax.reader import CODE, EITHER, NAME, NO, TEXT, reader_of

@@ -37,7 +37,8 @@ class Lead:
 
     def __init__(self, text: bytes, part: Pattern, trail: _Trail, surface: Surface) -> None:
         self.text, self.kind, self.is_word = text, part.kind, part.kind in _LEAVES
-        self.is_in_function = any(each.kind in (t.FUNCTION, DEEP) for each, _ in trail[:-1])
+        below_root = [part, *(parent for parent, _ in trail)][:-1]
+        self.is_in_function = any(each.kind in (t.FUNCTION, DEEP) for each in below_root)
         if part.kind == t.LABEL and trail and trail[0][0].kind == t.MEMBER:
             part, trail = trail[0][0], trail[1:]
         expression, path, outer = _expression(part, trail, surface)

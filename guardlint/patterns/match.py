@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from operator import attrgetter
 
 from guardlint.patterns.captures import Captures, bind, fill, sequence, stretch
 from guardlint.patterns.chains import CONNECTIVES, last_terms
+from guardlint.patterns.fitting import (
+    in_order,
+    in_place,
+    is_same_word,
+    may_be_the_only_item,
+    may_differ,
+)
+from guardlint.patterns.naming import may_be_read_as
 from guardlint.patterns.pattern import (
     ANONYMOUS,
     DEEP,
@@ -18,7 +25,6 @@ from guardlint.patterns.pattern import (
     STRING_HOLE,
     Pattern,
 )
-from guardlint.patterns.skim import may_be_read_as
 from guardlint.patterns.statements import (
     Rest,
     in_reach,
@@ -34,7 +40,6 @@ from guardlint.tuples import NamedTuple
 
 _STEP_BUDGET = 1_000_000
 _SHORT_STEP_BUDGET = 4_000
-_ROLE = attrgetter("role")
 _ANY_STATEMENTS = (Pattern(ELLIPSIS),)
 _NOT_AS_SPELT = frozenset({t.NAME, t.LABEL, t.LIST})
 
@@ -55,7 +60,7 @@ def match_at(pattern: Pattern, node: Node, captures: Captures) -> Iterator[Match
     """Yield each way in which the pattern matches this node, or a run that starts at it."""
     if pattern.kind == RUN:
         return Matcher(node.source.short_limits).run(pattern, node, captures)
-    if node.kind != pattern.kind and not _may_differ(pattern, node):
+    if node.kind != pattern.kind and not may_differ(pattern, node):
         return iter(())
     ways = Matcher(node.source.short_limits).root(pattern, node, captures)
     matches = (Match(node.start, node.end, node, each) for each in ways)
@@ -74,19 +79,6 @@ def _or_at_end(
     elif (end := last_terms(pattern, node)) is not None:
         for found in Matcher(node.source.short_limits).spelt(pattern, end, captures):
             yield Match(end.start, end.end, node, found)
-
-
-def _may_differ(pattern: Pattern, node: Node) -> bool:
-    """Say whether a pattern's root can match a node of another kind."""
-    if pattern.kind == HOLE:
-        return node.kind not in (t.LABEL, t.TOKEN, t.TEXT, t.GROUP, t.STATEMENT, t.ARGUMENTS)
-    if pattern.kind == STRING_HOLE:
-        return node.kind == t.STRING
-    language = node.source.language
-    has_readings = language is not None and node.kind in language.readings
-    if node.kind in (t.NAME, "await"):
-        return pattern.kind == t.MEMBER or has_readings
-    return node.kind in (t.CALL, t.INDEX) if pattern.is_chain() else has_readings
 
 
 class Matcher:
@@ -163,10 +155,10 @@ class Matcher:
     def alike(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
         """Match a word or a list that has another kind or value than its pattern."""
         if pattern.kind == t.LIST:
-            if _may_be_the_only_item(pattern, node):
+            if may_be_the_only_item(pattern, node):
                 yield from self.ordered(pattern.children, [node], node, captures)
         # `a = 1` is also a class's field, whose name is a label.
-        elif node.kind in (pattern.kind, t.LABEL) and _is_same_word(pattern.value, node):
+        elif node.kind in (pattern.kind, t.LABEL) and is_same_word(pattern.value, node):
             yield captures
 
     def dotted(
@@ -200,7 +192,7 @@ class Matcher:
 
     def within(self, pattern: Pattern, node: Node, captures: Captures) -> Iterator[Captures]:
         """Match one of the nodes that a search at any depth comes to."""
-        if pattern.kind in (node.kind, DEEP) or _may_differ(pattern, node):
+        if pattern.kind in (node.kind, DEEP) or may_differ(pattern, node):
             yield from self.root(pattern, node, captures)
 
     def statement(
@@ -248,7 +240,7 @@ class Matcher:
     ) -> Iterator[Captures]:
         loose = [p for p in patterns if p.role and p.role.startswith((OPTIONAL, KEYWORD))]
         if not loose:
-            return self.ordered(patterns, _in_order(parent.children), parent, captures)
+            return self.ordered(patterns, in_order(parent.children), parent, captures)
         # An ellipsis takes what the others leave, so it goes last.
         loose.sort(key=lambda pattern: pattern.kind == ELLIPSIS)
         ordered = [p for p in patterns if not p.role.startswith((OPTIONAL, KEYWORD))]
@@ -263,7 +255,7 @@ class Matcher:
         captures: Captures,
     ) -> Iterator[Captures]:
         if not loose:
-            yield from self.ordered(ordered, _in_order(nodes), parent, captures)
+            yield from self.ordered(ordered, in_order(nodes), parent, captures)
             return
         pattern = loose[0]
         if pattern.kind == ELLIPSIS:
@@ -296,7 +288,7 @@ class Matcher:
                 self.steps -= 1
                 for found in self.skip(pattern, nodes[at:end], parent, captures):
                     yield from self.ordered(later, nodes, parent, found, end)
-        elif at < len(nodes) and (node := _in_place(pattern, nodes[at])):
+        elif at < len(nodes) and (node := in_place(pattern, nodes[at])):
             for found in self.node(pattern, node, captures):
                 yield from self.ordered(later, nodes, parent, found, at + 1)
 
@@ -370,36 +362,3 @@ class Matcher:
                     yield from self.statements(later[1:], rest, found, end, whole, block)
                 reach = inner_at_any_time if pattern.value else inner
                 rest = linked(reach(statement), rest)
-
-
-def _is_same_word(word: str, node: Node) -> bool:
-    """Letter case may make no difference."""
-    if word == node.value:
-        return True
-    ignores_case = node.source.language and node.source.language.ignores_case
-    return bool(ignores_case and word.lower() == node.value.lower() and ignores_case(node))
-
-
-def _may_be_the_only_item(items: Pattern, node: Node) -> bool:
-    """`return ..., err` is also `return err`."""
-    is_returned = node.parent is not None and node.parent.kind == t.RETURN
-    return is_returned and any(item.kind == ELLIPSIS for item in items.children)
-
-
-def _in_order(nodes: Sequence[Node]) -> Sequence[Node]:
-    """Return what a pattern must account for. Keywords go last, since their place means nothing."""
-    if not any(map(_ROLE, nodes)):
-        return nodes
-    keywords = [node for node in nodes if node.role == KEYWORD]
-    return [n for n in nodes if n.role != KEYWORD and not n.role.startswith(OPTIONAL)] + keywords
-
-
-def _in_place(pattern: Pattern, node: Node) -> Node | None:
-    """Return what a part of a pattern is compared with, if the node's role fits it."""
-    if node.role == t.NAMED and node.parent and not pattern.role:
-        # Several may stand in any order, so only a hole is sure to fit.
-        is_only = sum(each.role == t.NAMED for each in node.parent.children) == 1
-        return node.children[-1] if is_only or pattern.kind in (HOLE, STRING_HOLE) else None
-    # A reading borrows real nodes as its children, and those keep the roles they had.
-    fits = pattern.role == node.role or not (pattern.role or node.role.startswith(KEYWORD))
-    return node if fits else None

@@ -9,14 +9,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from guardlint.patterns import layout as lay
-from guardlint.patterns.layout import Item, Part, named_part
-from guardlint.patterns.pattern import Pattern
+from guardlint.patterns.layout import Item
+from guardlint.patterns.naming import may_name
 from guardlint.syntax import tree as t
 from guardlint.syntax.mask import DOUBT, STRING, compiled
-from guardlint.syntax.reader import BLANKS, CODE, NAME, NO, UNSURE, Reader, reader_of
+from guardlint.syntax.reader import BLANKS, NAME, NO, UNSURE, Reader
 from guardlint.syntax.source import find_all
 from guardlint.syntax.stand_ins import stand_ins_of
-from guardlint.syntax.tree import Node
 from guardlint.tuples import NamedTuple
 
 # No operand starts with one of the first, or ends with one of the second.
@@ -59,7 +58,7 @@ def ahead(
     if name:
         for part in item.opens:
             goes_on = ahead(items, min(part.stop, stop), stop, reader, start + len(name))
-            if goes_on != NO and _may_name(name, part, reader):
+            if goes_on != NO and may_name(name, part, reader):
                 return UNSURE
     return NO
 
@@ -90,43 +89,9 @@ def behind(items: Sequence[Item], index: int, first: int, reader: Reader, at: in
     if name and not _is_member(reader, end - len(name)):
         for part in item.closes:
             goes_on = behind(items, max(part.first, first), first, reader, end - len(name))
-            if goes_on != NO and _may_name(name, part, reader):
+            if goes_on != NO and may_name(name, part, reader):
                 return UNSURE
     return NO
-
-
-def may_start(item: Item, token: bytes, reader: Reader) -> bool:
-    """Say, as a quick first test, whether an item's code may start with a name or another byte."""
-    surface = reader.surface
-    if token.endswith(DOUBT) or token in surface.openers or token in surface.unclear_start:
-        return True
-    if compiled(NAME).match(token):
-        is_own = token == item.text or item.sort == lay.STRING
-        return is_own or any(_may_name(token, part, reader) for part in item.opens)
-    firsts = {lay.NUMBER: b".0123456789", lay.STRING: STRING, lay.PREFIX: item.text[:1]}
-    return token in firsts.get(item.sort, b"")
-
-
-def may_be_read_as(pattern: Pattern, name: Node) -> bool:
-    """Say whether a name may stand for code that matches a pattern, before its bindings are parsed."""
-    source, surface = name.source, name.source.language and name.source.language.surface
-    if not (surface and source.is_in_pieces and name.raw and name.value.isascii()):
-        return True
-    part, reader = named_part(pattern, surface), reader_of(source)
-    is_hidden = reader.place(name.start) != CODE
-    return part is not None and (is_hidden or _may_name(name.value.encode(), part, reader))
-
-
-def _may_name(name: bytes, part: Part, reader: Reader) -> bool:
-    """Say whether a name may stand for code that matches a part."""
-    if name in reader.surface.reserved or name[:1].isdigit():
-        return False
-    pattern, stand_ins = part.pattern, stand_ins_of(reader.source)
-    if pattern.kind == t.MEMBER and pattern.children[-1].kind == t.LABEL:
-        return stand_ins.may_be_member(name, pattern.children[-1].value.encode(errors="replace"))
-    if not part.value or stand_ins.may_be_given(name, part.value):
-        return True
-    return pattern.kind == t.NAME and stand_ins.is_renamed(pattern.value.encode(), is_label=False)
 
 
 def _over_hole(

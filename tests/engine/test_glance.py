@@ -259,3 +259,9 @@ def test_text_that_looks_like_something_else_hides_no_match(path, pattern, code)
 def test_many_holes_in_a_long_chain_do_not_multiply_the_looks():
     chain = "+".join("a" * 150)
     assert lines("$A + $B + $C + $D + $E + $F + None", f"x = {chain}\nx = {chain} + None\n") == [2]
+
+
+def test_a_function_is_followed_to_its_name_from_its_own_keyword():
+    code = "package a\n// handle handle handle handle\nfunc f() {}\nvar _ = handle(f)\n"
+    code += "var b = handle(c)\n" * 30
+    assert lines("handle(func() { ... })", code, "go") == [4]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from guardlint.syntax import tree as t
-from guardlint.syntax.tree import Node, Reading
+from guardlint.syntax.tree import Implied, Node, Reading
 
 LITERAL = "composite_literal"
 _COLLECTIONS = ("slice_type", "array_type", "implicit_length_array_type", "map_type")
@@ -17,9 +17,10 @@ def typed(elements: Node) -> Iterator[Node]:
     if kind := _elided_type(elements):
         is_pointer = kind.kind == t.UNARY
         parts = [kind.children[0] if is_pointer else kind, elements]
-        yield (literal := Reading(elements, LITERAL, "", parts))
+        yield Reading(elements, LITERAL, "", parts)
         if is_pointer:
-            yield Reading(elements, t.UNARY, "&", [literal])
+            # `&$X` asks for an `&` that is written.
+            yield Reading(elements, t.UNARY, "&", [Implied(elements, LITERAL, "", parts)])
 
 
 def _elided_type(elements: Node) -> Node | None:
