@@ -58,7 +58,8 @@ def _launcher_names(callee: Node) -> Iterable[str]:
 
 _LAUNCHERS = Launchers(
     signs=tuple(b"child_process exec( execSync execFile execa spawn $` Deno.Command".split()),
-    last_name=rb"\b(?:%b|exec(?!ut)|spawn|command\b|getexecoutput)|\$(?![\w{])" % OWN_LAST_NAME,
+    last_name=rb"\b(?:%b|exec(?!ut)|spawn|command\b|getexecoutput)" % OWN_LAST_NAME
+    + rb"|\$(?<![\w$]\$)(?![\w{/])",
     whole=r"(?:(?:child_process|childProcess|cp|shell|shelljs|execa|zx|Bun|(?:.*[./])?exec"
     r"|cross-spawn)\.)?"
     r"(?:(?:exec|execFile|spawn|execa|execaCommand)(?:Sync|Async|Promise)?|getExecOutput|\$)"
