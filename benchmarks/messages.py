@@ -12,7 +12,7 @@ import argparse
 import csv
 import random
 import sys
-from itertools import islice, zip_longest
+from itertools import islice
 from pathlib import Path
 
 from commits import excerpt
@@ -60,7 +60,7 @@ def recent(repository, clone, places):
 
 
 def main(arguments):
-    projects = []
+    sample = []
     for name in arguments.repositories or APPLICATIONS:
         repository, _, head = name.partition("@")
         clone = clone_of(arguments.clones, repository)
@@ -68,10 +68,12 @@ def main(arguments):
             sys.exit(f"{clone} is not at {head}. Check that commit out.")
         places = sorted(errors_in(clone) - labelled(repository))
         random.Random(arguments.seed).shuffle(places)
-        projects.append(recent(repository, clone, places))
-    in_turn = (error for turn in zip_longest(*projects) for error in turn if error)
+        drawn = list(islice(recent(repository, clone, places), arguments.each))
+        if len(drawn) < arguments.each:
+            print(f"{clone.name}: only {len(drawn)} are from its last year", flush=True)
+        sample += drawn
     parts = []
-    for number, error in enumerate(sorted(islice(in_turn, arguments.size)), 1):
+    for number, error in enumerate(sorted(sample), 1):
         repository, clone, path, line, commit = error
         parts += [
             f"## {number}. {repository} {path}:{line}",
@@ -86,6 +88,6 @@ if __name__ == "__main__":
     parser.add_argument("clones", help=CLONES)
     parser.add_argument("sample", type=Path, help="the file to write the sample to")
     parser.add_argument("repositories", nargs="*", help="owner/name, or owner/name@commit")
-    parser.add_argument("--size", type=int, default=60, help="errors, from each project in turn")
+    parser.add_argument("--each", type=int, default=8, help="errors from each project")
     parser.add_argument("--seed", type=int, default=14)
     main(parser.parse_args())

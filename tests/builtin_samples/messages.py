@@ -9,6 +9,13 @@ MESSAGES = [
     *each("ui/Order.stories.tsx", "throw new Error(`no ${id}`)"),
     *each("ui/order-mock-data.ts", "throw new Error(`no ${id}`)"),
     *each("shop/fixtures/orders.py", 'raise ValueError(f"no {order.id}")'),
+    *each("shop/test-support.ts", "throw new Error(`no ${id}`)"),
+    *each("shop/test-utils/store.ts", "throw new Error(`no ${id}`)"),
+    *each("shop/testing/store.ts", "throw new Error(`no ${id}`)"),
+    *each("packages/cli-v3/build.ts", "throw new Error(`no ${id}`)"),
+    *each("packages/shop-cli/build.ts", "throw new Error(`no ${id}`)"),
+    *each("packages/shop_admin/build.ts", "throw new Error(«`no ${id}`»)"),
+    *each("packages/client/latest-utils.ts", "throw new Error(«`no ${id}`»)"),
     *each("shop/hammock.ts", "throw new Error(«`no ${id}`»)"),
     *each("static/jquery.min.js", "throw new Error(`no ${id}`)"),
     *each(
@@ -108,6 +115,8 @@ error = ValueError(«f"no {key}"»)¶  error.code = 1¶  raise error
 return fmt.Errorf(«"no order %s"», order.ID)
 return fmt.Errorf("load %s: %w", path, err)
 return fmt.Errorf("unknown state %q", state)
+log.Errorf("cannot use a %T", id)
+panic(fmt.Sprintf("cannot use a %T in %s", id, state))
 return fmt.Errorf("load %s: %v", path, err)
 return fmt.Errorf("status %d for %s", resp.StatusCode, url)
 log.Errorf("no %d, skipping: %v", id, err)

@@ -60,11 +60,11 @@ logger.critical(f"order {order_id} not found")
 sentry_sdk.capture_message(f"order {order_id} not found")
 logger.error(f"cannot ship {item.id}")
 for at, path in enumerate(paths):¶  for _ in (1, 2):¶    logger.error(f"cannot read {path}")
-raise ValueError(f"no order {order.id}")
+logger.error(ValueError(f"no order {order.id}"))
 raise RuntimeError(f"no order {order.id}")
 raise Exception(f"no order {order.id}")
 sentry_sdk.capture_exception(OrderNotFound(f"no order {order.pk}"))
-raise ValueError(f"no order {order.get('id', '')}")
+raise RuntimeError(f"no order {order.get('id', '')}")
 logging.getLogger(__name__).error(f"no {order_id}")
 for path in paths:¶  logger.error(f"failed for {path}")
 for path in ROOT.glob("*"):¶  logger.error(f"failed for {path.name}")
@@ -73,17 +73,20 @@ for name in names:¶  path = root / name¶  logger.error(f"failed for {path}")
 for order in models.Order.objects.all():¶  logger.error(f"failed for {order.id}")
 for attempt in attempts:¶  logger.error(f"failed for {attempt.id}")
 for _ in range(3):¶  job = start()¶  logger.error(f"failed for {job.id}")
-try:¶  raise ValueError(f"no {id}")¶except KeyError:¶  pass
-try:¶  raise ValueError(f"no {id}")¶except Exception:¶  logger.exception("failed")
+try:¶  raise RuntimeError(f"no {id}")¶except KeyError:¶  pass
+try:¶  raise RuntimeError(f"no {id}")¶except Exception:¶  logger.exception("failed")
 try:¶  raise RuntimeError(f"no {id}")¶except ShopError:¶  raise¶except Exception:¶  pass
-try:¶  load()¶except KeyError:¶  raise ValueError(f"no {id}")¶except Exception:¶  pass
-try:¶  load()¶except Exception:¶  pass¶else:¶  raise ValueError(f"no {id}")
+try:¶  load()¶except KeyError:¶  raise RuntimeError(f"no {id}")¶except Exception:¶  pass
+try:¶  load()¶except Exception:¶  pass¶else:¶  raise RuntimeError(f"no {id}")
 """,
     ),
     *each(
         "a.go",
         """
-return fmt.Errorf("order %s not found", id)
+panic(fmt.Errorf("order %s not found", id))
+log.Error(fmt.Errorf("order %s not found", id))
+log.Errorf("100%% of %T failed for %s", order, id)
+log.Errorf("%[2]T failed for %[1]s", id, order)
 log.Errorf("order %s not found", id)
 for _, path := range paths { log.Errorf("cannot read %s", path) }
 sentry.CaptureMessage(fmt.Sprintf("order %s not found", id))
@@ -93,7 +96,7 @@ s.l.Error().Err(err).Msgf("order %s failed: %v", id, err)
 zap.L().Error(fmt.Sprintf("order %s failed", id))
 slog.ErrorContext(ctx, fmt.Sprintf("order %s failed", id))
 panic(fmt.Sprintf("order %s failed", id))
-return errors.New("no order " + id)
+panic(errors.New("no order " + id))
 for key := range rows { log.Errorf("failed for %s", key) }
 for key, row := range rows { log.Errorf("failed for %s", key) }
 for i := 0; i < len(rows); i++ { log.Errorf("failed for %d", i) }
@@ -179,15 +182,16 @@ try { throw new Error(`no ${id}`) } catch (e: unknown) { show(e instanceof Error
     *each(
         "a.py",
         """
-raise ValueError(f"too many: {len(order_ids)}")
-log(self.id)¶raise ValueError(f"no {self.key}")
-if id not in SHAPES:¶  raise ValueError(f"no {id}")
-raise ValueError(f"size must be even, not {size}")
+raise RuntimeError(f"too many: {len(order_ids)}")
+log(self.id)¶raise RuntimeError(f"no {self.key}")
+if id not in SHAPES:¶  raise RuntimeError(f"no {id}")
+raise RuntimeError(f"size must be even, not {size}")
 raise LookupError(f"order {order_id} not found")
+raise ValueError(f"order {order_id} not found")
 raise OrderNotFound(f"no order {order.pk}")
 for i in range(max_retries):¶  logger.error(f"try {i} failed")
-def validate_order(order):¶  raise ValueError(f"{order.id} has no lines")
-try:¶  raise ValueError(f"no {id}")¶except (KeyError, ValueError) as e:¶  logger.warning("skipped: %s", e)
+def validate_order(order):¶  raise RuntimeError(f"{order.id} has no lines")
+try:¶  raise RuntimeError(f"no {id}")¶except (KeyError, RuntimeError) as e:¶  logger.warning("skipped: %s", e)
 try:¶  raise RuntimeError(f"no {id}")¶except KeyError:¶  pass¶except Exception as e:¶  show(str(e))
 class Gone(ShopError):¶  def __init__(self, id):¶    super().__init__(f"no order {id}")
 """,
@@ -196,6 +200,8 @@ class Gone(ShopError):¶  def __init__(self, id):¶    super().__init__(f"no ord
         "a.go",
         """
 log.Fatalf("cannot open %s: %v", path, err)
+return fmt.Errorf("order %s not found", id)
+return errors.New("no order " + id)
 return fmt.Errorf("expected 2 parts, got %d", len(parts))
 """,
         GO_BODY,

@@ -33,6 +33,8 @@ _BUILDS = r"""["'`]|(?i:format|sprintf)\("""
 _KEY = r"""(?<=[\w)\].])\[["'][\w-]+["']\]"""
 _CAUSE = r"(?i)[\w.]*(err(\.Error\(\))?|status(Code)?)"
 _GOES_ON = r"(?i)\b(skipping|ignoring|keeping|continuing|retrying|falling back)\b"
+# A verb of Go's formats. One that names its argument, or takes a width from one, ends in `[` or `*`.
+_VERB = r"%[-+# \d.]*(.)"
 # How far the text is read, after a call's name for its arguments and before it for a variable.
 _NEAR = 1200
 _LONGEST_CALLEE = 200
@@ -174,12 +176,27 @@ def _variable_message(file: File, call: Code, nouns: set[str]) -> _Message | Non
         # Fields stand before the message, and what is formatted into it after.
         parts = list(arguments[arguments.index(message) :])
     elif formats and re.search(formats, written(call["$CALLED"])):
-        values = [each for each in arguments if each != message]
-        parts = [] if _gives_context(file, call, message, values) else values
+        values = [each for each in arguments if each.start >= message.end]
+        parts = [] if _gives_context(file, call, message, values) else _printed(message, values)
     else:
-        parts = _texts(file, message)
+        parts = [part for text in _texts(file, message) for part in _parts_of(file, text)]
     items = [item for part in parts for item in items_in(file, part, nouns)]
     return _Message(call, message, parts, items) if items else None
+
+
+def _parts_of(file: File, text: Code) -> list[Code]:
+    built = file.language == "go" and text.matches("fmt.Sprintf($FORMAT, $...VALUES)")
+    if not built:
+        return [text]
+    return [built["$FORMAT"], *_printed(built["$FORMAT"], list(built["$...VALUES"].items))]
+
+
+def _printed(template: Code, values: list[Code]) -> list[Code]:
+    """Return the values whose content a Go format prints: `%T` gives only the type."""
+    verbs = [verb for verb in re.findall(_VERB, template.text) if verb != "%"]
+    if len(verbs) != len(values) or {"[", "*"}.intersection(verbs):
+        return values
+    return [value for verb, value in zip(verbs, values, strict=True) if verb != "T"]
 
 
 def _lazy_message(file: File, call: Code) -> Code | None:

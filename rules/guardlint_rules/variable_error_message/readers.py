@@ -57,8 +57,14 @@ def ends_the_program(call: Code) -> bool:
 
 
 def is_generic(file: File, call: Code) -> bool:
-    """Say whether an error's class is too broad for a caller to catch it and give an answer."""
-    return any(fnmatchcase(call["$CALLED"].text, glob) for glob in option(file, "generic-errors"))
+    """Say whether an error's class is too broad for a caller to catch it and give an answer.
+
+    An error that is all of another's message, as in `panic(fmt.Errorf(...))`, counts as that one.
+    """
+    outer = call.enclosing(*SPELLINGS[file.language].calls)
+    makers = [call, outer] if outer and outer["$...ARGUMENTS"].text == call.text else [call]
+    globs = option(file, "generic-errors")
+    return any(fnmatchcase(each["$CALLED"].text, glob) for each in makers for glob in globs)
 
 
 def is_for_the_caller(file: File, call: Code, texts: list[Code]) -> bool:
