@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import gc
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from guardlint.engine.generated import is_generated
 from guardlint.learn import trial
 from guardlint.learn.draft.edits import draft
 from guardlint.learn.propose import infer, study_of, with_hits
@@ -29,6 +31,11 @@ _LEAST_SHARE = 1 / 3
 # What stands this much more often than it was fixed, the team does not take for a mistake.
 _MOST_NEW_HITS = 20
 _FEW_HITS = 3
+_MOST_FILES = 40
+# How a message says that some code is wrong wherever it stands.
+_IN_GENERAL = (
+    r"(?i)deprecat|obsolete|legacy|moderni[sz]|\b(?:replace|instead|avoid|in favou?r|lint)"
+)
 
 
 class Mined(NamedTuple):
@@ -68,11 +75,14 @@ def mine(project: Project, ref: str, paths: Sequence[str], progress: Progress | 
 
 def _lesson_of(project: Project, paths: Sequence[str], commit: str) -> Mined | None:
     work_alone()
+    gc.enable()  # a worker collects only between its items, and one commit may have many trees
+    gc.set_threshold(200_000, 2, 2)
     if re.match(_NO_FIX, described(project, commit).title):
         return None
     incident = from_commit(project, commit, paths, may_be_empty=True)
-    # What changes in data is mostly a version or a text.
-    incident = incident._replace(pairs=[x for x in incident.pairs if is_code(x.language)])
+    # What changes in data is mostly a version or a text, and a tool's output is nobody's mistake.
+    pairs = [x for x in incident.pairs if is_code(x.language) and not is_generated(x.after)]
+    incident = incident._replace(pairs=pairs[:_MOST_FILES])
     edits = draft(trial.Study(project, incident, []), rules=False).edits
     most = max(Counter(edit.kind for edit in edits.values()).values(), default=0)
     if len(edits) != 1 and most < max(2, _LEAST_SHARE * len(edits)):
@@ -86,7 +96,14 @@ def _is_worth_offering(mined: Mined) -> bool:
     edits, hits = mined.candidate.explained, mined.candidate.hits
     if len(hits) > len(edits) + _MOST_NEW_HITS:
         return False
-    if mined.incident.agreeing or len({edit.path for edit in edits}) > 1:
+    if mined.incident.agreeing:
+        return True
+    # One fix may only have chosen better for its own places, unless its message says more.
+    message = f"{mined.incident.title} {mined.incident.story}"
+    code = re.findall(r"\w{3,}", " ".join(mined.candidate.title.split("`")[1::2]))
+    if not re.search(_IN_GENERAL, message) and {*re.findall(r"\w+", message)}.isdisjoint(code):
+        return False
+    if len({edit.path for edit in edits}) > 1:
         return True
     # One file shows a habit only if it made a mechanical edit to a named API, which stands elsewhere.
     keys = mined.candidate.keys

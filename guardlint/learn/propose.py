@@ -62,14 +62,16 @@ def infer(study: Study, spared: Sequence[Spared] = (), *, only_sure: bool = Fals
     """Go through the steps. With `only_sure`, stop once no sure and general rule can come of it."""
     drafted = draft(study)
     scale = Scale(drafted.edits, test_finder(study.project), study.incident.examples)
-    theories = waiting = proved(study, scale.likeliest(drafted.theories))
+    likeliest = scale.likeliest(drafted.theories)
 
     def is_wanted(rule: Theory) -> bool:
         return is_general(rule, scale) and not verdict(rule, scale, drafted.redefined).doubt
 
     # Other hits only ever add doubt, so a rule that is doubtful without them stays so.
-    if only_sure and not any(map(is_wanted, scale.ranked(theories)[:_MOST_CANDIDATES])):
+    general = [each for each in likeliest if only_sure and is_general(each, scale)]
+    if only_sure and not any(map(is_wanted, scale.ranked(proved(study, general)))):
         return Proposal(())
+    theories = waiting = proved(study, likeliest)
     done: list[Theory] = []
     for is_last in (False, True):
         chosen = scale.contenders(scale.ranked(done), waiting, is_last)
@@ -101,9 +103,8 @@ def _prove(study: Study, request: Request) -> Proposal:
     edits, is_example = draft(study, rules=False).edits, study.incident.examples
     missed = [edit for key, edit in edits.items() if not theory or key not in theory.explained]
     if is_example and missed:
-        return Proposal(
-            (), "the rule does not flag every bad example, or it flags a good one", missed
-        )
+        reason = "the rule does not flag every bad example, or it flags a good one"
+        return Proposal((), reason, missed)
     if theory is None:
         reason = "the rule does not flag code that this commit fixed, or it flags the fix too"
         return Proposal((), reason, missed)

@@ -129,7 +129,7 @@ class Theory(NamedTuple):
         return {trait for draft in self.drafts for trait in draft.traits}
 
     def joined(self, other: Theory) -> Theory:
-        drafts, explained = self.drafts + other.drafts, {**other.explained, **self.explained}
+        drafts, explained = self.drafts + other.drafts, {**self.explained, **other.explained}
         sources, left = self.sources + other.sources, self.left | other.left
         return Theory(drafts, self.languages, explained, sources, self.compiled, left)
 

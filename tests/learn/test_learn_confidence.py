@@ -212,3 +212,10 @@ def test_the_instruction_does_not_give_one_names_remedy_for_another(project):
         project, dict.fromkeys(("a.py", "b.py"), code), {"a.py": mended, "b.py": mended}
     )
     assert "## Fix\nUse `errors.test`, as the Good example does.\n" in text
+
+
+def test_the_instruction_keeps_the_arguments_that_move_to_the_new_call(project):
+    before = modules("out.write_line(shaped(a, b))", "out.write_line(shaped(c))")
+    _, text = from_fix(project, before, modules("print_to(out, a, b)", "print_to(out, c)"))
+    assert "`print_to($OUT)`" not in text
+    assert "print_to" in text.partition("## Fix")[2].partition("## Rule")[0]

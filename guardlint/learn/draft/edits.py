@@ -66,13 +66,16 @@ def draft(study: trial.Study, *, rules: bool = True) -> Drafted:
     return Drafted(edits, theories, redefined | incident.deleted)
 
 
-@lru_cache(maxsize=8)
 def compared(pair: Pair) -> tuple[Source, Source, list[Change]]:
     """Compare two files by their trees or, where the language has no patterns, by their lines."""
     before, after = pair.sources()
     compare = changes if before.language and before.language.contexts else line_changes
     found = (x for x in compare(before, after) if not (_adds_a_test(x) or _is_import(x)))
     return before, after, list(islice(found, _MOST_CHANGES))
+
+
+# For a worker that ends soon. In one that goes on to other items, the trees would never be freed.
+compared_once = lru_cache(maxsize=8)(compared)
 
 
 def typical(drafts: Sequence[Draft]) -> Draft:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
-from guardlint.learn.draft.edits import compared, typical
+from guardlint.learn.draft.edits import compared_once, typical
 from guardlint.learn.draft.shapes import Keys, generalised, listed, printed, without, words_in
 from guardlint.learn.judge.confidence import verdict
 from guardlint.learn.judge.given import FIX_KEYS
@@ -68,7 +68,7 @@ class Writer(NamedTuple):
             self._fixed_form(keys["languages"], draft),
         )
         fix: Keys = {key: self.given[key] for key in FIX_KEYS if key in self.given}
-        fix = fix or (fixes.fix_for(study, theory, draft) if len(rules) == 1 else {})
+        fix = fix or (fixes.fix_for(study, theory, draft, rule) if len(rules) == 1 else {})
         return fixes.with_fix(study, theory, candidate, fix) if fix and not doubt else candidate
 
     def _in_more_languages(self, keys: Keys) -> Keys:
@@ -80,7 +80,9 @@ class Writer(NamedTuple):
         return keys
 
     def _flags(self, rule: Rule, theory: Theory) -> bool:
-        sources = (compared(self.study.incident.pairs[pair])[0] for pair, _ in theory.explained)
+        sources = (
+            compared_once(self.study.incident.pairs[pair])[0] for pair, _ in theory.explained
+        )
         hits = zip(sources, theory.explained.values(), strict=True)
         return all(trial.within(trial.matches(rule, source), *hit) for source, hit in hits)
 
@@ -108,9 +110,7 @@ def _merged(drafts: Sequence[Draft], rules: Sequence[Keys]) -> Draft:
     """Return the first rule as a draft, with a remedy that holds for all the names that it lists."""
     own = drafts[0].remedy
     shared, names = typical(drafts).remedy, listed(rules[0])
-    exact, loose = (
-        shared.exact and without(own.exact, names),
-        shared.loose and without(own.loose, names),
-    )
+    exact = shared.exact and without(own.exact, names)
+    loose = shared.loose and without(own.loose, names)
     remedy = shared._replace(complaint=own.complaint, exact=exact, loose=loose)
     return drafts[0]._replace(rule=rules[0], remedy=remedy)

@@ -9,7 +9,7 @@ from guardlint.engine.rule import Rule
 from guardlint.learn import trial
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import digest
-from guardlint.learn.draft.edits import compared
+from guardlint.learn.draft.edits import compared_once
 from guardlint.learn.values import Pair, Theory
 from guardlint.lessons.lesson import Example
 from guardlint.syntax import tree as t
@@ -51,7 +51,7 @@ def first_example(
 
 def _of_edit(rule: Rule, pair: Pair, number: int, hit: Span, languages: Languages) -> list[Example]:
     """Return an edit's old code, which the rule flags, and any new code, which it does not."""
-    before, _, changes = compared(pair)
+    before, _, changes = compared_once(pair)
     change, like = changes[number], Example("bad", "", trial.fence_word(before))
     node = before.root.holding(*hit) if change.old.parent or change.old.children else change.old
     block = node.statement().parent

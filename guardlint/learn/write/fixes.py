@@ -10,7 +10,7 @@ from guardlint.engine.rule import Rule
 from guardlint.learn import trial
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import changes, digest
-from guardlint.learn.draft.edits import compared
+from guardlint.learn.draft.edits import compared_once
 from guardlint.learn.draft.shapes import HOLE, REST, Keys, Shape, printed, shapes_in, words_in
 from guardlint.learn.values import Candidate, Draft, Theory
 from guardlint.model import GuardlintError
@@ -18,7 +18,7 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source
 
 
-def fix_for(study: trial.Study, theory: Theory, draft: Draft) -> Keys:
+def fix_for(study: trial.Study, theory: Theory, draft: Draft, rule: Rule) -> Keys:
     """Return the keys of a fix; none if it may be wrong where the author did not make it."""
     template, imports, pattern = draft.remedy.exact, draft.remedy.imports, draft.rule.get("match")
     if template is None or imports is None or not isinstance(pattern, Shape):
@@ -28,7 +28,7 @@ def fix_for(study: trial.Study, theory: Theory, draft: Draft) -> Keys:
     paths, (old, new) = _left_in(theory), ({*words_in(pattern)}, {*words_in(template)})
     edited = [pair.sources()[0] for pair in study.incident.pairs]
     # Another function need not take other arguments: `load(text, Loader=…)`, or a size for bytes.
-    if old - new and not _arguments(theory, _sources(study, paths)) <= _arguments(theory, edited):
+    if old - new and not _arguments(rule, _sources(study, paths)) <= _arguments(rule, edited):
         return {}
     modules = {name for path in paths for name in posixpath.splitext(path)[0].split("/")[-2:]}
     is_risky = (
@@ -76,7 +76,7 @@ def is_private(study: trial.Study, theory: Theory, names: Collection[str]) -> bo
 
 def _repeats(study: trial.Study, rule: Rule, theory: Theory, pair: int) -> bool:
     """Say whether the fix writes the new code of each edit in a file, or all of a good example."""
-    before, after, edits = compared(study.incident.pairs[pair])
+    before, after, edits = compared_once(study.incident.pairs[pair])
     result = trial.autofixed(rule, before, study.languages)
     if result is None or result.data == before.data:
         return False
@@ -87,9 +87,9 @@ def _repeats(study: trial.Study, rule: Rule, theory: Theory, pair: int) -> bool:
     return made.issuperset(map(digest, own))
 
 
-def _arguments(theory: Theory, sources: Iterable[Source]) -> set[tuple[object, str]]:
+def _arguments(rule: Rule, sources: Iterable[Source]) -> set[tuple[object, str]]:
     """Return the places and keywords of what the hits are given, and which are plain amounts."""
-    found = (x for each in sources if theory.compiled for x in trial.matches(theory.compiled, each))
+    found = (x for each in sources for x in trial.matches(rule, each))
     lists = (call.children[-1].children for match in found for call in roles.calls(match.node)[:1])
     return {
         (

@@ -43,13 +43,15 @@ def title_of(drafts: Sequence[Draft], merged: Draft) -> str:
 
 def instruction_of(draft: Draft) -> str:
     """Say what to write, with the fixed form unless that is long or about one place."""
-    remedy = draft.remedy
+    remedy, pattern = draft.remedy, as_list(printed(draft.rule.get("match")))[0]
     for shape in filter(None, (remedy.exact, remedy.loose) if remedy.advice else ()):
         code = printed(shape, draft.rule, unbound="…")
-        code = code if "(..., " in code else code.replace(", ...)", ")")
+        # A last `...` that only lets the call have more arguments says nothing to a reader.
+        if "(..., " not in code and code.count("...") >= pattern.count("..."):
+            code = code.replace(", ...)", ")")
         code = re.sub(r"\(…(?:, …)+\)", "(...)", re.sub(r"^…(?=\.)", "", code))
         # A value to choose is a fair gap. Any other stands for code that only the example shows.
-        is_new = _brief(code) != _brief(as_list(printed(draft.rule["match"]))[0])
+        is_new = _brief(code) != _brief(pattern)
         if is_new and len(code) <= _LONGEST_CODE and not re.search(r"(?<![=:] )(?<![={])…", code):
             advice = remedy.advice.replace("{}", code_span(code))
             return f"{advice[:-1]}, with what suits this place for `…`." if "…" in code else advice
