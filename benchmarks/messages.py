@@ -21,14 +21,16 @@ from history import CLONES, clone_of, git
 import guardlint
 
 APPLICATIONS = [
-    "dograh-hq/dograh@058c540c4d",
-    "flexprice/flexprice@e4b5303fde",
-    "keephq/keep@af93f550b6",
-    "Kilo-Org/cloud@d0ce2a8faf",
-    "ministryofjustice/hmpps-activities-management-api@496571c358",
-    "TracecatHQ/tracecat@4209a655bc",
-    "triggerdotdev/trigger.dev@b082e44389",
-    "trycompai/comp@09aa8baa71",
+    "airbytehq/airbyte-platform@310e6cb6ac",
+    "firecrawl/firecrawl@61e38dc893",
+    "frain-dev/convoy@2b60cc652e",
+    "growthbook/growthbook@8f1db44569",
+    "learnhouse/learnhouse@6fcca07134",
+    "midday-ai/midday@47d252aab7",
+    "mindsdb/mindsdb@37ccd07feb",
+    "opencollective/opencollective-api@e3f35f5897",
+    "potpie-ai/potpie@b45323127f",
+    "useautumn/autumn@187c0a7fd8",
 ]
 YEAR = 365 * 24 * 60 * 60
 
