@@ -1,10 +1,12 @@
 """Which messages stop new code in a project with an error tracker, and which are only notes."""
 
+import pytest
+
 from builtin_samples.forms import GO, JAVA, KOTLIN, each
 
 MANIFESTS = {
     "package.json": '{"dependencies": {"@sentry/node": "9"}}',
-    "requirements.txt": "sentry-sdk\n",
+    "requirements.txt": "sentry-sdk\nflask\n",
     "go.mod": "module a\nrequire github.com/getsentry/sentry-go v0.31.1\n",
     "build.gradle": 'dependencies { implementation "io.sentry:sentry:8.0.0" }\n',
     "Cargo.toml": '[package]\nname = "a"\n[dependencies]\nsentry = "0.34"\n',
@@ -254,3 +256,12 @@ def test_a_project_can_name_its_own_errors_that_reach_the_tracker(project):
     listed, other = "throw new JobLostError(`no ${id}`)", "throw new GoneError(`no ${id}`)"
     found = severities(project, [("a.ts", listed), ("a.ts", other)])
     assert found == {listed: ["error"], other: ["note"]}
+
+
+@pytest.mark.parametrize(("beside", "severity"), [("", "error"), ("FastAPI\n", "note")])
+def test_a_value_error_stops_new_code_unless_a_framework_would_answer_with_it(
+    project, beside, severity
+):
+    code = 'raise ValueError(f"order {order_id} not found")'
+    found = severities(project, [("a.py", code)], {"requirements.txt": f"sentry-sdk\n{beside}"})
+    assert found == {code: [severity]}

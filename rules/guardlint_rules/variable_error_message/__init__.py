@@ -54,7 +54,7 @@ class _Message(NamedTuple):
 
 @rule("item-in-error", literals=_ERROR_WORDS)
 def item_in_error(file: File) -> Iterator[Code]:
-    """Find each error that names an item: what the next two rules share out, less the warnings."""
+    """Find each error that names an item: what the next rules share out, less the warnings."""
     for message in _errors(file):
         yield file.at(message.text, ITEM=message.items[0])
 
@@ -63,6 +63,14 @@ def item_in_error(file: File) -> Iterator[Code]:
 def item_in_tracked_error(file: File) -> Iterator[Code]:
     for message in _errors(file):
         if item := _flooding_item(file, message):
+            yield file.at(message.text, ITEM=item)
+
+
+@rule("item-in-value-error", literals=["ValueError"])
+def item_in_value_error(file: File) -> Iterator[Code]:
+    """Python has one class for a broken assumption and for bad input. The lesson tells them apart."""
+    for message in _messages(file, r"\bValueError"):
+        if item := _flooding_item(file, message, is_generic=True):
             yield file.at(message.text, ITEM=item)
 
 
@@ -77,13 +85,16 @@ def _errors(file: File) -> Iterator[_Message]:
     return _messages(file, f"{REPORTS_ERROR}|\\b(?:{SPELLINGS[file.language].makes_error})")
 
 
-def _flooding_item(file: File, message: _Message) -> str:
+def _flooding_item(file: File, message: _Message, *, is_generic: bool = False) -> str:
     """Return the value that the code shows would split a tracker's issue; empty if it shows none."""
     call = message.call
     if readers.goes_to_the_tracker(file, call):
         return message.items[0]
     logged = readers.is_reported(file, call)
-    if readers.ends_the_program(call) or not (logged or _is_unexpected(file, message)):
+    is_unexpected = (is_generic or readers.is_generic(file, call)) and not _is_answered(
+        file, message
+    )
+    if readers.ends_the_program(call) or not (logged or is_unexpected):
         return ""
     for item in message.items:
         if origins.identifies_a_record(file, call, item):
@@ -94,14 +105,10 @@ def _flooding_item(file: File, message: _Message) -> str:
     return ""
 
 
-def _is_unexpected(file: File, message: _Message) -> bool:
-    """Say whether nothing shows that other code means to catch an error and answer it."""
-    call = message.call
-    return (
-        readers.is_generic(file, call)
-        and not readers.is_for_the_caller(file, call, [message.text, *message.parts])
-        and not catches.ends_here(file, call)
-    )
+def _is_answered(file: File, message: _Message) -> bool:
+    """Say whether anything shows that other code means to catch an error and answer it."""
+    call, texts = message.call, [message.text, *message.parts]
+    return readers.is_for_the_caller(file, call, texts) or catches.ends_here(file, call)
 
 
 def _messages(file: File, callees: str) -> Iterator[_Message]:
