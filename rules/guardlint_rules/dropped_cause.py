@@ -28,10 +28,13 @@ _BLAMES_CALLER = r"(?i)\b4[02]\d\b|Error4\d\d|BadRequest|Unauthorized|Forbidden|
 _QUOTES_OUTPUT = r"(?i)[(,{]\s*(stderr|out(put)?)\b"
 # These find the error that is being handled for themselves.
 _FINDS_CAUSE = r"exception\b|exc_info|traceback|_exc\(|last_error"
-_REPLACING = rb"throw\b|raise\b|return\b(?!.*\berr\b).*(?:errors\.New|fmt\.Errorf)\(.*\)\s"
-# The first call admits a failure, on its own line or the next, and names no error.
-_ADMITS = rf"(?!.{{0,200}}\b(?:e|ex|exc|err)[,).}}])(?:.{{0,80}}\(\r?\n)?.{{0,120}}?(?:{_FAILED})"
-_OPENING = _REPLACING + b"|" + _ADMITS.encode()
+_REPLACING = rb"throw\b|raise\b|return\b(?!.*[(,] ?err[,).]).*(?:errors\.New|fmt\.Errorf)\("
+_NAMES_ERROR = r"\b(?:e|ex|exc|err)[,).}]"
+# The first call admits a failure, on its own line or the next.
+_TELLS = rf"(?:.{{0,80}}\(\r?\n)?.{{0,120}}?(?:{_FAILED})"
+_ADMITS = rf"(?!.{{0,200}}{_NAMES_ERROR}){_TELLS}"
+# In the file, a comment or another statement may follow on that line.
+_OPENING = _REPLACING + rf"|(?![^\r\n/#;]{{0,200}}{_NAMES_ERROR}){_TELLS}".encode()
 
 
 @rule("dropped-cause", literals={**LITERALS, "python": (*LITERALS["python"], "from None")})

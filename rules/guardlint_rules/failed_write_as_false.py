@@ -10,17 +10,14 @@ from guardlint_rules._handlers.finding import handlers, io_handlers
 from guardlint_rules._handlers.intent import changes_records, with_reason, writes
 
 _RETURNS_FALSE = r"return [fF]alse\b"
-# A handler opens on the line before, give or take its comments.
-_IN_HANDLER = rb"(?:catch|except|!= nil)[^\n]*\s*(?:(?://|#)[^\n]*\s*)*+return [fF]alse\b"
 # A function of such a name writes only to learn whether it can.
 _ASKS = r"_*(is|can|has|check|test|probe|ping|supports)([A-Z_]\w*)?"
 
 
 @rule("failed-write-as-false", literals=["return false", "return False"])
 def failed_write_as_false(file: File) -> Iterator[Code]:
-    if not re.search(_IN_HANDLER, file.data):
-        return
-    for handler in (*handlers(file, _RETURNS_FALSE.encode()), *io_handlers(file)):
+    opening = _RETURNS_FALSE.encode()
+    for handler in (*handlers(file, opening), *io_handlers(file, opening)):
         if len(handler.body) != 1 or not re.fullmatch(f"{_RETURNS_FALSE};?", handler.last):
             continue
         asks = any(re.fullmatch(_ASKS, handler.name_of(each)) for each in handler.functions)

@@ -10,15 +10,17 @@ from guardlint_rules._handlers.finding import handlers
 from guardlint_rules._handlers.intent import reaches_outside, unless_harmless
 from guardlint_rules._handlers.spellings import LITERALS
 
-_OPENING = rb"""return (?!nil\b|null\b|None\b|[fF]alse\b)|[\w.]+ = |[(\d"']"""
-
-# A value that speaks of an error is no guess.
-_NAMES_ERROR = rb"return (?:[^\n/#;}]|\},)*?[eE]rr"
+_OPENING = rb"return\b|" + effects.OPENS_WITH_ASSIGNMENT
+# No value is no guess, and neither is one that speaks of an error or says `false`.
+_NO_GUESS = (
+    rb"return(?: nil| null| None)?[ ;]*+[\r\n}]"
+    rb"|return (?:[^\r\n/#;}]|\},)*?(?:[eE]rr|\b[fF]alse\b)"
+)
 
 
 @rule("guessed-on-error", literals=LITERALS)
 def guessed_on_error(file: File) -> Iterator[Code]:
-    for handler in handlers(file, _OPENING, unless=_NAMES_ERROR):
+    for handler in handlers(file, _OPENING, unless=_NO_GUESS):
         body = handler.body
         # Nothing at all is for `swallowed-error` to report.
         if (

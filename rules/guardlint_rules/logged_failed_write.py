@@ -16,7 +16,7 @@ from guardlint_rules._handlers.spellings import (
     BRANCHES,
     CLAUSES,
     FINALLY,
-    WITH_IO_LITERALS,
+    LITERALS,
 )
 
 _SUCCESS = (
@@ -24,7 +24,7 @@ _SUCCESS = (
 )
 
 
-@rule("logged-failed-write", literals=WITH_IO_LITERALS)
+@rule("logged-failed-write", literals=LITERALS)
 def logged_failed_write(file: File) -> Iterator[Code]:
     opening = effects.OPENS_WITH_LOG
     for handler in (*handlers(file, opening), *io_handlers(file, opening)):

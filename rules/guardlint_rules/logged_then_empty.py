@@ -9,12 +9,12 @@ from guardlint_rules._handlers import effects
 from guardlint_rules._handlers.finding import handlers, io_handlers
 from guardlint_rules._handlers.handler import Handler
 from guardlint_rules._handlers.intent import with_reason
-from guardlint_rules._handlers.spellings import WITH_IO_LITERALS
+from guardlint_rules._handlers.spellings import LITERALS
 
 
-@rule("logged-then-empty", literals=WITH_IO_LITERALS)
+@rule("logged-then-empty", literals=LITERALS)
 def logged_then_empty(file: File) -> Iterator[Code]:
-    opening = effects.OPENS_WITH_LOG
+    opening = effects.OPENS_WITH_LOG + b"|" + effects.OPENS_WITH_ASSIGNMENT
     for handler in (*handlers(file, opening), *io_handlers(file, opening)):
         acts = effects.without_logs(handler)
         if len(handler.body) > len(acts) == 1 and _passes_for_empty(handler, acts):

@@ -17,6 +17,7 @@ _LOG_LINE = (
     r"|[\w.]*(?:\w(?:Log|Logger|_log|_logger)[.(]|\blog[A-Z_]\w*\(|\b(?i:debug|log)(?:f|ln)?\()"
 )
 OPENS_WITH_LOG = rf"const \w+ = \w+ (?:as|instanceof) |{_LOG_LINE}".encode()
+OPENS_WITH_ASSIGNMENT = rb"(?!(?:if|for|while|return)\b)(?:[^\n=(){}]|\([^\n()]*+\))*+="
 # A call tells someone of the failure if its name has one of these words.
 _REPORTING = (
     r"log(s|f|ln|ger|ging)?|[sgk]log|timber|console|f?print(f|ln)?|stderr|trace(back)?"

@@ -13,14 +13,9 @@ from guardlint_rules._handlers.handler import Handler, nodes_around
 from guardlint_rules._handlers.spellings import BLOCKS, CLAUSES, SPELLINGS
 from guardlint_rules._names import is_one_of, written
 
-_COMMENTS = rb"\s*+(?:(?://[^\n]*+|#[^\n]*+|/\*(?s:.*?)\*/)\s*+)*+"
-_OPENS = rb"\b[^\n]{0,120}?\s*[{:>|]"
-# A search that starts with fixed text is many times quicker.
-_HEADS = {
-    "python": b"except" + _OPENS,
-    **dict.fromkeys(("javascript", "typescript"), b"catch" + _OPENS),
-}
-_ANY_HEAD = rb"(?:(?:catch|except|exceptionally|Err|or_else)%b|rescue\b.*)" % _OPENS
+_COMMENTS = rb"\s*+(?:(?://[^\r\n]*+|#[^\r\n]*+|/\*(?s:.*?)\*/)\s*+)*+"
+# The text cannot tell what such a body does first: it may open with a statement that does nothing.
+_UNREAD = rb"[^\w}]|(?:pass|void|del|_)\b"
 _STORES = (
     r"(^|\.)((save|persist|commit|upload|charge)(_\w+)?|fs\.(write|rename|copy)|sync_(all|data))$"
 )
@@ -33,20 +28,17 @@ _SETTLES = rf"\s*\.then\(\s*{_NOOP},\s*{_NOOP},?\s*\)".encode()
 def handlers(file: File, opening: bytes = b"", unless: bytes = b"") -> Iterator[Handler]:
     """Yield the handlers that may take in an unforeseen error.
 
-    `opening` matches how the wanted ones start, and `unless` how no wanted one does. They spare
-    work, and others may still come.
+    `opening` matches at the first statement of every wanted one, and `unless` at that of none.
+    They spare work, and others may still come.
     """
-    opens = _COMMENTS + rb"(?:%b)" % opening if opening else b""
-    spared = rb"(?!%b(?:%b))" % (_COMMENTS, unless) if unless else b""
+    body = _body_start(opening, unless)
     if file.language == "go":
-        yield from go.checks(file, opens, spared)
-    elif not opens or re.search(_HEADS.get(file.language, _ANY_HEAD) + opens, file.data):
-        broad = SPELLINGS[file.language].broad
-        yield from _catching(
-            file, lambda types: not types or bool(re.search(broad, types)), spared + opens
-        )
-        yield from _callbacks(file)
-        yield from _fallbacks(file)
+        yield from go.checks(file, body, may_pass_on=bool(opening))
+        return
+    broad = SPELLINGS[file.language].broad
+    yield from _catching(file, lambda types: not types or bool(re.search(broad, types)), body)
+    yield from _callbacks(file)
+    yield from _fallbacks(file)
 
 
 def discards(file: File) -> Iterator[Handler]:
@@ -75,10 +67,17 @@ def io_handlers(file: File, opening: bytes = b"") -> Iterator[Handler]:
         return bool(re.search(spelling.io_family, types)) and not re.search(spelling.broad, types)
 
     if spelling.io_family:
-        yield from _catching(file, is_family, _COMMENTS + rb"(?:%b)" % opening)
+        yield from _catching(file, is_family, _body_start(opening))
 
 
-def _catching(file: File, is_wanted: Callable[[str], bool], body: bytes = b"") -> Iterator[Handler]:
+def _body_start(opening: bytes, unless: bytes = b"") -> bytes:
+    """Return an expression that looks ahead, after a handler's `:` or `{`, for a wanted body."""
+    wanted = rb"(?:%b|%b)" % (opening, _UNREAD) if opening else b""
+    spared = rb"(?!%b)" % unless if unless else b""
+    return rb"(?=%b%b%b)" % (_COMMENTS, spared, wanted)
+
+
+def _catching(file: File, is_wanted: Callable[[str], bool], body: bytes) -> Iterator[Handler]:
     """Yield the clauses and suppressors that are wanted, going by the text of their types."""
     spelling = SPELLINGS[file.language]
     for call in file.find(*spelling.suppressors):

@@ -12,15 +12,18 @@ from guardlint_rules._handlers.handler import NEARBY, Handler, nodes_around
 ERROR = r"e|err\w{0,2}|err[A-Z]\w*|\w+Err(or)?|[a-z]err"
 # Go checks an error every few lines, so the text chooses the checks that are worth a look.
 _TEST = rb"!= ?nil ?(?:(?:\|\||&&)[^{\n]*)?\{"
-_PASSES_ON = rb"\s*(?:return\b.*(?:\berr\b|Errorf|errors\.)|[tb]\.(?:Fatal|Error))"
+_PASSES_ON = rb"\s*(?:return\b[^\n/]*(?:\berr\b|Errorf|errors\.)|[tb]\.(?:Fatal|Error))"
 
 
-def checks(file: File, opens: bytes, spared: bytes) -> Iterator[Handler]:
-    """Yield each `if err != nil` whose block starts like this, or else may drop the error."""
-    start = rb"(?=%b)" % opens if opens else rb"(?!%b)" % _PASSES_ON
-    for found in re.finditer(_TEST + spared + start, file.data):
+def checks(file: File, body: bytes, *, may_pass_on: bool) -> Iterator[Handler]:
+    """Yield each `if err != nil` whose block starts like this.
+
+    Unless they `may_pass_on` the error, those whose first line does so are left out.
+    """
+    start = body if may_pass_on else rb"(?!%b)%b" % (_PASSES_ON, body)
+    for found in re.finditer(_TEST + start, file.data):
         error = error_before(file, found.start())
-        if error and (opens or not _hands_on(error, found)):
+        if error and (may_pass_on or not _hands_on(error, found)):
             check = if_at(file, found.start())
             if check and _takes_unforeseen(check["$CONDITION"].text, error):
                 work = partial(source_of, file, check, error)

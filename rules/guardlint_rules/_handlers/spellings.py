@@ -228,14 +228,7 @@ SPELLINGS = {
 # A file with a handler holds one of these.
 LITERALS = {
     **dict.fromkeys(("typescript", "javascript"), ("catch", ".then")),
-    "python": (
-        "except:",
-        "except :",
-        "except Exception",
-        "Exception,",
-        "Exception)",
-        "BaseException",
-    ),
+    "python": ("except", "suppress"),
     "go": ("!= nil", "!=nil"),
     **dict.fromkeys(("java", "kotlin", "csharp", "php"), ("catch", "exceptionally")),
     "ruby": ("rescue",),
@@ -247,7 +240,6 @@ IO_LITERALS = (
     *("RedisError", "DatabaseError", "OperationalError", "SQLAlchemyError", "PyMongoError"),
     *("sqlite3.Error", "psycopg"),
 )
-WITH_IO_LITERALS = {**LITERALS, "python": (*LITERALS["python"], *IO_LITERALS)}
 
 # The node types of all the grammars.
 CLAUSES = ("catch_clause", "catch_block", "except_clause")
