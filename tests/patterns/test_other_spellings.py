@@ -362,3 +362,19 @@ def test_a_folder_inside_a_package_is_not_the_library_of_that_name(project):
         }
     )
     assert [each.path for each in project.check().findings] == ["src/redis/__init__.py"]
+
+
+SELECT = "package a\nfunc f() {\nselect {\n%s\na()\ndefault:\n}\n}"
+
+
+@table(
+    rows(
+        "go",
+        ("case <-time.After($L): ...", SELECT % "case <-done:\ncase <-time.After(1):#!"),
+        ("case <-$C: ...", SELECT % "case <-done:#!\ncase c <- 1:"),
+        ("case $X := <-$C: ...", SELECT % "case <-done:\ncase b := <-c:#!\ncase b = <-c:"),
+        ("case $C <- $X: ...", SELECT % "case <-done:\ncase c <- 1:#!"),
+    )
+)
+def test_a_case_of_a_select_is_a_pattern(row):
+    assert row.lines == row.expected

@@ -71,7 +71,9 @@ GO = Language(
         Context("func _() {\n", "\n}"),
         Context(),
         Context("var _ ", "\n"),
-        Context("func _() { switch {\n", "\n}}"),
+        # In a `switch`, the parser reads `c <- x` as `c < -x`.
+        Context("func _() { switch {\n", "\n}}", unless=r"case [^:\n]*[\w)\]](?<!\bchan)\s*<-"),
+        Context("func _() { select {\n", "\n}}"),
     ),
     fillers=("{}", "{};", "case {}:", "{} T"),
 )

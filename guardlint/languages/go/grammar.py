@@ -148,7 +148,12 @@ GRAMMAR = Grammar(
     wheel=lambda path: "tree_sitter_go:language",
     shapes=_SHAPES,
     operators=_OPERATORS,
-    makers={"expression_list": one_or(Shape(t.LIST)), "assignment_statement": assignment},
+    makers={
+        "expression_list": one_or(Shape(t.LIST)),
+        "assignment_statement": assignment,
+        # `case <-c:` is then the same in a `select` as in a `switch`.
+        "receive_statement": one_or(Shape("receive_statement", None)),
+    },
     spliced=frozenset({"import_spec_list", "var_spec_list", "literal_element", "type_elem"}),
     skipped=frozenset({"comment", "empty_statement"}),
     # Since Go 1.26 `new` also takes a value.
