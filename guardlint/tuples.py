@@ -13,8 +13,13 @@ __all__ = ["NamedTuple"]
 if TYPE_CHECKING:
     from typing import NamedTuple
 else:
-    # What `namedtuple` reads its fields with. A property takes twice as long.
-    from collections import _tuplegetter
+    try:
+        # What `namedtuple` reads its fields with. A property takes twice as long.
+        from collections import _tuplegetter
+    except ImportError:  # the name is private, so a later Python may drop it
+
+        def _tuplegetter(index, doc):
+            return property(lambda values: values[index], doc=doc)
 
     class _Named(tuple):
         __slots__ = ()

@@ -1,7 +1,9 @@
 """guardlint's quick `NamedTuple` must behave as the one that the type checker takes it for."""
 
+import collections
 import copy
 import pickle
+import runpy
 import typing
 
 import pytest
@@ -58,3 +60,9 @@ def test_it_gives_and_refuses_what_the_standard_one_does(expression):
 def test_a_value_keeps_its_type_on_the_way_back_from_a_worker():
     scope = Scope(("src/",), files="tests")
     assert repr(pickle.loads(pickle.dumps(scope))) == repr(scope)
+
+
+def test_it_does_without_the_private_name_that_makes_it_quicker(monkeypatch):
+    monkeypatch.delattr(collections, "_tuplegetter", raising=False)
+    point = define(runpy.run_path(tuples.__file__)["NamedTuple"])(1, 2)
+    assert (point.y, point.total, point.name) == (2, 3, None)
