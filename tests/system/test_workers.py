@@ -1,0 +1,30 @@
+"""Workers are sent their items in batches, and a death still costs only the item at fault."""
+
+import os
+import signal
+
+import pytest
+
+from guardlint.system.workers import Failure, in_workers
+
+CRASHING, HANGING = {0, 1, 2, 77, 500, 501, 2999}, {300}
+
+
+def doubled(number):
+    if number in CRASHING:
+        os.kill(os.getpid(), signal.SIGKILL)
+    while number in HANGING:
+        pass
+    # Some results take several reads.
+    return number * 2, b"x" * (200_000 if number % 500 == 499 else 0)
+
+
+@pytest.mark.real_processes
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_each_item_is_answered_once_and_a_death_is_charged_to_its_own(jobs):
+    answers = [
+        (number, result.kind if isinstance(result, Failure) else result[0])
+        for number, result in in_workers(doubled, range(3000), jobs, seconds=0.2)
+    ]
+    failures = dict.fromkeys(CRASHING, "crash") | dict.fromkeys(HANGING, "timeout")
+    assert sorted(answers) == [(n, failures.get(n, n * 2)) for n in range(3000)]
