@@ -23,7 +23,8 @@ _DEEPEST_BRACKETS = 4
 _QUOTES = b"\"'`"
 # Beyond ASCII, a character may be a blank or a part of a name. So may an escape.
 _DOUBTED = bytes(1 if byte > 127 or byte in _QUOTES + b"\\" else byte for byte in range(256))
-_PLAIN_COMMENT = rb"/\*\*\r?\n(?s:.*)|//[^{<`\xe2]{0,400}"
+# The start of what is a comment even where the mask is in doubt.
+_PLAIN_COMMENT = rb"/\*\*(?:\r?\n[ \t]*+\*[^\r\n]*+)++|//[^{<`\xe2]{0,400}"
 
 
 @per_source

@@ -240,6 +240,8 @@ PADDING = {
         ("a.ts", "$A === now", 'import { "now" as at } from "m"; a === at'),
         ("a.ts", "use($A, $B)", "use(a! / 2, b / 3)"),
         ("a.ts", "use(1)", "// a\u2028use(1)"),
+        ("a.ts", "$A === null", "/[/*]/ === null"),
+        ("a.ts", "$A === 0", "function g() { a === n }; const n: keyof\n typeof b = 0"),
         ("a.tsx", "use(1)", "const A = <p>don't {use(1)}, won't</p>"),
         ("a.tsx", "use(1)", "const A = <a>http://b.c {use(1)}</a>"),
         ("a.tsx", "use(1)", "const A = <p>src/*.ts {use(1)}</p> /* c */"),
@@ -254,6 +256,11 @@ def test_text_that_looks_like_something_else_hides_no_match(path, pattern, code)
     language = "python" if path.endswith(".py") else "typescript"
     padding = PADDING[language]
     assert lines(pattern, f"{padding}{code}\n", language, path) == [padding.count("\n") + 1]
+
+
+def test_a_comment_mark_on_a_line_of_jsx_text_hides_no_match():
+    code = "const A = <pre>\n/**\n</pre>\nuse(1) /* c */\n"
+    assert lines("use(1)", code + PADDING["typescript"], "typescript", "a.tsx") == [4]
 
 
 def test_many_holes_in_a_long_chain_do_not_multiply_the_looks():

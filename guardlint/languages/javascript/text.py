@@ -102,7 +102,7 @@ OUTLINE = Outline(
     quoted=(
         rb"//[^\n]*|%b|%b|%b|%b"
         # A regular expression, known by what stands before it.
-        rb"|/(?:(?<=[(,=:!&|?\[>]/)|(?<=[(,=:!&|?>\s] /)|(?<=return /))"
+        rb"|/(?:(?<=[(,=:!&|?\[>]/)|(?<=[(,=:!&|?>\s] /)|(?<=return /))(?!\*)"
         rb"(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
     )
     % (
@@ -114,7 +114,7 @@ OUTLINE = Outline(
     interpolates=b"`",
     continued=(
         *b"= , + - * / % ^ ~ & | ? : . < ! => else do new default export".split(),
-        *b"await typeof instanceof delete".split(),
+        *b"await typeof keyof extends instanceof delete".split(),
         # Without the blank, these also end a type or a name.
         *(b" >", b" >>", b" in", b" as"),
     ),
