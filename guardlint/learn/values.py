@@ -129,7 +129,14 @@ class Theory(NamedTuple):
         return {trait for draft in self.drafts for trait in draft.traits}
 
     def joined(self, other: Theory) -> Theory:
-        drafts, explained = self.drafts + other.drafts, {**self.explained, **other.explained}
+        """Add another's drafts. A hit that overlaps one of these is the same mistake."""
+        own = [(pair, *hit) for (pair, _), hit in self.explained.items()]
+        further = {
+            edit: hit
+            for edit, hit in other.explained.items()
+            if not any(pair == edit[0] and a < hit[1] and hit[0] < b for pair, a, b in own)
+        }
+        drafts, explained = self.drafts + other.drafts, {**self.explained, **further}
         sources, left = self.sources + other.sources, self.left | other.left
         return Theory(drafts, self.languages, explained, sources, self.compiled, left)
 

@@ -207,6 +207,21 @@ FIXES = {
         "function h(a) { let v = a.get(1); return v?.id }\n",
         [1],
     ),
+    "a test for undefined before another condition": (
+        "a.js",
+        "function f(m) {\n  const u = m.listUsers()\n  if (!u.length) go()\n}\n",
+        "function f(m) {\n  const u = m.listUsers()\n  if (u === undefined) return\n  if (!u.length) go()\n}\n",
+        "function g(a) { let v = a.listUsers(); if (v.length) go() }\n"
+        "function h(a) { let v = a.listUsers(); if (!v) return; go(v.length) }\n",
+        [1],
+    ),
+    "a step under a condition": (
+        "a.py",
+        "def drop_key(key):\n    return key.name\n",
+        "def drop_key(key):\n    if not key.name:\n        fill_name(key)\n    return key.name\n",
+        "def drop_key(k): return k.name\ndef add_key(k): return k.name\n",
+        [1],
+    ),
     "a test for null in Java": (
         "A.java",
         "class A { void f(Map m) {\n  U u = m.get(k);\n  u.run();\n} }\n",

@@ -23,7 +23,18 @@ TESTS = testing.TESTS
 MEASURES = USUAL_MEASURES._replace(branches=branching("for_in", "ternary_expression"))
 IDIOMS = Idioms(
     any_type=None,
-    null_tests=("if (<... {0} ...>) ...", "{0}?.$_", "{0} && $_", "{0} ?? $_", "{0} ? $_ : $_"),
+    null_tests=(
+        "if ({0}) ...",
+        "!{0}",
+        "{0} == $_",
+        "{0} != $_",
+        "{0} === $_",
+        "{0} !== $_",
+        "{0}?.$_",
+        "{0} && $_",
+        "{0} ?? $_",
+        "{0} ? $_ : $_",
+    ),
     error_check=None,
     add_imports=add_imports,
     remove_imports=remove_imports,

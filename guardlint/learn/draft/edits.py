@@ -146,7 +146,7 @@ def _described(change: Change, pair: Pair, drafts: list[Draft], message: set[str
         sign + word
         for sign, *sides in (("+", change.came, change.gone), ("-", change.gone, change.came))
         for name in islice(novelties(*sides), 2)
-        for word in name.split(".")[::-1]
+        for word in name.strip("\"'`").split(".")[::-1]
         if word in changed
     ]
     if change.old.kind == change.new.kind == t.BINARY and not change.wraps:

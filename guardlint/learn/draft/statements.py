@@ -154,10 +154,14 @@ def _beside(change: Change, added: Node) -> Iterator[tuple[Node, str, int]]:
 
 
 def _core(statement: Node) -> Node | None:
-    """Return what a statement does: its call, or the member that it sets."""
+    """Return what a statement does: its call, the member that it sets, or what its body does."""
     core = statement.children[0] if statement.kind == t.STATEMENT else statement
-    sets_member = core.kind == t.ASSIGN and core.children[0].kind == t.MEMBER
-    return next(iter(roles.calls(statement)), core if sets_member else None)
+    if calls := roles.calls(statement):
+        return calls[0]
+    if core.kind == t.ASSIGN and core.children[0].kind == t.MEMBER:
+        return core
+    body = (each for part in statement.children if part.kind == t.BLOCK for each in part.children)
+    return next(filter(None, map(_core, body)), None)
 
 
 def _name(node: Node) -> str:

@@ -152,7 +152,8 @@ class Scale:
         others = [each for each in theories if self.examples or self._kin(each) == kin]
         while True:
             others = [each for each in others if each.explained.keys() - rule.explained.keys()]
-            wider = sorted(map(rule.joined, others), key=self.score, reverse=True)
+            wider = [each for each in map(rule.joined, others) if each.removed > rule.removed]
+            wider.sort(key=self.score, reverse=True)
             gaining = (x for x in wider if self.examples or self.score(x) > self.score(rule))
             if (best := next((x for x in gaining if patterns(x) <= _MOST_PATTERNS), None)) is None:
                 return rule
