@@ -46,6 +46,7 @@ def run() -> NoReturn:
     # Start-up makes many objects and no garbage.
     gc.set_threshold(100_000)
     # argparse would import `locale` to look for translations, and all else here is in English.
+    # On a Python whose argparse has no `_`, this sets a name that nothing reads.
     vars(argparse)["_"] = str
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # it was closed

@@ -29,7 +29,7 @@ _TOKEN = rb"[\s(]*+(%b\x01?|(?s:.)|)" % NAME
 
 
 class Glance:
-    """The looks at one lead's hits in one source."""
+    """The looks at one lead's hits in one source. A hit that is ruled out has a cost of 0."""
 
     def __init__(self, lead: Lead, source: Source) -> None:
         self._lead, self._items, self._source = lead, lead.items, source
@@ -87,7 +87,7 @@ class Glance:
         """Return the cost of a hit that the mask hides."""
         if place == TEXT and self._lead.kind in (t.NAME, t.LABEL):
             return self._import_cost() if self._stand_ins.may_be_quoted_name(start, end) else 0
-        return place == EITHER
+        return 1 if place == EITHER else 0
 
     def _import_cost(self) -> int:
         return _USES_OF_A_MODULE if self._lead.kind == t.NAME else 1
@@ -105,7 +105,7 @@ class Glance:
             return 1
         if lead.is_short and (short := reader.surface.short_function):
             found = compiled(short.to_result).match(reader.code, end)
-            return not found or ahead(items, 1, len(items), reader, found.end()) != NO
+            return 0 if found and ahead(items, 1, len(items), reader, found.end()) == NO else 1
         if not reader.is_whole(start, lead.text):
             return 0
         is_prefix = items[index].sort == lay.PREFIX

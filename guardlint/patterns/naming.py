@@ -7,7 +7,7 @@ from guardlint.patterns.layout import Item, Part, named_part
 from guardlint.patterns.pattern import Pattern
 from guardlint.syntax import tree as t
 from guardlint.syntax.mask import DOUBT, STRING, compiled
-from guardlint.syntax.reader import CODE, NAME, Reader, reader_of
+from guardlint.syntax.reader import CODE, NAME, NUMBER_STARTS, Reader, reader_of
 from guardlint.syntax.stand_ins import stand_ins_of
 from guardlint.syntax.tree import Node
 
@@ -42,5 +42,5 @@ def may_start(item: Item, token: bytes, reader: Reader) -> bool:
     if compiled(NAME).match(token):
         is_own = token == item.text or item.sort == lay.STRING
         return is_own or any(may_name(token, part, reader) for part in item.opens)
-    firsts = {lay.NUMBER: b".0123456789", lay.STRING: STRING, lay.PREFIX: item.text[:1]}
+    firsts = {lay.NUMBER: NUMBER_STARTS, lay.STRING: STRING, lay.PREFIX: item.text[:1]}
     return token in firsts.get(item.sort, b"")

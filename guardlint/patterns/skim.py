@@ -13,7 +13,7 @@ from guardlint.patterns.layout import Item
 from guardlint.patterns.naming import may_name
 from guardlint.syntax import tree as t
 from guardlint.syntax.mask import DOUBT, STRING, compiled
-from guardlint.syntax.reader import BLANKS, NAME, NO, UNSURE, Reader
+from guardlint.syntax.reader import BLANKS, NAME, NO, NUMBER_STARTS, UNSURE, Reader
 from guardlint.syntax.source import find_all
 from guardlint.syntax.stand_ins import stand_ins_of
 from guardlint.tuples import NamedTuple
@@ -118,8 +118,14 @@ def _over_hole(
         is_whole = is_owner or reader.is_whole(place, token)
         if is_whole and ahead(items, index + 2, stop, reader, place + len(token), twin) != NO:
             return UNSURE
-    is_keyed = is_owner and _may_be_key(token, reader)
-    return UNSURE if is_keyed else min(ahead(items, index + 1, stop, reader, end, twin), UNSURE)
+    if is_owner and _may_be_key(token, reader):
+        return UNSURE
+    return _no_or_unsure(ahead(items, index + 1, stop, reader, end, twin))
+
+
+def _no_or_unsure(reached: int) -> int:
+    """A look from a guessed place can rule a hit out, but cannot say where the code ends."""
+    return NO if reached == NO else UNSURE
 
 
 def _starts_no_operand(reader: Reader, at: int, is_subscript: bool) -> bool:
@@ -127,7 +133,7 @@ def _starts_no_operand(reader: Reader, at: int, is_subscript: bool) -> bool:
     if name or start < 0 or b"(" in code[at:start]:
         return False
     if code.startswith(b".", start):
-        return code[start + 1 : start + 2] not in b".0123456789"
+        return code[start + 1 : start + 2] not in NUMBER_STARTS
     return code.startswith(_NO_START, start) or (code.startswith(b":", start) and not is_subscript)
 
 
@@ -157,7 +163,7 @@ def _back_over_hole(items: Sequence[Item], index: int, first: int, reader: Reade
         head = stand_ins_of(reader.source).head_start(sign) if sign >= 0 else UNSURE
         if head >= 0 and not _may_repeat(Twin(item.hole, head, sign), reader, start, True):
             return NO
-    return min(behind(items, index, first, reader, start), UNSURE)
+    return _no_or_unsure(behind(items, index, first, reader, start))
 
 
 def _may_repeat(twin: Twin, reader: Reader, at: int, is_owner: bool) -> bool:
@@ -170,8 +176,9 @@ def _may_repeat(twin: Twin, reader: Reader, at: int, is_owner: bool) -> bool:
     if code.startswith(STRING, start + len(name or b"")):
         return STRING in code[twin.start : twin.end]
     if name is None:
-        if code[start] in b".0123456789":
-            return compiled(rb"\d").search(earlier) is not None
+        if code[start] in NUMBER_STARTS:
+            # A number has many spellings, and `...` is none.
+            return compiled(rb"\d|\.\.").search(earlier) is not None
         return code[start] in earlier or code[start] not in b"[{!-~"
     chain = compiled(_CHAIN).match(code, start)
     assert chain is not None
@@ -215,7 +222,7 @@ def _number_ahead(item: Item, reader: Reader, at: int) -> int:
     integer = compiled(_INTEGER).match(reader.code, start)
     if integer and item.text.isdigit():
         return integer.end() if integer[0] == item.text else NO
-    return UNSURE if reader.code[start] in b".0123456789" else NO
+    return UNSURE if reader.code[start] in NUMBER_STARTS else NO
 
 
 def _string_ahead(item: Item, reader: Reader, at: int) -> int:
@@ -243,15 +250,16 @@ def _arguments_ahead(item: Item, reader: Reader, at: int) -> int:
     if not code.startswith(b"(", at):
         if item.text:
             return UNSURE  # after `new` they may be left out
-        if (at := reader.after(at, b"(") - 1) < 0:
-            return at + 1
+        if (inside := reader.after(at, b"(")) < 0:
+            return inside
+        at = inside - 1
     assert item.arguments
     rows, fewest, is_open, keywords = item.arguments
     spans, end = reader.arguments(at + 1)
     if end < 0:
-        is_first = bool(rows) and rows[0][0] == 0
-        row = rows[0][1] if is_first else []
-        return min(ahead(row, 0, len(row), reader, at + 1), UNSURE)
+        # Only the first argument's place is known.
+        row = dict(rows).get(0, [])
+        return _no_or_unsure(ahead(row, 0, len(row), reader, at + 1))
     if len(spans) < fewest or (len(spans) > fewest and not is_open):
         return NO
     for place, row in rows:
@@ -311,7 +319,7 @@ def _word_behind(item: Item, reader: Reader, at: int) -> int:
     if owner[:1].isdigit() or reader.code[dot - 1] == _DOT:
         return UNSURE  # the dot may be a number's, or the last of three
     if item.sort == lay.LABEL:
-        return dot - reader.code.endswith(b"?", 0, dot)
+        return dot - 1 if reader.code.endswith(b"?", 0, dot) else dot
     return UNSURE if not owner or owner in reader.surface.openers else NO
 
 
@@ -325,7 +333,8 @@ def _number_behind(item: Item, reader: Reader, at: int) -> int:
     if (end := reader.code_before(at, BLANKS + b")")) < 0:
         return end
     name = reader.name_before(end)
-    return UNSURE if name[:1].isdigit() or reader.code[end - len(name) - 1] in b".\1" else NO
+    may_be_fraction = reader.code.endswith((b".", DOUBT), 0, end - len(name))
+    return UNSURE if name[:1].isdigit() or may_be_fraction else NO
 
 
 def _arguments_behind(item: Item, reader: Reader, at: int) -> int:

@@ -12,9 +12,10 @@ from guardlint.syntax.source import Source, per_source
 
 # What fills a string, and what fills text that may as well be code. A comment becomes blanks.
 STRING, DOUBT = b"\0", b"\1"
-# By how a quoted text starts. One slash opens a regular expression, or is a division after all.
-_FILLS = {b"//": b" ", b"/*": b" "}
+# By the first byte of a quoted text. After a slash it is empty, and the first two decide.
 _FIRST_FILLS = [{ord("#"): b" ", ord("/"): b""}.get(byte, STRING) for byte in range(256)]
+# Any other slash opens a regular expression, or is a division after all.
+_FILLS = {b"//": b" ", b"/*": b" "}
 _OPEN_BRACE = ord("{")
 
 

@@ -17,12 +17,13 @@ CODE, COMMENT, TEXT, EITHER = "code", "comment", "text", "code or not"
 BLANKS = b" \t\r\n\f\v"
 NAME_BYTES = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz$"
 NAME = rb"[A-Za-z_$][\w$]*+"
+NUMBER_STARTS = b".0123456789"
 # How far a look to the left goes, and one over an operand.
 REACH = 400
 _DEEPEST_BRACKETS = 4
 _QUOTES = b"\"'`"
 # Beyond ASCII, a character may be a blank or a part of a name. So may an escape.
-_DOUBTED = bytes(1 if byte > 127 or byte in _QUOTES + b"\\" else byte for byte in range(256))
+_DOUBTED = bytes(DOUBT[0] if b > 127 or b in _QUOTES + b"\\" else b for b in range(256))
 # The start of what is a comment even where the mask is in doubt.
 _PLAIN_COMMENT = rb"/\*\*(?:\r?\n[ \t]*+\*[^\r\n]*+)++|//[^{<`\xe2]{0,400}"
 
@@ -105,8 +106,9 @@ class Reader:
         code, end = self.code, at + len(token)
         if token[0] in NAME_BYTES:
             # A number may touch the word after it, as in `1in a`.
-            follows = self.name_before(at)[:1] if code[at - 1] in NAME_BYTES else b"0"
-            return follows in b"0123456789" and (end == len(code) or code[end] not in NAME_BYTES)
+            if at and code[at - 1] in NAME_BYTES and not self.name_before(at)[:1].isdigit():
+                return False
+            return end == len(code) or code[end] not in NAME_BYTES
         if token[0] == ord("=") and code[at - 1 : at] in (b"=", b"!"):
             return False
         return token == b"]" or not code.startswith(b"=", end)
@@ -122,8 +124,9 @@ class Reader:
 
     def code_before(self, at: int, skipped: bytes = BLANKS) -> int:
         """Return where the code before an offset ends."""
+        # Most gaps have one byte at most.
         if at > 1 and self.code[at - 2] not in skipped:
-            return at - (self.code[at - 1] in skipped)
+            return at - 1 if self.code[at - 1] in skipped else at
         first = at - REACH if at > REACH else 0
         kept = len(self.code[first:at].rstrip(skipped))
         return first + kept if kept else UNSURE
@@ -174,16 +177,15 @@ class Reader:
 
     def operand_start(self, end: int) -> int:
         """Return an offset before which no operand of an operator starts, if it ends at this one."""
-        text = self.code[end - REACH if end > REACH else 0 : end][::-1]
-        found = _backward(self.surface.stops).match(text)
-        if found is None or self._is_unclear(end - found.end(), end):
-            return UNSURE
-        return end - found.end()
+        return self._back_over(_backward(self.surface.stops), end)
 
     def group_start(self, end: int) -> int:
         """Return where the brackets open that close at this offset."""
-        text = self.code[end - REACH if end > REACH else 0 : end][::-1]
-        found = compiled(brackets(rb"[)\]}]", rb"[(\[{]")).match(text)
+        return self._back_over(compiled(_reversed_brackets()), end)
+
+    def _back_over(self, expression: re.Pattern[bytes], end: int) -> int:
+        """Return how far an expression gets from an offset, in the code read backwards."""
+        found = expression.match(self.code[end - REACH if end > REACH else 0 : end][::-1])
         if found is None or self._is_unclear(end - found.end(), end):
             return UNSURE
         return end - found.end()
@@ -210,6 +212,10 @@ def brackets(opener: bytes = rb"[(\[{]", closer: bytes = rb"[)\]}]") -> bytes:
     return inner[1:]
 
 
+def _reversed_brackets() -> bytes:
+    return brackets(rb"[)\]}]", rb"[(\[{]")
+
+
 @cache
 def _forward(stops: bytes) -> re.Pattern[bytes]:
     return re.compile(rb"(?:[^][(){},;\x01%b]++|%b)*+" % (stops, brackets()))
@@ -223,7 +229,7 @@ def _backward(stops: bytes) -> re.Pattern[bytes]:
     """
     keyword = rb"%b(?![\w$.#])" % b"return"[::-1]
     plain = rb"[^][(){},;=>\w\x01%b]++|(?!%b)\w++|=[=!<]++" % (stops, keyword)
-    group = brackets(rb"[)\]}]", rb"[(\[{]")
+    group = _reversed_brackets()
     return re.compile(
         rb"(?:%b|(?!\})%b)*+(?=[(\[{,;%b]|=(?!>)|>=|%b)" % (plain, group, stops, keyword)
     )

@@ -140,6 +140,7 @@ def _serve(run: Callable[[int], object], seconds: float, parent: Channel) -> Non
     gc.freeze()
     gc.disable()
     # Rules make an expression for many a name, and 512 of those would push out every large one.
+    # On a Python whose `re` has no such limit, this sets a name that nothing reads.
     re._MAXCACHE = _MOST_EXPRESSIONS  # type: ignore[attr-defined]
     for number in chain.from_iterable(parent):
         _set_timers(seconds)

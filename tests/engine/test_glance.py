@@ -248,6 +248,7 @@ PADDING = {
         ("a.tsx", "use($A)", "use(<p>a, b) c</p>)"),
         ("a.tsx", "$A === 0", "const A = <p>don't</p>, n = 0, b = 'c'; a === n"),
         ("a.py", "use($A)", 'use(f"{a["b,c"]}")'),
+        ("a.py", "$A == $A", "... == ..."),
         ("a.py", "$A == 0", 'f"{(n := 0)}"; a == n'),
         ("a.py", "tools.now()", "é = tools; é.now()  # now now now now now now"),
     ],

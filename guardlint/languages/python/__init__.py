@@ -117,7 +117,9 @@ PYTHON = Language(
         no_value=rb"(?<!:=)\s*+[-\w.\0]++[,)]",
         joins_lines=True,
         # A name can be given a value inside an f-string.
-        may_be_misread=lambda path, data, code: 0 < data.count(b":=") != code.count(b":="),
+        may_be_misread=lambda path, data, code: (
+            b":=" in data and data.count(b":=") > code.count(b":=")
+        ),
         reserved=frozenset(b"None True False not and or in is".split()),
         in_infix=rb"(?<= is )not|not in ",
     ),
