@@ -11,6 +11,7 @@ from guardlint.engine.rule import REGEX_KINDS, Query
 from guardlint.patterns.anchors import anchors, operator, regex_literals, unbroken
 from guardlint.patterns.pattern import Pattern
 from guardlint.patterns.unspelt import unspelt
+from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source, find_all
 from guardlint.tuples import NamedTuple
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from guardlint.engine.coded import CodedRule
 
 T = TypeVar("T")
+# A language that has `<>` reads it as `!=`. In a list of pointers, `{}` may stand for `&T{}`.
+_SPELLINGS = {(t.BINARY, b"!="): (b"!=", b"<>"), (t.UNARY, b"&"): (b"&", b"*")}
 
 
 class Needs(NamedTuple):
@@ -63,8 +66,7 @@ def needs_of(query: Query, coded: Mapping[str, CodedRule], language: str = "") -
 def _pattern_needs(query: Query, pattern: Pattern) -> Needs:
     words = frozenset(anchor.word for anchor in anchors(pattern))
     symbol, literals = b"" if words else operator(pattern), capture_literals(query)
-    # A language that has `<>` reads it as `!=`.
-    symbols = (symbol, b"<>") if symbol == b"!=" else (symbol,)
+    symbols = _SPELLINGS.get((pattern.kind, symbol), (symbol,))
     in_strings = (anchor.word for anchor in anchors(pattern) if anchor.in_string)
     return Needs(words, (symbols, literals), frozenset({*literals, *in_strings}))
 

@@ -155,7 +155,7 @@ def _wordless_hits(
 ) -> tuple[list[Node], int] | None:
     """Go by the caller's hints, by the pattern's operator, or by its kind."""
     offsets: Iterable[int] | None = hints
-    if offsets is None and (symbol := operator(pattern)):
+    if offsets is None and (symbol := operator(pattern)) and not borrowed(pattern, language):
         offsets = source.occurrences(symbol)
     if offsets is not None:
         found: Iterable[Node] = code_at(offsets, source.root)

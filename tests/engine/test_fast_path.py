@@ -182,6 +182,7 @@ def test_a_negative_number_of_jobs_uses_every_core(project):
         ("python", "def $F(...): ...", "def f():\n    go()\n    # done\n"),
         ("python", "def $F(...): ...", "def f():\n    go()  # done\n"),
         ("javascript", "function $F(...) { ... }", "function f() { go() } // done\n"),
+        ("go", "&$T{}", "var a = []*T{{}}\n"),
         ("java", "$F(...)", '@Named("a") class A {}\n'),
     ],
 )

@@ -373,6 +373,10 @@ SELECT = "package a\nfunc f() {\nselect {\n%s\na()\ndefault:\n}\n}"
         ("case <-time.After($L): ...", SELECT % "case <-done:\ncase <-time.After(1):#!"),
         ("case <-$C: ...", SELECT % "case <-done:#!\ncase c <- 1:"),
         ("case $X := <-$C: ...", SELECT % "case <-done:\ncase b := <-c:#!\ncase b = <-c:"),
+        (
+            "select { case ... default: }",
+            "package a\nfunc f() {\nselect {#!\ncase <-c:\ndefault:\n}\n}",
+        ),
         ("case $C <- $X: ...", SELECT % "case <-done:\ncase c <- 1:#!"),
     )
 )
