@@ -145,6 +145,8 @@ def _reason(
         return "the change only adds, deletes or renames files, or edits binary ones"
     if incident.examples and not any(pair.after for pair in incident.pairs) and not proved:
         return "the example alone makes no pattern, so give `--good` too"
+    if study.notes and not drafted.edits:
+        return "the files of the fix could not be compared"
     if not drafted.edits:
         return "nothing changed that a rule could name, only such things as imports or comments"
     if not proved:

@@ -54,9 +54,8 @@ class Study(NamedTuple):
 
 def compiled(keys: Mapping[str, Any] | str, languages: Languages, path: str = "") -> Rule:
     """Compile a rule from the very text that would be written. Raises GuardlintError."""
-    return compile_text(
-        keys if isinstance(keys, str) else to_yaml(keys), _LESSON, languages, {}, path
-    )
+    text = keys if isinstance(keys, str) else to_yaml(keys)
+    return compile_text(text, _LESSON, languages, {}, path)
 
 
 def matches(rule: Rule, source: Source) -> list[Match]:

@@ -14,7 +14,7 @@ def from_fix(project, before, after, message="Fix the incident"):
 
 
 def modules(*codes):
-    return {f"m{n}.py": f"import requests, time\n{code}\n" for n, code in enumerate(codes)}
+    return {f"m{n}.py": f"import abc, requests, time\n{code}\n" for n, code in enumerate(codes)}
 
 
 def test_edits_that_differ_in_a_name_list_it_and_give_a_sure_error_with_a_fix(project):
@@ -219,3 +219,72 @@ def test_the_instruction_keeps_the_arguments_that_move_to_the_new_call(project):
     _, text = from_fix(project, before, modules("print_to(out, a, b)", "print_to(out, c)"))
     assert "`print_to($OUT)`" not in text
     assert "print_to" in text.partition("## Fix")[2].partition("## Rule")[0]
+
+
+def thrice(old, new, other):
+    """Return three modules before the same edit and after it, and a fourth that stays."""
+    before, after = ([code.replace("VALUE", x) for x in "abc"] for code in (old, new))
+    return modules(*before, other), modules(*after)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "other"),
+    [
+        ("time.sleep(VALUE)", "clock.sleep(VALUE)", "time.sleep(d)"),
+        ("last_of(VALUE)", "VALUE[len(VALUE) - 1]", "last_of(d.pop())"),
+        ("requests.get(VALUE)", "requests.get(VALUE, timeout=5)", "requests.get(d, **options)"),
+        (
+            "def f():\n    x = requests.get(VALUE)\n    return x.text",
+            "def f():\n    x = requests.text_at(VALUE)\n    return x",
+            "requests.get(d).text",
+        ),
+        (
+            "@abc.abstractproperty\ndef VALUE(self): pass",
+            "@property\n@abc.abstractmethod\ndef VALUE(self): pass",
+            "@abc.abstractproperty\ndef d(self): pass",
+        ),
+    ],
+    ids=["undefined name", "runs twice", "keyword twice", "another result", "half the edit"],
+)
+def test_a_fix_that_would_break_a_hit_is_left_out(project, old, new, other):
+    best, _ = from_fix(project, *thrice(old, new, other))
+    assert (best["confidence"], best["count"], "fix" in best["rule"]) == ("sure", 1, False)
+
+
+@pytest.mark.parametrize(("imports", "has_fix"), [("", False), ("import httpx\n", True)])
+def test_a_fix_from_examples_needs_its_names_at_each_hit(project, imports, has_fix):
+    project.write({**SETTINGS, **modules(f"{imports}requests.get(a)")})
+    answer = learn(project, "--bad", "requests.get(u)", "--good", "httpx.get(u)")
+    assert ("fix" in answer["candidates"][0]["rule"]) == has_fix
+
+
+@pytest.mark.parametrize(("used", "has_fix"), [("app/logs", False), ("app/other", True)])
+def test_a_fix_is_not_written_where_its_import_would_close_a_cycle(project, used, has_fix):
+    code = 'package {}\nimport "{}"\nfunc f() {{ {}.MkdirAll(p) }}\n'
+    before = {f"{x}/f.go": code.format(x, "os", "os") for x in ("a", "b", "c", "logs")}
+    before["disk/f.go"] = f'package disk\nimport (\n\t"{used}"\n)\n'
+    after = {f"{x}/f.go": code.format(x, "app/disk", "disk") for x in "abc"}
+    best, _ = from_fix(project, before, after)
+    assert (best["count"], "fix" in best["rule"]) == (1, has_fix)
+
+
+def test_a_rule_that_lists_the_edited_variables_is_not_sure(project):
+    code = "const {0} = name()\nuse({0}.{1}(1))\n"
+    before, after = ({f"{x}.js": code.format(x, y) for x in "abc"} for y in ("substr", "slice"))
+    best, _ = from_fix(project, before, after)
+    assert best["confidence"] == "doubtful"
+    assert best["title"].endswith("is called instead of `.slice`")
+
+
+def test_a_fix_that_does_not_parse_teaches_nothing(project):
+    before, after = thrice("requests.get(VALUE)", "requests.get(VALUE, timeout=5", "")
+    project.write({**SETTINGS, **before}).commit()
+    done = project.write(after).run("add-lesson", "--yes")
+    assert done.returncode == 1
+    assert "m0.py was set aside: it does not parse after the fix." in done.stderr
+
+
+def test_the_good_example_of_a_removed_statement_is_what_was_left(project):
+    code = "def f():\n    go(VALUE)\n"
+    _, text = from_fix(project, *thrice(f"{code}    time.sleep(VALUE)", code, ""))
+    assert "## Good\n```python\ngo(a)\n" in text

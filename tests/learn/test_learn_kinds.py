@@ -210,7 +210,8 @@ FIXES = {
     "a test for undefined before another condition": (
         "a.js",
         "function f(m) {\n  const u = m.listUsers()\n  if (!u.length) go()\n}\n",
-        "function f(m) {\n  const u = m.listUsers()\n  if (u === undefined) return\n  if (!u.length) go()\n}\n",
+        "function f(m) {\n  const u = m.listUsers()\n  if (u === undefined) return\n"
+        "  if (!u.length) go()\n}\n",
         "function g(a) { let v = a.listUsers(); if (v.length) go() }\n"
         "function h(a) { let v = a.listUsers(); if (!v) return; go(v.length) }\n",
         [1],

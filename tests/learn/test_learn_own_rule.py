@@ -104,3 +104,31 @@ def test_narrowing_never_loses_a_bad_example(project):
 def test_a_rule_with_no_pattern_that_comes_alone_must_name_its_languages(project):
     done = project.write(SETTINGS).run("add-lesson", "--rule", "-", stdin="text: TODO")
     assert (done.returncode, "Add `languages`" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("scope", "is_written"),
+    [
+        ("paths: [a.py]", True),
+        ("paths: [src/**]", False),
+        ("files: tests", False),
+        ("when: {file: manage.py}", False),
+    ],
+)
+def test_a_rule_explains_only_the_edits_in_its_scope(incident, scope, is_written):
+    assert incident.json(*PROVE, "-", stdin=RULE + scope)["written"] == is_written
+
+
+def test_the_evidence_does_not_count_a_place_that_was_spared(incident):
+    [only] = incident.json(*PROVE, "-", "--not", "b.py:1", stdin=RULE)["candidates"]
+    assert (only["count"], "flags nothing else" in only["evidence"]) == (0, True)
+
+
+def test_the_title_of_a_text_rule_keeps_its_classes(incident):
+    [only] = incident.json(*PROVE, "-", stdin=r"text: requests\.\w+\(\w\)")["candidates"]
+    assert only["title"].startswith(r"`requests.\w+(\w)` is written")
+
+
+def test_a_rule_with_an_empty_match_is_refused(project):
+    done = project.write(SETTINGS).run("add-lesson", "--rule", "-", stdin="match: []")
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)

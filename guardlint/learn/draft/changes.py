@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple, TypeVar
 
+from guardlint.learn.draft.roles import has_body
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source, SourceCache, words
 from guardlint.syntax.tree import Node
@@ -123,11 +124,8 @@ def _is_replaced(old: Node, new: Node) -> bool:
     if old.kind == t.MEMBER and not {*map(digest, old.children)} & {*map(digest, new.children)}:
         return old.children[-1].value != new.children[-1].value
     # In the shell, `cd dir || exit` holds the statement `cd dir`, but it is the command that counts.
-    if old.kind == t.STATEMENT and all(
-        part.kind != t.BLOCK for n in (old, new) for part in n.walk()
-    ):
-        return False
-    return holds(new, old) or holds(old, new)
+    is_simple = old.kind == t.STATEMENT and not (has_body(old) or has_body(new))
+    return not is_simple and (holds(new, old) or holds(old, new))
 
 
 def _parts(old: Node, new: Node, trail: Trail) -> Iterator[Change]:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from guardlint.engine.fix.guard import is_no_worse
 from guardlint.engine.scope import inline_tests
 from guardlint.learn import trial
 from guardlint.learn.draft import roles
@@ -20,6 +21,7 @@ from guardlint.learn.draft.shapes import HOLE, WORDS, identity, replaced, shapes
 from guardlint.learn.draft.statements import statement_drafts
 from guardlint.learn.draft.strings import line_changes, string_drafts
 from guardlint.learn.values import Draft, Edit, EditId, Incident, Pair, Remedy, Theory
+from guardlint.model import GuardlintError
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import is_test
 from guardlint.syntax.source import Source
@@ -70,6 +72,9 @@ def compared(pair: Pair) -> tuple[Source, Source, list[Change]]:
     """Compare two files by their trees or, where the language has no patterns, by their lines."""
     before, after = pair.sources()
     compare = changes if before.language and before.language.contexts else line_changes
+    # Code that no longer parses would seem to have been taken out.
+    if compare is changes and not is_no_worse(after, before):
+        raise GuardlintError("it does not parse after the fix.")
     found = (x for x in compare(before, after) if not (_adds_a_test(x) or _is_import(x)))
     return before, after, list(islice(found, _MOST_CHANGES))
 
@@ -106,13 +111,11 @@ def _commonly_named(drafts: Sequence[Draft]) -> Draft:
     """Of equal rules return the typical one. A hole keeps its name only if most of them give it."""
     best = typical(drafts)
     hints = Counter(x.hint for each in drafts for x in {*shapes_in(each.rule.get("match"))})
-    rule = dict(best.rule)
-    for hole in shapes_in(rule.get("match")):
+    match = best.rule.get("match")
+    for hole in shapes_in(match):
         if hole.kind == HOLE and hole.parts and 2 * hints[hole.hint] <= len(drafts):
-            rule["match"] = replaced(
-                rule["match"], hole.__eq__, hole._replace(hint=str(hole.parts[0]))
-            )
-    return best._replace(rule=rule)
+            match = replaced(match, hole.__eq__, hole._replace(hint=str(hole.parts[0])))
+    return best._replace(rule={**best.rule, "match": match}) if match else best
 
 
 def _file(pair: Pair, incident: Incident, rules: bool) -> list[_Found]:

@@ -33,9 +33,8 @@ def expression_drafts(change: Change) -> Iterator[Draft]:
     old, new = change.old, change.new
     if is_local_choice(change):
         return
-    if old.kind != t.BLOCK and not (
-        change.wraps and old.statement() is old and roles.has_body(new)
-    ):
+    is_put_in_a_body = change.wraps and old.statement() is old and roles.has_body(new)
+    if old.kind != t.BLOCK and not is_put_in_a_body:
         # A negation, or other code around a body, is likelier other logic than a wrong use of an API.
         around = new if change.wraps else old if holds(old, new) else None
         is_compound = old.kind != t.FUNCTION and any(x.kind == t.BLOCK for x in old.children)
@@ -74,9 +73,8 @@ def _outward(change: Change) -> Iterator[Draft]:
         if not _can_anchor(old, change):
             continue
         # A function may be passed on uncalled, and an option means something only to its call.
-        is_partial = bool(
-            roles.is_callee(old) or (old.kind == t.PAIR and old.enclosing(*roles.CALLS))
-        )
+        is_option = old.kind == t.PAIR and old.enclosing(*roles.CALLS) is not None
+        is_partial = roles.is_callee(old) or is_option
         for outline, traits in _outlines(change, old):
             # An `if` or a `!` around the mistake says nothing more about it.
             if anchors and said.issuperset(words_in(outline.shape)):
@@ -146,9 +144,8 @@ def _outlines(change: Change, old: Node) -> list[tuple[Outline, list[str]]]:
         callee = Outline(old, [each for each in lost if each.end <= old.children[0].end])
         return [(closed, []), (callee, ["open"]), (plain, ["open"])]
     parts = (each for each in (*change.gone, *change.came) if each.parent and not each.role)
-    if change.gone == (change.old,) or all(
-        x.parent and x.parent.kind != t.ARGUMENTS for x in parts
-    ):
+    are_arguments = any(each.parent and each.parent.kind == t.ARGUMENTS for each in parts)
+    if change.gone == (change.old,) or not are_arguments:
         return [(plain, [])]
     return [(closed, []), (plain, [])] if change.gone else [(closed, [])]
 

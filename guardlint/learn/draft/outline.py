@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import digest
-from guardlint.learn.draft.shapes import ANY, HOLE, REST, WORDS, Shape, shapes_in
+from guardlint.learn.draft.shapes import ANY, HOLE, REST, VARIABLE, WORDS, Shape, shapes_in
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
@@ -62,7 +62,8 @@ class Outline:
             return hole(node)
         self.names += [node] if node.kind in WORDS else []
         if node.kind == t.NAME:
-            return Shape(t.NAME, (roles.spelling(node),), digest(node))
+            hint = VARIABLE if roles.is_variable(node) else ""
+            return Shape(t.NAME, (roles.spelling(node),), digest(node), hint)
         if node.kind == t.TEMPLATE and not any(x.kind == t.TEXT for x in self.kept):
             return _in_template(node, self._write, self.path)
         if _is_series(node):
@@ -126,10 +127,9 @@ class Rewrite:
             return _in_template(node, self._write, self._came)
         if _is_series(node):
             return _bracketed(node, self._items(node))
-        fresh = (c for c in node.children if not self._came.isdisjoint(c.walk()))
-        return _spliced(
-            node, self._write, {*fresh, *(c for c in node.children if digest(c) in self._path)}
-        )
+        fresh = [c for c in node.children if not self._came.isdisjoint(c.walk())]
+        on_path = [c for c in node.children if digest(c) in self._path]
+        return _spliced(node, self._write, fresh + on_path)
 
     def _known(self, node: Node, is_new: bool) -> Shape | None:
         """Return the pattern's own shape for some code, or a hole for a value that is free."""

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from guardlint.syntax import tree as t
 
 HOLE = "$"
+# The hint of a name that another place may well spell otherwise.
+VARIABLE = "variable"
 WORDS = (t.NAME, t.LABEL)
 # A rule, with shapes or with text where it has patterns.
 Keys = Mapping[str, Any]

@@ -55,11 +55,8 @@ def _null_tests(change: Change) -> Iterator[Draft]:
     test = added.operands[0].bare()
     tested = test.children[0].bare() if test.kind in (t.UNARY, t.BINARY) else test
     other = test.children[-1] if test.kind == t.BINARY else None
-    if (
-        other
-        and other.kind != t.CONSTANT
-        and (other.kind, roles.origin(other)) != (t.NAME, "unknown")
-    ):
+    is_global = other and other.kind == t.NAME and roles.origin(other) == "unknown"
+    if other and other.kind != t.CONSTANT and not is_global:
         return
     block = next(old for old, _ in change.trail if old.kind == t.BLOCK)
     at = change.at if block is change.old else block.children.index(change.old.statement())
@@ -122,13 +119,12 @@ def _steps(change: Change, added: Node) -> Iterator[Draft]:
     if function and function.kind == t.FUNCTION and (own := function.part(t.NAME_ROLE)):
         step = anonymous(Outline(core).shape)
         remedy = Remedy(f"without {name}", f"Add {name} to it.", "Add {} to it.", step, step)
-        yield Draft(
-            {"match": Outline(function, [own]).shape, "not-has": step}, remedy, ("context",)
-        )
+        rule = {"match": Outline(function, [own]).shape, "not-has": step}
+        yield Draft(rule, remedy, ("context",))
 
 
 def _varied(call: Node, keys: Keys, remedy: Remedy) -> Iterator[Draft]:
-    """Draft a call with some conditions. A tuple among them has patterns with `{0}` for the call."""
+    """Draft a call with some conditions. `_USES` among them gets the call for its `{0}`."""
 
     def drafted(outline: Outline) -> Draft:
         own = {

@@ -102,10 +102,8 @@ def _neighbours(outline: Outline) -> Iterator[list[Node]]:
         value = node.children[-1].bare() if roles.is_keyed(node) else node
         is_word = value.kind == t.STRING and len(value.value.split()) < 2
         is_name = value.kind == t.NAME and (roles.is_owner(value) or not roles.is_local(value))
-        is_named = (
-            is_word or is_name or value.kind in (t.CONSTANT, t.MEMBER, *roles.CALLS, t.DECORATOR)
-        )
-        if is_named and value.value not in roles.SELF:
+        is_api = value.kind in (t.CONSTANT, t.MEMBER, *roles.CALLS, t.DECORATOR)
+        if (is_word or is_name or is_api) and value.value not in roles.SELF:
             yield [value]
     if name := outline.anchor.part(t.NAME_ROLE):
         yield [name]

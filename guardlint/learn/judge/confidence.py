@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from guardlint.learn.draft.edits import typical
 from guardlint.learn.draft.roles import words_of
-from guardlint.learn.draft.shapes import ANY, shapes_in, words_in
+from guardlint.learn.draft.shapes import ANY, VARIABLE, shapes_in, words_in
 from guardlint.learn.judge.ranking import Scale, patterns
 from guardlint.learn.values import Edit, Theory
 from guardlint.output.plain import counted
@@ -75,8 +75,10 @@ def is_general(rule: Theory, scale: Scale) -> bool:
 def _doubts(rule: Theory, scale: Scale, redefined: Collection[str]) -> dict[str, object]:
     """Return why an inferred rule may not be what its edits were about, and whether each holds."""
     removed, left, traits = rule.removed, len(rule.left), rule.traits
-    names = words_in([each.rule.get("match") for each in rule.drafts])
-    name = next((each for each in names if each in redefined), "")
+    matches = [each.rule.get("match") for each in rule.drafts]
+    name = next((each for each in words_in(matches) if each in redefined), "")
+    # A list of variables only repeats the edits, as a list of patterns does.
+    variables = {frozenset(x.parts for x in shapes_in(y) if x.hint == VARIABLE) for y in matches}
     share = len(rule.explained) / len(scale.edits)
     # What one place lacked, others may not need.
     is_added = left and any(key.startswith("not") for key in rule.drafts[0].rule)
@@ -95,5 +97,7 @@ def _doubts(rule: Theory, scale: Scale, redefined: Collection[str]) -> dict[str,
         and "mentioned" not in traits,
         "the edits show no one thing to do instead": not is_clear or 2 * rule.sources <= removed,
         "the edits have too little in common": removed > 1
-        and (is_thin or patterns(rule) > min(removed / 2, 2)),
+        and (
+            is_thin or len(variables) >= max(2, removed / 2) or patterns(rule) > min(removed / 2, 2)
+        ),
     }

@@ -49,11 +49,8 @@ def on_incident(study: trial.Study, keys: Keys) -> Theory | None:
 
 def first_example(study: trial.Study, keys: Keys, language: str) -> Incident:
     """Return a Bad example for a rule that came alone: a file that it flags, or its own pattern."""
-    project, first = study.project, as_list(keys.get("match", ""))[0]
-    pattern, names = (
-        first if isinstance(first, str) else "",
-        as_list(keys.get("languages", [])),
-    )
+    project, names = study.project, as_list(keys.get("languages", []))
+    pattern = next((each for each in as_list(keys.get("match", "")) if isinstance(each, str)), "")
     if not (names or pattern):
         raise GuardlintError("the rule does not show what language it is for. Add `languages`.")
     names = names or [x.name for x in guessing.pattern_languages(project, pattern, language)]
@@ -77,9 +74,8 @@ def _theory(study: trial.Study, keys: Keys, names: Sequence[str]) -> Theory:
     rule = {key: value for key, value in keys.items() if key not in ("languages", *FIX_KEYS)}
 
     def compiled() -> Rule:
-        trial.compiled(
-            {**keys, "languages": list(names)}, study.languages
-        )  # a wrong fix is refused
+        # Only so that a wrong fix is refused.
+        trial.compiled({**keys, "languages": list(names)}, study.languages)
         return trial.compiled({"languages": list(names), **rule}, study.languages)
 
     drafts = (Draft(rule, Remedy("", "")),)

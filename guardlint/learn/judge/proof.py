@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
+from guardlint.engine.rule import Guard
+from guardlint.engine.scope import applies, applies_at
 from guardlint.learn import trial
 from guardlint.learn.draft.changes import Change
 from guardlint.learn.draft.edits import compared
@@ -39,7 +41,7 @@ def proved(study: trial.Study, theories: Sequence[Theory]) -> list[Theory]:
 def with_edits(study: trial.Study, theories: Sequence[Theory]) -> list[Theory]:
     """Try compiled theories on every edit, and not only on those that they were drafted from."""
     found: list[dict[EditId, Span]] = [{} for _ in theories]
-    for pair, file in study.in_each(partial(_explained, theories, study.incident.examples)).items():
+    for pair, file in study.in_each(partial(_explained, study, theories)).items():
         for explained, own in zip(found, file, strict=True):
             explained.update({(pair, number): own[number] for number in sorted(own)})
     return [each._replace(explained=own) for each, own in zip(theories, found, strict=True)]
@@ -62,15 +64,21 @@ def _with_absence(theory: Theory) -> Theory:
     return theory._replace(drafts=(draft._replace(rule=rule),))
 
 
-def _explained(theories: Sequence[Theory], is_example: bool, pair: Pair) -> list[dict[int, Span]]:
+def _explained(study: trial.Study, theories: Sequence[Theory], pair: Pair) -> list[dict[int, Span]]:
     old, new, changes = compared(pair)
+    facts, tests = study.project.facts(), study.project.settings.tests
     found: list[dict[int, Span]] = [{} for _ in theories]
     for theory, own in zip(theories, found, strict=True):
         with suppress(OutOfSteps):
-            if theory.compiled and (before := trial.matches(theory.compiled, old)):
-                after = trial.matches(theory.compiled, new)
-                whole = {} if after else {0: before[0][:2]}
-                own.update(whole if is_example else _removed(changes, before, after))
+            if not (theory.compiled and (before := trial.matches(theory.compiled, old))):
+                continue
+            guard = Guard("", "", "", "note", theory.compiled)
+            after = trial.matches(theory.compiled, new)
+            if study.incident.examples:
+                own.update({} if after else {0: before[0][:2]})
+            elif applies(guard, pair.path, facts, pair.language):
+                removed = _removed(changes, before, after).items()
+                own.update((n, hit) for n, hit in removed if applies_at(guard, old, hit[0], tests))
     return found
 
 

@@ -15,7 +15,6 @@ from guardlint.lessons.lesson import Example, Lesson
 from guardlint.lessons.read import read_lesson
 from guardlint.lessons.write import as_prose, fence_of, lesson_text, to_yaml
 from guardlint.model import GuardlintError
-from guardlint.project.facts import ProjectFacts
 from guardlint.project.project import Project
 from guardlint.project.saving import path_of, refuse_taken
 from guardlint.subsume.guards import covers
@@ -58,8 +57,7 @@ def covering(project: Project, candidate: Candidate) -> list[Lesson]:
     That is so where the prover shows it for all code, and also where a lesson tells the examples
     apart in the file that they came from.
     """
-    languages, checker = project.registry.languages, project.checker()
-    facts = ProjectFacts(project.files, project.settings, languages)
+    languages, checker, facts = project.registry.languages, project.checker(), project.facts()
     narrow = Lesson("", "", severity="note").guard(candidate.rule)
 
     def flagging(example: Example) -> set[str]:

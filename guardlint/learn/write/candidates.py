@@ -13,6 +13,7 @@ from guardlint.learn.draft.shapes import Keys, generalised, listed, printed, wit
 from guardlint.learn.judge.confidence import verdict
 from guardlint.learn.judge.given import FIX_KEYS
 from guardlint.learn.judge.ranking import Scale
+from guardlint.learn.judge.survey import surveyed
 from guardlint.learn.read.snippets import in_language_of
 from guardlint.learn.values import Candidate, Draft, Spared, Theory
 from guardlint.learn.write import fixes, words
@@ -47,12 +48,13 @@ class Writer(NamedTuple):
         if narrowed is None:
             return None
         keys, rule = narrowed[0], trial.compiled(narrowed[0], study.languages)
+        if spared:
+            [theory] = surveyed(study, [theory._replace(compiled=rule)], whole=True)
         if not (examples := examples_of(study, rule, theory, narrowed[1])):
             return None
         draft = _merged(theory.drafts, rules)
-        evidence, doubt, missed = verdict(
-            theory, self.scale, self.redefined, given=bool(self.given)
-        )
+        is_given = bool(self.given)
+        evidence, doubt, missed = verdict(theory, self.scale, self.redefined, given=is_given)
         if not doubt and fixes.is_private(study, theory, draft.remedy.undeclared):
             doubt = "what the fix calls is not known in other folders"
         candidate = Candidate(
@@ -80,10 +82,8 @@ class Writer(NamedTuple):
         return keys
 
     def _flags(self, rule: Rule, theory: Theory) -> bool:
-        sources = (
-            compared_once(self.study.incident.pairs[pair])[0] for pair, _ in theory.explained
-        )
-        hits = zip(sources, theory.explained.values(), strict=True)
+        pairs = self.study.incident.pairs
+        hits = ((compared_once(pairs[n])[0], hit) for (n, _), hit in theory.explained.items())
         return all(trial.within(trial.matches(rule, source), *hit) for source, hit in hits)
 
     def _fixed_form(self, names: list[str], draft: Draft) -> Rule | None:

@@ -62,7 +62,7 @@ def _of_edit(rule: Rule, pair: Pair, number: int, hit: Span, languages: Language
             stayed = {digest(each.statement()) for each in old}
             twins = [x for x in change.scopes[-1][1].children if digest(x) in stayed][: len(old)]
             new = change.counterpart(*hit)
-            nodes = [*(twins if new.kind == t.BLOCK else [new]), *change.came]
+            nodes = [*(twins if new.kind == t.BLOCK else [new]), *change.came] or [new]
             good = first_example(rule, nodes, like._replace(kind="good"), languages)
             return [bad, good] if good else [bad]
     return []

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import posixpath
+import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
+from guardlint.engine.fix.template import is_spread
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
 from guardlint.learn.draft import roles
-from guardlint.learn.draft.changes import changes, digest
+from guardlint.learn.draft.changes import IMPORTS, changes, digest
 from guardlint.learn.draft.edits import compared_once
 from guardlint.learn.draft.shapes import HOLE, REST, Keys, Shape, printed, shapes_in, words_in
 from guardlint.learn.values import Candidate, Draft, Theory
@@ -17,29 +20,41 @@ from guardlint.model import GuardlintError
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source
 
+_SPREAD = "...", ""
+
 
 def fix_for(study: trial.Study, theory: Theory, draft: Draft, rule: Rule) -> Keys:
     """Return the keys of a fix; none if it may be wrong where the author did not make it."""
     template, imports, pattern = draft.remedy.exact, draft.remedy.imports, draft.rule.get("match")
     if template is None or imports is None or not isinstance(pattern, Shape):
         return {}
-    if _open_parts(pattern) != _open_parts(template):
+    had, has = _open_parts(pattern), _open_parts(template)
+    # Code that is written once more, such as `stack.pop()`, would run once more.
+    if had.keys() != has.keys() or has - had or had[REST.code] != has[REST.code]:
         return {}
-    paths, (old, new) = _left_in(theory), ({*words_in(pattern)}, {*words_in(template)})
+    if not (study.incident.examples or _was_enough(study, theory)):
+        return {}
+    code, paths = printed(template, draft.rule), _left_in(theory)
+    old, new = {*words_in(pattern)}, {*words_in(template)}
     edited = [pair.sources()[0] for pair in study.incident.pairs]
-    # Another function need not take other arguments: `load(text, Loader=…)`, or a size for bytes.
-    if old - new and not _arguments(rule, _sources(study, paths)) <= _arguments(rule, edited):
+    untried = _arguments(rule, _sources(study, paths)) - _arguments(rule, edited)
+    # Another function need not take other arguments, and `**options` may hold an added one.
+    if (untried and old - new) or _SPREAD in untried:
         return {}
-    modules = {name for path in paths for name in posixpath.splitext(path)[0].split("/")[-2:]}
+    # In a commit, an undeclared `callable` or `Array.isArray` is built in. `log.info` need not be.
+    owners = re.findall(r"\b(?![A-Z][a-z])\w+(?=\.)", code)
+    needed = [x.encode() for x in draft.remedy.undeclared if study.incident.examples or x in owners]
+    if not all(source.has_word(name) for source in _sources(study, paths) for name in needed):
+        return {}
     is_risky = (
         theory.traits & {"vague", "family", "wider"}  # a hit may be another type's
         or new <= old  # what another operator does depends on the values
         or paths & {each.path for each in edited}  # the author saw that hit
-        or (imports and (new - old) & modules)  # a module cannot import itself
+        or _makes_a_cycle(study, imports, paths)
     )
     if is_risky and paths and not study.incident.examples:
         return {}
-    return {"fix": printed(template, draft.rule), **({"imports": list(imports)} if imports else {})}
+    return {"fix": code, **({"imports": list(imports)} if imports else {})}
 
 
 def with_fix(study: trial.Study, theory: Theory, candidate: Candidate, fix: Keys) -> Candidate:
@@ -87,18 +102,41 @@ def _repeats(study: trial.Study, rule: Rule, theory: Theory, pair: int) -> bool:
     return made.issuperset(map(digest, own))
 
 
+def _was_enough(study: trial.Study, theory: Theory) -> bool:
+    """Say whether some function needed no other edit, as one does that now gets another type back."""
+    mended, reworked = set[tuple[int, int]](), set[tuple[int, int]]()
+    for pair in {pair for pair, _ in theory.explained}:
+        for number, change in enumerate(compared_once(study.incident.pairs[pair])[2]):
+            start = next((old.start for old, _ in change.trail if old.kind == t.FUNCTION), -1)
+            (mended if (pair, number) in theory.explained else reworked).add((pair, start))
+    return bool(mended - reworked)
+
+
+def _makes_a_cycle(study: trial.Study, imports: Iterable[str], paths: Iterable[str]) -> bool:
+    """Say whether one of these files is in a module that the fix imports, or that that one does."""
+
+    def imported(statements: Iterable[str]) -> set[str]:
+        return {name for each in statements for name in re.findall(r"\w+\b(?![./])", each)}
+
+    def modules(path: str) -> list[str]:
+        return posixpath.splitext(path)[0].split("/")[-2:]
+
+    names = imported(imports)
+    homes = _sources(study, [x for x in study.project.files.names if names & {*modules(x)}])
+    names |= imported(x.text for each in homes for x in each.root.children if x.kind in IMPORTS)
+    return any(names.intersection(modules(path)) for path in paths)
+
+
 def _arguments(rule: Rule, sources: Iterable[Source]) -> set[tuple[object, str]]:
     """Return the places and keywords of what the hits are given, and which are plain amounts."""
     found = (x for each in sources for x in trial.matches(rule, each))
     lists = (call.children[-1].children for match in found for call in roles.calls(match.node)[:1])
-    return {
-        (
-            x.children[0].value if roles.is_keyed(x) else n,
-            x.kind * (x.kind in (t.NUMBER, t.CONSTANT)),
-        )
-        for items in lists
-        for n, x in enumerate(items)
-    }
+
+    def described(place: int, item: t.Node) -> tuple[object, str]:
+        amount = item.kind if item.kind in (t.NUMBER, t.CONSTANT) else ""
+        return item.children[0].value if roles.is_keyed(item) else place, amount
+
+    return {_SPREAD if is_spread(x) else described(n, x) for xs in lists for n, x in enumerate(xs)}
 
 
 def _left_in(theory: Theory) -> set[str]:
@@ -109,6 +147,5 @@ def _sources(study: trial.Study, paths: Iterable[str]) -> Iterator[Source]:
     return (trial.source_of(study.project, path) for path in paths)
 
 
-def _open_parts(shape: Shape) -> tuple[set[int], int]:
-    parts = list(shapes_in(shape))
-    return {each.code for each in parts if each.kind == HOLE}, parts.count(REST)
+def _open_parts(shape: Shape) -> Counter[int]:
+    return Counter(each.code for each in shapes_in(shape) if each.kind in (HOLE, REST.kind))

@@ -81,14 +81,13 @@ def _example(rule: Rule, source: Source, line: int, languages: Languages) -> Exa
     start, end = source.line_span(line)
     node = source.root.at(end - len(source.data[start:end].lstrip())).statement()
     path = source.path if f"/{escape(source.path)}" in rule.scope.exclude else ""
-    return (
-        first_example(rule, [node], whole._replace(path=path), languages) if node.parent else None
-    )
+    like = whole._replace(path=path)
+    return first_example(rule, [node], like, languages) if node.parent else None
 
 
 def beside_its_remedy(project: Project, theory: Theory) -> Theory:
     """Spare the function that the fix calls instead, which may have to do what others must not."""
-    first = theory.drafts[0]
+    first, key = theory.drafts[0], "not-inside"
     names = {*words_in(first.remedy.loose)} - {*words_in(first.rule)}
     for path, line, column in sorted(theory.left) if names else ():
         source = trial.source_of(project, path)
@@ -99,8 +98,8 @@ def beside_its_remedy(project: Project, theory: Theory) -> Theory:
             shape = anonymous(Outline(function, [_name(function)]).shape)
             if _name(function).value not in words_in(shape):
                 continue
-            owns = ([*as_list(x.rule.get("not-inside", [])), shape] for x in theory.drafts)
-            drafts = (x._replace(rule={**x.rule, "not-inside": next(owns)}) for x in theory.drafts)
+            rules = [{**x.rule, key: [*as_list(x.rule.get(key, [])), shape]} for x in theory.drafts]
+            drafts = (x._replace(rule=rule) for x, rule in zip(theory.drafts, rules, strict=True))
             lines = range(source.line(function.start), source.line(function.end) + 1)
             left = frozenset(x for x in theory.left if x[0] != path or x[1] not in lines)
             return theory._replace(drafts=(*drafts,), left=left)

@@ -24,7 +24,7 @@ _ABSENCES = {
 def title_of(drafts: Sequence[Draft], merged: Draft) -> str:
     """Say what the rule flags, as in "`requests.get` is called without `timeout`"."""
     subjects = [subject for each in drafts for subject in _subjects(each.rule)]
-    complaint = merged.remedy.complaint or _absence(merged.rule)
+    complaint, setting = merged.remedy.complaint or _absence(merged.rule), merged.setting
     # "with `loop`" says what the arguments would.
     cut = r"\(.*\)$" if complaint.startswith("with `") else "$^"
     *spans, last = dict.fromkeys(code_span(re.sub(cut, "", name)) for name, _ in subjects)
@@ -35,10 +35,9 @@ def title_of(drafts: Sequence[Draft], merged: Draft) -> str:
     if names := "|".join(map(re.escape, listed(merged.rule))):
         counterpart = rf"of `([\w.]+)\.(?:{names})`$"
         complaint = re.sub(counterpart, r"of its counterpart in `\1`", complaint)
-    ending = (
-        [merged.setting, complaint] if complaint.startswith("and") else [complaint, merged.setting]
-    )
-    return " ".join(filter(None, [subject, "is", subjects[0][1], *ending]))
+        complaint = re.sub(rf"`(?:{names})\.", "`.", complaint)
+    first, second = (setting, complaint) if complaint.startswith("and") else (complaint, setting)
+    return " ".join(filter(None, [subject, "is", subjects[0][1], first, second]))
 
 
 def instruction_of(draft: Draft) -> str:
@@ -71,7 +70,8 @@ def _subjects(rule: Keys) -> list[tuple[str, str]]:
     keys = printed(rule, rule)
     expression = keys.get("text") or keys.get("where", {}).get("$TEXT", {})
     if expression := expression.get("regex") if isinstance(expression, dict) else expression:
-        return [(re.sub(r"^.*\.\*|\\b|^\^|\$$|\\", "", as_list(expression)[0]), "written")]
+        text = re.sub(r"^.*\.\*(?=.)|\\b|^\^|\$$", "", as_list(expression)[0])
+        return [(re.sub(r"\\(\W)", r"\1", text), "written")]
     pattern = as_list(keys.get("match") or keys.get("check") or "this file")[0]
     if not isinstance(pattern, str):
         return _subjects(pattern)
