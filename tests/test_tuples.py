@@ -28,9 +28,12 @@ def define(base):
     return Point
 
 
-def outcome(expression, base):
+def outcome(expression, base, made=0):
+    point = define(base)
+    for number in range(made):
+        point(number, number)
     try:
-        return repr(eval(expression, {"Point": define(base), "copy": copy, "typing": typing}))
+        return repr(eval(expression, {"Point": point, "copy": copy, "typing": typing}))
     except (TypeError, ValueError, AttributeError):
         return "refused"
 
@@ -53,8 +56,9 @@ def outcome(expression, base):
         "setattr(Point(1, 2), 'z', 3)",
     ],
 )
-def test_it_gives_and_refuses_what_the_standard_one_does(expression):
-    assert outcome(expression, tuples.NamedTuple) == outcome(expression, typing.NamedTuple)
+@pytest.mark.parametrize("made", [0, 1000], ids=["first values", "after many"])
+def test_it_gives_and_refuses_what_the_standard_one_does(expression, made):
+    assert outcome(expression, tuples.NamedTuple, made) == outcome(expression, typing.NamedTuple)
 
 
 def test_a_value_keeps_its_type_on_the_way_back_from_a_worker():
