@@ -63,8 +63,13 @@ def ahead(
     return NO
 
 
-def behind(items: Sequence[Item], index: int, first: int, reader: Reader, at: int) -> int:
-    """Return where the items from `first` up to an index start, if they end at an offset."""
+def behind(
+    items: Sequence[Item], index: int, first: int, reader: Reader, at: int, is_hit: bool = False
+) -> int:
+    """Return where the items from `first` up to an index start, if they end at an offset.
+
+    If the last `is_hit`, its own word ends there, and no cast or the like that hides another hit.
+    """
     if at < 0 or index == first:
         return at
     item = items[index - 1]
@@ -72,7 +77,7 @@ def behind(items: Sequence[Item], index: int, first: int, reader: Reader, at: in
         start = _back_over_hole(items, index - 1, first, reader, at)
     else:
         start = _BEHIND[item.sort](item, reader, at)
-        if start == NO and item.sort not in (lay.PREFIX, lay.INFIX, lay.SIGN):
+        if start == NO and not is_hit and item.sort not in (lay.PREFIX, lay.INFIX, lay.SIGN):
             start = UNSURE if _may_end_otherwise(reader, at) else NO
         start = behind(items, index - 1, first, reader, start)
     if start == NO and item.sort == lay.ARGUMENTS:

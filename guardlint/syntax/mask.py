@@ -17,6 +17,8 @@ _FIRST_FILLS = [{ord("#"): b" ", ord("/"): b""}.get(byte, STRING) for byte in ra
 # Any other slash opens a regular expression, or is a division after all.
 _FILLS = {b"//": b" ", b"/*": b" "}
 _OPEN_BRACE = ord("{")
+# Text in which each brace is closed again, with nothing between that could quote a brace.
+_ALL_CLOSED = rb"""(?:[^{]++|\{[^{}"'`/#\\]*+\})*+"""
 
 
 @cache
@@ -61,7 +63,8 @@ class Mask:
     def may_be_inserted(self, offset: int) -> bool:
         """Say whether a byte of a string may lie in code that is put into it."""
         start, _ = self.quoted_at(offset)
-        return bool(self._holds_code(self.data, start)) and self.data.find(b"{", start, offset) >= 0
+        is_text = compiled(_ALL_CLOSED).fullmatch
+        return bool(self._holds_code(self.data, start)) and not is_text(self.data, start, offset)
 
     def cut_short(self) -> list[Span]:
         """Return the strings that seem to end at a quote in the code that is put into them."""

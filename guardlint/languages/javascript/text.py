@@ -181,6 +181,11 @@ SURFACE = Surface(
     no_value=rb"\s*+[A-Za-z_]\w*+>(?!=)",
     hidden_value=_CAST,
     reserved=frozenset(
-        [*_CONSTANTS, *b"typeof void delete in instanceof const let var export".split()]
+        [
+            *_CONSTANTS,
+            *b"typeof void delete in instanceof const let var export".split(),
+            # These are common names of methods too.
+            *b"catch finally for throw".split(),
+        ]
     ),
 )
