@@ -18,7 +18,7 @@ from guardlint.project.playbook import lesson_files, load_lessons, refuse_clashe
 from guardlint.project.plugins import Registry, load_plugins
 from guardlint.project.settings import Settings, find_root, read_settings
 from guardlint.syntax.language import Language
-from guardlint.system.cache import Cache, open_cache
+from guardlint.system.cache import NO_CACHE, Cache, open_cache
 from guardlint.system.files import Files, WorkTree
 
 _Configurable = TypeVar("_Configurable", Lesson, Guard)
@@ -140,7 +140,7 @@ class Project:
 
     def without_cache(self) -> Project:
         project = self.with_files(self.files)
-        project.cache = Cache()
+        project.cache = NO_CACHE
         return project
 
     def name_of(self, path: Path) -> str:
@@ -281,9 +281,10 @@ def load_project(
     root: Path, files: Files, *, cache: bool = True, settings: Settings | None = None
 ) -> Project:
     """Read settings and lessons from these files, which may be a commit's."""
-    settings = read_settings(files) if settings is None else settings
+    if settings is None:
+        settings = read_settings(files, open_cache() if cache else NO_CACHE)
     registry = load_plugins(settings.plugins, root) if settings.plugins else load_plugins()
-    store = open_cache(registry.version) if cache else Cache()
+    store = open_cache(registry.version) if cache else NO_CACHE
     names = lesson_files(files, settings.playbook)
     if isinstance(files, WorkTree):
         refuse_partial(files, settings.playbook)

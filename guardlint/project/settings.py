@@ -12,6 +12,7 @@ from typing import Any, cast
 
 from guardlint.model import SEVERITIES, GuardlintError, Severity
 from guardlint.project.table import Table, read_toml
+from guardlint.system.cache import NO_CACHE, Cache
 from guardlint.system.files import Files, WorkTree, read_text
 from guardlint.system.git import top_level
 from guardlint.tuples import NamedTuple
@@ -72,16 +73,17 @@ def find_root(start: Path) -> Path:
     return top or next((folder for folder in folders if any(folder.glob("playbook/*.md"))), start)
 
 
-def read_settings(files: Files) -> Settings:
+def read_settings(files: Files, cache: Cache = NO_CACHE) -> Settings:
     name = _settings_file(files)
     if not name:
         return Settings()
-    table = _read_toml(read_text(files, name), name)
-    if name != SETTINGS_FILE:
-        table = table.table("tool").table("guardlint")
-    elif _has_section(files):
-        cause = f"the settings are also in {SETTINGS_FILE}. Keep them in one of the two files."
-        raise GuardlintError(cause, "pyproject.toml")
+    if name == SETTINGS_FILE:
+        table = _through_cache(read_text(files, name), name, cache)
+        if _has_section(files):
+            cause = f"the settings are also in {SETTINGS_FILE}. Keep them in one of the two files."
+            raise GuardlintError(cause, "pyproject.toml")
+    else:
+        table = _read_toml(read_text(files, name), name).table("tool").table("guardlint")
     _check_versions(table)
     table.only(KEYS)
     if "gate" in table.data:
@@ -103,6 +105,17 @@ def read_settings(files: Files) -> Settings:
         hook_log=table.flag("hook-log", True),
         table=table,
     )
+
+
+def _through_cache(text: str, name: str, cache: Cache) -> Table:
+    """Importing the TOML reader is a fifteenth of the check of one file."""
+    if data := cache.load("settings", text):
+        return Table(data, (), name, text)
+    table = _read_toml(text, name)
+    if table.data:
+        with suppress(TypeError):  # JSON has no dates
+            cache.store(dict(table.data), "settings", text)
+    return table
 
 
 def _settings_file(files: Files) -> str:

@@ -66,6 +66,9 @@ class Cache(NamedTuple):
         return digest(ascii((self.version, key)).encode() + body, 16).encode()
 
 
+NO_CACHE = Cache()
+
+
 def open_cache(plugins: str = "") -> Cache:
     """`plugins` is the `version_of` their code."""
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")

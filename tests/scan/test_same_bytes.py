@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from guardlint import GuardlintError
 from guardlint.output.formats.json import render
 from harness import GUARDLINT, lesson
 from programs import generated
@@ -105,3 +106,16 @@ def test_the_cache_sees_every_kind_of_change(code):
         outputs.append(code.output())
     assert len(set(outputs)) == 5
     assert outputs[-1] == code.output("--no-cache")
+
+
+def test_settings_that_the_cache_has_seen_are_read_again_once_they_change(project):
+    project.write({"a.py": "try: a()\nexcept Exception: pass\n"})
+    off, on = 'disable = ["swallowed-error"]\n', 'enable  = ["swallowed-error"]\n'
+    counts = [len(project.write({"guardlint.toml": t}).check().findings) for t in (off, on, off)]
+    assert counts == [0, 1, 0]
+
+
+def test_a_date_in_the_settings_is_refused_like_any_wrong_value(project):
+    project.write({"a.py": "", "guardlint.toml": "builtin = 2024-01-01\n"})
+    with pytest.raises(GuardlintError, match="must be true or false"):
+        project.check()
