@@ -82,9 +82,16 @@ def in_globs(globs: tuple[str, ...], path: str) -> bool:
 def _plain_texts(globs: tuple[str, ...]) -> list[str]:
     """Return for each glob a text that every path which it selects holds, between two slashes."""
     selecting = (glob.removeprefix("./").strip("/") for glob in globs if not glob.startswith("!"))
-    without_sets = (re.sub(r"\[[\w.-]+\]", "?", glob) for glob in selecting)
+    spelt_out = (each for glob in selecting for each in _spelt_out(glob))
+    without_sets = (re.sub(r"\[[\w.-]+\]", "?", glob) for glob in spelt_out)
     heads = (re.split(r"[\[\\]", f"/{glob}/")[0] for glob in without_sets)
     return [max(re.findall(r"[\w./-]+", head), key=len) for head in heads]
+
+
+def _spelt_out(glob: str) -> list[str]:
+    """Return a glob for each character of its first set, if that has no range: `a-`, `a_` for `a[-_]`."""
+    parts = re.fullmatch(r"([^[\\]*)\[(-?[\w.]+)\](.*)", glob)
+    return [parts[1] + each + parts[3] for each in parts[2]] if parts else [glob]
 
 
 @lru_cache(maxsize=4096)
