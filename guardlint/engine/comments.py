@@ -6,7 +6,6 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from operator import itemgetter
-from typing import NamedTuple
 
 from guardlint.engine.expressions import found_in
 from guardlint.patterns.captures import CONTENT
@@ -14,6 +13,7 @@ from guardlint.patterns.match import Match
 from guardlint.syntax.language import Span
 from guardlint.syntax.source import Source, SourceCache
 from guardlint.syntax.tree import Node
+from guardlint.tuples import NamedTuple
 
 _OPENER = rb"(?:<!--+|(?:\{\{-?\s*|\{)?/\*+!?|//+!?|\{#|#+|--+)?"
 _CLOSER = rb"(?:--+>|\*+/(?:\s*-?\}+)?|#\})\Z"

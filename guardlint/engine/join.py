@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from guardlint.engine.checker import Outcome
 from guardlint.engine.claims import Ask, Candidate, Claim, Mention
@@ -14,6 +13,7 @@ from guardlint.engine.identity import fingerprint
 from guardlint.engine.sides import Side
 from guardlint.model import Finding, Place, Problem, Silenced, gravest, in_order
 from guardlint.syntax.language import Span
+from guardlint.tuples import NamedTuple
 
 # A finding points to this many other places, so that a report grows only with its findings.
 _MOST_RELATED = 3

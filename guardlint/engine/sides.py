@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from guardlint.engine.checker import Checker, Found, Outcome, Task
 from guardlint.engine.claims import Ask, Mention, claim_of, lookups_of, side_name
@@ -13,6 +12,7 @@ from guardlint.engine.findings import Hit, place_of
 from guardlint.engine.rule import ELSEWHERE, Guard, Lookup, Query, Rule
 from guardlint.model import Problem
 from guardlint.syntax.source import Source
+from guardlint.tuples import NamedTuple
 
 
 class Side(NamedTuple):

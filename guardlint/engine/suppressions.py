@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from guardlint.engine.claims import Answer
 from guardlint.engine.findings import Hit
 from guardlint.engine.rule import Guard
 from guardlint.model import suggestion
 from guardlint.syntax.source import Source, per_source
+from guardlint.tuples import NamedTuple
 
 BAD = "bad-suppression"
 UNUSED = "unused-suppression"

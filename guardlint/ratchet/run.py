@@ -1,13 +1,13 @@
 """One check, which the ratchet repeats on other files and on other states of the project."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from guardlint.engine.checker import UNPARSED, Checker
 from guardlint.model import SEVERITIES, Report, Severity
 from guardlint.project.project import Project
 from guardlint.project.settings import BASELINE_FILE
 from guardlint.scan.scan import Progress, scan
+from guardlint.tuples import NamedTuple
 
 
 class Run(NamedTuple):

@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
-from functools import partial
+from functools import cache, lru_cache, partial
+from typing import TYPE_CHECKING
 
 from guardlint.engine.checker import Checker, Outcome, overrun
 from guardlint.engine.identity import digest
 from guardlint.model import Finding, LessonSummary, Problem, Report, Silenced, Unread, in_order
 from guardlint.project.project import Project
 from guardlint.project.settings import SETTINGS_FILE
-from guardlint.scan.discovery import is_excluded, shut_folders, targets
+from guardlint.scan.discovery import Target, is_excluded, shut_folders, targets
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import Source
 from guardlint.system.files import Files, WorkTree
 from guardlint.tuples import NamedTuple
 
+if TYPE_CHECKING:
+    from guardlint.system.workers import Failure
+
 # Told the number of files done, and of all.
 Progress = Callable[[int, int], None]
 # A file this large is not even searched for words.
 _MOST_READ = 100_000_000
+_CLEAN = Outcome()
 
 
 class Job(NamedTuple):
@@ -60,7 +65,7 @@ def scan(
 ) -> Report:
     """Check paths from the project's root, or all of it. `checker` stands in for the lessons."""
     checker = checker or project.checker(select)
-    work, problems = plan(project, checker, paths)
+    work, problems = plan(project, checker, paths, jobs=jobs)
     findings: list[Finding] = []
     silenced: list[Silenced] = []
     results = list(outcomes_of(project, checker, work, jobs, progress))
@@ -94,25 +99,47 @@ def plan(
     project: Project,
     checker: Checker,
     paths: Sequence[str],
-    is_settled: Callable[[str, Language], bool] = lambda name, language: False,
+    settle: Callable[[Sequence[Target]], Collection[str]] = lambda chosen: (),
+    jobs: int = 0,
 ) -> tuple[list[Job], list[Problem]]:
     """Return the files to check with their guards, and what went wrong in choosing those.
 
-    A file that `is_settled` is listed without guards, and is not read.
+    The files that `settle` names are listed without guards, and are not read.
     """
-    facts = project.facts()
     chosen = targets(project, paths)
-    settled = {name for name, language in chosen if language and is_settled(name, language)}
+    settled = settle(chosen)
+    open_ones = [each for each in chosen if each.name not in settled]
     # A scope may ask what a file imports.
-    project.files.preload(name for name, language in chosen if language and name not in settled)
-    every = (
-        Job(*each, () if each.name in settled else checker.applicable(*each, facts))
-        for each in chosen
-    )
+    project.files.preload(name for name, language in open_ones if language)
+    numbers, problems = _applicable(project, checker, open_ones, jobs)
+    every = (Job(name, language, numbers.get(name, ())) for name, language in chosen)
     work = [job for job in every if job.language or job.numbers]
     project.files.preload(job.name for job in work if job.name not in settled)
     shut = [failed(name, "the folder cannot be read") for name in shut_folders(project, paths)]
-    return work, [*facts.problems.values(), *shut]
+    return work, [*problems.values(), *shut]
+
+
+def _applicable(
+    project: Project, checker: Checker, chosen: Sequence[Target], jobs: int
+) -> tuple[dict[str, tuple[int, ...]], dict[str, Problem]]:
+    """Return each file's guards, and the problems of the manifests that their scopes asked."""
+    facts = project.facts()
+
+    def ask(batch: Sequence[Target]) -> tuple[dict[str, tuple[int, ...]], dict[str, Problem]]:
+        return {each.name: checker.applicable(*each, facts) for each in batch}, facts.problems
+
+    # A question about a dependency reads the file, and any other is quickly answered.
+    facts_asked = (fact for guard in checker.guards for fact in guard.facts())
+    if len(chosen) < 2 or not any(fact.name.endswith("dependency") for fact in facts_asked):
+        return ask(chosen)
+    from guardlint.system.workers import in_batches
+
+    numbers: dict[str, tuple[int, ...]] = {}
+    problems: dict[str, Problem] = {}
+    for some_numbers, some_problems in in_batches(ask, chosen, jobs):
+        numbers |= some_numbers
+        problems |= some_problems
+    return numbers, problems
 
 
 def failed(name: str, cause: str) -> Problem:
@@ -183,14 +210,15 @@ def _checked(
     files, seconds = project.files, project.settings.seconds
     if isinstance(files, WorkTree) and len(todo) > 1:
         # Large files go first, so that no worker is left with one at the end.
-        root = os.path.join(files.root, "")
-        todo = sorted(todo, key=lambda job: -_size(root + job.name))
+        root, sizes = os.path.join(files.root, ""), files.sizes
+        todo = sorted(todo, key=lambda job: -(sizes.get(job.name) or _size(root + job.name)))
     for job in {job.language and job.language.name: job for job in todo}.values():
         checker.prepare(job.language, job.numbers)
     first_try = partial(_check, files, checker, cached=cached, short_limits=True)
     # Whether a file gets a retry depends on the other files, so its result is not cached.
     retry = partial(_check, files, checker, cached=False, short_limits=False)
-    with closing(in_workers(first_try, todo, jobs, seconds)) as results:
+    with closing(in_workers(lambda job: _packed(first_try(job)), todo, jobs, seconds)) as sent:
+        results = ((job, _unpacked(result)) for job, result in sent)
         for job, result in with_retries(results, retry, seconds):
             if isinstance(result, Failure):
                 give_up(files, job.name, result)
@@ -199,6 +227,15 @@ def _checked(
                 cause = f"the lesson `{min(endless)}` backtracks without end on it"
                 give_up(files, job.name, Failure(cause, "timeout"))
             yield job, result
+
+
+def _packed(checked: Checked) -> Checked | str:
+    """Most files have nothing to report, and their digest alone is far quicker to send."""
+    return checked if any(checked.outcome) else checked.content
+
+
+def _unpacked(sent: Checked | str | Failure) -> Checked | Failure:
+    return Checked(_CLEAN, sent) if isinstance(sent, str) else sent
 
 
 def _check(files: Files, checker: Checker, job: Job, cached: bool, short_limits: bool) -> Checked:
@@ -211,7 +248,8 @@ def _check(files: Files, checker: Checker, job: Job, cached: bool, short_limits:
         return _not_checked(job, f"it has over {_MOST_READ // 10**6} MB")
     source = job.source(files, data)
     source.short_limits = short_limits
-    return Checked(checker.check(source, job.numbers), _stamp(files, job, data) if cached else "")
+    content = _stamp(data, source.package_depth) if cached else ""
+    return Checked(checker.check(source, job.numbers), content)
 
 
 def _not_checked(job: Job, cause: str) -> Checked:
@@ -222,17 +260,23 @@ def package_depth(files: Files, job: Job) -> int:
     """Count the folders down to the outermost package around a file; 0 if there is none."""
     mark = job.language.package_mark if job.language else ""
     folders = job.name.split("/")[:-1] if mark else []
-    depths = range(1, len(folders) + 1)
-    return next((n for n in depths if files.is_file("/".join([*folders[:n], mark]))), 0)
+    depths, is_file = range(1, len(folders) + 1), _remembered(files.is_file)
+    return next((n for n in depths if is_file("/".join([*folders[:n], mark]))), 0)
 
 
-def _stamp(files: Files, job: Job, data: bytes) -> str:
-    return f"{digest(data, 16)}{package_depth(files, job)}"
+@lru_cache(maxsize=1)
+def _remembered(is_file: Callable[[str], bool]) -> Callable[[str], bool]:
+    """Every file of a package asks for the same few marks."""
+    return cache(is_file)
+
+
+def _stamp(data: bytes, depth: int) -> str:
+    return f"{digest(data, 16)}{depth}"
 
 
 def _digest_now(files: Files, job: Job) -> str:
     try:
-        return _stamp(files, job, files.read(job.name, _MOST_READ))
+        return _stamp(files.read(job.name, _MOST_READ), package_depth(files, job))
     except OSError:
         return ""
 

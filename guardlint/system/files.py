@@ -66,6 +66,8 @@ class WorkTree:
         self._prefix = os.path.join(root, "")
         # The folders, each with a final `/`, that could not be opened to list the files so far.
         self.shut: set[str] = set()
+        # The files' sizes as they were listed.
+        self.sizes: dict[str, int] = {}
 
     @cached_property
     def names(self) -> Sequence[str]:
@@ -199,12 +201,13 @@ class WorkTree:
 
     def _is_own_file(self, name: str) -> bool:
         try:
-            mode = os.lstat(self._prefix + name).st_mode
+            about = os.lstat(self._prefix + name)
         except (FileNotFoundError, NotADirectoryError):
             return False  # tracked, and deleted
         except OSError:
             return True  # reading it will name the cause
-        return not (stat.S_ISLNK(mode) or stat.S_ISDIR(mode))
+        self.sizes[name] = about.st_size
+        return not (stat.S_ISLNK(about.st_mode) or stat.S_ISDIR(about.st_mode))
 
     def _is_repository(self, name: str) -> bool:
         path = self.root / name.rstrip("/")

@@ -8,7 +8,7 @@ import sys
 
 # The same functions as in `pickle`, whose import was measured to add 2 ms to every check.
 from _pickle import dumps, loads
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -60,16 +60,26 @@ class Child:
 
     def kill(self) -> None:
         """End it now, and with it the group of processes that it leads."""
+        kill_all([self])
+
+    def send_kill(self) -> None:
         kill = os.killpg if self._leads_group else os.kill
         with suppress(ProcessLookupError, PermissionError):  # it has ended
             kill(self._pid, signal.SIGKILL)
-        self.wait()
 
     def wait(self) -> int:
         """Wait for it to end, and return the signal that ended it, or 0."""
         self.channel.close()
         status = os.waitpid(self._pid, 0)[1]
         return os.WTERMSIG(status) if os.WIFSIGNALED(status) else 0
+
+
+def kill_all(children: Sequence[Child]) -> None:
+    """End them side by side, since each takes milliseconds to give its memory back."""
+    for child in children:
+        child.send_kill()
+    for child in children:
+        child.wait()
 
 
 def fork(serve: Callable[[Channel], None], siblings: Iterable[Child] = ()) -> Child:

@@ -8,9 +8,9 @@ import shlex
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import NamedTuple
 
 from guardlint.system.git import GitError, commit_or_nothing, git, has_branch
+from guardlint.tuples import NamedTuple
 
 # What a default branch is called, where no remote says.
 USUAL_BRANCHES = ("main", "master")

@@ -22,7 +22,7 @@ from typing import Literal, TypeVar
 
 from guardlint.model import GuardlintError, PastLimitError
 from guardlint.syntax.tree import DEEPEST
-from guardlint.system.processes import Channel, Child, fork
+from guardlint.system.processes import Channel, Child, fork, kill_all
 from guardlint.tuples import NamedTuple
 
 Item = TypeVar("Item")
@@ -36,6 +36,9 @@ _PAUSE_SECONDS = 0.004
 # The limit is on processor time, which load does not change. This catches code that only waits.
 _WALL_FACTOR = 12
 _MOST_EXPRESSIONS = 4096
+# For fewer items of some 30 microseconds each, starting the workers costs more than they save.
+_FEWEST_SHARED = 1000
+_BATCH = 100
 # Whether this process is a worker that has called `work_alone`.
 _works_alone = False
 
@@ -94,8 +97,24 @@ def in_workers(
                 else:
                     yield from ((items[pending.popleft()], result) for result in results)
     finally:
-        for worker in workers.values():
-            worker.process.kill()
+        kill_all([worker.process for worker in workers.values()])
+
+
+def in_batches(
+    function: Callable[[Sequence[Item]], Result], items: Sequence[Item], jobs: int = 0
+) -> list[Result]:
+    """Call a function that parses nothing on runs of items, in workers where the items are many.
+
+    The results are in order. A run that fails there is done again here, where it raises its error.
+    """
+    if len(items) < _FEWEST_SHARED or (jobs if jobs > 0 else cores()) == 1:
+        return [function(items)]
+    batches = [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
+    done = dict(in_workers(lambda number: function(batches[number]), range(len(batches)), jobs))
+    return [
+        function(batch) if isinstance(result := done[number], Failure) else result
+        for number, batch in enumerate(batches)
+    ]
 
 
 def isolated(function: Callable[[], Result], seconds: float = 10) -> Result | Failure:

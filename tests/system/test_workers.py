@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from guardlint.system.workers import Failure, in_workers
+from guardlint.system.workers import Failure, in_batches, in_workers
 
 CRASHING, HANGING = {0, 1, 2, 77, 500, 501, 2999}, {300}
 
@@ -28,3 +28,10 @@ def test_each_item_is_answered_once_and_a_death_is_charged_to_its_own(jobs):
     ]
     failures = dict.fromkeys(CRASHING, "crash") | dict.fromkeys(HANGING, "timeout")
     assert sorted(answers) == [(n, failures.get(n, n * 2)) for n in range(3000)]
+
+
+def test_batches_come_back_in_order_and_an_error_in_one_is_raised_as_it_is():
+    numbers = range(5000)
+    assert [each for batch in in_batches(list, numbers, 2) for each in batch] == list(numbers)
+    with pytest.raises(ZeroDivisionError):
+        in_batches(lambda batch: [1 / (each - 4321) for each in batch], numbers, 2)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import NamedTuple
+
+from guardlint.tuples import NamedTuple
 
 VALUE = "="  # the flag takes the rest of its word, or else the next word
 ATTACHED = "?"  # it takes the rest of its word only

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, takewhile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from guardlint.languages.bash.commands import command, runs_its_input
 from guardlint.languages.bash.grammar import GRAMMAR, next_statement, raw_tree
@@ -21,6 +21,7 @@ from guardlint.syntax.grammar import errors
 from guardlint.syntax.language import Span
 from guardlint.syntax.source import Source, per_source
 from guardlint.syntax.tree import Node
+from guardlint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     import tree_sitter as ts

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span
 from guardlint.syntax.literals import number, verbatim
 from guardlint.syntax.source import Source, per_source
 from guardlint.syntax.tree import Node
+from guardlint.tuples import NamedTuple
 
 WORD = "word"  # a keyword or a name; one in quotes is a NAME
 PARENTHESES = "parentheses"

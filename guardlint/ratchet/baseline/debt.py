@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from posixpath import dirname
-from typing import NamedTuple
 
 from guardlint.model import GuardlintError
 from guardlint.project.project import Project
 from guardlint.project.settings import BASELINE_FILE
 from guardlint.ratchet.baseline.file import parse, read_baseline
 from guardlint.system.git import dated_writers, read_objects
+from guardlint.tuples import NamedTuple
 
 _MOST_COMMITS = 12
 

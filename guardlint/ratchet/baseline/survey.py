@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
 
 from guardlint.engine.checker import UNPARSED
 from guardlint.model import Finding, Report, in_order
@@ -15,6 +14,7 @@ from guardlint.ratchet.pairing.owners import owner_of, spells
 from guardlint.ratchet.run import Run
 from guardlint.scan.discovery import is_excluded, language_of
 from guardlint.syntax.source import Source
+from guardlint.tuples import NamedTuple
 
 # Past these, searching files for names saves nothing over checking them.
 _MOST_WORDS = 20

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from guardlint.model import Finding, GuardlintError, Problem
 from guardlint.project.project import Project
@@ -18,6 +17,7 @@ from guardlint.ratchet.run import Run
 from guardlint.scan.scan import Progress
 from guardlint.syntax.source import BOM
 from guardlint.system.writes import alone_in, write_file
+from guardlint.tuples import NamedTuple
 
 
 class Update(NamedTuple):

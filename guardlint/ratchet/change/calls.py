@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import json
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from guardlint.ratchet.change.tools.commands import commands
 from guardlint.system.commented_json import without_comments
 from guardlint.system.files import Files
+from guardlint.tuples import NamedTuple
 
 # The command of a call through the action or through pre-commit's hook.
 PACKAGED = "packaged"
@@ -125,6 +125,8 @@ def _document(name: str, text: str) -> Any:
 
     try:
         if name.endswith(".toml"):
+            import tomllib
+
             return tomllib.loads(text)
         if name.endswith((".json", ".jsonc")):
             return json.loads(without_comments(text))

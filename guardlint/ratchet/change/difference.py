@@ -5,17 +5,17 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from typing import NamedTuple
 
 from guardlint.model import Finding, Problem
 from guardlint.ratchet.change.surroundings import Surroundings
 from guardlint.ratchet.pairing import Pairing, pair
 from guardlint.ratchet.pairing.lines import Earlier
 from guardlint.ratchet.run import Run
+from guardlint.scan.discovery import Target
 from guardlint.scan.scan import Job, plan
-from guardlint.syntax.language import Language
 from guardlint.system.files import Files, Revision
+from guardlint.system.workers import in_batches
+from guardlint.tuples import NamedTuple
 
 _MOST_COMPARED = 1_000_000
 # A line that more new files hold says nothing about which of them is the renamed one.
@@ -73,19 +73,31 @@ def difference(now: Run, base: Revision) -> Difference:
     """Compare today's files with the base's by content: git's index can be told to overlook a file."""
     files = now.project.files
     then = Run(now.project.with_files(base), now.checker, (), now.jobs)
-    is_unedited = cache(lambda name: base.is_file(name) and is_same(name, files, base))
-    surroundings, verdicts = Surroundings(now, then), dict[str, bool]()
+    surroundings, settled = Surroundings(now, then), set[str]()
 
-    def is_settled(name: str, language: Language) -> bool:
-        verdicts[name] = is_unedited(name) and surroundings.are_same(name, language)
-        return verdicts[name]
+    def is_unedited(name: str) -> bool:
+        return base.is_file(name) and is_same(name, files, base)
 
-    work, problems = plan(now.project, now.checker, now.paths, is_settled)
+    def settled_among(batch: Sequence[Target]) -> list[str]:
+        return [
+            name
+            for name, language in batch
+            if language and is_unedited(name) and surroundings.are_same(name, language)
+        ]
+
+    def settle(chosen: Sequence[Target]) -> set[str]:
+        # Listing the base here spares each worker that.
+        known = [each for each in chosen if base.is_file(each.name)]
+        settled.update(*in_batches(settled_among, known, now.jobs))
+        return settled
+
+    work, problems = plan(now.project, now.checker, now.paths, settle, now.jobs)
     jobs_now = {job.name: job for job in work}
-    work, _ = plan(then.project, then.checker, (), lambda name, _: verdicts.get(name, False))
+    work, _ = plan(then.project, then.checker, (), lambda chosen: settled, now.jobs)
     jobs_then = {job.name: job for job in work}
-    same = frozenset(filter(is_unedited, jobs_now.keys() & jobs_then))
-    gone = [name for name, job in jobs_then.items() if job.language and not files.is_file(name)]
+    same = frozenset(n for n in jobs_now.keys() & jobs_then if n in settled or is_unedited(n))
+    unsettled = (name for name, job in jobs_then.items() if job.language and name not in settled)
+    gone = [name for name in unsettled if not files.is_file(name)]
     added = [name for name in files.names if not base.is_file(name)] if gone else []
     renamed = renames(gone, base, added, files)
     tied = _dependents(now, then, same, base)

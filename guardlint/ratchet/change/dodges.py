@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from guardlint.engine.identity import Description, describe, owner_of
 from guardlint.model import Finding, Problem
@@ -16,6 +15,7 @@ from guardlint.syntax.conventions import Idioms
 from guardlint.syntax.embedding import with_sections
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
+from guardlint.tuples import NamedTuple
 
 # A directive opens a comment, or follows another tool's in one. The rules that it names follow it.
 _IGNORE = (

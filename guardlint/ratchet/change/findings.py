@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from guardlint.model import Finding, Report, Silenced
 from guardlint.ratchet.baseline.file import Entry, entry_for
@@ -12,6 +11,7 @@ from guardlint.ratchet.change.difference import Difference
 from guardlint.ratchet.change.raising import as_new
 from guardlint.ratchet.leftovers import leftovers
 from guardlint.ratchet.pairing import lessons_to_compare, pair
+from guardlint.tuples import NamedTuple
 
 
 class BroughtIn(NamedTuple):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from typing import NamedTuple
 
 from guardlint.engine.checker import SWITCHED_OFF
 from guardlint.engine.scope import in_globs
@@ -31,6 +30,7 @@ from guardlint.ratchet.metrics.standing import Standing, within
 from guardlint.ratchet.notices import DODGED, WAIVED, WEAKENED, notice, stale_notice
 from guardlint.ratchet.run import Run
 from guardlint.system.files import Revision
+from guardlint.tuples import NamedTuple
 
 _ON_SKIPS = ("skipped-test", "focused-test")
 

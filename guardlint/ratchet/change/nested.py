@@ -7,20 +7,22 @@ from collections.abc import Iterator
 from guardlint.project.project import Project
 from guardlint.ratchet.change.difference import Loosening
 from guardlint.scan.discovery import is_excluded
-from guardlint.system.files import Revision
-from guardlint.system.git import changed_files, own_path, submodules
+from guardlint.system.files import Revision, WorkTree
+from guardlint.system.git import own_path, submodules
 
 
 def new_repositories(project: Project, base: Revision) -> Iterator[Loosening]:
     root, files = project.root, project.files
     now = submodules(root, files.commit if isinstance(files, Revision) else "HEAD")
+    on_disk = files.repositories if isinstance(files, WorkTree) else ()
+    if not (now or on_disk):
+        return
     before = submodules(root, base.commit)
     # A submodule that was only moved is still at its commit.
     added = {name for name, commit in now.items() if commit not in before.values()}
-    if not isinstance(files, Revision):
-        changed = (name.removesuffix("/") for name in changed_files(root, base.commit))
-        on_disk = {name for name in changed if name not in now and _is_another(project, name)}
-        added = {name for name in added if (root / name).is_dir()} | on_disk
+    if isinstance(files, WorkTree):
+        others = {name for name in on_disk if name not in now and _is_another(project, name)}
+        added = {name for name in added if (root / name).is_dir()} | others
     for name in sorted(added - before.keys()):
         if not is_excluded(project, f"{name}/"):
             yield Loosening(name, 1, "a nested repository was added, and its files are not checked")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from xml.etree import ElementTree
 
 from guardlint.model import GuardlintError
 from guardlint.project.project import Project
@@ -34,7 +33,7 @@ def _lines(text: str) -> dict[tuple[str, str], bool]:
     try:
         for file, line, ran in read(text):
             lines[file, line] = ran or lines.get((file, line), False)
-    except (ValueError, KeyError, ElementTree.ParseError) as error:
+    except (ValueError, KeyError, SyntaxError) as error:  # XML's `ParseError` is the last
         raise Unusable(f"it is damaged ({type(error).__name__}: {error}). {_REMEDY}") from None
     return lines
 
@@ -67,6 +66,8 @@ def _profile(text: str) -> Iterator[_Line]:
 
 
 def _cobertura(text: str) -> Iterator[_Line]:
+    from xml.etree import ElementTree
+
     for each in ElementTree.fromstring(text).iter("class"):
         for line in each.iter("line"):
             yield each.attrib["filename"], line.attrib["number"], float(line.attrib["hits"]) > 0

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import NamedTuple
 
 from guardlint.syntax.conventions import Measures
+from guardlint.tuples import NamedTuple
 
 _SPACING = b" \t\f\"'`;,"
 # Lines that repeat by nature: those that are only brackets, and the language's own.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
 
 from guardlint.engine.identity import owner_of
 from guardlint.syntax import tree as t
@@ -13,10 +12,10 @@ from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
 
-@dataclass
 class Function:
-    node: Node
-    complexity: int = 1
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self.complexity = 1
 
     @property
     def name(self) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from guardlint.engine.identity import WHOLE_FILE, digest
 from guardlint.engine.rule import Guard
@@ -35,6 +34,7 @@ from guardlint.syntax.embedding import with_sections
 from guardlint.syntax.language import Language
 from guardlint.syntax.source import BOM, Source
 from guardlint.system.workers import Failure
+from guardlint.tuples import NamedTuple
 
 # The path of a measure of the project as a whole.
 PROJECT = "."

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import NamedTuple
 
 from guardlint.model import Problem
 from guardlint.ratchet.baseline.file import Baseline, Entry
 from guardlint.ratchet.metrics.settings import read_metrics
 from guardlint.ratchet.metrics.standing import Standing, entries_of, standings
 from guardlint.ratchet.run import Run
+from guardlint.tuples import NamedTuple
 
 
 class Recorded(NamedTuple):

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from posixpath import dirname, join, normpath
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
 from guardlint.model import GuardlintError
@@ -16,6 +16,7 @@ from guardlint.project.project import Project
 from guardlint.ratchet.metrics.settings import Metric
 from guardlint.ratchet.metrics.tasks import cut_short, plain, tasks
 from guardlint.system.files import WorkTree, read_text
+from guardlint.tuples import NamedTuple
 
 Result = TypeVar("Result")
 

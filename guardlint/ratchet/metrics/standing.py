@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
 
 from guardlint.engine.identity import WHOLE_FILE
 from guardlint.engine.rule import Guard
@@ -18,6 +17,7 @@ from guardlint.ratchet.pairing.owners import owner_of, spells
 from guardlint.ratchet.run import Run
 from guardlint.system.files import Revision
 from guardlint.system.git import last_with, top_level
+from guardlint.tuples import NamedTuple
 
 
 class Standing(NamedTuple):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+
+from guardlint.tuples import NamedTuple
 
 _COLOUR = r"\x1b\[[\d;]*m|\x1b\(B"
 # The package, in the label of turbo, pnpm and Bun, Yarn and concurrently, and Lerna and Nx.

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from guardlint.ratchet.change.dodges import code_at
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
+from guardlint.tuples import NamedTuple
 
 # These are matched against an assertion without its blanks.
 _VALUE = r"""(?:[\w.]+|"[^"]*"|'[^']*')"""

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from posixpath import basename
-from typing import NamedTuple
 
 from guardlint.ratchet.change.difference import Difference
 from guardlint.ratchet.change.sides import read_sides
@@ -16,6 +15,7 @@ from guardlint.ratchet.change.suite.reading import Function, Test, functions_in,
 from guardlint.scan.scan import Job
 from guardlint.syntax.embedding import with_sections
 from guardlint.syntax.source import Source, words
+from guardlint.tuples import NamedTuple
 
 _TEST_AFFIXES = r"^test_|[._-](?:test|spec|cy|e2e)$|Tests?$"
 _MOST_NAMED = 3

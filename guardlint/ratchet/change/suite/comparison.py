@@ -7,7 +7,6 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
 
 from guardlint.ratchet.change.difference import Difference, Loosening
 from guardlint.ratchet.change.suite.changed import Suite, SwitchedOff, listed
@@ -15,6 +14,7 @@ from guardlint.ratchet.change.suite.gutting import Gutting
 from guardlint.ratchet.change.suite.reading import Test
 from guardlint.ratchet.change.suite.selection import Selection
 from guardlint.syntax.source import words
+from guardlint.tuples import NamedTuple
 
 # Fewer words than this do not tell one test's code from another's.
 _TELLING_WORDS = 3

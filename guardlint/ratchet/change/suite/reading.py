@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from guardlint.ratchet.change.dodges import code_at
 from guardlint.ratchet.change.suite.assertions import Assertions, assertions_of, is_unreachable
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source, words
 from guardlint.syntax.tree import Node
+from guardlint.tuples import NamedTuple
 
 
 class Test(NamedTuple):

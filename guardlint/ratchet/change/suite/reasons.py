@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
 from guardlint.engine.checker import SWITCHED_OFF
 from guardlint.engine.suppressions import Suppression, suppressions
@@ -13,6 +12,7 @@ from guardlint.project.project import Project
 from guardlint.ratchet.change.difference import Difference, Loosening
 from guardlint.ratchet.change.suite.comparison import compare_tests
 from guardlint.syntax.source import Source
+from guardlint.tuples import NamedTuple
 
 
 class TestChanges(NamedTuple):

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from posixpath import dirname
-from typing import NamedTuple
 
 from guardlint.project.project import Project
 from guardlint.ratchet.change.difference import Difference
@@ -22,6 +21,7 @@ from guardlint.ratchet.change.tools.settings import (
 from guardlint.scan.scan import Job
 from guardlint.syntax.tools import Tool
 from guardlint.system.files import Files
+from guardlint.tuples import NamedTuple
 
 
 class Deselected(NamedTuple):

@@ -8,9 +8,9 @@ import shlex
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from posixpath import basename, dirname, join, normpath
-from typing import NamedTuple
 
 from guardlint.system.files import Files
+from guardlint.tuples import NamedTuple
 
 _PACKAGE_RUNNERS = frozenset({"npm", "pnpm", "yarn", "bun", "turbo", "lerna", "nx"})
 _SCRIPT_LISTS = frozenset({"run-s", "run-p", "npm-run-all", "concurrently"})

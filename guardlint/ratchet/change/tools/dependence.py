@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from guardlint.model import GuardlintError, Problem
 from guardlint.project.gate_settings import Verifier, read_gate
@@ -15,6 +14,7 @@ from guardlint.ratchet.change.tools.scripts import is_run_by, loosened_scripts
 from guardlint.ratchet.change.tools.settings import tools_of
 from guardlint.scan.discovery import is_excluded
 from guardlint.scan.scan import failed
+from guardlint.tuples import NamedTuple
 
 
 class ToolChanges(NamedTuple):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import configparser
 import re
-import tomllib
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -26,6 +25,8 @@ def entries(name: str, data: bytes, languages: Languages) -> Entries:
     text, suffix = data.decode("utf-8-sig", "replace"), suffix_of(name)
     try:
         if suffix == ".toml":
+            import tomllib
+
             document: Any = tomllib.loads(text)
         elif suffix in (".ini", ".cfg") or text.lstrip().startswith("["):
             document = _ini(text)

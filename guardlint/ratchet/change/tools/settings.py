@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from posixpath import basename, dirname, normpath, splitext
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from guardlint.project.project import Project
@@ -16,6 +15,7 @@ from guardlint.ratchet.change.difference import Difference
 from guardlint.ratchet.change.tools.formats import NOTHING, UNKNOWN, entries
 from guardlint.syntax.tools import Tool
 from guardlint.system.files import Files
+from guardlint.tuples import NamedTuple
 
 _MOST_BYTES = 1_000_000
 _MOST_SPELLINGS = 200
