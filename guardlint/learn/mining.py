@@ -30,7 +30,6 @@ _NO_FIX = (
 _LEAST_SHARE = 1 / 3
 # What stands this much more often than it was fixed, the team does not take for a mistake.
 _MOST_NEW_HITS = 20
-_FEW_HITS = 3
 _MOST_FILES = 40
 # How a message says that some code is wrong wherever it stands.
 _IN_GENERAL = (
@@ -103,12 +102,7 @@ def _is_worth_offering(mined: Mined) -> bool:
     code = re.findall(r"\w{3,}", " ".join(mined.candidate.title.split("`")[1::2]))
     if not re.search(_IN_GENERAL, message) and {*re.findall(r"\w+", message)}.isdisjoint(code):
         return False
-    if len({edit.path for edit in edits}) > 1:
-        return True
-    # One file shows a habit only if it made a mechanical edit to a named API, which stands elsewhere.
-    keys = mined.candidate.keys
-    is_named = "fix" in keys and not keys["match"].startswith("$")
-    return is_named and 0 < len(hits) <= len(edits) + _FEW_HITS
+    return len({edit.path for edit in edits}) > 1
 
 
 def _merged(project: Project, found: Sequence[Mined]) -> list[Mined]:

@@ -136,9 +136,12 @@ class Theory(NamedTuple):
             for edit, hit in other.explained.items()
             if not any(pair == edit[0] and a < hit[1] and hit[0] < b for pair, a, b in own)
         }
-        drafts, explained = self.drafts + other.drafts, {**self.explained, **further}
+        # A pattern is not worth listing beside one that explains all of its edits.
+        kept = self.drafts if self.explained.keys() - other.explained.keys() else ()
+        drafts, explained = kept + other.drafts, {**self.explained, **further}
         sources, left = self.sources + other.sources, self.left | other.left
-        return Theory(drafts, self.languages, explained, sources, self.compiled, left)
+        compiled = self.compiled if kept else other.compiled
+        return Theory(drafts, self.languages, explained, sources, compiled, left)
 
 
 class Candidate(NamedTuple):

@@ -288,3 +288,63 @@ def test_the_good_example_of_a_removed_statement_is_what_was_left(project):
     code = "def f():\n    go(VALUE)\n"
     _, text = from_fix(project, *thrice(f"{code}    time.sleep(VALUE)", code, ""))
     assert "## Good\n```python\ngo(a)\n" in text
+
+
+@pytest.mark.parametrize(
+    ("message", "confidence"), [("Fix the page size", "doubtful"), ("Avoid null", "sure")]
+)
+def test_a_common_word_is_a_mistake_only_if_the_message_names_it(project, message, confidence):
+    before, after = ({f"{x}.js": f"f({x} || {y})\n" for x in "abc"} for y in ("null", "undefined"))
+    best, _ = from_fix(project, before, after, message)
+    assert best["confidence"] == confidence
+    assert best["title"] == "`… || null` is used instead of `… || undefined`"
+
+
+@pytest.mark.parametrize(
+    ("message", "confidence"), [("Fix a hang", "doubtful"), ("Give on_refusal a limit", "sure")]
+)
+def test_a_narrowed_rule_is_sure_only_if_the_message_vouches_for_it(project, message, confidence):
+    code = "requests.get(a, on_refusal=None{})\n" + "requests.get(b)\n" * 3
+    before, after = (modules(*[code.format(x)] * 3) for x in ("", ", timeout=5"))
+    best, _ = from_fix(project, before, after, message)
+    assert ("on_refusal" in best["rule"]["match"], best["confidence"]) == (True, confidence)
+
+
+def test_the_examples_show_the_usual_remedy_once(project):
+    before = modules("time.time()", *(f"use({x}, time.time())" for x in "abcd"))
+    after = modules("x()", *(f"use({x}, time.time(clock={x}))" for x in "abcd"))
+    _, text = from_fix(project, before, after)
+    assert text.endswith("## Good\n```python\nuse(a, time.time(clock=a))\n```\n")
+
+
+def test_the_words_give_all_of_a_short_remedy_and_its_import(project):
+    before = {f"{x}.py": "from datetime import datetime\ndatetime.utcnow()\n" for x in "ab"}
+    after = dict.fromkeys(before, "from datetime import datetime, UTC\ndatetime.now(UTC)\n")
+    best, text = from_fix(project, before, after)
+    assert best["title"] == "`datetime.utcnow` is called instead of `datetime.now(UTC)`"
+    assert "Write `datetime.now(UTC)` instead. It needs `from datetime import UTC`.\n" in text
+
+
+def test_the_instruction_does_not_give_one_patterns_value_for_another(project):
+    code = 'package a\nimport ("io"; "gzip")\n' + "var _ = {}\n" * 5
+    values = ["io.EOF"] * 3 + ["gzip.ErrHeader"] * 2
+    old = code.format(*(f"err == {x}" for x in values))
+    new = code.format(*(f"errors.Is(err, {x})" for x in values))
+    others = {"c.go": "package a\n" + "var a = err == nil\n" * 30}
+    files = ("a.go", "b.go")
+    _, text = from_fix(project, dict.fromkeys(files, old) | others, dict.fromkeys(files, new))
+    assert "gzip.ErrHeader" in text
+    assert "## Fix\nUse `errors.Is`, as the Good example does.\n" in text
+
+
+def test_a_function_of_the_same_name_in_the_new_module_may_still_make_the_call(project):
+    code = 'package {}\nimport "{}"\nfunc Listen() {{ {}.Listen(a) }}\n'
+    before = {f"{x}/a.go": code.format(x, "net", "net") for x in ("a", "b", "c", "shared")}
+    from_fix(project, before, {f"{x}/a.go": code.format(x, "app/shared", "shared") for x in "abc"})
+    assert flagged(project) == []
+
+
+def test_the_title_of_a_changed_option_gives_both_values(project):
+    before, after = (modules(*[f"requests.get(a, verify={x})"] * 2) for x in (False, True))
+    best, _ = from_fix(project, before, after)
+    assert best["title"] == "`requests.get` is called with `verify=False` instead of `verify=True`"

@@ -114,7 +114,9 @@ def test_the_fix_of_a_command_keeps_its_other_words(project):
 
 def test_the_fix_of_a_template_keeps_its_wording(project):
     code = "function f(q) {{ fetch(`/a?q=${{{0}}}`); fetch(`/c/${{{0}}}/d`) }}\n" * 4
-    fixed(project, "a.js", code.format("q"), code.format("encode(q)"), {"b.js": "fetch(`/b/${n}`)"})
+    before, after = (dict.fromkeys(("a.js", "c.js"), code.format(x)) for x in ("q", "encode(q)"))
+    project.write({**SETTINGS, **before, "b.js": "fetch(`/b/${n}`)"}).commit()
+    project.write(after).commit("Fix the address")
     learn(project, "--from-commit", "HEAD")
     project.run("check", "--fix", "--unsafe-fixes")
     assert project.read("b.js") == "fetch(`/b/${encode(n)}`)"

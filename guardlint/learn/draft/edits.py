@@ -28,6 +28,8 @@ from guardlint.syntax.source import Source
 
 # Beyond this many in one file, further edits tell nothing new.
 _MOST_CHANGES = 80
+# The instruction gives the author's own values if this share of the edits has them.
+_AGREED = 0.75
 
 
 class Drafted(NamedTuple):
@@ -93,13 +95,16 @@ def typical(drafts: Sequence[Draft]) -> Draft:
     # An edit that only puts a variable there does not show the remedy.
     telling = [each for each in drafts if added(each, each.remedy.loose)] or drafts
     forms = Counter(added(each, each.remedy.loose) for each in telling)
-    best = max(telling, key=lambda each: forms[added(each, each.remedy.loose)])
+    exact = Counter(added(each, each.remedy.exact) for each in telling)
+    best = max(
+        telling, key=lambda x: (forms[added(x, x.remedy.loose)], exact[added(x, x.remedy.exact)])
+    )
     remedy = best.remedy
     if 2 * max(forms.values()) <= len(telling):
         remedy = remedy._replace(advice="", exact=None, loose=None)
         if 2 * sum(each.remedy.complaint == remedy.complaint for each in telling) <= len(telling):
             best = best.marked("unclear")
-    if len({added(each, each.remedy.exact) for each in telling}) > 1:
+    if exact[added(best, best.remedy.exact)] < _AGREED * len(telling):
         remedy = remedy._replace(exact=None)
     # A name that the files import from different places has no one import that a fix could add.
     if len({each.remedy.imports for each in telling} - {(), None}) > 1:
@@ -155,8 +160,16 @@ def _described(change: Change, pair: Pair, drafts: list[Draft], message: set[str
     if change.old.kind == change.new.kind == t.BINARY and not change.wraps:
         marks.append(t.BINARY)
     marks = marks or [roles.api_name(change.old.parent or change.old)]
-    drafts = [each.marked("mentioned") if message & changed else each for each in drafts]
+    drafts = [_as_told(each, drafts[0], message, changed) for each in drafts]
     return _Found(edit, drafts, marks, [*_redefined(change), *_undefined(change)])
+
+
+def _as_told(draft: Draft, plainest: Draft, message: set[str], changed: set[str]) -> Draft:
+    """Mark a draft whose change, or whose narrowing, the commit's message names."""
+    detail = {word for word in words_in(draft.rule) if len(word) > 2} - {*words_in(plainest.rule)}
+    if "narrowed" in draft.traits and detail and detail <= message:
+        draft = draft.marked("vouched")
+    return draft.marked("mentioned") if message & changed else draft
 
 
 def _redefined(change: Change) -> Iterator[str]:

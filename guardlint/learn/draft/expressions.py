@@ -12,7 +12,7 @@ from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import Change, digest, holds, vocabulary
 from guardlint.learn.draft.outline import LISTS, Outline, hole
 from guardlint.learn.draft.remedies import gained, plain_remedy, remedy_of
-from guardlint.learn.draft.shapes import Keys, Shape, phrase, words_in
+from guardlint.learn.draft.shapes import ANY, Keys, Shape, phrase, shapes_in, words_in
 from guardlint.learn.draft.variants import variants
 from guardlint.learn.values import Draft
 from guardlint.syntax import tree as t
@@ -93,14 +93,18 @@ def _lost_uses(change: Change) -> Iterator[Draft]:
     for number, use in enumerate(uses[:_MOST_LOST_USES]):
         heir = _heir(use, change)
         own = Change(((use, heir or change.new),), (use,), (heir,) if heir else change.came)
-        # `forEach` is fine, and `forEach(async ...)` is not.
-        given = (x for items in use.children[-1:] for item in items.children for x in item.children)
-        modifiers = [x for x in given if x.kind == t.TOKEN and x.value not in stayed]
+        modifiers = [each for each in _modifiers(use) if each.value not in stayed]
         # Where a result was used, something else must have taken its place.
         is_clear = heir or (not change.came and use.statement() in (use, use.parent))
         traits = ["rewritten", "distant"] if number else ["rewritten"]
         traits += [] if is_clear else ["unclear"]
         yield from (each.marked(*traits) for each in _drafts(Outline(use, modifiers), own, heir))
+
+
+def _modifiers(use: Node) -> list[Node]:
+    """Return the keywords of a call's arguments: `forEach` is fine, and `forEach(async ...)` is not."""
+    given = (x for items in use.children[-1:] for item in items.children for x in item.children)
+    return [each for each in given if each.kind == t.TOKEN]
 
 
 def _unseen(change: Change) -> Iterator[Draft]:
@@ -194,8 +198,10 @@ def _drafts(outline: Outline, change: Change, new: Node | None) -> Iterator[Draf
             return Draft({"match": each.shape}, plain_remedy(change))
         remedy = remedy_of(each, change, new)
         is_reworded = old.kind == t.STRING and change.new.kind in (t.STRING, t.TEMPLATE)
+        # Other code in a variable that the rule cannot name is no remedy to show.
+        is_unclear = is_reworded or (not remedy.complaint and ANY in shapes_in(remedy.exact))
         absence = _absence(each, change, new, remedy.loose or each.shape)
-        return Draft({"match": each.shape}, remedy, ("unclear",) * is_reworded, absence)
+        return Draft({"match": each.shape}, remedy, ("unclear",) if is_unclear else (), absence)
 
     is_swap = old.kind == change.new.kind and old.value not in ("", change.new.value)
     is_operator = outline.anchor is old and is_swap and not (change.wraps or holds(old, change.new))

@@ -19,7 +19,7 @@ _REMOVE = f"Take it out, {_AS_SHOWN}"
 
 def plain_remedy(change: Change) -> Remedy:
     """Describe a change by the main thing that it brought in or took out."""
-    word, setting = gained(change), change.new.parent
+    word = gained(change)
     if change.gone and not change.came:
         is_part = change.old.kind != t.BLOCK and lost(change)
         complaint = f"with {code_span(lost(change))}" if roles.is_keyed(change.gone[0]) else ""
@@ -31,9 +31,17 @@ def plain_remedy(change: Change) -> Remedy:
         return Remedy("with too few arguments" if is_short else "", f"Write it {_AS_SHOWN}")
     if change.wraps or not change.gone:
         return Remedy(f"without {code_span(word)}", f"Add {code_span(word)}, {_AS_SHOWN}")
-    if setting and roles.is_keyed(setting) and change.new.kind in t.LITERALS:
-        word = setting.text
-    return Remedy(f"instead of {code_span(word)}", f"Use {code_span(word)}, {_AS_SHOWN}")
+    return _swap(change, word)
+
+
+def _swap(change: Change, word: str) -> Remedy:
+    """Of an option, name the old key or value as well as the new one."""
+    had, old, new = "", change.old, change.new
+    if old.parent and new.parent and roles.is_keyed(new.parent) and not new.children:
+        is_value = new.kind in t.LITERALS
+        word = new.parent.text if is_value else word
+        had = f"with {code_span(old.parent.text if is_value else old.text)} "
+    return Remedy(f"{had}instead of {code_span(word)}", f"Use {code_span(word)}, {_AS_SHOWN}")
 
 
 def remedy_of(outline: Outline, change: Change, new: Node) -> Remedy:
@@ -42,7 +50,7 @@ def remedy_of(outline: Outline, change: Change, new: Node) -> Remedy:
     remedy = plain_remedy(change)._replace(exact=exact.shape, loose=loose.shape)
     if printed(exact.shape) == "$_" and lost(change) and not gained(change):
         remedy = remedy._replace(plain=f"Leave out {code_span(lost(change))}.")
-    elif not remedy.complaint.startswith("with `"):
+    elif change.came or not remedy.complaint:
         remedy = remedy._replace(advice="Write {} instead.")
     undeclared = [name.value for name in exact.introduced if roles.origin(name) == "unknown"]
     imports = _imports(exact) if _is_portable(change, outline, new) else None

@@ -48,20 +48,13 @@ def _handlers(change: Change) -> Iterator[Draft]:
 
 def _null_tests(change: Change) -> Iterator[Draft]:
     """Draft a rule for a call whose result the fix tests, before it is used."""
-    added, idioms = change.came[0], roles.idioms_of(change.old)
-    if added.kind != "if" or not idioms:
-        return
-    # What the condition negates, compares or takes as it is.
-    test = added.operands[0].bare()
-    tested = test.children[0].bare() if test.kind in (t.UNARY, t.BINARY) else test
-    other = test.children[-1] if test.kind == t.BINARY else None
-    is_global = other and other.kind == t.NAME and roles.origin(other) == "unknown"
-    if other and other.kind != t.CONSTANT and not is_global:
+    idioms, tested = roles.idioms_of(change.old), _tested(change.came[0])
+    if not (idioms and tested):
         return
     block = next(old for old, _ in change.trail if old.kind == t.BLOCK)
     at = change.at if block is change.old else block.children.index(change.old.statement())
     made = _last_assignment(block.children[:at], {tested.value})
-    if tested.kind != t.NAME or made is None or made.children[-1].bare().kind != t.CALL:
+    if made is None or made.children[-1].bare().kind != t.CALL:
         return
     rule: dict[str, object] = {"match": Outline(made, [made.children[-1].bare()]).shape}
     later = (x for x in block.walk() if x.start >= made.end and digest(x) == digest(tested))
@@ -70,6 +63,19 @@ def _null_tests(change: Change) -> Iterator[Draft]:
     rule["not-followed-by"] = [phrase(each, hole(tested)) for each in idioms.null_tests]
     remedy = Remedy("and its result is not tested", "Test the result before you use it.")
     yield Draft(rule, remedy, ("hides an error",))
+
+
+def _tested(statement: Node) -> Node | None:
+    """Return the name that an `if` negates, compares with a constant, or takes as it is."""
+    if statement.kind != "if":
+        return None
+    test = statement.operands[0].bare()
+    other = test.children[-1] if test.kind == t.BINARY else None
+    is_global = other and other.kind == t.NAME and roles.origin(other) == "unknown"
+    if other and other.kind != t.CONSTANT and not is_global:
+        return None
+    tested = test.children[0].bare() if test.kind in (t.UNARY, t.BINARY) else test
+    return tested if tested.kind == t.NAME else None
 
 
 def _wrappers(change: Change) -> Iterator[Draft]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from guardlint.learn.draft.edits import typical
 from guardlint.learn.draft.roles import words_of
 from guardlint.learn.draft.shapes import ANY, VARIABLE, shapes_in, words_in
-from guardlint.learn.judge.ranking import Scale, patterns
+from guardlint.learn.judge.ranking import Scale, forms, patterns
 from guardlint.learn.values import Edit, Theory
 from guardlint.output.plain import counted
 from guardlint.syntax import tree as t
@@ -18,7 +18,7 @@ _MOST_EDITS = 0.8
 # Of all the commit's edits it explains this share, unless the message names it.
 _LEAST_SHARE = 0.25
 # A rule with no other traits than these says plainly how an API was misused.
-_PLAIN = {"mentioned", "hides an error", "reference", "respelt", "open"}
+_PLAIN = {"mentioned", "hides an error", "reference", "respelt", "open", "wrapped"}
 # And one with any of these describes the edited places more than the API.
 _PARTICULAR = {"narrowed", "context", "step", "rewritten", "wordless"}
 _FEW_HITS, _MANY_EDITS = 5, 8
@@ -61,7 +61,7 @@ def verdict(
 def is_general(rule: Theory, scale: Scale) -> bool:
     """Say whether a rule is about how to use an API, and not about the logic of some places.
 
-    It has one plain pattern, each edit made the same named change, and the author left none of it.
+    It has one plain pattern, each edit made the same named change, and the author left little of it.
     """
     words = words_in(match := rule.drafts[0].rule.get("match"))
     # A member that is one plain word, as `.connection` is, belongs to many kinds of object.
@@ -69,35 +69,45 @@ def is_general(rule: Theory, scale: Scale) -> bool:
     remedies = [each.remedy for each in rule.drafts]
     is_named = all(x.complaint and x.loose and ANY not in shapes_in(x.exact) for x in remedies)
     is_plain = rule.traits <= {*_PLAIN, "files", "usual elsewhere"} and patterns(rule) == 1
-    return bool(is_api and is_named and is_plain and not scale.seen(rule))
+    is_left = scale.seen(rule) or len(rule.left) > max(rule.removed, _FEW_HITS)
+    return bool(is_api and is_named and is_plain and not is_left)
 
 
 def _doubts(rule: Theory, scale: Scale, redefined: Collection[str]) -> dict[str, object]:
     """Return why an inferred rule may not be what its edits were about, and whether each holds."""
     removed, left, traits = rule.removed, len(rule.left), rule.traits
-    matches = [each.rule.get("match") for each in rule.drafts]
-    name = next((each for each in words_in(matches) if each in redefined), "")
-    # A list of variables only repeats the edits, as a list of patterns does.
-    variables = {frozenset(x.parts for x in shapes_in(y) if x.hint == VARIABLE) for y in matches}
+    names = words_in([each.rule.get("match") for each in rule.drafts])
+    name = next((each for each in names if each in redefined), "")
     share = len(rule.explained) / len(scale.edits)
     # What one place lacked, others may not need.
     is_added = left and any(key.startswith("not") for key in rule.drafts[0].rule)
     is_obvious = share == 1 and traits <= {*_PLAIN, "rewritten"} and not is_added
-    is_clear = (
-        traits.isdisjoint({"guess", "wordy"}) and "unclear" not in typical(rule.drafts).traits
-    )
-    # Few edits cannot vouch for a particular rule in code that their author did not see.
-    is_particular = not traits.isdisjoint(_PARTICULAR) and "echoed" not in traits
-    is_thin = is_particular and removed < _MANY_EDITS and (left or rule.files == 1 < removed)
+    # A project that wraps a function means all of its code to use the wrapper.
+    most_left = max(2 * removed if "wrapped" in traits else removed, _FEW_HITS * (share == 1))
+    is_unclear = traits & {"guess", "wordy"} or "unclear" in typical(rule.drafts).traits
     return {
         f"the edits only follow a change to the definition of `{name}`": name,
         "one edit does not show why it was made": removed == 1 and not is_obvious,
-        "more such code was left than was changed": left > max(removed, _FEW_HITS * (share == 1)),
+        "more such code was left than was changed": left > most_left,
         "the commit is mostly about something else": share < _LEAST_SHARE
         and "mentioned" not in traits,
-        "the edits show no one thing to do instead": not is_clear or 2 * rule.sources <= removed,
-        "the edits have too little in common": removed > 1
-        and (
-            is_thin or len(variables) >= max(2, removed / 2) or patterns(rule) > min(removed / 2, 2)
-        ),
+        "the edits show no one thing to do instead": is_unclear or 2 * rule.sources <= removed,
+        "the rule describes the edited places more than a mistake": removed > 1
+        and (_is_particular(rule) or _repeats_the_edits(rule)),
     }
+
+
+def _is_particular(rule: Theory) -> bool:
+    """Say whether a rule rests on a detail, or on a common word, for which nothing vouches."""
+    traits = rule.traits
+    if traits & {"echoed", "vouched"} or (rule.removed >= _MANY_EDITS and rule.files > 1):
+        return False
+    is_vague = "vague" in traits and (rule.left or "mentioned" not in traits)
+    return bool(is_vague or traits & _PARTICULAR or forms(rule) > 1)
+
+
+def _repeats_the_edits(rule: Theory) -> bool:
+    """Say whether a rule lists a pattern, or a variable, for nearly each edit."""
+    matches = (each.rule.get("match") for each in rule.drafts)
+    variables = {frozenset(x.parts for x in shapes_in(y) if x.hint == VARIABLE) for y in matches}
+    return len(variables) >= max(2, rule.removed / 2) or patterns(rule) > min(rule.removed / 2, 2)

@@ -66,8 +66,8 @@ def first_example(study: trial.Study, keys: Keys, language: str) -> Incident:
         chosen = [*guessing.likeliest(project, among, pattern.encode())] if able else []
         pair = trial.in_isolation(project, lambda: _filled_in(rule, pattern, chosen[:1]))
         pair = pair._replace(language=chosen[0])
-    kin = (name for each in chosen for name in trial.family(each, study.languages))
-    return Incident([pair], examples=True, also=tuple(x for x in dict.fromkeys(kin) if x in names))
+    kin = {name for each in chosen for name in trial.family(each, study.languages)}
+    return Incident([pair], examples=True, also=tuple(filter(kin.__contains__, names)))
 
 
 def _theory(study: trial.Study, keys: Keys, names: Sequence[str]) -> Theory:

@@ -38,6 +38,7 @@ WEIGHTS = {
     "borrowed": 0.5,  # most edits that it explains did not suggest it
     "hides an error": -0.7,
     "echoed": -1.1,  # what it is narrowed to is in the name of the remedy
+    "vouched": 0,  # or in the commit's message
     "mentioned": -0.4,  # the commit's message has a word that the edit changed
 }
 # What a hit that is left counts, against 1 for an edit: in a file that the author edited, and in
@@ -170,10 +171,14 @@ def cost(rule: Theory) -> float:
     """Listing the names of an API is natural. Listing patterns or places only repeats the edits."""
     own = max(sum(WEIGHTS[trait] for trait in each.traits) for each in rule.drafts)
     own += WEIGHTS["borrowed"] if 2 * rule.sources < rule.removed else 0
-    forms = {tuple(x.kind for x in shapes_in(each.rule.get("match"))) for each in rule.drafts}
-    count = len(rule.drafts) if "narrowed" in rule.traits else len(forms)
+    count = len(rule.drafts) if "narrowed" in rule.traits else forms(rule)
     return own + WEIGHTS["names"] * log2(len(rule.drafts)) + WEIGHTS["patterns"] * log2(count)
 
 
 def patterns(rule: Theory) -> int:
     return len(generalised([each.rule for each in rule.drafts]))
+
+
+def forms(rule: Theory) -> int:
+    """Count the patterns that differ in more than their names."""
+    return len({tuple(x.kind for x in shapes_in(each.rule.get("match"))) for each in rule.drafts})

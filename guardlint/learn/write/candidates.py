@@ -50,13 +50,16 @@ class Writer(NamedTuple):
         keys, rule = narrowed[0], trial.compiled(narrowed[0], study.languages)
         if spared:
             [theory] = surveyed(study, [theory._replace(compiled=rule)], whole=True)
-        if not (examples := examples_of(study, rule, theory, narrowed[1])):
-            return None
         draft = _merged(theory.drafts, rules)
         is_given = bool(self.given)
         evidence, doubt, missed = verdict(theory, self.scale, self.redefined, given=is_given)
         if not doubt and fixes.is_private(study, theory, draft.remedy.undeclared):
             doubt = "what the fix calls is not known in other folders"
+        fix = {} if doubt else self._fix(theory, draft, rule, is_one=len(rules) == 1)
+        # A fix shows its result as the Fixed example, so the Good one must be another edit's.
+        examples = examples_of(study, rule, theory, self.scale.edits, narrowed[1], twice=bool(fix))
+        if not examples:
+            return None
         candidate = Candidate(
             keys,
             rule,
@@ -69,9 +72,11 @@ class Writer(NamedTuple):
             missed,
             self._fixed_form(keys["languages"], draft),
         )
-        fix: Keys = {key: self.given[key] for key in FIX_KEYS if key in self.given}
-        fix = fix or (fixes.fix_for(study, theory, draft, rule) if len(rules) == 1 else {})
-        return fixes.with_fix(study, theory, candidate, fix) if fix and not doubt else candidate
+        return fixes.with_fix(study, theory, candidate, fix) if fix else candidate
+
+    def _fix(self, theory: Theory, draft: Draft, rule: Rule, *, is_one: bool) -> Keys:
+        own = {key: self.given[key] for key in FIX_KEYS if key in self.given}
+        return own or (fixes.fix_for(self.study, theory, draft, rule) if is_one else {})
 
     def _in_more_languages(self, keys: Keys) -> Keys:
         """Add each language that the examples may as well be in, if the rule compiles there."""
@@ -113,4 +118,8 @@ def _merged(drafts: Sequence[Draft], rules: Sequence[Keys]) -> Draft:
     exact = shared.exact and without(own.exact, names)
     loose = shared.loose and without(own.loose, names)
     remedy = shared._replace(complaint=own.complaint, exact=exact, loose=loose)
+    # The fixed form of one pattern would be wrong advice for another that names other things.
+    common = set.intersection(*({*words_in(each.get("match"))} for each in rules))
+    if {*words_in(rules[0].get("match"))}.intersection(words_in(loose)) - common:
+        remedy = remedy._replace(advice="")
     return drafts[0]._replace(rule=rules[0], remedy=remedy)

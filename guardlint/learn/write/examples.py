@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import digest
 from guardlint.learn.draft.edits import compared_once
-from guardlint.learn.values import Pair, Theory
+from guardlint.learn.draft.shapes import words_in
+from guardlint.learn.values import Edit, EditId, Pair, Theory
 from guardlint.lessons.lesson import Example
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Languages, Span
@@ -23,22 +24,44 @@ _MOST_SHOWN = 8
 
 
 def examples_of(
-    study: trial.Study, rule: Rule, theory: Theory, spared: list[Example]
+    study: trial.Study,
+    rule: Rule,
+    theory: Theory,
+    edits: Mapping[EditId, Edit],
+    spared: list[Example],
+    *,
+    twice: bool,
 ) -> tuple[Example, ...]:
-    """Return the Bad examples, and then the Good ones: first the first Bad one, mended."""
+    """Return the Bad examples, and then the Good ones: the first Bad one mended, and perhaps another."""
     pairs, hits, languages = study.incident.pairs, theory.explained.items(), study.languages
     if study.incident.examples:
         bad = [_given(rule, pairs[pair], hit, languages) for (pair, _), hit in hits]
         good = sorted(spared, key=lambda each: each.code.encode() != pairs[0].after)
     else:
-        found = (
-            _of_edit(rule, pairs[n], at, x, languages) for (n, at), x in islice(hits, _MOST_SHOWN)
-        )
-        shown = sorted(filter(None, found), key=lambda x: (-len(x), len(x[0].code + x[-1].code)))
+        shown = _best_shown(study, rule, theory, edits)
         bad, mended = [x[0] for x in shown[:1]], [x[1] for x in shown if x[1:]]
-        others = [x for x in mended if x != mended[0] and x.code.count("\n") < _SHORT]
+        others = [x for x in mended if twice and x != mended[0] and x.code.count("\n") < _SHORT]
         good = [*mended[:1], *others[:1], *spared]
     return (*bad, *(good or [_in_a_comment(bad[0], languages)])) if bad else ()
+
+
+def _best_shown(
+    study: trial.Study, rule: Rule, theory: Theory, edits: Mapping[EditId, Edit]
+) -> list[list[Example]]:
+    """Return the examples of the edits that were mended in the commonest way, the shortest first."""
+    remedies = Counter(edits[key].remedy for key in theory.explained)
+    usual = sorted(theory.explained, key=lambda key: -remedies[edits[key].remedy])[:_MOST_SHOWN]
+    words = words_in(theory.drafts[0].remedy.loose)
+    ranked = []
+    for pair, number in usual:
+        hit = theory.explained[pair, number]
+        if shown := _of_edit(rule, study.incident.pairs[pair], number, hit, study.languages):
+            lacking = sum(word not in shown[-1].code for word in words)
+            size = len(shown[0].code + shown[-1].code)
+            ranked.append(
+                (-len(shown), lacking, -remedies[edits[pair, number].remedy], size, shown)
+            )
+    return [each[-1] for each in sorted(ranked, key=lambda each: each[:-1])]
 
 
 def first_example(
@@ -131,7 +154,7 @@ def _pruned(node: Node, path: Collection[Node], kept: Collection[Node]) -> str:
     children = [c for c in node.children if node.start <= c.start and c.end <= node.end]
     lines = {source.line(child.start) for child in children}
     if node.kind in (t.BLOCK, t.OBJECT) and 1 < len(children) == len(lines):
-        shown = [x for x in children if x in path] or [min(children, key=lambda x: len(x.text))]
+        shown = [x for x in children if x in path] or [min(children, key=_height)]
         comma = "," if source.data.startswith(b",", children[0].end) else ""
         inner = f"{comma}\n{_margin(children[-1])}".join(_pruned(c, path, kept) for c in shown)
         opening = source.text(node.start, children[0].start)
@@ -143,6 +166,10 @@ def _pruned(node: Node, path: Collection[Node], kept: Collection[Node]) -> str:
             text += source.text(at, child.start) + _pruned(child, path, kept)
             at = child.end
     return text + source.text(at, node.end)
+
+
+def _height(node: Node) -> int:
+    return node.text.count("\n")
 
 
 def _margin(node: Node) -> str:

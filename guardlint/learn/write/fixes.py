@@ -34,22 +34,14 @@ def fix_for(study: trial.Study, theory: Theory, draft: Draft, rule: Rule) -> Key
         return {}
     if not (study.incident.examples or _was_enough(study, theory)):
         return {}
-    code, paths = printed(template, draft.rule), _left_in(theory)
-    old, new = {*words_in(pattern)}, {*words_in(template)}
-    edited = [pair.sources()[0] for pair in study.incident.pairs]
-    untried = _arguments(rule, _sources(study, paths)) - _arguments(rule, edited)
-    # Another function need not take other arguments, and `**options` may hold an added one.
-    if (untried and old - new) or _SPREAD in untried:
+    code, is_swap = printed(template, draft.rule), {*words_in(pattern)} - {*words_in(template)}
+    if not _suits_each_hit(study, theory, rule, _needed(study, draft, code), bool(is_swap)):
         return {}
-    # In a commit, an undeclared `callable` or `Array.isArray` is built in. `log.info` need not be.
-    owners = re.findall(r"\b(?![A-Z][a-z])\w+(?=\.)", code)
-    needed = [x.encode() for x in draft.remedy.undeclared if study.incident.examples or x in owners]
-    if not all(source.has_word(name) for source in _sources(study, paths) for name in needed):
-        return {}
+    paths = _left_in(theory)
     is_risky = (
         theory.traits & {"vague", "family", "wider"}  # a hit may be another type's
-        or new <= old  # what another operator does depends on the values
-        or paths & {each.path for each in edited}  # the author saw that hit
+        or {*words_in(template)} <= {*words_in(pattern)}  # another operator depends on the values
+        or paths & {each.path for each in study.incident.pairs}  # the author saw that hit
         or _makes_a_cycle(study, imports, paths)
     )
     if is_risky and paths and not study.incident.examples:
@@ -87,6 +79,26 @@ def is_private(study: trial.Study, theory: Theory, names: Collection[str]) -> bo
             if any(each.name in names and not each.paths for each in found):
                 return True
     return False
+
+
+def _needed(study: trial.Study, draft: Draft, code: str) -> list[bytes]:
+    """Return the names that a fix neither imports nor can take to be built in."""
+    # In a commit, an undeclared `callable` or `Array.isArray` is built in. `log.info` need not be.
+    owners = re.findall(r"\b(?![A-Z][a-z])\w+(?=\.)", code)
+    return [x.encode() for x in draft.remedy.undeclared if study.incident.examples or x in owners]
+
+
+def _suits_each_hit(
+    study: trial.Study, theory: Theory, rule: Rule, needed: list[bytes], is_swap: bool
+) -> bool:
+    """Say whether the other hits know the fix's names, and are called as the edited ones were."""
+    others = list(_sources(study, _left_in(theory)))
+    edited = (pair.sources()[0] for pair in study.incident.pairs)
+    untried = _arguments(rule, others) - _arguments(rule, edited)
+    # Another function need not take other arguments, and `**options` may hold an added one.
+    if (untried and is_swap) or _SPREAD in untried:
+        return False
+    return all(source.has_word(name) for source in others for name in needed)
 
 
 def _repeats(study: trial.Study, rule: Rule, theory: Theory, pair: int) -> bool:

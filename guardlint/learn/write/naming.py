@@ -68,6 +68,6 @@ def _own_part(story: str, subject: str) -> str:
 
 
 def _subject(incident: Incident) -> str:
-    subject = re.sub(_CONVENTION, "", incident.title).strip()
+    subject = re.sub(_CONVENTION, "", incident.title).strip().rstrip(".")
     is_plain = re.match(r"[a-z]+(?:\s|$)", subject)
     return subject[0].upper() + subject[1:] if is_plain else subject

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from glob import escape
@@ -88,8 +89,11 @@ def _example(rule: Rule, source: Source, line: int, languages: Languages) -> Exa
 def beside_its_remedy(project: Project, theory: Theory) -> Theory:
     """Spare the function that the fix calls instead, which may have to do what others must not."""
     first, key = theory.drafts[0], "not-inside"
-    names = {*words_in(first.remedy.loose)} - {*words_in(first.rule)}
-    for path, line, column in sorted(theory.left) if names else ():
+    fresh = {*words_in(first.remedy.loose)} - {*words_in(first.rule)}
+    for path, line, column in sorted(theory.left) if fresh else ():
+        # In the module that the fix names, the function may be called as the one that it replaces.
+        is_home = not fresh.isdisjoint(re.findall(r"\w+", path))
+        names = {*words_in(first.remedy.loose)} if is_home else fresh
         source = trial.source_of(project, path)
         if not any(source.holds(name.encode()) for name in names):
             continue
@@ -99,7 +103,8 @@ def beside_its_remedy(project: Project, theory: Theory) -> Theory:
             if _name(function).value not in words_in(shape):
                 continue
             rules = [{**x.rule, key: [*as_list(x.rule.get(key, [])), shape]} for x in theory.drafts]
-            drafts = (x._replace(rule=rule) for x, rule in zip(theory.drafts, rules, strict=True))
+            own = zip(theory.drafts, rules, strict=True)
+            drafts = (draft._replace(rule=rule).marked("wrapped") for draft, rule in own)
             lines = range(source.line(function.start), source.line(function.end) + 1)
             left = frozenset(x for x in theory.left if x[0] != path or x[1] not in lines)
             return theory._replace(drafts=(*drafts,), left=left)

@@ -12,7 +12,7 @@ from guardlint.lessons.keys import as_list
 from guardlint.patterns.compile import CAPTURE
 
 _MOST_NAMED = 3
-_LONGEST_CODE = 110
+_LONGEST_CODE, _LONGEST_IN_TITLE = 110, 48
 # How a title says that the mistake lacks something, where no edit says it better.
 _ABSENCES = {
     "not": "instead of",
@@ -24,7 +24,7 @@ _ABSENCES = {
 def title_of(drafts: Sequence[Draft], merged: Draft) -> str:
     """Say what the rule flags, as in "`requests.get` is called without `timeout`"."""
     subjects = [subject for each in drafts for subject in _subjects(each.rule)]
-    complaint, setting = merged.remedy.complaint or _absence(merged.rule), merged.setting
+    complaint, setting = _complaint(merged), merged.setting
     # "with `loop`" says what the arguments would.
     cut = r"\(.*\)$" if complaint.startswith("with `") else "$^"
     *spans, last = dict.fromkeys(code_span(re.sub(cut, "", name)) for name, _ in subjects)
@@ -45,16 +45,25 @@ def instruction_of(draft: Draft) -> str:
     remedy, pattern = draft.remedy, as_list(printed(draft.rule.get("match")))[0]
     for shape in filter(None, (remedy.exact, remedy.loose) if remedy.advice else ()):
         code = printed(shape, draft.rule, unbound="…")
-        # A last `...` that only lets the call have more arguments says nothing to a reader.
-        if "(..., " not in code and code.count("...") >= pattern.count("..."):
-            code = code.replace(", ...)", ")")
         code = re.sub(r"\(…(?:, …)+\)", "(...)", re.sub(r"^…(?=\.)", "", code))
         # A value to choose is a fair gap. Any other stands for code that only the example shows.
         is_new = _brief(code) != _brief(pattern)
         if is_new and len(code) <= _LONGEST_CODE and not re.search(r"(?<![=:] )(?<![={])…", code):
             advice = remedy.advice.replace("{}", code_span(code))
-            return f"{advice[:-1]}, with what suits this place for `…`." if "…" in code else advice
+            gap = ", with what suits this place for `…`" if "…" in code else ""
+            needs = " and ".join(map(code_span, remedy.imports or ()))
+            return f"{advice[:-1]}{gap}." + (f" It needs {needs}." if needs else "")
     return remedy.plain
+
+
+def _complaint(draft: Draft) -> str:
+    """Name all of a short fixed form: `datetime.now` alone would be the same mistake."""
+    remedy = draft.remedy
+    if remedy.exact and remedy.advice and re.match("instead of|$", remedy.complaint):
+        code = re.sub(r"\((?:…, )+…\)$", "", _brief(printed(remedy.exact, draft.rule)))
+        if len(code) <= _LONGEST_IN_TITLE and code != "…" and not listed(draft.rule):
+            return f"instead of {code_span(code)}"
+    return remedy.complaint or _absence(draft.rule)
 
 
 def _absence(rule: Keys) -> str:
