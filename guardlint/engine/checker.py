@@ -179,11 +179,8 @@ class Checker:
     def _outcome(self, file: Source, numbers: tuple[int, ...]) -> Outcome:
         found = Found({}, [], [], {})
         try:
-            # Choosing the tasks finds the file's words, which shortens the search for fragments.
-            own = list(self._tasks(file, numbers))
             fragments = list(self._fragments(file, numbers))
-            self._search(file, own, found)
-            for source in fragments:
+            for source in (file, *fragments):
                 self._search(source, self._tasks(source, numbers), found)
             for source, tasks in self._whole_sections(file, numbers):
                 self._search(source, tasks, found)

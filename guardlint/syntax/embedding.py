@@ -23,9 +23,7 @@ def guests(host: Language | None) -> list[Language]:
 
 def may_hold(host: Source, embedded: Embedded) -> bool:
     """Return False where a glance shows that a source holds no such code."""
-    return not embedded.signs or any(
-        host.may_hold(sign) and sign in host.data for sign in embedded.signs
-    )
+    return not embedded.signs or any(sign in host.data for sign in embedded.signs)
 
 
 def extract(host: Source, embedded: Embedded, hits: Iterable[int]) -> Iterator[Source]:

@@ -72,7 +72,6 @@ class Source:
         self.looked_at: set[Span] = set()
         # tree-sitter's tree, once a grammar has parsed all of the source.
         self.raw_tree: ts.Tree | None = None
-        self._distinct: set[bytes] | None = None
         self._held: dict[bytes, bool] = {}
         self._words: dict[bytes, bool] = {}
         self._endings: dict[bytes, bool] = {}
@@ -188,7 +187,7 @@ class Source:
             return frozenset(filter(self.has_word, wanted))
         data = self.data
         if self.language and self.language.folds_case:
-            own = self._own_words()
+            own = set(self.spaced.split())
             present = frozenset(word for word in wanted if word.lower() in own)
         elif len(wanted) <= _MOST_SEARCHED_IN_LONG and len(data) >= _FEWEST_FOR_EXPRESSION:
             places = [(word, data.find(word)) for word in wanted]
@@ -196,14 +195,9 @@ class Source:
                 w for w, at in places if at >= 0 and _expression(w).search(data, at)
             )
         else:
-            present = wanted.intersection(self._own_words())
+            present = wanted.intersection(self.spaced.split())
         self._words.update(dict.fromkeys(present, True))
         return present
-
-    def _own_words(self) -> set[bytes]:
-        if self._distinct is None:
-            self._distinct = set(self.spaced.split())
-        return self._distinct
 
     def has_ending(self, word: bytes) -> bool:
         """Say whether some word of the source ends in this one, in any letter case."""
@@ -213,18 +207,13 @@ class Source:
 
     @cached_property
     def _lowered_words(self) -> bytes:
-        """The words in lower case, each with a space after it; once each, if they are known."""
-        return (b" ".join([*self._distinct, b""]) if self._distinct else self.spaced).lower()
+        return self.spaced.lower()
 
     def holds(self, text: bytes) -> bool:
         """Say whether a text in lower case is in the source, in any letter case."""
         if (found := self._held.get(text)) is None:
-            found = self._held[text] = self.may_hold(text) and text in self.lowered
+            found = self._held[text] = text in self.lowered
         return found
-
-    def may_hold(self, text: bytes) -> bool:
-        """Return False where the source's words, if it has been split into them, lack a text's."""
-        return self._distinct is None or _longest_word(text) in self._lowered_words
 
     def again(self, *, piecewise: bool) -> Source:
         """Return this file unparsed. If `piecewise`, it is parsed only as far as it is looked at."""
@@ -327,11 +316,6 @@ def _expression(word: bytes) -> re.Pattern[bytes]:
     # The search stops at each byte that a match can start with, so that is the rarest.
     rarest = min(word, key=_COMMON_LETTERS.find, default=b"")
     return re.compile(rb"%b(?<=%b)(?!\w)(?<!\w%b)" % (word[word.find(rarest) :], word, word))
-
-
-@lru_cache(maxsize=4096)
-def _longest_word(text: bytes) -> bytes:
-    return max(words(text.lower()), key=len, default=b"")
 
 
 def find_all(data: bytes, needle: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:

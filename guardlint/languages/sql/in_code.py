@@ -77,7 +77,7 @@ def _openers(host: Source) -> Iterator[int]:
     data = host.data
     opening = host.language.strings.opening if host.language else b""
     yield from (found.end() for found in re.finditer(b"(?:%b)%b" % (opening, _START), host.lowered))
-    ends = (at + len(tag) for tag in filter(host.may_hold, _TAG_ENDS) for at in find_all(data, tag))
+    ends = (at + len(tag) for tag in _TAG_ENDS for at in find_all(data, tag))
     yield from (found.end() - 1 for end in ends if (found := _AFTER_TAG.match(data, end)))
 
 
