@@ -14,7 +14,7 @@ import signal
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain
@@ -78,9 +78,8 @@ def in_workers(
                 process = fork(serve, [each.process for each in workers.values()])
                 workers[process.channel.incoming] = worker = _Worker(process, deque())
                 poller.register(process.channel.incoming, select.POLLIN)
-                _feed(worker, queue, 1)
-            for worker in workers.values():
-                _feed(worker, queue, min(_AHEAD + len(queue) // (8 * count), _MOST_AHEAD))
+                _deal([worker], queue, 1)
+            _deal(workers.values(), queue, min(_AHEAD + len(queue) // (8 * count), _MOST_AHEAD))
             if all(len(worker.pending) > _MOST_AHEAD // 4 for worker in workers.values()):
                 time.sleep(_PAUSE_SECONDS)
             for descriptor, _ in poller.poll():
@@ -146,11 +145,18 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _feed(worker: _Worker, queue: deque[int], most: int) -> None:
-    if numbers := [queue.popleft() for _ in range(min(most - len(worker.pending), len(queue)))]:
-        worker.pending.extend(numbers)
-        with suppress(BrokenPipeError):  # its death is seen on the other pipe
-            worker.process.channel.send(numbers)
+def _deal(workers: Collection[_Worker], queue: deque[int], most: int) -> None:
+    """Fill the workers up in turns, so that no one of them gets a run of the largest items."""
+    hands: list[list[int]] = [[] for _ in workers]
+    for held in range(min((len(each.pending) for each in workers), default=most), most):
+        for worker, hand in zip(workers, hands, strict=True):
+            if queue and len(worker.pending) <= held:
+                hand.append(queue.popleft())
+    for worker, hand in zip(workers, hands, strict=True):
+        if hand:
+            worker.pending.extend(hand)
+            with suppress(BrokenPipeError):  # its death is seen on the other pipe
+                worker.process.channel.send(hand)
 
 
 def _serve(run: Callable[[int], object], seconds: float, parent: Channel) -> None:

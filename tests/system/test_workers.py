@@ -30,8 +30,17 @@ def test_each_item_is_answered_once_and_a_death_is_charged_to_its_own(jobs):
     assert sorted(answers) == [(n, failures.get(n, n * 2)) for n in range(3000)]
 
 
+@pytest.mark.real_processes
 def test_batches_come_back_in_order_and_an_error_in_one_is_raised_as_it_is():
     numbers = range(5000)
     assert [each for batch in in_batches(list, numbers, 2) for each in batch] == list(numbers)
     with pytest.raises(ZeroDivisionError):
         in_batches(lambda batch: [1 / (each - 4321) for each in batch], numbers, 2)
+
+
+@pytest.mark.real_processes
+def test_the_first_items_are_dealt_out_in_turns():
+    """They are the largest files, and a run of them would keep one worker busy after the others."""
+    workers = dict(in_workers(lambda number: os.getpid(), range(3000), 2))
+    first = [workers[number] for number in range(100)]
+    assert [first.count(each) for each in set(first)] == [50, 50]
