@@ -38,7 +38,7 @@ def test_a_wheel_brings_the_built_in_lessons_and_the_reports_page(project, tmp_p
     assert [each["lesson"] for each in json.loads(done.stdout)["findings"]] == [
         "postgres-js-rowcount"
     ]
-    compiled = list(target.glob("guardlint/project/compiled-lessons/*.json"))
+    compiled = list(target.glob("guardlint/project/compiled-lessons/*.pickle"))
     assert len(compiled) == len(list(REPOSITORY.glob("playbook/**/*.md")))
     assert not cache.exists(), "a lesson was compiled again"
     pages = (root / "guardlint/report/formats/page" for root in (target, REPOSITORY))

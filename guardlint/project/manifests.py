@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -269,7 +270,7 @@ def _by_lower_case(names: Iterable[str]) -> dict[str, str]:
 def _fitting(names: dict[str, str], glob: str) -> list[str]:
     if "*" not in glob:
         return [names[glob]] if glob in names else []
-    return [name for lower, name in names.items() if fnmatchcase(lower, glob)]
+    return [names[lower] for lower in fnmatch.filter(names, glob)]
 
 
 def _lines_with(code: bytes, word: bytes) -> Iterator[bytes]:

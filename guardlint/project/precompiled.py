@@ -5,7 +5,8 @@ They are to a lesson what bytecode is to a module: where one is missing or outda
 
 from __future__ import annotations
 
-import json
+# A lesson's row is mostly JSON in strings, which JSON itself takes eight times as long to load.
+from _pickle import UnpicklingError, dumps, loads
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -15,14 +16,16 @@ from guardlint.version import __version__
 
 # Not a package's name, so that nothing imports from it.
 FOLDER = Path(__file__).with_name("compiled-lessons")
+# The newest that every supported Python reads, whichever has built the package.
+_PROTOCOL = 5
 
 
 def precompiled(entry: str) -> object | None:
     """Return the row of the lesson that has this digest, if this very code has compiled it."""
     try:
         with open(_path(FOLDER, entry, checkout_stamp()), "rb", buffering=0) as file:
-            row: object = json.load(file)
-    except (OSError, ValueError):
+            row: object = loads(file.read())
+    except (OSError, EOFError, ValueError, UnpicklingError):
         return None
     return row
 
@@ -31,8 +34,8 @@ def write_rows(folder: Path, rows: Mapping[str, object], *, for_checkout: bool) 
     """A checkout's rows hold only until one of its modules is edited."""
     stamp = checkout_stamp() if for_checkout else ""
     for entry, row in rows.items():
-        Path(_path(folder, entry, stamp)).write_text(json.dumps(row, separators=(",", ":")))
+        Path(_path(folder, entry, stamp)).write_bytes(dumps(row, _PROTOCOL))
 
 
 def _path(folder: Path, entry: str, stamp: str) -> str:
-    return f"{folder}/{digest(f'{entry} {__version__} {stamp}'.encode(), 16)}.json"
+    return f"{folder}/{digest(f'{entry} {__version__} {stamp}'.encode(), 16)}.pickle"

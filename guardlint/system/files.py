@@ -255,7 +255,10 @@ class Revision:
         for path in self.names:
             while path:
                 path, _, name = path.rpartition("/")
-                folders.setdefault(path, set()).add(name)
+                if path in folders:
+                    folders[path].add(name)
+                    break
+                folders[path] = {name}
         return folders
 
     def is_file(self, name: str) -> bool:
