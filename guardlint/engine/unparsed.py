@@ -11,7 +11,7 @@ from guardlint.model import SEVERITIES, gravest
 from guardlint.patterns.anchors import ANY_DEPTH
 from guardlint.patterns.compile import is_sound
 from guardlint.patterns.pattern import RUN
-from guardlint.patterns.search import hits, is_led, rarest
+from guardlint.patterns.search import hits, is_led, lacks_symbol, rarest
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Span
 from guardlint.syntax.pieces import Pieces
@@ -31,6 +31,8 @@ def unparsed(query: Query, needs: Needs, source: Source) -> Iterator[Span]:
         return
     # A piece with an error ends the piecewise check, so it is enough that each has been parsed.
     if source.is_in_pieces and query.pattern and is_led(query.pattern, source):
+        return
+    if query.pattern and lacks_symbol(query.pattern, source):
         return
     if isinstance(root := source.root, Pieces):
         if not ("whole" in vars(source) and is_sound(source.whole)):

@@ -133,7 +133,13 @@ def _first_hits(
 
 def is_led(pattern: Pattern, source: Source) -> bool:
     """Say whether the search for a pattern goes to each place where the text allows a match."""
-    return bool(anchors(pattern) or (source.language and routes_to(pattern, source.language)))
+    return bool((source.language and routes_to(pattern, source.language)) or anchors(pattern))
+
+
+def lacks_symbol(pattern: Pattern, source: Source) -> bool:
+    """Say whether a pattern has no word, and the source lacks a symbol that every match has."""
+    routes = routes_to(pattern, source.language) if source.language else []
+    return any(not any(map(source.every, each.texts)) for each in routes) and not anchors(pattern)
 
 
 def _at_tokens(places: list[int], source: Source) -> Iterator[Node]:

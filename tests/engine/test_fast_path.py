@@ -188,3 +188,9 @@ def test_a_negative_number_of_jobs_uses_every_core(project):
 )
 def test_a_pattern_with_no_word_finds_every_node_of_its_kind(language, pattern, code):
     assert lines(pattern, code, language) == [1]
+
+
+@pytest.mark.parametrize("pattern, broken", [("$X[-1]", "a[ = ("), ("$A += 1", "a += (")])
+def test_broken_code_can_hide_a_pattern_with_no_word_only_if_it_has_the_symbol(pattern, broken):
+    assert [each.lesson for each in findings(pattern, f"{broken}\n")] == ["unparsed-code"]
+    assert not findings(pattern, "a = (\n")
