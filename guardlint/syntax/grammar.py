@@ -67,7 +67,7 @@ class Grammar(NamedTuple):
         if source.is_in_pieces and source.language and (outline := source.language.outline):
             mask = mask_of(source)
             cuts, read = Cuts(mask.data, mask.code, outline), _Parse(self, source, mask.data).piece
-            return Pieces(source, [*cuts.statements(), len(mask.data)], read, cuts)
+            return Pieces(source, (0, len(mask.data)), cuts.statements(), read, cuts)
         source.raw_tree = whole = _Parse(self, source, as_parsed(source.data)).tree()
         root = self.lower(source, whole.root_node)
         root.start, root.end = 0, len(source.data)
@@ -174,19 +174,20 @@ class _Parse:
 
     def piece(self, spans: Sequence[Span]) -> Piece:
         self._parser.included_ranges = _ranges(spans)
-        raw = self._as_written(spans) or self.tree().root_node
+        raw = self._without_repair(spans) or self.tree().root_node
         if raw.has_error:
             raise NeedsWhole
         return Piece(raw, self._grammar.lower(self._source, raw).children, None)
 
-    def _as_written(self, spans: Sequence[Span]) -> ts.Node | None:
-        """Parse a piece that needs no other spelling. Most need none, so the file is spared that."""
-        grammar, data = self._grammar, self._data
-        if self._text or grammar.reread or not data.endswith(b"\n"):
+    def _without_repair(self, spans: Sequence[Span]) -> ts.Node | None:
+        """Parse a piece that needs no repair. Most need none, so only the piece is respelt."""
+        grammar, text = self._grammar, self._data
+        if self._text or grammar.reread or not text.endswith(b"\n"):
             return None
-        if any(grammar.respell(code) != code for code in [data[start:end] for start, end in spans]):
-            return None
-        raw = self._parser.parse(data).root_node
+        for start, end in spans:
+            if (respelt := grammar.respell(code := text[start:end])) != code:
+                text = b"".join([text[:start], respelt, text[end:]])
+        raw = self._parser.parse(text).root_node
         return None if raw.has_error else raw
 
 

@@ -45,13 +45,13 @@ class Mask:
 
     def __init__(self, data: bytes, outline: Outline) -> None:
         self.data = as_parsed(data)
-        # Code and quoted text in turn.
-        self._parts = compiled(b"(?s)(%b)" % outline.quoted).split(self.data)
+        # In threes: an opener that opened nothing, code, and quoted text. Any may be empty.
+        self._parts = _splitter(outline.openers, outline.quoted).split(self.data)
         self._holds_code = compiled(outline.interpolates).match
         parts = self._parts.copy()
-        parts[1::2] = [
-            (_FIRST_FILLS[text[0]] or _FILLS.get(text[:2], DOUBT)) * len(text)
-            for text in parts[1::2]
+        parts[2::3] = [
+            text and (_FIRST_FILLS[text[0]] or _FILLS.get(text[:2], DOUBT)) * len(text)
+            for text in parts[2::3]
         ]
         self.code = b"".join(parts)
 
@@ -69,8 +69,8 @@ class Mask:
     def cut_short(self) -> list[Span]:
         """Return the strings that seem to end at a quote in the code that is put into them."""
         odd = [
-            2 * number
-            for number, text in enumerate(self._parts[1::2])
+            3 * number + 1
+            for number, text in enumerate(self._parts[2::3])
             if _OPEN_BRACE in text and text.count(b"{") != text.count(b"}")
         ]
         spans = ((self._ends[index], self._ends[index + 1]) for index in odd)
@@ -79,3 +79,10 @@ class Mask:
     @cached_property
     def _ends(self) -> list[int]:
         return list(accumulate(map(len, self._parts)))
+
+
+@cache
+def _splitter(openers: bytes, quoted: bytes) -> re.Pattern[bytes]:
+    """Passing over code by the set of its own bytes is twice as quick as searching for an opener."""
+    code = re.escape(bytes(range(256)).translate(None, openers))
+    return re.compile(b"(?s)([%b]*+)(%b|)" % (code, quoted))

@@ -31,6 +31,8 @@ class Outline(NamedTuple):
     starts: bytes
     # Matches a whole comment or string.
     quoted: bytes
+    # The bytes that one of those can start with.
+    openers: bytes
     # Matches at the opening quote of a string into which code can be put, in braces.
     interpolates: bytes = rb"(?!)"
     # Matches at the start of a class whose members are told by their indentation.
@@ -53,9 +55,9 @@ class Cuts:
         doubts = [self.mask.find(mark) for mark in (b'"', b"/*", b"\f")]
         self.limit = min((at for at in doubts if at >= 0), default=len(data))
 
-    def statements(self) -> list[int]:
-        """Return where the pieces of the file start."""
-        return [0, *self._between(self.outline.starts, 0, len(self.data))]
+    def statements(self) -> Iterator[int]:
+        """Yield where the pieces of the file start, after the first."""
+        return self._between(self.outline.starts, 0, len(self.data))
 
     def members(self, start: int, end: int) -> list[int]:
         """Return where the members start, if this piece is a class that can be cut further."""

@@ -6,7 +6,8 @@ Rules look at few of a file's declarations, and parsing the others is most of wh
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from guardlint.syntax.outline import Cuts, Span
@@ -34,20 +35,25 @@ class Piece(NamedTuple):
 
 
 class Pieces(Node):
-    """The block of a file or of a class. `read` parses some spans of the file as one."""
+    """The block of a file or of a class. `read` parses some spans of the file as one.
 
-    __slots__ = ("_cuts", "_edges", "_parsed", "_read")
+    `edges` lie between the pieces. They are asked for only as far as the block is looked at.
+    """
+
+    __slots__ = ("_cuts", "_edges", "_later_edges", "_parsed", "_read")
 
     def __init__(
         self,
         source: Source,
-        edges: list[int],
+        span: Span,
+        edges: Iterable[int],
         read: Callable[[Sequence[Span]], Piece],
         cuts: Cuts | None = None,
     ) -> None:
-        super().__init__(source, BLOCK, edges[0], edges[-1])
+        super().__init__(source, BLOCK, *span)
         self._children = None
-        self._edges = edges
+        self._later_edges = chain(edges, [self.end])
+        self._edges = [self.start, next(self._later_edges)]
         self._read = read
         self._cuts = cuts
         self._parsed: dict[int, Piece] = {}
@@ -55,6 +61,7 @@ class Pieces(Node):
     @property
     def children(self) -> Sequence[Node]:
         if self._children is None:
+            self._edges += self._later_edges
             pieces = map(self._piece, range(len(self._edges) - 1))
             self._children = [node for piece in pieces for node in piece.statements]
         return self._children
@@ -73,7 +80,10 @@ class Pieces(Node):
         return None if body else raw
 
     def _index(self, offset: int) -> int:
-        return bisect_right(self._edges, offset, 1, len(self._edges) - 1) - 1
+        edges = self._edges
+        while edges[-1] <= offset and (edge := next(self._later_edges, None)) is not None:
+            edges.append(edge)
+        return bisect_right(edges, offset, 1, len(edges) - 1) - 1
 
     def _piece(self, index: int, wanted: int = 0) -> Piece:
         if (piece := self._parsed.get(index)) is None:
@@ -100,7 +110,7 @@ class Pieces(Node):
         *header, block = owner.children
         owner.end = block.end = code_end or block.end
         first = min(block.start, members[0])
-        body = Pieces(self.source, [first, *members, block.end], self._read)
+        body = Pieces(self.source, (first, block.end), members, self._read)
         body.role, body.parent, body.raw = block.role, owner, block.raw
         body.start = block.start if block.start < members[0] else _code_from(self.source, first)
         for index, before in ((0, True), (count, False)):

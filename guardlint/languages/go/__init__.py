@@ -46,6 +46,7 @@ GO = Language(
     outline=Outline(
         starts=rb"\n(?:func|type|var|const) ",
         quoted=rb"//[^\n]*|%b|`[^`]*`|%b|'(?:[^\\'\n]|\\.)++'" % (BLOCK_COMMENT, DOUBLE_QUOTED),
+        openers=b"/`'\"",
         continued=tuple(b"= , + - * / % ^ & | < > !".split()),
     ),
     surface=Surface(

@@ -73,7 +73,7 @@ def repair(data: bytes, root: ts.Node) -> bytes:
     data = blanked(data, rb"[<,/]\s*(in\s+out|in|out)\s+\w+\s*(?=[,>=]|extends\b)")
     # An imported type with `[]` or type arguments, and `using` as a name.
     data = re.sub(_IMPORTED_TYPE, lambda found: b"i" * len(found[0]), data)
-    data = re.sub(rb"\busing\b(?![ \t]+[\w$])", b"usin_", data)
+    data = re.sub(rb"using\b(?<!\wusing)(?![ \t]+[\w$])", b"usin_", data)
     # The signature of a default function that has no name.
     data = re.sub(rb"default function (?=\([^{\n]*;\s)", b"function ________", data)
     # A mapped type's `+?`, and an escaped backtick in a template literal type.
@@ -81,7 +81,8 @@ def repair(data: bytes, root: ts.Node) -> bytes:
     data = re.sub(rb"\\[\\`]", b"__", data)
     # A keyword as part of a tag's name, or as an attribute's.
     data = re.sub(rb"(</?[A-Z]\w*\.)default\b", rb"\1_efault", data)
-    data = re.sub(rb"(?<=\s)(?=(?:in|class|for|default|async|await)=[\"'{]).", b"_", data)
+    if re.search(rb"=[\"'{]", data):
+        data = re.sub(rb"(?<=\s)(?=(?:in|class|for|default|async|await)=[\"'{]).", b"_", data)
     # In JSX a bare `&` is text, which the grammar takes for a broken entity.
     repaired = bytearray(data)
     for start, end in errors(root):
@@ -111,6 +112,7 @@ OUTLINE = Outline(
         DOUBLE_QUOTED.replace(b'"', b"'"),
         _template(_template(_template(rb"(?!)"))),
     ),
+    openers=b"/`'\"",
     interpolates=b"`",
     continued=(
         *b"= , + - * / % ^ ~ & | ? : . < ! => else do new default export".split(),

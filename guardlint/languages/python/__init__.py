@@ -96,6 +96,7 @@ PYTHON = Language(
     outline=Outline(
         starts=rb"\n(?!(?:else|elif|except|finally)\b)[A-Za-z_@]",
         quoted=rb"#[^\n]*|" + QUOTED,
+        openers=b"#'\"",
         interpolates=rb"(?<=[fFtT])|(?<=[fFtT][rR])",
         owner=rb"(?:@(?s:.*?)\n)?class ",
     ),
