@@ -31,9 +31,9 @@ _LEAST_SHARE = 1 / 3
 # What stands this much more often than it was fixed, the team does not take for a mistake.
 _MOST_NEW_HITS = 20
 _MOST_FILES = 40
-# How a message says that some code is wrong wherever it stands.
+# How a subject says that some code is wrong wherever it stands.
 _IN_GENERAL = (
-    r"(?i)deprecat|obsolete|legacy|moderni[sz]|\b(?:replace|instead|avoid|in favou?r|lint)"
+    r"(?i)deprecat|obsolete|legacy|moderni[sz]|\b(?:replace|prefer|instead|avoid|in favou?r|lint)"
 )
 
 
@@ -95,14 +95,9 @@ def _is_worth_offering(mined: Mined) -> bool:
     edits, hits = mined.candidate.explained, mined.candidate.hits
     if len(hits) > len(edits) + _MOST_NEW_HITS:
         return False
-    if mined.incident.agreeing:
-        return True
     # One fix may only have chosen better for its own places, unless its message says more.
-    message = f"{mined.incident.title} {mined.incident.story}"
-    code = re.findall(r"\w{3,}", " ".join(mined.candidate.title.split("`")[1::2]))
-    if not re.search(_IN_GENERAL, message) and {*re.findall(r"\w+", message)}.isdisjoint(code):
-        return False
-    return len({edit.path for edit in edits}) > 1
+    is_meant = mined.candidate.is_mentioned or re.search(_IN_GENERAL, mined.incident.title)
+    return bool(mined.incident.agreeing or (is_meant and len({x.path for x in edits}) > 1))
 
 
 def _merged(project: Project, found: Sequence[Mined]) -> list[Mined]:

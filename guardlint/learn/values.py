@@ -67,10 +67,11 @@ class Remedy(NamedTuple):
     # The fixed form: as the author wrote it, and with any value where the author chose one.
     exact: Shape | None = None
     loose: Shape | None = None
-    # The imports that `exact` needs as an autofix; None if it cannot be one.
-    imports: tuple[str, ...] | None = None
-    # The names in it that the file neither defines nor imports.
+    # The imports that `exact` needs, and the names in it that the file does not import.
+    imports: tuple[str, ...] = ()
     undeclared: tuple[str, ...] = ()
+    # `exact` is right in any file, so it can be an autofix.
+    is_portable: bool = False
 
 
 class Edit(NamedTuple):
@@ -158,6 +159,8 @@ class Candidate(NamedTuple):
     # The edits that it explains, and like ones that it does not.
     explained: Sequence[Edit]
     missed: Sequence[Edit]
+    # The message of its commit names what the edits changed.
+    is_mentioned: bool
     # Finds the code that is already written as the fix is.
     fixed_form: Rule | None
     # From the work tree: where else the mistake is, and how often the fixed form is used.

@@ -348,3 +348,30 @@ def test_the_title_of_a_changed_option_gives_both_values(project):
     before, after = (modules(*[f"requests.get(a, verify={x})"] * 2) for x in (False, True))
     best, _ = from_fix(project, before, after)
     assert best["title"] == "`requests.get` is called with `verify=False` instead of `verify=True`"
+
+
+def test_tests_that_several_edits_passed_by_are_left_out(project):
+    tests = {f"tests/test_{n}.py": "import time\ntime.time()\n" for n in range(4)}
+    best, _ = from_fix(project, modules(*["time.time()"] * 4) | tests, modules(*["time.now()"] * 4))
+    assert (best["rule"]["files"], best["confidence"], best["count"]) == ("source", "sure", 0)
+
+
+@pytest.mark.parametrize(
+    ("message", "confidence"), [("Fix a hang", "doubtful"), ("Add missing timeouts", "sure")]
+)
+def test_an_addition_that_many_places_lack_needs_the_messages_word(project, message, confidence):
+    before, after = modules(*["requests.get(a)"] * 6), modules(*["requests.get(a, timeout=5)"] * 4)
+    assert from_fix(project, before, after, message)[0]["confidence"] == confidence
+
+
+def test_a_call_that_did_nothing_is_named_with_its_one_value(project):
+    best, text = from_fix(project, *thrice("x = requests.fill(VALUE)", "x = VALUE", ""))
+    assert best["title"] == "`requests.fill` is called with only one value"
+    assert "Leave out `requests.fill`, and keep the value." in text
+
+
+def test_names_that_share_one_remedy_are_all_sent_to_it(project):
+    code = "import old, new\nf({}(a))\nf({}(b))\n"
+    forms = code.format("old.make_error", "old.wrap_error"), code.format(*["new.make_error"] * 2)
+    best, _ = from_fix(project, *(dict.fromkeys(("a.py", "b.py"), each) for each in forms))
+    assert best["title"].endswith("is called instead of `new.make_error`")

@@ -29,7 +29,7 @@ from guardlint.syntax.source import Source
 # Beyond this many in one file, further edits tell nothing new.
 _MOST_CHANGES = 80
 # The instruction gives the author's own values if this share of the edits has them.
-_AGREED = 0.75
+_AGREED = 0.9
 
 
 class Drafted(NamedTuple):
@@ -107,8 +107,8 @@ def typical(drafts: Sequence[Draft]) -> Draft:
     if exact[added(best, best.remedy.exact)] < _AGREED * len(telling):
         remedy = remedy._replace(exact=None)
     # A name that the files import from different places has no one import that a fix could add.
-    if len({each.remedy.imports for each in telling} - {(), None}) > 1:
-        remedy = remedy._replace(imports=None)
+    if len({each.remedy.imports for each in telling} - {()}) > 1:
+        remedy = remedy._replace(is_portable=False)
     return best._replace(remedy=remedy)
 
 
@@ -126,7 +126,8 @@ def _commonly_named(drafts: Sequence[Draft]) -> Draft:
 def _file(pair: Pair, incident: Incident, rules: bool) -> list[_Found]:
     before, after, found = compared(pair)
     if not incident.examples:
-        message = set(re.findall(r"\w{3,}", f"{incident.title} {incident.story}"))
+        told = re.findall(r"\w{3,}", f"{incident.title} {incident.story}")
+        message = {*told, *(word.removesuffix("s") for word in told)}
         return [
             _described(each, pair, [*_drafts(each)] if rules else [], message) for each in found
         ]

@@ -95,7 +95,7 @@ def _lost_uses(change: Change) -> Iterator[Draft]:
         own = Change(((use, heir or change.new),), (use,), (heir,) if heir else change.came)
         modifiers = [each for each in _modifiers(use) if each.value not in stayed]
         # Where a result was used, something else must have taken its place.
-        is_clear = heir or (not change.came and use.statement() in (use, use.parent))
+        is_clear = heir or (not change.came and use.statement().text.rstrip(";") == use.text)
         traits = ["rewritten", "distant"] if number else ["rewritten"]
         traits += [] if is_clear else ["unclear"]
         yield from (each.marked(*traits) for each in _drafts(Outline(use, modifiers), own, heir))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import Change, holds, vocabulary
 from guardlint.learn.draft.outline import Outline, Rewrite
-from guardlint.learn.draft.shapes import WORDS, printed
+from guardlint.learn.draft.shapes import REST, WORDS, printed, shapes_in
 from guardlint.learn.values import Remedy
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
@@ -30,7 +30,8 @@ def plain_remedy(change: Change) -> Remedy:
         is_short = change.old.kind == t.ARGUMENTS and not change.gone
         return Remedy("with too few arguments" if is_short else "", f"Write it {_AS_SHOWN}")
     if change.wraps or not change.gone:
-        return Remedy(f"without {code_span(word)}", f"Add {code_span(word)}, {_AS_SHOWN}")
+        verb = "Pass" if change.old.kind == t.ARGUMENTS and not change.gone else "Add"
+        return Remedy(f"without {code_span(word)}", f"{verb} {code_span(word)}, {_AS_SHOWN}")
     return _swap(change, word)
 
 
@@ -49,12 +50,18 @@ def remedy_of(outline: Outline, change: Change, new: Node) -> Remedy:
     exact, loose = (Rewrite(outline, new, change.came, loose=each) for each in (False, True))
     remedy = plain_remedy(change)._replace(exact=exact.shape, loose=loose.shape)
     if printed(exact.shape) == "$_" and lost(change) and not gained(change):
-        remedy = remedy._replace(plain=f"Leave out {code_span(lost(change))}.")
+        plain = f"Leave out {code_span(lost(change))}, and keep the value."
+        is_alone = len(outline.holes) == 1 and REST not in shapes_in(outline.shape)
+        remedy = remedy._replace(complaint="with only one value" * is_alone, plain=plain)
     elif change.came or not remedy.complaint:
         remedy = remedy._replace(advice="Write {} instead.")
-    undeclared = [name.value for name in exact.introduced if roles.origin(name) == "unknown"]
-    imports = _imports(exact) if _is_portable(change, outline, new) else None
-    return remedy._replace(imports=imports, undeclared=(*undeclared,))
+    names = {name: roles.origin(name) for name in exact.introduced}
+    imports = dict.fromkeys(roles.import_of(x) for x in names if names[x] == "import")
+    return remedy._replace(
+        imports=(*filter(None, imports),),
+        undeclared=(*(x.value for x in names if names[x] in ("unknown", "module")),),
+        is_portable=_is_portable(change, outline, new) and all(map(_is_known_anywhere, names)),
+    )
 
 
 def gained(change: Change) -> str:
@@ -114,15 +121,8 @@ def _is_portable(change: Change, outline: Outline, new: Node) -> bool:
     return not (is_wording or own or is_rehoused)
 
 
-def _imports(rewrite: Rewrite) -> tuple[str, ...] | None:
-    """Return the imports that a fix needs; None if it needs a name that only this file has."""
-    imports = []
-    for name in rewrite.introduced:
-        where = roles.origin(name)
-        if where == "import":
-            imports.append(roles.import_of(name))
-        elif where != "unknown" or (roles.is_local(name) and not roles.is_owner(name)):
-            return None
-    if any(roles.is_relative(each) or not each for each in imports):
-        return None
-    return tuple(dict.fromkeys(imports))
+def _is_known_anywhere(name: Node) -> bool:
+    """Say whether a name is built in, or has an import that means the same in every folder."""
+    if roles.origin(name) == "import":
+        return bool(statement := roles.import_of(name)) and not roles.is_relative(statement)
+    return roles.origin(name) == "unknown" and (roles.is_owner(name) or not roles.is_local(name))

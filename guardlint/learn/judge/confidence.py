@@ -18,10 +18,10 @@ _MOST_EDITS = 0.8
 # Of all the commit's edits it explains this share, unless the message names it.
 _LEAST_SHARE = 0.25
 # A rule with no other traits than these says plainly how an API was misused.
-_PLAIN = {"mentioned", "hides an error", "reference", "respelt", "open", "wrapped"}
+_PLAIN = {"mentioned", "hides an error", "reference", "respelt", "open"}
 # And one with any of these describes the edited places more than the API.
 _PARTICULAR = {"narrowed", "context", "step", "rewritten", "wordless"}
-_FEW_HITS, _MANY_EDITS = 5, 8
+_FEW_HITS, _MANY_EDITS, _EDITS_PER_HIT = 5, 8, 4
 # The user calls an example a mistake, so its hits count against a rule only in such numbers.
 _MANY_HITS = 50
 
@@ -79,16 +79,17 @@ def _doubts(rule: Theory, scale: Scale, redefined: Collection[str]) -> dict[str,
     names = words_in([each.rule.get("match") for each in rule.drafts])
     name = next((each for each in names if each in redefined), "")
     share = len(rule.explained) / len(scale.edits)
-    # What one place lacked, others may not need.
+    # What some places lacked, others may not need.
     is_added = left and any(key.startswith("not") for key in rule.drafts[0].rule)
     is_obvious = share == 1 and traits <= {*_PLAIN, "rewritten"} and not is_added
-    # A project that wraps a function means all of its code to use the wrapper.
-    most_left = max(2 * removed if "wrapped" in traits else removed, _FEW_HITS * (share == 1))
+    most_left = max(removed, _FEW_HITS * (share == 1))
+    if is_added and "mentioned" not in traits:
+        most_left = max(1, removed // _EDITS_PER_HIT)
     is_unclear = traits & {"guess", "wordy"} or "unclear" in typical(rule.drafts).traits
     return {
         f"the edits only follow a change to the definition of `{name}`": name,
         "one edit does not show why it was made": removed == 1 and not is_obvious,
-        "more such code was left than was changed": left > most_left,
+        "much of such code was left as it is": left > most_left,
         "the commit is mostly about something else": share < _LEAST_SHARE
         and "mentioned" not in traits,
         "the edits show no one thing to do instead": is_unclear or 2 * rule.sources <= removed,

@@ -70,6 +70,7 @@ class Writer(NamedTuple):
             f"{evidence}; {doubt}." if doubt else f"{evidence}.",
             [self.scale.edits[edit] for edit in sorted(theory.explained)],
             missed,
+            "mentioned" in theory.traits,
             self._fixed_form(keys["languages"], draft),
         )
         return fixes.with_fix(study, theory, candidate, fix) if fix else candidate

@@ -53,15 +53,16 @@ def _best_shown(
     usual = sorted(theory.explained, key=lambda key: -remedies[edits[key].remedy])[:_MOST_SHOWN]
     words = words_in(theory.drafts[0].remedy.loose)
     ranked = []
-    for pair, number in usual:
-        hit = theory.explained[pair, number]
-        if shown := _of_edit(rule, study.incident.pairs[pair], number, hit, study.languages):
-            lacking = sum(word not in shown[-1].code for word in words)
-            size = len(shown[0].code + shown[-1].code)
-            ranked.append(
-                (-len(shown), lacking, -remedies[edits[pair, number].remedy], size, shown)
-            )
-    return [each[-1] for each in sorted(ranked, key=lambda each: each[:-1])]
+    for key in usual:
+        pair, hit = study.incident.pairs[key[0]], theory.explained[key]
+        if shown := _of_edit(rule, pair, key[1], hit, study.languages):
+            bad, good = shown[0].code, shown[-1].code
+            lacking = sum(word not in good for word in words)
+            # The flagged code alone does not show how it is used.
+            is_bare = bad.rpartition("\n")[2].encode() == pair.before[hit[0] : hit[1]]
+            rank = -len(shown), lacking, -remedies[edits[key].remedy], is_bare, len(bad + good)
+            ranked.append((rank, shown))
+    return [shown for _, shown in sorted(ranked, key=lambda each: each[0])]
 
 
 def first_example(

@@ -26,7 +26,7 @@ _SPREAD = "...", ""
 def fix_for(study: trial.Study, theory: Theory, draft: Draft, rule: Rule) -> Keys:
     """Return the keys of a fix; none if it may be wrong where the author did not make it."""
     template, imports, pattern = draft.remedy.exact, draft.remedy.imports, draft.rule.get("match")
-    if template is None or imports is None or not isinstance(pattern, Shape):
+    if not (template and draft.remedy.is_portable and isinstance(pattern, Shape)):
         return {}
     had, has = _open_parts(pattern), _open_parts(template)
     # Code that is written once more, such as `stack.pop()`, would run once more.

@@ -103,8 +103,7 @@ def beside_its_remedy(project: Project, theory: Theory) -> Theory:
             if _name(function).value not in words_in(shape):
                 continue
             rules = [{**x.rule, key: [*as_list(x.rule.get(key, [])), shape]} for x in theory.drafts]
-            own = zip(theory.drafts, rules, strict=True)
-            drafts = (draft._replace(rule=rule).marked("wrapped") for draft, rule in own)
+            drafts = (x._replace(rule=rule) for x, rule in zip(theory.drafts, rules, strict=True))
             lines = range(source.line(function.start), source.line(function.end) + 1)
             left = frozenset(x for x in theory.left if x[0] != path or x[1] not in lines)
             return theory._replace(drafts=(*drafts,), left=left)

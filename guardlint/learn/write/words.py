@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from guardlint.learn.draft.remedies import code_span
-from guardlint.learn.draft.shapes import LISTED, Keys, listed, printed
+from guardlint.learn.draft.shapes import LISTED, Keys, listed, printed, words_in
 from guardlint.learn.values import Draft
 from guardlint.lessons.keys import as_list
 from guardlint.patterns.compile import CAPTURE
@@ -32,7 +32,8 @@ def title_of(drafts: Sequence[Draft], merged: Draft) -> str:
         spans, last = spans[: _MOST_NAMED - 1], "the like"
     subject = f"{', '.join(spans)} or {last}" if spans else last
     # Of several names, each has its own counterpart.
-    if names := "|".join(map(re.escape, listed(merged.rule))):
+    names = "|".join(map(re.escape, listed(merged.rule)))
+    if names and len({each.remedy.complaint for each in drafts}) > 1:
         counterpart = rf"of `([\w.]+)\.(?:{names})`$"
         complaint = re.sub(counterpart, r"of its counterpart in `\1`", complaint)
         complaint = re.sub(rf"`(?:{names})\.", "`.", complaint)
@@ -51,7 +52,7 @@ def instruction_of(draft: Draft) -> str:
         if is_new and len(code) <= _LONGEST_CODE and not re.search(r"(?<![=:] )(?<![={])…", code):
             advice = remedy.advice.replace("{}", code_span(code))
             gap = ", with what suits this place for `…`" if "…" in code else ""
-            needs = " and ".join(map(code_span, remedy.imports or ()))
+            needs = " and ".join(map(code_span, remedy.imports))
             return f"{advice[:-1]}{gap}." + (f" It needs {needs}." if needs else "")
     return remedy.plain
 
@@ -61,6 +62,8 @@ def _complaint(draft: Draft) -> str:
     remedy = draft.remedy
     if remedy.exact and remedy.advice and re.match("instead of|$", remedy.complaint):
         code = re.sub(r"\((?:…, )+…\)$", "", _brief(printed(remedy.exact, draft.rule)))
+        # The same name in another form, as `f(x)` is of `x.f()`, needs its brackets.
+        code += "(…)" if code in words_in(draft.rule.get("match")) else ""
         if len(code) <= _LONGEST_IN_TITLE and code != "…" and not listed(draft.rule):
             return f"instead of {code_span(code)}"
     return remedy.complaint or _absence(draft.rule)
