@@ -334,7 +334,7 @@ def test_the_instruction_does_not_give_one_patterns_value_for_another(project):
     files = ("a.go", "b.go")
     _, text = from_fix(project, dict.fromkeys(files, old) | others, dict.fromkeys(files, new))
     assert "gzip.ErrHeader" in text
-    assert "## Fix\nUse `errors.Is`, as the Good example does.\n" in text
+    assert "Write `errors.Is($LEFT, io.EOF)` instead of `$LEFT == io.EOF`, and mend the" in text
 
 
 def test_a_function_of_the_same_name_in_the_new_module_may_still_make_the_call(project):
@@ -375,3 +375,20 @@ def test_names_that_share_one_remedy_are_all_sent_to_it(project):
     forms = code.format("old.make_error", "old.wrap_error"), code.format(*["new.make_error"] * 2)
     best, _ = from_fix(project, *(dict.fromkeys(("a.py", "b.py"), each) for each in forms))
     assert best["title"].endswith("is called instead of `new.make_error`")
+
+
+def test_the_words_do_not_give_a_tests_remedy_for_its_opposite(project):
+    code = 'package a\nimport "git"\nfunc f(a H) {{ use({}); use({}) }}\n'
+    old, new = ("a == git.Zero", "a != git.Zero"), ("a.IsZero()", "!a.IsZero()")
+    before, after = (dict.fromkeys(("a.go", "b.go"), code.format(*x)) for x in (old, new))
+    best, text = from_fix(project, before, after, "Use IsZero\n\nIt is safe.\n\nChange-Id: I01")
+    assert best["title"] == "`git.Zero` is compared with `==` or `!=` instead of `.IsZero`"
+    assert (
+        "It is safe.\n\n## Fix\nWrite `$LEFT.IsZero()` instead of `$LEFT == git.Zero`, "
+        "and the opposite test instead of `$LEFT != git.Zero`.\n"
+    ) in text
+
+
+def test_a_missing_constant_is_named_by_its_place(project):
+    best, _ = from_fix(project, *thrice("add_track(VALUE)", "add_track(VALUE, True)", ""))
+    assert best["title"] == "`add_track` is called with only 1 argument"

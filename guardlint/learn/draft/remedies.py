@@ -10,6 +10,7 @@ from guardlint.learn.draft.changes import Change, holds, vocabulary
 from guardlint.learn.draft.outline import Outline, Rewrite
 from guardlint.learn.draft.shapes import REST, WORDS, printed, shapes_in
 from guardlint.learn.values import Remedy
+from guardlint.output.plain import counted
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
@@ -26,11 +27,14 @@ def plain_remedy(change: Change) -> Remedy:
         return Remedy(complaint, f"Leave out {code_span(lost(change))}." if is_part else _REMOVE)
     if change.gone and change.new.kind in (t.NAME, t.MEMBER) and _is_api(change.new):
         word = word or roles.dotted(change.new)
+    is_passed = change.old.kind == t.ARGUMENTS and not change.gone
+    if is_passed and (not word or change.came[0].kind in t.LITERALS):
+        complaint = f"with only {counted(len(change.old.children), 'argument')}"
+        return Remedy(complaint.replace("only 0", "no"), f"Pass the missing one too, {_AS_SHOWN}")
     if not word:
-        is_short = change.old.kind == t.ARGUMENTS and not change.gone
-        return Remedy("with too few arguments" if is_short else "", f"Write it {_AS_SHOWN}")
+        return Remedy("", f"Write it {_AS_SHOWN}")
     if change.wraps or not change.gone:
-        verb = "Pass" if change.old.kind == t.ARGUMENTS and not change.gone else "Add"
+        verb = "Pass" if is_passed else "Add"
         return Remedy(f"without {code_span(word)}", f"{verb} {code_span(word)}, {_AS_SHOWN}")
     return _swap(change, word)
 

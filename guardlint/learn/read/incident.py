@@ -19,7 +19,7 @@ from guardlint.system.files import Files, Revision
 from guardlint.system.git import Edited
 
 _TRAILER = (
-    r"(?im)^(?:(?:[\w-]+-by|change-id):.*|\(cherry picked from .*|-{3,}$)\n?|<!--[\s\S]*?-->"
+    r"(?im)^(?:[\w-]+-by:.*|\w+(?:-\w+)+: \S+$|\(cherry picked from .*|-{3,}$)\n?|<!--[\s\S]*?-->"
     r"|^\W*this is a backport(?:.+\n?)*"
 )
 

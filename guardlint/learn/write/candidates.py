@@ -50,7 +50,7 @@ class Writer(NamedTuple):
         keys, rule = narrowed[0], trial.compiled(narrowed[0], study.languages)
         if spared:
             [theory] = surveyed(study, [theory._replace(compiled=rule)], whole=True)
-        draft = _merged(theory.drafts, rules)
+        draft, others = _merged(theory.drafts, rules), words.other_patterns(rules)
         is_given = bool(self.given)
         evidence, doubt, missed = verdict(theory, self.scale, self.redefined, given=is_given)
         if not doubt and fixes.is_private(study, theory, draft.remedy.undeclared):
@@ -63,8 +63,8 @@ class Writer(NamedTuple):
         candidate = Candidate(
             keys,
             rule,
-            words.title_of(theory.drafts, draft),
-            words.instruction_of(draft),
+            words.title_of(theory.drafts, draft, others),
+            words.instruction_of(draft, others),
             examples,
             "doubtful" if doubt else "sure",
             f"{evidence}; {doubt}." if doubt else f"{evidence}.",
@@ -119,8 +119,4 @@ def _merged(drafts: Sequence[Draft], rules: Sequence[Keys]) -> Draft:
     exact = shared.exact and without(own.exact, names)
     loose = shared.loose and without(own.loose, names)
     remedy = shared._replace(complaint=own.complaint, exact=exact, loose=loose)
-    # The fixed form of one pattern would be wrong advice for another that names other things.
-    common = set.intersection(*({*words_in(each.get("match"))} for each in rules))
-    if {*words_in(rules[0].get("match"))}.intersection(words_in(loose)) - common:
-        remedy = remedy._replace(advice="")
     return drafts[0]._replace(rule=rules[0], remedy=remedy)

@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 
 from guardlint.learn.draft.remedies import code_span
-from guardlint.learn.draft.shapes import LISTED, Keys, listed, printed, words_in
+from guardlint.learn.draft.shapes import LISTED, Keys, listed, printed
 from guardlint.learn.values import Draft
 from guardlint.lessons.keys import as_list
 from guardlint.patterns.compile import CAPTURE
 
 _MOST_NAMED = 3
+_COMPARED = "compared with"
 _LONGEST_CODE, _LONGEST_IN_TITLE = 110, 48
 # How a title says that the mistake lacks something, where no edit says it better.
 _ABSENCES = {
@@ -21,10 +22,13 @@ _ABSENCES = {
 }
 
 
-def title_of(drafts: Sequence[Draft], merged: Draft) -> str:
+def title_of(drafts: Sequence[Draft], merged: Draft, others: Sequence[str]) -> str:
     """Say what the rule flags, as in "`requests.get` is called without `timeout`"."""
     subjects = [subject for each in drafts for subject in _subjects(each.rule)]
-    complaint, setting = _complaint(merged), merged.setting
+    complaint = (merged.remedy.complaint if others else "") or _complaint(merged)
+    setting, (verb, *verbs) = merged.setting, dict.fromkeys(verb for _, verb in subjects)
+    if verb.startswith(_COMPARED):
+        verb += "".join(x.replace(_COMPARED, " or") for x in verbs if x.startswith(_COMPARED))
     # "with `loop`" says what the arguments would.
     cut = r"\(.*\)$" if complaint.startswith("with `") else "$^"
     *spans, last = dict.fromkeys(code_span(re.sub(cut, "", name)) for name, _ in subjects)
@@ -38,23 +42,37 @@ def title_of(drafts: Sequence[Draft], merged: Draft) -> str:
         complaint = re.sub(counterpart, r"of its counterpart in `\1`", complaint)
         complaint = re.sub(rf"`(?:{names})\.", "`.", complaint)
     first, second = (setting, complaint) if complaint.startswith("and") else (complaint, setting)
-    return " ".join(filter(None, [subject, "is", subjects[0][1], first, second]))
+    return " ".join(filter(None, [subject, "is", verb, first, second]))
 
 
-def instruction_of(draft: Draft) -> str:
+def instruction_of(draft: Draft, others: Sequence[str]) -> str:
     """Say what to write, with the fixed form unless that is long or about one place."""
-    remedy, pattern = draft.remedy, as_list(printed(draft.rule.get("match")))[0]
+    remedy, pattern = draft.remedy, as_list(printed(draft.rule.get("match"), draft.rule))[0]
     for shape in filter(None, (remedy.exact, remedy.loose) if remedy.advice else ()):
         code = printed(shape, draft.rule, unbound="…")
         code = re.sub(r"\(…(?:, …)+\)", "(...)", re.sub(r"^…(?=\.)", "", code))
         # A value to choose is a fair gap. Any other stands for code that only the example shows.
         is_new = _brief(code) != _brief(pattern)
         if is_new and len(code) <= _LONGEST_CODE and not re.search(r"(?<![=:] )(?<![={])…", code):
-            advice = remedy.advice.replace("{}", code_span(code))
+            advice = remedy.advice.replace("{}", code_span(code))[:-1]
+            if advice.endswith("instead") and others:
+                advice += f" of {code_span(pattern)}, {_for_others(pattern, others)}"
             gap = ", with what suits this place for `…`" if "…" in code else ""
             needs = " and ".join(map(code_span, remedy.imports))
-            return f"{advice[:-1]}{gap}." + (f" It needs {needs}." if needs else "")
+            return f"{advice}{gap}." + (f" It needs {needs}." if needs else "")
     return remedy.plain
+
+
+def other_patterns(rules: Sequence[Keys]) -> list[str]:
+    """Return the patterns after the first, which its fixed form would not be right for."""
+    first, *others = (x for rule in rules for x in as_list(printed(rule.get("match", ""), rule)))
+    return [each for each in map(str, others) if each.replace("$MODULE.", "") != first]
+
+
+def _for_others(pattern: str, others: Sequence[str]) -> str:
+    if len({re.sub(r"[=!](?==)|\bnot ", "", each) for each in (pattern, *others)}) == 1:
+        return f"and the opposite test instead of {code_span(others[0])}"
+    return "and mend the rule's other forms in the same way"
 
 
 def _complaint(draft: Draft) -> str:
@@ -63,7 +81,7 @@ def _complaint(draft: Draft) -> str:
     if remedy.exact and remedy.advice and re.match("instead of|$", remedy.complaint):
         code = re.sub(r"\((?:…, )+…\)$", "", _brief(printed(remedy.exact, draft.rule)))
         # The same name in another form, as `f(x)` is of `x.f()`, needs its brackets.
-        code += "(…)" if code in words_in(draft.rule.get("match")) else ""
+        code += "(…)" if f".{code}" == _subjects(draft.rule)[0][0] else ""
         if len(code) <= _LONGEST_IN_TITLE and code != "…" and not listed(draft.rule):
             return f"instead of {code_span(code)}"
     return remedy.complaint or _absence(draft.rule)
@@ -88,7 +106,7 @@ def _subjects(rule: Keys) -> list[tuple[str, str]]:
     if not isinstance(pattern, str):
         return _subjects(pattern)
     if found := re.fullmatch(r"\$\w+ ([=!]==?) (.*[a-z].*)|(.*[a-z].*) ([=!]==?) \$\w+", pattern):
-        return [(_brief(found[2] or found[3]), f"compared with `{found[1] or found[4]}`")]
+        return [(_brief(found[2] or found[3]), f"{_COMPARED} `{found[1] or found[4]}`")]
     is_call = re.fullmatch(r"[\w$.]+\((?:[^()]|\([^()]*\))*\)", pattern)
     patterns = [pattern.replace(printed(LISTED, rule), name) for name in listed(rule)] or [pattern]
     return [(_brief(each), "called" if is_call else "used") for each in patterns]
