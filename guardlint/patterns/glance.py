@@ -137,6 +137,10 @@ class Glance:
                     continue
                 if (left := behind(items, first, part.first, reader, start, first == stop)) == NO:
                     break
+                # In `n = a + (b)`, the part does not start in the parentheses that it ends in.
+                is_open = left < 0 <= right and items[part.stop - 1].sort == lay.END
+                if is_open and compiled(rb"\s*+\)").match(reader.code, right):
+                    return True
                 if any(map(self._is_used, self._stand_ins.holders(left, right))):
                     return True
         return False

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from guardlint.patterns import layout as lay
-from guardlint.patterns.layout import Item
+from guardlint.patterns.layout import Item, Part
 from guardlint.patterns.naming import may_name
 from guardlint.syntax import tree as t
 from guardlint.syntax.mask import DOUBT, STRING, compiled
@@ -75,6 +75,8 @@ def behind(
     item = items[index - 1]
     if item.sort in _HOLES:
         start = _back_over_hole(items, index - 1, first, reader, at)
+        if start == NO and item.closes and _may_end_otherwise(reader, at):
+            return UNSURE  # a name for the part may lie behind a cast
     else:
         start = _BEHIND[item.sort](item, reader, at)
         if start == NO and not is_hit and item.sort not in (lay.PREFIX, lay.INFIX, lay.SIGN):
@@ -87,12 +89,19 @@ def behind(
             start = behind(items, index, first, reader, end - 1)
     if start != NO or not item.closes:
         return start
+    return _name_behind(items, item.closes, first, reader, at)
+
+
+def _name_behind(
+    items: Sequence[Item], parts: Sequence[Part], first: int, reader: Reader, at: int
+) -> int:
+    """Return `NO` unless a name that ends at an offset may stand for one of these parts."""
     end = reader.code_before(at, BLANKS + b")")
     if end < 0:
         return end
     name = reader.name_before(end)
     if name and not _is_member(reader, end - len(name)):
-        for part in item.closes:
+        for part in parts:
             goes_on = behind(items, max(part.first, first), first, reader, end - len(name))
             if goes_on != NO and may_name(name, part, reader):
                 return UNSURE
@@ -318,6 +327,8 @@ def _word_behind(item: Item, reader: Reader, at: int) -> int:
     if not name or (item.text and name != item.text):
         return NO
     dot = reader.code_before(start) - 1
+    if dot >= 0 and reader.code.startswith(DOUBT, dot):
+        return UNSURE
     if dot < 1 or reader.code[dot] != _DOT:
         return start if item.sort == lay.WORD else NO
     owner = reader.name_before(dot)

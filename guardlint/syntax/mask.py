@@ -66,6 +66,10 @@ class Mask:
         is_text = compiled(_ALL_CLOSED).fullmatch
         return bool(self._holds_code(self.data, start)) and not is_text(self.data, start, offset)
 
+    def comments(self) -> list[Span]:
+        spans = zip(self._ends[1::3], self._ends[2::3], strict=True)
+        return [(start, end) for start, end in spans if self.code.startswith(b" ", start, end)]
+
     def cut_short(self) -> list[Span]:
         """Return the strings that seem to end at a quote in the code that is put into them."""
         odd = [

@@ -24,7 +24,7 @@ _DEEPEST_BRACKETS = 4
 _QUOTES = b"\"'`"
 # Beyond ASCII, a character may be a blank or a part of a name. So may an escape.
 _DOUBTED = bytes(DOUBT[0] if b > 127 or b in _QUOTES + b"\\" else b for b in range(256))
-# The start of what is a comment even where the mask is in doubt.
+# What is a comment even where the mask is in doubt.
 _PLAIN_COMMENT = rb"/\*\*(?:\r?\n[ \t]*+\*[^\r\n]*+)++|//[^{<`\xe2]{0,400}"
 
 
@@ -51,7 +51,10 @@ class Reader:
             or any(quote in code for quote in _QUOTES)
             or surface.may_be_misread(source.path, source.data, code)
         )
-        self.code = _with_doubts(code.translate(_DOUBTED), cut_short)
+        # What was taken for a comment may hide a token that its neighbours would be judged by.
+        comments = () if self.is_exact else self.mask.comments()
+        doubts = [span for span in comments if not self._is_plain_comment(*span)]
+        self.code = _with_doubts(code.translate(_DOUBTED), cut_short + doubts)
         self._gap = compiled(rb"[\s)]*+((?=%b|\x01))?" % surface.unclear_after).match
         self._operand = compiled(rb"[\s(]*+(%b)?" % NAME).match
         self._find_unclear = compiled(surface.unclear_within).search
@@ -68,16 +71,13 @@ class Reader:
             return CODE
         if byte == DOUBT[0]:
             return EITHER
-        if not self.is_exact:
-            return COMMENT if self._is_plain_comment(at) else EITHER
         if byte != STRING[0]:
             return COMMENT
-        return EITHER if self.mask.may_be_inserted(at) else TEXT
+        return TEXT if self.is_exact and not self.mask.may_be_inserted(at) else EITHER
 
-    def _is_plain_comment(self, at: int) -> bool:
-        start, _ = self.mask.quoted_at(at)
+    def _is_plain_comment(self, start: int, end: int) -> bool:
         opens_line = self.data[max(start - REACH, 0) : start].rstrip(b" \t").endswith(b"\n")
-        return opens_line and bool(compiled(_PLAIN_COMMENT).fullmatch(self.data, start, at))
+        return opens_line and bool(compiled(_PLAIN_COMMENT).fullmatch(self.data, start, end))
 
     def gap(self, end: int) -> tuple[int, bool]:
         """Return where the token after an operand starts, and whether it may still be the operand's."""
