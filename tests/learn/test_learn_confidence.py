@@ -153,8 +153,8 @@ def test_a_field_with_another_type_makes_its_users_edits_doubtful(project):
 
 
 def test_another_operator_is_no_fix_for_hits_that_the_author_did_not_change(project):
-    before = {f"{x}.js": f"f({x} == 1)\n" for x in "abcd"} | {"e.js": "f(e == null)\n"}
-    best, _ = from_fix(project, before, {f"{x}.js": f"f({x} === 1)\n" for x in "abcd"})
+    before = {f"{x}.js": f"f({x} == 1)\n" for x in "abcdwxyz"} | {"e.js": "f(e == null)\n"}
+    best, _ = from_fix(project, before, {f"{x}.js": f"f({x} === 1)\n" for x in "abcdwxyz"})
     assert (best["confidence"], best["count"], "fix" in best["rule"]) == ("sure", 1, False)
 
 
@@ -186,7 +186,7 @@ def test_the_title_of_several_moved_names_names_their_new_home(project):
     code = "import old, new\n{0}.read_all(a)\n{0}.write_all(b)\n"
     before, after = ({f"{n}.py": code.format(x) for n in "ab"} for x in ("old", "new"))
     best, _ = from_fix(project, before, after)
-    assert best["title"].endswith("`old.write_all` is called instead of its counterpart in `new`")
+    assert best["title"].endswith("is called instead of `new.read_all` or `new.write_all`")
 
 
 @pytest.mark.parametrize(("other", "has_fix"), [("c", True), ("c, Loader=L", False), ("10", False)])
@@ -273,7 +273,7 @@ def test_a_rule_that_lists_the_edited_variables_is_not_sure(project):
     before, after = ({f"{x}.js": code.format(x, y) for x in "abc"} for y in ("substr", "slice"))
     best, _ = from_fix(project, before, after)
     assert best["confidence"] == "doubtful"
-    assert best["title"].endswith("is called instead of `.slice`")
+    assert best["title"].endswith("is called instead of `a.slice`, `b.slice` or `c.slice`")
 
 
 def test_a_fix_that_does_not_parse_teaches_nothing(project):

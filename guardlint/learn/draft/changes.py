@@ -123,6 +123,9 @@ def _is_replaced(old: Node, new: Node) -> bool:
         return True
     if old.kind == t.MEMBER and not {*map(digest, old.children)} & {*map(digest, new.children)}:
         return old.children[-1].value != new.children[-1].value
+    # `...` would not show that another function takes the arguments in another order.
+    if old.kind == t.CALL and _swapped(old.children[-1], new.children[-1], lambda x: not x.role):
+        return digest(old.children[0]) != digest(new.children[0])
     # In the shell, `cd dir || exit` holds the statement `cd dir`, but it is the command that counts.
     is_simple = old.kind == t.STATEMENT and not (has_body(old) or has_body(new))
     return not is_simple and (holds(new, old) or holds(old, new))
@@ -130,7 +133,7 @@ def _is_replaced(old: Node, new: Node) -> bool:
 
 def _parts(old: Node, new: Node, trail: Trail) -> Iterator[Change]:
     """Yield the changes among two nodes' children."""
-    if _is_reordered(old.children, new.children):
+    if _swapped(old, new, lambda _: True) or _swapped(old, new, lambda x: x.kind == t.BLOCK):
         return
     found: list[Change] = []
     for _, pairs, gone, came in _stretches(old.children, new.children):
@@ -152,11 +155,10 @@ def _decides(part: Node, use: Node) -> bool:
     return use.kind == t.BINARY and part.parent is use and part.kind in t.LITERALS
 
 
-def _is_reordered(old: Sequence[Node], new: Sequence[Node]) -> bool:
-    """Say whether the same parts, or the same branches, only changed places."""
-    one, two = ([digest(node) for node in nodes if node.kind == t.BLOCK] for nodes in (old, new))
-    swapped = one != two and sorted(one) == sorted(two)
-    return swapped or sorted(map(digest, old)) == sorted(map(digest, new))
+def _swapped(old: Node, new: Node, counts: Callable[[Node], bool]) -> bool:
+    """Say whether the children that count are the same, and only changed places."""
+    one, two = ([digest(x) for x in node.children if counts(x)] for node in (old, new))
+    return one != two and sorted(one) == sorted(two)
 
 
 def _is_beside(change: Change, use: Node) -> bool:

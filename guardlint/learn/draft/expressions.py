@@ -16,7 +16,6 @@ from guardlint.learn.draft.shapes import ANY, Keys, Shape, phrase, shapes_in, wo
 from guardlint.learn.draft.variants import variants
 from guardlint.learn.values import Draft
 from guardlint.syntax import tree as t
-from guardlint.syntax.meaning import spellings
 from guardlint.syntax.tree import Node
 
 # No pattern starts with one of these.
@@ -25,7 +24,7 @@ _NO_ANCHORS |= {"flag", "phrase", *t.LITERALS, *LISTS}
 _MOST_ANCHORS = 2
 _MOST_LOST_USES = 4
 # Within a row, one operator in place of another is other logic, and neither is wrong as such.
-_ARITHMETIC = "+ - * / %"
+_ARITHMETIC = "+ - * / // %"
 _LOGIC = (_ARITHMETIC, "< <= > >= == !=", "< <= > >= === !==", "&& || and or", "is not in")
 
 
@@ -40,7 +39,7 @@ def expression_drafts(change: Change) -> Iterator[Draft]:
         is_compound = old.kind != t.FUNCTION and any(x.kind == t.BLOCK for x in old.children)
         is_guess = change.gone == (old,) and (is_compound or (around and around.kind == t.UNARY))
         yield from (each.marked("guess") if is_guess else each for each in _outward(change))
-        yield from _unseen(change)
+        yield from _lost_casts(change)
     yield from _lost_uses(change)
 
 
@@ -107,17 +106,12 @@ def _modifiers(use: Node) -> list[Node]:
     return [each for each in given if each.kind == t.TOKEN]
 
 
-def _unseen(change: Change) -> Iterator[Draft]:
-    """Draft rules for what only the text shows: a destructured member, or a cast that went."""
-    old, remedy = change.old, plain_remedy(change)
-    for node, _ in change.trail[:2] if change.gone else ():
-        for member in (x for x in spellings(node)[:1] if x.kind == t.MEMBER and node.children):
-            if roles.is_distinctive(name := roles.api_name(member)):
-                yield Draft({"match": phrase(f"{{0}}.{name}", hole(member.operands[0]))}, remedy)
-    lost = vocabulary([old]) - vocabulary([change.new])
-    for cast in (part for part in old.children if part.kind == t.WRAPPER):
+def _lost_casts(change: Change) -> Iterator[Draft]:
+    """Draft rules for a cast that went, which only the text shows."""
+    lost = vocabulary([change.old]) - vocabulary([change.new])
+    for cast in (part for part in change.old.children if part.kind == t.WRAPPER):
         if cast.value in lost and lost <= vocabulary([cast]) - vocabulary([cast.bare()]):
-            yield Draft({"match": Outline(cast, [cast]).shape}, remedy)
+            yield Draft({"match": Outline(cast, [cast]).shape}, plain_remedy(change))
 
 
 def _can_anchor(node: Node, change: Change) -> bool:
@@ -175,6 +169,8 @@ def _lost(change: Change) -> Iterator[Node]:
         if digest(node) in stayed or is_prose or _is_own(node, change):
             continue
         yield node
+        # `is` was right for `x == None`, and is not for any `==`.
+        yield from (x for x in node.children if node.kind == t.BINARY and x.kind == t.CONSTANT)
         if node.kind == t.TEMPLATE:
             yield from (child for child in node.children if child.kind == t.TEXT)
         elif node.kind != t.BLOCK:
@@ -183,8 +179,6 @@ def _lost(change: Change) -> Iterator[Node]:
 
 def _is_own(node: Node, change: Change) -> bool:
     """Say whether another place would have other code here: a name, or where a value came from."""
-    if node.kind == t.MEMBER and not change.came and not roles.is_callee(node):
-        return roles.head(node).kind == t.NAME and roles.origin(roles.head(node)) == "local"
     if node.kind == t.NAME and roles.is_owner(node):
         return roles.origin(node) == "local" and node not in change.gone
     return node.role == t.NAME_ROLE or (roles.is_variable(node) and node.role != "?base")

@@ -88,7 +88,8 @@ class Outline:
         items = []
         for number, child in enumerate(node.children):
             placed = node.kind == t.ARGUMENTS and not child.role and number < counted
-            if child in self.path or placed or roles.is_program(child):
+            is_program = node.kind == "command" and number == 0
+            if child in self.path or placed or is_program:
                 items.append(self._write(child))
             else:
                 self.folded[digest(child)] = child

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from guardlint.learn.draft import roles
-from guardlint.learn.draft.changes import Change, holds, vocabulary
+from guardlint.learn.draft.changes import Change, vocabulary
 from guardlint.learn.draft.outline import Outline, Rewrite
 from guardlint.learn.draft.shapes import REST, WORDS, printed, shapes_in
 from guardlint.learn.values import Remedy
@@ -15,16 +15,15 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
 _AS_SHOWN = "as the Good example does."
-_REMOVE = f"Take it out, {_AS_SHOWN}"
 
 
 def plain_remedy(change: Change) -> Remedy:
     """Describe a change by the main thing that it brought in or took out."""
     word = gained(change)
     if change.gone and not change.came:
-        is_part = change.old.kind != t.BLOCK and lost(change)
-        complaint = f"with {code_span(lost(change))}" if roles.is_keyed(change.gone[0]) else ""
-        return Remedy(complaint, f"Leave out {code_span(lost(change))}." if is_part else _REMOVE)
+        is_part, part = change.old.kind != t.BLOCK and lost(change), code_span(lost(change))
+        complaint = f"with {part}" if roles.is_keyed(change.gone[0]) else ""
+        return Remedy(complaint, f"Leave out {part}." if is_part else f"Take it out, {_AS_SHOWN}")
     if change.gone and change.new.kind in (t.NAME, t.MEMBER) and _is_api(change.new):
         word = word or roles.dotted(change.new)
     is_passed = change.old.kind == t.ARGUMENTS and not change.gone
@@ -51,20 +50,25 @@ def _swap(change: Change, word: str) -> Remedy:
 
 def remedy_of(outline: Outline, change: Change, new: Node) -> Remedy:
     """Describe a change by the code that took the place of an outline's anchor."""
+    # Trees are compared without marks such as Rust's `?`, so a rewritten form would lack it.
+    had, mark = ((x.parent or x).value for x in (outline.anchor, new))
+    if mark != had and (new.parent or new).kind == t.WRAPPER and re.fullmatch(r"[?!]+", mark):
+        return Remedy("", f"Write it with {code_span(mark)}, {_AS_SHOWN}")
     exact, loose = (Rewrite(outline, new, change.came, loose=each) for each in (False, True))
     remedy = plain_remedy(change)._replace(exact=exact.shape, loose=loose.shape)
     if printed(exact.shape) == "$_" and lost(change) and not gained(change):
         plain = f"Leave out {code_span(lost(change))}, and keep the value."
         is_alone = len(outline.holes) == 1 and REST not in shapes_in(outline.shape)
         remedy = remedy._replace(complaint="with only one value" * is_alone, plain=plain)
-    elif change.came or not remedy.complaint:
+    # On one line, a body that has no brackets would be other code.
+    elif (change.came or not remedy.complaint) and printed(exact.shape).count("\n") < 2:
         remedy = remedy._replace(advice="Write {} instead.")
     names = {name: roles.origin(name) for name in exact.introduced}
-    imports = dict.fromkeys(roles.import_of(x) for x in names if names[x] == "import")
+    imports = dict.fromkeys(map(roles.import_of, names))
     return remedy._replace(
         imports=(*filter(None, imports),),
         undeclared=(*(x.value for x in names if names[x] in ("unknown", "module")),),
-        is_portable=_is_portable(change, outline, new) and all(map(_is_known_anywhere, names)),
+        is_portable=_is_portable(change) and all(map(_is_known_anywhere, names)),
     )
 
 
@@ -98,7 +102,7 @@ def novelties(nodes: Sequence[Node], others: Sequence[Node]) -> Iterator[str]:
 def code_span(code: str) -> str:
     """Return code as Markdown, on one line."""
     lines = re.sub(r"(?<=[\w)\]\"'])[ \t]*\r?\n\s*(?=\w)", "; ", code.strip())
-    flat = " ".join(lines.split())
+    flat = re.sub(r"\s*\n\s*", " ", lines)
     return f"`` {flat} ``" if "`" in flat else f"`{flat}`"
 
 
@@ -115,14 +119,13 @@ def _is_api(node: Node) -> bool:
     return is_word or node.kind in (t.MEMBER, *roles.CALLS)
 
 
-def _is_portable(change: Change, outline: Outline, new: Node) -> bool:
+def _is_portable(change: Change) -> bool:
     """Say whether the same edit is right wherever the pattern matches."""
     parts = [part for node in change.came for part in node.walk()]
     is_wording = any(part.kind in (t.STRING, t.TEXT) and " " in part.value for part in parts)
     # `await` is an error in most functions, and a clause or a body is about this one place.
     own = {"await", "clause", t.BLOCK} & {part.kind for part in parts}
-    is_rehoused = holds(new, outline.anchor) and new.kind == t.ASSIGN
-    return not (is_wording or own or is_rehoused)
+    return not (is_wording or own)
 
 
 def _is_known_anywhere(name: Node) -> bool:

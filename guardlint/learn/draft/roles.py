@@ -105,12 +105,6 @@ def is_keyword(node: Node) -> bool:
     return parent is not None and parent.kind == "phrase" and node is not parent.children[-1]
 
 
-def is_program(node: Node) -> bool:
-    """Say whether this is the word that a command starts with."""
-    parent = node.parent
-    return parent is not None and parent.kind == "command" and node is parent.children[0]
-
-
 def is_distinctive(word: str) -> bool:
     """Say whether a member's name can stand for an API without its owner's."""
     return len(word) >= _RARE_LENGTH or bool(re.search(r"[a-z][A-Z]|[a-z]_[a-z]", word))

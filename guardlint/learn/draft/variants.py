@@ -93,7 +93,8 @@ def _vagueness(outline: Outline, is_operator: bool) -> list[str]:
     if len(words) > _PLAIN_WORDS or len(printed(outline.shape)) > _PLAIN_LENGTH:
         return ["wordy"]
     is_function = words_in(outline.shape, [t.NAME]) and len(words[0]) > 1
-    return [] if words[1:] or is_function or roles.is_distinctive(words[0]) else ["vague"]
+    is_telling = words[1:] or is_function or is_operator or roles.is_distinctive(words[0])
+    return [] if is_telling else ["vague"]
 
 
 def _neighbours(outline: Outline) -> Iterator[list[Node]]:
@@ -121,7 +122,7 @@ def _unwritten(outline: Outline) -> list[Node]:
 
 
 def _respelt(draft: Draft, outline: Outline) -> Iterator[Draft]:
-    """Let a draft flag the same mistake negated, with or without an owner, or in a like method."""
+    """Let a draft flag the same mistake negated, with an owner, or in a like method."""
     anchor, shape, name = outline.anchor, draft.rule["match"], roles.api_name(outline.anchor)
     if anchor.kind == t.BINARY and (opposite := _OPPOSITES.get(anchor.value)):
         parts = (
@@ -131,13 +132,11 @@ def _respelt(draft: Draft, outline: Outline) -> Iterator[Draft]:
     if anchor.kind not in roles.CALLS:
         return
     callee = anchor.operands[0].bare()
-    is_bound = callee.kind == t.MEMBER and digest(callee.operands[0]) in outline.holes
     if callee.kind == t.NAME and (name[0].isupper() or roles.is_distinctive(name)):
         owned = Shape(HOLE, (), 2, "MODULE"), ".", Shape(t.LABEL, (name,))
         yield _or_with(draft, digest(callee), Shape(t.MEMBER, owned))
-    elif is_bound and name[:1].isupper():
-        yield _or_with(draft, digest(callee), Shape(t.NAME, (name,)))
-    is_kept = callee.kind == t.MEMBER and not is_bound and name in words_in(draft.remedy.loose)
+    has_owner = callee.kind == t.MEMBER and digest(callee.operands[0]) not in outline.holes
+    is_kept = has_owner and name in words_in(draft.remedy.loose)
     for row in (row.split() for row in _FAMILIES if is_kept and name in row.split()):
         names, remedy = sorted(row, key=lambda each: each != name), draft.remedy
         absence, exact, loose = without([draft.absence, remedy.exact, remedy.loose], names)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from guardlint.learn.draft.edits import typical
 from guardlint.learn.draft.roles import words_of
-from guardlint.learn.draft.shapes import ANY, VARIABLE, shapes_in, words_in
+from guardlint.learn.draft.shapes import ANY, HOLE, VARIABLE, shapes_in, words_in
 from guardlint.learn.judge.ranking import Scale, forms, patterns
 from guardlint.learn.values import Edit, Theory
 from guardlint.output.plain import counted
@@ -61,7 +61,7 @@ def verdict(
 def is_general(rule: Theory, scale: Scale) -> bool:
     """Say whether a rule is about how to use an API, and not about the logic of some places.
 
-    It has one plain pattern, each edit made the same named change, and the author left little of it.
+    It has one plain pattern, each edit made the same named change, and the author passed by none.
     """
     words = words_in(match := rule.drafts[0].rule.get("match"))
     # A member that is one plain word, as `.connection` is, belongs to many kinds of object.
@@ -69,8 +69,7 @@ def is_general(rule: Theory, scale: Scale) -> bool:
     remedies = [each.remedy for each in rule.drafts]
     is_named = all(x.complaint and x.loose and ANY not in shapes_in(x.exact) for x in remedies)
     is_plain = rule.traits <= {*_PLAIN, "files", "usual elsewhere"} and patterns(rule) == 1
-    is_left = scale.seen(rule) or len(rule.left) > max(rule.removed, _FEW_HITS)
-    return bool(is_api and is_named and is_plain and not is_left)
+    return bool(is_api and is_named and is_plain and not scale.seen(rule))
 
 
 def _doubts(rule: Theory, scale: Scale, redefined: Collection[str]) -> dict[str, object]:
@@ -104,7 +103,9 @@ def _is_particular(rule: Theory) -> bool:
     if traits & {"echoed", "vouched"} or (rule.removed >= _MANY_EDITS and rule.files > 1):
         return False
     is_vague = "vague" in traits and (rule.left or "mentioned" not in traits)
-    return bool(is_vague or traits & _PARTICULAR or forms(rule) > 1)
+    # Whether `||` should be `??` depends on the values.
+    is_operator = {x.kind for x in shapes_in(rule.drafts[0].rule.get("match"))} == {t.BINARY, HOLE}
+    return bool(is_vague or (is_operator and rule.left) or traits & _PARTICULAR or forms(rule) > 1)
 
 
 def _repeats_the_edits(rule: Theory) -> bool:

@@ -19,6 +19,7 @@ from guardlint.lessons.keys import keys_in
 from guardlint.model import GuardlintError
 from guardlint.patterns.compile import is_sound
 from guardlint.project.project import Project
+from guardlint.scan.discovery import language_of
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language, suffix_of
 from guardlint.syntax.source import BOM, Source, words
@@ -90,7 +91,8 @@ def from_snippets(
     bad, good = whole[: len(bad)], whole[len(bad) :]
     pairs = []
     for each in bad:
-        like = max(good, key=lambda other: _likeness(each.data, other.data), default=Snippet(b""))
+        alike = {x: SequenceMatcher(None, words(each.data), words(x.data)) for x in good}
+        like = max(good, key=lambda other: alike[other].quick_ratio(), default=Snippet(b""))
         if like.data == each.data:
             raise GuardlintError("a bad example is also given as a good one. Correct one of them.")
         pairs.append(only_its_code(project, Pair(each.path, first, each.data, like.data)))
@@ -123,8 +125,7 @@ def spared_place(project: Project, name: str, line: int) -> Spared:
     data = project.files.read(name)
     if not 0 < line <= len(data.splitlines()):
         raise GuardlintError("the file has no such line. Check the number.", name, line)
-    languages = project.registry.languages
-    return Spared(name, languages.of_path(name) or languages.of_shebang(data), data, line)
+    return Spared(name, language_of(project, name), data, line)
 
 
 def _is_file_name(project: Project, text: str) -> bool:
@@ -160,7 +161,3 @@ def _is_misread(source: Source) -> bool:
     return not source.root.children or any(
         x.kind == t.ASSIGN for node in lists for x in node.children
     )
-
-
-def _likeness(one: bytes, other: bytes) -> float:
-    return SequenceMatcher(None, words(one), words(other)).quick_ratio()

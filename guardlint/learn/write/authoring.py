@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
-from guardlint.learn.trial import in_isolation
 from guardlint.learn.values import Candidate, Incident
 from guardlint.learn.write.naming import id_for, story_of, title_for
 from guardlint.lessons.examples import ExampleRunner
@@ -74,7 +73,7 @@ def covering(project: Project, candidate: Candidate) -> list[Lesson]:
         proved = {name for name, guards in wide.items() if covers(guards, narrow, languages)}
         return proved | set.intersection(*bad).difference(*good)
 
-    found = in_isolation(project, names)
+    found = trial.in_isolation(project, names)
     return [lesson for lesson in project.lessons if lesson.id in found and lesson.rules]
 
 
@@ -98,7 +97,7 @@ def _proved(project: Project, text: str, path: str) -> Lesson:
             raise GuardlintError(f"nothing was written, because {failure.message}")
         return lesson
 
-    return in_isolation(project, prove)
+    return trial.in_isolation(project, prove)
 
 
 def _advice_examples(incident: Incident) -> tuple[Example, ...]:

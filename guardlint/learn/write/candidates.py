@@ -50,12 +50,14 @@ class Writer(NamedTuple):
         keys, rule = narrowed[0], trial.compiled(narrowed[0], study.languages)
         if spared:
             [theory] = surveyed(study, [theory._replace(compiled=rule)], whole=True)
-        draft, others = _merged(theory.drafts, rules), words.other_patterns(rules)
+        draft, others = _merged(theory, rules), words.other_patterns(rules)
         is_given = bool(self.given)
         evidence, doubt, missed = verdict(theory, self.scale, self.redefined, given=is_given)
         if not doubt and fixes.is_private(study, theory, draft.remedy.undeclared):
             doubt = "what the fix calls is not known in other folders"
-        fix = {} if doubt else self._fix(theory, draft, rule, is_one=len(rules) == 1)
+        fix: Keys = {} if doubt else {k: v for k, v in self.given.items() if k in FIX_KEYS}
+        if not (doubt or is_given) and len(rules) == 1:
+            fix = fixes.fix_for(study, theory, draft, rule)
         # A fix shows its result as the Fixed example, so the Good one must be another edit's.
         examples = examples_of(study, rule, theory, self.scale.edits, narrowed[1], twice=bool(fix))
         if not examples:
@@ -74,10 +76,6 @@ class Writer(NamedTuple):
             self._fixed_form(keys["languages"], draft),
         )
         return fixes.with_fix(study, theory, candidate, fix) if fix else candidate
-
-    def _fix(self, theory: Theory, draft: Draft, rule: Rule, *, is_one: bool) -> Keys:
-        own = {key: self.given[key] for key in FIX_KEYS if key in self.given}
-        return own or (fixes.fix_for(self.study, theory, draft, rule) if is_one else {})
 
     def _in_more_languages(self, keys: Keys) -> Keys:
         """Add each language that the examples may as well be in, if the rule compiles there."""
@@ -112,11 +110,17 @@ def _as_one(rules: Sequence[Keys], languages: Sequence[str]) -> Keys:
     return {"languages": list(languages), "match": match, **shared}
 
 
-def _merged(drafts: Sequence[Draft], rules: Sequence[Keys]) -> Draft:
+def _merged(theory: Theory, rules: Sequence[Keys]) -> Draft:
     """Return the first rule as a draft, with a remedy that holds for all the names that it lists."""
-    own = drafts[0].remedy
+    drafts, own = theory.drafts, theory.drafts[0].remedy
     shared, names = typical(drafts).remedy, listed(rules[0])
     exact = shared.exact and without(own.exact, names)
     loose = shared.loose and without(own.loose, names)
-    remedy = shared._replace(complaint=own.complaint, exact=exact, loose=loose)
+    plain = words.either(each.remedy.plain for each in drafts) or shared.plain
+    if len(theory.explained) >= 2 * theory.removed and "Good example" not in plain:
+        plain += " The Good example shows what else must change."
+    forms = {frozenset(words_in(without(each.remedy.loose, names))) for each in drafts}
+    if len(rules) == 1 and len(forms) > 1:  # each listed name has a remedy of its own
+        shared = shared._replace(advice="")
+    remedy = shared._replace(complaint=own.complaint, plain=plain, exact=exact, loose=loose)
     return drafts[0]._replace(rule=rules[0], remedy=remedy)

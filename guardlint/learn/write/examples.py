@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from guardlint.engine.fix.placing import indentation, starts_line
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
 from guardlint.learn.draft import roles
@@ -103,8 +104,6 @@ def _given(rule: Rule, pair: Pair, hit: Span, languages: Languages) -> Example:
 
 def _excerpts(kept: Sequence[Node]) -> Iterator[str]:
     """Yield code that shows these nodes, best first, each also with the imports that it uses."""
-    if not kept:
-        return
     source = kept[0].source
     if source.language is None or not source.language.contexts:
         yield source.text(*source.line_span(source.line(kept[0].start)))
@@ -134,7 +133,7 @@ def _top(node: Node) -> Node:
     if node.kind == t.BLOCK or node.enclosing(t.BLOCK):
         return node if node.kind == t.BLOCK else node.statement()
     around = (node, *node.ancestors())
-    return next((x for x in around if x.source.position(x.start)[1] == len(_margin(x)) + 1), node)
+    return next((x for x in around if starts_line(x.source, x.start)), node)
 
 
 def _excerpt(top: Node, kept: Sequence[Node]) -> str:
@@ -143,7 +142,7 @@ def _excerpt(top: Node, kept: Sequence[Node]) -> str:
         parts = [child for child in top.children if child in path]
         # Where a statement only went, what is left around it is the good code.
         return "\n".join(_excerpt(part, kept) for part in parts or top.children[:1])
-    margin = len(_margin(top))
+    margin = len(indentation(top.source, top.start))
     first, *rest = _pruned(top, path, kept).replace("\r\n", "\n").rstrip().split("\n")
     return "\n".join([first, *(line[:margin].lstrip() + line[margin:] for line in rest)])
 
@@ -155,28 +154,19 @@ def _pruned(node: Node, path: Collection[Node], kept: Collection[Node]) -> str:
     children = [c for c in node.children if node.start <= c.start and c.end <= node.end]
     lines = {source.line(child.start) for child in children}
     if node.kind in (t.BLOCK, t.OBJECT) and 1 < len(children) == len(lines):
-        shown = [x for x in children if x in path] or [min(children, key=_height)]
+        shortest = min(children, key=lambda child: child.text.count("\n"))
+        shown = [x for x in children if x in path] or [shortest]
         comma = "," if source.data.startswith(b",", children[0].end) else ""
-        inner = f"{comma}\n{_margin(children[-1])}".join(_pruned(c, path, kept) for c in shown)
+        between = f"{comma}\n{indentation(source, children[-1].start)}"
+        inner = between.join(_pruned(child, path, kept) for child in shown)
         opening = source.text(node.start, children[0].start)
-        closing = source.text(children[-1].end, node.end)
-        return opening + inner + closing
+        return opening + inner + source.text(children[-1].end, node.end)
     text, at = "", node.start
     for child in children:
         if child.start >= at:
             text += source.text(at, child.start) + _pruned(child, path, kept)
             at = child.end
     return text + source.text(at, node.end)
-
-
-def _height(node: Node) -> int:
-    return node.text.count("\n")
-
-
-def _margin(node: Node) -> str:
-    start, _ = node.source.line_span(node.source.line(node.start))
-    line = node.source.text(start, node.start)
-    return line[: len(line) - len(line.lstrip())]
 
 
 def _imports(kept: Sequence[Node], code: str) -> str:

@@ -85,7 +85,9 @@ def _needed(study: trial.Study, draft: Draft, code: str) -> list[bytes]:
     """Return the names that a fix neither imports nor can take to be built in."""
     # In a commit, an undeclared `callable` or `Array.isArray` is built in. `log.info` need not be.
     owners = re.findall(r"\b(?![A-Z][a-z])\w+(?=\.)", code)
-    return [x.encode() for x in draft.remedy.undeclared if study.incident.examples or x in owners]
+    # A constant may be inherited, or come with `import *`.
+    names = draft.remedy.undeclared
+    return [x.encode() for x in names if study.incident.examples or x in owners or x.isupper()]
 
 
 def _suits_each_hit(
@@ -96,7 +98,9 @@ def _suits_each_hit(
     edited = (pair.sources()[0] for pair in study.incident.pairs)
     untried = _arguments(rule, others) - _arguments(rule, edited)
     # Another function need not take other arguments, and `**options` may hold an added one.
-    if (untried and is_swap) or _SPREAD in untried:
+    # A literal, such as the mode in `open(path, "rb")`, may ask for another kind of work.
+    is_other_mode = any(isinstance(place, int) and literal for place, literal in untried)
+    if (untried and is_swap) or is_other_mode or _SPREAD in untried:
         return False
     return all(source.has_word(name) for source in others for name in needed)
 
@@ -140,13 +144,15 @@ def _makes_a_cycle(study: trial.Study, imports: Iterable[str], paths: Iterable[s
 
 
 def _arguments(rule: Rule, sources: Iterable[Source]) -> set[tuple[object, str]]:
-    """Return the places and keywords of what the hits are given, and which are plain amounts."""
+    """Return the places and keywords of what the hits are given, each with any literal."""
     found = (x for each in sources for x in trial.matches(rule, each))
     lists = (call.children[-1].children for match in found for call in roles.calls(match.node)[:1])
 
     def described(place: int, item: t.Node) -> tuple[object, str]:
-        amount = item.kind if item.kind in (t.NUMBER, t.CONSTANT) else ""
-        return item.children[0].value if roles.is_keyed(item) else place, amount
+        literal = item.kind if item.kind in (t.NUMBER, t.CONSTANT) else ""
+        if place and item.kind == t.STRING and " " not in item.value:
+            literal = item.value
+        return item.children[0].value if roles.is_keyed(item) else place, literal
 
     return {_SPREAD if is_spread(x) else described(n, x) for xs in lists for n, x in enumerate(xs)}
 

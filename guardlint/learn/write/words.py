@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from guardlint.learn.draft.remedies import code_span
 from guardlint.learn.draft.shapes import LISTED, Keys, listed, printed
@@ -26,21 +26,13 @@ def title_of(drafts: Sequence[Draft], merged: Draft, others: Sequence[str]) -> s
     """Say what the rule flags, as in "`requests.get` is called without `timeout`"."""
     subjects = [subject for each in drafts for subject in _subjects(each.rule)]
     complaint = (merged.remedy.complaint if others else "") or _complaint(merged)
+    complaint = either(each.remedy.complaint for each in drafts) or complaint
     setting, (verb, *verbs) = merged.setting, dict.fromkeys(verb for _, verb in subjects)
     if verb.startswith(_COMPARED):
         verb += "".join(x.replace(_COMPARED, " or") for x in verbs if x.startswith(_COMPARED))
     # "with `loop`" says what the arguments would.
     cut = r"\(.*\)$" if complaint.startswith("with `") else "$^"
-    *spans, last = dict.fromkeys(code_span(re.sub(cut, "", name)) for name, _ in subjects)
-    if len(spans) >= _MOST_NAMED:
-        spans, last = spans[: _MOST_NAMED - 1], "the like"
-    subject = f"{', '.join(spans)} or {last}" if spans else last
-    # Of several names, each has its own counterpart.
-    names = "|".join(map(re.escape, listed(merged.rule)))
-    if names and len({each.remedy.complaint for each in drafts}) > 1:
-        counterpart = rf"of `([\w.]+)\.(?:{names})`$"
-        complaint = re.sub(counterpart, r"of its counterpart in `\1`", complaint)
-        complaint = re.sub(rf"`(?:{names})\.", "`.", complaint)
+    subject = _one_of(code_span(re.sub(cut, "", name)) for name, _ in subjects)
     first, second = (setting, complaint) if complaint.startswith("and") else (complaint, setting)
     return " ".join(filter(None, [subject, "is", verb, first, second]))
 
@@ -58,15 +50,32 @@ def instruction_of(draft: Draft, others: Sequence[str]) -> str:
             if advice.endswith("instead") and others:
                 advice += f" of {code_span(pattern)}, {_for_others(pattern, others)}"
             gap = ", with what suits this place for `…`" if "…" in code else ""
-            needs = " and ".join(map(code_span, remedy.imports))
+            names = {*re.findall(r"\w+", code)}
+            used = (each for each in remedy.imports if names & {*re.findall(r"\w+", each)})
+            needs = " and ".join(map(code_span, used))
             return f"{advice}{gap}." + (f" It needs {needs}." if needs else "")
     return remedy.plain
+
+
+def either(texts: Iterable[str]) -> str:
+    """Join several sentences that differ only in the code that they name; otherwise return none."""
+    first, *others = parts = [re.split(r"(`.*`)", text) for text in dict.fromkeys(texts)]
+    if not others or any(each[::2] != first[::2] for each in others):
+        return ""
+    return first[0] + _one_of(each[1] for each in parts) + first[2]
 
 
 def other_patterns(rules: Sequence[Keys]) -> list[str]:
     """Return the patterns after the first, which its fixed form would not be right for."""
     first, *others = (x for rule in rules for x in as_list(printed(rule.get("match", ""), rule)))
     return [each for each in map(str, others) if each.replace("$MODULE.", "") != first]
+
+
+def _one_of(choices: Iterable[str]) -> str:
+    *others, last = dict.fromkeys(choices)
+    if len(others) >= _MOST_NAMED:
+        others, last = others[: _MOST_NAMED - 1], "the like"
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def _for_others(pattern: str, others: Sequence[str]) -> str:
@@ -79,9 +88,7 @@ def _complaint(draft: Draft) -> str:
     """Name all of a short fixed form: `datetime.now` alone would be the same mistake."""
     remedy = draft.remedy
     if remedy.exact and remedy.advice and re.match("instead of|$", remedy.complaint):
-        code = re.sub(r"\((?:…, )+…\)$", "", _brief(printed(remedy.exact, draft.rule)))
-        # The same name in another form, as `f(x)` is of `x.f()`, needs its brackets.
-        code += "(…)" if f".{code}" == _subjects(draft.rule)[0][0] else ""
+        code = re.sub(r"^… (?=[a-z])|\((?:…, )+…\)$", "", _brief(printed(remedy.exact, draft.rule)))
         if len(code) <= _LONGEST_IN_TITLE and code != "…" and not listed(draft.rule):
             return f"instead of {code_span(code)}"
     return remedy.complaint or _absence(draft.rule)
@@ -107,13 +114,13 @@ def _subjects(rule: Keys) -> list[tuple[str, str]]:
         return _subjects(pattern)
     if found := re.fullmatch(r"\$\w+ ([=!]==?) (.*[a-z].*)|(.*[a-z].*) ([=!]==?) \$\w+", pattern):
         return [(_brief(found[2] or found[3]), f"{_COMPARED} `{found[1] or found[4]}`")]
-    is_call = re.fullmatch(r"[\w$.]+\((?:[^()]|\([^()]*\))*\)", pattern)
+    is_call = re.fullmatch(r"[\w$.]+[?!]?\((?:[^()]|\([^()]*\))*\)", pattern)
     patterns = [pattern.replace(printed(LISTED, rule), name) for name in listed(rule)] or [pattern]
     return [(_brief(each), "called" if is_call else "used") for each in patterns]
 
 
 def _brief(pattern: str) -> str:
     """Return a pattern as prose would quote it: without the parts that are only holes."""
-    text = re.sub(rf"(?:{CAPTURE}, )*\.\.\.|{CAPTURE}", "…", " ".join(pattern.split()))
-    text = re.sub(r"^…(?=\??\.\w)|(?<=\w)\(…?\)$", "", re.sub(r"\.…(?:\(…?\))?$", "", text))
+    text = re.sub(rf"(?:{CAPTURE}, )*\.\.\.|{CAPTURE}", "…", re.sub(r"\s*\n\s*", " ", pattern))
+    text = re.sub(r"^…(?=\??\.\w)|(?<=[\w?!])\(…?\)$", "", re.sub(r"\.…(?:\(…?\))?$", "", text))
     return re.sub(r"^… (\S+(?: \w+)?) …$", r"\1", text)
