@@ -21,6 +21,7 @@ from guardlint.learn.judge.survey import hits_of
 from guardlint.learn.propose import Request, propose
 from guardlint.learn.read.incident import described
 from guardlint.learn.values import Candidate, Incident, Pair
+from guardlint.learn.write.authoring import Words, author
 from guardlint.model import Finding
 from guardlint.project.plugins import load_plugins
 from guardlint.project.project import Project
@@ -45,6 +46,7 @@ class Score(NamedTuple):
     candidate: Candidate | None = None
     summary: str = "no lesson"
     breaks_code: bool = False
+    lesson: str = ""
 
 
 class Sources(Revision):
@@ -62,6 +64,7 @@ def main() -> None:
     parser.add_argument("clones", help="where each clone is, such as 'clones/{owner}+{name}'")
     parser.add_argument("--show", choices=["one", "half", "all"], default="one")
     parser.add_argument("--set", choices=["tuned", "held-out"], default="held-out")
+    parser.add_argument("--lessons", type=Path, help="a folder for the sure lessons, to be read")
     arguments = parser.parse_args()
     rows = Path(__file__).with_suffix(".jsonl").read_text().splitlines()
     scores = []
@@ -70,6 +73,9 @@ def main() -> None:
         clone = Path(arguments.clones.format(owner=owner, name=name)).resolve()
         scores.append(score(case, clone, arguments.show))
         print(case["repo"], case["commit"][:8], scores[-1].summary, flush=True)
+        if arguments.lessons and scores[-1].lesson:
+            arguments.lessons.mkdir(exist_ok=True)
+            (arguments.lessons / f"{name}-{case['commit'][:8]}.md").write_text(scores[-1].lesson)
     print(total(scores))
 
 
@@ -105,7 +111,11 @@ def score(case: dict[str, Any], clone: Path, show: str) -> Score:
     pairs = [Pair(x, language_of(x), before.read(x), shown[x]) for x in sorted(shown)]
     fixed = project.with_files(Sources(clone, f"{fix}^", shown))
     candidates = propose(fixed, Request(incident._replace(pairs=pairs))).candidates
-    return scored(project, candidates[0], wanted, [own, *others]) if candidates else Score(0)
+    if not candidates:
+        return Score(0)
+    best = candidates[0]
+    lesson = author(fixed, incident, best, Words()).text if best.is_sure else ""
+    return scored(project, best, wanted, [own, *others])._replace(lesson=lesson)
 
 
 def scored(project: Project, best: Candidate, wanted: list[Site], every: list[Site]) -> Score:
