@@ -392,3 +392,23 @@ def test_the_words_do_not_give_a_tests_remedy_for_its_opposite(project):
 def test_a_missing_constant_is_named_by_its_place(project):
     best, _ = from_fix(project, *thrice("add_track(VALUE)", "add_track(VALUE, True)", ""))
     assert best["title"] == "`add_track` is called with only 1 argument"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "other"),
+    [
+        ("f(random.randint(100, 500))", "f(free_port())", "random.randint(1, 6)\n" * 9),
+        ("if (e.isFake) { go() }", "if (e.isFake || !e.isOn) { go() }", "f(e.isFake)\n" * 9),
+        ("f(e.which !== 1 && e.button !== 1)", "f(e.button !== 0)", "f(e.which)\n" * 9),
+    ],
+    ids=["amounts", "a statement", "a condition"],
+)
+def test_a_few_edits_do_not_make_the_details_of_their_places_sure(project, old, new, other):
+    before, after = ({f"{x}.js": f"{code}\n" for x in "abc"} for code in (old, new))
+    assert from_fix(project, before | {"d.js": other}, after)[0]["confidence"] == "doubtful"
+
+
+def test_the_instruction_keeps_the_self_that_the_fix_added(project):
+    code = "class A:\n    def f(self):\n        {}(VALUE)\n"
+    _, text = from_fix(project, *thrice(code.format("send_mail"), code.format("self.notify"), ""))
+    assert "Write `self.notify(...)` instead." in text

@@ -47,11 +47,19 @@ def _is_invalid(node: Node) -> bool:
         )
     if node.kind == "declaration" and node.value == "const":
         return any(len(each.operands) < 2 for each in node.children if each.role == "?declarator")
+    if any(_is_stray_super(node, each) for each in node.children):
+        return True
     if node.kind == "type_query":
         return any(
             part.kind == t.CALL and part.children[0].value != "import" for part in node.walk()
         )
     return _is_bare_in(node) or is_invalid(node)
+
+
+def _is_stray_super(node: Node, child: Node) -> bool:
+    """`super` is no value: it can only be called, or stand before a member."""
+    is_head = node.kind in (t.MEMBER, t.INDEX, t.CALL) and child is node.children[0]
+    return child.kind == t.NAME and child.value == "super" and not is_head
 
 
 def _is_bare_in(node: Node) -> bool:

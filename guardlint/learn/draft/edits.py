@@ -9,7 +9,6 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from guardlint.engine.fix.guard import is_no_worse
 from guardlint.engine.scope import inline_tests
 from guardlint.learn import trial
 from guardlint.learn.draft import roles
@@ -17,11 +16,20 @@ from guardlint.learn.draft.alone import example_drafts
 from guardlint.learn.draft.changes import Change, changes, vocabulary
 from guardlint.learn.draft.expressions import expression_drafts, is_local_choice
 from guardlint.learn.draft.remedies import novelties, plain_remedy
-from guardlint.learn.draft.shapes import HOLE, WORDS, identity, replaced, shapes_in, words_in
+from guardlint.learn.draft.shapes import (
+    HOLE,
+    WORDS,
+    identity,
+    replaced,
+    shapes_in,
+    variables,
+    words_in,
+)
 from guardlint.learn.draft.statements import statement_drafts
 from guardlint.learn.draft.strings import line_changes, string_drafts
 from guardlint.learn.values import Draft, Edit, EditId, Incident, Pair, Remedy, Theory
 from guardlint.model import GuardlintError
+from guardlint.patterns.compile import is_sound
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import is_test
 from guardlint.syntax.source import Source
@@ -75,7 +83,7 @@ def compared(pair: Pair) -> tuple[Source, Source, list[Change]]:
     before, after = pair.sources()
     compare = changes if before.language and before.language.contexts else line_changes
     # Code that no longer parses would seem to have been taken out.
-    if compare is changes and not is_no_worse(after, before):
+    if compare is changes and not is_sound(after) and is_sound(before):
         raise GuardlintError("it does not parse after the fix.")
     found = (x for x in compare(before, after) if not (_adds_a_test(x) or _is_import(x)))
     return before, after, list(islice(found, _MOST_CHANGES))
@@ -168,7 +176,7 @@ def _described(change: Change, pair: Pair, drafts: list[Draft], message: set[str
 def _as_told(draft: Draft, plainest: Draft, message: set[str], changed: set[str]) -> Draft:
     """Mark a draft whose change, or whose narrowing, the commit's message names."""
     detail = {word for word in words_in(draft.rule) if len(word) > 2} - {*words_in(plainest.rule)}
-    if "narrowed" in draft.traits and detail and detail <= message:
+    if "narrowed" in draft.traits and detail and detail <= message and not variables(draft.rule):
         draft = draft.marked("vouched")
     return draft.marked("mentioned") if message & changed else draft
 

@@ -122,7 +122,7 @@ class Rewrite:
             return known
         if node.kind == t.NAME and not roles.is_keyword(node):
             self.introduced.append(node)
-            local = roles.origin(node) == "local"
+            local = roles.origin(node) == "local" and node.value not in roles.SELF
             return ANY if local else Shape(t.NAME, (node.value,), digest(node))
         if node.kind == t.TEMPLATE and not is_new and self._came.intersection(node.children):
             return _in_template(node, self._write, self._came)

@@ -83,19 +83,22 @@ def lost(change: Change) -> str:
 
 def novelties(nodes: Sequence[Node], others: Sequence[Node]) -> Iterator[str]:
     """Yield what some code has and other code lacks: names of APIs first, then other words."""
-    parts, known = [part for node in nodes for part in node.walk()], vocabulary(others)
+    parts, known = (
+        [part for node in nodes for part in node.walk()],
+        {*vocabulary(others), "", "..."},
+    )
     for part in parts:
         use = part
         if part in nodes and part.kind in WORDS and part.parent:
             use = part.parent if part.parent.kind == t.MEMBER else part
         if roles.is_keyed(use) and use.children[0].value not in known:
             yield use.children[0].text
-        elif _is_api(use) and set(roles.dotted(use).split(".")) - known - {""}:
+        elif _is_api(use) and set(roles.dotted(use).split(".")) - known:
             yield _in_full(use) if roles.head(use) in parts else roles.dotted(use)
     for part in parts:
         if part.kind == "flag":
             yield part.text
-        elif part.value and part.value not in known and part.kind not in (t.NAME, t.TEXT):
+        elif part.value not in known and part.kind not in (t.NAME, t.TEXT):
             yield part.text if part.kind in t.LITERALS else part.value
 
 

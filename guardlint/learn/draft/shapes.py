@@ -53,6 +53,10 @@ def words_in(value: Any, kinds: Collection[str] = WORDS) -> list[str]:
     return [str(each.parts[0]) for each in shapes_in(value) if each.kind in kinds]
 
 
+def variables(rule: Keys) -> frozenset[object]:
+    return frozenset(each.parts for each in shapes_in(rule.get("match")) if each.hint == VARIABLE)
+
+
 def replaced(value: Any, test: Callable[[Shape], bool], new: Shape) -> Any:
     """Return a rule, or a part of one, with a new shape for each that passes a test."""
 

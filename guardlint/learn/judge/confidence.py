@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from guardlint.learn.draft.edits import typical
 from guardlint.learn.draft.roles import words_of
-from guardlint.learn.draft.shapes import ANY, HOLE, VARIABLE, shapes_in, words_in
+from guardlint.learn.draft.shapes import ANY, HOLE, shapes_in, variables, words_in
 from guardlint.learn.judge.ranking import Scale, forms, patterns
 from guardlint.learn.values import Edit, Theory
+from guardlint.lessons.keys import as_list
 from guardlint.output.plain import counted
 from guardlint.syntax import tree as t
 
@@ -20,7 +21,7 @@ _LEAST_SHARE = 0.25
 # A rule with no other traits than these says plainly how an API was misused.
 _PLAIN = {"mentioned", "hides an error", "reference", "respelt", "open"}
 # And one with any of these describes the edited places more than the API.
-_PARTICULAR = {"narrowed", "context", "step", "rewritten", "wordless"}
+_PARTICULAR = {"narrowed", "context", "step", "rewritten", "wordless", "wider"}
 _FEW_HITS, _MANY_EDITS, _EDITS_PER_HIT = 5, 8, 4
 # The user calls an example a mistake, so its hits count against a rule only in such numbers.
 _MANY_HITS = 50
@@ -102,14 +103,19 @@ def _is_particular(rule: Theory) -> bool:
     traits = rule.traits
     if traits & {"echoed", "vouched"} or (rule.removed >= _MANY_EDITS and rule.files > 1):
         return False
-    is_vague = "vague" in traits and (rule.left or "mentioned" not in traits)
+    match = as_list(rule.drafts[0].rule.get("match"))[:1]
+    kinds = [each.kind for each in shapes_in(match)]
     # Whether `||` should be `??` depends on the values.
-    is_operator = {x.kind for x in shapes_in(rule.drafts[0].rule.get("match"))} == {t.BINARY, HOLE}
-    return bool(is_vague or (is_operator and rule.left) or traits & _PARTICULAR or forms(rule) > 1)
+    is_operator = set(kinds) == {t.BINARY, HOLE}
+    is_vague = "vague" in traits and (rule.left or "mentioned" not in traits)
+    # A condition is the logic of its place, and so are the amounts and texts that an API is given.
+    is_logic = "if" in kinds or kinds.count(t.BINARY) > 1
+    has_values = len(words_in(match)) > 1 and words_in(match, (t.STRING, t.NUMBER))
+    is_detailed = traits & _PARTICULAR or forms(rule) > 1 or is_logic or has_values
+    return bool(is_vague or (is_operator and rule.left) or is_detailed)
 
 
 def _repeats_the_edits(rule: Theory) -> bool:
     """Say whether a rule lists a pattern, or a variable, for nearly each edit."""
-    matches = (each.rule.get("match") for each in rule.drafts)
-    variables = {frozenset(x.parts for x in shapes_in(y) if x.hint == VARIABLE) for y in matches}
-    return len(variables) >= max(2, rule.removed / 2) or patterns(rule) > min(rule.removed / 2, 2)
+    listed = {variables(each.rule) for each in rule.drafts}
+    return len(listed) >= max(2, rule.removed / 2) or patterns(rule) > min(rule.removed / 2, 2)

@@ -11,7 +11,7 @@ from guardlint.learn.values import Draft
 from guardlint.lessons.keys import as_list
 from guardlint.patterns.compile import CAPTURE
 
-_MOST_NAMED = 3
+_MOST_NAMED, _MOST_GAPS = 3, 2
 _COMPARED = "compared with"
 _LONGEST_CODE, _LONGEST_IN_TITLE = 110, 48
 # How a title says that the mistake lacks something, where no edit says it better.
@@ -89,7 +89,8 @@ def _complaint(draft: Draft) -> str:
     remedy = draft.remedy
     if remedy.exact and remedy.advice and re.match("instead of|$", remedy.complaint):
         code = re.sub(r"^… (?=[a-z])|\((?:…, )+…\)$", "", _brief(printed(remedy.exact, draft.rule)))
-        if len(code) <= _LONGEST_IN_TITLE and code != "…" and not listed(draft.rule):
+        is_short = len(code) <= _LONGEST_IN_TITLE and code.count("…") <= _MOST_GAPS
+        if is_short and code != "…" and not listed(draft.rule):
             return f"instead of {code_span(code)}"
     return remedy.complaint or _absence(draft.rule)
 

@@ -40,6 +40,7 @@ def sql(*case, **keys):
 
 
 CODE = [
+    tsx("$O.has($K)", "has($O, $K)", "super.has(a);\nb.has(c);", "super.has(a);\nhas(b, c);"),
     tsx("var $X = $Y", "const $X = $Y", "var a = 1, b;\nvar c = 2;", "var a = 1, b;\nconst c = 2;"),
     py('"$S" % $A', '"$S".format($A)', 'b"a" % x\n"b" % y\n', 'b"a" % x\n"b".format(y)\n'),
     py('f("old")', 'f("new")', 'f(b"old")\n', None),
