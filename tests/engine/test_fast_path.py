@@ -194,3 +194,18 @@ def test_a_pattern_with_no_word_finds_every_node_of_its_kind(language, pattern, 
 def test_broken_code_can_hide_a_pattern_with_no_word_only_if_it_has_the_symbol(pattern, broken):
     assert [each.lesson for each in findings(pattern, f"{broken}\n")] == ["unparsed-code"]
     assert not findings(pattern, "a = (\n")
+
+
+@pytest.mark.parametrize("elsewhere", ["const s = ''", "const s = '</p>'"])
+@pytest.mark.parametrize(
+    "pattern, code",
+    [
+        ("use(1)", "const a: A = use\n  <T>(1)\n"),
+        ("use(1)", "const a = b || use\n  <T, U>(1)\nfunction g<T>(a: T) {}\n"),
+        ("$A < MAX", "const a = b || c\n  <MAX\n"),
+        ("use(1)", "const a = use(1) as {\n  (): B\n  <T>(c: T): C\n}\n"),
+        ("use(1)", "const a = use(1) as {\n  (): B\n  <T>(c): C\n}\n"),
+    ],
+)
+def test_a_line_that_starts_with_an_angle_is_a_signature_only_in_a_type(elsewhere, pattern, code):
+    assert lines(pattern, f"{elsewhere}\n{FUNCTIONS}{code}", "typescript") == [62]

@@ -28,6 +28,13 @@ _BEFORE_OPERANDS = (
 )
 _AFTER_KEYWORD = b"|".join(rb"(?<=\b%b<)" % word for word in _BEFORE_OPERANDS)
 _IMPORTED_TYPE = rb"import\([^()\n]*\)(?=\.(?!(?:then|catch|finally)\b)[\w$])"
+# An indented `<` that may open the type parameters of a call signature.
+_MAY_BE_SIGNATURE = rb"\n[ \t]+<(?=[A-Z\r\n]|const )"
+# One that cannot go on with a call or a comparison, by a bound, a default or a typed parameter.
+_SIGNATURE = _MAY_BE_SIGNATURE + (
+    rb"(?=\s*+(?:const )?\w++(?:\s++extends\b|\s*+=(?![=>])|"
+    rb"(?=[,>])(?>(?s:.){0,400}?>\()\s*+(?:\):|(?:\.\.\.)?[\w$]++\??:)))"
+)
 
 
 def respell(data: bytes) -> bytes:
@@ -44,13 +51,14 @@ def respell(data: bytes) -> bytes:
     # `new A!(b)` would call what `new A` makes.
     if b"new " in data:
         data = blanked(data, rb"new [\w$.]++(!)[(.]")
-    return data if b"</" in data or b"/>" in data else _ended_signatures(data)
+    # `repair` would end these too, but only after a parse. The text of JSX can look like one.
+    return data if b"</" in data or b"/>" in data else _ended_signatures(data, _SIGNATURE)
 
 
-def _ended_signatures(data: bytes) -> bytes:
+def _ended_signatures(data: bytes, signature: bytes) -> bytes:
     """In a type, a line that starts with `<T>(` would run on from the signature before it."""
     ended = bytearray(data)
-    for line in re.finditer(rb"\n[ \t]+<(?=[A-Z\r\n]|const )", data):
+    for line in re.finditer(signature, data):
         if re.search(
             rb"[:>|].*[\w\])}\"']$|(?<!=)>$|^\s*[\])}]$", _code_line_before(data, line.start())
         ):
@@ -69,7 +77,7 @@ def _code_line_before(data: bytes, at: int) -> bytes:
 
 
 def repair(data: bytes, root: ts.Node) -> bytes:
-    data = blanked(_ended_signatures(data), rb"export\s+(type)\s+\*")
+    data = blanked(_ended_signatures(data, _MAY_BE_SIGNATURE), rb"export\s+(type)\s+\*")
     data = blanked(data, rb"[<,/]\s*(in\s+out|in|out)\s+\w+\s*(?=[,>=]|extends\b)")
     # An imported type with `[]` or type arguments, and `using` as a name.
     data = re.sub(_IMPORTED_TYPE, lambda found: b"i" * len(found[0]), data)
@@ -186,7 +194,7 @@ SURFACE = Surface(
         [
             *_CONSTANTS,
             *b"typeof void delete in instanceof const let var export".split(),
-            # These are common names of methods too.
+            # Listed so that a method of such a name is not taken for a variable.
             *b"catch finally for throw".split(),
         ]
     ),
