@@ -108,12 +108,16 @@ def read_settings(files: Files, cache: Cache = NO_CACHE) -> Settings:
 
 
 def _through_cache(text: str, name: str, cache: Cache) -> Table:
-    """Importing the TOML reader is a fifteenth of the check of one file."""
+    """Parse a text that the cache has not seen. Its values are checked anew on every run.
+
+    This spares importing the TOML reader, which is a fifteenth of the check of one file.
+    """
     if data := cache.load("settings", text):
         return Table(data, (), name, text)
     table = _read_toml(text, name)
     if table.data:
-        with suppress(TypeError):  # JSON has no dates
+        # JSON takes no date, and no number or nesting beyond Python's limits.
+        with suppress(TypeError, ValueError, RecursionError):
             cache.store(dict(table.data), "settings", text)
     return table
 

@@ -115,7 +115,12 @@ def test_settings_that_the_cache_has_seen_are_read_again_once_they_change(projec
     assert counts == [0, 1, 0]
 
 
-def test_a_date_in_the_settings_is_refused_like_any_wrong_value(project):
-    project.write({"a.py": "", "guardlint.toml": "builtin = 2024-01-01\n"})
+@pytest.mark.parametrize(
+    "rest",
+    [" = 2024-01-01", f" = 0x{'f' * 5000}", f"{'.a' * 4000} = 1"],
+    ids=["date", "long number", "deep table"],
+)
+def test_a_setting_that_the_cache_cannot_hold_is_refused_like_any_wrong_value(project, rest):
+    project.write({"a.py": "", "guardlint.toml": f"builtin{rest}\n"})
     with pytest.raises(GuardlintError, match="must be true or false"):
         project.check()
