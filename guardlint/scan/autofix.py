@@ -67,7 +67,8 @@ def fixed_files(
         after = BOM + data if before.startswith(BOM) else data
         return FixedFile(job.name, before, after, applied, refusals)
 
-    results = in_workers(fix, plan(project, checker, names)[0], jobs, 6 * project.settings.seconds)
+    work, _ = plan(project, checker, names, jobs=jobs)
+    results = in_workers(fix, work, jobs, 6 * project.settings.seconds)
     return sorted(
         FixedFile(job.name, refusals=(f"{result.cause}.",))
         if isinstance(result, Failure)

@@ -102,14 +102,22 @@ def in_workers(
 def in_batches(
     function: Callable[[Sequence[Item]], Result], items: Sequence[Item], jobs: int = 0
 ) -> list[Result]:
-    """Call a function that parses nothing on runs of items, in workers where the items are many.
+    """Call a function on batches of items, in workers where the items are many.
 
-    The results are in order. A run that fails there is done again here, where it raises its error.
+    The results are in order. A batch that fails there is done again here, where it raises its error,
+    so the function must not run a parser that can crash or hang.
     """
     if len(items) < _FEWEST_SHARED or (jobs if jobs > 0 else cores()) == 1:
         return [function(items)]
     batches = [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
-    done = dict(in_workers(lambda number: function(batches[number]), range(len(batches)), jobs))
+    depth = sys.getrecursionlimit()
+
+    def as_here(number: int) -> Result:
+        # A worker may recurse deeper, and would read a manifest that a small project is refused for.
+        sys.setrecursionlimit(depth)
+        return function(batches[number])
+
+    done = dict(in_workers(as_here, range(len(batches)), jobs))
     return [
         function(batch) if isinstance(result := done[number], Failure) else result
         for number, batch in enumerate(batches)
@@ -147,16 +155,16 @@ def cores() -> int:
 
 def _deal(workers: Collection[_Worker], queue: deque[int], most: int) -> None:
     """Fill the workers up in turns, so that no one of them gets a run of the largest items."""
-    hands: list[list[int]] = [[] for _ in workers]
+    shares: list[list[int]] = [[] for _ in workers]
     for held in range(min((len(each.pending) for each in workers), default=most), most):
-        for worker, hand in zip(workers, hands, strict=True):
+        for worker, share in zip(workers, shares, strict=True):
             if queue and len(worker.pending) <= held:
-                hand.append(queue.popleft())
-    for worker, hand in zip(workers, hands, strict=True):
-        if hand:
-            worker.pending.extend(hand)
+                share.append(queue.popleft())
+    for worker, share in zip(workers, shares, strict=True):
+        if share:
+            worker.pending.extend(share)
             with suppress(BrokenPipeError):  # its death is seen on the other pipe
-                worker.process.channel.send(hand)
+                worker.process.channel.send(share)
 
 
 def _serve(run: Callable[[int], object], seconds: float, parent: Channel) -> None:

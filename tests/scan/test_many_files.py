@@ -42,3 +42,8 @@ def test_a_change_brings_in_the_findings_of_an_edit_and_of_a_new_dependency(many
     assert paths(many.json(*arguments), "findings") == ["part3/m3.py"]
     many.write({"pyproject.toml": '[project]\nname = "a"\ndependencies = ["left"]\n'})
     assert paths(many.json(*arguments), "findings") == ["part3/m3.py", "part6/lacks.py"]
+
+
+def test_a_deeply_nested_manifest_is_judged_alike_by_any_number_of_workers(many):
+    many.write({"part5/pyproject.toml": f"a = {'[' * 700}{']' * 700}\n"})
+    assert many.json("check", "--jobs", "2") == many.json("check", "--jobs", "1")

@@ -39,6 +39,18 @@ def test_batches_come_back_in_order_and_an_error_in_one_is_raised_as_it_is():
 
 
 @pytest.mark.real_processes
+def test_a_batch_whose_worker_dies_is_done_again():
+    parent = os.getpid()
+
+    def total(batch):
+        if 1234 in batch and os.getpid() != parent:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return sum(batch)
+
+    assert sum(in_batches(total, range(3000), 2)) == sum(range(3000))
+
+
+@pytest.mark.real_processes
 def test_the_first_items_are_dealt_out_in_turns():
     """They are the largest files, and a run of them would keep one worker busy after the others."""
     workers = dict(in_workers(lambda number: os.getpid(), range(3000), 2))
