@@ -12,7 +12,7 @@ from guardlint.project.playbook import lesson_files, load_lessons
 from guardlint.project.plugins import load_plugins
 from guardlint.project.project import Project, load_project
 from guardlint.project.settings import Settings, read_settings
-from guardlint.system.cache import Cache
+from guardlint.system.cache import NO_CACHE
 from guardlint.system.files import WorkTree
 
 
@@ -68,8 +68,8 @@ def _with_what_loads(root: Path, settings: Settings) -> Project:
     def loading() -> Iterator[Lesson]:
         for name in lesson_files(files, settings.playbook):
             try:
-                yield from load_lessons(files, [name], registry, Cache(), "")
+                yield from load_lessons(files, [name], registry, NO_CACHE, "")
             except GuardlintError:
                 continue
 
-    return Project(root, files, settings, registry, tuple(loading()), Cache())
+    return Project(root, files, settings, registry, tuple(loading()), NO_CACHE)

@@ -120,7 +120,7 @@ class Glance:
         """Return the cost of a span that is known to match the items from `first` to `stop`."""
         items, reader = self._items, self._reader
         right = ahead(items, stop, len(items), reader, end, twin)
-        left = NO if right == NO else behind(items, first, 0, reader, start, first == stop)
+        left = NO if right == NO else behind(items, first, 0, reader, start, is_hit=first == stop)
         if left != NO and (not self._lead.is_argument or reader.may_be_argument(left, right)):
             return 1
         is_value = self._lead.named and self._is_value(first, stop, start, end)
@@ -135,11 +135,12 @@ class Glance:
                     break
                 if not self._stand_ins.may_end_value(right):
                     continue
-                if (left := behind(items, first, part.first, reader, start, first == stop)) == NO:
+                left = behind(items, first, part.first, reader, start, is_hit=first == stop)
+                if left == NO:
                     break
-                # In `n = a + (b)`, the part does not start in the parentheses that it ends in.
-                is_open = left < 0 <= right and items[part.stop - 1].sort == lay.END
-                if is_open and compiled(rb"\s*+\)").match(reader.code, right):
+                # In `n = a + (b)`, only the end is known, and the `=` cannot be found from there.
+                only_end_known = left < 0 <= right and items[part.stop - 1].sort == lay.END
+                if only_end_known and compiled(rb"\s*+\)").match(reader.code, right):
                     return True
                 if any(map(self._is_used, self._stand_ins.holders(left, right))):
                     return True

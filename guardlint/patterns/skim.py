@@ -68,7 +68,8 @@ def behind(
 ) -> int:
     """Return where the items from `first` up to an index start, if they end at an offset.
 
-    If the last `is_hit`, its own word ends there, and no cast or the like that hides another hit.
+    `is_hit` says that the last item is the word that was searched for. It is then known to end at
+    the offset, so no cast or the like can stand between the two.
     """
     if at < 0 or index == first:
         return at

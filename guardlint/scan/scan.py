@@ -128,7 +128,8 @@ def _applicable(
     def ask(batch: Sequence[Target]) -> tuple[dict[str, tuple[int, ...]], dict[str, Problem]]:
         return {each.name: checker.applicable(*each, facts) for each in batch}, facts.problems
 
-    # A question about a dependency reads the file, and any other is quickly answered.
+    # Only a question about a dependency reads the file, so only that is worth sharing out.
+    # The check of one file is spared even the import.
     facts_asked = (fact for guard in checker.guards for fact in guard.facts())
     if len(chosen) < 2 or not any(fact.name.endswith("dependency") for fact in facts_asked):
         return ask(chosen)
@@ -266,7 +267,7 @@ def package_depth(files: Files, job: Job) -> int:
 
 @lru_cache(maxsize=1)
 def _remembered(is_file: Callable[[str], bool]) -> Callable[[str], bool]:
-    """Every file of a package asks for the same few marks."""
+    """Keep the answers of the latest `Files`: each file of a package asks for the same marks."""
     return cache(is_file)
 
 

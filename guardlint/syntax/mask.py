@@ -87,6 +87,9 @@ class Mask:
 
 @cache
 def _splitter(openers: bytes, quoted: bytes) -> re.Pattern[bytes]:
-    """Passing over code by the set of its own bytes is twice as quick as searching for an opener."""
+    """Match a run of code, and then the quoted text after it if there is one.
+
+    Passing over code by the set of its own bytes is twice as quick as searching for an opener.
+    """
     code = re.escape(bytes(range(256)).translate(None, openers))
     return re.compile(b"(?s)([%b]*+)(%b|)" % (code, quoted))

@@ -313,7 +313,8 @@ def _expression(word: bytes) -> re.Pattern[bytes]:
     """Return what matches up to the end of each occurrence. It is quicker than `bytes.find`."""
     if word.translate(None, _WORD):
         return re.compile(re.escape(word))
-    # The search stops at each byte that a match can start with, so that is the rarest.
+    # `re` stops at every byte that can start a match, so the expression starts at the word's rarest
+    # letter and looks behind for the rest.
     rarest = min(word, key=_COMMON_LETTERS.find, default=b"")
     return re.compile(rb"%b(?<=%b)(?!\w)(?<!\w%b)" % (word[word.find(rarest) :], word, word))
 
