@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import accumulate
 
@@ -48,6 +49,7 @@ class Mask:
         # In threes: an opener that opened nothing, code, and quoted text. Any may be empty.
         self._parts = _splitter(outline.openers, outline.quoted).split(self.data)
         self._holds_code = compiled(outline.interpolates).match
+        self._quoted = outline.quoted
         parts = self._parts.copy()
         parts[2::3] = [
             text and (_FIRST_FILLS[text[0]] or _FILLS.get(text[:2], DOUBT)) * len(text)
@@ -69,6 +71,17 @@ class Mask:
     def comments(self) -> list[Span]:
         spans = zip(self._ends[1::3], self._ends[2::3], strict=True)
         return [(start, end) for start, end in spans if self.code.startswith(b" ", start, end)]
+
+    def comments_in_strings(self) -> Iterator[Span]:
+        """Yield the text after a string that is a comment's, if that string is not one after all."""
+        at, comment_at = 0, compiled(b"(?s)%b" % self._quoted).match
+        for opener in compiled(rb"/[/*]|#").finditer(self.data):
+            start = opener.start()
+            is_in_string = start >= at and self.code.startswith(STRING, start)
+            if is_in_string and (comment := comment_at(self.data, start)):
+                at, string_end = comment.end(), self.quoted_at(start)[1]
+                if string_end < at:
+                    yield string_end, at
 
     def cut_short(self) -> list[Span]:
         """Return the strings that seem to end at a quote in the code that is put into them."""

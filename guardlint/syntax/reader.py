@@ -51,9 +51,7 @@ class Reader:
             or any(quote in code for quote in _QUOTES)
             or surface.may_be_misread(source.path, source.data, code)
         )
-        # What was taken for a comment may hide a token that its neighbours would be judged by.
-        comments = () if self.is_exact else self.mask.comments()
-        doubts = [span for span in comments if not self._is_plain_comment(*span)]
+        doubts = [] if self.is_exact else self._doubtful_comments()
         self.code = _with_doubts(code.translate(_DOUBTED), cut_short + doubts)
         self._gap = compiled(rb"[\s)]*+((?=%b|\x01))?" % surface.unclear_after).match
         self._operand = compiled(rb"[\s(]*+(%b)?" % NAME).match
@@ -74,6 +72,11 @@ class Reader:
         if byte != STRING[0]:
             return COMMENT
         return TEXT if self.is_exact and not self.mask.may_be_inserted(at) else EITHER
+
+    def _doubtful_comments(self) -> list[tuple[int, int]]:
+        """Code that was taken for a comment, or the reverse, would misjudge the hits beside it."""
+        taken = [span for span in self.mask.comments() if not self._is_plain_comment(*span)]
+        return [*taken, *self.mask.comments_in_strings()]
 
     def _is_plain_comment(self, start: int, end: int) -> bool:
         opens_line = self.data[max(start - REACH, 0) : start].rstrip(b" \t").endswith(b"\n")

@@ -20,7 +20,7 @@ from guardlint.syntax.reader import (
     brackets,
     reader_of,
 )
-from guardlint.syntax.source import Source, find_all, per_source, words
+from guardlint.syntax.source import Source, per_source, words
 from guardlint.syntax.surface import NEVER
 
 # Among names, it stands for all of them.
@@ -215,10 +215,14 @@ class StandIns:
         signs = [self._values[found.start()] for found in odd]
         names = set[bytes]().union(*map(self._targets, signs + self._row_signs))
         if not reader.is_exact:
-            hidden = (at for at in find_all(reader.data, b"=") if code[at] != ord("="))
-            lines = (reader.data[max(at - REACH, 0) : at].rpartition(b"\n")[2] for at in hidden)
-            names.update(*map(words, lines))
+            written = (sign.start() for sign in compiled(_SIGN).finditer(reader.data))
+            names.update(*(self._words_before(at) for at in written if code[at] != ord("=")))
         return names
+
+    def _words_before(self, sign: int) -> Iterable[bytes]:
+        """Return the words that may be the targets of an `=` which the mask hides."""
+        start = self.head_start(sign)
+        return words(self._reader.data[start if start >= 0 else max(sign - REACH, 0) : sign])
 
     @cached_property
     def _row_signs(self) -> list[int]:

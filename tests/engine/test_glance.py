@@ -250,6 +250,7 @@ PADDING = {
         ("a.tsx", "use(1)", "const A = <p>don't {use(1)}, won't</p>"),
         ("a.tsx", "use(1)", "const A = <a>http://b.c {use(1)}</a>"),
         ("a.tsx", "use(1)", "const A = <p>src/*.ts {use(1)}</p> /* c */"),
+        ("a.tsx", "$A.catch(1)", "const A = <p>it's {a./* it's */catch(1)}</p>"),
         ("a.tsx", "use($A)", "use(<p>a, b) c</p>)"),
         ("a.tsx", "$A === 0", "const A = <p>don't</p>, n = 0, b = 'c'; a === n"),
         ("a.py", "use($A)", 'use(f"{a["b,c"]}")'),
@@ -272,6 +273,11 @@ def test_text_that_looks_like_something_else_hides_no_match(path, pattern, code)
 def test_a_comment_mark_on_a_line_of_jsx_text_hides_no_match():
     code = "const A = <pre>\n/**\n</pre>\nuse(1) /* c */\n"
     assert lines("use(1)", code + PADDING["typescript"], "typescript", "a.tsx") == [4]
+
+
+def test_a_value_is_followed_where_jsx_text_looks_like_the_start_of_a_comment():
+    code = "const A = <p>src/*</p>\nconst n:\n | B\n | C = 0 /* c */\na === n\n"
+    assert lines("$A === 0", code + PADDING["typescript"], "typescript", "a.tsx") == [5]
 
 
 def test_many_holes_in_a_long_chain_do_not_multiply_the_looks():

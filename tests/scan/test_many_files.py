@@ -47,3 +47,13 @@ def test_a_change_brings_in_the_findings_of_an_edit_and_of_a_new_dependency(many
 def test_a_deeply_nested_manifest_is_judged_alike_by_any_number_of_workers(many):
     many.write({"part5/pyproject.toml": f"a = {'[' * 700}{']' * 700}\n"})
     assert many.json("check", "--jobs", "2") == many.json("check", "--jobs", "1")
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_moved_finding_is_new_only_where_the_move_brings_it_under_the_rule(many, jobs):
+    many.write({"part2/pyproject.toml": '[project]\nname = "b"\ndependencies = ["left"]\n'})
+    many.commit()
+    many.git("mv", "part6/lacks.py", "part2/lacks.py")
+    many.git("mv", "part1/imports.py", "part4/imports.py")
+    report = many.json("check", "--base", "HEAD", "--jobs", jobs)
+    assert paths(report, "findings") == ["part2/lacks.py"]
