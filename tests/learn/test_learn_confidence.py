@@ -1,20 +1,8 @@
-"""What a whole commit says: how sure a lesson is, whether it has a fix, and its words."""
+"""What a whole commit says: how sure a lesson is, and whether it has a fix."""
 
 import pytest
 
-from incidents import SETTINGS, flagged, learn
-
-
-def from_fix(project, before, after, message="Fix the incident"):
-    """Learn from a commit, and return the first candidate with the lesson's text."""
-    project.write({**SETTINGS, **before}).commit()
-    project.write(after).commit(message)
-    answer = learn(project, "--from-commit", "HEAD")
-    return answer["candidates"][0], answer["lesson"]["text"]
-
-
-def modules(*codes):
-    return {f"m{n}.py": f"import abc, requests, time\n{code}\n" for n, code in enumerate(codes)}
+from incidents import SETTINGS, flagged, from_fix, learn, modules, thrice
 
 
 def test_edits_that_differ_in_a_name_list_it_and_give_a_sure_error_with_a_fix(project):
@@ -91,19 +79,6 @@ def test_an_added_call_beside_one_like_it_is_covered(project):
     assert flagged(project) == ["b.py:2"]
 
 
-def test_the_words_name_the_mistake_and_no_local_variable(project):
-    code = "def f(session_row):\n    x = 1\n    y = 2\n    return session_row.{}(x)\n"
-    before, after = (modules(code.format(x), code.format(x)) for x in ("has_key", "contains"))
-    project.write({**SETTINGS, **before}).commit()
-    project.write(after).commit("Stop the crash at login")
-    written = project.json("add-lesson", "--from-commit", "HEAD", "--yes")["lesson"]
-    words, _, examples = written["text"].partition("## Bad")
-    assert written["id"] == "has-key-not-contains"
-    assert "From the fix “Stop the crash at login”." in words
-    assert ("session_row" in words, "y = 2" in examples) == (False, False)
-    assert examples.count("session_row.contains") == 1
-
-
 def test_one_edit_widens_to_the_calls_of_its_family_as_a_warning(project):
     before = modules("requests.post(a)", "requests.get(b)\nrequests.Session()")
     best, _ = from_fix(project, before, modules("requests.post(a, timeout=5)"))
@@ -173,22 +148,6 @@ def test_inline_tests_are_tests(project):
     assert (best["rule"]["files"], flagged(project)) == ("source", ["c.rs:1"])
 
 
-def test_the_story_is_the_part_of_a_squashed_message_that_tells_of_the_fix(project):
-    message = (
-        "[3.7] Use a clock that cannot… (#2)\n\n… go back (#1)\n\n* test: mend a flake\n\n"
-        "It slept.\n\n* use a steady clock\n\nTimers fired twice.\n\n**This is a backport of\n#1.**"
-    )
-    _, text = from_fix(project, modules("time.time()"), modules("time.monotonic()"), message)
-    assert "\nFrom the fix “Use a clock that cannot go back”.\n\nTimers fired twice.\n\n##" in text
-
-
-def test_the_title_of_several_moved_names_names_their_new_home(project):
-    code = "import old, new\n{0}.read_all(a)\n{0}.write_all(b)\n"
-    before, after = ({f"{n}.py": code.format(x) for n in "ab"} for x in ("old", "new"))
-    best, _ = from_fix(project, before, after)
-    assert best["title"].endswith("is called instead of `new.read_all` or `new.write_all`")
-
-
 @pytest.mark.parametrize(("other", "has_fix"), [("c", True), ("c, Loader=L", False), ("10", False)])
 def test_another_function_is_a_fix_only_for_hits_that_are_called_as_the_edits_were(
     project, other, has_fix
@@ -203,28 +162,6 @@ def test_code_that_was_mended_in_two_ways_is_doubtful(project):
     after = modules("time.monotonic()", "time.monotonic()", *["exact(time.time())"] * 2)
     best, _ = from_fix(project, modules(*["time.time()"] * 4), after)
     assert best["confidence"] == "doubtful"
-
-
-def test_the_instruction_does_not_give_one_names_remedy_for_another(project):
-    code = "import os, errors\nos.is_gone(a)\nos.is_denied(b)\n"
-    mended = "import os, errors\nerrors.test(a, errors.GONE)\nerrors.test(b, errors.DENIED)\n"
-    _, text = from_fix(
-        project, dict.fromkeys(("a.py", "b.py"), code), {"a.py": mended, "b.py": mended}
-    )
-    assert "## Fix\nUse `errors.test`, as the Good example does.\n" in text
-
-
-def test_the_instruction_keeps_the_arguments_that_move_to_the_new_call(project):
-    before = modules("out.write_line(shaped(a, b))", "out.write_line(shaped(c))")
-    _, text = from_fix(project, before, modules("print_to(out, a, b)", "print_to(out, c)"))
-    assert "`print_to($OUT)`" not in text
-    assert "print_to" in text.partition("## Fix")[2].partition("## Rule")[0]
-
-
-def thrice(old, new, other):
-    """Return three modules before the same edit and after it, and a fourth that stays."""
-    before, after = ([code.replace("VALUE", x) for x in "abc"] for code in (old, new))
-    return modules(*before, other), modules(*after)
 
 
 @pytest.mark.parametrize(
@@ -284,12 +221,6 @@ def test_a_fix_that_does_not_parse_teaches_nothing(project):
     assert "m0.py was set aside: it does not parse after the fix." in done.stderr
 
 
-def test_the_good_example_of_a_removed_statement_is_what_was_left(project):
-    code = "def f():\n    go(VALUE)\n"
-    _, text = from_fix(project, *thrice(f"{code}    time.sleep(VALUE)", code, ""))
-    assert "## Good\n```python\ngo(a)\n" in text
-
-
 @pytest.mark.parametrize(
     ("message", "confidence"), [("Fix the page size", "doubtful"), ("Avoid null", "sure")]
 )
@@ -310,44 +241,11 @@ def test_a_narrowed_rule_is_sure_only_if_the_message_vouches_for_it(project, mes
     assert ("on_refusal" in best["rule"]["match"], best["confidence"]) == (True, confidence)
 
 
-def test_the_examples_show_the_usual_remedy_once(project):
-    before = modules("time.time()", *(f"use({x}, time.time())" for x in "abcd"))
-    after = modules("x()", *(f"use({x}, time.time(clock={x}))" for x in "abcd"))
-    _, text = from_fix(project, before, after)
-    assert text.endswith("## Good\n```python\nuse(a, time.time(clock=a))\n```\n")
-
-
-def test_the_words_give_all_of_a_short_remedy_and_its_import(project):
-    before = {f"{x}.py": "from datetime import datetime\ndatetime.utcnow()\n" for x in "ab"}
-    after = dict.fromkeys(before, "from datetime import datetime, UTC\ndatetime.now(UTC)\n")
-    best, text = from_fix(project, before, after)
-    assert best["title"] == "`datetime.utcnow` is called instead of `datetime.now(UTC)`"
-    assert "Write `datetime.now(UTC)` instead. It needs `from datetime import UTC`.\n" in text
-
-
-def test_the_instruction_does_not_give_one_patterns_value_for_another(project):
-    code = 'package a\nimport ("io"; "gzip")\n' + "var _ = {}\n" * 5
-    values = ["io.EOF"] * 3 + ["gzip.ErrHeader"] * 2
-    old = code.format(*(f"err == {x}" for x in values))
-    new = code.format(*(f"errors.Is(err, {x})" for x in values))
-    others = {"c.go": "package a\n" + "var a = err == nil\n" * 30}
-    files = ("a.go", "b.go")
-    _, text = from_fix(project, dict.fromkeys(files, old) | others, dict.fromkeys(files, new))
-    assert "gzip.ErrHeader" in text
-    assert "Write `errors.Is($LEFT, io.EOF)` instead of `$LEFT == io.EOF`, and mend the" in text
-
-
 def test_a_function_of_the_same_name_in_the_new_module_may_still_make_the_call(project):
     code = 'package {}\nimport "{}"\nfunc Listen() {{ {}.Listen(a) }}\n'
     before = {f"{x}/a.go": code.format(x, "net", "net") for x in ("a", "b", "c", "shared")}
     from_fix(project, before, {f"{x}/a.go": code.format(x, "app/shared", "shared") for x in "abc"})
     assert flagged(project) == []
-
-
-def test_the_title_of_a_changed_option_gives_both_values(project):
-    before, after = (modules(*[f"requests.get(a, verify={x})"] * 2) for x in (False, True))
-    best, _ = from_fix(project, before, after)
-    assert best["title"] == "`requests.get` is called with `verify=False` instead of `verify=True`"
 
 
 def test_tests_that_several_edits_passed_by_are_left_out(project):
@@ -364,36 +262,6 @@ def test_an_addition_that_many_places_lack_needs_the_messages_word(project, mess
     assert from_fix(project, before, after, message)[0]["confidence"] == confidence
 
 
-def test_a_call_that_did_nothing_is_named_with_its_one_value(project):
-    best, text = from_fix(project, *thrice("x = requests.fill(VALUE)", "x = VALUE", ""))
-    assert best["title"] == "`requests.fill` is called with only one value"
-    assert "Leave out `requests.fill`, and keep the value." in text
-
-
-def test_names_that_share_one_remedy_are_all_sent_to_it(project):
-    code = "import old, new\nf({}(a))\nf({}(b))\n"
-    forms = code.format("old.make_error", "old.wrap_error"), code.format(*["new.make_error"] * 2)
-    best, _ = from_fix(project, *(dict.fromkeys(("a.py", "b.py"), each) for each in forms))
-    assert best["title"].endswith("is called instead of `new.make_error`")
-
-
-def test_the_words_do_not_give_a_tests_remedy_for_its_opposite(project):
-    code = 'package a\nimport "git"\nfunc f(a H) {{ use({}); use({}) }}\n'
-    old, new = ("a == git.Zero", "a != git.Zero"), ("a.IsZero()", "!a.IsZero()")
-    before, after = (dict.fromkeys(("a.go", "b.go"), code.format(*x)) for x in (old, new))
-    best, text = from_fix(project, before, after, "Use IsZero\n\nIt is safe.\n\nChange-Id: I01")
-    assert best["title"] == "`git.Zero` is compared with `==` or `!=` instead of `.IsZero`"
-    assert (
-        "It is safe.\n\n## Fix\nWrite `$LEFT.IsZero()` instead of `$LEFT == git.Zero`, "
-        "and the opposite test instead of `$LEFT != git.Zero`.\n"
-    ) in text
-
-
-def test_a_missing_constant_is_named_by_its_place(project):
-    best, _ = from_fix(project, *thrice("add_track(VALUE)", "add_track(VALUE, True)", ""))
-    assert best["title"] == "`add_track` is called with only 1 argument"
-
-
 @pytest.mark.parametrize(
     ("old", "new", "other"),
     [
@@ -408,7 +276,7 @@ def test_a_few_edits_do_not_make_the_details_of_their_places_sure(project, old, 
     assert from_fix(project, before | {"d.js": other}, after)[0]["confidence"] == "doubtful"
 
 
-def test_the_instruction_keeps_the_self_that_the_fix_added(project):
-    code = "class A:\n    def f(self):\n        {}(VALUE)\n"
-    _, text = from_fix(project, *thrice(code.format("send_mail"), code.format("self.notify"), ""))
-    assert "Write `self.notify(...)` instead." in text
+def test_arguments_that_pass_to_the_new_call_stay_open_and_are_never_made_constant(project):
+    old, new = "x = RuntimeError(fill(VALUE, 'utf8'))", "x = fill_error(VALUE, 'utf8')"
+    best, text = from_fix(project, *thrice(old, new, "y = RuntimeError(fill(d, 'ascii', 3))"))
+    assert (best["count"], "utf8" in text.partition("## Bad")[0]) == (1, False)

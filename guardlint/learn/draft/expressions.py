@@ -140,12 +140,20 @@ def _outlines(change: Change, old: Node) -> list[tuple[Outline, list[str]]]:
     plain, closed = Outline(old, lost), Outline(old, lost, closed=True)
     if old is change.old and old.kind in roles.CALLS and not change.wraps:
         callee = Outline(old, [each for each in lost if each.end <= old.children[0].end])
+        if _passes_on(old, change.new):
+            return [(plain, []), (closed, ["open"])]
         return [(closed, []), (callee, ["open"]), (plain, ["open"])]
     parts = (each for each in (*change.gone, *change.came) if each.parent and not each.role)
     are_arguments = any(each.parent and each.parent.kind == t.ARGUMENTS for each in parts)
     if change.gone == (change.old,) or not are_arguments:
         return [(plain, [])]
     return [(closed, []), (plain, [])] if change.gone else [(closed, [])]
+
+
+def _passes_on(old: Node, new: Node) -> bool:
+    """Say whether some arguments went to another function as they were, and so may be any."""
+    lists = (each for each in old.walk() if each.kind == t.ARGUMENTS and each.children)
+    return not {*map(digest, lists)}.isdisjoint(map(digest, new.children))
 
 
 def _around_wrapped(change: Change, anchor: Node) -> Outline:

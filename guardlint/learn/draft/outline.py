@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import pairwise
 
@@ -110,6 +111,7 @@ class Rewrite:
         self._came = {part for node in came for part in node.walk()}
         self._spelt = {each.code: each for each in shapes_in(old.shape) if each.kind != HOLE}
         self._path = {digest(node) for node in old.path if node.start >= old.anchor.start}
+        self._more = Counter(map(digest, new.walk())) - Counter(map(digest, old.anchor.walk()))
         # The names that the pattern lacks, which a fix may have to import.
         self.introduced: list[Node] = []
         self.shape = _closed(new, self._write(new))
@@ -138,7 +140,7 @@ class Rewrite:
         if code in self._spelt and (node.kind == t.NAME or code == digest(self._old.anchor)):
             return self._spelt[code]
         # An added `0` is not the `0` that a hole happens to stand for.
-        if code in self._old.holes and not (is_new and roles.is_setting(node)):
+        if code in self._old.holes and not (is_new and roles.is_setting(node) and self._more[code]):
             # In `not: send(escape($_))`, the match's own hole would stand for the wrapper too.
             return ANY if self._loose and is_new else hole(node)
         is_operand = node.parent and node.parent in self._came and node.parent.kind == t.BINARY

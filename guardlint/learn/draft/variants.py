@@ -48,7 +48,11 @@ def variants(
     def made(each: Outline, *traits: str) -> Draft:
         return drafted(each).marked(*traits, *_vagueness(each, is_operator))
 
-    if len([*shapes_in(outline.shape)]) > _MOST_NODES or len(outline.holes) > _MOST_HOLES:
+    holes = [each.kind for each in outline.holes.values()]
+    if len([*shapes_in(outline.shape)]) > _MOST_NODES or len(holes) > _MOST_HOLES:
+        return
+    # Code that did not parse makes no pattern, and is slow to try as one.
+    if t.ERROR in holes:
         return
     narrower = [outline.varied(kept) for kept in _neighbours(outline)]
     drafts = [made(outline), *(made(each, "narrowed") for each in narrower)]

@@ -25,8 +25,11 @@ _ABSENCES = {
 def title_of(drafts: Sequence[Draft], merged: Draft, others: Sequence[str]) -> str:
     """Say what the rule flags, as in "`requests.get` is called without `timeout`"."""
     subjects = [subject for each in drafts for subject in _subjects(each.rule)]
-    complaint = (merged.remedy.complaint if others else "") or _complaint(merged)
+    complaint = merged.remedy.complaint if others else ""
     complaint = either(each.remedy.complaint for each in drafts) or complaint
+    # An operator alone, as the `==` of `== null`, does not say what to write.
+    if not re.search(r"`.*\w.*`", complaint.replace(" or ", "")):
+        complaint = _complaint(merged)
     setting, (verb, *verbs) = merged.setting, dict.fromkeys(verb for _, verb in subjects)
     if verb.startswith(_COMPARED):
         verb += "".join(x.replace(_COMPARED, " or") for x in verbs if x.startswith(_COMPARED))
@@ -89,6 +92,9 @@ def _complaint(draft: Draft) -> str:
     remedy = draft.remedy
     if remedy.exact and remedy.advice and re.match("instead of|$", remedy.complaint):
         code = re.sub(r"^… (?=[a-z])|\((?:…, )+…\)$", "", _brief(printed(remedy.exact, draft.rule)))
+        # Where the function stays, its name alone would be the mistake too.
+        if _subjects(draft.rule)[0][0].startswith(f"{code}("):
+            code = re.sub(rf"{CAPTURE}|\.\.\.", "…", printed(remedy.exact))
         is_short = len(code) <= _LONGEST_IN_TITLE and code.count("…") <= _MOST_GAPS
         if is_short and code != "…" and not listed(draft.rule):
             return f"instead of {code_span(code)}"
