@@ -28,7 +28,7 @@ _NO_FIX = (
 )
 # Of its commit's edits, a mistake that the commit is about makes this share.
 _LEAST_SHARE = 1 / 3
-# What stands this much more often than it was fixed, the team does not take for a mistake.
+# What stands this much more often than its fixed form, the team does not take for a mistake.
 _MOST_NEW_HITS = 20
 _MOST_FILES = 40
 # How a subject says that some code is wrong wherever it stands.
@@ -92,8 +92,9 @@ def _lesson_of(project: Project, paths: Sequence[str], commit: str) -> Mined | N
 
 def _is_worth_offering(mined: Mined) -> bool:
     """Nobody has pointed at this commit, so the history must show that the mistake is a habit."""
-    edits, hits = mined.candidate.explained, mined.candidate.hits
-    if len(hits) > len(edits) + _MOST_NEW_HITS:
+    edits, uses = mined.candidate.explained, mined.candidate.support
+    # A remedy that nothing uses today was itself replaced.
+    if not uses or len(mined.candidate.hits) > uses + _MOST_NEW_HITS:
         return False
     # One fix may only have chosen better for its own places, unless its message says more.
     is_meant = mined.candidate.is_mentioned or re.search(_IN_GENERAL, mined.incident.title)

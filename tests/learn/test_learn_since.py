@@ -44,7 +44,7 @@ def test_a_feature_gives_no_lesson_and_a_fix_that_is_made_twice_counts_once(proj
     project.write({**SETTINGS, **old}).commit()
     for _ in range(2):
         project.write(new).commit("Fix the count")
-        project.write(old).commit("[3.1] Add the row count")
+        project.write({**old, "c.ts": "use(c.count)\n"}).commit("[3.1] Add the row count")
     [only] = project.json("add-lesson", "--since", "HEAD~4", "--dry-run")["candidates"]
     assert (only["rule"]["match"], len(only["commits"])) == ("$OBJECT.rowCount", 1)
 
@@ -95,3 +95,12 @@ def test_one_fix_is_offered_only_if_its_author_meant_it_in_general(
     project.write({**SETTINGS, **files("StatusGone")}).commit()
     project.write(files("StatusBusy")).commit(message)
     assert len(project.json("add-lesson", "--since", "HEAD^", "--dry-run")["candidates"]) == offers
+
+
+def test_a_remedy_that_was_itself_replaced_is_not_offered(project):
+    project.write({**SETTINGS, **{f"{x}.py": "import time\ntime.clock()\n" for x in "ab"}}).commit()
+    for name in ("process_time", "monotonic"):
+        files = {f"{x}.py": f"import time\ntime.{name}()\n" for x in "ab"}
+        project.write(files).commit(f"Use {name}")
+    found = project.json("add-lesson", "--since", "HEAD~2", "--dry-run")["candidates"]
+    assert [each["rule"]["fix"] for each in found] == ["time.monotonic()"]
