@@ -125,3 +125,9 @@ def test_a_second_result_is_asked_only_of_the_call_that_gives_it(project):
     code = "package a\nfunc f() {{ select {{\ncase NAME{} := <-sub.C():\n  use(NAME)\n}} }}"
     best, _ = from_edits(project, code.format(""), code.format(", ok"), "package a", "go")
     assert "<-sub.C():" in best["rule"]["match"]
+
+
+def test_a_class_that_is_named_as_its_module_is_found_by_either_import(project):
+    old, new = (f"from datetime import datetime\nNAME = datetime.{x}()" for x in ("utcnow", "now"))
+    best, _ = from_edits(project, old, new, "import datetime\ndatetime.datetime.utcnow()\n")
+    assert best["count"] == 1

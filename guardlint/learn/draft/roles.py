@@ -156,7 +156,9 @@ def spelling(name: Node) -> str:
     spelt = (each.text for each in spellings(name))
     full = next((text for text in spelt if re.fullmatch(r"\w+(\.\w+)*", text)), name.value)
     is_plain = is_distinctive(name.value) or is_owner(name) or name.value[0].isupper()
-    return name.value if is_plain and full.endswith(f".{name.value}") else full
+    # Alone, the `datetime` of `datetime.datetime` would be taken for its module.
+    is_own_end = full.endswith(f".{name.value}") and not full.startswith(f"{name.value}.")
+    return name.value if is_plain and is_own_end else full
 
 
 def dotted(node: Node) -> str:

@@ -37,7 +37,7 @@ def title_of(drafts: Sequence[Draft], merged: Draft, others: Sequence[str]) -> s
     cut = r"\(.*\)$" if complaint.startswith("with `") else "$^"
     subject = _one_of(code_span(re.sub(cut, "", name)) for name, _ in subjects)
     first, second = (setting, complaint) if complaint.startswith("and") else (complaint, setting)
-    return " ".join(filter(None, [subject, "is", verb, first, second]))
+    return _as_written(" ".join(filter(None, [subject, "is", verb, first, second])))
 
 
 def instruction_of(draft: Draft, others: Sequence[str]) -> str:
@@ -56,7 +56,7 @@ def instruction_of(draft: Draft, others: Sequence[str]) -> str:
             names = {*re.findall(r"\w+", code)}
             used = (each for each in remedy.imports if names & {*re.findall(r"\w+", each)})
             needs = " and ".join(map(code_span, used))
-            return f"{advice}{gap}." + (f" It needs {needs}." if needs else "")
+            return _as_written(f"{advice}{gap}.") + (f" It needs {needs}." if needs else "")
     return remedy.plain
 
 
@@ -72,6 +72,11 @@ def other_patterns(rules: Sequence[Keys]) -> list[str]:
     """Return the patterns after the first, which its fixed form would not be right for."""
     first, *others = (x for rule in rules for x in as_list(printed(rule.get("match", ""), rule)))
     return [each for each in map(str, others) if each.replace("$MODULE.", "") != first]
+
+
+def _as_written(text: str) -> str:
+    """Spell `datetime.datetime` as an author does who has imported the class."""
+    return re.sub(r"(?<=`)(\w+)\.\1(?=\.)", r"\1", text)
 
 
 def _one_of(choices: Iterable[str]) -> str:
