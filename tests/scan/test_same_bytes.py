@@ -122,5 +122,6 @@ def test_settings_that_the_cache_has_seen_are_read_again_once_they_change(projec
 )
 def test_a_setting_that_the_cache_cannot_hold_is_refused_like_any_wrong_value(project, rest):
     project.write({"a.py": "", "guardlint.toml": f"builtin{rest}\n"})
-    with pytest.raises(GuardlintError, match="must be true or false"):
+    # A newer Python's own parser refuses so deep a table.
+    with pytest.raises(GuardlintError, match=r"must be true or false|not valid TOML"):
         project.check()
