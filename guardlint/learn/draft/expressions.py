@@ -139,9 +139,9 @@ def _outlines(change: Change, old: Node) -> list[tuple[Outline, list[str]]]:
     lost = [change.old, *_lost(change)]
     plain, closed = Outline(old, lost), Outline(old, lost, closed=True)
     if old is change.old and old.kind in roles.CALLS and not change.wraps:
-        callee = Outline(old, [each for each in lost if each.end <= old.children[0].end])
         if _passes_on(old, change.new):
             return [(plain, []), (closed, ["open"])]
+        callee = Outline(old, [each for each in lost if each.end <= old.children[0].end])
         return [(closed, []), (callee, ["open"]), (plain, ["open"])]
     parts = (each for each in (*change.gone, *change.came) if each.parent and not each.role)
     are_arguments = any(each.parent and each.parent.kind == t.ARGUMENTS for each in parts)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import pairwise
 
@@ -107,11 +106,10 @@ class Rewrite:
     """
 
     def __init__(self, old: Outline, new: Node, came: Iterable[Node], *, loose: bool) -> None:
-        self._old, self._loose = old, loose
+        self._old, self._new, self._loose = old, new, loose
         self._came = {part for node in came for part in node.walk()}
         self._spelt = {each.code: each for each in shapes_in(old.shape) if each.kind != HOLE}
         self._path = {digest(node) for node in old.path if node.start >= old.anchor.start}
-        self._more = Counter(map(digest, new.walk())) - Counter(map(digest, old.anchor.walk()))
         # The names that the pattern lacks, which a fix may have to import.
         self.introduced: list[Node] = []
         self.shape = _closed(new, self._write(new))
@@ -140,12 +138,19 @@ class Rewrite:
         if code in self._spelt and (node.kind == t.NAME or code == digest(self._old.anchor)):
             return self._spelt[code]
         # An added `0` is not the `0` that a hole happens to stand for.
-        if code in self._old.holes and not (is_new and roles.is_setting(node) and self._more[code]):
+        if code in self._old.holes and not (is_new and self._is_added_setting(node)):
             # In `not: send(escape($_))`, the match's own hole would stand for the wrapper too.
             return ANY if self._loose and is_new else hole(node)
         is_operand = node.parent and node.parent in self._came and node.parent.kind == t.BINARY
         is_free = roles.is_setting(node) or (is_operand and not self._carries_old(node))
         return ANY if self._loose and is_new and is_free else None
+
+    def _is_added_setting(self, node: Node) -> bool:
+        """Say whether the new code has this value more often than the old, so it did not just move."""
+        if not roles.is_setting(node):
+            return False
+        old, new = ([*map(digest, each.walk())] for each in (self._old.anchor, self._new))
+        return new.count(digest(node)) > old.count(digest(node))
 
     def _carries_old(self, node: Node) -> bool:
         return any(digest(part) in {*self._old.holes, *self._spelt} for part in node.walk())

@@ -28,8 +28,9 @@ def plain_remedy(change: Change) -> Remedy:
         word = word or roles.dotted(change.new)
     is_passed = change.old.kind == t.ARGUMENTS and not change.gone
     if is_passed and (not word or change.came[0].kind in t.LITERALS):
-        complaint = f"with only {counted(len(change.old.children), 'argument')}"
-        return Remedy(complaint.replace("only 0", "no"), f"Pass the missing one too, {_AS_SHOWN}")
+        given = len(change.old.children)
+        amount = f"only {counted(given, 'argument')}" if given else "no arguments"
+        return Remedy(f"with {amount}", f"Pass the missing one too, {_AS_SHOWN}")
     if not word:
         return Remedy("", f"Write it {_AS_SHOWN}")
     if change.wraps or not change.gone:
@@ -59,7 +60,7 @@ def remedy_of(outline: Outline, change: Change, new: Node) -> Remedy:
     if printed(exact.shape) == "$_" and lost(change) and not gained(change):
         plain = f"Leave out {code_span(lost(change))}, and keep the value."
         is_alone = len(outline.holes) == 1 and REST not in shapes_in(outline.shape)
-        remedy = remedy._replace(complaint="with only one value" * is_alone, plain=plain)
+        remedy = remedy._replace(complaint="with only one value" if is_alone else "", plain=plain)
     # On one line, a body that has no brackets would be other code.
     elif (change.came or not remedy.complaint) and printed(exact.shape).count("\n") < 2:
         remedy = remedy._replace(advice="Write {} instead.")
@@ -83,10 +84,9 @@ def lost(change: Change) -> str:
 
 def novelties(nodes: Sequence[Node], others: Sequence[Node]) -> Iterator[str]:
     """Yield what some code has and other code lacks: names of APIs first, then other words."""
-    parts, known = (
-        [part for node in nodes for part in node.walk()],
-        {*vocabulary(others), "", "..."},
-    )
+    parts = [part for node in nodes for part in node.walk()]
+    # A spread's `...` names nothing that a reader could look for.
+    known = {*vocabulary(others), "", "..."}
     for part in parts:
         use = part
         if part in nodes and part.kind in WORDS and part.parent:

@@ -141,11 +141,12 @@ class Scale:
         left = frozenset(place for place in theory.left if self._is_test(*place[:2]) == in_tests)
         if others or left == theory.left or self.examples:
             return None
-        spared = len(theory.left - left)
-        # Each further edit that passed those files by makes it likelier that they were meant to be.
-        traits = [] if spared > max(_USUAL / theory.removed, len(left)) else ["files"]
-        is_usual = spared > max(_USUAL, len(left) / 2)
-        draft = theory.drafts[0].marked(*(["usual elsewhere"] if is_usual else traits))
+        draft, spared = theory.drafts[0], len(theory.left - left)
+        if spared > max(_USUAL, len(left) / 2):
+            draft = draft.marked("usual elsewhere")
+        # Where enough edits passed those files by, leaving them out costs the rule nothing.
+        elif spared <= max(_USUAL / theory.removed, len(left)):
+            draft = draft.marked("files")
         rule = {**draft.rule, "files": "tests" if in_tests else "source"}
         setting = draft.setting or ("in a test" if in_tests else "")
         return theory._replace(drafts=(draft._replace(rule=rule, setting=setting),), left=left)

@@ -34,19 +34,20 @@ def fix_for(study: trial.Study, theory: Theory, draft: Draft, rule: Rule) -> Key
         return {}
     if not (study.incident.examples or _was_enough(study, theory)):
         return {}
-    code, is_swap = printed(template, draft.rule), {*words_in(pattern)} - {*words_in(template)}
-    if not _suits_each_hit(study, theory, rule, _needed(study, draft, code), bool(is_swap)):
+    code, paths = printed(template, draft.rule), _left_in(theory)
+    fix = {"fix": code, **({"imports": list(imports)} if imports else {})}
+    if not paths:
+        return fix
+    old, new = {*words_in(pattern)}, {*words_in(template)}
+    if not _suits_each_hit(study, theory, rule, _needed(study, draft, code), bool(old - new)):
         return {}
-    paths = _left_in(theory)
-    is_risky = (
+    is_risky = not study.incident.examples and (
         theory.traits & {"vague", "family", "wider"}  # a hit may be another type's
-        or {*words_in(template)} <= {*words_in(pattern)}  # another operator depends on the values
+        or new <= old  # what another operator does depends on the values
         or paths & {each.path for each in study.incident.pairs}  # the author saw that hit
         or _makes_a_cycle(study, imports, paths)
     )
-    if is_risky and paths and not study.incident.examples:
-        return {}
-    return {"fix": code, **({"imports": list(imports)} if imports else {})}
+    return {} if is_risky else fix
 
 
 def with_fix(study: trial.Study, theory: Theory, candidate: Candidate, fix: Keys) -> Candidate:
