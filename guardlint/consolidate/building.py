@@ -11,7 +11,6 @@ from guardlint.consolidate.candidates import queries_of
 from guardlint.consolidate.captures import renamed, renaming
 from guardlint.consolidate.families import family_id, family_title, is_family, wider_patterns
 from guardlint.consolidate.prose import combined, section
-from guardlint.engine.fix.settle import settle
 from guardlint.engine.rule import Guard, Query, Rule
 from guardlint.lessons.examples import ExampleRunner
 from guardlint.lessons.keys import compile_text
@@ -120,12 +119,6 @@ def same_rules(one: Lesson, other: Lesson, runner: ExampleRunner) -> bool:
     return bool(related) and _among(first, second) and _among(second, first)
 
 
-def fixed(lesson: Lesson, example: Example, runner: ExampleRunner) -> bytes:
-    """Return an example after a lesson's fixes."""
-    source = runner.source(lesson, example)
-    return settle(source, lambda data: runner.run(lesson, example, data), unsafe=True).data
-
-
 def _absorbing(
     base: Lesson, others: Sequence[Lesson], kept: Sequence[Rule], runner: ExampleRunner
 ) -> Lesson:
@@ -173,7 +166,7 @@ def _adds_fix(rule: Rule, lesson: Lesson, wide: Lesson, runner: ExampleRunner) -
     if any(_fix_of(each) == _fix_of(rule) for each in fixing):
         return False
     bad = [example for example in lesson.examples if example.kind == "bad"]
-    return not bad or any(fixed(lesson, e, runner) != fixed(wide, e, runner) for e in bad)
+    return not bad or any(runner.fixed(lesson, e).data != runner.fixed(wide, e).data for e in bad)
 
 
 def _union(one: Rule, other: Rule, lesson: Lesson, runner: ExampleRunner) -> Rule | None:

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
-from guardlint.consolidate.building import fixed
 from guardlint.consolidate.sightings import Sightings
 from guardlint.engine.checker import Checker
 from guardlint.engine.rule import Guard, Scope
@@ -79,7 +78,7 @@ def _flags(lesson: Lesson, checker: Checker, runner: ExampleRunner, facts: Facts
     found += [Flag(name, "bad", bad[0]) for name in set.intersection(*before or [set()])]
     for example, names in zip(bad, before, strict=True):
         if any(rule.fix for rule in lesson.rules):
-            after = flagging(example, fixed(lesson, example, runner))
+            after = flagging(example, runner.fixed(lesson, example).data)
             found += [Flag(name, "fix", example) for name in after - names]
     return sorted(found, key=lambda flag: (flag.by, flag.example.line))
 

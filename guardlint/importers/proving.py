@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from guardlint.engine.fix.settle import settle
 from guardlint.engine.rule import Rule
 from guardlint.importers import samples
 from guardlint.importers.simplify import rule_keys
@@ -167,8 +165,7 @@ class Prover(NamedTuple):
 
     def _mended(self, lesson: Lesson) -> Iterator[Example]:
         for bad in lesson.examples[:1] if any(rule.fix for rule in lesson.rules) else ():
-            source = self.runner.source(lesson, bad)
-            fixed = settle(source, partial(self.runner.run, lesson, bad), unsafe=True)
+            fixed = self.runner.fixed(lesson, bad)
             yield bad._replace(kind="good", code=fixed.data.decode(errors="replace"))
 
     def _varied(self, lesson: Lesson) -> Iterator[Example]:

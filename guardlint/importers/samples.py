@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import keyword
 import re
 import textwrap
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 from itertools import islice, product
 from typing import Any
@@ -15,8 +13,8 @@ from typing import Any
 from guardlint.importers.documents import listed
 from guardlint.importers.specimens import specimens
 from guardlint.importers.values import Find, Keys, Test
-from guardlint.model import GuardlintError
-from guardlint.patterns.compile import CAPTURE, parse_pattern
+from guardlint.patterns.compile import CAPTURE
+from guardlint.patterns.filling import GAP, filled
 from guardlint.patterns.pattern import LONG
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language
@@ -26,8 +24,6 @@ _MOST_LINES = 80
 _MOST_TRIED = 12
 _MOST_SPECIMENS = 6
 _MOST_SHAPES = 30
-_GAP = r"(?<![<.$])\.\.\.(?![>.\w$])"
-_RESERVED = frozenset({"func", "function", "type", "var", "const", "new", "case", "package", "map"})
 _TYPED = r"\((?P<hole>\$\w+)\s*:\s*(?P<type>[^()$]+)\)"
 _TYPED += r"|(?<![\w>])\((?P<first>[\w.<>\[\]]+) (?P<second>\$\w+)\)"
 _DECLARATIONS = ("var {0} {1}", "{1} {0};", "let {0}: {1};", "{0}: {1}")
@@ -74,7 +70,7 @@ def built(finds: Sequence[Find], language: Language | None) -> Iterator[str]:
             if find.key == "verbatim":
                 yield text
             else:
-                yield from (code for each in _declared(text) for code in _filled(each, language))
+                yield from (code for each in _declared(text) for code in filled(each, language))
 
 
 def spared(finds: Sequence[Find], language: Language | None) -> Iterator[str]:
@@ -154,7 +150,7 @@ def _nested(texts: list[str], around: list[Test]) -> list[str]:
 
 
 def _within(outer: str, inner: str) -> Iterator[str]:
-    for gap in reversed(list(re.finditer(_GAP, outer))):
+    for gap in reversed(list(re.finditer(GAP, outer))):
         indent = re.findall(r"[ \t]*", outer[: gap.start()].rpartition("\n")[2])[0]
         yield outer[: gap.start()] + inner.replace("\n", f"\n{indent}") + outer[gap.end() :]
     for hole in reversed(list(re.finditer(CAPTURE, outer)) if "\n" not in inner else []):
@@ -205,31 +201,6 @@ def _values(find: Find) -> dict[str, str]:
         elif capture and key in ("has", "pattern") and value.key == "match":
             found[capture] = value.value
     return {name: code for name, code in found.items() if code}
-
-
-def _filled(pattern: str, language: Language | None) -> Iterator[str]:
-    def name(hole: str) -> str:
-        word = re.sub(r"[$.]|\b_\b", "", hole).lower() or "value"
-        return f"some_{word}" if keyword.iskeyword(word) or word in _RESERVED else word
-
-    text = re.sub(r"<\.\.\.\s+|\s+\.\.\.>|\.\s*\.\.\.\s*(?=\.)", "", pattern)
-    text = re.sub(r"""(["'`])\.\.\.\1""", r"\1text\1", text)
-    short = re.sub(rf",\s*{_GAP}|{_GAP}\s*,\s*|(?<=\(){_GAP}(?=\))", "", text)
-    for each in dict.fromkeys([short, text]):
-        named = re.sub(CAPTURE, lambda hole: name(hole[0]), each)
-        bare = re.sub(rf"(?m)^[ \t]*(?:case )?{_GAP}\n|\n[ \t]*{_GAP}$", "", named)
-        # A parser may put up with a block that lacks its indented body.
-        if not re.search(r"(?m)^( *)\w.*:(?:\Z|\n(?!\1[ \t-]))", bare):
-            yield bare
-        yield re.sub(_GAP, "work()", named)
-        yield re.sub(_GAP, "work();", named)
-        # The language knows what can stand for each `...`, and what code must be around it all.
-        with suppress(GuardlintError):
-            if language:
-                parsed = parse_pattern(each, language)
-                code = parsed.nodes[0].source.data.decode(errors="replace")
-                names = [name(hole.text) for hole in parsed.holes]
-                yield re.sub(r"guardlint_hole_(\d+)_", lambda x, own=names: own[int(x[1])], code)  # type: ignore[misc]
 
 
 def _matching(expression: str) -> str:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
 
 from guardlint.engine.changes import Changed, judge_changed
 from guardlint.engine.checker import UNPARSED, Checker, Outcome
 from guardlint.engine.coded import CodedRule
-from guardlint.engine.fix.settle import settle
+from guardlint.engine.fix.settle import Settled, settle
 from guardlint.engine.join import asked, gathered, joined
 from guardlint.engine.rule import ANY_LANGUAGE, Guard, Rule, Scope
 from guardlint.engine.sides import Collector
@@ -71,6 +72,11 @@ class ExampleRunner(NamedTuple):
             [silenced for each in outcomes for silenced in each.silenced],
         )
 
+    def fixed(self, lesson: Lesson, example: Example, source: Source | None = None) -> Settled:
+        """Apply all of a lesson's fixes to an example, or to another source in its place."""
+        check = partial(self.run, lesson, example)
+        return settle(source or self.source(lesson, example), check, unsafe=True)
+
     def _other(self, file: OtherFile) -> Source:
         language = self.languages.of_path(file.path) or self.languages.named(file.language)
         return Source(file.path, file.code.encode(errors="replace"), language)
@@ -117,8 +123,7 @@ class ExampleRunner(NamedTuple):
                     after.line, "this Fixed example has no Bad one before it. Add one."
                 )
                 continue
-            source = self.source(lesson, before)
-            result = settle(source, lambda data, b=before: self.run(lesson, b, data), unsafe=True)  # type: ignore[misc]
+            result = self.fixed(lesson, before)
             yield from (ExampleFault(before.line, refusal) for refusal in result.refusals)
             text = result.data.decode(errors="replace")
             if after and text.strip() != after.code.strip():
