@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from guardlint.learn import trial
-from guardlint.learn.judge.survey import hits_of
+from guardlint.learn.judge.evidence import hits_of
 from guardlint.learn.propose import Request, propose
 from guardlint.learn.read.incident import described
 from guardlint.learn.values import Candidate, Incident, Pair

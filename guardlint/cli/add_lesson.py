@@ -13,12 +13,12 @@ from guardlint.cli import lesson_dialogue as dialogue
 from guardlint.cli import lesson_history
 from guardlint.cli import lesson_output as output
 from guardlint.cli.terminal import add_format, count, print_json, progress_bar, project_for
-from guardlint.learn.narrow import narrowed, waived_places
 from guardlint.learn.propose import Proposal, Request, propose
 from guardlint.learn.read import incident, snippets
 from guardlint.learn.values import Candidate, Incident
 from guardlint.learn.write import authoring
 from guardlint.learn.write.authoring import Words
+from guardlint.learn.write.sparing import narrowed
 from guardlint.lessons.lesson import Lesson
 from guardlint.lessons.write import to_yaml
 from guardlint.model import GuardlintError
@@ -184,7 +184,7 @@ def _spared(arguments: argparse.Namespace) -> list[str]:
 def _narrow(project: Project, paths: Sequence[str], flags: argparse.Namespace) -> int:
     lesson = project.lesson(flags.narrow)
     spared = [snippets.read_spared(project, each) for each in _spared(flags)]
-    if not (spared := spared or waived_places(project, lesson, paths)):
+    if not (spared := spared or snippets.waived_places(project, lesson.id, paths)):
         cause = f"nothing waives `{lesson.id}`. Name what it must spare with `--not`."
         raise GuardlintError(cause)
     new = narrowed(project, lesson, spared)

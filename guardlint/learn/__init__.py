@@ -6,6 +6,6 @@
    joins those of like edits, and says how sure each rule is.
 4. `write` gives the best rules their examples, fix and words, and writes the lesson.
 
-`mining` does the same for many commits, and `narrow` for a lesson that exists. `values` holds what
-passes between the steps, and `trial` runs a rule on code for all of them.
+`mining` does the same for many commits. `values` holds what passes between the steps, and `trial`
+runs a rule on code for all of them.
 """

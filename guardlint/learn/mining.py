@@ -12,11 +12,17 @@ from typing import NamedTuple
 from guardlint.engine.generated import is_generated
 from guardlint.learn import trial
 from guardlint.learn.draft.edits import draft
-from guardlint.learn.propose import infer, study_of, with_hits
+from guardlint.learn.draft.roles import words_of
+from guardlint.learn.draft.shapes import ANY, shapes_in, words_in
+from guardlint.learn.judge.confidence import LEAST_SHARE, PLAIN, verdict
+from guardlint.learn.judge.evidence import proved
+from guardlint.learn.judge.ranking import Scale
+from guardlint.learn.propose import best_of, study_of, with_hits
 from guardlint.learn.read.incident import described, from_commit, is_code
-from guardlint.learn.values import Candidate, Incident
+from guardlint.learn.values import Candidate, Incident, Theory
 from guardlint.project.project import Project
 from guardlint.scan.scan import Progress
+from guardlint.syntax import tree as t
 from guardlint.system.git import commits_since
 from guardlint.system.workers import Failure, in_workers, work_alone
 
@@ -26,11 +32,10 @@ _NO_FIX = (
     r"(?:feat|docs?|ci|build|revert|bump|release|rename|move|implement|introduce|support"
     r"|add(?:ed|s)? (?!missing))\b"
 )
-# Of its commit's edits, a mistake that the commit is about makes this share.
-_LEAST_SHARE = 1 / 3
 # What stands this much more often than its fixed form, the team does not take for a mistake.
-_MOST_NEW_HITS = 20
-_MOST_FILES = 40
+_MOST_NEW_HITS = 5
+# A fix to so many files was meant for the whole project. Beyond the second number, none is read.
+_MANY_FILES, _MOST_FILES = 5, 40
 # How a subject says that some code is wrong wherever it stands.
 _IN_GENERAL = (
     r"(?i)deprecat|obsolete|legacy|moderni[sz]|\b(?:replace|prefer|instead|avoid|in favou?r|lint)"
@@ -81,24 +86,41 @@ def _lesson_of(project: Project, paths: Sequence[str], commit: str) -> Mined | N
     incident = from_commit(project, commit, paths, may_be_empty=True)
     # What changes in data is mostly a version or a text, and a tool's output is nobody's mistake.
     pairs = [x for x in incident.pairs if is_code(x.language) and not is_generated(x.after)]
-    incident = incident._replace(pairs=pairs[:_MOST_FILES])
-    edits = draft(trial.Study(project, incident, []), rules=False).edits
+    incident = incident._replace(pairs=pairs[:_MOST_FILES], in_history=True)
+    study = trial.Study(project, incident, [])
+    edits, _ = draft(study, rules=False)
     most = max(Counter(edit.kind for edit in edits.values()).values(), default=0)
-    if len(edits) != 1 and most < max(2, _LEAST_SHARE * len(edits)):
+    if len(edits) != 1 and most < max(2, LEAST_SHARE * len(edits)):
         return None
-    found = infer(study_of(project, incident), only_sure=True).candidates
+    scale = Scale(study, edits)
+    theories = proved(study, [x for x in scale.likeliest(draft(study)[1]) if _is_general(x)])
+    # Other hits only ever add doubt, so a rule that is doubtful without them stays so.
+    if all(verdict(each, scale)[1] for each in scale.ranked(theories)):
+        return None
+    found = best_of(Scale(study_of(project, incident), edits), theories, ())
     return Mined(incident._replace(pairs=()), found[0]) if found and found[0].is_sure else None
+
+
+def _is_general(theory: Theory) -> bool:
+    """Say whether a rule is about how to use an API, and not about the logic of some places."""
+    [(rule, remedy, traits, *_)] = theory.drafts
+    # A member that is one plain word, as `.connection` is, belongs to many kinds of object.
+    is_api = words_in(rule, [t.NAME]) or [x for word in words_in(rule) for x in words_of(word)][1:]
+    return bool(
+        is_api and PLAIN.issuperset(traits) and remedy.exact and ANY not in shapes_in(remedy.exact)
+    )
 
 
 def _is_worth_offering(mined: Mined) -> bool:
     """Nobody has pointed at this commit, so the history must show that the mistake is a habit."""
-    edits, uses = mined.candidate.explained, mined.candidate.support
+    incident, candidate = mined
+    files = len({each.path for each in candidate.explained})
     # A remedy that nothing uses today was itself replaced.
-    if not uses or len(mined.candidate.hits) > uses + _MOST_NEW_HITS:
+    if not candidate.support or len(candidate.hits) > candidate.support + _MOST_NEW_HITS:
         return False
     # One fix may only have chosen better for its own places, unless its message says more.
-    is_meant = mined.candidate.is_mentioned or re.search(_IN_GENERAL, mined.incident.title)
-    return bool(mined.incident.agreeing or (is_meant and len({x.path for x in edits}) > 1))
+    is_meant = files > 1 and (candidate.is_mentioned or re.search(_IN_GENERAL, incident.title))
+    return bool(incident.agreeing or is_meant or (files >= _MANY_FILES and not candidate.hits))
 
 
 def _merged(project: Project, found: Sequence[Mined]) -> list[Mined]:

@@ -2,29 +2,24 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from guardlint.learn.draft.edits import Drafted, draft
-from guardlint.learn.draft.shapes import Keys, identity
+from guardlint.learn.draft.edits import draft
+from guardlint.learn.draft.shapes import Keys, identity, words_in
 from guardlint.learn.judge import given
-from guardlint.learn.judge.confidence import is_general, verdict
-from guardlint.learn.judge.proof import proved
+from guardlint.learn.judge.evidence import hits_of, proved, surveyed
 from guardlint.learn.judge.ranking import Scale
-from guardlint.learn.judge.survey import hits_of, surveyed, test_finder
 from guardlint.learn.trial import Study, in_isolation
 from guardlint.learn.values import Candidate, Edit, Incident, Spared, Theory
-from guardlint.learn.write.candidates import Writer
+from guardlint.learn.write.candidates import candidate
 from guardlint.project.project import Project
 from guardlint.scan.scan import Progress
 from guardlint.system.files import Revision
 from guardlint.system.git import changed_files
 
-_MOST_CANDIDATES = 5
-_MOST_WRITTEN = 20
-_MOST_NOTES = 5
+_MOST_CANDIDATES, _MOST_WRITTEN, _MOST_NOTES = 5, 20, 5
 
 
 class Request(NamedTuple):
@@ -46,7 +41,7 @@ class Proposal(NamedTuple):
 
 def propose(project: Project, request: Request, progress: Progress | None = None) -> Proposal:
     study = study_of(project, request.incident)._replace(progress=progress)
-    proposal = _prove(study, request) if request.rule else infer(study, request.spared)
+    proposal = _prove(study, request) if request.rule else _infer(study, request.spared)
     candidates = with_hits(study._replace(project=project), proposal.candidates)
     return proposal._replace(candidates=candidates, notes=sorted({*study.notes})[:_MOST_NOTES])
 
@@ -58,28 +53,13 @@ def study_of(project: Project, incident: Incident) -> Study:
     return Study(project, incident, [])
 
 
-def infer(study: Study, spared: Sequence[Spared] = (), *, only_sure: bool = False) -> Proposal:
-    """Go through the steps. With `only_sure`, stop once no sure and general rule can come of it."""
-    drafted = draft(study)
-    scale = Scale(drafted.edits, test_finder(study.project), study.incident.examples)
-    likeliest = scale.likeliest(drafted.theories)
-
-    def is_wanted(rule: Theory) -> bool:
-        return is_general(rule, scale) and not verdict(rule, scale, drafted.redefined).doubt
-
-    # Other hits only ever add doubt, so a rule that is doubtful without them stays so.
-    general = [each for each in likeliest if only_sure and is_general(each, scale)]
-    if only_sure and not any(map(is_wanted, scale.ranked(proved(study, general)))):
-        return Proposal(())
-    theories = waiting = proved(study, likeliest)
-    done: list[Theory] = []
-    for is_last in (False, True):
-        chosen = scale.contenders(scale.ranked(done), waiting, is_last)
-        done += surveyed(study, chosen)
-        waiting = [each for each in waiting if not any(each is other for other in chosen)]
-    ranked = [*filter(is_wanted, scale.ranked(done)[:1])] if only_sure else scale.ranked(done)
-    candidates = _written(Writer(study, spared, scale, drafted.redefined), ranked)
-    return Proposal(candidates, "" if candidates else _reason(study, spared, drafted, theories))
+def best_of(scale: Scale, theories: Sequence[Theory], spared: Sequence[Spared]) -> list[Candidate]:
+    """Count the other hits of the proved theories that may win, and write the best."""
+    # A pattern with no word must be tried on every node, so it waits for the second round.
+    first = scale.contenders([], [x for x in theories if words_in(x.drafts[0].rule.get("match"))])
+    done, waiting = surveyed(scale.study, first), [x for x in theories if x not in first]
+    done += surveyed(scale.study, scale.contenders(done, waiting))
+    return _written(scale, scale.ranked(done), spared)
 
 
 def with_hits(study: Study, candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -94,25 +74,43 @@ def with_hits(study: Study, candidates: Sequence[Candidate]) -> list[Candidate]:
     return done
 
 
+def _infer(study: Study, spared: Sequence[Spared]) -> Proposal:
+    edits, drafted = draft(study)
+    scale, incident = Scale(study, edits), study.incident
+    theories = proved(study, scale.likeliest(drafted))
+    if found := best_of(scale, theories, spared):
+        return Proposal(found)
+    is_alone = incident.examples and not any(pair.after for pair in incident.pairs)
+    reasons = {
+        "the change only adds, deletes or renames files, or edits binary ones": not incident.pairs,
+        "the example alone makes no pattern, so give `--good` too": is_alone and not theories,
+        "the files of the fix could not be compared": study.notes and not edits,
+        "nothing changed that a rule could name, only such things as imports or comments": not edits,
+        "no pattern tells the code before from the code after, as with a changed constant, "
+        "a renamed variable or other logic": not theories,
+        "no rule flags the code before the fix and spares the code that you named": spared,
+        "each rule that fits this fix describes only this one place, or fires everywhere": True,
+    }
+    return Proposal((), next(reason for reason, holds in reasons.items() if holds))
+
+
 def _prove(study: Study, request: Request) -> Proposal:
     """Prove the user's own rule: on the fix, else on the examples, else on its first hit."""
     theory = given.on_incident(study, request.rule)
     if theory is None and not (study.incident.commit or study.incident.examples):
         study = study._replace(incident=given.first_example(study, request.rule, request.language))
         theory = given.on_incident(study, request.rule)
-    edits, is_example = draft(study, rules=False).edits, study.incident.examples
+    edits, _ = draft(study, rules=False)
     missed = [edit for key, edit in edits.items() if not theory or key not in theory.explained]
-    if is_example and missed:
+    if study.incident.examples and missed:
         reason = "the rule does not flag every bad example, or it flags a good one"
         return Proposal((), reason, missed)
     if theory is None:
         reason = "the rule does not flag code that this commit fixed, or it flags the fix too"
         return Proposal((), reason, missed)
-    [(remedy, _)] = Counter(edits[key].remedy for key in theory.explained).most_common(1)
-    theory = theory._replace(drafts=(theory.drafts[0]._replace(remedy=remedy),))
-    scale = Scale(edits, test_finder(study.project), is_example)
-    writer = Writer(study, request.spared, scale, given=request.rule)
-    found = _written(writer, surveyed(study, [theory], whole=True))
+    scale, has_good = Scale(study, edits), any(each.after for each in study.incident.pairs)
+    theory = given.worded(theory, request.rule, scale.kind(theory), has_good=has_good)
+    found = _written(scale, surveyed(study, [theory], whole=True), request.spared)
     if found and "fix" in request.rule and "fix" not in found[0].keys:
         study.notes.append(
             "the `fix` was left out: a fix needs a sure rule, and must repeat every edit."
@@ -120,9 +118,10 @@ def _prove(study: Study, request: Request) -> Proposal:
     return Proposal(found, "" if found else "the rule flags code that must stay unflagged")
 
 
-def _written(writer: Writer, ranked: Sequence[Theory]) -> list[Candidate]:
-    made = filter(None, map(writer.candidate, islice(_distinct(ranked), _MOST_WRITTEN)))
-    return in_isolation(writer.study.project, lambda: list(islice(made, _MOST_CANDIDATES)))
+def _written(scale: Scale, ranked: Sequence[Theory], spared: Sequence[Spared]) -> list[Candidate]:
+    made = (candidate(scale, each, spared) for each in islice(_distinct(ranked), _MOST_WRITTEN))
+    best = islice(filter(None, made), _MOST_CANDIDATES)
+    return in_isolation(scale.study.project, lambda: list(best))
 
 
 def _distinct(ranked: Sequence[Theory]) -> Iterator[Theory]:
@@ -135,23 +134,3 @@ def _distinct(ranked: Sequence[Theory]) -> Iterator[Theory]:
         if len(alike) < 2 and texts not in alike:
             alike.add(texts)
             yield rule
-
-
-def _reason(
-    study: Study, spared: Sequence[Spared], drafted: Drafted, proved: Sequence[Theory]
-) -> str:
-    incident = study.incident
-    if not incident.pairs:
-        return "the change only adds, deletes or renames files, or edits binary ones"
-    if incident.examples and not any(pair.after for pair in incident.pairs) and not proved:
-        return "the example alone makes no pattern, so give `--good` too"
-    if study.notes and not drafted.edits:
-        return "the files of the fix could not be compared"
-    if not drafted.edits:
-        return "nothing changed that a rule could name, only such things as imports or comments"
-    if not proved:
-        cause = "no pattern tells the code before from the code after"
-        return f"{cause}, as with a changed constant, a renamed variable or other logic"
-    if spared and not incident.examples:
-        return "no rule flags the code before the fix and spares the code that you named"
-    return "each rule that fits this fix describes only this one place, or fires everywhere"

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from guardlint.engine.evaluate import Evaluator
-from guardlint.engine.fix.settle import settle
 from guardlint.engine.rule import ANY_LANGUAGE, Rule, Scope
-from guardlint.engine.scope import in_globs
+from guardlint.engine.scope import in_globs, inline_tests, is_test_file
 from guardlint.learn.values import Incident, Pair
 from guardlint.lessons.examples import ExampleRunner
 from guardlint.lessons.keys import compile_text
@@ -25,7 +25,9 @@ from guardlint.syntax.source import Source
 from guardlint.system.workers import Failure, in_workers, isolated
 
 Result = TypeVar("Result")
-_LESSON = Lesson("candidate", "A candidate", instruction="Fix it.")
+_LESSON = Lesson(
+    "candidate", "A candidate", instruction="Fix it.", rules=(Rule({ANY_LANGUAGE: ()}),)
+)
 
 
 class Study(NamedTuple):
@@ -51,6 +53,17 @@ class Study(NamedTuple):
                 found[n] = result
         return dict(sorted(found.items()))
 
+    def test_lines(self, path: str) -> list[range]:
+        """Return the lines of a file that are in tests. Some languages keep those in source."""
+        project, language = self.project, self.languages.of_path(path)
+        if is_test_file(project.settings.tests, path, language):
+            return [range(sys.maxsize)]
+        if not (language and language.tests.inline and project.files.is_file(path)):
+            return []
+        source = source_of(project, path)
+        spans = in_isolation(project, lambda: inline_tests(source))
+        return [range(source.line(start), source.line(end) + 1) for start, end in spans]
+
 
 def compiled(keys: Mapping[str, Any] | str, languages: Languages, path: str = "") -> Rule:
     """Compile a rule from the very text that would be written. Raises GuardlintError."""
@@ -72,8 +85,7 @@ def source_of(project: Project, path: str) -> Source:
 
 
 def example_source(example: Example, languages: Languages) -> Source:
-    lesson = _LESSON._replace(rules=(Rule({ANY_LANGUAGE: ()}),))
-    return ExampleRunner(languages, {}).source(lesson, example)
+    return ExampleRunner(languages, {}).source(_LESSON, example)
 
 
 def flags(rule: Rule, example: Example, languages: Languages) -> bool | None:
@@ -84,10 +96,10 @@ def flags(rule: Rule, example: Example, languages: Languages) -> bool | None:
 
 def autofixed(rule: Rule, source: Source, languages: Languages) -> Source | None:
     """Return some code as the rule's fix leaves it; None if a fix is refused as harmful."""
-    runner = ExampleRunner(languages, {})
     unscoped = _LESSON._replace(rules=(rule._replace(scope=Scope()),))
-    example = Example("bad", "", path=source.path)
-    result = settle(source, lambda data: runner.run(unscoped, example, data), unsafe=True)
+    result = ExampleRunner(languages, {}).fixed(
+        unscoped, Example("bad", "", path=source.path), source
+    )
     return None if result.refusals else Source(source.path, result.data, source.language)
 
 
@@ -116,15 +128,15 @@ def fence_word(source: Source) -> str:
 def in_isolation(project: Project, function: Callable[[], Result]) -> Result:
     """Call a function in a worker. Its errors, and a parser's crash, are raised as GuardlintError."""
 
-    def guarded() -> tuple[Result | None, str]:
+    def guarded() -> tuple[Result] | str:
         try:
-            return function(), ""
+            return (function(),)
         except GuardlintError as error:
-            return None, str(error)
+            return str(error)
 
     outcome = isolated(guarded, 3 * project.settings.seconds)
     if isinstance(outcome, Failure):
-        raise GuardlintError(f"the code could not be read: {outcome.cause}. Give a shorter part.")
-    if outcome[1]:
-        raise GuardlintError(outcome[1])
-    return outcome[0]  # type: ignore[return-value]
+        outcome = f"the code could not be read: {outcome.cause}. Give a shorter part."
+    if isinstance(outcome, str):
+        raise GuardlintError(outcome)
+    return outcome[0]

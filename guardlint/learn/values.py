@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from guardlint.engine.rule import Rule
-from guardlint.learn.draft.shapes import Keys, Shape
+from guardlint.learn.draft.shapes import WORDS, Keys, Shape, listing, without, words_in
 from guardlint.lessons.lesson import Example
 from guardlint.model import Finding
 from guardlint.syntax.language import Language, Span
 from guardlint.syntax.source import Source
+from guardlint.syntax.tree import LITERALS
 
 # The index of a pair of files, and of a change among that pair's.
 EditId = tuple[int, int]
+# The advice where only a name of the fixed form is known, and where nothing is.
+AS_SHOWN, AS_EXAMPLE = "Use {}, as the Good example does.", "Write it as the Good example does."
 
 
 class Pair(NamedTuple):
@@ -52,26 +55,23 @@ class Incident(NamedTuple):
     also: tuple[str, ...] = ()
     # The words of the source files that the fix deleted.
     deleted: frozenset[str] = frozenset()
+    # It is one of many commits that are looked at. Later ones may have mended what it left.
+    in_history: bool = False
     # Further commits that fixed the same mistake.
     agreeing: tuple[str, ...] = ()
 
 
 class Remedy(NamedTuple):
-    """What to say of a mistake, and how one edit mended it."""
+    """How an edit mended a mistake."""
 
-    # Ends the title, as "without `timeout`" does.
-    complaint: str
-    # The instruction with no code, and with `{}` for the fixed form.
-    plain: str
-    advice: str = ""
     # The fixed form: as the author wrote it, and with any value where the author chose one.
     exact: Shape | None = None
     loose: Shape | None = None
-    # The imports that `exact` needs, and the names in it that the file does not import.
     imports: tuple[str, ...] = ()
-    undeclared: tuple[str, ...] = ()
-    # `exact` is right in any file, so it can be an autofix.
-    is_portable: bool = False
+    # The instruction, and the title's end where a comparison with the pattern would not give it.
+    # Each has `{}` for the fixed form.
+    advice: str = "Write {} instead."
+    complaint: str = ""
 
 
 class Edit(NamedTuple):
@@ -80,9 +80,13 @@ class Edit(NamedTuple):
     path: str
     line: int
     code: str
-    remedy: Remedy
-    # A word that it brought in or took out. Like edits share it.
+    # The main words that it brought in or took out, and names whose definition it changed.
+    marks: Sequence[str] = ("",)
+    redefined: Sequence[str] = ()
+    # The mark that most edits have. Like edits share it.
     kind: str = ""
+    # Where the function around it starts.
+    function: int = -1
 
 
 class Draft(NamedTuple):
@@ -90,7 +94,7 @@ class Draft(NamedTuple):
 
     # The rule's keys, with shapes where it has patterns.
     rule: Keys
-    remedy: Remedy
+    remedy: Remedy = Remedy()
     # Why a person would be less likely to write it, or more. `ranking.WEIGHTS` weighs each.
     traits: tuple[str, ...] = ()
     # Keys that keep the rule off the fixed form, for when it would flag that too.
@@ -100,6 +104,17 @@ class Draft(NamedTuple):
 
     def marked(self, *traits: str) -> Draft:
         return self._replace(traits=(*self.traits, *traits))
+
+    def listing(self, names: Sequence[str]) -> Draft:
+        """Allow any of these names where the draft has one of them."""
+        absence, exact, loose = without([self.absence, *self.remedy[:2]], names)
+        remedy = self.remedy._replace(exact=exact, loose=loose)
+        return self._replace(rule=listing(self.rule, names), absence=absence, remedy=remedy)
+
+    def gained(self, exact: bool = False) -> tuple[str, ...]:
+        """Return the names and literals of the fixed form that the pattern lacks."""
+        kinds, form = (*WORDS, *LITERALS), (exact and self.remedy.exact) or self.remedy.loose
+        return (*sorted({*words_in(form, kinds)} - {*words_in(self.rule.get("match"), kinds)}),)
 
 
 class Theory(NamedTuple):
@@ -115,6 +130,8 @@ class Theory(NamedTuple):
     compiled: Rule | None = None
     # The places that it flags once the fix is made: path, line and column.
     left: frozenset[tuple[str, int, int]] = frozenset()
+    # The keys of the fix, perhaps none, where the user wrote the rule.
+    fix: dict[str, object] | None = None
 
     @property
     def removed(self) -> int:
@@ -128,6 +145,16 @@ class Theory(NamedTuple):
     @property
     def traits(self) -> set[str]:
         return {trait for draft in self.drafts for trait in draft.traits}
+
+    @property
+    def asks(self) -> bool:
+        """Say whether it flags code for what that lacks."""
+        return any(key.startswith("not") for key in self.drafts[0].rule)
+
+    @property
+    def is_partial(self) -> bool:
+        """Say whether a hit took further edits, beside the one that the draft is of."""
+        return len(self.explained) >= 2 * self.removed
 
     def joined(self, other: Theory) -> Theory:
         """Add another's drafts. A hit that overlaps one of these is the same mistake."""
@@ -149,7 +176,7 @@ class Candidate(NamedTuple):
     """A rule that is ready to be a lesson."""
 
     # The rule as it will be written, and compiled without its fix.
-    keys: Keys
+    keys: dict[str, Any]
     rule: Rule
     title: str
     instruction: str

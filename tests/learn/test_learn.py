@@ -36,8 +36,8 @@ def test_a_handler_can_be_given_without_its_try(project):
         ("const n = result.rowCount", "", "$RESULT.rowCount"),
         ("requests.get(url, verify=False)", "", "requests.get(..., verify=False)"),
         ("try { f() } catch (e) { return [] }", "", "catch { return [] }"),
-        ("const y = x as any", "const y = x as User", "$X as any"),
-        ('import m from "moment"', 'import d from "dayjs"', 'import $M from "moment"'),
+        ("const y = x as any", "const y = x as User", "$VALUE as any"),
+        ('import m from "moment"', 'import d from "dayjs"', 'import $VALUE from "moment"'),
         ("SELECT * FROM users", "SELECT id FROM users", "SELECT *"),
     ],
 )
@@ -192,3 +192,21 @@ def test_a_commit_of_500_files_gives_its_one_repeated_edit(project):
     project.write({**SETTINGS, **files("warn", 0)}).commit()
     project.write(files("warning", 1)).commit()
     assert best(project, "--from-commit", "HEAD")["match"] == "log.warn(...)"
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "examples"),
+    [
+        ("a.rs", "fn f() { a.read().unwrap(); }", ("file.read().unwrap()", "file.read()?")),
+        ("a.py", "try: f()\nexcept:\n    pass", ("except:\n    pass", "except E:\n    raise")),
+        (
+            "a.py",
+            "yaml.load(a, Loader=yaml.Loader)",
+            ("yaml.load(s, Loader=yaml.Loader)", "yaml.safe_load(s)"),
+        ),
+    ],
+)
+def test_loose_code_is_read_in_the_language_of_the_project(project, path, code, examples):
+    project.write({**SETTINGS, path: f"{code}\n"})
+    learn(project, "--bad", examples[0], "--good", examples[1])
+    assert [each.partition(":")[0] for each in flagged(project)] == [path]

@@ -127,10 +127,10 @@ def test_a_field_with_another_type_makes_its_users_edits_doubtful(project):
     assert (best["confidence"], "definition" in best["evidence"]) == ("doubtful", True)
 
 
-def test_another_operator_is_no_fix_for_hits_that_the_author_did_not_change(project):
+def test_another_operator_is_doubtful_while_hits_stand_that_the_author_did_not_change(project):
     before = {f"{x}.js": f"f({x} == 1)\n" for x in "abcdwxyz"} | {"e.js": "f(e == null)\n"}
     best, _ = from_fix(project, before, {f"{x}.js": f"f({x} === 1)\n" for x in "abcdwxyz"})
-    assert (best["confidence"], best["count"], "fix" in best["rule"]) == ("sure", 1, False)
+    assert (best["confidence"], best["count"], "fix" in best["rule"]) == ("doubtful", 1, False)
 
 
 def test_a_fix_is_not_written_where_a_package_would_import_itself(project):
@@ -171,21 +171,16 @@ def test_code_that_was_mended_in_two_ways_is_doubtful(project):
         ("last_of(VALUE)", "VALUE[len(VALUE) - 1]", "last_of(d.pop())"),
         ("requests.get(VALUE)", "requests.get(VALUE, timeout=5)", "requests.get(d, **options)"),
         (
-            "def f():\n    x = requests.get(VALUE)\n    return x.text",
-            "def f():\n    x = requests.text_at(VALUE)\n    return x",
-            "requests.get(d).text",
-        ),
-        (
             "@abc.abstractproperty\ndef VALUE(self): pass",
             "@property\n@abc.abstractmethod\ndef VALUE(self): pass",
             "@abc.abstractproperty\ndef d(self): pass",
         ),
     ],
-    ids=["undefined name", "runs twice", "keyword twice", "another result", "half the edit"],
+    ids=["undefined name", "runs twice", "keyword twice", "half the edit"],
 )
 def test_a_fix_that_would_break_a_hit_is_left_out(project, old, new, other):
     best, _ = from_fix(project, *thrice(old, new, other))
-    assert (best["confidence"], best["count"], "fix" in best["rule"]) == ("sure", 1, False)
+    assert (best["count"], "fix" in best["rule"]) == (1, False)
 
 
 @pytest.mark.parametrize(("imports", "has_fix"), [("", False), ("import httpx\n", True)])
@@ -195,14 +190,32 @@ def test_a_fix_from_examples_needs_its_names_at_each_hit(project, imports, has_f
     assert ("fix" in answer["candidates"][0]["rule"]) == has_fix
 
 
-@pytest.mark.parametrize(("used", "has_fix"), [("app/logs", False), ("app/other", True)])
-def test_a_fix_is_not_written_where_its_import_would_close_a_cycle(project, used, has_fix):
+def test_a_fix_is_not_written_where_its_import_would_close_a_cycle(project):
     code = 'package {}\nimport "{}"\nfunc f() {{ {}.MkdirAll(p) }}\n'
     before = {f"{x}/f.go": code.format(x, "os", "os") for x in ("a", "b", "c", "logs")}
-    before["disk/f.go"] = f'package disk\nimport (\n\t"{used}"\n)\n'
+    before["disk/f.go"] = 'package disk\nimport (\n\t"app/logs"\n)\n'
     after = {f"{x}/f.go": code.format(x, "app/disk", "disk") for x in "abc"}
     best, _ = from_fix(project, before, after)
-    assert (best["count"], "fix" in best["rule"]) == (1, has_fix)
+    assert (best["confidence"], best["count"], "fix" in best["rule"]) == ("sure", 1, False)
+
+
+def test_a_fix_that_each_function_had_to_follow_up_is_doubtful(project):
+    old = "def f():\n    x = requests.get(VALUE)\n    return x.text"
+    new = "def f():\n    x = requests.text_at(VALUE)\n    return x"
+    best, _ = from_fix(project, *thrice(old, new, "requests.get(d).text"))
+    assert best["evidence"].endswith("the fix took more than the instruction can say.")
+
+
+def test_a_common_method_of_any_object_is_doubtful_however_many_edits_it_has(project):
+    before, after = (modules(*[f"def f(rows):\n    rows.{x}(1)"] * 9) for x in ("find", "index"))
+    best, _ = from_fix(project, before, after, "Replace find")
+    assert (best["rule"]["match"], best["confidence"]) == ("$ROWS.find(...)", "doubtful")
+
+
+def test_an_option_that_went_is_flagged_whatever_it_is_set_to(project):
+    code = "def f(app):\n    abc.make_lock({})"
+    from_fix(project, *thrice(code.format("loop=app.loop"), code.format(""), code.format("loop=x")))
+    assert flagged(project) == ["m3.py:3"]
 
 
 def test_a_rule_that_lists_the_edited_variables_is_not_sure(project):
@@ -228,17 +241,23 @@ def test_a_common_word_is_a_mistake_only_if_the_message_names_it(project, messag
     before, after = ({f"{x}.js": f"f({x} || {y})\n" for x in "abc"} for y in ("null", "undefined"))
     best, _ = from_fix(project, before, after, message)
     assert best["confidence"] == confidence
-    assert best["title"] == "`… || null` is used instead of `… || undefined`"
+    assert best["title"] == "`x || null` is used instead of `x || undefined`"
 
 
 @pytest.mark.parametrize(
-    ("message", "confidence"), [("Fix a hang", "doubtful"), ("Give on_refusal a limit", "sure")]
+    ("message", "confidence"), [("Fix a hang", "doubtful"), ("Mind on_refusal", "sure")]
 )
-def test_a_narrowed_rule_is_sure_only_if_the_message_vouches_for_it(project, message, confidence):
-    code = "requests.get(a, on_refusal=None{})\n" + "requests.get(b)\n" * 3
-    before, after = (modules(*[code.format(x)] * 3) for x in ("", ", timeout=5"))
+def test_a_narrowed_ban_is_sure_only_if_the_message_vouches_for_it(project, message, confidence):
+    code = "requests.{}(a, on_refusal=None)\n" + "requests.get(b)\n" * 3
+    before, after = (modules(*[code.format(x)] * 3) for x in ("get", "fetch"))
     best, _ = from_fix(project, before, after, message)
     assert ("on_refusal" in best["rule"]["match"], best["confidence"]) == (True, confidence)
+
+
+def test_a_narrowed_rule_that_only_asks_for_something_is_sure(project):
+    code = "requests.get(a, on_refusal=None{})\n" + "requests.get(b)\n" * 3
+    best, _ = from_fix(project, *(modules(*[code.format(x)] * 3) for x in ("", ", timeout=5")))
+    assert ("on_refusal" in best["rule"]["match"], best["confidence"]) == (True, "sure")
 
 
 def test_a_function_of_the_same_name_in_the_new_module_may_still_make_the_call(project):
@@ -255,11 +274,12 @@ def test_tests_that_several_edits_passed_by_are_left_out(project):
 
 
 @pytest.mark.parametrize(
-    ("message", "confidence"), [("Fix a hang", "doubtful"), ("Add missing timeouts", "sure")]
+    ("edits", "left", "confidence"),
+    [(4, 3, "sure"), (4, 4, "doubtful"), (16, 4, "sure"), (2, 1, "sure"), (2, 2, "doubtful")],
 )
-def test_an_addition_that_many_places_lack_needs_the_messages_word(project, message, confidence):
-    before, after = modules(*["requests.get(a)"] * 6), modules(*["requests.get(a, timeout=5)"] * 4)
-    assert from_fix(project, before, after, message)[0]["confidence"] == confidence
+def test_what_several_edits_left_standing_counts_against_a_rule(project, edits, left, confidence):
+    before, after = ["requests.get(a)"] * (edits + left), ["requests.get(a, timeout=5)"] * edits
+    assert from_fix(project, modules(*before), modules(*after))[0]["confidence"] == confidence
 
 
 @pytest.mark.parametrize(
@@ -280,3 +300,51 @@ def test_arguments_that_pass_to_the_new_call_stay_open_and_are_never_made_consta
     old, new = "x = RuntimeError(fill(VALUE, 'utf8'))", "x = fill_error(VALUE, 'utf8')"
     best, text = from_fix(project, *thrice(old, new, "y = RuntimeError(fill(d, 'ascii', 3))"))
     assert (best["count"], "utf8" in text.partition("## Bad")[0]) == (1, False)
+
+
+def test_a_value_that_the_fix_dropped_stays_in_the_rule(project):
+    old, new = "x = abc.swap(VALUE, -1)", "x = abc.swap_all(VALUE)"
+    before, after = ([code.replace("VALUE", x) for x in "ab"] for code in (old, new))
+    from_fix(project, modules(*before, "abc.swap(c, 1)", "abc.swap(d, 1)"), modules(*after))
+    assert flagged(project) == []
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        "def f(ctx):\n    ctx.run(VALUE)",
+        "def own(x): pass\ndef f(ctx):\n    own(VALUE)",
+        "try:\n    from new import go\nexcept E:\n    from old import go\ndef f(ctx):\n    go(VALUE)",
+        "def f(ctx):\n    time.sleep(VALUE, 100)",
+    ],
+    ids=["a local variable", "a function of its file", "one of two imports", "an amount"],
+)
+def test_a_remedy_that_other_places_cannot_copy_is_doubtful(project, new):
+    best, _ = from_fix(project, *thrice("def f(ctx):\n    time.sleep(VALUE)", new, ""))
+    assert best["evidence"].endswith("the edits show no one thing to do instead.")
+
+
+def test_an_option_may_be_given_a_value_of_its_own_place(project):
+    code = "def f(self):\n    requests.get(VALUE{})"
+    best, _ = from_fix(project, *thrice(code.format(""), code.format(", timeout=self.wait"), ""))
+    assert (best["confidence"], "fix" in best["rule"]) == ("sure", False)
+
+
+def test_two_kinds_of_edit_to_one_file_are_doubtful(project):
+    code = "def f():\n    time.{0}()\n    time.{0}()\ndef g():\n    abc.{1}()"
+    best, _ = from_fix(
+        project, modules(code.format("clock", "a")), modules(code.format("now", "b"))
+    )
+    assert "edits to one file" in best["evidence"]
+
+
+def test_a_dependency_that_was_added_is_no_sure_lesson(project):
+    code = '{{"dependencies": {{"a": "1"{}}}}}'
+    best, _ = from_fix(project, *({"package.json": code.format(x)} for x in ("", ', "b": "2"')))
+    assert best["confidence"] == "doubtful"
+
+
+def test_the_instruction_gives_the_keyword_that_most_edits_chose(project):
+    before = {f"{x}.js": f"var {x} = f()\n" for x in "abcd"}
+    after = {f"{x}.js": f"{'let' if x == 'a' else 'const'} {x} = f()\n" for x in "abcd"}
+    assert "instead of `const x = y`" in from_fix(project, before, after, "No var")[0]["title"]

@@ -19,7 +19,7 @@ def from_edits(project, old, new, other="", suffix="py"):
 
 def test_an_operator_that_changed_beside_a_constant_keeps_the_constant(project):
     best, _ = from_edits(project, "f(NAME != None)", "f(NAME is not None)", "a != 1\nb != None")
-    assert best["title"] == "`None` is compared with `!=` instead of `is not None`"
+    assert best["title"] == "`None` is compared with `!=` instead of `x is not None`"
     assert (best["confidence"], flagged(project)) == ("sure", ["other.py:2"])
 
 
@@ -41,13 +41,13 @@ def test_the_instruction_shows_arguments_that_changed_places(project):
 def test_the_instruction_says_when_it_names_only_a_part_of_the_edit(project):
     code = "import shlex, subprocess\nsubprocess.run({})"
     _, text = from_edits(project, code.format("NAME, shell=True"), code.format("shlex.split(NAME)"))
-    assert "Leave out `shell`. The Good example shows what else must change." in text
+    assert "It needs `import shlex`. The Good example shows what else must change." in text
 
 
 def test_an_indented_body_is_not_put_on_one_line(project):
     new = "def NAME(n=None):\n    if n is None:\n        n = []\n    return n"
     _, text = from_edits(project, "def NAME(n=[]):\n    return n", new)
-    assert "## Fix\nUse `None`, as the Good example does.\n" in text
+    assert "`def $NAME(..., $VALUE=None, ...): ...` instead. The Good example shows what" in text
 
 
 def test_the_instruction_keeps_the_spaces_of_a_string(project):
@@ -61,8 +61,8 @@ def test_forms_with_different_remedies_name_each(project):
     project.write({**SETTINGS, **{f"m{n}.py": x for n, x in enumerate(old)}}).commit()
     project.write({f"m{n}.py": x for n, x in enumerate(new)}).commit()
     text = learn(project, "--from-commit", "HEAD")["lesson"]["text"]
-    assert "is called instead of `.assertTrue` or `.assertFalse`\n" in text
-    assert "Use `.assertTrue` or `.assertFalse`, as the Good example does." in text
+    assert "is called instead of `x.assertTrue(y)` or `x.assertFalse(y)`\n" in text
+    assert ", and `x.assertFalse(y)` instead of `x.assertEqual(y, False)`.\n" in text
 
 
 def test_a_method_with_a_question_mark_is_called(project):
@@ -104,15 +104,15 @@ def test_listed_names_are_not_all_sent_to_the_remedy_of_one(project):
     project.write({**SETTINGS, **files("old.read_it", "old.load_it", "old.drop_it")}).commit()
     project.write(files("new.fetch", "new.fetch", "new.remove")).commit()
     instruction = learn(project, "--from-commit", "HEAD")["lesson"]["text"].split("##")[1]
-    assert "`new.fetch`" in instruction
-    assert "`new.remove`" in instruction
+    assert "`new.fetch(...)` instead of `old.load_it(...)`" in instruction
+    assert "`new.remove(...)` instead of `old.drop_it(...)`" in instruction
 
 
 def test_a_mark_that_the_edit_added_is_not_dropped(project):
     code = "fn f() -> R {{ Ok(parse_it(NAME){}) }}"
     best, text = from_edits(project, code.format(".unwrap()"), code.format("?"), suffix="rs")
     assert "fix" not in best["rule"]
-    assert "Write it with `?`, as the Good example does." in text
+    assert "Write `parse_it(...)?` instead." in text
 
 
 def test_a_mark_that_was_there_before_keeps_the_fix(project):
@@ -131,3 +131,25 @@ def test_a_class_that_is_named_as_its_module_is_found_by_either_import(project):
     old, new = (f"from datetime import datetime\nNAME = datetime.{x}()" for x in ("utcnow", "now"))
     best, _ = from_edits(project, old, new, "import datetime\ndatetime.datetime.utcnow()\n")
     assert best["count"] == 1
+
+
+def test_a_mark_that_took_the_place_of_a_call_is_in_the_instruction(project):
+    code = "fn f() -> R {{ let v = fs::read(NAME){}; let w = env::var(NAME){}; Ok(v) }}"
+    _, text = from_edits(
+        project, code.format(*[".unwrap()"] * 2), code.format("?", "?"), suffix="rs"
+    )
+    assert "Write `$OBJECT?` instead." in text
+
+
+def test_a_member_that_is_set_is_not_asked_for_an_optional_chain(project):
+    code = "function f(NAME) {{ use(NAME.userProfile{}name) }}"
+    other = "a.userProfile.name = 1\nuse(a.userProfile.name)"
+    from_edits(project, code.format("."), code.format("?."), other, "js")
+    assert flagged(project) == ["other.js:2"]
+
+
+def test_an_owner_and_an_argument_that_changed_places_are_one_edit(project):
+    code = "class A {{ boolean f(String NAME) {{ return {}; }} }}"
+    old, new = code.format('NAME.equals("NAME")'), code.format('"NAME".equals(NAME)')
+    _, text = from_edits(project, old, new, suffix="java")
+    assert "Write `$VALUE.equals($OBJECT)` instead." in text

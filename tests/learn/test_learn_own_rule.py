@@ -126,9 +126,33 @@ def test_the_evidence_does_not_count_a_place_that_was_spared(incident):
 
 def test_the_title_of_a_text_rule_keeps_its_classes(incident):
     [only] = incident.json(*PROVE, "-", stdin=r"text: requests\.\w+\(\w\)")["candidates"]
-    assert only["title"].startswith(r"`requests.\w+(\w)` is written")
+    assert only["title"].startswith(r"`requests.\w+(\w)` is used")
 
 
 def test_a_rule_with_an_empty_match_is_refused(project):
     done = project.write(SETTINGS).run("add-lesson", "--rule", "-", stdin="match: []")
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+
+
+@pytest.mark.parametrize(
+    ("rule", "title"),
+    [
+        ("match: requests.get(...)\nnot: $_(..., timeout=$_)", "without `timeout`"),
+        (
+            "match: requests.get(...)\nnot-inside: 'def safe(...): ...'",
+            "outside `def safe(...): ...`",
+        ),
+    ],
+)
+def test_a_rule_that_comes_alone_is_read_in_a_language_that_suits_all_of_it(project, rule, title):
+    project.write({**SETTINGS, "a.py": "requests.get(a)\n"})
+    answer = project.json("add-lesson", "--rule", "-", stdin=rule)
+    assert answer["candidates"][0]["title"] == f"`requests.get` is called {title}"
+    assert "## Fix\nDo without it, or make it match `" in answer["lesson"]["text"]
+
+
+def test_a_text_rule_with_no_hit_asks_for_an_example(project):
+    done = project.write(SETTINGS).run(
+        "add-lesson", "--rule", "-", stdin="text: no\nlanguages: any"
+    )
+    assert (done.returncode, "Give some with `--bad`" in done.stderr) == (2, True)

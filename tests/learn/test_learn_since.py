@@ -104,3 +104,13 @@ def test_a_remedy_that_was_itself_replaced_is_not_offered(project):
         project.write(files).commit(f"Use {name}")
     found = project.json("add-lesson", "--since", "HEAD~2", "--dry-run")["candidates"]
     assert [each["rule"]["fix"] for each in found] == ["time.monotonic()"]
+
+
+@pytest.mark.parametrize(("files", "offers"), [("abcd", 0), ("abcde", 1)])
+def test_a_sweep_of_many_files_is_offered_whatever_its_message_says(project, files, offers):
+    before, after = (
+        {f"{x}.py": f"import time\ntime.{y}()\n" for x in files} for y in ("clock", "now")
+    )
+    project.write({**SETTINGS, **before}).commit()
+    project.write(after).commit("Drop Python 3.7")
+    assert len(project.json("add-lesson", "--since", "HEAD^", "--dry-run")["candidates"]) == offers

@@ -1,5 +1,7 @@
 """The title, story, instruction and examples of an inferred lesson."""
 
+import pytest
+
 from incidents import SETTINGS, from_fix, modules, thrice
 
 
@@ -38,7 +40,7 @@ def test_the_instruction_does_not_give_one_names_remedy_for_another(project):
     _, text = from_fix(
         project, dict.fromkeys(("a.py", "b.py"), code), {"a.py": mended, "b.py": mended}
     )
-    assert "## Fix\nUse `errors.test`, as the Good example does.\n" in text
+    assert "## Fix\nUse `errors.test(...)`, as the Good example does.\n" in text
 
 
 def test_the_instruction_keeps_the_arguments_that_move_to_the_new_call(project):
@@ -78,19 +80,22 @@ def test_the_instruction_does_not_give_one_patterns_value_for_another(project):
     files = ("a.go", "b.go")
     _, text = from_fix(project, dict.fromkeys(files, old) | others, dict.fromkeys(files, new))
     assert "gzip.ErrHeader" in text
-    assert "Write `errors.Is($LEFT, io.EOF)` instead of `$LEFT == io.EOF`, and mend the" in text
+    assert ", and `errors.Is(x, gzip.ErrHeader)` instead of `x == gzip.ErrHeader`." in text
 
 
 def test_the_title_of_a_changed_option_gives_both_values(project):
     before, after = (modules(*[f"requests.get(a, verify={x})"] * 2) for x in (False, True))
     best, _ = from_fix(project, before, after)
-    assert best["title"] == "`requests.get` is called with `verify=False` instead of `verify=True`"
+    assert best["title"] == "`{0}False)` is called instead of `{0}True)`".format(
+        "requests.get(..., verify="
+    )
 
 
 def test_a_call_that_did_nothing_is_named_with_its_one_value(project):
     best, text = from_fix(project, *thrice("x = requests.fill(VALUE)", "x = VALUE", ""))
-    assert best["title"] == "`requests.fill` is called with only one value"
-    assert "Leave out `requests.fill`, and keep the value." in text
+    assert best["title"] == "`requests.fill(x)` is called instead of `x`"
+    assert "Write `x` instead of `requests.fill(x)`." in text
+    assert best["confidence"] == "doubtful"
 
 
 def test_names_that_share_one_remedy_are_all_sent_to_it(project):
@@ -105,16 +110,24 @@ def test_the_words_do_not_give_a_tests_remedy_for_its_opposite(project):
     old, new = ("a == git.Zero", "a != git.Zero"), ("a.IsZero()", "!a.IsZero()")
     before, after = (dict.fromkeys(("a.go", "b.go"), code.format(*x)) for x in (old, new))
     best, text = from_fix(project, before, after, "Use IsZero\n\nIt is safe.\n\nChange-Id: I01")
-    assert best["title"] == "`git.Zero` is compared with `==` or `!=` instead of `.IsZero`"
+    assert best["title"].startswith(
+        "`git.Zero` is compared with `==` or `!=` instead of `x.IsZero()`"
+    )
     assert (
-        "It is safe.\n\n## Fix\nWrite `$LEFT.IsZero()` instead of `$LEFT == git.Zero`, "
-        "and the opposite test instead of `$LEFT != git.Zero`.\n"
+        "It is safe.\n\n## Fix\nWrite `x.IsZero()` instead of `x == git.Zero`, "
+        "and `!x.IsZero()` instead of `x != git.Zero`.\n"
     ) in text
+
+
+def test_an_opposite_test_that_no_edit_had_gets_the_opposite_remedy(project):
+    old, new = "f(VALUE == time.NEVER)", "f(time.is_never(VALUE))"
+    _, text = from_fix(project, *thrice(old, new, "f(d != time.NEVER)"))
+    assert "For `x != time.NEVER`, write the opposite test." in text
 
 
 def test_a_missing_constant_is_named_by_its_place(project):
     best, _ = from_fix(project, *thrice("add_track(VALUE)", "add_track(VALUE, True)", ""))
-    assert best["title"] == "`add_track` is called with only 1 argument"
+    assert best["title"] == "`add_track(x)` is called instead of `add_track(x, True)`"
 
 
 def test_the_instruction_keeps_the_self_that_the_fix_added(project):
@@ -133,9 +146,59 @@ def test_the_title_of_a_new_comparison_names_its_value(project):
     code = "f({})\ng({})\n"
     old, new = ("typeof a === 'undefined'", "typeof b !== 'undefined'"), ("a == null", "b != null")
     before, after = (dict.fromkeys(("a.js", "b.js"), code.format(*x)) for x in (old, new))
-    assert from_fix(project, before, after)[0]["title"].endswith("instead of `… == null`")
+    assert from_fix(project, before, after)[0]["title"].endswith("`x == null` or `x != null`")
 
 
-def test_the_title_does_not_send_a_call_to_its_own_name(project):
-    best, _ = from_fix(project, *thrice("set_mode(VALUE, 'fast')", "set_mode(VALUE)", ""))
-    assert best["title"] == "`set_mode(…, 'fast')` is called instead of `set_mode(…)`"
+def test_a_value_that_only_went_is_named(project):
+    best, text = from_fix(project, *thrice("set_mode(VALUE, 'fast')", "set_mode(VALUE)", ""))
+    assert best["title"] == "`set_mode` is called with `'fast'`"
+    assert "## Fix\nLeave out `'fast'`.\n" in text
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "title"),
+    [
+        (
+            "n, x=VALUE",
+            "n, y=VALUE",
+            "`abc.plot(..., x=z)` is called instead of `abc.plot(..., y=z)`",
+        ),
+        ("VALUE, z=True", "VALUE", "`abc.plot` is called with `z`"),
+        (
+            "n, mode=VALUE",
+            "n, VALUE",
+            "`abc.plot(x, mode=y)` is called instead of `abc.plot(x, y)`",
+        ),
+        (
+            "VALUE, mode=1",
+            "VALUE, 1",
+            "`abc.plot(x, mode=y)` is called instead of `abc.plot(x, y)`",
+        ),
+    ],
+)
+def test_a_title_tells_holes_from_real_names_and_a_lost_key_from_a_lost_value(
+    project, old, new, title
+):
+    assert (
+        from_fix(project, *thrice(f"abc.plot({old})", f"abc.plot({new})", ""))[0]["title"] == title
+    )
+
+
+def test_a_word_of_a_text_is_given_with_what_replaced_it(project):
+    before, after = ({f"{x}.ini": f"mode = {y}\n" for x in "ab"} for y in ("legacy", "modern"))
+    best, text = from_fix(project, before, after)
+    assert best["rule"]["paths"] == ["a.ini", "b.ini"]
+    assert "Replace `legacy`, for example with `modern`." in text
+
+
+def test_a_handler_that_falls_back_is_not_said_to_hide_its_error(project):
+    old = "try:\n    import fast as VALUE\nexcept ImportError:\n    import slow as VALUE\nf(1)"
+    before, after = thrice(old, "g(1)", "")
+    assert "hides" not in from_fix(project, before, after)[0]["title"]
+
+
+def test_both_sides_of_a_comparison_keep_their_brackets(project):
+    best, _ = from_fix(
+        project, *thrice("f(repr(VALUE) < repr(n))", "f(abc.is_before(VALUE, n))", "")
+    )
+    assert best["title"].startswith("`repr(...) < repr(...)` is used instead of")

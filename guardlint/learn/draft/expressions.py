@@ -10,11 +10,10 @@ from collections.abc import Iterator
 
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import Change, digest, holds, vocabulary
-from guardlint.learn.draft.outline import LISTS, Outline, hole
-from guardlint.learn.draft.remedies import gained, plain_remedy, remedy_of
-from guardlint.learn.draft.shapes import ANY, Keys, Shape, phrase, shapes_in, words_in
+from guardlint.learn.draft.outline import LISTS, Outline, hole, remedy_of
+from guardlint.learn.draft.shapes import ANY, Keys, Shape, phrase, shapes_in
 from guardlint.learn.draft.variants import variants
-from guardlint.learn.values import Draft
+from guardlint.learn.values import AS_SHOWN, Draft, Remedy
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
@@ -64,7 +63,7 @@ def is_local_choice(change: Change) -> bool:
 
 def _outward(change: Change) -> Iterator[Draft]:
     """Draft the change itself, then with more and more of the code around it."""
-    anchors, said = 0, set[str]()
+    anchors = 0
     for old, new in change.trail:
         # Of markup, only an opening tag is a pattern.
         if old.kind == t.BLOCK or anchors == _MOST_ANCHORS or any(map(roles.is_tag, old.children)):
@@ -75,10 +74,6 @@ def _outward(change: Change) -> Iterator[Draft]:
         is_option = old.kind == t.PAIR and old.enclosing(*roles.CALLS) is not None
         is_partial = roles.is_callee(old) or is_option
         for outline, traits in _outlines(change, old):
-            # An `if` or a `!` around the mistake says nothing more about it.
-            if anchors and said.issuperset(words_in(outline.shape)):
-                traits += ["distant"] * 2
-            said.update(words_in(outline.shape) if not (is_partial or anchors) else ())
             traits += ["context"] * anchors + (["reference"] if is_partial else [])
             yield from (each.marked(*traits) for each in _drafts(outline, change, new))
         anchors += not is_partial
@@ -90,20 +85,25 @@ def _lost_uses(change: Change) -> Iterator[Draft]:
     parts = [part for node in change.gone for part in node.walk() if part is not change.old]
     uses = [x for x in parts if _is_whole_use(x) and (roles.api_name(x) or x.value) not in stayed]
     for number, use in enumerate(uses[:_MOST_LOST_USES]):
-        heir = _heir(use, change)
-        own = Change(((use, heir or change.new),), (use,), (heir,) if heir else change.came)
-        modifiers = [each for each in _modifiers(use) if each.value not in stayed]
-        # Where a result was used, something else must have taken its place.
-        is_clear = heir or (not change.came and use.statement().text.rstrip(";") == use.text)
+        # `forEach` is fine, and `forEach(async ...)` is not.
+        given = (x for items in use.children[-1:] for item in items.children for x in item.children)
+        outline = Outline(use, [x for x in given if x.kind == t.TOKEN and x.value not in stayed])
         traits = ["rewritten", "distant"] if number else ["rewritten"]
-        traits += [] if is_clear else ["unclear"]
-        yield from (each.marked(*traits) for each in _drafts(Outline(use, modifiers), own, heir))
+        yield from (each.marked(*traits) for each in _in_its_place(outline, change))
 
 
-def _modifiers(use: Node) -> list[Node]:
-    """Return the keywords of a call's arguments: `forEach` is fine, and `forEach(async ...)` is not."""
-    given = (x for items in use.children[-1:] for item in items.children for x in item.children)
-    return [each for each in given if each.kind == t.TOKEN]
+def _in_its_place(outline: Outline, change: Change) -> Iterator[Draft]:
+    """Draft a lost use. Its remedy is a new use of the same owner, or else only a hint."""
+    use, had = outline.anchor, {*vocabulary(change.gone), ""}
+    parts = (part for node in change.came for part in node.walk() if part.kind == use.kind)
+    new = [part for part in parts if roles.api_name(part) not in had]
+    for heir in (x for x in new if digest(roles.head(x)) == digest(roles.head(use))):
+        return _drafts(outline, Change(((use, heir),), (use,), (heir,)), heir)
+    remedy, traits = Remedy(None, Outline(new[0]).shape if new else None, (), AS_SHOWN), ["unclear"]
+    # Where a result was used, something else must have taken its place.
+    if not change.came and use.statement().text.rstrip(";") == use.text:
+        remedy, traits = Remedy(advice="Take it out, as the Good example does."), []
+    return variants(outline, lambda each: Draft({"match": each.shape}, remedy).marked(*traits))
 
 
 def _lost_casts(change: Change) -> Iterator[Draft]:
@@ -111,7 +111,7 @@ def _lost_casts(change: Change) -> Iterator[Draft]:
     lost = vocabulary([change.old]) - vocabulary([change.new])
     for cast in (part for part in change.old.children if part.kind == t.WRAPPER):
         if cast.value in lost and lost <= vocabulary([cast]) - vocabulary([cast.bare()]):
-            yield Draft({"match": Outline(cast, [cast]).shape}, plain_remedy(change))
+            yield Draft({"match": Outline(cast, [cast]).shape})
 
 
 def _can_anchor(node: Node, change: Change) -> bool:
@@ -142,9 +142,12 @@ def _outlines(change: Change, old: Node) -> list[tuple[Outline, list[str]]]:
         if _passes_on(old, change.new):
             return [(plain, []), (closed, ["open"])]
         callee = Outline(old, [each for each in lost if each.end <= old.children[0].end])
-        return [(closed, []), (callee, ["open"]), (plain, ["open"])]
-    parts = (each for each in (*change.gone, *change.came) if each.parent and not each.role)
-    are_arguments = any(each.parent and each.parent.kind == t.ARGUMENTS for each in parts)
+        # A constant that the fix dropped may be what made the call wrong.
+        dropped = ["distant"] * 2 * bool({t.NUMBER, t.CONSTANT} & {each.kind for each in lost})
+        return [(closed, []), (callee, ["open", *dropped]), (plain, ["open"])]
+    are_arguments = change.old.kind == t.ARGUMENTS and not all(
+        x.role for x in change.gone + change.came
+    )
     if change.gone == (change.old,) or not are_arguments:
         return [(plain, [])]
     return [(closed, []), (plain, [])] if change.gone else [(closed, [])]
@@ -173,37 +176,41 @@ def _lost(change: Change) -> Iterator[Node]:
     waiting = [] if change.wraps else list(change.gone)
     while waiting:
         node = waiting.pop().bare()
-        is_prose = node.kind == t.STRING and " " in node.value and node not in change.gone
-        if digest(node) in stayed or is_prose or _is_own(node, change):
+        if digest(node) in stayed or _is_own(node, change):
             continue
         yield node
         # `is` was right for `x == None`, and is not for any `==`.
         yield from (x for x in node.children if node.kind == t.BINARY and x.kind == t.CONSTANT)
         if node.kind == t.TEMPLATE:
             yield from (child for child in node.children if child.kind == t.TEXT)
+        # An option that went is wrong whichever of this place's values it had.
+        elif roles.is_keyed(node) and node.children[1].kind == t.MEMBER:
+            is_local = roles.origin(roles.head(node.children[1])) == "local"
+            yield from node.children[:1] if is_local else node.walk()
         elif node.kind != t.BLOCK:
             waiting += node.children
 
 
 def _is_own(node: Node, change: Change) -> bool:
-    """Say whether another place would have other code here: a name, or where a value came from."""
+    """Say whether another place would have other code here: a name, or some wording."""
+    if node.kind == t.STRING:
+        return " " in node.value and node not in change.gone
     if node.kind == t.NAME and roles.is_owner(node):
         return roles.origin(node) == "local" and node not in change.gone
     return node.role == t.NAME_ROLE or (roles.is_variable(node) and node.role != "?base")
 
 
-def _drafts(outline: Outline, change: Change, new: Node | None) -> Iterator[Draft]:
+def _drafts(outline: Outline, change: Change, new: Node) -> Iterator[Draft]:
     old = change.old
 
     def drafted(each: Outline) -> Draft:
-        if new is None:
-            return Draft({"match": each.shape}, plain_remedy(change))
-        remedy = remedy_of(each, change, new)
+        remedy = remedy_of(each, new, change.came)
         is_reworded = old.kind == t.STRING and change.new.kind in (t.STRING, t.TEMPLATE)
-        # Other code in a variable that the rule cannot name is no remedy to show.
-        is_unclear = is_reworded or (not remedy.complaint and ANY in shapes_in(remedy.exact))
         absence = _absence(each, change, new, remedy.loose or each.shape)
-        return Draft({"match": each.shape}, remedy, ("unclear",) if is_unclear else (), absence)
+        made = Draft({"match": each.shape}, remedy, (), absence)
+        # Other code in a variable that the rule cannot name is no remedy to show.
+        is_hidden = ANY in shapes_in(remedy.exact) and not made.gained()
+        return made.marked("unclear") if is_reworded or is_hidden else made
 
     is_swap = old.kind == change.new.kind and old.value not in ("", change.new.value)
     is_operator = outline.anchor is old and is_swap and not (change.wraps or holds(old, change.new))
@@ -215,15 +222,17 @@ def _absence(outline: Outline, change: Change, new: Node, fixed: Shape) -> Keys:
     if not change.gone and [node.kind for node in change.came] == ["clause"]:
         return {"not-has": change.came[0].value.upper()}
     if holds(new, outline.anchor):
-        idioms, word = roles.idioms_of(new), gained(change)
+        idioms, word = roles.idioms_of(new), f".{roles.api_name(new)}"
         # What is returned is the caller's to await.
-        texts = ["return {0}"] if word == "await" else idioms and idioms.as_good_as.get(word)
+        texts = ["return {0}"] if new.kind == "await" else idioms and idioms.as_good_as.get(word)
         others = [phrase(text, outline.shape) for text in texts or ()]
         return {"not-inside": [fixed, *others] if others else fixed}
     value = _alone(change.old)
     if change.wraps and value in outline.blank and _alone(change.new).kind in roles.CALLS:
         # A constant needs no escaping or copying.
         return {"not": fixed, "where": {hole(value): {"constant": False}}}
+    if outline.anchor.kind == t.MEMBER and [node.role for node in change.came] == ["?chain"]:
+        return {"not": fixed, "not-inside": phrase("{0} = $_", outline.shape)}  # no `?.` can be set
     return {"not": fixed}
 
 
@@ -231,15 +240,6 @@ def _alone(node: Node) -> Node:
     """Return a list's only argument or a statement's expression, or else the node itself."""
     is_frame = node.kind in (t.ARGUMENTS, t.STATEMENT) and len(node.children) == 1
     return node.children[0].bare() if is_frame else node
-
-
-def _heir(use: Node, change: Change) -> Node | None:
-    """Return the new call or member that has the same owner as a lost one."""
-    first = (*use.operands, use)[0]
-    owner = digest(first.operands[0] if use.kind == t.CALL and first.kind == t.MEMBER else first)
-    alike = (part for node in change.came for part in node.walk() if part.kind == use.kind)
-    heirs = (each for each in alike if roles.api_name(each) not in vocabulary(change.gone))
-    return next((each for each in heirs if owner in map(digest, each.walk())), None)
 
 
 def _is_whole_use(node: Node) -> bool:

@@ -9,6 +9,7 @@ from itertools import pairwise
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import digest
 from guardlint.learn.draft.shapes import ANY, HOLE, REST, VARIABLE, WORDS, Shape, shapes_in
+from guardlint.learn.values import Remedy
 from guardlint.syntax import tree as t
 from guardlint.syntax.tree import Node
 
@@ -98,32 +99,39 @@ class Outline:
         return _opened(node, items) if is_open or node.kind == "command" else items
 
 
-class Rewrite:
-    """The code that took the place of an outline's anchor, with the same holes and `...`.
+def remedy_of(old: Outline, new: Node, came: Sequence[Node]) -> Remedy:
+    """Describe the code that took the place of an outline's anchor. `came` is what the fix put in."""
+    # Trees are compared without marks such as Rust's `?`, which the fixed form needs.
+    had, mark = old.anchor.parent or old.anchor, new.parent or new
+    if mark.kind == t.WRAPPER and mark.value != had.value and not mark.value.strip("?!"):
+        new, came = mark, [mark]
+    exact, loose = (_Rewrite(old, new, came, loose=each) for each in (False, True))
+    return Remedy(exact.shape, loose.shape, (*filter(None, exact.imports),))
 
-    `came` is what the fix put in. With `loose` the shape is a pattern for any code that is fixed
-    this way, whatever value it sets: `timeout=$_` and not `timeout=5`.
-    """
+
+class _Rewrite:
+    """New code with an outline's holes and `...`. If `loose`, it has `timeout=$_` for `timeout=5`."""
 
     def __init__(self, old: Outline, new: Node, came: Iterable[Node], *, loose: bool) -> None:
         self._old, self._new, self._loose = old, new, loose
         self._came = {part for node in came for part in node.walk()}
         self._spelt = {each.code: each for each in shapes_in(old.shape) if each.kind != HOLE}
         self._path = {digest(node) for node in old.path if node.start >= old.anchor.start}
-        # The names that the pattern lacks, which a fix may have to import.
-        self.introduced: list[Node] = []
+        self.imports: dict[str, None] = {}
         self.shape = _closed(new, self._write(new))
 
     def _write(self, node: Node) -> Shape:
         is_new = node in self._came
         if node.bare() is not node and not is_new:
             return _grouped(node, self._write(node.bare()))
-        if known := self._known(node, is_new):
+        if node.bare() is node and (known := self._known(node, is_new)):
             return known
         if node.kind == t.NAME and not roles.is_keyword(node):
-            self.introduced.append(node)
-            local = roles.origin(node) == "local" and node.value not in roles.SELF
-            return ANY if local else Shape(t.NAME, (node.value,), digest(node))
+            self.imports[roles.import_of(node)] = None
+            if roles.origin(node) == "local" and node.value not in roles.SELF:
+                return ANY
+            hint = "" if roles.is_known_anywhere(node) else VARIABLE
+            return Shape(t.NAME, (node.value,), digest(node), hint)
         if node.kind == t.TEMPLATE and not is_new and self._came.intersection(node.children):
             return _in_template(node, self._write, self._came)
         if _is_series(node):
@@ -138,19 +146,17 @@ class Rewrite:
         if code in self._spelt and (node.kind == t.NAME or code == digest(self._old.anchor)):
             return self._spelt[code]
         # An added `0` is not the `0` that a hole happens to stand for.
-        if code in self._old.holes and not (is_new and self._is_added_setting(node)):
+        if code in self._old.holes and not (is_new and self._is_added(node)):
             # In `not: send(escape($_))`, the match's own hole would stand for the wrapper too.
             return ANY if self._loose and is_new else hole(node)
         is_operand = node.parent and node.parent in self._came and node.parent.kind == t.BINARY
         is_free = roles.is_setting(node) or (is_operand and not self._carries_old(node))
-        return ANY if self._loose and is_new and is_free else None
+        return ANY if self._loose and is_new and is_free and node is not self._new else None
 
-    def _is_added_setting(self, node: Node) -> bool:
-        """Say whether the new code has this value more often than the old, so it did not just move."""
-        if not roles.is_setting(node):
-            return False
+    def _is_added(self, node: Node) -> bool:
+        """Say whether the new code has a setting more often than the old, so it did not just move."""
         old, new = ([*map(digest, each.walk())] for each in (self._old.anchor, self._new))
-        return new.count(digest(node)) > old.count(digest(node))
+        return roles.is_setting(node) and new.count(digest(node)) > old.count(digest(node))
 
     def _carries_old(self, node: Node) -> bool:
         return any(digest(part) in {*self._old.holes, *self._spelt} for part in node.walk())
@@ -172,7 +178,9 @@ class Rewrite:
 
 def whole(node: Node) -> Shape:
     """Return all of some code as a pattern, with holes only for its local names."""
-    return Outline(node, (x for x in node.walk() if not roles.is_variable(x))).shape
+    imported = [x for x in node.walk() if (x.kind, x.role) == (t.NAME, "?imported")]
+    kept = (x for x in node.walk() if not roles.is_variable(x) or x.role.endswith("type"))
+    return Outline(node, kept, imported).shape
 
 
 def hole(node: Node) -> Shape:

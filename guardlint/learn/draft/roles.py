@@ -151,7 +151,7 @@ def has_body(node: Node) -> bool:
 
 def spelling(name: Node) -> str:
     """Return a name as a pattern should spell it: an alias or a common word needs its module."""
-    if not spellings(name) or is_relative(import_of(name)):
+    if not spellings(name) or _is_relative(import_of(name)):
         return name.value
     spelt = (each.text for each in spellings(name))
     full = next((text for text in spelt if re.fullmatch(r"\w+(\.\w+)*", text)), name.value)
@@ -161,17 +161,15 @@ def spelling(name: Node) -> str:
     return name.value if is_plain and is_own_end else full
 
 
-def dotted(node: Node) -> str:
-    """Return what a call or a member refers to, without any local names: `errors.Is`, `.count`."""
-    node = node.operands[0].bare() if node.kind in CALLS and node.operands else node
-    if node.kind != t.MEMBER:
-        return api_name(node)
-    owner = node.operands[0].bare()
-    shared = owner.kind not in CALLS and is_shared_owner(owner)
-    return f"{dotted(owner) if shared else ''}.{api_name(node)}"
+def is_known_anywhere(name: Node) -> bool:
+    """Say whether a name is built in, or has an import that means the same in every folder."""
+    if origin(name) == "import":
+        return bool(statement := import_of(name)) and not _is_relative(statement)
+    is_global = is_owner(name) or name.role.endswith("type") or not is_local(name)
+    return origin(name) == "unknown" and is_global
 
 
-def is_relative(statement: str) -> bool:
+def _is_relative(statement: str) -> bool:
     """Say whether an import would mean another module in another folder."""
     return re.search(r"from \.|[\"']\.", statement) is not None
 
@@ -180,7 +178,9 @@ def import_of(name: Node) -> str:
     """Return a statement that brings in this name and, where that is easily cut out, no other."""
     source = name.source
     names = source.language.names if source.language else None
-    for offset in source.occurrences(name.value.encode()) if origin(name) == "import" else ():
+    # With two imports, as in a `try` and its handler, neither is the one to copy.
+    is_imported = origin(name) == "import" and len({x.paths for x in bindings(name)}) == 1
+    for offset in source.occurrences(name.value.encode()) if is_imported else ():
         leaf = source.root.at(offset)
         binding = names.binding(leaf) if names else None
         if binding is None or binding.name != name.value:

@@ -129,6 +129,12 @@ def printed(value: Any, rule: Keys | None = None, *, unbound: str = "$_", hint: 
     return _mapped(value, lambda x: re.sub(r" +(?=:?\s*\n)", "", text(x)).strip().rstrip(";"))
 
 
+def code_span(code: str) -> str:
+    """Return code as Markdown, on one line."""
+    flat = re.sub(r"\s*\n\s*", " ", code.strip())
+    return f"`` {flat} ``" if "`" in flat else f"`{flat}`"
+
+
 def _mapped(value: Any, change: Callable[[Shape], Any]) -> Any:
     """Return a rule, or a part of one, with each of its outermost shapes changed."""
     if isinstance(value, Shape):

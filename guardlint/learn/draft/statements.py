@@ -6,17 +6,21 @@ from collections.abc import Iterator, Sequence
 
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import Change, digest, holds
-from guardlint.learn.draft.outline import Outline, Rewrite, hole, whole
-from guardlint.learn.draft.remedies import code_span
-from guardlint.learn.draft.shapes import Keys, anonymous, phrase
+from guardlint.learn.draft.outline import Outline, hole, remedy_of, whole
+from guardlint.learn.draft.shapes import Keys, Shape, anonymous, phrase
 from guardlint.learn.draft.variants import variants
 from guardlint.learn.values import Draft, Remedy
 from guardlint.syntax import tree as t
+from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
 # How many statements away from an added one the call that needs it is looked for.
 _REACH = 2
+# These only carry the code that an example is about.
+_CARRIERS = (t.STATEMENT, t.RETURN, t.GROUP, t.ASSIGN, "declaration", "await")
 _SHORT_HANDLER = 2
+# A handler with any of these does something about its error.
+_HANDLING = (*roles.CALLS, t.IMPORT, "raise", "throw")
 # The usual ways to use a call's result. No pattern says "a statement of its own".
 _USES = ("$_ = {0}", "return {0}", "$_(..., {0}, ...)", "{0}.$_", "{0} == $_", "{0} != $_")
 
@@ -34,6 +38,40 @@ def statement_drafts(change: Change) -> Iterator[Draft]:
             yield from (each.marked(*traits) for each in _steps(change, added))
 
 
+def example_drafts(bad: Source, *, is_alone: bool) -> Iterator[Draft]:
+    """Draft rules for a Bad example that no edit explains: the API that it uses, or all its code."""
+    code = [each for each in bad.root.children if each.kind != t.IMPORT] or bad.root.children
+    # Beside a good example, several statements differ by their order, which is no pattern.
+    if not code or (bad.root.children[1:] and not is_alone):
+        return
+    remedy, node = _said("", "Do without it.") if is_alone else Remedy(), code[0]
+    while node.kind in _CARRIERS and node.children:
+        if node.kind == t.ASSIGN and node.children[0].kind == t.MEMBER:
+            break
+        node = node.children[-1]
+    node = next((each for each in node.children if each.kind == t.HANDLER), node)
+    if not code[1:] and node.kind in (*roles.CALLS, t.MEMBER):
+        yield Draft({"match": Outline(node, _settings(node.children[-1])).shape}, remedy)
+    elif not code[1:] and node.kind in (t.WRAPPER, t.BINARY, t.STRING, t.HANDLER):
+        yield Draft({"match": whole(node)}, remedy)
+    lines = [part for each in code for part in (whole(each), "\n")]
+    yield Draft({"match": Shape(t.BLOCK, (*lines,))}, remedy, ("narrowed",))
+
+
+def _settings(items: Node) -> Iterator[Node]:
+    """Yield what a call is given that may be the mistake: `verify=False`, or a template."""
+    for item in items.children:
+        yield from _settings(item) if item.kind == t.OBJECT else ()
+        if item.kind == t.TEMPLATE or (
+            roles.is_keyed(item) and item.children[1].kind in t.LITERALS
+        ):
+            yield item if item.kind == t.TEMPLATE else item.children[1]
+
+
+def _said(complaint: str, advice: str) -> Remedy:
+    return Remedy(advice=advice, complaint=complaint)
+
+
 def _handlers(change: Change) -> Iterator[Draft]:
     """Draft a rule for a short error handler as a whole, where the fix changed or removed it."""
     around = (old for old, _ in change.trail[1:4] if old.children[-1].start <= change.old.start)
@@ -41,8 +79,9 @@ def _handlers(change: Change) -> Iterator[Draft]:
     gone = (part for part in parts if not any(holds(each, part) for each in change.came))
     for handler in (each for each in (*around, *gone) if each.kind == t.HANDLER):
         body = handler.children[-1].children
-        if len(body) <= _SHORT_HANDLER and not any(map(roles.calls, body)):
-            remedy = Remedy("and hides the error", "Let the error through, or report it.")
+        kinds = {part.kind for each in body for part in each.walk()}
+        if len(body) <= _SHORT_HANDLER and kinds.isdisjoint(_HANDLING):
+            remedy = _said("and hides the error", "Let the error through, or report it.")
             yield Draft({"match": whole(handler)}, remedy, ("hides an error",))
 
 
@@ -61,7 +100,7 @@ def _null_tests(change: Change) -> Iterator[Draft]:
     if any(map(roles.is_owner, later)):
         rule["followed-by"] = phrase("{0}.$_", hole(tested))
     rule["not-followed-by"] = [phrase(each, hole(tested)) for each in idioms.null_tests]
-    remedy = Remedy("and its result is not tested", "Test the result before you use it.")
+    remedy = _said("and its result is not tested", "Test the result before you use it.")
     yield Draft(rule, remedy, ("hides an error",))
 
 
@@ -87,7 +126,9 @@ def _wrappers(change: Change) -> Iterator[Draft]:
         had = {(each.kind, roles.api_name(each)) for each in _up(call, change.gone)}
         new = [x for x in _up(twin, change.came) if (x.kind, roles.api_name(x)) not in had]
         if new and new[0].kind == t.ASSIGN and call.parent and call.parent.kind == t.STATEMENT:
-            remedy = Remedy("and its result is dropped", "Keep its result, and use that.")
+            remedy = _said(
+                "and its result is dropped", "Take its result, as the Good example does."
+            )
             yield from _varied(call, {"not-inside": _USES}, remedy)
         elif new and roles.has_body(wrapper := new[-1]):
             yield from _under(wrapper, call, twin)
@@ -96,10 +137,7 @@ def _wrappers(change: Change) -> Iterator[Draft]:
 def _under(wrapper: Node, call: Node, twin: Node) -> Iterator[Draft]:
     header = [x for x in _outside_bodies(wrapper) if not roles.is_variable(x)]
     shape = anonymous(Outline(wrapper, [twin] if twin in header else header).shape)
-    guards = [x for x in header if x.kind in (t.MEMBER, t.CALL) and wrapper.kind == "if"]
-    word = roles.dotted(wrapper) or wrapper.value or wrapper.kind
-    name = code_span(" ".join([word, *map(roles.dotted, guards[:1])]))
-    remedy = Remedy(f"outside {name}", f"Put it in {name}.", "Put it in {}.", shape, shape)
+    remedy = Remedy(shape, shape, (), "Put it in {}.", "outside {}")
     found = _varied(call, {"not-inside": shape}, remedy)
     return (each if twin in header else each.marked("rewritten") for each in found)
 
@@ -116,15 +154,16 @@ def _steps(change: Change, added: Node) -> Iterator[Draft]:
             step = anonymous(Outline(core, given).shape)
             keys = {"not": step} if is_alike else {}
             keys["not-followed-by" if side == "after" else "not-preceded-by"] = step
-            name = code_span(f"{_name(core)}({given[0].text})" if given else _name(core))
-            words = f"with no {name} {side} it", f"Add {name} {side} it.", f"Add {{}} {side} it."
-            remedy = Remedy(*words, Rewrite(Outline(call), core, [core], loose=False).shape, step)
+            remedy = remedy_of(Outline(call), core, [core])._replace(loose=step)
+            remedy = remedy._replace(
+                advice=f"Add {{}} {side} it.", complaint=f"with no {{}} {side} it"
+            )
             remote = ["distant"] * (distance + depth)
             yield from (each.marked(*remote) for each in _varied(call, keys, remedy))
-    function, name = change.old.parent, code_span(_name(core))
+    function = change.old.parent
     if function and function.kind == t.FUNCTION and (own := function.part(t.NAME_ROLE)):
         step = anonymous(Outline(core).shape)
-        remedy = Remedy(f"without {name}", f"Add {name} to it.", "Add {} to it.", step, step)
+        remedy = Remedy(step, step, (), "Add {} to it.", "without {}")
         rule = {"match": Outline(function, [own]).shape, "not-has": step}
         yield Draft(rule, remedy, ("context",))
 
@@ -168,7 +207,7 @@ def _core(statement: Node) -> Node | None:
 
 def _name(node: Node) -> str:
     core = _core(node) or node
-    return roles.dotted(core.children[0] if core.kind == t.ASSIGN else core)
+    return roles.api_name(core.children[0] if core.kind == t.ASSIGN else core)
 
 
 def _variables(node: Node) -> set[str]:

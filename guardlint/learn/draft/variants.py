@@ -6,23 +6,10 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import product
 
-from guardlint.learn.draft import roles
+from guardlint.learn.draft import roles, shapes
 from guardlint.learn.draft.changes import digest
 from guardlint.learn.draft.outline import LISTS, Outline, hole
-from guardlint.learn.draft.remedies import code_span
-from guardlint.learn.draft.shapes import (
-    HOLE,
-    WORDS,
-    Keys,
-    Shape,
-    anonymous,
-    listing,
-    printed,
-    replaced,
-    shapes_in,
-    without,
-    words_in,
-)
+from guardlint.learn.draft.shapes import HOLE, WORDS, Keys, Shape, code_span, printed, words_in
 from guardlint.learn.values import Draft
 from guardlint.lessons.keys import as_list
 from guardlint.syntax import tree as t
@@ -49,7 +36,7 @@ def variants(
         return drafted(each).marked(*traits, *_vagueness(each, is_operator))
 
     holes = [each.kind for each in outline.holes.values()]
-    if len([*shapes_in(outline.shape)]) > _MOST_NODES or len(holes) > _MOST_HOLES:
+    if len([*shapes.shapes_in(outline.shape)]) > _MOST_NODES or len(holes) > _MOST_HOLES:
         return
     # Code that did not parse makes no pattern, and is slow to try as one.
     if t.ERROR in holes:
@@ -75,8 +62,8 @@ def variants(
 def _is_echoed(draft: Draft) -> bool:
     """Say whether a draft is narrowed to a `url`, and the fix calls `sanitize_url`."""
     word = "".join(draft.setting.split("`")[1:2]).lower()
-    gained = {*words_in(draft.remedy.loose)} - {*words_in(draft.rule)}
-    return bool(word) and any(re.search(f"...{re.escape(word)}$", x.lower()) for x in gained)
+    is_new = word not in "".join(words_in(draft.rule)).lower()
+    return is_new and any(each[3:].lower().endswith(word) for each in draft.gained())
 
 
 def _free_name(outline: Outline, plain: Outline) -> Node | None:
@@ -142,10 +129,7 @@ def _respelt(draft: Draft, outline: Outline) -> Iterator[Draft]:
     has_owner = callee.kind == t.MEMBER and digest(callee.operands[0]) not in outline.holes
     is_kept = has_owner and name in words_in(draft.remedy.loose)
     for row in (row.split() for row in _FAMILIES if is_kept and name in row.split()):
-        names, remedy = sorted(row, key=lambda each: each != name), draft.remedy
-        absence, exact, loose = without([draft.absence, remedy.exact, remedy.loose], names)
-        rule, remedy = listing(draft.rule, names), remedy._replace(exact=exact, loose=loose)
-        yield draft._replace(rule=rule, absence=absence, remedy=remedy).marked("family")
+        yield draft.listing(sorted(row, key=lambda each: each != name)).marked("family")
 
 
 def _or_with(draft: Draft, code: int, other: Shape) -> Draft:
@@ -153,7 +137,7 @@ def _or_with(draft: Draft, code: int, other: Shape) -> Draft:
 
     def both(keys: Keys) -> Keys:
         lists = {key: as_list(value) for key, value in keys.items() if key != "where"}
-        more = replaced(lists, lambda each: each.code == code, other)
+        more = shapes.replaced(lists, lambda each: each.code == code, other)
         return {**keys, **{k: [*v, *(x for x in more[k] if x not in v)] for k, v in lists.items()}}
 
     return draft._replace(rule=both(draft.rule), absence=both(draft.absence)).marked("respelt")
@@ -180,10 +164,10 @@ def _of_place(anchor: Node) -> Iterator[tuple[Keys, str]]:
         named = [x for base in bases for x in base.walk() if x.kind == t.NAME][:1]
         if outer.kind in (t.HANDLER, *_LOOPS) or named:
             setting = f"in a subclass of `{named[0].value}`" if named else f"inside `{outer.value}`"
-            yield {"inside": anonymous(Outline(outer, named).shape)}, setting
+            yield {"inside": shapes.anonymous(Outline(outer, named).shape)}, setting
     statement = anchor.statement()
     beside = statement.parent.children if statement.parent and anchor.enclosing(t.FUNCTION) else ()
     for before in [each for each in beside if each.end <= statement.start][-2:]:
         for call in roles.calls(before)[:1]:
-            keys = {"preceded-by": anonymous(Outline(call).shape)}
-            yield keys, f"after {code_span(roles.dotted(call))}"
+            keys = {"preceded-by": shapes.anonymous(Outline(call).shape)}
+            yield keys, f"after {code_span(roles.api_name(call))}"

@@ -1,1 +1,1 @@
-"""Step 3: set the drafts against the evidence: `proof`, `survey`, `ranking`, then `confidence`."""
+"""Step 3: set the drafts against the evidence: `evidence`, `ranking`, then `confidence`."""

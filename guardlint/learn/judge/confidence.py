@@ -2,120 +2,122 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
-
-from guardlint.learn.draft.edits import typical
-from guardlint.learn.draft.roles import words_of
-from guardlint.learn.draft.shapes import ANY, HOLE, shapes_in, variables, words_in
+from guardlint.learn.draft.shapes import ANY, HOLE, REST, VARIABLE, shapes_in, variables, words_in
 from guardlint.learn.judge.ranking import Scale, forms, patterns
+from guardlint.learn.read.incident import is_code
 from guardlint.learn.values import Edit, Theory
 from guardlint.lessons.keys import as_list
 from guardlint.output.plain import counted
 from guardlint.syntax import tree as t
 
-# Of the edits of its kind, a sure rule explains this share.
-_MOST_EDITS = 0.8
-# Of all the commit's edits it explains this share, unless the message names it.
-_LEAST_SHARE = 0.25
+# Of the edits of its kind, a sure rule explains the first share. Of all the commit's edits it
+# explains the second, unless the message names it.
+_MOST_EDITS, LEAST_SHARE = 0.8, 1 / 3
 # A rule with no other traits than these says plainly how an API was misused.
-_PLAIN = {"mentioned", "hides an error", "reference", "respelt", "open"}
+PLAIN = {"mentioned", "hides an error", "reference", "respelt", "open"}
 # And one with any of these describes the edited places more than the API.
 _PARTICULAR = {"narrowed", "context", "step", "rewritten", "wordless", "wider"}
-_FEW_HITS, _MANY_EDITS, _EDITS_PER_HIT = 5, 8, 4
+_FEW_HITS, _UNSEEN_HITS, _EDITS_PER_HIT, _MANY_EDITS = 3, 5, 4, 8
+# A remedy with more new names and values than this is the code of one place.
+_MOST_WORDS = 5
 # The user calls an example a mistake, so its hits count against a rule only in such numbers.
 _MANY_HITS = 50
 
 
-class Verdict(NamedTuple):
-    evidence: str
-    # Why the rule is not sure; empty if it is.
-    doubt: str
-    # The like edits that it does not explain.
-    missed: Sequence[Edit] = ()
-
-
-def verdict(
-    rule: Theory, scale: Scale, redefined: Collection[str], *, given: bool = False
-) -> Verdict:
-    """Judge a rule. Less is asked of one that the user has `given`."""
+def verdict(rule: Theory, scale: Scale) -> tuple[str, str, list[Edit]]:
+    """Return the evidence, any reason to doubt the rule, and the like edits that it misses."""
     explained, left, seen = len(rule.explained), len(rule.left), scale.seen(rule)
     others = f"flags {counted(left, 'other place')}" if left else "flags nothing else"
+    is_given, kind = rule.fix is not None, scale.kind(rule)
     if scale.examples:
         said = f"It flags {'each' if explained > 1 else 'the'} bad example, and {others}"
-        return Verdict(said, "" if given or left <= _MANY_HITS else "so many may well be right")
-    kind = scale.kind(rule)
+        return said, "" if is_given or left <= _MANY_HITS else "so many may well be right", []
     missed = [x for key, x in scale.edits.items() if x.kind == kind and key not in rule.explained]
     like = explained + len(missed)
-    share = f"{explained} of {like}" if missed else str(like)
-    edits = f"{share} like edits" if like > 1 else "1 edit"
+    edits = f"{f'{explained} of ' * bool(missed)}{like} like edits" if like > 1 else "1 edit"
     here = f" ({seen} in the edited files)" if seen else ""
-    said = f"It explains {edits} in {counted(rule.files, 'file')}, and {others}{here}"
     doubts = {
         "the author saw such code and left it alone": 2 * seen > rule.removed,
-        **({} if given else _doubts(rule, scale, redefined)),
+        **({} if is_given else _doubts(rule, scale)),
         "it misses too many edits": explained < _MOST_EDITS * like,
     }
-    return Verdict(said, next((doubt for doubt, holds in doubts.items() if holds), ""), missed)
+    said = f"It explains {edits} in {counted(rule.files, 'file')}, and {others}{here}"
+    return said, next((doubt for doubt, holds in doubts.items() if holds), ""), missed
 
 
-def is_general(rule: Theory, scale: Scale) -> bool:
-    """Say whether a rule is about how to use an API, and not about the logic of some places.
-
-    It has one plain pattern, each edit made the same named change, and the author passed by none.
-    """
-    words = words_in(match := rule.drafts[0].rule.get("match"))
-    # A member that is one plain word, as `.connection` is, belongs to many kinds of object.
-    is_api = words_in(match, [t.NAME]) or len([x for word in words for x in words_of(word)]) > 1
-    remedies = [each.remedy for each in rule.drafts]
-    is_named = all(x.complaint and x.loose and ANY not in shapes_in(x.exact) for x in remedies)
-    is_plain = rule.traits <= {*_PLAIN, "files", "usual elsewhere"} and patterns(rule) == 1
-    return bool(is_api and is_named and is_plain and not scale.seen(rule))
-
-
-def _doubts(rule: Theory, scale: Scale, redefined: Collection[str]) -> dict[str, object]:
+def _doubts(rule: Theory, scale: Scale) -> dict[str, object]:
     """Return why an inferred rule may not be what its edits were about, and whether each holds."""
-    removed, left, traits = rule.removed, len(rule.left), rule.traits
+    removed, traits, share = rule.removed, rule.traits, len(rule.explained) / len(scale.edits)
+    redefined = scale.study.incident.deleted.union(*(x.redefined for x in scale.edits.values()))
     names = words_in([each.rule.get("match") for each in rule.drafts])
-    name = next((each for each in names if each in redefined), "")
-    share = len(rule.explained) / len(scale.edits)
-    # What some places lacked, others may not need.
-    is_added = left and any(key.startswith("not") for key in rule.drafts[0].rule)
-    is_obvious = share == 1 and traits <= {*_PLAIN, "rewritten"} and not is_added
-    most_left = max(removed, _FEW_HITS * (share == 1))
-    if is_added and "mentioned" not in traits:
-        most_left = max(1, removed // _EDITS_PER_HIT)
-    is_unclear = traits & {"guess", "wordy"} or "unclear" in typical(rule.drafts).traits
+    name = next(filter(redefined.__contains__, names), "")
+    # What one file lacked, others may not need.
+    is_plain = len(rule.drafts) == 1 and traits <= {*PLAIN, "rewritten"}
+    is_data = not is_code(scale.study.incident.pairs[min(rule.explained)[0]].language)
+    is_obvious = share == 1 and is_plain and not (rule.asks and (rule.left or is_data))
+    is_local = rule.files == 1 and not (is_obvious or (removed > 1 and "echoed" in traits))
+    # An author who made several edits has searched, so what is left was left on purpose.
+    most_left = max(min(_FEW_HITS, removed - 1), removed / _EDITS_PER_HIT)
+    if removed == 1 or scale.study.incident.in_history:
+        most_left = max(most_left, _UNSEEN_HITS)
+    is_aside = share < LEAST_SHARE and "mentioned" not in traits
     return {
         f"the edits only follow a change to the definition of `{name}`": name,
-        "one edit does not show why it was made": removed == 1 and not is_obvious,
-        "much of such code was left as it is": left > most_left,
-        "the commit is mostly about something else": share < _LEAST_SHARE
-        and "mentioned" not in traits,
-        "the edits show no one thing to do instead": is_unclear or 2 * rule.sources <= removed,
-        "the rule describes the edited places more than a mistake": removed > 1
-        and (_is_particular(rule) or _repeats_the_edits(rule)),
+        "edits to one file do not show that this is wrong in others": is_local,
+        "much of such code was left as it is": len(rule.left) > most_left,
+        "the commit is mostly about something else": is_aside,
+        "the edits show no one thing to do instead": _is_unclear(rule),
+        "the fix took more than the instruction can say": _is_partial(rule, scale),
+        "the rule may flag other code that looks the same": removed > 1 and _is_common(rule),
+        "the rule describes the edited places, not a mistake": removed > 1 and _is_particular(rule),
     }
+
+
+def _is_unclear(rule: Theory) -> bool:
+    """Say whether the edits disagree, or their remedy has the values or names of one place."""
+    draft = rule.drafts[0]
+    exact, values = draft.remedy.exact, draft.gained(exact=True)
+    # An option that the rule asks for may have a value to choose. Other gaps are local variables.
+    has_gap = ANY in shapes_in(exact) or "".join(values).isdigit()
+    # Whether a wrapper can go depends on what it is given.
+    has_gap = has_gap or (exact or REST).kind == HOLE
+    is_own = has_gap and not rule.asks if exact else draft.remedy.loose
+    # Only its own file knows a function that has no import.
+    names = {x.parts for x in shapes_in(draft.remedy.loose) if x.hint == VARIABLE}
+    is_private = names - variables(draft.rule) and not draft.remedy.imports
+    is_disputed = rule.traits & {"guess", "wordy", "unclear"} or 2 * rule.sources <= rule.removed
+    return bool(is_own or is_private or is_disputed or len(values) > _MOST_WORDS)
+
+
+def _is_partial(rule: Theory, scale: Scale) -> bool:
+    """Say whether each hit, or each function with one, needed another edit as well."""
+    others = {(x.path, x.function) for key, x in scale.edits.items() if key not in rule.explained}
+    mended = {(scale.edits[key].path, scale.edits[key].function) for key in rule.explained}
+    return (rule.removed > 1 and rule.is_partial) or mended <= others
+
+
+def _is_common(rule: Theory) -> bool:
+    """Many kinds of object have a `.find`, and a bare name or operator is right in many places."""
+    kinds = {each.kind for each in shapes_in(rule.drafts[0].rule.get("match"))}
+    is_member = t.LABEL in kinds and all("vague" in each.traits for each in rule.drafts)
+    return is_member or (bool(rule.left) and kinds in ({t.BINARY, HOLE}, {t.NAME}))
 
 
 def _is_particular(rule: Theory) -> bool:
-    """Say whether a rule rests on a detail, or on a common word, for which nothing vouches."""
-    traits = rule.traits
+    """Say whether a rule repeats the edits, or rests on a detail for which nothing vouches."""
+    traits, half = rule.traits, rule.removed / 2
+    if len({variables(x.rule) for x in rule.drafts}) >= max(2, half) or patterns(rule) > min(
+        2, half
+    ):
+        return True
     if traits & {"echoed", "vouched"} or (rule.removed >= _MANY_EDITS and rule.files > 1):
         return False
+    # A condition is the logic of its place, and so are the amounts and texts that an API is given.
     match = as_list(rule.drafts[0].rule.get("match"))[:1]
     kinds = [each.kind for each in shapes_in(match)]
-    # Whether `||` should be `??` depends on the values.
-    is_operator = set(kinds) == {t.BINARY, HOLE}
-    is_vague = "vague" in traits and (rule.left or "mentioned" not in traits)
-    # A condition is the logic of its place, and so are the amounts and texts that an API is given.
-    is_logic = "if" in kinds or kinds.count(t.BINARY) > 1
     has_values = len(words_in(match)) > 1 and words_in(match, (t.STRING, t.NUMBER))
-    is_detailed = traits & _PARTICULAR or forms(rule) > 1 or is_logic or has_values
-    return bool(is_vague or (is_operator and rule.left) or is_detailed)
-
-
-def _repeats_the_edits(rule: Theory) -> bool:
-    """Say whether a rule lists a pattern, or a variable, for nearly each edit."""
-    listed = {variables(each.rule) for each in rule.drafts}
-    return len(listed) >= max(2, rule.removed / 2) or patterns(rule) > min(rule.removed / 2, 2)
+    is_detailed = traits & _PARTICULAR or "if" in kinds or kinds.count(t.BINARY) > 1 or has_values
+    # To ask for something in fewer places does no harm.
+    is_harmless = rule.asks and len(rule.drafts) == 1 and "context" not in traits
+    is_unnamed = "mentioned" not in traits and ("vague" in traits or forms(rule) > 1)
+    return bool((is_detailed and not is_harmless) or is_unnamed)

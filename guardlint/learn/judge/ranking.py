@@ -8,10 +8,12 @@ then a few other hits are even a sign that the mistake comes back.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from math import log2
 
-from guardlint.learn.draft.shapes import generalised, shapes_in, words_in
+from guardlint.learn.draft.shapes import generalised, shapes_in
+from guardlint.learn.trial import Study
 from guardlint.learn.values import Edit, EditId, Theory
 
 # In bits: 1 makes a rule half as likely.
@@ -60,12 +62,9 @@ _MOST_PATTERNS = 4
 class Scale:
     """Weighs theories against the edits of one incident."""
 
-    def __init__(
-        self, edits: Mapping[EditId, Edit], is_test: Callable[[str, int], bool], examples: bool
-    ) -> None:
-        self.edits, self.examples, self._is_test = edits, examples, is_test
-        self._edited = {edit.path for edit in edits.values()}
-        self._tests = {key for key, edit in edits.items() if is_test(edit.path, edit.line)}
+    def __init__(self, study: Study, edits: Mapping[EditId, Edit]) -> None:
+        self.study, self.edits, self.examples = study, edits, study.incident.examples
+        self._edited, self._test_lines = {x.path for x in edits.values()}, cache(study.test_lines)
 
     def likeliest(self, theories: Sequence[Theory]) -> list[Theory]:
         """Choose the theories that are worth proving: those of many edits, or of a common kind."""
@@ -76,24 +75,17 @@ class Scale:
 
         return sorted(theories, key=promise, reverse=True)[:_MOST_PROVED]
 
-    def contenders(
-        self, best: Sequence[Theory], waiting: Sequence[Theory], is_last: bool
-    ) -> list[Theory]:
+    def contenders(self, done: Sequence[Theory], waiting: Sequence[Theory]) -> list[Theory]:
         """Choose the theories whose hits are worth counting: they could beat the best, or join it."""
-        # A pattern with no word must be tried on every node, so it waits for the last round.
-        waiting = [
-            each for each in waiting if is_last or words_in(each.drafts[0].rule.get("match"))
-        ]
-        waiting.sort(key=self.score, reverse=True)
-        if not best:
-            return waiting[:_MOST_SURVEYED]
-        top, kin = self.score(best[0]), self._kin(best[0])
-        return [
+        best = self.ranked(done)[:1]
+        hopeful = [
             each
             for each in waiting
-            if self.score(each) + _RECURRENCE * (1 - self._thoroughness(each)) > top
-            or (self._kin(each) == kin and each.explained.keys() - best[0].explained.keys())
-        ][:_MOST_SURVEYED]
+            if not best
+            or self.score(each) + _RECURRENCE * (1 - self._thoroughness(each)) > self.score(best[0])
+            or (self._kin(each) == self._kin(best[0]) and each.explained.keys() - best[0].explained)
+        ]
+        return sorted(hopeful, key=self.score, reverse=True)[:_MOST_SURVEYED]
 
     def ranked(self, theories: Sequence[Theory]) -> list[Theory]:
         """Return the believable rules, best first. Of examples, a rule must explain all."""
@@ -113,10 +105,7 @@ class Scale:
         recurrence = 0 if is_common else _RECURRENCE * (1 - thorough) * left / (left + 1.5)
         believable = _BELIEVABLE / 2 if is_common or "narrowed" in traits else _BELIEVABLE
         flood = log2(max(1, left / (believable + removed)))
-        # Edits to tests count less where source changed too: they may only follow it.
-        tests = len(self._tests & rule.explained.keys()) if self.edits.keys() - self._tests else 0
-        weight = removed * (1 - 0.3 * tests / len(rule.explained))
-        return log2(weight) + precision + recurrence - flood - cost(rule)
+        return log2(removed) + precision + recurrence - flood - cost(rule)
 
     def seen(self, rule: Theory) -> int:
         """Count the hits that are left in the edited files."""
@@ -124,6 +113,9 @@ class Scale:
 
     def kind(self, rule: Theory) -> str:
         return Counter(self.edits[edit].kind for edit in rule.explained).most_common(1)[0][0]
+
+    def _is_test(self, path: str, line: int) -> bool:
+        return any(line in lines for lines in self._test_lines(path))
 
     def _thoroughness(self, rule: Theory) -> float:
         """Edits in one file share its habits, so they show less than edits in several."""
@@ -137,15 +129,15 @@ class Scale:
 
     def _in_its_files(self, theory: Theory) -> Theory | None:
         """Keep a theory to tests or to source, if its edits are all of one and some hits are not."""
-        in_tests, *others = {edit in self._tests for edit in theory.explained}
+        in_tests, *others = {self._is_test(*self.edits[x][:2]) for x in theory.explained}
         left = frozenset(place for place in theory.left if self._is_test(*place[:2]) == in_tests)
         if others or left == theory.left or self.examples:
             return None
         draft, spared = theory.drafts[0], len(theory.left - left)
         if spared > max(_USUAL, len(left) / 2):
             draft = draft.marked("usual elsewhere")
-        # Where enough edits passed those files by, leaving them out costs the rule nothing.
-        elif spared <= max(_USUAL / theory.removed, len(left)):
+        # Where edits to several files passed those by, leaving them out costs the rule nothing.
+        elif theory.files == 1:
             draft = draft.marked("files")
         rule = {**draft.rule, "files": "tests" if in_tests else "source"}
         setting = draft.setting or ("in a test" if in_tests else "")

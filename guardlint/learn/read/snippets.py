@@ -1,4 +1,4 @@
-"""Read what the user gives as `--bad`, `--good` and `--not`: code, a file, or a place in one."""
+"""Read what the user gives as code, a file or a place in one, and tell its language."""
 
 from __future__ import annotations
 
@@ -6,25 +6,29 @@ import os
 import re
 import sys
 import textwrap
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from guardlint.learn.read.guessing import able_languages, likeliest
-from guardlint.learn.read.incident import only_its_code
+from guardlint.learn.read.incident import is_code, only_its_code
 from guardlint.learn.trial import compiled, in_isolation
 from guardlint.learn.values import Incident, Pair, Spared
 from guardlint.lessons.keys import keys_in
 from guardlint.model import GuardlintError
 from guardlint.patterns.compile import is_sound
 from guardlint.project.project import Project
-from guardlint.scan.discovery import language_of
+from guardlint.scan.discovery import language_of, targets
+from guardlint.scan.scan import scan
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language, suffix_of
 from guardlint.syntax.source import BOM, Source, words
+from guardlint.system.workers import in_workers
 
 _MOST_BYTES = 400_000
+_HANDLER = rb"(?:catch|except|rescue)\b"
 
 
 class Snippet(NamedTuple):
@@ -76,18 +80,23 @@ def from_snippets(
     chosen = project.language(language) if language else next(filter(None, named), None)
 
     def parses(each: Language) -> bool:
-        sources = [_source(snippet, each, bool(chosen)) for snippet in every]
+        sources = [parsed(snippet, each, bool(chosen)) for snippet in every]
         return all(is_sound(one) and (chosen or not _is_misread(one)) for one in sources)
 
     possible = able_languages(project, [chosen] if chosen else [], parses)
+    # A call that parses in none of the project's languages may only lack a function around it.
+    own = Counter(x.name for _, x in targets(project) if x and is_code(x) and not chosen)
+    if own and b"(" in bad[0].data and own.keys().isdisjoint(x.name for x in possible):
+        with suppress(GuardlintError):
+            return from_snippets(project, bad, good, own.most_common(1)[0][0])
     if not possible:
         raise GuardlintError(
             f"the examples do not all parse as {chosen.name if chosen else 'one language'}. "
             "Give whole statements or expressions."
         )
     first, *others = likeliest(project, possible, bad[0].data)
-    parsed = (_source(each, first, bool(chosen)) for each in every)
-    whole = in_isolation(project, lambda: [Snippet(each.data, each.path) for each in parsed])
+    sources = (parsed(each, first, bool(chosen)) for each in every)
+    whole = in_isolation(project, lambda: [Snippet(each.data, each.path) for each in sources])
     bad, good = whole[: len(bad)], whole[len(bad) :]
     pairs = []
     for each in bad:
@@ -115,7 +124,7 @@ def in_language_of(like: Pair | Source, spared: Sequence[Spared]) -> list[Spared
     found = []
     for each in spared:
         if like.language and not each.language:
-            data = _source(Snippet(each.data, like.path), like.language, True).data
+            data = parsed(Snippet(each.data, like.path), like.language).data
             each = Spared(each.path or like.path, like.language, data, each.line)
         found.append(each)
     return found
@@ -128,6 +137,44 @@ def spared_place(project: Project, name: str, line: int) -> Spared:
     return Spared(name, language_of(project, name), data, line)
 
 
+def waived_places(project: Project, name: str, paths: Sequence[str]) -> list[Spared]:
+    """Return the places at which a comment silences a lesson."""
+    silenced = (each.finding for each in scan(project, paths, select=[name]).silenced)
+    return [spared_place(project, x.path, x.line) for x in silenced if x.lesson == name]
+
+
+def able_languages(
+    project: Project, among: Sequence[Language], test: Callable[[Language], bool]
+) -> list[Language]:
+    """Return the languages that pass a test, which may parse. An empty `among` means all."""
+    among = among or [each for each in project.registry.languages.all.values() if each.contexts]
+    results = in_workers(lambda number: test(among[number]), range(len(among)))
+    return [among[number] for number in sorted(n for n, result in results if result is True)]
+
+
+def likeliest(project: Project, possible: Sequence[Language], code: bytes) -> list[Language]:
+    """Return the language that some code is in, or all that it may be in where nothing tells.
+
+    Some languages accept almost any text, so they need evidence that a programming one does not.
+    """
+    for each in possible:
+        if each.opening and re.match(each.opening, code) and not re.match(_HANDLER, code):
+            return [each]
+    word = max(words(re.sub(rb"\$[A-Z_]+", b"", code)), key=len, default=b"")
+    files, using = Counter[str](), Counter[str]()
+    for name, language in targets(project) if len(possible) > 1 else ():
+        if language in possible and language is not None:
+            files[language.name] += 1
+            using[language.name] += word in project.files.read(name, _MOST_BYTES)
+    programming = [each for each in possible if each.names]
+    # Where nothing else tells, loose statements are in a language that scripts are written in.
+    ranked = programming or list(possible)
+    ranked.sort(key=lambda each: (-using[each.name], -files[each.name], not each.interpreters))
+    if not programming or using[ranked[0].name]:
+        return ranked[:1]
+    return [each for each in ranked if files[each.name]] or ranked
+
+
 def _is_file_name(project: Project, text: str) -> bool:
     """Say whether a text is a file's name rather than code, which `query.sql` may be."""
     language = project.registry.languages.of_path(text)
@@ -136,28 +183,25 @@ def _is_file_name(project: Project, text: str) -> bool:
     return "/" in text or (text.count(".") == 1 and bool(language.interpreters))
 
 
-def _source(snippet: Snippet, language: Language, is_named: bool) -> Source:
-    """Parse a snippet, with any of the language's grammars. A lone handler gets its `try`."""
+def parsed(snippet: Snippet, language: Language, is_named: bool = True) -> Source:
+    """Parse a snippet with any of a language's grammars, and with any code that it needs around it."""
     own = suffix_of(snippet.path)
     usual = own if own in language.suffixes else "".join(language.suffixes[:1])
     suffixes = dict.fromkeys([usual, *(each.suffix for each in language.contexts if each.suffix)])
     tried = [Source(f"<example>{suffix}", snippet.data, language) for suffix in suffixes]
-    if re.match(rb"(?:catch|except|rescue)\b", snippet.data):
-        handlers = (each for each in language.contexts if each.kind == t.HANDLER)
-        codes = (each.before.encode() + snippet.data + each.after.encode() for each in handlers)
-        tried = [*(Source(tried[0].path, code, language) for code in codes), *tried]
-    elif is_named and not tried[0].root.children:  # its code needs an opening mark
-        plain = (each for each in language.contexts if not (each.kind or each.unless))
-        tried = [
-            Source(tried[0].path, x.before.encode() + snippet.data + x.after.encode(), language)
-            for x in plain
-        ]
-    return next(filter(is_sound, tried), tried[-1])
+    contexts = [x for x in language.contexts if is_named and not (x.kind or x.unless)]
+    if re.match(_HANDLER, snippet.data):
+        contexts = [each for each in language.contexts if each.kind == t.HANDLER]
+    codes = (each.before.encode() + snippet.data + each.after.encode() for each in contexts)
+    wrapped = [Source(tried[0].path, code, language) for code in codes]
+    # With no children, its code needs an opening mark.
+    is_whole = tried[0].root.children and not any(each.kind for each in contexts)
+    return next(filter(is_sound, [*tried, *wrapped] if is_whole else [*wrapped, *tried]), tried[-1])
 
 
 def _is_misread(source: Source) -> bool:
     """Say whether `f(a=1)` parsed as an assignment, or as nothing: then the language is wrong."""
-    lists = (node for node in source.root.walk() if node.kind == t.ARGUMENTS)
-    return not source.root.children or any(
-        x.kind == t.ASSIGN for node in lists for x in node.children
+    given = (
+        x.kind for node in source.root.walk() if node.kind == t.ARGUMENTS for x in node.children
     )
+    return not source.root.children or t.ASSIGN in given

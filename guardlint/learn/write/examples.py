@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from guardlint.engine.fix.placing import indentation, starts_line
 from guardlint.engine.rule import Rule
@@ -12,7 +11,8 @@ from guardlint.learn.draft import roles
 from guardlint.learn.draft.changes import digest
 from guardlint.learn.draft.edits import compared_once
 from guardlint.learn.draft.shapes import words_in
-from guardlint.learn.values import Edit, EditId, Pair, Theory
+from guardlint.learn.judge.ranking import Scale
+from guardlint.learn.values import Pair, Theory
 from guardlint.lessons.lesson import Example
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Languages, Span
@@ -25,45 +25,27 @@ _MOST_SHOWN = 8
 
 
 def examples_of(
-    study: trial.Study,
-    rule: Rule,
-    theory: Theory,
-    edits: Mapping[EditId, Edit],
-    spared: list[Example],
-    *,
-    twice: bool,
+    scale: Scale, rule: Rule, theory: Theory, spared: list[Example], *, twice: bool = False
 ) -> tuple[Example, ...]:
     """Return the Bad examples, and then the Good ones: the first Bad one mended, and perhaps another."""
-    pairs, hits, languages = study.incident.pairs, theory.explained.items(), study.languages
-    if study.incident.examples:
-        bad = [_given(rule, pairs[pair], hit, languages) for (pair, _), hit in hits]
+    pairs, languages, hits = scale.study.incident.pairs, scale.study.languages, theory.explained
+    if scale.examples:
+        bad = [_given(rule, pairs[pair], hit, languages) for (pair, _), hit in hits.items()]
         good = sorted(spared, key=lambda each: each.code.encode() != pairs[0].after)
     else:
-        shown = _best_shown(study, rule, theory, edits)
+        draft = theory.drafts[0]
+        words = (*draft.gained(), *(words_in(draft.rule.get("match")) if theory.asks else ()))
+        marks = {f"+{word}" for word in words}
+        usual = sorted(hits, key=lambda x: marks.isdisjoint(scale.edits[x].marks))[:_MOST_SHOWN]
+        shown = [
+            *filter(None, (_of_edit(rule, pairs[x[0]], x[1], hits[x], languages) for x in usual))
+        ]
+        # The best has all the words of the remedy, and is short.
+        shown.sort(key=lambda x: (-len(x), sum(w not in x[-1].code for w in words), len(str(x))))
         bad, mended = [x[0] for x in shown[:1]], [x[1] for x in shown if x[1:]]
         others = [x for x in mended if twice and x != mended[0] and x.code.count("\n") < _SHORT]
         good = [*mended[:1], *others[:1], *spared]
     return (*bad, *(good or [_in_a_comment(bad[0], languages)])) if bad else ()
-
-
-def _best_shown(
-    study: trial.Study, rule: Rule, theory: Theory, edits: Mapping[EditId, Edit]
-) -> list[list[Example]]:
-    """Return the examples of the edits that were mended in the commonest way, the shortest first."""
-    remedies = Counter(edits[key].remedy for key in theory.explained)
-    usual = sorted(theory.explained, key=lambda key: -remedies[edits[key].remedy])[:_MOST_SHOWN]
-    words = words_in(theory.drafts[0].remedy.loose)
-    ranked = []
-    for key in usual:
-        pair, hit = study.incident.pairs[key[0]], theory.explained[key]
-        if shown := _of_edit(rule, pair, key[1], hit, study.languages):
-            bad, good = shown[0].code, shown[-1].code
-            lacking = sum(word not in good for word in words)
-            # The flagged code alone does not show how it is used.
-            is_bare = bad.rpartition("\n")[2].encode() == pair.before[hit[0] : hit[1]]
-            rank = -len(shown), lacking, -remedies[edits[key].remedy], is_bare, len(bad + good)
-            ranked.append((rank, shown))
-    return [shown for _, shown in sorted(ranked, key=lambda each: each[0])]
 
 
 def first_example(

@@ -23,6 +23,7 @@ _CONVENTION = (
 _FILLER = (
     r"\b(?:is (?:called|used|written)|or the like|and its|or|an?|the|to|in|on|for|and|with|it)\b"
 )
+_HOLE = rf"{CAPTURE}|(?<![\w.])[u-z]\b"
 _OPERATORS = {"==": "equals", "!=": "not-equals", "||": "or", "??": "nullish", "?.": "optional"}
 
 
@@ -47,7 +48,7 @@ def id_for(project: Project, title: str, taken: Collection[str] = ()) -> str:
     """Return an id of the title's words that no lesson has, and that is not `taken`."""
     title = re.sub(r"(?<=`)(?:(?:,| or) `[^`]+`)+", "", title)  # one of several names will do
     prose = re.sub(rf"(`+).*?\1|{_FILLER}", lambda x: x[0] if x[1] else "", title, flags=re.I)
-    prose = re.sub(r"===|!==", lambda x: f" strict {x[0][:2]} ", re.sub(CAPTURE, "", prose))
+    prose = re.sub(r"===|!==", lambda x: f" strict {x[0][:2]} ", re.sub(_HOLE, "", prose))
     for operator, word in _OPERATORS.items():
         prose = prose.replace(operator, f" {word} ")
     prose = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", prose.replace("instead of", "not"))

@@ -1,4 +1,4 @@
-"""Narrow a rule until it leaves alone the code that the user says is right."""
+"""Narrow a rule, new or in a lesson, until it leaves alone the code that is known to be right."""
 
 from __future__ import annotations
 
@@ -6,16 +6,19 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from glob import escape
+from typing import Any
 
 from guardlint.engine.rule import Rule
 from guardlint.learn import trial
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.outline import Outline
 from guardlint.learn.draft.shapes import Keys, anonymous, printed, words_in
+from guardlint.learn.read.snippets import in_language_of
 from guardlint.learn.values import Spared, Theory
+from guardlint.learn.write.authoring import with_examples
 from guardlint.learn.write.examples import first_example
-from guardlint.lessons.keys import as_list
-from guardlint.lessons.lesson import Example
+from guardlint.lessons.keys import as_list, keys_in, with_keys
+from guardlint.lessons.lesson import Example, Lesson
 from guardlint.model import GuardlintError
 from guardlint.patterns.compile import is_sound
 from guardlint.patterns.match import Match
@@ -26,13 +29,35 @@ from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 
 
+def narrowed(project: Project, lesson: Lesson, spared: Sequence[Spared]) -> Lesson:
+    """Return a lesson with an exception and a Good example for each place. Its other text stays."""
+    languages, text = project.registry.languages, lesson.text.replace("\r\n", "\n")
+    examples = [each for each in lesson.examples if each.kind == "bad"]
+    if lesson.origin != "project" or not lesson.rules:
+        cause = f"`{lesson.id}` has no rule in this playbook. Copy the lesson there to change it."
+        raise GuardlintError(cause)
+
+    def narrow(rule: Rule) -> tuple[str, list[Example]]:
+        bad, keys = [x for x in examples if trial.flags(rule, x, languages)], keys_in(rule.yaml)
+        like = trial.example_source((*examples, Example("bad", ""))[0], languages)
+        new, good = sparing(
+            keys,
+            in_language_of(like, spared),
+            languages,
+            lambda each: all(trial.flags(each, x, languages) for x in bad),
+        )
+        return with_keys(rule.yaml, {k: v for k, v in new.items() if keys.get(k) != v}), good
+
+    rules = trial.in_isolation(project, lambda: [*map(narrow, lesson.rules)])
+    for old, (new, _) in zip(lesson.rules, rules, strict=True):
+        text = text.replace(old.yaml.strip(), new.strip(), 1)
+    return with_examples(project, lesson._replace(text=text), [x for _, own in rules for x in own])
+
+
 def sparing(
     keys: Keys, spared: Sequence[Spared], languages: Languages, still_works: Callable[[Rule], bool]
-) -> tuple[Keys, list[Example]] | None:
-    """Add an exception for each spared place that the rule flags, and make Good examples of them.
-
-    None if no exception will do.
-    """
+) -> tuple[dict[str, Any], list[Example]]:
+    """Add an exception for each spared place that the rule flags, and make Good examples of them."""
     places = [(Source(each.path, each.data, each.language), each.line) for each in spared]
     for source, line in places:
         while flagged := _flagged(trial.compiled(keys, languages), source, line):
@@ -44,9 +69,10 @@ def sparing(
                         keys = tried
                         break
             else:
-                return None
+                cause = "no exception spares these places and keeps the Bad examples."
+                raise GuardlintError(f"{cause} Edit the rule.")
     rule = trial.compiled(keys, languages)
-    return keys, [*filter(None, (_example(rule, *place, languages) for place in places))]
+    return dict(keys), [*filter(None, (_example(rule, *place, languages) for place in places))]
 
 
 def _flagged(rule: Rule, source: Source, line: int) -> list[Match]:

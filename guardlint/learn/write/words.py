@@ -1,138 +1,152 @@
-"""Word a rule's title, which is each finding's message, and its instruction."""
+"""Word a rule's title, which is each finding's message, and its instruction.
+
+Both set the rule's pattern beside the code that the fix put in its place.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
 
-from guardlint.learn.draft.remedies import code_span
-from guardlint.learn.draft.shapes import LISTED, Keys, listed, printed
-from guardlint.learn.values import Draft
+from guardlint.learn.draft.shapes import LISTED, Keys, code_span, listed, printed
+from guardlint.learn.values import AS_EXAMPLE, AS_SHOWN, Draft
 from guardlint.lessons.keys import as_list
 from guardlint.patterns.compile import CAPTURE
 
-_MOST_NAMED, _MOST_GAPS = 3, 2
-_COMPARED = "compared with"
-_LONGEST_CODE, _LONGEST_IN_TITLE = 110, 48
-# How a title says that the mistake lacks something, where no edit says it better.
-_ABSENCES = {
-    "not": "instead of",
-    "not-inside": "outside",
-    **dict.fromkeys(["not-preceded-by", "not-followed-by", "not-has", "must-contain"], "without"),
-}
+_MOST_NAMED, _LONGEST_IN_TITLE, _LONGEST_CODE = 3, 48, 110
+_OPEN = rf"(?:{CAPTURE}|…|\.\.\.)"
+# A string, a flag, a dotted name, an empty collection or an operator.
+_TOKEN = r"([\"'`]).*?\1|(?:--|\.)?\w[\w.-]*|\{\}|\[\]|(?!= ?[^=])[^\s\w…(),.:\[\]{}]+"
+_COMPARISON = rf"{CAPTURE} ([=!]==?) ([^$… ]+)|([^$… ]+) ([=!]==?) {CAPTURE}"
+_WITH, _WITHOUT, _INSTEAD = "with {}", "without {}", "instead of {}"
 
 
-def title_of(drafts: Sequence[Draft], merged: Draft, others: Sequence[str]) -> str:
-    """Say what the rule flags, as in "`requests.get` is called without `timeout`"."""
-    subjects = [subject for each in drafts for subject in _subjects(each.rule)]
-    complaint = merged.remedy.complaint if others else ""
-    complaint = either(each.remedy.complaint for each in drafts) or complaint
-    # An operator alone, as the `==` of `== null`, does not say what to write.
-    if not re.search(r"`.*\w.*`", complaint.replace(" or ", "")):
-        complaint = _complaint(merged)
-    setting, (verb, *verbs) = merged.setting, dict.fromkeys(verb for _, verb in subjects)
-    if verb.startswith(_COMPARED):
-        verb += "".join(x.replace(_COMPARED, " or") for x in verbs if x.startswith(_COMPARED))
-    # "with `loop`" says what the arguments would.
-    cut = r"\(.*\)$" if complaint.startswith("with `") else "$^"
-    subject = _one_of(code_span(re.sub(cut, "", name)) for name, _ in subjects)
-    first, second = (setting, complaint) if complaint.startswith("and") else (complaint, setting)
-    return _as_written(" ".join(filter(None, [subject, "is", verb, first, second])))
+def title_of(drafts: Sequence[Draft]) -> str:
+    """Say what a rule flags, as in "`requests.get` is called without `timeout`"."""
+    rule, said = drafts[0].rule, [_contrast(each) for each in drafts]
+    names, hole = listed(rule), printed(LISTED, rule)
+    pairs = [(old, new if complaint == said[0][1] else "") for old, complaint, new in said]
+    pairs = [(x.replace(hole, y), z.replace(hole, y)) for x, z in pairs for y in names] or pairs
+    subjects, named = zip(*(_lettered(*each) for each in pairs), strict=True)
+    compared = [re.fullmatch(_COMPARISON, x) for each in drafts for x in _patterns(each.rule)]
+    is_call = re.fullmatch(r"[\w$.]+[?!]?\((?:[^()]|\([^()]*\))*\)", _patterns(rule)[0])
+    verb = "called" if is_call else "used"
+    if all(compared) and len(named[0]) > 1:
+        subjects = (*(_shortened(x[2] or x[3]) for x in compared if x),)
+        verb = f"compared with {_one_of(x[1] or x[4] for x in compared if x)}"
+    complaint = said[0][1].format(_one_of(filter(None, named))) if named[0] else said[0][1]
+    return " ".join(filter(None, [_one_of(subjects), "is", verb, drafts[0].setting, complaint]))
 
 
-def instruction_of(draft: Draft, others: Sequence[str]) -> str:
-    """Say what to write, with the fixed form unless that is long or about one place."""
-    remedy, pattern = draft.remedy, as_list(printed(draft.rule.get("match"), draft.rule))[0]
-    for shape in filter(None, (remedy.exact, remedy.loose) if remedy.advice else ()):
-        code = printed(shape, draft.rule, unbound="…")
-        code = re.sub(r"\(…(?:, …)+\)", "(...)", re.sub(r"^…(?=\.)", "", code))
-        # A value to choose is a fair gap. Any other stands for code that only the example shows.
-        is_new = _brief(code) != _brief(pattern)
-        if is_new and len(code) <= _LONGEST_CODE and not re.search(r"(?<![=:] )(?<![={])…", code):
-            advice = remedy.advice.replace("{}", code_span(code))[:-1]
-            if advice.endswith("instead") and others:
-                advice += f" of {code_span(pattern)}, {_for_others(pattern, others)}"
-            gap = ", with what suits this place for `…`" if "…" in code else ""
-            names = {*re.findall(r"\w+", code)}
-            used = (each for each in remedy.imports if names & {*re.findall(r"\w+", each)})
-            needs = " and ".join(map(code_span, used))
-            return _as_written(f"{advice}{gap}.") + (f" It needs {needs}." if needs else "")
-    return remedy.plain
+def instruction_of(drafts: Sequence[Draft], *, is_partial: bool) -> str:
+    """Say what to write for each pattern, unless that is long or only the example shows it."""
+    (_, complaint, named), advice = _contrast(drafts[0]), drafts[0].remedy.advice
+    rest = " The Good example shows what else must change." * is_partial
+    forms = {_patterns(each.rule)[0]: _fixed(each) for each in drafts}
+    if complaint == _WITH or "{}" not in advice:
+        return (f"Leave out {code_span(named)}." if complaint == _WITH else advice) + rest
+    if not (complaint and all(_can_show(each, _LONGEST_CODE) for each in forms.values())):
+        return AS_SHOWN.format(*map(code_span, _lettered(named))) if named else AS_EXAMPLE
+    text, code = advice.format(_one_of(forms.values())), " ".join(forms.values())
+    others = [x for x in _patterns(drafts[0].rule)[1:] if re.search("[=!]=", x)]
+    # A finding fills in the holes of one pattern only, and a hole alone would say nothing.
+    if advice.endswith("instead.") and (others or len(forms) > 1 or re.fullmatch(CAPTURE, code)):
+        each = (map(code_span, _lettered(*pair)) for pair in forms.items())
+        text = f"Write {', and '.join(f'{new} instead of {old}' for old, new in each)}."
+        text += "".join(
+            f" For {code_span(x)}, write the opposite test." for x in _lettered(*others[:1])
+        )
+    text = f"{text[:-1]}, with what suits this place for `…`." if "…" in code else text
+    return text + _needs(drafts, code) + rest
 
 
-def either(texts: Iterable[str]) -> str:
-    """Join several sentences that differ only in the code that they name; otherwise return none."""
-    first, *others = parts = [re.split(r"(`.*`)", text) for text in dict.fromkeys(texts)]
-    if not others or any(each[::2] != first[::2] for each in others):
-        return ""
-    return first[0] + _one_of(each[1] for each in parts) + first[2]
+def _contrast(draft: Draft) -> tuple[str, str, str]:
+    """Return what a draft flags, what is wrong with that, and the code for the `{}` in the latter."""
+    old, new = _patterns(draft.rule)[0], _fixed(draft)
+    short = _shortened(old), _shortened(new)
+    if draft.remedy.complaint or not new:
+        return short[0], draft.remedy.complaint, short[1]
+    gained, lost = _lacking(old, new), _lacking(new, old)
+    if gained and not lost and re.match(r"(?i)(?!true|false|is\b)(?:--)?[a-z]", gained[0]):
+        return short[0], _WITHOUT, gained[0]
+    if lost and not gained and _is_dropped(lost[0], old, new):
+        return _shortened(old.partition("(")[0]), _WITH, lost[0]
+    if not _can_show(short[1], _LONGEST_IN_TITLE):
+        return short[0], (_INSTEAD if lost else _WITHOUT) * bool(gained), "".join(gained[:1])
+    # A name alone says too little beside its own arguments, or beside code that has holes.
+    is_enough = len({x.partition("(")[0] for x in short}) > 1 and "$" not in "".join(short)
+    old, new = short if is_enough else (old, new)
+    return old, _INSTEAD if old != new else "", new
 
 
-def other_patterns(rules: Sequence[Keys]) -> list[str]:
-    """Return the patterns after the first, which its fixed form would not be right for."""
-    first, *others = (x for rule in rules for x in as_list(printed(rule.get("match", ""), rule)))
-    return [each for each in map(str, others) if each.replace("$MODULE.", "") != first]
+def _is_dropped(word: str, old: str, new: str) -> bool:
+    """Say whether a word is an argument that went, or the key of one whose value went with it."""
+    found = re.search(rf"(?:[({{]|, ) ?{re.escape(word)}(?:[,)]|(?:=|: )({CAPTURE})?)", old)
+    return bool(found and not (found[1] and found[1] in re.findall(CAPTURE, new)))
 
 
-def _as_written(text: str) -> str:
-    """Spell `datetime.datetime` as an author does who has imported the class."""
-    return re.sub(r"(?<=`)(\w+)\.\1(?=\.)", r"\1", text)
+def _needs(drafts: Sequence[Draft], code: str) -> str:
+    """Name the imports of the names that some code shows."""
+    words, imports = {*re.findall(r"\w+", code)}, (x for y in drafts for x in y.remedy.imports)
+    used = [code_span(x) for x in dict.fromkeys(imports) if words & {*re.findall(r"\w+", x)}]
+    return f" It needs {' and '.join(used)}." if used else ""
 
 
-def _one_of(choices: Iterable[str]) -> str:
-    *others, last = dict.fromkeys(choices)
-    if len(others) >= _MOST_NAMED:
-        others, last = others[: _MOST_NAMED - 1], "the like"
-    return f"{', '.join(others)} or {last}" if others else last
-
-
-def _for_others(pattern: str, others: Sequence[str]) -> str:
-    if len({re.sub(r"[=!](?==)|\bnot ", "", each) for each in (pattern, *others)}) == 1:
-        return f"and the opposite test instead of {code_span(others[0])}"
-    return "and mend the rule's other forms in the same way"
-
-
-def _complaint(draft: Draft) -> str:
-    """Name all of a short fixed form: `datetime.now` alone would be the same mistake."""
-    remedy = draft.remedy
-    if remedy.exact and remedy.advice and re.match("instead of|$", remedy.complaint):
-        code = re.sub(r"^… (?=[a-z])|\((?:…, )+…\)$", "", _brief(printed(remedy.exact, draft.rule)))
-        # Where the function stays, its name alone would be the mistake too.
-        if _subjects(draft.rule)[0][0].startswith(f"{code}("):
-            code = re.sub(rf"{CAPTURE}|\.\.\.", "…", printed(remedy.exact))
-        is_short = len(code) <= _LONGEST_IN_TITLE and code.count("…") <= _MOST_GAPS
-        if is_short and code != "…" and not listed(draft.rule):
-            return f"instead of {code_span(code)}"
-    return remedy.complaint or _absence(draft.rule)
-
-
-def _absence(rule: Keys) -> str:
-    """Say what the code lacks, by the user's own rule."""
-    for key, words in _ABSENCES.items():
-        if key in rule and isinstance(first := as_list(rule[key])[0], str):
-            return f"{words} {code_span(_brief(first))}"
-    return ""
-
-
-def _subjects(rule: Keys) -> list[tuple[str, str]]:
-    """Return what a rule looks for, each with its verb."""
+def _patterns(rule: Keys) -> list[str]:
+    """Return what a rule looks for, each on one line."""
     keys = printed(rule, rule)
     expression = keys.get("text") or keys.get("where", {}).get("$TEXT", {})
     if expression := expression.get("regex") if isinstance(expression, dict) else expression:
         text = re.sub(r"^.*\.\*(?=.)|\\b|^\^|\$$", "", as_list(expression)[0])
-        return [(re.sub(r"\\(\W)", r"\1", text), "written")]
-    pattern = as_list(keys.get("match") or keys.get("check") or "this file")[0]
-    if not isinstance(pattern, str):
-        return _subjects(pattern)
-    if found := re.fullmatch(r"\$\w+ ([=!]==?) (.*[a-z].*)|(.*[a-z].*) ([=!]==?) \$\w+", pattern):
-        return [(_brief(found[2] or found[3]), f"{_COMPARED} `{found[1] or found[4]}`")]
-    is_call = re.fullmatch(r"[\w$.]+[?!]?\((?:[^()]|\([^()]*\))*\)", pattern)
-    patterns = [pattern.replace(printed(LISTED, rule), name) for name in listed(rule)] or [pattern]
-    return [(_brief(each), "called" if is_call else "used") for each in patterns]
+        return [re.sub(r"\\(\W)", r"\1", text)]
+    found = as_list(keys.get("match") or keys.get("check") or "this file")
+    return [_flat(x) if isinstance(x, str) else _patterns(x)[0] for x in found]
 
 
-def _brief(pattern: str) -> str:
-    """Return a pattern as prose would quote it: without the parts that are only holes."""
-    text = re.sub(rf"(?:{CAPTURE}, )*\.\.\.|{CAPTURE}", "…", re.sub(r"\s*\n\s*", " ", pattern))
-    text = re.sub(r"^…(?=\??\.\w)|(?<=[\w?!])\(…?\)$", "", re.sub(r"\.…(?:\(…?\))?$", "", text))
-    return re.sub(r"^… (\S+(?: \w+)?) …$", r"\1", text)
+def _fixed(draft: Draft) -> str:
+    """Return a draft's fixed form. On one line, a body that has no brackets would be other code."""
+    code = printed(draft.remedy.exact or draft.remedy.loose or "", draft.rule)
+    code = _flat(re.sub(r"(?s)(?<=:)\n.*\n.*", " ...", code))
+    return re.sub(r"^…(?=\.\w)|(?<=…)(?:\.…|\(…\))+|\b[\w.]+\.(?=…)", "", code)
+
+
+def _flat(code: str) -> str:
+    """One who has imported the class writes `datetime.datetime` without its module."""
+    return re.sub(r"(?<![\w.])(\w+)\.(?=\1\.)", "", re.sub(r"\s*\n\s*", " ", code)).replace(
+        "$_", "…"
+    )
+
+
+def _can_show(code: str, most: int) -> bool:
+    return 0 < len(re.sub(CAPTURE, "x", code)) <= most and code.count("…") < 2
+
+
+def _shortened(code: str) -> str:
+    """Return a call or a member by its name alone, if the rest of it is open."""
+    if re.search(r"\) [^\w\s]+ ", code):  # one side of an operator would look like the other's name
+        return code
+    code = re.sub(rf"(?<=[\w?!])\((?:{_OPEN}(?:, {_OPEN})*)?\)$", "", code)
+    return re.sub(rf"^(?:{CAPTURE}|…)(?=\??\.\w)|(?<=\))\.{CAPTURE}$", "", code)
+
+
+def _lettered(*codes: str) -> list[str]:
+    """Put for each hole a letter that the code does not use, and `…` for that of a member."""
+    text = re.sub(rf"(?<=[^.]\.){CAPTURE}", "…", "\0".join(codes))
+    free = (x for x in "xyzwvu" if not re.search(rf"\b{x}\b", text))
+    letters = {hole: next(free, "…") for hole in dict.fromkeys(re.findall(CAPTURE, text))}
+    return re.sub(CAPTURE, lambda hole: letters[hole[0]], text).split("\0")[: len(codes)]
+
+
+def _lacking(code: str, other: str) -> list[str]:
+    """Return the words, keys and operators that only the other code has."""
+    own, wanted = (
+        [x[0] for x in re.finditer(_TOKEN, re.sub(CAPTURE, "", y))] for y in (code, other)
+    )
+    return [each for each in wanted if each not in own]
+
+
+def _one_of(codes: Iterable[str]) -> str:
+    *others, last = map(code_span, dict.fromkeys(codes))
+    if len(others) >= _MOST_NAMED or len("".join(others)) > _LONGEST_IN_TITLE:
+        others, last = others[:1], "the like"
+    return f"{', '.join(others)} or {last}" if others else last

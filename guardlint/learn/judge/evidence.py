@@ -1,25 +1,31 @@
-"""Find the edits that a rule explains: it flags their old code, and not their new code."""
+"""Try rules on the edits, whose old code they must flag and not the new, and on the repository."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
-from guardlint.engine.rule import Guard
+from guardlint.engine.checker import Checker
+from guardlint.engine.rule import ANY_LANGUAGE, Guard, Rule
 from guardlint.engine.scope import applies, applies_at
 from guardlint.learn import trial
 from guardlint.learn.draft.changes import Change
 from guardlint.learn.draft.edits import compared
 from guardlint.learn.draft.shapes import printed, shapes_in
+from guardlint.learn.judge.ranking import MOST_LEFT
 from guardlint.learn.values import EditId, Pair, Theory
-from guardlint.model import GuardlintError
+from guardlint.model import Finding, GuardlintError
+from guardlint.output.plain import one_line
 from guardlint.patterns.match import Match, OutOfSteps
+from guardlint.scan.discovery import targets
+from guardlint.scan.scan import scan
 from guardlint.syntax.language import Span
 
 # A longer rule is a copy of one place, and takes seconds to compile.
 _MOST_NODES = 160
+_FIRST_FILES = 60
 
 
 def proved(study: trial.Study, theories: Sequence[Theory]) -> list[Theory]:
@@ -29,12 +35,12 @@ def proved(study: trial.Study, theories: Sequence[Theory]) -> list[Theory]:
         compiled = trial.in_isolation(study.project, lambda: [_compiled(study, x) for x in some])
         return with_edits(study, compiled)
 
-    plain = zip(theories, tried(theories) if theories else (), strict=True)
-    found, wanting = [], []
-    for drafted, each in plain:
-        is_wanting = drafted.explained.keys() - each.explained.keys() and each.drafts[0].absence
-        wanting += [_with_absence(each)] if is_wanting and each.compiled else []
-        found.append(each)
+    found = tried(theories) if theories else []
+    wanting = [
+        _with_absence(each)
+        for drafted, each in zip(theories, found, strict=True)
+        if each.drafts[0].absence and drafted.explained.keys() - each.explained.keys()
+    ]
     return [each for each in (*found, *(tried(wanting) if wanting else ())) if each.explained]
 
 
@@ -45,6 +51,56 @@ def with_edits(study: trial.Study, theories: Sequence[Theory]) -> list[Theory]:
         for explained, own in zip(found, file, strict=True):
             explained.update({(pair, number): own[number] for number in sorted(own)})
     return [each._replace(explained=own) for each, own in zip(theories, found, strict=True)]
+
+
+def surveyed(
+    study: trial.Study, theories: Sequence[Theory], *, whole: bool = False
+) -> list[Theory]:
+    """Return the theories with the hits that the fix left. Unless `whole`, give up on floods."""
+    waiting, edited = _paths(study, theories), study.incident.pairs
+    rules = {each.compiled.yaml: each.compiled for each in theories if each.compiled}
+    left: dict[str, set[tuple[str, int, int]]] = {text: set() for text in rules}
+    size, total = len(edited) + _FIRST_FILES, len(waiting)
+    # Most of the time goes to rules with many hits, and a few files give those away.
+    while waiting and rules:
+        paths, waiting, size = waiting[:size], waiting[size:], size * 4
+        for text, found in hits_of(study, rules.values(), paths).items():
+            left[text].update((hit.path, hit.line, hit.column) for hit in found)
+            # It may yet be kept to source or to tests, and lose half of them.
+            if len(left[text]) > 2 * MOST_LEFT + 2 * len(edited) and not whole:
+                del rules[text]
+        if study.progress:
+            study.progress(total - len(waiting), total)
+    # The user calls an example a mistake, however often the project makes it.
+    kept = left if study.incident.examples else rules
+    own = ((each, each.compiled.yaml) for each in theories if each.compiled)
+    return [each._replace(left=frozenset(left[text])) for each, text in own if text in kept]
+
+
+def hits_of(
+    study: trial.Study, rules: Iterable[Rule | None], paths: Sequence[str] = ()
+) -> Mapping[str, list[Finding]]:
+    """Return each rule's findings by its text, which also names it in a problem."""
+    named = {" ".join(rule.yaml.split()): rule for rule in rules if rule}
+    guards = [Guard(name, "", "", "note", rule) for name, rule in named.items()]
+    limits = study.project.settings
+    checker = Checker(guards, study.languages, {}, most_bytes=limits.most_bytes, tests=limits.tests)
+    report = scan(study.project.without_cache(), paths, checker=checker)
+    study.notes.extend(f"{one_line(x.path)}: {x.message}" for x in report.problems if x.path)
+    return {x.yaml: [f for f in report.findings if f.lesson == name] for name, x in named.items()}
+
+
+def _paths(study: trial.Study, theories: Sequence[Theory]) -> list[str]:
+    """Return the files that may hold code in the theories' languages, the edited ones first."""
+    names = {name for each in theories for name in each.languages}
+    found = (
+        path
+        for path, language in targets(study.project)
+        if ANY_LANGUAGE in names or (language and (language.name in names or language.embedded))
+    )
+    return sorted(
+        found, key={pair.path for pair in study.incident.pairs}.__contains__, reverse=True
+    )
 
 
 def _compiled(study: trial.Study, theory: Theory) -> Theory:
