@@ -55,6 +55,14 @@ FIXES = {
         'func h() {\n\ty, _ := os.Open("b")\n\ty.Close()\n}\n',
         [4],
     ),
+    "a step with a callback": (
+        "a.js",
+        "function f(p) {\n  const s = createReadStream(p)\n}\n",
+        "function f(p) {\n  const s = createReadStream(p)\n  s.on('error', (e) => log(e))\n}\n",
+        "function g() { const a = createReadStream(1) }\n"
+        "function h() { const a = createReadStream(1); a.on('error', stop) }\n",
+        [1],
+    ),
     "a decorator": (
         "a.py",
         '@app.route("/a")\ndef a():\n    return 1\n',

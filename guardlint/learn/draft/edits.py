@@ -16,6 +16,7 @@ from guardlint.learn.values import AS_SHOWN, Draft, Edit, EditId, Incident, Pair
 from guardlint.model import GuardlintError
 from guardlint.patterns.compile import is_sound
 from guardlint.syntax import tree as t
+from guardlint.syntax.language import is_test
 from guardlint.syntax.source import Source
 
 # Beyond this many in one file, further edits tell nothing new.
@@ -151,5 +152,9 @@ def _undefined(change: Change) -> Iterator[str]:
 
 
 def _adds_a_function(change: Change) -> bool:
-    kinds = (part.kind for node in change.came for part in node.walk())
-    return change.old.kind == t.BLOCK and not change.gone and t.FUNCTION in kinds
+    """Say whether a change adds a definition, or a test. In other code a callback may be a step."""
+    source, parts = change.new.source, [each.bare() for each in change.came]
+    if is_test(source.path, source.language):
+        parts = [part for node in parts for part in node.walk()]
+    is_added = change.old.kind == t.BLOCK and not change.gone
+    return is_added and any(each.kind in (t.FUNCTION, t.CLASS) for each in parts)

@@ -86,9 +86,11 @@ def from_snippets(
     possible = able_languages(project, [chosen] if chosen else [], parses)
     # A call that parses in none of the project's languages may only lack a function around it.
     own = Counter(x.name for _, x in targets(project) if x and is_code(x) and not chosen)
-    if own and b"(" in bad[0].data and own.keys().isdisjoint(x.name for x in possible):
+    is_foreign = b"(" in bad[0].data and own.keys().isdisjoint(x.name for x in possible)
+    for name, _ in own.most_common(1) if is_foreign else ():
         with suppress(GuardlintError):
-            return from_snippets(project, bad, good, own.most_common(1)[0][0])
+            if not project.language(name).interpreters:  # a script needs none
+                return from_snippets(project, bad, good, name)
     if not possible:
         raise GuardlintError(
             f"the examples do not all parse as {chosen.name if chosen else 'one language'}. "

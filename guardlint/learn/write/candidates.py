@@ -91,7 +91,7 @@ def _as_one(study: trial.Study, rules: Sequence[Keys], languages: Sequence[str])
 
 
 def _fixed_form(study: trial.Study, names: list[str], draft: Draft) -> Rule | None:
-    """Compile a rule for the fixed code, unless that names nothing new and is found everywhere."""
+    """Compile a rule for the fixed code, unless that names nothing and is found everywhere."""
     keys = {"languages": names, "match": printed(draft.remedy.loose, draft.rule)}
     with suppress(GuardlintError):
         return trial.compiled(keys, study.languages) if words_in(draft.remedy.loose) else None
