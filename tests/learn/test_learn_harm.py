@@ -153,3 +153,14 @@ def test_an_owner_and_an_argument_that_changed_places_are_one_edit(project):
     old, new = code.format('NAME.equals("NAME")'), code.format('"NAME".equals(NAME)')
     _, text = from_edits(project, old, new, suffix="java")
     assert "Write `$VALUE.equals($OBJECT)` instead." in text
+
+
+def test_a_function_of_one_package_is_no_fix_for_another_whatever_else_the_commit_edits(project):
+    code = 'package {}\nimport "os"\nfunc f{}() {{ {}(p) }}\n'
+    before = {f"a/{x}.go": code.format("a", x, "os.MkdirAll") for x in "abc"}
+    before |= {"a/own.go": "package a\nfunc makeAll(p string) {}\n", "NEWS.txt": "One\n"}
+    project.write({**SETTINGS, **before, "b/b.go": code.format("b", "", "os.MkdirAll")}).commit()
+    after = {f"a/{x}.go": code.format("a", x, "makeAll") for x in "abc"}
+    project.write({**after, "NEWS.txt": "One\nTwo\n"}).commit()
+    best = learn(project, "--from-commit", "HEAD")["candidates"][0]
+    assert (best["count"], "fix" in best["rule"]) == (1, False)

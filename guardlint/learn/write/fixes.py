@@ -33,7 +33,7 @@ def fix_for(
     fix, languages = theory.fix, study.languages
     if fix is None and _is_portable(draft):
         is_safe = not others or (
-            _knows_its_names(study, draft, others)
+            _knows_its_names(study, theory, draft, others)
             and _suits(study, theory, draft, candidate.rule, others)
         )
         imports = {"imports": list(draft.remedy.imports)} if draft.remedy.imports else {}
@@ -80,12 +80,15 @@ def _suits(
     return not (is_risky or (untried and old - new) or is_other_mode or _SPREAD in untried)
 
 
-def _knows_its_names(study: trial.Study, draft: Draft, others: list[Source]) -> bool:
+def _knows_its_names(
+    study: trial.Study, theory: Theory, draft: Draft, others: list[Source]
+) -> bool:
     """Say whether each file with a hit has the names that a fix uses, or can import them."""
     imported = {*re.findall(r"\w+", " ".join(draft.remedy.imports))}
     needed = {*words_in(draft.remedy.exact, [t.NAME])} - {*words_in(draft.rule)} - imported
     # An undeclared `callable` is built in, unless its folder may be what knows it.
-    folders, code = {dirname(x.path) for x in study.incident.pairs}, printed(draft.remedy.exact)
+    folders = {dirname(study.incident.pairs[pair].path) for pair, _ in theory.explained}
+    code = printed(draft.remedy.exact)
     is_global = len(folders) > 1 or {dirname(x.path) for x in others} <= folders
     if is_global and not study.incident.examples:
         needed = {x for x in needed if x.isupper() or f"{x}." in code.lower()}
