@@ -156,3 +156,10 @@ def test_a_text_rule_with_no_hit_asks_for_an_example(project):
         "add-lesson", "--rule", "-", stdin="text: no\nlanguages: any"
     )
     assert (done.returncode, "Give some with `--bad`" in done.stderr) == (2, True)
+
+
+def test_a_lesson_that_cannot_be_narrowed_is_named_with_its_line(project):
+    text = lesson({"languages": ["ts"], "match": "$X.rowCount"}, bad="a.rowCount", good="a.n")
+    project.write({**SETTINGS, "playbook/rows.md": re.sub(r"```\n(?=a\.)", "```ts\n", text)})
+    done = project.run("add-lesson", "--narrow", "rows", "--not", "a.rowCount", "--yes")
+    assert re.search(r"playbook/rows.md:\d+: no exception spares", done.stderr), done.stderr

@@ -33,7 +33,9 @@ def candidate(scale: Scale, theory: Theory, spared: Sequence[Spared]) -> Candida
     spared = in_language_of(pairs[min(theory.explained)[0]], spared)
     try:
         keys = _as_one(study, generalised([each.rule for each in drafts]), theory.languages)
-        keys, good = sparing(keys, spared, study.languages, still_explains)
+        if not (narrowed := sparing(keys, spared, study.languages, still_explains)):
+            return None
+        keys, good = narrowed
         rule = trial.compiled(keys, study.languages)
     except GuardlintError:  # rules that each compile need not do so as one
         return None

@@ -38,14 +38,19 @@ def narrowed(project: Project, lesson: Lesson, spared: Sequence[Spared]) -> Less
         raise GuardlintError(cause)
 
     def narrow(rule: Rule) -> tuple[str, list[Example]]:
-        bad, keys = [x for x in examples if trial.flags(rule, x, languages)], keys_in(rule.yaml)
-        like = trial.example_source((*examples, Example("bad", ""))[0], languages)
-        new, good = sparing(
-            keys,
-            in_language_of(like, spared),
-            languages,
-            lambda each: all(trial.flags(each, x, languages) for x in bad),
+        bad, keys = (
+            [x for x in examples if trial.flags(rule, x, languages)],
+            keys_in(rule.yaml, lesson.path),
         )
+        like = trial.example_source((*examples, Example("bad", ""))[0], languages)
+        own = in_language_of(like, spared)
+        found = sparing(
+            keys, own, languages, lambda new: all(trial.flags(new, x, languages) for x in bad)
+        )
+        if found is None:
+            cause = "no exception spares these places and keeps the Bad examples. Edit the rule."
+            raise GuardlintError(cause, lesson.path, rule.line)
+        new, good = found
         return with_keys(rule.yaml, {k: v for k, v in new.items() if keys.get(k) != v}), good
 
     rules = trial.in_isolation(project, lambda: [*map(narrow, lesson.rules)])
@@ -56,8 +61,11 @@ def narrowed(project: Project, lesson: Lesson, spared: Sequence[Spared]) -> Less
 
 def sparing(
     keys: Keys, spared: Sequence[Spared], languages: Languages, still_works: Callable[[Rule], bool]
-) -> tuple[dict[str, Any], list[Example]]:
-    """Add an exception for each spared place that the rule flags, and make Good examples of them."""
+) -> tuple[dict[str, Any], list[Example]] | None:
+    """Add an exception for each spared place that the rule flags, and make Good examples of them.
+
+    None if no exception will do.
+    """
     places = [(Source(each.path, each.data, each.language), each.line) for each in spared]
     for source, line in places:
         while flagged := _flagged(trial.compiled(keys, languages), source, line):
@@ -69,8 +77,7 @@ def sparing(
                         keys = tried
                         break
             else:
-                cause = "no exception spares these places and keeps the Bad examples."
-                raise GuardlintError(f"{cause} Edit the rule.")
+                return None
     rule = trial.compiled(keys, languages)
     return dict(keys), [*filter(None, (_example(rule, *place, languages) for place in places))]
 
