@@ -81,7 +81,8 @@ def _is_unclear(rule: Theory) -> bool:
     has_gap = ANY in shapes_in(exact) or "".join(values).isdigit()
     # Whether a wrapper can go depends on what it is given.
     has_gap = has_gap or (exact or REST).kind == HOLE
-    is_own = has_gap and not rule.asks if exact else draft.remedy.loose
+    # With no exact form, a loose one is only a hint.
+    is_own = (has_gap and not rule.asks) if exact else draft.remedy.loose
     # Only its own file knows a function that has no import.
     names = {x.parts for x in shapes_in(draft.remedy.loose) if x.hint == VARIABLE}
     is_private = names - variables(draft.rule) and not draft.remedy.imports
@@ -106,9 +107,8 @@ def _is_common(rule: Theory) -> bool:
 def _is_particular(rule: Theory) -> bool:
     """Say whether a rule repeats the edits, or rests on a detail for which nothing vouches."""
     traits, half = rule.traits, rule.removed / 2
-    if len({variables(x.rule) for x in rule.drafts}) >= max(2, half) or patterns(rule) > min(
-        2, half
-    ):
+    spellings = {variables(each.rule) for each in rule.drafts}
+    if len(spellings) >= max(2, half) or patterns(rule) > min(2, half):
         return True
     if traits & {"echoed", "vouched"} or (rule.removed >= _MANY_EDITS and rule.files > 1):
         return False

@@ -77,14 +77,15 @@ class Scale:
 
     def contenders(self, done: Sequence[Theory], waiting: Sequence[Theory]) -> list[Theory]:
         """Choose the theories whose hits are worth counting: they could beat the best, or join it."""
-        best = self.ranked(done)[:1]
-        hopeful = [
-            each
-            for each in waiting
-            if not best
-            or self.score(each) + _RECURRENCE * (1 - self._thoroughness(each)) > self.score(best[0])
-            or (self._kin(each) == self._kin(best[0]) and each.explained.keys() - best[0].explained)
-        ]
+        hopeful = waiting
+        if best := next(iter(self.ranked(done)), None):
+            top, kin = self.score(best), self._kin(best)
+            hopeful = [
+                each
+                for each in waiting
+                if self.score(each) + _RECURRENCE * (1 - self._thoroughness(each)) > top
+                or (self._kin(each) == kin and each.explained.keys() - best.explained)
+            ]
         return sorted(hopeful, key=self.score, reverse=True)[:_MOST_SURVEYED]
 
     def ranked(self, theories: Sequence[Theory]) -> list[Theory]:

@@ -85,12 +85,9 @@ def from_snippets(
 
     possible = able_languages(project, [chosen] if chosen else [], parses)
     # A call that parses in none of the project's languages may only lack a function around it.
-    own = Counter(x.name for _, x in targets(project) if x and is_code(x) and not chosen)
-    is_foreign = b"(" in bad[0].data and own.keys().isdisjoint(x.name for x in possible)
-    for name, _ in own.most_common(1) if is_foreign else ():
+    if not chosen and b"(" in bad[0].data and (own := _needs_a_function(project, possible)):
         with suppress(GuardlintError):
-            if not project.language(name).interpreters:  # a script needs none
-                return from_snippets(project, bad, good, name)
+            return from_snippets(project, bad, good, own)
     if not possible:
         raise GuardlintError(
             f"the examples do not all parse as {chosen.name if chosen else 'one language'}. "
@@ -175,6 +172,15 @@ def likeliest(project: Project, possible: Sequence[Language], code: bytes) -> li
     if not programming or using[ranked[0].name]:
         return ranked[:1]
     return [each for each in ranked if files[each.name]] or ranked
+
+
+def _needs_a_function(project: Project, possible: Sequence[Language]) -> str:
+    """Return the project's main language, if it has no scripts and none of its languages is possible."""
+    own = Counter(each.name for _, each in targets(project) if each and is_code(each))
+    if not own or any(each.name in own for each in possible):
+        return ""
+    [(name, _)] = own.most_common(1)
+    return "" if project.language(name).interpreters else name
 
 
 def _is_file_name(project: Project, text: str) -> bool:

@@ -29,9 +29,11 @@ def fix_for(
     study: trial.Study, theory: Theory, draft: Draft, candidate: Candidate
 ) -> tuple[dict[str, object], str] | None:
     """Return the keys of the user's own fix or the author's, and the first Bad example after it."""
-    others = [trial.source_of(study.project, path) for path in sorted({x[0] for x in theory.left})]
     fix, languages = theory.fix, study.languages
-    if fix is None and _is_portable(draft):
+    if not (_is_portable(draft) if fix is None else fix):
+        return None
+    others = [trial.source_of(study.project, path) for path in sorted({x[0] for x in theory.left})]
+    if fix is None:
         is_safe = not others or (
             _knows_its_names(study, theory, draft, others)
             and _suits(study, theory, draft, candidate.rule, others)
@@ -55,7 +57,8 @@ def _is_portable(draft: Draft) -> bool:
         for each in (pattern, template)
     )
     kinds = {each.kind for each in template} - {each.kind for each in pattern}
-    new = [each for each in template if each.code not in {x.code for x in pattern}]
+    old = {each.code for each in pattern}
+    new = [each for each in template if each.code not in old]
     is_local = any(each.hint == VARIABLE for each in new)
     is_wording = any(" " in each for each in words_in(new, (t.STRING, t.TEXT)))
     is_plain = kinds.isdisjoint(_NOT_PORTABLE) and not (is_local or is_wording)
