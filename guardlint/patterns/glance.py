@@ -12,20 +12,25 @@ from guardlint.patterns import layout as lay
 from guardlint.patterns.layout import Item
 from guardlint.patterns.leads import Lead
 from guardlint.patterns.naming import may_start
-from guardlint.patterns.skim import Twin, ahead, behind
+from guardlint.patterns.skim import ahead, behind
+from guardlint.patterns.twins import Twin
 from guardlint.syntax import tree as t
 from guardlint.syntax.mask import compiled
-from guardlint.syntax.reader import CODE, EITHER, NAME, NO, TEXT, reader_of
+from guardlint.syntax.reader import CODE, EITHER, NAME, NO, TEXT, UNSURE, reader_of
 from guardlint.syntax.source import Source
 from guardlint.syntax.stand_ins import ANY_NAME, stand_ins_of
 
 # A module's name stands for each name that is imported from it, and a value's for each of its uses.
 _USES_OF_A_MODULE = 8
 _USES_OF_A_VALUE = 3
+# A hit that may not even be code is less often a match than one that was seen to fit.
+_IN_DOUBT = 2
 # So many names are searched for, for one lead in one file. Beyond that, parsing is quicker.
 _MOST_NAMES = 50
 # A name, with any byte in doubt after it, or else one byte.
 _TOKEN = rb"[\s(]*+(%b\x01?|(?s:.)|)" % NAME
+_OPERATORS = (lay.PREFIX, lay.INFIX)
+_BLANK = ord(" ")
 
 
 class Glance:
@@ -39,13 +44,15 @@ class Glance:
 
     def costs(self, hits: list[int]) -> Iterator[tuple[int, int]]:
         """Yield the hits that may be in a match or name a part of one, with how many parses each costs."""
-        lead, place = self._lead, self._reader.place
-        size, in_code = len(lead.text), self._from_word if lead.is_word else self._from_token
+        lead, code = self._lead, self._reader.code
+        size, first = len(lead.text), lead.text[0]
+        in_code = self._from_word if lead.is_word else self._from_token
         for at in self._sifted(hits, lead.operand) if lead.operand else hits:
-            where = place(at)
-            cost = in_code(at, at + size) if where == CODE else self._hidden(where, at, at + size)
-            if cost:
-                yield at, cost
+            # The mask has a blank for each byte of a comment.
+            if (byte := code[at]) != _BLANK:
+                cost = in_code(at, at + size) if byte == first else self._hidden(at, at + size)
+                if cost:
+                    yield at, cost
 
     def may_be_bound(self, start: int) -> bool:
         """Say whether a name may be bound to some part that holds the lead at this hit."""
@@ -83,21 +90,30 @@ class Glance:
                     continue
             yield at
 
-    def _hidden(self, place: str, start: int, end: int) -> int:
+    def _hidden(self, start: int, end: int) -> int:
         """Return the cost of a hit that the mask hides."""
+        place = self._reader.place(start)
         if place == TEXT and self._lead.kind in (t.NAME, t.LABEL):
             return self._import_cost() if self._stand_ins.may_be_quoted_name(start, end) else 0
-        return 1 if place == EITHER else 0
+        return _IN_DOUBT if place == EITHER else 0
 
     def _import_cost(self) -> int:
         return _USES_OF_A_MODULE if self._lead.kind == t.NAME else 1
 
     def _from_word(self, start: int, end: int) -> int:
-        index = self._lead.index
-        if self._lead.kind != t.CONSTANT and self._stand_ins.may_be_imported(start, end):
+        lead, reader = self._lead, self._reader
+        if lead.kind != t.CONSTANT and self._stand_ins.may_be_imported(start, end):
             return self._import_cost()
+        if (index := lead.index) is None:
+            return 1
+        if lead.kind == t.LABEL:
+            first = reader.member_start(start)
+        else:
+            first = UNSURE if lead.ends_more else reader.variable_start(start)
+        if first >= 0:
+            return self._fits(index, index + 1, first, end)
         # The word's own item is compared too, since what stands before it decides what it means.
-        return 1 if index is None else self._fits(index + 1, index + 1, end, end)
+        return self._fits(index + 1, index + 1, end, end)
 
     def _from_token(self, start: int, end: int) -> int:
         lead, items, reader = self._lead, self._items, self._reader
@@ -111,9 +127,7 @@ class Glance:
         is_prefix = items[index].sort == lay.PREFIX
         if is_prefix and compiled(reader.surface.in_infix).match(reader.code, start):
             return 0
-        twin = None
-        if lead.has_twin and (first := reader.operand_start(start)) >= 0:
-            twin = Twin(items[index - 1].hole, first, start)
+        twin = Twin(items[index - 1].hole, UNSURE, start) if lead.has_twin else None
         return self._fits(index, index + 1, start, end, twin)
 
     def _fits(self, first: int, stop: int, start: int, end: int, twin: Twin | None = None) -> int:
@@ -121,29 +135,54 @@ class Glance:
         items, reader = self._items, self._reader
         right = ahead(items, stop, len(items), reader, end, twin)
         left = NO if right == NO else behind(items, first, 0, reader, start, is_hit=first == stop)
-        if left != NO and (not self._lead.is_argument or reader.may_be_argument(left, right)):
+        if left != NO and (not self._lead.is_argument or self._may_be_argument(left, right)):
             return 1
         is_value = self._lead.named and self._is_value(first, stop, start, end)
         return _USES_OF_A_VALUE if is_value else 0
 
+    def _may_be_argument(self, start: int, end: int) -> bool:
+        reader, callee = self._reader, self._lead.callee
+        if not reader.may_be_argument(start, end):
+            return False
+        if not callee or start < 0 or (opening := reader.opening(start)) < 0:
+            return True
+        if not reader.code.startswith(b"(", opening):
+            return False
+        # Where it opens no call, this parenthesis may be the argument's own.
+        at = reader.code_before(opening)
+        if at < 0 or reader.code[at - 1] in b"(,":
+            return True
+        return behind(callee, len(callee), 0, reader, opening) != NO
+
     def _is_value(self, first: int, stop: int, start: int, end: int) -> bool:
         """Say whether some part around such a span may be given to a variable that is of use."""
-        items, reader = self._items, self._reader
+        items, reader, stand_ins = self._items, self._reader, self._stand_ins
         for part in self._lead.named:
-            if part.first <= first and stop <= part.stop:
-                if (right := ahead(items, stop, part.stop, reader, end)) == NO:
-                    break
-                if not self._stand_ins.may_end_value(right):
-                    continue
-                left = behind(items, first, part.first, reader, start, is_hit=first == stop)
-                if left == NO:
-                    break
-                # In `n = a + (b)`, only the end is known, and the `=` cannot be found from there.
-                only_end_known = left < 0 <= right and items[part.stop - 1].sort == lay.END
-                if only_end_known and compiled(rb"\s*+\)").match(reader.code, right):
-                    return True
-                if any(map(self._is_used, self._stand_ins.holders(left, right))):
-                    return True
+            if first < part.first or part.stop < stop:
+                continue
+            if part.first == first < stop and not stand_ins.may_start_value(start):
+                continue
+            if (
+                part.is_constant
+                and items[stop - 1].sort in _OPERATORS
+                and reader.names_variable(end)
+            ):
+                continue
+            if (right := ahead(items, stop, part.stop, reader, end)) == NO:
+                break
+            if not stand_ins.may_end_value(right):
+                continue
+            left = behind(items, first, part.first, reader, start, is_hit=first == stop)
+            if left == NO:
+                break
+            # The value of `n = a + (b)` does not end where its last operand does.
+            if right >= 0 and items[part.stop - 1].sort == lay.END and reader.closes_group(right):
+                right = UNSURE
+            if left < 0 and right < 0 and items[part.first].sort == lay.ANY and part.first < first:
+                hole_end = behind(items, first, part.first + 1, reader, start, is_hit=first == stop)
+                left = reader.operand_start(hole_end) if hole_end >= 0 else UNSURE
+            if any(map(self._is_used, stand_ins.holders(left, right))):
+                return True
         return False
 
     def _is_used(self, name: bytes) -> bool:

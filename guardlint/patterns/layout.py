@@ -37,6 +37,8 @@ class Part(NamedTuple):
     stop: int
     # Matches at the start of each value that a name for this part can be given. Empty: not known.
     value: bytes = b""
+    # Whether such a value has only literals and operators.
+    is_constant: bool = False
 
 
 class Item:
@@ -80,7 +82,8 @@ class Layout:
         last = self.items[-1]
         if last.sort == ARGUMENTS and not last.arguments:
             last.arguments = _arguments(last.pattern, self._surface)
-        part = Part(pattern, first, len(self.items), _value_start(pattern, self._surface))
+        value = _value_start(pattern, self._surface)
+        part = Part(pattern, first, len(self.items), value, _is_calculation(pattern))
         if path is not None:
             self.around.append(part)
         if can_be_named(pattern, self._surface):
@@ -140,9 +143,13 @@ def can_be_named(part: Pattern, surface: Surface) -> bool:
         return bool(is_named) or word.kind not in (t.NAME, t.LABEL)
     if part.kind == t.INDEX:
         return part.children[-1].kind not in (t.NUMBER, t.UNARY, t.CONSTANT)
-    if part.kind in (t.BINARY, t.UNARY) and not _may_be_message(part):
+    if _is_calculation(part):
         return not any(each.kind in (t.NAME, t.MEMBER, t.CALL) for each in part.walk())
     return part.kind in BEHIND_NAMES or part.kind == STRING_HOLE
+
+
+def _is_calculation(part: Pattern) -> bool:
+    return part.kind in (t.BINARY, t.UNARY) and not _may_be_message(part)
 
 
 def _may_be_message(part: Pattern) -> bool:

@@ -45,13 +45,19 @@ class Lead:
         layout = Layout(expression, surface, path)
         self.items = layout.items
         self.is_argument = bool(outer) and outer[0].kind == t.ARGUMENTS and not expression.role
+        # For an argument, the layout of its call, up to the parenthesis; empty if it is not known.
+        self.callee = _callee(outer[1], surface) if self.is_argument and len(outer) > 1 else []
         short = surface.short_function
         # Whether this is the mark of a function that returns without `return`.
         self.is_short = short is not None and part.kind == t.RETURN and text == short.mark
         # Where the lead is among the items; None if they say nothing of its neighbours.
         self.index = 0 if self.is_short else _index_of(text, part, layout, self.is_argument)
+        # Whether a name that is this word can stand for more than the word, as `b` can for `a + b`.
+        self.ends_more = self.index is not None and any(
+            each.first < self.index for each in layout.items[self.index].closes
+        )
         self.has_twin = _has_twin(layout.items, self.index)
-        self.sees_all = self.index is not None and not outer and self._sees_repeats()
+        self.sees_all = self.index is not None and not outer and self._sees_each_item()
         # The parts around the lead that a name can stand for, and whether one beyond the layout can.
         self.named = list(_named(layout.around, bool(outer), surface))
         self.is_named_outside = _is_named_outside(outer, surface)
@@ -59,7 +65,9 @@ class Lead:
         # The item after an operator, where the first token of its code can rule a hit out.
         self.operand = None if self.is_short and short and short.to_result else self._operand()
 
-    def _sees_repeats(self) -> bool:
+    def _sees_each_item(self) -> bool:
+        if any(item.sort == lay.OPAQUE for item in self.items):
+            return False
         holes = [item.hole for item in self.items if item.hole]
         return self.has_twin or len(holes) == len(set(holes))
 
@@ -101,6 +109,11 @@ def _index_of(text: bytes, part: Pattern, layout: Layout, is_argument: bool) -> 
         if item.pattern is own and item.text == text and item.sort != lay.OPAQUE:
             return at
     return None
+
+
+def _callee(call: Pattern, surface: Surface) -> list[Item]:
+    *callee, last = Layout(call, surface).items
+    return callee if last.sort == lay.ARGUMENTS else []
 
 
 def _has_twin(items: list[Item], index: int | None) -> bool:

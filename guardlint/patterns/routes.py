@@ -8,7 +8,8 @@ from guardlint.patterns.glance import Glance
 from guardlint.patterns.leads import Lead, lead_at, own_leads
 from guardlint.patterns.pattern import RUN, Pattern
 from guardlint.patterns.unspelt import unspelt
-from guardlint.syntax.language import Language
+from guardlint.syntax.language import Language, Span
+from guardlint.syntax.pieces import Pieces
 from guardlint.syntax.reader import COMMENT, reader_of
 from guardlint.syntax.source import Source
 from guardlint.syntax.surface import Surface
@@ -38,6 +39,8 @@ class Route(NamedTuple):
     # For an anchor, one lead. It is None if the text around a hit says nothing.
     leads: tuple[Lead | None, ...]
     texts: tuple[bytes, ...]
+    # For an anchor: the root's own tokens, of which each match must have one too.
+    witnesses: tuple[Lead, ...] = ()
 
 
 # By the ids of a pattern and a language. Keeping both keeps those ids their own.
@@ -60,18 +63,18 @@ def best_route(routes: list[Route], source: Source) -> tuple[Route, list[int]]:
     """Return the route that leaves the fewest places to parse, and those places."""
     if len(routes) == 1:
         return routes[0], _kept(routes[0], source, _UNTRIED)[1]
-    if _effort(routes[0], source) > _FEW_HITS:
-        routes = sorted(routes, key=lambda route: _effort(route, source))
-    best, least, avoidable = (routes[0], _NOWHERE), _UNTRIED, 0.0
-    for route in routes:
-        if least == _UNTRIED or _effort(route, source) < avoidable * _GLANCES_PER_PARSE:
-            cost, places = _kept(route, source, least)
-            if cost < least:
-                best, least = (route, places), cost
-                sees_all = all(lead and lead.sees_all for lead in route.leads)
-                avoidable = cost - len(places) * _SHARED if sees_all else cost
-        if not avoidable:
-            break
+    untried = routes.copy()
+    best, least, avoidable = (routes[0], _NOWHERE), _UNTRIED, _UNTRIED
+    while avoidable and (route := _quickest(untried, source, avoidable * _GLANCES_PER_PARSE)):
+        untried.remove(route)
+        cost, places = _kept(route, source, least)
+        if cost < least:
+            best, least = (route, places), cost
+            sees_all = all(lead and lead.sees_all for lead in route.witnesses or route.leads)
+            avoidable = cost - int(len(places) * _SHARED) if sees_all else cost
+            if route.witnesses and cost == len(places):
+                # The witnesses' own route would keep the same pieces.
+                untried = [each for each in untried if each.anchor]
     return best
 
 
@@ -91,7 +94,7 @@ def _routes(pattern: Pattern, surface: Surface) -> Iterator[Route]:
     for anchor in sorted(words.values(), key=lambda each: -len(each.word)):
         if (anchor.word,) != texts:
             lead = None if anchor.in_string else lead_at(root, anchor.word, surface)
-            yield Route(anchor, (lead,), (anchor.word,))
+            yield Route(anchor, (lead,), (anchor.word,), tuple(own) if lead else ())
     if own:
         yield Route(None, tuple(own), texts)
 
@@ -104,11 +107,18 @@ def _inner_symbol(pattern: Pattern) -> bytes:
     return max(symbols, key=len, default="").encode()
 
 
-def _effort(route: Route, source: Source) -> float:
-    """Guess what the glances at a route's hits will cost."""
-    hits = sum(map(len, map(source.every, route.texts)))
-    lead = route.leads[0]
-    return hits / _SIFTED_PER_GLANCE if lead and lead.operand else hits
+def _quickest(routes: list[Route], source: Source, most: int) -> Route | None:
+    """Return the route whose hits take the fewest glances, if those are fewer than `most`."""
+    quickest = None
+    for route in routes:
+        lead = route.leads[0]
+        per_glance = _SIFTED_PER_GLANCE if lead and lead.operand else 1
+        glances = sum([source.count(text, most * per_glance) for text in route.texts]) // per_glance
+        if glances < most:
+            quickest, most = route, glances
+            if glances <= _FEW_HITS:
+                break
+    return quickest
 
 
 def _kept(route: Route, source: Source, limit: int) -> tuple[int, list[int]]:
@@ -118,12 +128,32 @@ def _kept(route: Route, source: Source, limit: int) -> tuple[int, list[int]]:
     for text, lead in zip(route.texts, route.leads, strict=True):
         if not (hits := source.every(text)):
             continue
-        for at, cost in Glance(lead, source).costs(hits) if lead else zip(hits, repeat(_UNREAD)):
+        for at, cost in _costs(hits, lead, route, source) if lead else zip(hits, repeat(_UNREAD)):
             total += cost
             kept.append(at)
             if total >= limit:
                 return total, kept
     return total, kept
+
+
+def _costs(hits: list[int], lead: Lead, route: Route, source: Source) -> Iterator[tuple[int, int]]:
+    """As `Glance.costs`. A hit that binds no name also needs a witness in its own piece."""
+    glance = Glance(lead, source)
+    is_witnessed: dict[Span, bool] = {}
+    for at, cost in glance.costs(hits):
+        root = source.root if route.witnesses and source.is_in_pieces else None
+        if isinstance(root, Pieces) and (piece := root.unparsed_around(at)):
+            if piece not in is_witnessed:
+                is_witnessed[piece] = any(_is_in(piece, each, source) for each in route.witnesses)
+            if not is_witnessed[piece]:
+                if not glance.may_be_bound(at):
+                    continue
+                cost = max(cost, _UNREAD)
+        yield at, cost
+
+
+def _is_in(piece: Span, lead: Lead, source: Source) -> bool:
+    return any(Glance(lead, source).costs(source.between(lead.text, *piece)))
 
 
 def _implied(anchor: Anchor, source: Source) -> list[int]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from guardlint.patterns.aliases import TEXTS, code_at, followed, holds_function, led
 from guardlint.patterns.anchors import ANY_DEPTH, Anchor, anchors, operator
 from guardlint.patterns.pattern import ELLIPSIS, RUN, Pattern
-from guardlint.patterns.routes import best_route, borrowed, routes_to
+from guardlint.patterns.routes import Route, best_route, borrowed, routes_to
 from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language
@@ -23,6 +23,7 @@ _UNCOUNTED = frozenset({*t.TRANSPARENT, "computed_property_name", "type_argument
 # By a pattern's id, which is quicker than its hash. Keeping the pattern keeps that id its own.
 _CANDIDATES: SourceCache[int, tuple[Pattern, list[Node]]] = SourceCache()
 _HAS_WORDS: SourceCache[int, tuple[Pattern, bool]] = SourceCache()
+_PLACES: SourceCache[int, tuple[Pattern, Route, list[int]]] = SourceCache()
 # By a word, whether it is in a string, and whether the names of functions are followed.
 _HITS: SourceCache[tuple[bytes, bool, bool], list[Node] | None] = SourceCache()
 
@@ -39,6 +40,20 @@ def candidates(pattern: Pattern, source: Source, hints: Sequence[int] | None = N
     if hints is None:
         known[id(pattern)] = pattern, nodes
     return nodes
+
+
+def has_no_place(pattern: Pattern, source: Source) -> bool:
+    """Say whether the text around each hit rules a match out."""
+    language = source.language
+    routes = routes_to(pattern, language) if language and not source.exhaustive else None
+    return not _places(pattern, routes, source)[1] if routes else False
+
+
+def _places(pattern: Pattern, routes: list[Route], source: Source) -> tuple[Route, list[int]]:
+    known = _PLACES.of(source)
+    if (found := known.get(id(pattern))) is None:
+        found = known[id(pattern)] = pattern, *best_route(routes, source)
+    return found[1:]
 
 
 def is_anchored(pattern: Pattern, source: Source) -> bool:
@@ -114,7 +129,7 @@ def _first_hits(
     pattern: Pattern, source: Source, language: Language, hints: Sequence[int] | None
 ) -> tuple[list[Node], int] | None:
     if hints is None and (routes := routes_to(pattern, language)):
-        route, places = best_route(routes, source)
+        route, places = _places(pattern, routes, source)
         if not places:
             return [], 0
         if route.anchor is None:

@@ -11,12 +11,13 @@ from collections.abc import Callable, Sequence
 from guardlint.patterns import layout as lay
 from guardlint.patterns.layout import Item, Part
 from guardlint.patterns.naming import may_name
+from guardlint.patterns.twins import Twin, may_repeat, may_start_alike
 from guardlint.syntax import tree as t
 from guardlint.syntax.mask import DOUBT, STRING, compiled
 from guardlint.syntax.reader import BLANKS, NAME, NO, NUMBER_STARTS, UNSURE, Reader
 from guardlint.syntax.source import find_all
 from guardlint.syntax.stand_ins import stand_ins_of
-from guardlint.tuples import NamedTuple
+from guardlint.syntax.surface import Surface
 
 # No operand starts with one of the first, or ends with one of the second.
 _NO_START = (b",", b";", b")", b"]", b"}", b"?", b">")
@@ -26,18 +27,9 @@ _MOST_PLACES = 3
 _DOT = ord(".")
 _HOLES = (lay.ANY, lay.LOOSE)
 _AFTER_HOLES = (lay.INFIX, lay.POSTFIX, lay.LABEL)
-_CHAIN = rb"%b(?:\.%b)*+" % (NAME, NAME)
 _MEMBER = rb"\s*+(#?%b)(?!\x01)" % NAME
 _INTEGER = rb"(?:0|[1-9]\d{0,8})(?![\w.])"
 _PLAIN_STRING = rb"""["'`]([^"'`\\{}\r\n\x80-\xff]*)["'`]"""
-
-
-class Twin(NamedTuple):
-    """A span that holds all the code of a hole which the pattern has twice."""
-
-    hole: str
-    start: int
-    end: int
 
 
 def ahead(
@@ -49,7 +41,7 @@ def ahead(
     item = items[index]
     if item.sort in _HOLES:
         end = _over_hole(items, index, stop, reader, at, twin)
-    elif (end := _AHEAD[item.sort](item, reader, at)) >= 0:
+    elif (end := _AHEAD[item.sort](item, reader, at)) >= 0 and index + 1 < stop:
         bound = Twin(item.hole, at, end) if item.hole and item.sort == lay.LABEL else twin
         end = ahead(items, index + 1, stop, reader, end, bound)
     if end != NO or not item.opens:
@@ -76,13 +68,14 @@ def behind(
     item = items[index - 1]
     if item.sort in _HOLES:
         start = _back_over_hole(items, index - 1, first, reader, at)
-        if start == NO and item.closes and _may_end_otherwise(reader, at):
+        if start == NO and item.closes and reader.may_end_otherwise(at):
             return UNSURE  # a name for the part may lie behind a cast
     else:
         start = _BEHIND[item.sort](item, reader, at)
         if start == NO and not is_hit and item.sort not in (lay.PREFIX, lay.INFIX, lay.SIGN):
-            start = UNSURE if _may_end_otherwise(reader, at) else NO
-        start = behind(items, index - 1, first, reader, start)
+            start = UNSURE if reader.may_end_otherwise(at) else NO
+        if start >= 0 and index - 1 > first:
+            start = behind(items, index - 1, first, reader, start)
     if start == NO and item.sort == lay.ARGUMENTS:
         # The parenthesis that was taken for the call's may be one around it.
         end = reader.code_before(at)
@@ -112,30 +105,48 @@ def _name_behind(
 def _over_hole(
     items: Sequence[Item], index: int, stop: int, reader: Reader, at: int, twin: Twin | None
 ) -> int:
-    """Go on from each place where the item after a hole may stand."""
-    item, code = items[index], reader.code
+    item = items[index]
     following = items[index + 1] if index + 1 < len(items) else item
-    if _starts_no_operand(reader, at, items[index - 1].text == b"["):
+    if index + 1 < stop and following.sort in _AFTER_HOLES and following.text:
+        reached = _after_hole(items, index + 1, stop, reader, at, twin)
+    else:
+        reached = UNSURE
+    if reached == NO or _starts_no_operand(reader, at, items[index - 1].text == b"["):
         return NO
-    is_owner = following.sort == lay.LABEL
-    if twin and twin.hole == item.hole and not _may_repeat(twin, reader, at, is_owner):
+    is_repeat = twin and twin.hole == item.hole
+    if twin and is_repeat and not may_repeat(twin, reader, at, following.sort == lay.LABEL):
         return NO
-    if index + 1 == stop or following.sort not in _AFTER_HOLES or not following.text:
-        return UNSURE
+    return reached
+
+
+def _after_hole(
+    items: Sequence[Item], index: int, stop: int, reader: Reader, at: int, twin: Twin | None
+) -> int:
+    """Go on from each place where an item may stand, after a hole that starts at an offset."""
     if (end := reader.operand_end(at)) < 0:
         return end
-    token = following.text
+    item, code = items[index], reader.code
+    token, is_label = item.text, item.sort == lay.LABEL
     if token == b"]":
-        return ahead(items, index + 1, stop, reader, end, twin) if code[end] == token[0] else UNSURE
-    if code.count(token, at, end) > _MOST_PLACES:
+        return ahead(items, index, stop, reader, end, twin) if code[end] == token[0] else UNSURE
+    if (count := code.count(token, at, end)) > _MOST_PLACES:
         return UNSURE
-    for place in find_all(code, token, at, end):
-        is_whole = is_owner or reader.is_whole(place, token)
-        if is_whole and ahead(items, index + 2, stop, reader, place + len(token), twin) != NO:
+    for place in find_all(code, token, at, end) if count else ():
+        if (
+            (is_label or reader.is_whole(place, token))
+            and ahead(items, index + 1, stop, reader, place + len(token), twin) != NO
+            and reader.may_be_operand(at, place, is_tight=_is_tight(item, reader.surface))
+        ):
             return UNSURE
-    if is_owner and _may_be_key(token, reader):
+    if is_label and _may_be_key(token, reader):
         return UNSURE
-    return _no_or_unsure(ahead(items, index + 1, stop, reader, end, twin))
+    return _no_or_unsure(ahead(items, index, stop, reader, end, twin))
+
+
+def _is_tight(item: Item, surface: Surface) -> bool:
+    """Say whether a token holds the operand before it more tightly than a connective does."""
+    is_conditional = item.pattern.kind in surface.tokens
+    return not (is_conditional or compiled(surface.connectives).fullmatch(item.text))
 
 
 def _no_or_unsure(reached: int) -> int:
@@ -164,41 +175,25 @@ def _back_over_hole(items: Sequence[Item], index: int, first: int, reader: Reade
         return UNSURE
     if code[end - 1] in _NO_END:
         return NO
+    is_value = index > first and items[index - 1].sort == lay.SIGN
+    is_owner = index + 1 < len(items) and items[index + 1].sort == lay.LABEL
+    if is_owner and not (is_value or item.closes) and (start := reader.chain_start(end)) >= 0:
+        return behind(items, index, first, reader, start)
     if index == first or (start := reader.operand_start(at)) < 0:
         return UNSURE
     before = items[index - 1]
-    places = [] if before.sort == lay.SIGN else list(find_all(code, before.text, start, at))
+    places = [] if is_value else list(find_all(code, before.text, start, at))
     if len(places) > _MOST_PLACES:
         return UNSURE
     for place in places:
         if behind(items, index, first, reader, place + len(before.text)) != NO:
             return UNSURE
-    if before.sort == lay.SIGN and item.hole and item.hole == before.hole:
+    if is_value and item.hole and item.hole == before.hole:
         sign = reader.before(start, b"=")
         head = stand_ins_of(reader.source).head_start(sign) if sign >= 0 else UNSURE
-        if head >= 0 and not _may_repeat(Twin(item.hole, head, sign), reader, start, True):
+        if head >= 0 and not may_start_alike(head, sign, reader, start, True):
             return NO
     return _no_or_unsure(behind(items, index, first, reader, start))
-
-
-def _may_repeat(twin: Twin, reader: Reader, at: int, is_owner: bool) -> bool:
-    """Say whether a hole's code may start here again. If it `is_owner`, members follow it."""
-    start, name = reader.operand(at)
-    short = reader.surface.short_function
-    if start < 0 or (short and name == short.long_form):
-        return True
-    code, earlier = reader.code, reader.data[twin.start : twin.end]
-    if code.startswith(STRING, start + len(name or b"")):
-        return STRING in code[twin.start : twin.end]
-    if name is None:
-        if code[start] in NUMBER_STARTS:
-            # A number has many spellings, and `...` is none.
-            return compiled(rb"\d|\.\.").search(earlier) is not None
-        return code[start] in earlier or code[start] not in b"[{!-~"
-    chain = compiled(_CHAIN).match(code, start)
-    assert chain is not None
-    names = [name] if is_owner or b"[" in earlier else chain[0].split(b".")
-    return set(names) <= set(compiled(NAME).findall(earlier))
 
 
 def _prefix_ahead(item: Item, reader: Reader, at: int) -> int:
@@ -223,9 +218,10 @@ def _word_ahead(item: Item, reader: Reader, at: int) -> int:
 
 
 def _label_ahead(item: Item, reader: Reader, at: int) -> int:
-    if (at := reader.after(at, b".")) < 0:
+    code = reader.code
+    if (at := at + 1 if code.startswith(b".", at) else reader.after(at, b".")) < 0:
         return at
-    if (name := compiled(_MEMBER).match(reader.code, at)) is None:
+    if (name := compiled(_MEMBER).match(code, at)) is None:
         return UNSURE
     return name.end() if name[1] == item.text or not item.text else NO
 
@@ -362,17 +358,6 @@ def _arguments_behind(item: Item, reader: Reader, at: int) -> int:
     if (start := reader.group_start(end)) < 0:
         return start
     return NO if _arguments_ahead(item, reader, start) == NO else start
-
-
-def _may_end_otherwise(reader: Reader, at: int) -> bool:
-    """Say whether the operand before an offset may end in what leaves it the same, as a cast does."""
-    end = reader.code_before(at, BLANKS + b")")
-    if end < 0 or reader.code[end - 1] in reader.surface.unclear_ends + DOUBT:
-        return True
-    if not reader.surface.cast:
-        return False
-    start = reader.operand_start(at)
-    return start < 0 or compiled(reader.surface.cast).search(reader.code, start, at) is not None
 
 
 _Step = Callable[[Item, Reader, int], int]

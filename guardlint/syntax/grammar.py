@@ -10,7 +10,7 @@ from importlib.util import find_spec, module_from_spec
 from typing import TYPE_CHECKING
 
 from guardlint.syntax.language import Span
-from guardlint.syntax.mask import as_parsed, mask_of
+from guardlint.syntax.mask import as_parsed, compiled, mask_of
 from guardlint.syntax.operators import Operators, is_misgrouped, regrouped
 from guardlint.syntax.outline import Cuts
 from guardlint.syntax.pieces import NeedsWhole, Piece, Pieces
@@ -324,7 +324,7 @@ def blanked(data: bytes, pattern: bytes) -> bytes:
         start, end = found.start(1) - found.start(), found.end(1) - found.start()
         return found[0][:start] + re.sub(rb"[^\n]", b" ", found[1]) + found[0][end:]
 
-    return re.sub(pattern, blank, data)
+    return compiled(pattern).sub(blank, data)
 
 
 @cache

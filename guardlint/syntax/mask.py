@@ -64,6 +64,8 @@ class Mask:
 
     def may_be_inserted(self, offset: int) -> bool:
         """Say whether a byte of a string may lie in code that is put into it."""
+        if not self.code.startswith(STRING, max(self.data.rfind(b"{", 0, offset), 0)):
+            return False  # the last brace before it is in no string
         start, _ = self.quoted_at(offset)
         is_text = compiled(_ALL_CLOSED).fullmatch
         return bool(self._holds_code(self.data, start)) and not is_text(self.data, start, offset)

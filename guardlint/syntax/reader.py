@@ -21,6 +21,13 @@ NUMBER_STARTS = b".0123456789"
 # How far a look to the left goes, and one over an operand.
 REACH = 400
 _DEEPEST_BRACKETS = 4
+_DOT, _EQUALS = b".="
+_OPERAND = rb"[\s(]*+(%b)?" % NAME
+_CHAIN_BYTES = NAME_BYTES + b"."
+# After one of these, a word may be a member or a part of something else.
+_BEFORE_NO_VARIABLE = b".#$" + STRING + DOUBT
+# After one of these, a dot may be a number's, the last of three, or a part of `?.`.
+_BEFORE_ODD_DOT = NUMBER_STARTS + b"?" + BLANKS + DOUBT
 _QUOTES = b"\"'`"
 # Beyond ASCII, a character may be a blank or a part of a name. So may an escape.
 _DOUBTED = bytes(DOUBT[0] if b > 127 or b in _QUOTES + b"\\" else b for b in range(256))
@@ -44,23 +51,23 @@ class Reader:
         code = self.mask.code
         if surface.joins_lines and b"\\" in code:
             code = code.replace(b"\\\n", b"  ").replace(b"\\\r\n", b"   ")
-        cut_short = self.mask.cut_short()
+        cut_short, has_quotes = self.mask.cut_short(), any(map(code.__contains__, _QUOTES))
         # Whether all that the mask hides is quoted text.
         self.is_exact = not (
-            cut_short
-            or any(quote in code for quote in _QUOTES)
-            or surface.may_be_misread(source.path, source.data, code)
+            cut_short or has_quotes or surface.may_be_misread(source.path, source.data, code)
         )
+        if has_quotes or b"\\" in code or not code.isascii():
+            code = code.translate(_DOUBTED)
         doubts = [] if self.is_exact else self._doubtful_comments()
-        self.code = _with_doubts(code.translate(_DOUBTED), cut_short + doubts)
+        self.code = _with_doubts(code, cut_short + doubts)
         self._gap = compiled(rb"[\s)]*+((?=%b|\x01))?" % surface.unclear_after).match
-        self._operand = compiled(rb"[\s(]*+(%b)?" % NAME).match
+        self._operand = compiled(_OPERAND).match
+        self._unclear_before = compiled(rb"(?<=\x01)|" + surface.unclear_before).match
         self._find_unclear = compiled(surface.unclear_within).search
         self._unclear_start = surface.unclear_start + DOUBT
 
     def is_unclear_before(self, at: int) -> bool:
-        is_unclear = compiled(self.surface.unclear_before).match
-        return self.code[at - 1] == DOUBT[0] or is_unclear(self.code, at) is not None
+        return self._unclear_before(self.code, at) is not None
 
     def place(self, at: int) -> str:
         """Say what a byte that is no blank is a part of."""
@@ -90,10 +97,11 @@ class Reader:
 
     def after(self, end: int, token: bytes) -> int:
         """Return the end of a token that must follow an operand."""
-        at, is_unclear = self.gap(end)
-        if self.code.startswith(token, at) and self.is_whole(at, token):
+        gap = self._gap(self.code, end)
+        assert gap is not None
+        if self.code.startswith(token, at := gap.end()) and self.is_whole(at, token):
             return at + len(token)
-        return UNSURE if is_unclear else NO
+        return UNSURE if gap.lastindex else NO
 
     def before(self, start: int, token: bytes) -> int:
         """Return the start of a token that must stand before an operand."""
@@ -102,7 +110,7 @@ class Reader:
             return at
         if self.code.endswith(token, 0, at) and self.is_whole(at - len(token), token):
             return at - len(token)
-        return UNSURE if self.is_unclear_before(at) else NO
+        return UNSURE if self._unclear_before(self.code, at) else NO
 
     def is_whole(self, at: int, token: bytes) -> bool:
         """Say whether a token is not just a part of a longer word or operator."""
@@ -112,7 +120,7 @@ class Reader:
             if at and code[at - 1] in NAME_BYTES and not self.name_before(at)[:1].isdigit():
                 return False
             return end == len(code) or code[end] not in NAME_BYTES
-        if token[0] == ord("=") and code[at - 1 : at] in (b"=", b"!"):
+        if token[0] == _EQUALS and code[at - 1 : at] in (b"=", b"!"):
             return False
         return token == b"]" or not code.startswith(b"=", end)
 
@@ -124,6 +132,12 @@ class Reader:
         if name:
             return (UNSURE, None) if self.code.startswith(DOUBT, end) else (end - len(name), name)
         return UNSURE if self.code[end : end + 1] in self._unclear_start else end, None
+
+    def names_variable(self, at: int) -> bool:
+        """Say whether the operand after an offset is sure to start with a variable."""
+        start, name = self.operand(at)
+        is_name = name is not None and name not in self.surface.reserved
+        return is_name and not self.code.startswith(STRING, start + len(name or b""))
 
     def code_before(self, at: int, skipped: bytes = BLANKS) -> int:
         """Return where the code before an offset ends."""
@@ -138,6 +152,49 @@ class Reader:
         """Return the word or the number that ends here."""
         text = self.code[end - REACH if end > REACH else 0 : end]
         return text[len(text.rstrip(NAME_BYTES)) :]
+
+    def variable_start(self, start: int) -> int:
+        """Return the start of a word again, if it is plainly no member."""
+        at = self.code_before(start)
+        return start if at > 0 and self.code[at - 1] not in _BEFORE_NO_VARIABLE else UNSURE
+
+    def member_start(self, start: int) -> int:
+        """Return the dot before a word, if that is plainly a member."""
+        code = self.code
+        is_plain = start > 1 and code[start - 1] == _DOT and code[start - 2] not in _BEFORE_ODD_DOT
+        return start - 1 if is_plain else UNSURE
+
+    def chain_start(self, end: int) -> int:
+        """Return where the operand starts that ends here, if it has only names and dots."""
+        text = self.code[end - REACH if end > REACH else 0 : end]
+        others = len(text.rstrip(_CHAIN_BYTES))
+        if not 0 < others < len(text) or text[others] in NUMBER_STARTS:
+            return UNSURE
+        return self.variable_start(end - len(text) + others)
+
+    def closes_group(self, at: int) -> bool:
+        return compiled(rb"\s*+\)").match(self.code, at) is not None
+
+    def may_end_otherwise(self, at: int) -> bool:
+        """Say whether the operand before an offset may end in what leaves it the same, as a cast does."""
+        end, surface = self.code_before(at, BLANKS + b")"), self.surface
+        if end < 0 or self.code[end - 1] in surface.unclear_ends + DOUBT:
+            return True
+        if not surface.cast:
+            return False
+        start = self.operand_start(at)
+        return start < 0 or compiled(surface.cast).search(self.code, start, at) is not None
+
+    def may_be_operand(self, start: int, end: int, *, is_tight: bool) -> bool:
+        """Say whether a span may be all of an operand. One that `is_tight` has no bare connective."""
+        text = self.code[start:end]
+        # The operator after it may stand inside these parentheses too.
+        if text.lstrip().startswith(b"("):
+            return True
+        text = _outside_brackets(text)
+        if compiled(rb"[(\[{]").search(text):
+            return False
+        return not (is_tight and compiled(self.surface.connectives).search(text))
 
     def line_before(self, at: int) -> bytes | None:
         """Return the code of a line up to an offset; None if that is too long."""
@@ -180,11 +237,15 @@ class Reader:
 
     def operand_start(self, end: int) -> int:
         """Return an offset before which no operand of an operator starts, if it ends at this one."""
-        return self._back_over(_backward(self.surface.stops), end)
+        return self._back_over(_backward(self.surface.stops, self.surface.has_sure_brackets), end)
 
     def group_start(self, end: int) -> int:
         """Return where the brackets open that close at this offset."""
         return self._back_over(compiled(_reversed_brackets()), end)
+
+    def opening(self, at: int) -> int:
+        """Return where the innermost bracket opens that holds an offset."""
+        return self._back_over(_to_opening(), at)
 
     def _back_over(self, expression: re.Pattern[bytes], end: int) -> int:
         """Return how far an expression gets from an offset, in the code read backwards."""
@@ -194,7 +255,15 @@ class Reader:
         return end - found.end()
 
     def _is_unclear(self, start: int, end: int) -> bool:
-        return self._find_unclear(self.code, start, end) is not None
+        if self._find_unclear(self.code, start, end) is None:
+            return False
+        if not self.surface.has_sure_brackets:
+            return True
+        return self._find_unclear(_outside_brackets(self.code[start:end])) is not None
+
+
+def _outside_brackets(code: bytes) -> bytes:
+    return compiled(brackets()).sub(b" ", code)
 
 
 def _with_doubts(code: bytes, spans: list[tuple[int, int]]) -> bytes:
@@ -220,19 +289,22 @@ def _reversed_brackets() -> bytes:
 
 
 @cache
+def _to_opening() -> re.Pattern[bytes]:
+    return re.compile(rb"(?:[^][(){}\x01]++|%b)*+[(\[{]" % _reversed_brackets())
+
+
+@cache
 def _forward(stops: bytes) -> re.Pattern[bytes]:
     return re.compile(rb"(?:[^][(){},;\x01%b]++|%b)*+" % (stops, brackets()))
 
 
 @cache
-def _backward(stops: bytes) -> re.Pattern[bytes]:
+def _backward(stops: bytes, has_sure_brackets: bool) -> re.Pattern[bytes]:
     """Match an operand in reversed text, if an assignment, `=>`, `return` or a stop is before it.
 
-    A `>` may close type arguments and a `}` a class, so either of them is past reading.
+    A `>` may close type arguments, and an unsure `}` a class, so either of them is past reading.
     """
     keyword = rb"%b(?![\w$.#])" % b"return"[::-1]
     plain = rb"[^][(){},;=>\w\x01%b]++|(?!%b)\w++|=[=!<]++" % (stops, keyword)
-    group = _reversed_brackets()
-    return re.compile(
-        rb"(?:%b|(?!\})%b)*+(?=[(\[{,;%b]|=(?!>)|>=|%b)" % (plain, group, stops, keyword)
-    )
+    group = _reversed_brackets() if has_sure_brackets else rb"(?!\})" + _reversed_brackets()
+    return re.compile(rb"(?:%b|%b)*+(?=[(\[{,;%b]|=(?!>)|>=|%b)" % (plain, group, stops, keyword))

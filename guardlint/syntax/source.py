@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache, wraps
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from guardlint.syntax.language import Language, Span
@@ -64,8 +64,8 @@ class Source:
         self.package_depth = 0
         # For a pattern: each hole as it was written, by the span of what stands in for it.
         self.holes: dict[Span, str] = {}
-        # Lets the root be `Pieces`. Whoever sets this must be ready for `NeedsWhole`.
-        self.piecewise = False
+        # Whether the root is `Pieces`, or will be.
+        self.is_in_pieces = False
         # Turns the fast path off, so that a test can compare the two.
         self.exhaustive = False
         # The spans whose tree the coded rule that ran last has looked at.
@@ -75,6 +75,8 @@ class Source:
         self._held: dict[bytes, bool] = {}
         self._words: dict[bytes, bool] = {}
         self._endings: dict[bytes, bool] = {}
+        # By a word, an offset before which it does not stand.
+        self._earliest: dict[bytes, int] = {}
         self._offsets: dict[bytes, list[int]] = {}
         self._caches: defaultdict[object, dict[Any, Any]] = defaultdict(dict)
 
@@ -138,8 +140,10 @@ class Source:
     def position(self, offset: int) -> tuple[int, int]:
         """Return the line and the column in code points, both from 1."""
         line = self.line(offset)
-        start = self.line_starts[line - 1]
-        return line, 1 + (offset - start if self._ascii else len(self.text(start, offset)))
+        return line, self.column(self.line_starts[line - 1], offset)
+
+    def column(self, line_start: int, offset: int) -> int:
+        return 1 + (offset - line_start if self._ascii else len(self.text(line_start, offset)))
 
     def occurrences(self, word: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
         """Yield where a whole word stands, or anything else wherever it stands."""
@@ -157,24 +161,31 @@ class Source:
     def every(self, word: bytes) -> list[int]:
         """As `occurrences`, for a word that many files are searched for. The list is kept."""
         if (found := self._offsets.get(word)) is None:
-            folds_case = self.language and self.language.folds_case
-            if folds_case or len(self.data) < _FEWEST_FOR_EXPRESSION:
-                found = list(self.occurrences(word))
-            else:
-                size = len(word)
-                found = [each.end() - size for each in _expression(word).finditer(self.data)]
-            self._offsets[word] = found
+            found = self._offsets[word] = self._first(word, None)
         return found
+
+    def count(self, word: bytes, most: int) -> int:
+        """Return how many offsets `every` has, and stop at the `most` that matter."""
+        if (found := self._offsets.get(word)) is None:
+            found = self._first(word, most)
+            if len(found) < most:
+                self._offsets[word] = found
+        return len(found)
+
+    def between(self, word: bytes, start: int, end: int) -> list[int]:
+        """As `every`, for some whole lines."""
+        size = len(word)
+        return [each.end() - size for each in _expression(word).finditer(self.data, start, end)]
+
+    def _first(self, word: bytes, most: int | None) -> list[int]:
+        if self.language and self.language.folds_case:
+            return list(islice(self.occurrences(word), most))
+        found, size = _expression(word).finditer(self.data, self._earliest.get(word, 0)), len(word)
+        return [each.end() - size for each in islice(found, most)]
 
     @property
     def is_parsed(self) -> bool:
         return "root" in vars(self)
-
-    @property
-    def is_in_pieces(self) -> bool:
-        """Whether the root is `Pieces`, or will be."""
-        can_be_cut = self.language is not None and self.language.outline is not None
-        return self.piecewise and can_be_cut and len(self.data) >= FEWEST_BYTES
 
     def has_word(self, word: bytes) -> bool:
         if (found := self._words.get(word)) is None:
@@ -190,10 +201,9 @@ class Source:
             own = set(self.spaced.split())
             present = frozenset(word for word in wanted if word.lower() in own)
         elif len(wanted) <= _MOST_SEARCHED_IN_LONG and len(data) >= _FEWEST_FOR_EXPRESSION:
-            places = [(word, data.find(word)) for word in wanted]
-            present = frozenset(
-                w for w, at in places if at >= 0 and _expression(w).search(data, at)
-            )
+            places = {word: at for word in wanted if (at := data.find(word)) >= 0}
+            self._earliest |= places
+            present = frozenset([w for w, at in places.items() if _expression(w).search(data, at)])
         else:
             present = wanted.intersection(self.spaced.split())
         self._words.update(dict.fromkeys(present, True))
@@ -216,9 +226,14 @@ class Source:
         return found
 
     def again(self, *, piecewise: bool) -> Source:
-        """Return this file unparsed. If `piecewise`, it is parsed only as far as it is looked at."""
+        """Return this file unparsed.
+
+        If `piecewise`, it is parsed only as far as it is looked at, and may raise `NeedsWhole`.
+        """
         other = Source(self.path, b"", self.language)
-        other.data, other.short_limits, other.piecewise = self.data, self.short_limits, piecewise
+        other.data, other.short_limits = self.data, self.short_limits
+        can_be_cut = self.language is not None and self.language.outline is not None
+        other.is_in_pieces = piecewise and can_be_cut and len(self.data) >= FEWEST_BYTES
         other.lowered, other._held = self.lowered, self._held
         other.package_depth = self.package_depth
         return other
@@ -249,7 +264,7 @@ class Source:
 
     def _raw_at(self, offset: int) -> Any:
         """Asking tree-sitter about one place is cheaper than listing every comment."""
-        if self.piecewise and isinstance(self.root, Pieces):
+        if self.is_in_pieces and isinstance(self.root, Pieces):
             root = self.root.raw_at(offset)
         elif self.raw_tree and not self.host and "comments" not in vars(self):
             root = self.raw_tree.root_node

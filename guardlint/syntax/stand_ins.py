@@ -34,6 +34,7 @@ _TARGET = rb"(?<![\w$.])%b(?!\.)" % NAME
 # What stands before and after a module's name or a key, in its string.
 _BEFORE_QUOTED, _AFTER_QUOTED = b"\"'`/-@:", b"\"'`/-.\\"
 _MOST_LINES = 30
+_BEFORE_VALUE = BLANKS + b"("
 
 
 @per_source
@@ -46,6 +47,7 @@ class StandIns:
         surface = reader.surface
         self._reader, self._code, self._surface = reader, reader.code, surface
         self._gives = rb"%b(?!%b)[\s(]*+" % (_SIGN, self._surface.no_value)
+        self._signs = b"=," if surface.pairs_values else b"="
         self._given: dict[bytes, set[bytes]] = {}
         self._members: dict[bytes, set[bytes]] = {}
         self._renamed: dict[tuple[bytes, bool], bool] = {}
@@ -68,11 +70,9 @@ class StandIns:
         if name == label or self.is_renamed(label, is_label=True):
             return True
         if (names := self._members.get(label)) is None:
-            reader = self._reader
-            ends = (
-                at + len(label) for at in reader.source.every(label) if reader.place(at) == CODE
-            )
-            holders = (self.holders(UNSURE, end) for end in ends if self.may_end_value(end))
+            code, size = self._code, len(label)
+            ends = [at + size for at in self._reader.source.every(label) if code[at] == label[0]]
+            holders = (self.holders(UNSURE, end) for end in ends if self._ends_value(code, end))
             names = self._members[label] = self._with_copies(holders)
         return name in names or ANY_NAME in names
 
@@ -81,14 +81,18 @@ class StandIns:
         if (word, is_label) not in self._renamed:
             source = self._reader.source
             assert source.language
-            hits = (self._renames(at, at + len(word), is_label) for at in source.every(word))
+            code, first, size, may_rename = self._code, word[0], len(word), self._may_rename
+            odd = [
+                at for at in source.every(word) if code[at] != first or may_rename(code, at + size)
+            ]
+            hits = (self._renames(at, at + size, is_label) for at in odd)
             is_implied = next(iter(source.language.implied_at(source, word)), None) is not None
             self._renamed[word, is_label] = is_implied or any(hits)
         return self._renamed[word, is_label]
 
     def may_be_imported(self, start: int, end: int) -> bool:
         """Say whether a word of the code may name a module, or be given another name."""
-        if self._is_given_name(start, end):
+        if self._may_rename(self._code, end) and self._is_given_name(start, end):
             return True
         return start < self._last_import and self._follows(self._surface.import_mark, start)
 
@@ -100,6 +104,11 @@ class StandIns:
         opening, _ = self._reader.mask.quoted_at(start)
         return self._follows(surface.quoted_rename if renames else surface.quoted_name, opening)
 
+    def may_start_value(self, start: int) -> bool:
+        """Say whether a variable's value may start at an offset."""
+        at = self._reader.code_before(start, _BEFORE_VALUE)
+        return at < 0 or self._code[at - 1] in self._signs or self._reader.is_unclear_before(at)
+
     def may_end_value(self, end: int) -> bool:
         """Say whether a variable's value may end at an offset, which may be unsure."""
         return end < 0 or self._ends_value(self._code, end) is not None
@@ -109,7 +118,7 @@ class StandIns:
         reader, code = self._reader, self._code
         if start < 0 <= end:
             start = reader.operand_start(end)
-        at = reader.code_before(start, BLANKS + b"(") if start >= 0 else UNSURE
+        at = reader.code_before(start, _BEFORE_VALUE) if start >= 0 else UNSURE
         if at < 0 or reader.is_unclear_before(at):
             return {ANY_NAME}
         if code.endswith(b",", 0, at):

@@ -47,6 +47,10 @@ class Surface(NamedTuple):
     cast: bytes = b""
     # Is found in code where a comma or a bracket may be other than it seems.
     unclear_within: bytes = NEVER
+    # Whether a pair of brackets is always a whole part of an operand, whatever it holds.
+    has_sure_brackets: bool = False
+    # Matches each operator, such as `&&`, whose operands may be comparisons.
+    connectives: bytes = NEVER
     # Beside `,` and `;`, what no operand of an operator holds outside brackets.
     stops: bytes = b""
     # Names that can start another spelling of some operand, as in `window.a` and `require("a")`.

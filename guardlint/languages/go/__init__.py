@@ -52,6 +52,7 @@ GO = Language(
     surface=Surface(
         unclear_after=rb"\[",
         unclear_ends=b"]",
+        connectives=rb"&&|\|\|",
         value_end=rb"[ \t]*+(?:[,;})\[\x01]|[\r\n]|$)",
         named_calls=rb"Sprintf$",
         infixes=frozenset({t.BINARY, "update"}),

@@ -28,6 +28,8 @@ _BEFORE_OPERANDS = (
 )
 _AFTER_KEYWORD = b"|".join(rb"(?<=\b%b<)" % word for word in _BEFORE_OPERANDS)
 _IMPORTED_TYPE = rb"import\([^()\n]*\)(?=\.(?!(?:then|catch|finally)\b)[\w$])"
+# The `in` or `out` of a type parameter, which the grammar lacks.
+_MARKED = rb"\s*(in\s+out|in|out)\s+\w+\s*(?=[,>=]|extends\b)"
 # An indented `<` that may open the type parameters of a call signature.
 _MAY_BE_SIGNATURE = rb"\n[ \t]+<(?=[A-Z\r\n]|const )"
 # One that cannot go on with a call or a comparison, by a bound, a default or a typed parameter.
@@ -51,14 +53,18 @@ def respell(data: bytes) -> bytes:
     # `new A!(b)` would call what `new A` makes.
     if b"new " in data:
         data = blanked(data, rb"new [\w$.]++(!)[(.]")
-    # `repair` would end these too, but only after a parse. The text of JSX can look like one.
-    return data if b"</" in data or b"/>" in data else _ended_signatures(data, _SIGNATURE)
+    # `repair` would mend the rest too, but only after a parse. The text of JSX can look like it.
+    if b"</" in data or b"/>" in data:
+        return data
+    if b"out " in data or b"<in " in data:
+        data = blanked(data, rb"[<,]" + _MARKED)
+    return _ended_signatures(data, _SIGNATURE)
 
 
 def _ended_signatures(data: bytes, signature: bytes) -> bytes:
     """In a type, a line that starts with `<T>(` would run on from the signature before it."""
     ended = bytearray(data)
-    for line in re.finditer(signature, data):
+    for line in compiled(signature).finditer(data):
         if re.search(
             rb"[:>|].*[\w\])}\"']$|(?<!=)>$|^\s*[\])}]$", _code_line_before(data, line.start())
         ):
@@ -78,7 +84,7 @@ def _code_line_before(data: bytes, at: int) -> bytes:
 
 def repair(data: bytes, root: ts.Node) -> bytes:
     data = blanked(_ended_signatures(data, _MAY_BE_SIGNATURE), rb"export\s+(type)\s+\*")
-    data = blanked(data, rb"[<,/]\s*(in\s+out|in|out)\s+\w+\s*(?=[,>=]|extends\b)")
+    data = blanked(data, rb"[<,/]" + _MARKED)
     # An imported type with `[]` or type arguments, and `using` as a name.
     data = re.sub(_IMPORTED_TYPE, lambda found: b"i" * len(found[0]), data)
     data = re.sub(rb"using\b(?<!\wusing)(?![ \t]+[\w$])", b"usin_", data)
@@ -167,17 +173,18 @@ def _may_be_misread(path: str, data: bytes, code: bytes) -> bool:
 SURFACE = Surface(
     unclear_after=rb"[<\[\0]|!(?!=)|\?\.|(?:as|satisfies)\b",
     unclear_start=b"</",
-    unclear_before=rb"(?<=[>#])|(?<=\W<)|" + _AFTER_KEYWORD,
+    unclear_before=rb"(?<=[>#])(?<!=>)|(?<=<)(?:(?<=\W<)|%b)" % _AFTER_KEYWORD,
     unclear_ends=b"!>].",
     cast=rb"(?:as|satisfies)\b(?<![\w$]as)",
     unclear_within=rb"[</]|class\b",
+    connectives=rb"&&|\|\||\?\?",
     openers=frozenset(b"window globalThis self global require import await".split()),
     value_end=rb"[ \t]*+(?:[,;})!<\x01]|[\r\n]|$|as\b|satisfies\b)",
     named_calls=rb"^(?:require|import)$",
     destructures=True,
     may_be_misread=_may_be_misread,
     infixes=frozenset({t.BINARY, t.WRAPPER, "augmented_assignment_expression"}),
-    prefixes=frozenset({t.UNARY, t.NEW, t.RETURN, "await", "throw_statement"}),
+    prefixes=frozenset({t.UNARY, t.NEW, t.RETURN, "await", "throw_statement", "spread_element"}),
     tokens={t.RETURN: (b"return",), "ternary_expression": (b"?", b":")},
     literals={"array": b"["},
     short_function=ShortFunction(b"=>", b"", b"=>", b"function"),

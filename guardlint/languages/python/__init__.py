@@ -102,7 +102,9 @@ PYTHON = Language(
     ),
     surface=Surface(
         infixes=frozenset({t.BINARY, "augmented_assignment"}),
-        prefixes=frozenset({t.UNARY, t.RETURN, "await", "raise", "assert"}),
+        prefixes=frozenset(
+            {t.UNARY, t.RETURN, "await", "raise", "assert", "list_splat", "dictionary_splat"}
+        ),
         tokens={t.RETURN: (b"return",), "conditional_expression": (b"if", b"else")},
         literals={"array": b"[", "dictionary": b"{"},
         short_function=ShortFunction(b"lambda", rb"[\w\s,*]*+:", b":"),
@@ -112,6 +114,8 @@ PYTHON = Language(
         value_end=rb"[ \t\f]*+(?:[\n\r;\x01]|$)",
         named_calls=rb"^format$",
         unclear_within=rb"lambda\b|for\b",
+        has_sure_brackets=True,
+        connectives=rb"\b(?:and|or|if|else)\b",
         stops=b":",
         openers=frozenset({b"builtins"}),
         before_renamed=(b"(", b",", b".", b"import"),
