@@ -6,25 +6,16 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from guardlint.engine.claims import (
-    Answer,
-    Ask,
-    Candidate,
-    Claim,
-    Mention,
-    claim_of,
-    lookups_of,
-    side_name,
-)
-from guardlint.engine.evaluate import Evaluator, focused
+from guardlint.engine.claims import Candidate, Mention
+from guardlint.engine.evaluate import is_ruled_out
 from guardlint.engine.findings import Hit, candidates, findings, silenced
 from guardlint.engine.generated import unraised
 from guardlint.engine.literals import Index, Needs, needs_of, offsets_of
-from guardlint.engine.rule import ANY_LANGUAGE, Guard, Query
+from guardlint.engine.rule import ANY_LANGUAGE, Guard
 from guardlint.engine.scope import Facts, applies, applies_at
+from guardlint.engine.tasks import Task, failure, hits_of
 from guardlint.engine.unparsed import unparsed, unparsed_hits
 from guardlint.model import Finding, GuardlintError, Problem, Silenced, gravest
-from guardlint.patterns.match import Match, OutOfSteps
 from guardlint.syntax.embedding import (
     all_sections,
     embedded_in,
@@ -33,7 +24,7 @@ from guardlint.syntax.embedding import (
     may_hold,
     with_sections,
 )
-from guardlint.syntax.language import Language, Languages, Span
+from guardlint.syntax.language import Embedded, Language, Languages
 from guardlint.syntax.pieces import NeedsWhole
 from guardlint.syntax.source import Source, per_source
 from guardlint.tuples import NamedTuple
@@ -46,6 +37,8 @@ UNPARSED = "unparsed-code"
 SWITCHED_OFF = "test-switched-off"
 # What every suppression holds.
 _MARK = b"guardlint"
+# A kind of embedded code, with the languages in it that have rules. None is any language.
+_Guest = tuple[Embedded, list[Language | None]]
 
 
 class Outcome(NamedTuple):
@@ -68,12 +61,6 @@ def overrun(problems: Iterable[Problem]) -> set[str]:
     return {problem.overrun for problem in problems if problem.overrun}
 
 
-class Task(NamedTuple):
-    guard: Guard
-    query: Query
-    needs: Needs
-
-
 class Found(NamedTuple):
     hits: dict[tuple[str, int, int], Hit]
     # Where a rule's words lie in code that did not parse.
@@ -81,15 +68,6 @@ class Found(NamedTuple):
     failures: list[Problem]
     # The hits that depend on other files.
     pending: dict[object, Hit]
-
-
-class _Way(NamedTuple):
-    match: Match
-    # In the file: what a finding would point at.
-    span: Span
-    # From a coded rule: the reason if it is excused, and what it collected.
-    excuse: str = ""
-    claim: Claim | None = None
 
 
 class Checker:
@@ -125,6 +103,7 @@ class Checker:
         self.tests = tests
         self._ruled = {name for guard in guards for name in guard.rule.queries}
         self._groups: dict[str, list[tuple[Guard | None, list[int]]]] = {}
+        self._embedded: dict[int, tuple[Language, list[_Guest]]] = {}
         self._indexes: dict[tuple[str, tuple[int, ...]], Index[Task]] = {}
 
     def guards_of(self, language: Language | None) -> dict[int, Guard]:
@@ -227,7 +206,10 @@ class Checker:
             if found.failures and task.guard.lesson in overrun(found.failures):
                 continue
             try:
-                for hit in self._run(task, source):
+                is_futile = is_ruled_out(task.query, source)
+                if is_futile and source.is_in_pieces:
+                    continue
+                for hit in () if is_futile else self._run(task, source):
                     if hit.asks:
                         found.pending.setdefault((id(hit.guard), hit.start, hit.end, hit.asks), hit)
                     else:
@@ -239,7 +221,7 @@ class Checker:
             except Exception as error:  # one rule's failure must not hide the others' findings
                 if isinstance(error, GuardlintError) and not source.is_parsed:
                     raise  # the parser refused the file
-                found.failures.append(_failure(source.path, task, error))
+                found.failures.append(failure(source.path, task, error))
 
     def _refusal(self, file: Source, numbers: tuple[int, ...]) -> str:
         head = file.data[:8000]
@@ -289,7 +271,9 @@ class Checker:
             index = self._index(language, numbers)
             tasks = [task for _, task in index.items] if self.exhaustive else index.select(source)
             # A rule about the whole file says nothing of a string in it, or of one section alone.
-            yield from (task for task in tasks if not (source.host and task.query.kind == "file"))
+            yield from (
+                [each for each in tasks if each.query.kind != "file"] if source.host else tasks
+            )
 
     def _whole_sections(
         self, file: Source, numbers: tuple[int, ...]
@@ -307,12 +291,8 @@ class Checker:
 
     def _fragments(self, host: Source, numbers: tuple[int, ...]) -> Iterator[Source]:
         """Yield the embedded code, at any depth, in which a rule may match or a suppression lie."""
-        for embedded in embedded_in(host.language):
-            anywhere = [None] if host.language and host.language.spelt else []
-            every = (embedded.language, *guests(embedded.language), *anywhere)
-            # Asking an index would load its queries.
-            ruled = [each for each in every if (each.name if each else ANY_LANGUAGE) in self._ruled]
-            if not ((ruled or embedded.is_section) and may_hold(host, embedded)):
+        for embedded, ruled in self._embedded_in(host.language):
+            if not may_hold(host, embedded):
                 continue
             needs: list[Needs] = []
             for language in ruled:
@@ -326,53 +306,25 @@ class Checker:
                     yield fragment
                     yield from self._fragments(fragment, numbers)
 
+    def _embedded_in(self, host: Language | None) -> list[_Guest]:
+        """Return what is worth looking for in a host."""
+        if host is None:
+            return []
+        # Two languages may share a name. Keeping the language keeps its id its own.
+        if id(host) not in self._embedded:
+            wanted = []
+            for embedded in host.embedded:
+                anywhere = [None] if host.spelt else []
+                every = (embedded.language, *guests(embedded.language), *anywhere)
+                # Asking an index would load its queries.
+                ruled = [x for x in every if (x.name if x else ANY_LANGUAGE) in self._ruled]
+                if ruled or embedded.is_section:
+                    wanted.append((embedded, ruled))
+            self._embedded[id(host)] = host, wanted
+        return self._embedded[id(host)][1]
+
     def _run(self, task: Task, source: Source) -> Iterator[Hit]:
-        guard, query = task.guard, task.query
-        side = side_name(guard, None) if guard.rule.joins else ""
-        lookups = lookups_of(guard, query) if side else []
-        for match, span, excuse, claim in self._ways(task, Evaluator(source, guard.options), side):
-            if not applies_at(guard, source.file, span[0], self.tests):
-                continue
-            if query.kind != "file" and source.is_scaffolding(focused(query, match)[0]):
-                continue
-            asks = [Ask((claim,))] if claim else []
-            for negated, sides in lookups:
-                claims = [claim_of(name, lookup.shared, match) for name, lookup in sides.items()]
-                asks.append(Ask(tuple(filter(None, claims)), negated))
-            if not all(ask.claims for ask in asks):
-                continue
-            fix = None
-            if guard.rule.fix:
-                from guardlint.engine.fix.edits import fix_for
-
-                fix = fix_for(guard.rule.fix, query, match)
-            # A comment belongs to no statement, so it has its line's name and suppressions.
-            node = None if query.kind in ("file", "comment") else match.node
-            answer = Answer(excuse, source.file.line(span[0]), False) if excuse else None
-            yield Hit(guard, *span, node, match.captures, fix, answer=answer, asks=tuple(asks))
-
-    def _ways(self, task: Task, evaluator: Evaluator, side: str) -> Iterator[_Way]:
-        """Yield a query's matches. For a side, a range counts once for each set of captures."""
-        guard, query, source = task.guard, task.query, evaluator.source
-
-        def way(match: Match, excuse: str = "", claim: Claim | None = None) -> _Way:
-            span = focused(query, match)
-            if query.kind == "file" and source.host and span == match[:2]:
-                return _Way(match, source.file.line_span(1), excuse, claim)
-            return _Way(match, source.in_file(*span), excuse, claim)
-
-        if query.kind != "check":
-            yield from map(way, evaluator.ways(query) if side else evaluator.find(query))
-            return
-        yielded = self.coded[query.text].run(source, guard.options)
-        if not side:
-            excuses = {each.match[:2]: each.excuse for each in yielded if each.excuse}
-            for match in evaluator.accepted(query, (each.match for each in yielded)):
-                yield way(match, excuses.get(match[:2], ""))
-            return
-        for match, excuse, value in yielded:
-            claim = Claim(side, (value,), source.in_file(match.start, match.end)) if value else None
-            yield from (way(each, excuse, claim) for each in evaluator.ways(query, [match]))
+        return hits_of(task, source, self.coded, self.tests)
 
 
 def _groups(guards: Mapping[int, Guard]) -> list[tuple[Guard | None, list[int]]]:
@@ -406,21 +358,3 @@ def _keep(hits: dict[tuple[str, int, int], Hit], hit: Hit) -> None:
         )
         answer = first.answer and hit.answer
         hits[key] = first._replace(guard=guard, fix=first.fix or hit.fix, answer=answer)
-
-
-def _failure(path: str, task: Task, error: Exception) -> Problem:
-    name = task.guard.lesson
-    lesson, remedy = f"the lesson `{name}`", "or add the file to the lesson's `exclude`."
-    if isinstance(error, OutOfSteps):
-        cause = f"a pattern of {lesson} takes too many steps at one place."
-        return Problem(path, f"{cause} Give it fewer `...`, {remedy}", name)
-    if isinstance(error, TimeoutError):
-        cause = f"a regular expression of {lesson} backtracks without end."
-        return Problem(path, f"{cause} Simplify it, {remedy}", name)
-    if isinstance(error, RecursionError):
-        cause = f"the code is nested too deeply for {lesson}."
-        return Problem(path, f"{cause} Add the file to `exclude` in the settings.")
-    if isinstance(error, GuardlintError):
-        return Problem(path, f"{lesson} could not run: {error}")
-    rule = f"the coded rule `{task.query.text}` of " if task.query.kind == "check" else ""
-    return Problem(path, f"{rule}{lesson} failed with {type(error).__name__}: {error}")

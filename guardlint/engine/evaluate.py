@@ -17,7 +17,7 @@ from guardlint.patterns.anchors import anchors, regex_literals, unbroken
 from guardlint.patterns.captures import CONTENT, Captures
 from guardlint.patterns.match import Match, match_at
 from guardlint.patterns.pattern import HOLE, RUN, Pattern
-from guardlint.patterns.search import candidates, has_words
+from guardlint.patterns.search import candidates, has_no_place, has_words
 from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax import tree as t
 from guardlint.syntax.meaning import dotted_names, is_constant, views
@@ -208,6 +208,14 @@ def _compared(test: str, node: Node, operands: Iterable[str], captures: Captures
     if left is None or not rights or None in rights:
         return None
     return any(COMPARISONS[test](left, right) for right in rights)
+
+
+def is_ruled_out(query: Query, source: Source) -> bool:
+    """Say whether the text alone shows that a query has no match. That is so in most files."""
+    # A pattern with no word may be led by the literals of its conditions instead.
+    if query.pattern is None or (query.conditions and not anchors(query.pattern)):
+        return False
+    return has_no_place(query.pattern, source)
 
 
 def focused(query: Query, match: Match) -> tuple[int, int]:

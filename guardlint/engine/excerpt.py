@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cache
 from operator import itemgetter
 
 from guardlint.syntax.language import Span
@@ -27,8 +28,8 @@ def excerpt(source: Source, spans: Sequence[Span], at: int) -> str:
         first = source.data.find(b"\n", first, at) + 1 or at
     before = _text(source, spans, first, at)
     text = before + _text(source, spans, at, last)
-    terms = list(map(re.Match.span, re.finditer(TERM, text)))
-    is_long = any(end - start > _LONGEST_TERM for start, end in terms)
+    terms = list(map(re.Match.span, _terms().finditer(text)))
+    is_long = len(text) > _LONGEST_TERM and any(b - a > _LONGEST_TERM for a, b in terms)
     middle = bisect_right(terms, len(before), key=itemgetter(1))
     if middle + _MOST_TERMS < len(terms):
         text = text[: terms[middle + _MOST_TERMS - 1][1]] + CUT
@@ -39,13 +40,23 @@ def excerpt(source: Source, spans: Sequence[Span], at: int) -> str:
 
 def shortened(text: str) -> str:
     """Cut each long string or word."""
-    return re.sub(TERM, _short_term, text)
+    return _terms().sub(_short_term, text)
+
+
+@cache
+def _terms() -> re.Pattern[str]:
+    return re.compile(TERM)
 
 
 def _text(source: Source, spans: Sequence[Span], first: int, last: int) -> str:
-    inside = [(max(start, first), min(end, last)) for start, end in spans]
-    text = " ".join([source.text(start, end) for start, end in inside if start < end])
-    return re.sub(r"\s\s+|[^\S ]", " ", text)
+    pieces = []
+    for start, end in spans:
+        start, end = start if start > first else first, end if end < last else last
+        if start < end:
+            pieces.append(source.data[start:end])
+    text = b" ".join(pieces).decode(errors="replace")
+    # The marks at both ends keep a blank there.
+    return " ".join(f"|{text}|".split())[1:-1]
 
 
 def _short_term(term: re.Match[str]) -> str:

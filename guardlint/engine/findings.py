@@ -12,6 +12,7 @@ from guardlint.model import Finding, Fix, Place, Silenced
 from guardlint.patterns.captures import Captures
 from guardlint.patterns.compile import CAPTURE
 from guardlint.syntax.language import Span
+from guardlint.syntax.mask import as_parsed
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
 from guardlint.tuples import NamedTuple
@@ -43,42 +44,44 @@ class Hit(NamedTuple):
 
 def findings(file: Source, hits: Iterable[Hit]) -> list[Finding]:
     """Return the findings that no comment answers."""
-    return [finding for _, finding in _placed(file, (hit for hit in hits if not hit.answer))]
+    return [finding for _, finding in _placed(file, [hit for hit in hits if not hit.answer])]
 
 
 def silenced(file: Source, hits: Iterable[Hit]) -> list[Silenced]:
-    placed = _placed(file, (hit for hit in hits if hit.answer))
+    placed = _placed(file, [hit for hit in hits if hit.answer])
     return [Silenced(finding, *hit.answer) for hit, finding in placed if hit.answer]
 
 
 def candidates(file: Source, hits: Iterable[Hit]) -> list[Candidate]:
     return [
         Candidate(finding, (hit.start, hit.end), hit.asks, hit.answer, hit.unless)
-        for hit, finding in _placed(file, hits)
+        for hit, finding in _placed(file, list(hits))
     ]
 
 
 def place_of(file: Source, start: int, end: int) -> Place:
     line, column = file.position(start)
-    return Place(file.path, line, column, *file.position(end), *_snippet(file, line, start))
+    snippet = _snippet(file, file.line_span(line), start)
+    return Place(file.path, line, column, *file.position(end), *snippet)
 
 
-def _placed(file: Source, hits: Iterable[Hit]) -> Iterator[tuple[Hit, Finding]]:
+def _placed(file: Source, hits: list[Hit]) -> Iterator[tuple[Hit, Finding]]:
+    if not hits:
+        return
     seen: dict[tuple[str, str], int] = {}
+    lines = _Lines(file)
     for hit in sorted(hits, key=lambda hit: (hit.start, hit.end, hit.guard.lesson)):
         guard = hit.guard
         code, excerpt, owner = describe(file, hit.start, hit.end, hit.node)
         occurrence = seen[guard.lesson, code] = seen.get((guard.lesson, code), 0) + 1
-        line, column = file.position(hit.start)
         title = filled(guard.title, hit.captures)
-        snippet, snippet_column = _snippet(file, line, hit.start)
+        snippet, snippet_column = _snippet(file, lines.span_at(hit.start), hit.start)
         finding = Finding(
             guard.lesson,
             guard.severity,
             file.path,
-            line,
-            column,
-            *file.position(hit.end),
+            *lines.position(hit.start),
+            *lines.position(hit.end),
             f"{title}: {hit.detail}" if hit.detail else title,
             filled(guard.instruction, hit.captures),
             fingerprint(guard.lesson, file.path, code, occurrence),
@@ -94,6 +97,25 @@ def _placed(file: Source, hits: Iterable[Hit]) -> Iterator[tuple[Hit, Finding]]:
         yield hit, finding
 
 
+class _Lines:
+    """As a source's own positions, but counted from the last: a few findings need no list of lines."""
+
+    def __init__(self, file: Source) -> None:
+        self._file, self._data = file, as_parsed(file.data)
+        self._line, self._offset = 1, 0
+
+    def position(self, offset: int) -> tuple[int, int]:
+        data, last = self._data, self._offset
+        self._line += data.count(b"\n", last, offset) - data.count(b"\n", offset, last)
+        self._offset = offset
+        return self._line, self._file.column(data.rfind(b"\n", 0, offset) + 1, offset)
+
+    def span_at(self, offset: int) -> Span:
+        data = self._data
+        start, end = data.rfind(b"\n", 0, offset) + 1, data.find(b"\n", offset)
+        return start, len(data) if end < 0 else end - data.endswith(b"\r", start, end)
+
+
 def filled(text: str, captures: Captures) -> str:
     """Put the captured code into a title or an instruction."""
 
@@ -106,8 +128,8 @@ def filled(text: str, captures: Captures) -> str:
     return re.sub(CAPTURE, code, text) if captures and "$" in text else text
 
 
-def _snippet(file: Source, line: int, offset: int) -> tuple[str, int]:
-    start, end = file.line_span(line)
+def _snippet(file: Source, line: Span, offset: int) -> tuple[str, int]:
+    start, end = line
     if end - start <= _SNIPPET_BYTES:
         return file.text(start, end), 1
     start = max(start, offset - _SNIPPET_BYTES // 4)

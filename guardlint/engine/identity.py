@@ -62,8 +62,10 @@ def describe(file: Source, start: int, end: int, node: Node | None) -> Descripti
         return Description(WHOLE_FILE)
     # Code in a section has the name that it would have in a file of its own.
     home = node.source.home if node and node.source.host else file
+    if home.host is None:
+        return _described(home, start, end, node)
     found = _described(home, home.from_file(start), home.from_file(end), node)
-    return found._replace(owner=home.in_file(*found.owner)) if home.host else found
+    return found._replace(owner=home.in_file(*found.owner))
 
 
 def _described(file: Source, start: int, end: int, node: Node | None) -> Description:
@@ -130,15 +132,13 @@ def _statement(node: Node) -> Node:
     """Return the statement around a node; in data, which has none, the entry."""
     if _is_data(node):
         return node if node.kind == t.PAIR else node.enclosing(t.PAIR) or node
-    while node.kind != t.HANDLER and node.parent and not _holds_statements(node.parent):
-        node = node.parent
+    while node.kind != t.HANDLER and (parent := node.parent) and parent.parent:
+        if parent.kind == t.BLOCK and _is_body(parent):
+            break
+        node = parent
     # A finding on a whole `try` is about its handler.
     handlers = [child for child in node.children if child.kind == t.HANDLER]
     return handlers[0] if handlers else node
-
-
-def _holds_statements(node: Node) -> bool:
-    return node.parent is None or _is_body(node)
 
 
 def _is_data(node: Node) -> bool:
@@ -146,11 +146,9 @@ def _is_data(node: Node) -> bool:
     return language is None or language.is_data
 
 
-def _is_body(node: Node) -> bool:
+def _is_body(block: Node) -> bool:
     """The expression that an arrow function returns is part of the statement around it."""
-    if node.kind != t.BLOCK:
-        return False
-    return node.raw is not None or node.parent is None or node.parent.kind != t.FUNCTION
+    return block.raw is not None or block.parent is None or block.parent.kind != t.FUNCTION
 
 
 def _code_of(statement: Node) -> _Statement:
@@ -194,7 +192,7 @@ def _own_spans(statement: Node) -> Iterator[Span]:
     stack = list(reversed(statement.children))
     while stack:
         node = stack.pop()
-        if _is_body(node):
+        if node.kind == t.BLOCK and _is_body(node):
             yield at, node.start
             at = max(at, node.end)
         elif may_hold_body(data, node.start, node.end):

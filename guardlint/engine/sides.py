@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from guardlint.engine.checker import Checker, Found, Outcome, Task
+from guardlint.engine.checker import Checker, Found, Outcome
 from guardlint.engine.claims import Ask, Mention, claim_of, lookups_of, side_name
 from guardlint.engine.coded import CodedRule
-from guardlint.engine.evaluate import Evaluator
 from guardlint.engine.findings import Hit, place_of
 from guardlint.engine.rule import ELSEWHERE, Guard, Lookup, Query, Rule
+from guardlint.engine.tasks import Task, ways_of
 from guardlint.model import Problem
 from guardlint.syntax.source import Source
 from guardlint.tuples import NamedTuple
@@ -42,7 +42,7 @@ class Collector(Checker):
 
     def _run(self, task: Task, source: Source) -> Iterator[Hit]:
         side = self._by_guard[id(task.guard)]
-        for way in self._ways(task, Evaluator(source, task.guard.options), side.name):
+        for way in ways_of(task, source, self.coded, side.name):
             claim = way.claim if side.coded else claim_of(side.name, side.shared, way.match)
             if claim:
                 yield Hit(task.guard, *way.span, asks=(Ask((claim,)),))

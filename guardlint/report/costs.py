@@ -7,8 +7,9 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from guardlint.engine.checker import Checker, Task
+from guardlint.engine.checker import Checker
 from guardlint.engine.identity import digest
+from guardlint.engine.tasks import Task
 from guardlint.project.project import Project
 from guardlint.scan.scan import Job, plan, rules_digest
 from guardlint.syntax.source import Source

@@ -260,15 +260,22 @@ def _not_checked(job: Job, cause: str) -> Checked:
 def package_depth(files: Files, job: Job) -> int:
     """Count the folders down to the outermost package around a file; 0 if there is none."""
     mark = job.language.package_mark if job.language else ""
-    folders = job.name.split("/")[:-1] if mark else []
-    depths, is_file = range(1, len(folders) + 1), _remembered(files.is_file)
-    return next((n for n in depths if is_file("/".join([*folders[:n], mark]))), 0)
+    return _depths(files.is_file)(job.name.rpartition("/")[0], mark) if mark else 0
 
 
 @lru_cache(maxsize=1)
-def _remembered(is_file: Callable[[str], bool]) -> Callable[[str], bool]:
-    """Keep the answers of the latest `Files`: each file of a package asks for the same marks."""
-    return cache(is_file)
+def _depths(is_file: Callable[[str], bool]) -> Callable[[str, str], int]:
+    """Keep the answers for the latest `Files`: all files of a folder have the same."""
+
+    @cache
+    def depth(folder: str, mark: str) -> int:
+        if not folder:
+            return 0
+        if outer := depth(folder.rpartition("/")[0], mark):
+            return outer
+        return folder.count("/") + 1 if is_file(f"{folder}/{mark}") else 0
+
+    return depth
 
 
 def _stamp(data: bytes, depth: int) -> str:
