@@ -162,11 +162,8 @@ class Glance:
                 continue
             if part.first == first < stop and not stand_ins.may_start_value(start):
                 continue
-            if (
-                part.is_constant
-                and items[stop - 1].sort in _OPERATORS
-                and reader.names_variable(end)
-            ):
+            is_operator = part.is_constant and items[stop - 1].sort in _OPERATORS
+            if is_operator and reader.names_variable(end):
                 continue
             if (right := ahead(items, stop, part.stop, reader, end)) == NO:
                 break
@@ -178,12 +175,18 @@ class Glance:
             # The value of `n = a + (b)` does not end where its last operand does.
             if right >= 0 and items[part.stop - 1].sort == lay.END and reader.closes_group(right):
                 right = UNSURE
-            if left < 0 and right < 0 and items[part.first].sort == lay.ANY and part.first < first:
-                hole_end = behind(items, first, part.first + 1, reader, start, is_hit=first == stop)
-                left = reader.operand_start(hole_end) if hole_end >= 0 else UNSURE
+            if left < 0 and right < 0:
+                left = self._start_of_hole(part.first, first, start, is_hit=first == stop)
             if any(map(self._is_used, stand_ins.holders(left, right))):
                 return True
         return False
+
+    def _start_of_hole(self, hole: int, first: int, start: int, *, is_hit: bool) -> int:
+        """Return where a value starts if that item is a hole, from where the item `first` does."""
+        if hole == first or self._items[hole].sort != lay.ANY:
+            return UNSURE
+        end = behind(self._items, first, hole + 1, self._reader, start, is_hit)
+        return self._reader.operand_start(end) if end >= 0 else UNSURE
 
     def _is_used(self, name: bytes) -> bool:
         if name not in self._used:

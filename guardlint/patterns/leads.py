@@ -46,16 +46,14 @@ class Lead:
         self.items = layout.items
         self.is_argument = bool(outer) and outer[0].kind == t.ARGUMENTS and not expression.role
         # For an argument, the layout of its call, up to the parenthesis; empty if it is not known.
-        self.callee = _callee(outer[1], surface) if self.is_argument and len(outer) > 1 else []
+        self.callee = _callee(outer[1:], surface) if self.is_argument else []
         short = surface.short_function
         # Whether this is the mark of a function that returns without `return`.
         self.is_short = short is not None and part.kind == t.RETURN and text == short.mark
         # Where the lead is among the items; None if they say nothing of its neighbours.
         self.index = 0 if self.is_short else _index_of(text, part, layout, self.is_argument)
         # Whether a name that is this word can stand for more than the word, as `b` can for `a + b`.
-        self.ends_more = self.index is not None and any(
-            each.first < self.index for each in layout.items[self.index].closes
-        )
+        self.ends_more = _ends_more(layout.items, self.index)
         self.has_twin = _has_twin(layout.items, self.index)
         self.sees_all = self.index is not None and not outer and self._sees_each_item()
         # The parts around the lead that a name can stand for, and whether one beyond the layout can.
@@ -111,9 +109,13 @@ def _index_of(text: bytes, part: Pattern, layout: Layout, is_argument: bool) -> 
     return None
 
 
-def _callee(call: Pattern, surface: Surface) -> list[Item]:
-    *callee, last = Layout(call, surface).items
-    return callee if last.sort == lay.ARGUMENTS else []
+def _callee(around: list[Pattern], surface: Surface) -> list[Item]:
+    items = Layout(around[0], surface).items if around else []
+    return items[:-1] if items and items[-1].sort == lay.ARGUMENTS else []
+
+
+def _ends_more(items: list[Item], index: int | None) -> bool:
+    return index is not None and any(part.first < index for part in items[index].closes)
 
 
 def _has_twin(items: list[Item], index: int | None) -> bool:

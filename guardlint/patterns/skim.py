@@ -182,18 +182,22 @@ def _back_over_hole(items: Sequence[Item], index: int, first: int, reader: Reade
     if index == first or (start := reader.operand_start(at)) < 0:
         return UNSURE
     before = items[index - 1]
-    places = [] if is_value else list(find_all(code, before.text, start, at))
-    if len(places) > _MOST_PLACES:
-        return UNSURE
-    for place in places:
-        if behind(items, index, first, reader, place + len(before.text)) != NO:
-            return UNSURE
-    if is_value and item.hole and item.hole == before.hole:
-        sign = reader.before(start, b"=")
-        head = stand_ins_of(reader.source).head_start(sign) if sign >= 0 else UNSURE
-        if head >= 0 and not may_start_alike(head, sign, reader, start, True):
+    if is_value:
+        if item.hole and item.hole == before.hole and not _may_be_target(reader, start):
             return NO
+    elif code.count(before.text, start, at) > _MOST_PLACES or any(
+        behind(items, index, first, reader, place + len(before.text)) != NO
+        for place in find_all(code, before.text, start, at)
+    ):
+        return UNSURE
     return _no_or_unsure(behind(items, index, first, reader, start))
+
+
+def _may_be_target(reader: Reader, start: int) -> bool:
+    """Say whether the operand that starts a value may be what that value is given to."""
+    sign = reader.before(start, b"=")
+    head = stand_ins_of(reader.source).head_start(sign) if sign >= 0 else UNSURE
+    return head < 0 or may_start_alike(head, sign, reader, start, True)
 
 
 def _prefix_ahead(item: Item, reader: Reader, at: int) -> int:
