@@ -8,8 +8,7 @@ from guardlint.patterns.glance import Glance
 from guardlint.patterns.leads import Lead, lead_at, own_leads
 from guardlint.patterns.pattern import RUN, Pattern
 from guardlint.patterns.unspelt import unspelt
-from guardlint.syntax.language import Language, Span
-from guardlint.syntax.pieces import Pieces
+from guardlint.syntax.language import Language
 from guardlint.syntax.reader import COMMENT, reader_of
 from guardlint.syntax.source import Source
 from guardlint.syntax.surface import Surface
@@ -39,8 +38,6 @@ class Route(NamedTuple):
     # For an anchor, one lead. It is None if the text around a hit says nothing.
     leads: tuple[Lead | None, ...]
     texts: tuple[bytes, ...]
-    # For an anchor: the root's own tokens, of which each match must have one too.
-    witnesses: tuple[Lead, ...] = ()
 
 
 # By the ids of a pattern and a language. Keeping both keeps those ids their own.
@@ -70,11 +67,8 @@ def best_route(routes: list[Route], source: Source) -> tuple[Route, list[int]]:
         cost, places = _kept(route, source, least)
         if cost < least:
             best, least = (route, places), cost
-            sees_all = all(lead and lead.sees_all for lead in route.witnesses or route.leads)
+            sees_all = all(lead and lead.sees_all for lead in route.leads)
             avoidable = cost - int(len(places) * _SHARED) if sees_all else cost
-            if route.witnesses and cost == len(places):
-                # The witnesses' own route would keep the same pieces.
-                untried = [each for each in untried if each.anchor]
     return best
 
 
@@ -94,7 +88,7 @@ def _routes(pattern: Pattern, surface: Surface) -> Iterator[Route]:
     for anchor in sorted(words.values(), key=lambda each: -len(each.word)):
         if (anchor.word,) != texts:
             lead = None if anchor.in_string else lead_at(root, anchor.word, surface)
-            yield Route(anchor, (lead,), (anchor.word,), tuple(own) if lead else ())
+            yield Route(anchor, (lead,), (anchor.word,))
     if own:
         yield Route(None, tuple(own), texts)
 
@@ -128,32 +122,12 @@ def _kept(route: Route, source: Source, limit: int) -> tuple[int, list[int]]:
     for text, lead in zip(route.texts, route.leads, strict=True):
         if not (hits := source.every(text)):
             continue
-        for at, cost in _costs(hits, lead, route, source) if lead else zip(hits, repeat(_UNREAD)):
+        for at, cost in Glance(lead, source).costs(hits) if lead else zip(hits, repeat(_UNREAD)):
             total += cost
             kept.append(at)
             if total >= limit:
                 return total, kept
     return total, kept
-
-
-def _costs(hits: list[int], lead: Lead, route: Route, source: Source) -> Iterator[tuple[int, int]]:
-    """As `Glance.costs`. A hit that binds no name also needs a witness in its own piece."""
-    glance = Glance(lead, source)
-    is_witnessed: dict[Span, bool] = {}
-    for at, cost in glance.costs(hits):
-        root = source.root if route.witnesses and source.is_in_pieces else None
-        if isinstance(root, Pieces) and (piece := root.unparsed_around(at)):
-            if piece not in is_witnessed:
-                is_witnessed[piece] = any(_is_in(piece, each, source) for each in route.witnesses)
-            if not is_witnessed[piece]:
-                if not glance.may_be_bound(at):
-                    continue
-                cost = max(cost, _UNREAD)
-        yield at, cost
-
-
-def _is_in(piece: Span, lead: Lead, source: Source) -> bool:
-    return any(Glance(lead, source).costs(source.between(lead.text, *piece)))
 
 
 def _implied(anchor: Anchor, source: Source) -> list[int]:

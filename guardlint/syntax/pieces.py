@@ -40,7 +40,7 @@ class Pieces(Node):
     `edges` lie between the pieces. They are asked for only as far as the block is looked at.
     """
 
-    __slots__ = ("_cuts", "_edges", "_later_edges", "_members", "_parsed", "_read")
+    __slots__ = ("_cuts", "_edges", "_later_edges", "_parsed", "_read")
 
     def __init__(
         self,
@@ -57,8 +57,6 @@ class Pieces(Node):
         self._read = read
         self._cuts = cuts
         self._parsed: dict[int, Piece] = {}
-        # By where a piece starts.
-        self._members: dict[int, list[int]] = {}
 
     @property
     def children(self) -> Sequence[Node]:
@@ -81,19 +79,6 @@ class Pieces(Node):
         raw, _, body = self._piece(self._index(offset), offset)
         return None if body else raw
 
-    def unparsed_around(self, offset: int) -> Span | None:
-        """Return the span of the piece that holds this byte; None if that has been parsed."""
-        index = self._index(offset)
-        if piece := self._parsed.get(index):
-            body = piece.body
-            return (
-                body.unparsed_around(offset) if body and body.start <= offset < body.end else None
-            )
-        start, end = self._edges[index : index + 2]
-        edges = [start, *self._members_of(start, end), end]
-        after = bisect_right(edges, offset, 1, len(edges) - 1)
-        return edges[after - 1], edges[after]
-
     def _index(self, offset: int) -> int:
         edges = self._edges
         while edges[-1] <= offset and (edge := next(self._later_edges, None)) is not None:
@@ -112,15 +97,9 @@ class Pieces(Node):
         self._parsed[index] = piece
         return piece
 
-    def _members_of(self, start: int, end: int) -> list[int]:
-        if self._cuts is None or end - start < FEWEST_BYTES:
-            return []
-        if start not in self._members:
-            self._members[start] = self._cuts.members(start, end)
-        return self._members[start]
-
     def _parse(self, start: int, end: int, wanted: int) -> Piece:
-        cuts, members = self._cuts, self._members_of(start, end)
+        cuts = self._cuts if end - start >= FEWEST_BYTES else None
+        members = cuts.members(start, end) if cuts else []
         if not cuts or len(members) < 2:
             return self._read([(start, end)])
         # A class needs its head and one member: the last, if the text does not show where it ends.

@@ -172,11 +172,6 @@ class Source:
                 self._offsets[word] = found
         return len(found)
 
-    def between(self, word: bytes, start: int, end: int) -> list[int]:
-        """As `every`, for some whole lines."""
-        size = len(word)
-        return [each.end() - size for each in _expression(word).finditer(self.data, start, end)]
-
     def _first(self, word: bytes, most: int | None) -> list[int]:
         if self.language and self.language.folds_case:
             return list(islice(self.occurrences(word), most))
