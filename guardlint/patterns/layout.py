@@ -24,6 +24,7 @@ LOOSE = "loose"  # a hole between two tokens of its own, which can hold any oper
 END = "end"  # where an operator's last operand ends
 OPAQUE = "opaque"  # code whose text is not known
 
+_CLOSERS = {b"[": b"]", b"{": b"}"}
 _ODD_NUMBER = rb"\.|0\d|\d++[._a-zA-Z]"
 # What an expression of literals and operators alone is written with.
 _CONSTANT_TOKEN = rb"[^\w,;]|\d\w*+|\w{1,2}\0|(?:%b)\b"
@@ -97,7 +98,7 @@ def pieces(part: Pattern, surface: Surface, path: tuple[int, ...] | None) -> lis
     if not children and kind not in surface.prefixes and kind not in surface.literals:
         return [_leaf(part)]
     if kind in surface.literals:
-        return [Item(PREFIX, part, tokens[0]), Item(OPAQUE, part)]
+        return [Item(PREFIX, part, tokens[0]), _after_bracket(part, tokens[0])]
     if kind == t.ASSIGN:
         return _assignment(part, path)
     if kind in surface.prefixes and tokens:
@@ -188,6 +189,10 @@ def _leaf(part: Pattern) -> Item:
 
 def _last_operand(part: Pattern, index: int) -> list[Item | int]:
     return [index] if part.children[index].kind == HOLE else [index, Item(END, part)]
+
+
+def _after_bracket(part: Pattern, bracket: bytes) -> Item:
+    return Item(OPAQUE, part) if part.children else Item(POSTFIX, part, _CLOSERS[bracket])
 
 
 def _after_prefix(part: Pattern) -> list[Item | int]:

@@ -17,8 +17,8 @@ _SIFTED = (lay.WORD, lay.NUMBER, lay.STRING, lay.PREFIX)
 
 
 def lead_at(pattern: Pattern, word: bytes, surface: Surface) -> Lead | None:
-    """Return the lead for a part of the pattern that is this word, or has it as its operator."""
-    return next((Lead(word, *each, surface) for each in _parts(pattern, word, ())), None)
+    """Return the lead for a part of the pattern that is this word, or has it as operator or bracket."""
+    return next((Lead(word, *each, surface) for each in _parts(pattern, word, (), surface)), None)
 
 
 def own_leads(pattern: Pattern, surface: Surface) -> list[Lead]:
@@ -76,12 +76,15 @@ class Lead:
         return next((item for item in following if item.sort in _SIFTED), None)
 
 
-def _parts(part: Pattern, word: bytes, trail: _Trail) -> Iterator[tuple[Pattern, _Trail]]:
+def _parts(
+    part: Pattern, word: bytes, trail: _Trail, surface: Surface
+) -> Iterator[tuple[Pattern, _Trail]]:
     value = part.value.encode(errors="replace")
-    if word in value.split() if part.children else word == value and part.kind in _LEAVES:
+    is_value = word in value.split() if part.children else word == value and part.kind in _LEAVES
+    if is_value or surface.literals.get(part.kind) == word:
         yield part, trail
     for index, child in enumerate(part.children):
-        yield from _parts(child, word, ((part, index), *trail))
+        yield from _parts(child, word, ((part, index), *trail), surface)
 
 
 def _expression(

@@ -289,7 +289,9 @@ class Matcher:
                 for found in self.skip(pattern, nodes[at:end], parent, captures):
                     yield from self.ordered(later, nodes, parent, found, end)
         elif at < len(nodes) and (node := in_place(pattern, nodes[at])):
-            for found in self.node(pattern, node, captures):
+            # A hole takes the node itself, and none of its readings.
+            ways = (self.spelt if pattern.kind == HOLE else self.node)(pattern, node, captures)
+            for found in ways:
                 yield from self.ordered(later, nodes, parent, found, at + 1)
 
     def skip(

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from itertools import repeat
+
 from guardlint.patterns import layout as lay
 from guardlint.patterns.layout import Item, Part, named_part
 from guardlint.patterns.pattern import Pattern
 from guardlint.syntax import tree as t
-from guardlint.syntax.mask import DOUBT, STRING, compiled
-from guardlint.syntax.reader import CODE, NAME, NUMBER_STARTS, Reader, reader_of
+from guardlint.syntax.mask import DOUBT, STRING
+from guardlint.syntax.reader import CODE, NAME_BYTES, NUMBER_STARTS, Reader, reader_of
 from guardlint.syntax.stand_ins import stand_ins_of
 from guardlint.syntax.tree import Node
+
+_FIRST_BYTES = {lay.NUMBER: NUMBER_STARTS, lay.STRING: STRING}
 
 
 def may_name(name: bytes, part: Part, reader: Reader) -> bool:
@@ -37,10 +41,12 @@ def may_be_read_as(pattern: Pattern, name: Node) -> bool:
 def may_start(item: Item, token: bytes, reader: Reader) -> bool:
     """Say, as a quick first test, whether an item's code may start with a name or another byte."""
     surface = reader.surface
-    if token.endswith(DOUBT) or token in surface.openers or token in surface.unclear_start:
+    if token in surface.unclear_start or token.endswith(DOUBT) or token in surface.openers:
         return True
-    if compiled(NAME).match(token):
-        is_own = token == item.text or item.sort == lay.STRING
-        return is_own or any(may_name(token, part, reader) for part in item.opens)
-    firsts = {lay.NUMBER: NUMBER_STARTS, lay.STRING: STRING, lay.PREFIX: item.text[:1]}
-    return token in firsts.get(item.sort, b"")
+    if token[0] in NAME_BYTES and token[0] not in NUMBER_STARTS:
+        if token == item.text or item.sort == lay.STRING:
+            return True
+        return any(map(may_name, repeat(token), item.opens, repeat(reader)))
+    if item.sort == lay.PREFIX:
+        return token == item.text[:1]
+    return token in _FIRST_BYTES.get(item.sort, b"")

@@ -83,22 +83,23 @@ def _routes(pattern: Pattern, surface: Surface) -> Iterator[Route]:
     words = {each.word: each for each in sorted(anchors(root), key=lambda each: each.depth)}
     own = own_leads(pattern, surface)
     texts = tuple(lead.text for lead in own)
-    if not (words or own) and (symbol := _inner_symbol(pattern)):
-        words[symbol] = Anchor(symbol, ANY_DEPTH, False)
     for anchor in sorted(words.values(), key=lambda each: -len(each.word)):
         if (anchor.word,) != texts:
             lead = None if anchor.in_string else lead_at(root, anchor.word, surface)
             yield Route(anchor, (lead,), (anchor.word,))
     if own:
         yield Route(None, tuple(own), texts)
+    if not words and (symbol := _inner_symbol(pattern, surface)) and symbol not in texts:
+        yield Route(Anchor(symbol, ANY_DEPTH, False), (lead_at(root, symbol, surface),), (symbol,))
 
 
-def _inner_symbol(pattern: Pattern) -> bytes:
-    """Return the longest operator anywhere in a pattern, where each is sure to be written."""
+def _inner_symbol(pattern: Pattern, surface: Surface) -> bytes:
+    """Return the longest operator in a pattern, or a literal's bracket. Each is sure to be written."""
     # What follows the first statement of a run may lie in another block.
-    parts = () if pattern.kind == RUN else pattern.walk()
-    symbols = (part.value for part in parts if part.children and " " not in part.value)
-    return max(symbols, key=len, default="").encode()
+    parts = [] if pattern.kind == RUN else list(pattern.walk())
+    symbols = [part.value.encode() for part in parts if part.children and " " not in part.value]
+    brackets = [surface.literals.get(part.kind, b"") for part in parts]
+    return max(symbols + brackets, key=len, default=b"")
 
 
 def _quickest(routes: list[Route], source: Source, most: int) -> Route | None:

@@ -152,9 +152,9 @@ def is_led(pattern: Pattern, source: Source) -> bool:
 
 
 def lacks_symbol(pattern: Pattern, source: Source) -> bool:
-    """Say whether a pattern has no word, and the source lacks a symbol that every match has."""
+    """Say whether a pattern has no word, and the source lacks the symbol that leads its search."""
     routes = routes_to(pattern, source.language) if source.language else []
-    return any(not any(map(source.every, each.texts)) for each in routes) and not anchors(pattern)
+    return bool(routes) and not any(map(source.every, routes[0].texts)) and not anchors(pattern)
 
 
 def _at_tokens(places: list[int], source: Source) -> Iterator[Node]:

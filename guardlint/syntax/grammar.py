@@ -247,9 +247,10 @@ class Lazy(Node):
             return shape.value
         if not self.raw.child_count:
             return self.text
-        listed = {*(shape.roles if shape else ()), *self._grammar.operand_tokens}
-        tokens = (child.type for child in self.raw.children if not child.is_named)
-        return " ".join(t for t in tokens if t not in _PUNCTUATION and t not in listed)
+        listed, operands = shape.roles if shape else (), self._grammar.operand_tokens
+        tokens = [each.type for each in self.raw.children if not each.is_named]
+        kept = [t for t in tokens if not (t in _PUNCTUATION or t in listed or t in operands)]
+        return " ".join(kept)
 
     def _find_children(self) -> Sequence[Node]:
         shape = self._shape

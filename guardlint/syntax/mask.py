@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 from itertools import accumulate
 
+from guardlint.syntax.once import cached_property
 from guardlint.syntax.outline import Outline, Span
 from guardlint.syntax.source import Source, per_source
 
@@ -87,6 +88,8 @@ class Mask:
 
     def cut_short(self) -> list[Span]:
         """Return the strings that seem to end at a quote in the code that is put into them."""
+        if b"{" not in b"".join(self._parts[2::3]):
+            return []
         odd = [
             3 * number + 1
             for number, text in enumerate(self._parts[2::3])

@@ -18,8 +18,6 @@ DOUBLE_QUOTED = rb'"[^\\"\n]*+(?:"|(?:\\.[^\\"\n]*+)++")'
 
 # A shorter comment is parsed with the code before it.
 _LONG_COMMENT = 300
-# Enough of the code before a cut to see how it ends.
-_LOOK_BACK = 200
 # In the mask every bracket is a parenthesis, and a quote that nothing closes is `"`.
 _ALIKE = bytes.maketrans(b"[{]}'`\1", b'(())""\0')
 
@@ -52,7 +50,8 @@ class Cuts:
         self.mask = code.translate(_ALIKE)
         # After a quote or a comment that is not closed, the mask cannot be trusted. After a form
         # feed, a statement may start unseen.
-        doubts = [self.mask.find(mark) for mark in (b'"', b"/*", b"\f")]
+        comment = re.search(rb"/\*", self.mask) if b"/" in self.mask else None
+        doubts = [self.mask.find(b'"'), self.mask.find(b"\f"), comment.start() if comment else -1]
         self.limit = min((at for at in doubts if at >= 0), default=len(data))
 
     def statements(self) -> Iterator[int]:
@@ -81,32 +80,35 @@ class Cuts:
         return None if self.data[last:end].strip() or self.data[last - 1] in b";\\" else last
 
     def _between(self, starts: bytes, start: int, end: int) -> Iterator[int]:
-        mask, depth, counted = self.mask, 0, start
+        mask, depth, above = self.mask, 0, start
+        continued, headers = self.outline.continued, self.outline.headers
         decorated = start == 0 and mask.startswith(b"@")
         for found in re.compile(starts).finditer(mask, start, min(end, self.limit)):
             at = found.start() + 1
-            depth += mask.count(b"(", counted, at) - mask.count(b")", counted, at)
-            code, counted = counted, at
+            code = mask[above:at].rstrip()
+            depth += code.count(b"(") - code.count(b")")
+            code_end, above = above + len(code), at
             if depth < 0:
                 return  # some text was taken for code, as the `:)` in JSX can be
             if depth == 0:
                 # A decorator stays with what it decorates.
-                if not decorated:
-                    yield from self._before(code + len(mask[code:at].rstrip(b"\0 \t\r\n")), at)
+                if not (
+                    decorated or code.endswith(continued) or (headers and self._is_header(code_end))
+                ):
+                    if at - code_end > _LONG_COMMENT and (
+                        line := self._comment_start(code_end, at)
+                    ):
+                        yield line
+                    yield at
                 decorated = found[0].endswith(b"@")
 
-    def _before(self, code_end: int, at: int) -> Iterator[int]:
-        """Cut before a statement and before its long comment, unless the code above runs on."""
+    def _is_header(self, end: int) -> bool:
+        """Say whether the code that ends here waits for a body, as `if (a)` does."""
         data = self.data
-        between = data[code_end:at].lstrip()
-        if between[:1] in (b"", b"#") or between.startswith((b"//", b"/*")):
-            code = data[max(code_end - _LOOK_BACK, 0) : code_end]
-            if code.endswith(self.outline.continued) or (
-                code.endswith(b")") and code.rpartition(b"\n")[2].startswith(self.outline.headers)
-            ):
-                return
-            if len(between) > _LONG_COMMENT and between.startswith(b"/"):
-                line = self.mask.find(b"\n", code_end, at) + 1
-                if 0 < line < at:
-                    yield line
-        yield at
+        line = data.rfind(b"\n", 0, end) + 1
+        return data.endswith(b")", 0, end) and data.startswith(self.outline.headers, line)
+
+    def _comment_start(self, start: int, end: int) -> int:
+        """Return the line where the comments between two statements can be cut off, or else 0."""
+        line = self.mask.find(b"\n", start, end) + 1
+        return line if line < end and self.data[start:end].lstrip().startswith(b"/") else 0

@@ -122,7 +122,7 @@ class Reader:
             return end == len(code) or code[end] not in NAME_BYTES
         if token[0] == _EQUALS and code[at - 1 : at] in (b"=", b"!"):
             return False
-        return token == b"]" or not code.startswith(b"=", end)
+        return token in b"]}" or not code.startswith(b"=", end)
 
     def operand(self, at: int) -> tuple[int, bytes | None]:
         """Return where the operand after an offset starts inside any parentheses, and its first name."""

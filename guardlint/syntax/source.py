@@ -6,11 +6,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache, wraps
+from functools import lru_cache, wraps
 from itertools import accumulate, islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from guardlint.syntax.language import Language, Span
+from guardlint.syntax.once import cached_property
 from guardlint.syntax.pieces import FEWEST_BYTES, Pieces
 from guardlint.syntax.tree import Node
 
@@ -196,9 +197,9 @@ class Source:
             own = set(self.spaced.split())
             present = frozenset(word for word in wanted if word.lower() in own)
         elif len(wanted) <= _MOST_SEARCHED_IN_LONG and len(data) >= _FEWEST_FOR_EXPRESSION:
-            places = {word: at for word in wanted if (at := data.find(word)) >= 0}
+            places = {w: at.end() - len(w) for w in wanted if (at := _expression(w).search(data))}
             self._earliest |= places
-            present = frozenset([w for w, at in places.items() if _expression(w).search(data, at)])
+            present = frozenset(places)
         else:
             present = wanted.intersection(self.spaced.split())
         self._words.update(dict.fromkeys(present, True))

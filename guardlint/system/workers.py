@@ -31,8 +31,8 @@ Result = TypeVar("Result")
 # Items that a worker holds at once, so that it never waits for the parent.
 _AHEAD = 4
 # While many are left it holds more, and the parent pauses, rather than wake for each result.
-_MOST_AHEAD = 128
-_PAUSE_SECONDS = 0.004
+_MOST_AHEAD = 256
+_PAUSE_SECONDS = 0.008
 # The limit is on processor time, which load does not change. This catches code that only waits.
 _WALL_FACTOR = 12
 _MOST_EXPRESSIONS = 4096

@@ -33,7 +33,7 @@ def other_names(module: str, source: Source) -> Iterator[str]:
 
 def folder_words(source: Source) -> list[bytes]:
     """Return the words that a relative import in this source can stand for."""
-    return words(dirname(source.path).encode(errors="replace"))
+    return words(source.path.rpartition("/")[0].encode(errors="replace"))
 
 
 def relative_imports(source: Source, word: bytes) -> Iterator[int]:

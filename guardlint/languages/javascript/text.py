@@ -63,6 +63,8 @@ def respell(data: bytes) -> bytes:
 
 def _ended_signatures(data: bytes, signature: bytes) -> bytes:
     """In a type, a line that starts with `<T>(` would run on from the signature before it."""
+    if b" <" not in data and b"\t<" not in data:
+        return data
     ended = bytearray(data)
     for line in compiled(signature).finditer(data):
         if re.search(
