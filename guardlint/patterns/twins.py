@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from guardlint.syntax.mask import STRING, compiled
-from guardlint.syntax.reader import BLANKS, NAME, NUMBER_STARTS, Reader
+from guardlint.syntax.reader import BLANKS, CHAIN, NAME, NUMBER_STARTS, Reader
 from guardlint.tuples import NamedTuple
-
-_CHAIN = rb"%b(?:\.%b)*+" % (NAME, NAME)
 
 
 class Twin(NamedTuple):
@@ -39,7 +37,7 @@ def may_start_alike(first: int, last: int, reader: Reader, at: int, is_owner: bo
             # A number has many spellings, and `...` is none.
             return compiled(rb"\d|\.\.").search(earlier) is not None
         return code[start] in earlier or code[start] not in b"[{!-~"
-    chain = compiled(_CHAIN).match(code, start)
+    chain = compiled(CHAIN).match(code, start)
     assert chain is not None
     names = [name] if is_owner or b"[" in earlier else chain[0].split(b".")
     return set(names) <= set(compiled(NAME).findall(earlier))

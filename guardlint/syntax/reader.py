@@ -17,6 +17,7 @@ CODE, COMMENT, TEXT, EITHER = "code", "comment", "text", "code or not"
 BLANKS = b" \t\r\n\f\v"
 NAME_BYTES = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz$"
 NAME = rb"[A-Za-z_$][\w$]*+"
+CHAIN = rb"%b(?:\.%b)*+" % (NAME, NAME)
 NUMBER_STARTS = b".0123456789"
 # How far a look to the left goes, and one over an operand.
 REACH = 400
@@ -168,7 +169,8 @@ class Reader:
         """Return where the operand starts that ends here, if it has only names and dots."""
         text = self.code[end - REACH if end > REACH else 0 : end]
         others = len(text.rstrip(_CHAIN_BYTES))
-        if not 0 < others < len(text) or text[others] in NUMBER_STARTS:
+        # A number may touch the keyword before it, as in `return.5`.
+        if not others or compiled(CHAIN).fullmatch(text, others) is None:
             return UNSURE
         return self.variable_start(end - len(text) + others)
 

@@ -50,6 +50,10 @@ def test_a_comment_before_a_variance_mark_does_not_hide_a_declaration():
     assert lines("out(...)", code, "typescript") == [5]
 
 
+def test_a_variable_named_out_is_no_variance_mark():
+    assert lines("$A < out", "let a = b < out\nc = 1\n", "typescript") == [1]
+
+
 @pytest.mark.parametrize("tail", ["", "\n\n", "  # c\n", "\n    # c\n", ";\n", "\n[use(2)]\n"])
 def test_a_class_in_pieces_ends_where_it_does_as_a_whole(tmp_path, tail):
     rule = lesson({"languages": ["python"], "match": "use(1)"})

@@ -311,6 +311,7 @@ PADDING = {
         ("a.ts", "$P.size === 0", "(p.size as size) === 0"),
         ("a.py", "$A == $A", "... == ..."),
         ("a.py", 'log("x" + $A.id)', 'm = a.id; n = "x" + m; log(n)  # log log log log log log'),
+        ("a.ts", "return $A.b()", "function g() { return.5.b() } // return return return"),
         ("a.py", "$A = $A + $B", "a: int = a + 1"),
         ("a.py", "$A[$A]", "(a := b)[a := b]"),
         ("a.py", "log($A + $B)", 'n = a.b + ("x"); log(n)  # log log log log'),

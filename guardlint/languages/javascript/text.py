@@ -29,7 +29,9 @@ _BEFORE_OPERANDS = (
 _AFTER_KEYWORD = b"|".join(rb"(?<=\b%b<)" % word for word in _BEFORE_OPERANDS)
 _IMPORTED_TYPE = rb"import\([^()\n]*\)(?=\.(?!(?:then|catch|finally)\b)[\w$])"
 # The `in` or `out` of a type parameter, which the grammar lacks.
-_MARKED = rb"\s*(in\s+out|in|out)\s+\w+\s*(?=[,>=]|extends\b)"
+_MAY_BE_VARIANCE = rb"[<,/]\s*(in\s+out|in|out)\s+\w+\s*(?=[,>=]|extends\b)"
+# One that is no variable at the end of a statement, nor one that is given another name.
+_VARIANCE = rb"[<,]\s*(in out|in|out) (?!as\b)\w+\s*(?=[,>=]|extends\b)"
 # An indented `<` that may open the type parameters of a call signature.
 _MAY_BE_SIGNATURE = rb"\n[ \t]+<(?=[A-Z\r\n]|const )"
 # One that cannot go on with a call or a comparison, by a bound, a default or a typed parameter.
@@ -57,7 +59,7 @@ def respell(data: bytes) -> bytes:
     if b"</" in data or b"/>" in data:
         return data
     if b"out " in data or b"<in " in data:
-        data = blanked(data, rb"[<,]" + _MARKED)
+        data = blanked(data, _VARIANCE)
     return _ended_signatures(data, _SIGNATURE)
 
 
@@ -86,7 +88,7 @@ def _code_line_before(data: bytes, at: int) -> bytes:
 
 def repair(data: bytes, root: ts.Node) -> bytes:
     data = blanked(_ended_signatures(data, _MAY_BE_SIGNATURE), rb"export\s+(type)\s+\*")
-    data = blanked(data, rb"[<,/]" + _MARKED)
+    data = blanked(data, _MAY_BE_VARIANCE)
     # An imported type with `[]` or type arguments, and `using` as a name.
     data = re.sub(_IMPORTED_TYPE, lambda found: b"i" * len(found[0]), data)
     data = re.sub(rb"using\b(?<!\wusing)(?![ \t]+[\w$])", b"usin_", data)
