@@ -14,7 +14,7 @@ from guardlint.learn import trial
 from guardlint.learn.draft.edits import draft
 from guardlint.learn.draft.roles import words_of
 from guardlint.learn.draft.shapes import ANY, shapes_in, words_in
-from guardlint.learn.judge.confidence import LEAST_SHARE, PLAIN, verdict
+from guardlint.learn.judge.confidence import PLAIN, verdict
 from guardlint.learn.judge.evidence import proved
 from guardlint.learn.judge.ranking import Scale
 from guardlint.learn.propose import best_of, study_of, with_hits
@@ -34,12 +34,9 @@ _NO_FIX = (
 )
 # What stands this much more often than its fixed form, the team does not take for a mistake.
 _MOST_NEW_HITS = 5
-# A fix to so many files was meant for the whole project. Beyond the second number, none is read.
-_MANY_FILES, _MOST_FILES = 5, 40
-# How a subject says that some code is wrong wherever it stands.
-_IN_GENERAL = (
-    r"(?i)deprecat|obsolete|legacy|moderni[sz]|\b(?:replace|prefer|instead|avoid|in favou?r|lint)"
-)
+_MOST_FILES = 40
+# How a subject says that some code is wrong wherever it stands. A migration only "replaces" it.
+_IN_GENERAL = r"(?i)obsolete|legacy|moderni[sz]|lint|\b(?:prefer|instead|avoid|in favou?r)"
 
 
 class Mined(NamedTuple):
@@ -90,7 +87,7 @@ def _lesson_of(project: Project, paths: Sequence[str], commit: str) -> Mined | N
     study = trial.Study(project, incident, [])
     edits, _ = draft(study, rules=False)
     most = max(Counter(edit.kind for edit in edits.values()).values(), default=0)
-    if len(edits) != 1 and most < max(2, LEAST_SHARE * len(edits)):
+    if len(edits) != 1 and most < max(2, len(edits) / 3):
         return None
     scale = Scale(study, edits)
     theories = proved(study, [x for x in scale.likeliest(draft(study)[1]) if _is_general(x)])
@@ -112,15 +109,19 @@ def _is_general(theory: Theory) -> bool:
 
 
 def _is_worth_offering(mined: Mined) -> bool:
-    """Nobody has pointed at this commit, so the history must show that the mistake is a habit."""
+    """Nobody has pointed at this commit, so the history must show that the mistake can come back."""
     incident, candidate = mined
-    files = len({each.path for each in candidate.explained})
     # A remedy that nothing uses today was itself replaced.
     if not candidate.support or len(candidate.hits) > candidate.support + _MOST_NEW_HITS:
         return False
-    # One fix may only have chosen better for its own places, unless its message says more.
-    is_meant = files > 1 and (candidate.is_mentioned or re.search(_IN_GENERAL, incident.title))
-    return bool(incident.agreeing or is_meant or (files >= _MANY_FILES and not candidate.hits))
+    # What is deprecated still works, and so is written again. What was renamed or removed is not.
+    is_deprecated = "deprecat" in f"{incident.title} {incident.story}".lower()
+    is_meant = (
+        is_deprecated
+        or re.search(_IN_GENERAL, incident.title)
+        or (candidate.hits and candidate.is_mentioned)
+    )
+    return bool(incident.agreeing or (is_meant and len({x.path for x in candidate.explained}) > 1))
 
 
 def _merged(project: Project, found: Sequence[Mined]) -> list[Mined]:

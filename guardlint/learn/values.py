@@ -83,10 +83,12 @@ class Edit(NamedTuple):
     # The main words that it brought in or took out, and names whose definition it changed.
     marks: Sequence[str] = ("",)
     redefined: Sequence[str] = ()
-    # The mark that most edits have. Like edits share it.
-    kind: str = ""
     # Where the function around it starts.
     function: int = -1
+    # It is to code, and not to what changes along with that, such as a manifest or a doc.
+    is_code: bool = True
+    # The mark that most edits have. Like edits share it.
+    kind: str = ""
 
 
 class Draft(NamedTuple):
@@ -164,12 +166,9 @@ class Theory(NamedTuple):
             for edit, hit in other.explained.items()
             if not any(pair == edit[0] and a < hit[1] and hit[0] < b for pair, a, b in own)
         }
-        # A pattern is not worth listing beside one that explains all of its edits.
-        kept = self.drafts if self.explained.keys() - other.explained.keys() else ()
-        drafts, explained = kept + other.drafts, {**self.explained, **further}
+        drafts, explained = self.drafts + other.drafts, {**self.explained, **further}
         sources, left = self.sources + other.sources, self.left | other.left
-        compiled = self.compiled if kept else other.compiled
-        return Theory(drafts, self.languages, explained, sources, compiled, left)
+        return self._replace(drafts=drafts, explained=explained, sources=sources, left=left)
 
 
 class Candidate(NamedTuple):

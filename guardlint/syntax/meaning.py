@@ -40,7 +40,7 @@ def spellings(node: Node) -> Sequence[Node]:
     language = node.source.language
     respell = language.readings.get(node.kind) if language else None
     if node.kind == NAME:
-        members = [_dotted(node, path) for path in _imported(node) if path != (node.value,)]
+        members = [_dotted(node, path) for path in imported(node) if path != (node.value,)]
     else:
         members = [_dotted(node, path) for path in _loads(node) if len(path) > 1]
     return [*(respell(node) if respell else ()), *members]
@@ -226,7 +226,8 @@ def _names_another(parent: Node, node: Node) -> bool:
     return parent.kind == ASSIGN and node is operands[-1] and node is not operands[0]
 
 
-def _imported(name: Node) -> list[DottedPath]:
+def imported(name: Node) -> list[DottedPath]:
+    """Return the paths that a name may be imported from."""
     found = bindings(name)
     if not found:
         return [(*module, name.value) for module in wildcards(name.source)]

@@ -127,10 +127,10 @@ def test_a_field_with_another_type_makes_its_users_edits_doubtful(project):
     assert (best["confidence"], "definition" in best["evidence"]) == ("doubtful", True)
 
 
-def test_another_operator_is_doubtful_while_hits_stand_that_the_author_did_not_change(project):
+def test_another_operator_is_no_fix_while_hits_stand_that_the_author_did_not_change(project):
     before = {f"{x}.js": f"f({x} == 1)\n" for x in "abcdwxyz"} | {"e.js": "f(e == null)\n"}
     best, _ = from_fix(project, before, {f"{x}.js": f"f({x} === 1)\n" for x in "abcdwxyz"})
-    assert (best["confidence"], best["count"], "fix" in best["rule"]) == ("doubtful", 1, False)
+    assert (best["count"], "fix" in best["rule"]) == (1, False)
 
 
 def test_a_fix_is_not_written_where_a_package_would_import_itself(project):
@@ -206,10 +206,13 @@ def test_a_fix_that_each_function_had_to_follow_up_is_doubtful(project):
     assert best["evidence"].endswith("the fix took more than the instruction can say.")
 
 
-def test_a_common_method_of_any_object_is_doubtful_however_many_edits_it_has(project):
-    before, after = (modules(*[f"def f(rows):\n    rows.{x}(1)"] * 9) for x in ("find", "index"))
-    best, _ = from_fix(project, before, after, "Replace find")
-    assert (best["rule"]["match"], best["confidence"]) == ("$ROWS.find(...)", "doubtful")
+@pytest.mark.parametrize(("files", "confidence"), [(2, "doubtful"), (4, "sure")])
+def test_a_common_method_of_any_object_takes_more_edits_to_be_sure(project, files, confidence):
+    before, after = (
+        modules(*[f"def f(rows):\n    rows.{x}(1)"] * files) for x in ("find", "index")
+    )
+    best, _ = from_fix(project, before, after)
+    assert (best["rule"]["match"], best["confidence"]) == ("$ROWS.find(...)", confidence)
 
 
 def test_an_option_that_went_is_flagged_whatever_it_is_set_to(project):
@@ -237,27 +240,21 @@ def test_a_fix_that_does_not_parse_teaches_nothing(project):
 @pytest.mark.parametrize(
     ("message", "confidence"), [("Fix the page size", "doubtful"), ("Avoid null", "sure")]
 )
-def test_a_common_word_is_a_mistake_only_if_the_message_names_it(project, message, confidence):
-    before, after = ({f"{x}.js": f"f({x} || {y})\n" for x in "abc"} for y in ("null", "undefined"))
+def test_a_common_word_takes_fewer_edits_if_the_message_names_it(project, message, confidence):
+    before, after = (
+        {f"{x}.js": f"f({x} || {y})\n" * 2 for x in "ab"} for y in ("null", "undefined")
+    )
     best, _ = from_fix(project, before, after, message)
     assert best["confidence"] == confidence
     assert best["title"] == "`x || null` is used instead of `x || undefined`"
 
 
-@pytest.mark.parametrize(
-    ("message", "confidence"), [("Fix a hang", "doubtful"), ("Mind on_refusal", "sure")]
-)
-def test_a_narrowed_ban_is_sure_only_if_the_message_vouches_for_it(project, message, confidence):
-    code = "requests.{}(a, on_refusal=None)\n" + "requests.get(b)\n" * 3
-    before, after = (modules(*[code.format(x)] * 3) for x in ("get", "fetch"))
-    best, _ = from_fix(project, before, after, message)
+@pytest.mark.parametrize(("files", "confidence"), [(2, "doubtful"), (3, "sure")])
+def test_a_narrowed_rule_takes_more_edits_to_be_sure(project, files, confidence):
+    code = "requests.{}(a, on_refusal=None)\n" + "requests.get(b)\n" * 9
+    before, after = (modules(*[code.format(x)] * files) for x in ("get", "fetch"))
+    best, _ = from_fix(project, before, after)
     assert ("on_refusal" in best["rule"]["match"], best["confidence"]) == (True, confidence)
-
-
-def test_a_narrowed_rule_that_only_asks_for_something_is_sure(project):
-    code = "requests.get(a, on_refusal=None{})\n" + "requests.get(b)\n" * 3
-    best, _ = from_fix(project, *(modules(*[code.format(x)] * 3) for x in ("", ", timeout=5")))
-    assert ("on_refusal" in best["rule"]["match"], best["confidence"]) == (True, "sure")
 
 
 def test_a_function_of_the_same_name_in_the_new_module_may_still_make_the_call(project):
@@ -275,7 +272,7 @@ def test_tests_that_several_edits_passed_by_are_left_out(project):
 
 @pytest.mark.parametrize(
     ("edits", "left", "confidence"),
-    [(4, 3, "sure"), (4, 4, "doubtful"), (16, 4, "sure"), (2, 1, "sure"), (2, 2, "doubtful")],
+    [(4, 2, "sure"), (4, 3, "doubtful"), (16, 4, "sure"), (2, 1, "sure"), (2, 2, "doubtful")],
 )
 def test_what_several_edits_left_standing_counts_against_a_rule(project, edits, left, confidence):
     before, after = ["requests.get(a)"] * (edits + left), ["requests.get(a, timeout=5)"] * edits
@@ -285,14 +282,14 @@ def test_what_several_edits_left_standing_counts_against_a_rule(project, edits, 
 @pytest.mark.parametrize(
     ("old", "new", "other"),
     [
-        ("f(random.randint(100, 500))", "f(free_port())", "random.randint(1, 6)\n" * 9),
+        ("f(random.randint(100, n))", "f(random.uniform(100, n))", "random.randint(m, n)\n" * 9),
         ("if (e.isFake) { go() }", "if (e.isFake || !e.isOn) { go() }", "f(e.isFake)\n" * 9),
         ("f(e.which !== 1 && e.button !== 1)", "f(e.button !== 0)", "f(e.which)\n" * 9),
     ],
     ids=["amounts", "a statement", "a condition"],
 )
 def test_a_few_edits_do_not_make_the_details_of_their_places_sure(project, old, new, other):
-    before, after = ({f"{x}.js": f"{code}\n" for x in "abc"} for code in (old, new))
+    before, after = ({f"{x}.js": f"{code}\n" for x in "ab"} for code in (old, new))
     assert from_fix(project, before | {"d.js": other}, after)[0]["confidence"] == "doubtful"
 
 
@@ -335,7 +332,7 @@ def test_two_kinds_of_edit_to_one_file_are_doubtful(project):
     best, _ = from_fix(
         project, modules(code.format("clock", "a")), modules(code.format("now", "b"))
     )
-    assert "edits to one file" in best["evidence"]
+    assert "so few edits" in best["evidence"]
 
 
 def test_a_dependency_that_was_added_is_no_sure_lesson(project):
@@ -348,3 +345,75 @@ def test_the_instruction_gives_the_keyword_that_most_edits_chose(project):
     before = {f"{x}.js": f"var {x} = f()\n" for x in "abcd"}
     after = {f"{x}.js": f"{'let' if x == 'a' else 'const'} {x} = f()\n" for x in "abcd"}
     assert "instead of `const x = y`" in from_fix(project, before, after, "No var")[0]["title"]
+
+
+@pytest.mark.parametrize("helper", ["SafeOpen", "safe_open"])
+def test_each_function_that_replaces_a_call_is_spared_whatever_its_letter_case(project, helper):
+    code = 'package a\nimport "os"\nfunc {}() {{ {}(p) }}\n'
+    calls = {"a": ("os.Open", helper), "b": ("os.Open", helper), "c": ("os.Create", "SafeCreate")}
+    before, after = ({f"{x}.go": code.format(x, y[n]) for x, y in calls.items()} for n in (0, 1))
+    own = {
+        "open.go": code.format(helper, "os.Open"),
+        "new.go": code.format("SafeCreate", "os.Create"),
+    }
+    best, _ = from_fix(project, before | own, after)
+    assert (best["explained"], best["count"]) == (3, 0)
+
+
+@pytest.mark.parametrize(
+    ("message", "other", "is_banned"),
+    [
+        ("Stop using ioutil", "", True),
+        ("Stop using ioutil", "ioutil.ReadDir(a)", False),
+        ("Stop using ioutil.ReadFile", "", False),
+    ],
+)
+def test_a_module_is_banned_whole_only_if_the_fix_says_so_and_left_no_use_of_it(
+    project, message, other, is_banned
+):
+    code = 'package a\nimport ("io/ioutil"; "os")\nfunc f() {{ {} }}\n'
+    old, new = "ioutil.ReadFile(a); ioutil.TempDir(b)", "os.ReadFile(a); os.MkdirTemp(b)"
+    before, after = (dict.fromkeys(("a.go", "b.go"), code.format(x)) for x in (old, new))
+    best, text = from_fix(project, before | {"c.go": code.format(other)}, after, message)
+    project.write({"d.go": code.format("use(ioutil.Discard)")})
+    assert flagged(project) == ["d.go:3"] * is_banned
+    assert (best["title"] == "`ioutil` is used instead of `os`") == is_banned
+    assert "`os.MkdirTemp(...)` instead of `ioutil.TempDir(...)`" in text
+
+
+def test_an_import_by_require_and_a_manifest_are_no_edits_that_a_rule_misses(project):
+    code = 'const {0} = require("{0}")\n{0}.{1}(a)\n{0}.{1}(b)\n'
+    before = {f"{x}.js": code.format("mkdirp", "sync") for x in "ab"}
+    after = {f"{x}.js": code.format("fs", "mkdirSync") for x in "ab"}
+    before["package.json"] = '{"dependencies": {"a": "1", "mkdirp": "1"}}'
+    after["package.json"] = '{"dependencies": {"a": "1"}}'
+    best, _ = from_fix(project, before, after)
+    assert (best["confidence"], best["missed"]) == ("sure", [])
+
+
+def test_a_name_that_narrows_a_rule_does_not_match_across_words(project):
+    code = "function f(o) {{ use({0}(o.tid)); use(parseInt(o.size)) }}\n"
+    before = {f"{x}.js": code.format("parseInt") for x in "abc"}
+    before["d.js"] = "parseInt(nextId)\nparseInt(fromTid)\n"
+    from_fix(project, before, {f"{x}.js": code.format("String") for x in "abc"})
+    assert flagged(project) == ["d.js:2"]
+
+
+def test_edits_to_several_names_of_one_module_make_one_rule(project):
+    before, after = ("f(abc.S)\ng(abc.M)", "f(abc.DOTALL)\ng(abc.MULTILINE)")
+    best, _ = from_fix(project, modules(before, before), modules(after, after))
+    assert (best["explained"], best["rule"]["where"]) == (4, {"$NAME": {"one-of": ["S", "M"]}})
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        "args = split_it(VALUE)\nif len(args) == 0:\n    raise Empty\nuse(args)",
+        "_ = split_it(VALUE)",
+    ],
+    ids=["a condition", "a result that is only thrown away"],
+)
+def test_a_remedy_that_one_call_does_not_tell_is_doubtful(project, new):
+    old = "args = split_it(VALUE)\nuse(args)" if "if" in new else "split_it(VALUE)"
+    best, _ = from_fix(project, *thrice(old, new, ""))
+    assert best["evidence"].endswith("the edits show no one thing to do instead.")

@@ -114,7 +114,7 @@ def test_the_fix_of_a_command_keeps_its_other_words(project):
 
 def test_the_fix_of_a_template_keeps_its_wording(project):
     code = "function f(q) {{ fetch(`/a?q=${{{0}}}`); fetch(`/c/${{{0}}}/d`) }}\n" * 4
-    before, after = (dict.fromkeys(("a.js", "c.js"), code.format(x)) for x in ("q", "encode(q)"))
+    before, after = ({f"{n}.js": code.format(x) for n in range(4)} for x in ("q", "encode(q)"))
     project.write({**SETTINGS, **before, "b.js": "fetch(`/b/${n}`)"}).commit()
     project.write(after).commit("Fix the address")
     learn(project, "--from-commit", "HEAD")

@@ -40,7 +40,7 @@ def test_the_instruction_does_not_give_one_names_remedy_for_another(project):
     _, text = from_fix(
         project, dict.fromkeys(("a.py", "b.py"), code), {"a.py": mended, "b.py": mended}
     )
-    assert "## Fix\nUse `errors.test(...)`, as the Good example does.\n" in text
+    assert "`errors.test(x, errors.DENIED)` instead of `os.is_denied(x)`" in text
 
 
 def test_the_instruction_keeps_the_arguments_that_move_to_the_new_call(project):
@@ -67,8 +67,8 @@ def test_the_words_give_all_of_a_short_remedy_and_its_import(project):
     before = {f"{x}.py": "from datetime import datetime\ndatetime.utcnow()\n" for x in "ab"}
     after = dict.fromkeys(before, "from datetime import datetime, UTC\ndatetime.now(UTC)\n")
     best, text = from_fix(project, before, after)
-    assert best["title"] == "`datetime.utcnow` is called instead of `datetime.now(UTC)`"
-    assert "Write `datetime.now(UTC)` instead. It needs `from datetime import UTC`.\n" in text
+    assert best["title"].endswith(".utcnow` is called instead of `datetime.datetime.now(UTC)`")
+    assert ".now(UTC)` instead. It needs `from datetime import UTC`.\n" in text
 
 
 def test_the_instruction_does_not_give_one_patterns_value_for_another(project):
@@ -202,3 +202,36 @@ def test_both_sides_of_a_comparison_keep_their_brackets(project):
         project, *thrice("f(repr(VALUE) < repr(n))", "f(abc.is_before(VALUE, n))", "")
     )
     assert best["title"].startswith("`repr(...) < repr(...)` is used instead of")
+
+
+def test_a_relative_import_is_not_given_as_if_it_suited_every_file(project):
+    before = {f"{x}.py": "import time\ntime.time()\n" for x in "ab"}
+    _, text = from_fix(project, before, dict.fromkeys(before, "from .clock import now\nnow()\n"))
+    assert "`from .clock import now`, with the path that leads there from this file.\n" in text
+
+
+def test_the_story_leaves_out_trailers_and_a_pull_requests_checklist(project):
+    message = "Fix it\n\nIt said\nError: EPIPE\nand hung.\n\n- [x] Tests\n\nLicense: MIT\nRefs: #1"
+    _, text = from_fix(project, modules("time.time()"), modules("time.monotonic()"), message)
+    assert "\n\nIt said\nError: EPIPE\nand hung.\n\n## Fix" in text
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "match"),
+    [
+        ("x := http.Server{Wait: 0}", "x := http.Server{Wait: limit}", "http.Server{Wait: 0}"),
+        ("f([]byte(s))", "f(bytes.Of(s))", "[]byte(...)"),
+    ],
+    ids=["the type of a literal", "a built-in type"],
+)
+def test_a_type_is_no_hole(project, old, new, match):
+    code = 'package a\nimport ("net/http"; "bytes")\nfunc f(s S) {{ {} }}\n'
+    before, after = (dict.fromkeys(("a.go", "b.go"), code.format(x)) for x in (old, new))
+    assert from_fix(project, before, after)[0]["rule"]["match"] == match
+
+
+def test_the_blank_name_is_not_taken_for_a_package_that_is_imported_under_it(project):
+    code = 'package a\nimport _ "net/http/pprof"\nfunc f() {{ {} }}\n'
+    old, new = (code.format(f"for {x} := range all {{ use(k) }}") for x in ("k, _", "k"))
+    _, text = from_fix(project, *(dict.fromkeys(("a.go", "b.go"), x) for x in (old, new)))
+    assert "pprof" not in text

@@ -46,7 +46,9 @@ def _binding(leaf: Node) -> Binding | None:
     if parent.kind == t.IMPORT:
         package = _package(parent.children[-1].value)
         name = parent.children[0].value if len(parent.children) == 2 else package
-        return Binding(name, leaf.source.root, "import", paths=((package,),))
+        # A package that is imported only for its effect has no name.
+        paths = () if name == "_" else ((package,),)
+        return Binding(name, leaf.source.root, "import", paths=paths)
     if leaf.role == t.NAME_ROLE and parent.raw.type == "function_declaration":
         return Binding(leaf.value, leaf.source.root, value=parent)
     if leaf.kind != t.NAME:

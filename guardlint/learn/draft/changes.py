@@ -148,6 +148,7 @@ def _paired(gone: Sequence[Node], came: Sequence[Node]) -> dict[Node, Node]:
     is_plain = not are_statements and [node.role for node in gone] == [node.role for node in came]
     if is_plain or len(gone) * len(came) > _MOST_COMPARISONS:
         return dict(zip(gone, came, strict=False))
+    in_place = {*zip(gone, came, strict=True)} if len(gone) == len(came) else set()
     own = {node: set(words(_bytes(node))) for node in (*gone, *came)}
 
     def likeness(old: Node, new: Node) -> float:
@@ -158,8 +159,8 @@ def _paired(gone: Sequence[Node], came: Sequence[Node]) -> dict[Node, Node]:
         if old.kind != new.kind and new.children and new.children[-1].kind == t.BLOCK:
             return 0  # statements that went into a `with` or an `if` are one change
         shared = 2 * len(own[old] & own[new]) / max(1, len(own[old]) + len(own[new]))
-        alone = len(gone) == len(came) == 1
-        return shared + 0.4 * alone if old.bare().kind == new.bare().kind else shared - 0.2
+        bonus = 0.4 / min(len(gone), 2) * ((old, new) in in_place)
+        return shared + bonus if old.bare().kind == new.bare().kind else shared - 0.2
 
     scored = [(likeness(old, new), old, new) for old in gone for new in came]
     pairs: dict[Node, Node] = {}

@@ -11,7 +11,8 @@ from itertools import islice
 from guardlint.learn import trial
 from guardlint.learn.draft import expressions, roles, shapes, statements, strings
 from guardlint.learn.draft.changes import Change, changes, vocabulary
-from guardlint.learn.draft.shapes import ANY, HOLE, WORDS, Shape, replaced, shapes_in, words_in
+from guardlint.learn.draft.shapes import ANY, HOLE, WORDS, Shape, replaced, shapes_in
+from guardlint.learn.read.incident import is_code
 from guardlint.learn.values import AS_SHOWN, Draft, Edit, EditId, Incident, Pair, Remedy, Theory
 from guardlint.model import GuardlintError
 from guardlint.patterns.compile import is_sound
@@ -50,8 +51,10 @@ def compared(pair: Pair) -> tuple[Source, Source, list[Change]]:
     # Code that no longer parses would seem to have been taken out.
     if compare is changes and not is_sound(after) and is_sound(before):
         raise GuardlintError("it does not parse after the fix.")
-    found = (x for x in compare(before, after) if not _adds_a_function(x))
-    return before, after, list(islice(found, _MOST_CHANGES))
+    found = [*islice((x for x in compare(before, after) if not _adds_a_function(x)), _MOST_CHANGES)]
+    # A `require` only follows the code that uses it, unless it is all that changed.
+    main = [each for each in found if not all(map(roles.is_required, each.gone + each.came))]
+    return before, after, main or found
 
 
 # For a worker that ends soon. In one that goes on to other items, the trees would never be freed.
@@ -90,7 +93,8 @@ def _commonly_named(rule: shapes.Keys, drafts: Sequence[Draft]) -> shapes.Keys:
 def _edits_of(pair: Pair, incident: Incident, rules: bool) -> list[tuple[Edit, list[Draft]]]:
     before, _, found = compared(pair)
     if incident.examples:  # all of an example is one mistake, however many changes mend it
-        drafts = [each for change in found if pair.after for each in _drafts(change, set())]
+        made = (each for change in found if pair.after for each in _drafts(change, set()))
+        drafts = [each for each in made if "opposite" not in each.traits]
         if not drafts and not any(map(expressions.is_local_choice, found)):
             drafts = [*statements.example_drafts(before, is_alone=not pair.after)]
         return [(Edit(pair.path, 1, before.text(0, 200).strip()), drafts)]
@@ -100,33 +104,37 @@ def _edits_of(pair: Pair, incident: Incident, rules: bool) -> list[tuple[Edit, l
 
 
 def _drafts(change: Change, message: set[str]) -> Iterator[Draft]:
-    """Yield a change's drafts. Mark those whose change, or narrowing, the commit's message names."""
+    """Yield a change's drafts, marked if the commit's message names what changed."""
     drafts = [*strings.string_drafts(change)]
     if change.old.parent or change.old.kind != t.TEXT:
         drafts += (*statements.statement_drafts(change), *expressions.expression_drafts(change))
     is_mentioned = message & (vocabulary(change.gone) ^ vocabulary(change.came))
-    for each in drafts:
-        detail = {word for word in words_in(each.rule) if word[2:]} - {*words_in(drafts[0].rule)}
-        is_vouched = "narrowed" in each.traits and detail and detail <= message
-        traits = ["vouched"] if is_vouched and not shapes.variables(each.rule) else []
-        yield each.marked(*traits, *(["mentioned"] if is_mentioned else []))
+    return (each.marked("mentioned") if is_mentioned else each for each in drafts)
 
 
 def _described(change: Change, pair: Pair) -> Edit:
-    source, marks = change.old.source, []
+    source = change.old.source
+    line = source.line(change.place.start)
+    code = source.text(*source.line_span(line)).strip()[:200]
+    function = next((old.start for old, _ in change.trail if old.kind == t.FUNCTION), -1)
+    in_code, line = is_code(pair.language), pair.line_in_file(line)
+    redefined = [*_redefined(change), *_undefined(change)] if in_code else []
+    return Edit(pair.path, line, code, _marks(change), redefined, function, in_code)
+
+
+def _marks(change: Change) -> list[str]:
+    old, marks = change.old, []
     for sign, own, other in (("+", change.came, change.gone), ("-", change.gone, change.came)):
         known = {*vocabulary(other), ""}
         parts = (x for node in own for x in node.walk() if x.value not in known)
         shared = (x for x in parts if x.kind != t.NAME or roles.origin(x) != "local")
         marks += [sign + x.value for x in sorted(shared, key=lambda x: x.kind not in WORDS)[:3]]
-    if change.old.kind == change.new.kind == t.BINARY and not change.wraps:
+    if old.kind == change.new.kind == t.BINARY and not change.wraps:
         marks.append(t.BINARY)
-    marks = marks or [roles.api_name(change.old.parent or change.old)]
-    line = source.line(change.place.start)
-    code = source.text(*source.line_span(line)).strip()[:200]
-    function = next((old.start for old, _ in change.trail if old.kind == t.FUNCTION), -1)
-    redefined = [*_redefined(change), *_undefined(change)]
-    return Edit(pair.path, pair.line_in_file(line), code, marks, redefined, function=function)
+    # Edits to several names of one module are alike, whatever became of each.
+    if old.kind == t.LABEL and (owner := roles.head(old.parent or old)).kind == t.NAME:
+        marks += [] if roles.is_variable(owner) else [owner.value]
+    return marks or [roles.api_name(old.parent or old)]
 
 
 def _redefined(change: Change) -> Iterator[str]:

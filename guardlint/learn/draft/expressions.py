@@ -74,6 +74,7 @@ def _outward(change: Change) -> Iterator[Draft]:
         is_option = old.kind == t.PAIR and old.enclosing(*roles.CALLS) is not None
         is_partial = roles.is_callee(old) or is_option
         for outline, traits in _outlines(change, old):
+            traits += ["distant"] * (old.kind == "if")  # a condition is the logic of its place
             traits += ["context"] * anchors + (["reference"] if is_partial else [])
             yield from (each.marked(*traits) for each in _drafts(outline, change, new))
         anchors += not is_partial

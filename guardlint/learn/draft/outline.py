@@ -179,7 +179,7 @@ class _Rewrite:
 def whole(node: Node) -> Shape:
     """Return all of some code as a pattern, with holes only for its local names."""
     imported = [x for x in node.walk() if (x.kind, x.role) == (t.NAME, "?imported")]
-    kept = (x for x in node.walk() if not roles.is_variable(x) or x.role.endswith("type"))
+    kept = (x for x in node.walk() if not roles.is_variable(x))
     return Outline(node, kept, imported).shape
 
 

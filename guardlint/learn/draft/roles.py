@@ -6,13 +6,13 @@ import re
 
 from guardlint.syntax import tree as t
 from guardlint.syntax.conventions import Idioms
-from guardlint.syntax.meaning import spellings
+from guardlint.syntax.meaning import imported, spellings
 from guardlint.syntax.scopes import bindings
 from guardlint.syntax.tree import Node
 
 CALLS = (t.CALL, t.NEW)
-# Kinds whose first part says what they call or use.
-_HEADED = (*CALLS, t.DECORATOR, "command")
+# Kinds whose first part says what they call, use or make.
+_HEADED = (*CALLS, t.DECORATOR, "command", "composite_literal")
 SELF = ("self", "this", "cls")
 # A word this long, such as `overwrite`, seldom names two unrelated things.
 _RARE_LENGTH = 8
@@ -21,11 +21,21 @@ _RARE_LENGTH = 8
 def origin(name: Node) -> str:
     """Return where a name is from: "import", "module", "local", or "unknown"."""
     found = bindings(name)
-    if any(binding.paths for binding in found) or (found and spellings(name)):
+    if any(binding.paths for binding in found) or (found and imported(name)):
         return "import"
     if name.value in SELF or any(b.scope is not None and b.scope.parent for b in found):
         return "local"
     return "module" if found else "unknown"
+
+
+def is_required(node: Node) -> bool:
+    """Say whether a declaration brings in a module, as `const fs = require("fs")` does."""
+    names, statement = (
+        node.source.language.names if node.source.language else None,
+        node.statement(),
+    )
+    is_declaration = statement.kind == "declaration" and not has_body(statement)
+    return bool(is_declaration and names and any(map(names.loads, statement.walk())))
 
 
 def is_local(name: Node) -> bool:
@@ -33,7 +43,12 @@ def is_local(name: Node) -> bool:
     where = origin(name)
     if where in ("local", "import"):
         return where == "local"
-    return not (name.value[:1].isupper() or is_callee(name))
+    return not (name.value[:1].isupper() or is_callee(name) or _is_type(name))
+
+
+def _is_type(name: Node) -> bool:
+    kind = name.parent.kind if name.parent else ""
+    return "type" in name.role or kind.endswith("_type") or (kind, name.role) == (t.PARAMETER, "")
 
 
 def is_variable(node: Node) -> bool:
@@ -151,7 +166,7 @@ def has_body(node: Node) -> bool:
 
 def spelling(name: Node) -> str:
     """Return a name as a pattern should spell it: an alias or a common word needs its module."""
-    if not spellings(name) or _is_relative(import_of(name)):
+    if not spellings(name) or is_relative(import_of(name)):
         return name.value
     spelt = (each.text for each in spellings(name))
     full = next((text for text in spelt if re.fullmatch(r"\w+(\.\w+)*", text)), name.value)
@@ -164,12 +179,11 @@ def spelling(name: Node) -> str:
 def is_known_anywhere(name: Node) -> bool:
     """Say whether a name is built in, or has an import that means the same in every folder."""
     if origin(name) == "import":
-        return bool(statement := import_of(name)) and not _is_relative(statement)
-    is_global = is_owner(name) or name.role.endswith("type") or not is_local(name)
-    return origin(name) == "unknown" and is_global
+        return bool(statement := import_of(name)) and not is_relative(statement)
+    return origin(name) == "unknown" and (is_owner(name) or not is_local(name))
 
 
-def _is_relative(statement: str) -> bool:
+def is_relative(statement: str) -> bool:
     """Say whether an import would mean another module in another folder."""
     return re.search(r"from \.|[\"']\.", statement) is not None
 

@@ -35,7 +35,9 @@ def statement_drafts(change: Change) -> Iterator[Draft]:
         # Each further statement makes it likelier that this is new work, and no missing step.
         traits = ("step", "rewritten") if len(change.came) > 1 else ("step",)
         for added in change.came[:_REACH]:
-            yield from (each.marked(*traits) for each in _steps(change, added))
+            # One call does not tell what an added condition is for.
+            unclear = ["unclear"] * (added.kind == "if")
+            yield from (each.marked(*traits, *unclear) for each in _steps(change, added))
 
 
 def example_drafts(bad: Source, *, is_alone: bool) -> Iterator[Draft]:
@@ -129,7 +131,7 @@ def _wrappers(change: Change) -> Iterator[Draft]:
             remedy = _said(
                 "and its result is dropped", "Take its result, as the Good example does."
             )
-            yield from _varied(call, {"not-inside": _USES}, remedy)
+            yield from (x.marked("unclear") for x in _varied(call, {"not-inside": _USES}, remedy))
         elif new and roles.has_body(wrapper := new[-1]):
             yield from _under(wrapper, call, twin)
 
@@ -188,10 +190,13 @@ def _beside(change: Change, added: Node) -> Iterator[tuple[Node, str, int]]:
     # A cleanup belongs to the statement that made its object, however far back that is.
     if made := _last_assignment(earlier, shared):
         yield made.statement(), "after", 0
+    is_cleanup = made and roles.head(_core(added) or added).value in _variables(made.operands[0])
     for side, statements in (("after", earlier[::-1]), ("before", later)):
         for distance, statement in enumerate(statements[:_REACH]):
-            unrelated = 1 if shared & _variables(statement) else 3
-            yield statement, side, distance + (0 if _name(statement) == _name(added) else unrelated)
+            if _name(statement) == _name(added):
+                yield statement, side, distance
+            elif not is_cleanup:
+                yield statement, side, distance + (1 if shared & _variables(statement) else 3)
 
 
 def _core(statement: Node) -> Node | None:

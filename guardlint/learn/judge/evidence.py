@@ -145,9 +145,11 @@ def _removed(changes: Sequence[Change], before: list[Match], after: list[Match])
     surplus.subtract(map(_code, after))
     before, after = ([x for x in side if surplus[_code(x)]] for side in (before, after))
     found: dict[int, Span] = {}
-    scopes = [(n, old, new) for n, change in enumerate(changes) for old, new in change.scopes]
-    for number, old, new in sorted(scopes, key=lambda each: each[1].end - each[1].start):
-        place = changes[number].place
+    scopes = [(n, x.place, *scope) for n, x in enumerate(changes) for scope in x.scopes]
+    scopes.sort(
+        key=lambda x: (x[3].end - x[3].start, not trial.within(before, x[1].start, x[1].end))
+    )
+    for number, place, old, new in scopes:
         hits = [x[:2] for x in trial.within(before, old.start, old.end)]
         free = [hit for hit in hits if hit not in found.values()]
         taken = [x for x in hits if x not in free and x[0] <= place.start and place.end <= x[1]]

@@ -23,8 +23,9 @@ WEIGHTS = {
     "wider": 0.2,  # it has a hole for a name
     "family": 0.06,  # it lists names that no edit has
     "files": 0.5,  # it is kept to tests, or to source
-    "usual elsewhere": -0.1,  # the same, where the other kind of file has many hits
-    "respelt": 0.04,  # it lists another way to write the same
+    "passed by": -0.15,  # the same, where the other kind has many hits or several files were edited
+    "opposite": -0.01,  # it has `!=` beside `==`
+    "owned": 0.04,  # it has `$MODULE.f()` beside `f()`
     "reference": 0.15,  # it is a function or an option, and not the call
     "open": 0.15,  # it allows any arguments, although the fix rearranged them
     "vague": 0.65,  # its one word is a common one
@@ -37,10 +38,9 @@ WEIGHTS = {
     "guess": 1.5,  # the change looks like other logic or wording
     "names": 0.03,  # for each doubling of the names that it lists
     "patterns": 0.25,  # and of its patterns
-    "borrowed": 0.5,  # most edits that it explains did not suggest it
+    "borrowed": 0.6,  # by the share of its edits that did not suggest it
     "hides an error": -0.7,
     "echoed": -1.1,  # what it is narrowed to is in the name of the remedy
-    "vouched": 0,  # or in the commit's message
     "mentioned": -0.4,  # the commit's message has a word that the edit changed
 }
 # What a hit that is left counts, against 1 for an edit: in a file that the author edited, and in
@@ -135,11 +135,8 @@ class Scale:
         if others or left == theory.left or self.examples:
             return None
         draft, spared = theory.drafts[0], len(theory.left - left)
-        if spared > max(_USUAL, len(left) / 2):
-            draft = draft.marked("usual elsewhere")
-        # Where edits to several files passed those by, leaving them out costs the rule nothing.
-        elif theory.files == 1:
-            draft = draft.marked("files")
+        is_meant = theory.files > 1 or spared > max(_USUAL, len(left) / 2)
+        draft = draft.marked("passed by" if is_meant else "files")
         rule = {**draft.rule, "files": "tests" if in_tests else "source"}
         setting = draft.setting or ("in a test" if in_tests else "")
         return theory._replace(drafts=(draft._replace(rule=rule, setting=setting),), left=left)
@@ -149,7 +146,8 @@ class Scale:
         kin = self._kin(rule)
         others = [each for each in theories if self.examples or self._kin(each) == kin]
         while True:
-            others = [each for each in others if each.explained.keys() - rule.explained.keys()]
+            own = rule.explained.keys()
+            others = [x for x in others if x.explained.keys() - own and own - x.explained.keys()]
             wider = [each for each in map(rule.joined, others) if each.removed > rule.removed]
             wider.sort(key=self.score, reverse=True)
             gaining = (x for x in wider if self.examples or self.score(x) > self.score(rule))
@@ -167,15 +165,11 @@ class Scale:
 def cost(rule: Theory) -> float:
     """Listing the names of an API is natural. Listing patterns or places only repeats the edits."""
     own = max(sum(WEIGHTS[trait] for trait in each.traits) for each in rule.drafts)
-    own += WEIGHTS["borrowed"] if 2 * rule.sources < rule.removed else 0
-    count = len(rule.drafts) if "narrowed" in rule.traits else forms(rule)
+    own += WEIGHTS["borrowed"] * max(0, 1 - rule.sources / rule.removed)
+    forms = {tuple(x.kind for x in shapes_in(each.rule.get("match"))) for each in rule.drafts}
+    count = len(rule.drafts if "narrowed" in rule.traits else forms)
     return own + WEIGHTS["names"] * log2(len(rule.drafts)) + WEIGHTS["patterns"] * log2(count)
 
 
 def patterns(rule: Theory) -> int:
     return len(generalised([each.rule for each in rule.drafts]))
-
-
-def forms(rule: Theory) -> int:
-    """Count the patterns that differ in more than their names."""
-    return len({tuple(x.kind for x in shapes_in(each.rule.get("match"))) for each in rule.drafts})

@@ -18,9 +18,11 @@ from guardlint.system import git
 from guardlint.system.files import Files, Revision
 from guardlint.system.git import Edited
 
-_TRAILER = (
-    r"(?im)^(?:[\w-]+-by:.*|\w+(?:-\w+)+: \S+$|\(cherry picked from .*|-{3,}$)\n?|<!--[\s\S]*?-->"
-    r"|^\W*this is a backport(?:.+\n?)*"
+# What a commit's message has that tells nothing of the mistake: trailers, and a pull request's form.
+_BOILERPLATE = (
+    r"(?im)^(?:[\w-]+-by:.*|\w+(?:-\w+)+: \S+$|\w+: \S+$(?=\n[\w-]+: |\s*\Z))\n?"
+    r"|^(?:\(cherry picked from .*|-{3,}$| *[-*] \[[ x]\].*)\n?"
+    r"|^\W*this is a backport(?:.+\n?)*|<!--[\s\S]*?-->"
 )
 
 
@@ -58,7 +60,7 @@ def from_work_tree(project: Project, paths: Sequence[str]) -> Incident:
 def described(project: Project, commit: str) -> Incident:
     """Return a commit's title and story, without its code."""
     title, story = git.told_by(project.root, commit)
-    return Incident((), title, re.sub(_TRAILER, "", story).strip(), commit)
+    return Incident((), title, re.sub(_BOILERPLATE, "", story).strip(), commit)
 
 
 def is_code(language: Language | None) -> bool:

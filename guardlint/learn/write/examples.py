@@ -25,16 +25,18 @@ _MOST_SHOWN = 8
 
 
 def examples_of(
-    scale: Scale, rule: Rule, theory: Theory, spared: list[Example], *, twice: bool = False
-) -> tuple[Example, ...]:
-    """Return the Bad examples, and then the Good ones: the first Bad one mended, and perhaps another."""
+    scale: Scale, rule: Rule, theory: Theory, spared: list[Example]
+) -> tuple[tuple[Example, ...], Example | None]:
+    """Return the Bad examples and then the Good ones, and a short Good one from another edit."""
     pairs, languages, hits = scale.study.incident.pairs, scale.study.languages, theory.explained
+    another = None
     if scale.examples:
         bad = [_given(rule, pairs[pair], hit, languages) for (pair, _), hit in hits.items()]
         good = sorted(spared, key=lambda each: each.code.encode() != pairs[0].after)
     else:
         draft = theory.drafts[0]
         words = (*draft.gained(), *(words_in(draft.rule.get("match")) if theory.asks else ()))
+        words += (*words_in(draft.remedy.exact, [t.TOKEN]),)
         marks = {f"+{word}" for word in words}
         usual = sorted(hits, key=lambda x: marks.isdisjoint(scale.edits[x].marks))[:_MOST_SHOWN]
         shown = [
@@ -43,9 +45,9 @@ def examples_of(
         # The best has all the words of the remedy, and is short.
         shown.sort(key=lambda x: (-len(x), sum(w not in x[-1].code for w in words), len(str(x))))
         bad, mended = [x[0] for x in shown[:1]], [x[1] for x in shown if x[1:]]
-        others = [x for x in mended if twice and x != mended[0] and x.code.count("\n") < _SHORT]
-        good = [*mended[:1], *others[:1], *spared]
-    return (*bad, *(good or [_in_a_comment(bad[0], languages)])) if bad else ()
+        another = next((x for x in mended if x != mended[0] and x.code.count("\n") < _SHORT), None)
+        good = [*mended[:1], *spared]
+    return (*bad, *(good or [_in_a_comment(bad[0], languages)])) if bad else (), another
 
 
 def first_example(

@@ -12,7 +12,7 @@ from guardlint.engine.rule import Rule
 from guardlint.learn import trial
 from guardlint.learn.draft import roles
 from guardlint.learn.draft.outline import Outline
-from guardlint.learn.draft.shapes import Keys, anonymous, printed, words_in
+from guardlint.learn.draft.shapes import Keys, printed, words_in
 from guardlint.learn.read.snippets import in_language_of
 from guardlint.learn.values import Spared, Theory
 from guardlint.learn.write.authoring import with_examples
@@ -119,28 +119,22 @@ def _example(rule: Rule, source: Source, line: int, languages: Languages) -> Exa
     return first_example(rule, [node], like, languages) if node.parent else None
 
 
-def beside_its_remedy(project: Project, theory: Theory) -> Theory:
-    """Spare the function that the fix calls instead, which may have to do what others must not."""
-    first, key = theory.drafts[0], "not-inside"
-    fresh = {*words_in(first.remedy.loose)} - {*words_in(first.rule)}
+def beside_its_remedy(project: Project, theory: Theory, keys: Keys) -> tuple[Theory, Keys]:
+    """Spare the functions that the fix calls instead, which may have to do what others must not."""
+    new = {*words_in([each.remedy.loose for each in theory.drafts])}
+    fresh, spared = new - {*words_in([each.rule for each in theory.drafts])}, {}
+    sources = {path: trial.source_of(project, path) for path, _, _ in theory.left if fresh}
     for path, line, column in sorted(theory.left) if fresh else ():
         # In the module that the fix names, the function may be called as the one that it replaces.
-        is_home = not fresh.isdisjoint(re.findall(r"\w+", path))
-        names = {*words_in(first.remedy.loose)} if is_home else fresh
-        source = trial.source_of(project, path)
-        if not any(source.holds(name.encode()) for name in names):
-            continue
-        node = source.root.at(source.line_span(line)[0] + column - 1)
-        for function in (x for x in node.ancestors() if _name(x).value in names):
-            shape = anonymous(Outline(function, [_name(function)]).shape)
-            if _name(function).value not in words_in(shape):
-                continue
-            rules = [{**x.rule, key: [*as_list(x.rule.get(key, [])), shape]} for x in theory.drafts]
-            drafts = (x._replace(rule=rule) for x, rule in zip(theory.drafts, rules, strict=True))
-            lines = range(source.line(function.start), source.line(function.end) + 1)
-            left = frozenset(x for x in theory.left if x[0] != path or x[1] not in lines)
-            return theory._replace(drafts=(*drafts,), left=left)
-    return theory
+        names, source = fresh if fresh.isdisjoint(re.findall(r"\w+", path)) else new, sources[path]
+        if any(source.has_word(name.encode()) for name in names):
+            node = source.root.at(source.line_span(line)[0] + column - 1)
+            for function in (x for x in node.ancestors() if _name(x).value in names):
+                if _name(function).value in (pattern := _pattern(function, [_name(function)])):
+                    spared[path, line, column] = pattern
+    patterns = [*as_list(keys.get("not-inside", [])), *dict.fromkeys(spared.values())]
+    keys = {**keys, "not-inside": patterns} if spared else keys
+    return theory._replace(left=theory.left.difference(spared)), keys
 
 
 def _name(node: Node) -> Node:

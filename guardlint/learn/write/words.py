@@ -8,7 +8,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from guardlint.learn.draft.shapes import LISTED, Keys, code_span, listed, printed
+from guardlint.learn.draft.roles import is_relative
+from guardlint.learn.draft.shapes import LISTED, Keys, code_span, listed, printed, words_in
 from guardlint.learn.values import AS_EXAMPLE, AS_SHOWN, Draft
 from guardlint.lessons.keys import as_list
 from guardlint.patterns.compile import CAPTURE
@@ -60,6 +61,14 @@ def instruction_of(drafts: Sequence[Draft], *, is_partial: bool) -> str:
     return text + _needs(drafts, code) + rest
 
 
+def of_module(module: str, drafts: Sequence[Draft]) -> tuple[str, str]:
+    """Return the title and the instruction of a rule that bans more of a module than its drafts."""
+    homes = [name for each in drafts for name in words_in(each.remedy.loose)[:1]]
+    title = f"{code_span(module)} is used{f' instead of {_one_of(homes)}' if homes else ''}"
+    rest = f"The project uses nothing else of {code_span(module)} either."
+    return title, f"{instruction_of(drafts, is_partial=False)} {rest}"
+
+
 def _contrast(draft: Draft) -> tuple[str, str, str]:
     """Return what a draft flags, what is wrong with that, and the code for the `{}` in the latter."""
     old, new = _patterns(draft.rule)[0], _fixed(draft)
@@ -72,6 +81,7 @@ def _contrast(draft: Draft) -> tuple[str, str, str]:
     if lost and not gained and _is_dropped(lost[0], old, new):
         return _shortened(old.partition("(")[0]), _WITH, lost[0]
     if not _can_show(short[1], _LONGEST_IN_TITLE):
+        gained.sort(key=lambda word: f"{word}(" not in new)
         return short[0], (_INSTEAD if lost else _WITHOUT) * bool(gained), "".join(gained[:1])
     # A name alone says too little beside its own arguments, or beside code that has holes.
     is_enough = len({x.partition("(")[0] for x in short}) > 1 and "$" not in "".join(short)
@@ -88,8 +98,9 @@ def _is_dropped(word: str, old: str, new: str) -> bool:
 def _needs(drafts: Sequence[Draft], code: str) -> str:
     """Name the imports of the names that some code shows."""
     words, imports = {*re.findall(r"\w+", code)}, (x for y in drafts for x in y.remedy.imports)
-    used = [code_span(x) for x in dict.fromkeys(imports) if words & {*re.findall(r"\w+", x)}]
-    return f" It needs {' and '.join(used)}." if used else ""
+    used = [x for x in dict.fromkeys(imports) if words & {*re.findall(r"\w+", x)}]
+    end = ", with the path that leads there from this file." if any(map(is_relative, used)) else "."
+    return f" It needs {' and '.join(map(code_span, used))}{end}" if used else ""
 
 
 def _patterns(rule: Keys) -> list[str]:
@@ -111,10 +122,7 @@ def _fixed(draft: Draft) -> str:
 
 
 def _flat(code: str) -> str:
-    """One who has imported the class writes `datetime.datetime` without its module."""
-    return re.sub(r"(?<![\w.])(\w+)\.(?=\1\.)", "", re.sub(r"\s*\n\s*", " ", code)).replace(
-        "$_", "…"
-    )
+    return re.sub(r"\s*\n\s*", " ", code).replace("$_", "…")
 
 
 def _can_show(code: str, most: int) -> bool:
