@@ -36,7 +36,10 @@ _NO_FIX = (
 _MOST_NEW_HITS = 5
 _MOST_FILES = 40
 # How a subject says that some code is wrong wherever it stands. A migration only "replaces" it.
-_IN_GENERAL = r"(?i)obsolete|legacy|moderni[sz]|lint|\b(?:prefer|instead|avoid|in favou?r)"
+_IN_GENERAL = (
+    r"(?i)deprecat|obsolete|legacy|moderni[sz]|insecure|unsafe"
+    r"|\b(?:prefer|instead|avoid|in favou?r|(?:es|py)?lint|CVE-)"
+)
 
 
 class Mined(NamedTuple):
@@ -115,12 +118,8 @@ def _is_worth_offering(mined: Mined) -> bool:
     if not candidate.support or len(candidate.hits) > candidate.support + _MOST_NEW_HITS:
         return False
     # What is deprecated still works, and so is written again. What was renamed or removed is not.
-    is_deprecated = "deprecat" in f"{incident.title} {incident.story}".lower()
-    is_meant = (
-        is_deprecated
-        or re.search(_IN_GENERAL, incident.title)
-        or (candidate.hits and candidate.is_mentioned)
-    )
+    is_alive = candidate.hits or "deprecat" in incident.story.lower()
+    is_meant = re.search(_IN_GENERAL, incident.title) or (is_alive and candidate.is_mentioned)
     return bool(incident.agreeing or (is_meant and len({x.path for x in candidate.explained}) > 1))
 
 

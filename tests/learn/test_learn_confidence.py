@@ -127,10 +127,10 @@ def test_a_field_with_another_type_makes_its_users_edits_doubtful(project):
     assert (best["confidence"], "definition" in best["evidence"]) == ("doubtful", True)
 
 
-def test_another_operator_is_no_fix_while_hits_stand_that_the_author_did_not_change(project):
+def test_another_operator_is_doubtful_while_hits_stand_that_the_author_did_not_change(project):
     before = {f"{x}.js": f"f({x} == 1)\n" for x in "abcdwxyz"} | {"e.js": "f(e == null)\n"}
     best, _ = from_fix(project, before, {f"{x}.js": f"f({x} === 1)\n" for x in "abcdwxyz"})
-    assert (best["count"], "fix" in best["rule"]) == (1, False)
+    assert (best["confidence"], best["count"], "fix" in best["rule"]) == ("doubtful", 1, False)
 
 
 def test_a_fix_is_not_written_where_a_package_would_import_itself(project):
@@ -360,27 +360,6 @@ def test_each_function_that_replaces_a_call_is_spared_whatever_its_letter_case(p
     assert (best["explained"], best["count"]) == (3, 0)
 
 
-@pytest.mark.parametrize(
-    ("message", "other", "is_banned"),
-    [
-        ("Stop using ioutil", "", True),
-        ("Stop using ioutil", "ioutil.ReadDir(a)", False),
-        ("Stop using ioutil.ReadFile", "", False),
-    ],
-)
-def test_a_module_is_banned_whole_only_if_the_fix_says_so_and_left_no_use_of_it(
-    project, message, other, is_banned
-):
-    code = 'package a\nimport ("io/ioutil"; "os")\nfunc f() {{ {} }}\n'
-    old, new = "ioutil.ReadFile(a); ioutil.TempDir(b)", "os.ReadFile(a); os.MkdirTemp(b)"
-    before, after = (dict.fromkeys(("a.go", "b.go"), code.format(x)) for x in (old, new))
-    best, text = from_fix(project, before | {"c.go": code.format(other)}, after, message)
-    project.write({"d.go": code.format("use(ioutil.Discard)")})
-    assert flagged(project) == ["d.go:3"] * is_banned
-    assert (best["title"] == "`ioutil` is used instead of `os`") == is_banned
-    assert "`os.MkdirTemp(...)` instead of `ioutil.TempDir(...)`" in text
-
-
 def test_an_import_by_require_and_a_manifest_are_no_edits_that_a_rule_misses(project):
     code = 'const {0} = require("{0}")\n{0}.{1}(a)\n{0}.{1}(b)\n'
     before = {f"{x}.js": code.format("mkdirp", "sync") for x in "ab"}
@@ -394,7 +373,7 @@ def test_an_import_by_require_and_a_manifest_are_no_edits_that_a_rule_misses(pro
 def test_a_name_that_narrows_a_rule_does_not_match_across_words(project):
     code = "function f(o) {{ use({0}(o.tid)); use(parseInt(o.size)) }}\n"
     before = {f"{x}.js": code.format("parseInt") for x in "abc"}
-    before["d.js"] = "parseInt(nextId)\nparseInt(fromTid)\n"
+    before["d.js"] = "parseInt(nextId)\nparseInt(fromTid)\nparseInt(postid)\n"
     from_fix(project, before, {f"{x}.js": code.format("String") for x in "abc"})
     assert flagged(project) == ["d.js:2"]
 
@@ -417,3 +396,38 @@ def test_a_remedy_that_one_call_does_not_tell_is_doubtful(project, new):
     old = "args = split_it(VALUE)\nuse(args)" if "if" in new else "split_it(VALUE)"
     best, _ = from_fix(project, *thrice(old, new, ""))
     assert best["evidence"].endswith("the edits show no one thing to do instead.")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("u.strip()", "u = u.strip()"), ("if u.is_staff: go()", "if u.is_staff and u.is_on: go()")],
+    ids=["a result that is taken", "a longer condition"],
+)
+def test_the_logic_of_one_place_is_doubtful(project, old, new):
+    best, _ = from_fix(project, *thrice(f"def f(u):\n    {old}", f"def f(u):\n    {new}", ""))
+    assert best["confidence"] == "doubtful"
+
+
+def test_a_built_in_type_is_not_banned_as_a_value(project):
+    before, after = (
+        {f"{x}.ts": f"let v: {y} = f()\n" for x in "abc"} for y in ("String", "string")
+    )
+    from_fix(project, before | {"d.ts": "use(String(5))\nlet w: String = g()\n"}, after)
+    assert flagged(project) == ["d.ts:2"]
+
+
+def test_an_edit_around_a_require_is_an_edit(project):
+    code = 'const key = {}(require("./key"))\nn = {}\n'
+    before, after = (
+        {f"{x}.js": code.format(*y) for x in "abc"} for y in (("new Buffer", 1), ("Buffer.from", 2))
+    )
+    assert from_fix(project, before, after)[0]["rule"]["match"] == "new Buffer(...)"
+
+
+def test_a_helper_with_the_old_name_does_not_spare_every_function_of_that_name(project):
+    before, after = (
+        {f"{x}.py": f"import {y}\n{y}.get({x})\n" for x in "abc"} for y in ("requests", "net")
+    )
+    code = "import requests\ndef get(url):\n    return requests.get(url)\n"
+    best, _ = from_fix(project, before | {"net.py": code, "views.py": code}, after)
+    assert (flagged(project), "1 other place" in best["evidence"]) == (["views.py:3"], True)

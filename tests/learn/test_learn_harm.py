@@ -19,7 +19,7 @@ def from_edits(project, old, new, other="", suffix="py"):
 
 def test_an_operator_that_changed_beside_a_constant_keeps_the_constant(project):
     best, _ = from_edits(project, "f(NAME != None)", "f(NAME is not None)", "a != 1\nb != None")
-    assert best["title"] == "`None` is compared with `!=` or `==` instead of `x is not None`"
+    assert best["title"] == "`None` is compared with `!=` instead of `x is not None`"
     assert (best["confidence"], flagged(project)) == ("sure", ["other.py:2"])
 
 

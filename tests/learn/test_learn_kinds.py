@@ -170,6 +170,13 @@ FIXES = {
         "package a\nfunc g() error {\n\tsaveAll(x)\n\terr := saveAll(y)\n\treturn saveAll(z)\n}\n",
         [3],
     ),
+    "a dropped result in Python": (
+        "a.py",
+        "def f(u):\n    u.casefold()\n",
+        "def f(u):\n    u = u.casefold()\n",
+        "def g(s):\n    s.casefold()\n    use(s.casefold())\n    return s.casefold()\n",
+        [2],
+    ),
     "a handled promise": (
         "a.js",
         "sendMail(u)\n",

@@ -67,8 +67,11 @@ def test_the_words_give_all_of_a_short_remedy_and_its_import(project):
     before = {f"{x}.py": "from datetime import datetime\ndatetime.utcnow()\n" for x in "ab"}
     after = dict.fromkeys(before, "from datetime import datetime, UTC\ndatetime.now(UTC)\n")
     best, text = from_fix(project, before, after)
-    assert best["title"].endswith(".utcnow` is called instead of `datetime.datetime.now(UTC)`")
-    assert ".now(UTC)` instead. It needs `from datetime import UTC`.\n" in text
+    assert best["title"] == "`datetime.utcnow` is called instead of `datetime.now(UTC)`"
+    assert (
+        "Write `datetime.now(UTC)` instead. "
+        "It needs `from datetime import datetime` and `from datetime import UTC`.\n"
+    ) in text
 
 
 def test_the_instruction_does_not_give_one_patterns_value_for_another(project):
@@ -210,10 +213,10 @@ def test_a_relative_import_is_not_given_as_if_it_suited_every_file(project):
     assert "`from .clock import now`, with the path that leads there from this file.\n" in text
 
 
-def test_the_story_leaves_out_trailers_and_a_pull_requests_checklist(project):
-    message = "Fix it\n\nIt said\nError: EPIPE\nand hung.\n\n- [x] Tests\n\nLicense: MIT\nRefs: #1"
+def test_the_story_leaves_out_a_pull_requests_checklist(project):
+    message = "Fix it\n\nIt hung.\n\n- [x] Tests\n- [ ] Docs\nError: EPIPE"
     _, text = from_fix(project, modules("time.time()"), modules("time.monotonic()"), message)
-    assert "\n\nIt said\nError: EPIPE\nand hung.\n\n## Fix" in text
+    assert "\n\nIt hung.\n\nError: EPIPE\n\n## Fix" in text
 
 
 @pytest.mark.parametrize(

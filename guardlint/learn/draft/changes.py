@@ -159,7 +159,8 @@ def _paired(gone: Sequence[Node], came: Sequence[Node]) -> dict[Node, Node]:
         if old.kind != new.kind and new.children and new.children[-1].kind == t.BLOCK:
             return 0  # statements that went into a `with` or an `if` are one change
         shared = 2 * len(own[old] & own[new]) / max(1, len(own[old]) + len(own[new]))
-        bonus = 0.4 / min(len(gone), 2) * ((old, new) in in_place)
+        # A statement that stands where another stood is likely its edit, above all if it is alone.
+        bonus = (_ALIKE if len(gone) == 1 else _ALIKE / 2) if (old, new) in in_place else 0
         return shared + bonus if old.bare().kind == new.bare().kind else shared - 0.2
 
     scored = [(likeness(old, new), old, new) for old in gone for new in came]

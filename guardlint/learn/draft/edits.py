@@ -93,8 +93,7 @@ def _commonly_named(rule: shapes.Keys, drafts: Sequence[Draft]) -> shapes.Keys:
 def _edits_of(pair: Pair, incident: Incident, rules: bool) -> list[tuple[Edit, list[Draft]]]:
     before, _, found = compared(pair)
     if incident.examples:  # all of an example is one mistake, however many changes mend it
-        made = (each for change in found if pair.after for each in _drafts(change, set()))
-        drafts = [each for each in made if "opposite" not in each.traits]
+        drafts = [each for change in found if pair.after for each in _drafts(change, set())]
         if not drafts and not any(map(expressions.is_local_choice, found)):
             drafts = [*statements.example_drafts(before, is_alone=not pair.after)]
         return [(Edit(pair.path, 1, before.text(0, 200).strip()), drafts)]

@@ -31,8 +31,10 @@ def expression_drafts(change: Change) -> Iterator[Draft]:
     old, new = change.old, change.new
     if is_local_choice(change):
         return
-    is_put_in_a_body = change.wraps and old.statement() is old and roles.has_body(new)
-    if old.kind != t.BLOCK and not is_put_in_a_body:
+    is_put_in_a_body = old.statement() is old and roles.has_body(new)
+    if old.kind != t.BLOCK and not (
+        change.wraps and (is_put_in_a_body or _alone(new).kind == t.ASSIGN)
+    ):
         # A negation, or other code around a body, is likelier other logic than a wrong use of an API.
         around = new if change.wraps else old if holds(old, new) else None
         is_compound = old.kind != t.FUNCTION and any(x.kind == t.BLOCK for x in old.children)
@@ -74,7 +76,7 @@ def _outward(change: Change) -> Iterator[Draft]:
         is_option = old.kind == t.PAIR and old.enclosing(*roles.CALLS) is not None
         is_partial = roles.is_callee(old) or is_option
         for outline, traits in _outlines(change, old):
-            traits += ["distant"] * (old.kind == "if")  # a condition is the logic of its place
+            traits += ["unclear"] * (old.kind == "if")  # a condition is the logic of its place
             traits += ["context"] * anchors + (["reference"] if is_partial else [])
             yield from (each.marked(*traits) for each in _drafts(outline, change, new))
         anchors += not is_partial
@@ -119,7 +121,14 @@ def _can_anchor(node: Node, change: Change) -> bool:
     if node.kind in _NO_ANCHORS or node.role.startswith(t.KEYWORD) or roles.is_attribute(node):
         return False
     if node.kind == t.NAME:
-        return not (change.wraps or roles.is_owner(node) or roles.is_local(node))
+        # A built-in type such as `String` is a value too, and only what is around it tells which.
+        is_common = roles.origin(node) == "unknown" and not roles.is_distinctive(node.value)
+        return not (
+            change.wraps
+            or roles.is_owner(node)
+            or roles.is_local(node)
+            or (is_common and roles.is_type(node))
+        )
     if node is not change.old:
         return True
     if change.wraps and node.kind not in (*roles.CALLS, "command"):

@@ -29,13 +29,15 @@ def origin(name: Node) -> str:
 
 
 def is_required(node: Node) -> bool:
-    """Say whether a declaration brings in a module, as `const fs = require("fs")` does."""
-    names, statement = (
-        node.source.language.names if node.source.language else None,
-        node.statement(),
-    )
-    is_declaration = statement.kind == "declaration" and not has_body(statement)
-    return bool(is_declaration and names and any(map(names.loads, statement.walk())))
+    """Say whether this is in a statement that only brings in a module: `const fs = require("fs")`."""
+    names = node.source.language.names if node.source.language else None
+    own = [
+        x.children[-1].bare()
+        for x in node.statement().children
+        if x.role == "?declarator" and x.children
+    ]
+    loaded = [each.children[0] if each.kind == t.MEMBER else each for each in own]
+    return bool(names and loaded and all(map(names.loads, loaded)))
 
 
 def is_local(name: Node) -> bool:
@@ -43,10 +45,10 @@ def is_local(name: Node) -> bool:
     where = origin(name)
     if where in ("local", "import"):
         return where == "local"
-    return not (name.value[:1].isupper() or is_callee(name) or _is_type(name))
+    return not (name.value[:1].isupper() or is_callee(name) or is_type(name))
 
 
-def _is_type(name: Node) -> bool:
+def is_type(name: Node) -> bool:
     kind = name.parent.kind if name.parent else ""
     return "type" in name.role or kind.endswith("_type") or (kind, name.role) == (t.PARAMETER, "")
 

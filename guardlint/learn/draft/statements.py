@@ -29,7 +29,7 @@ def statement_drafts(change: Change) -> Iterator[Draft]:
     yield from _handlers(change)
     if change.wraps or not change.gone:
         yield from _null_tests(change)
-    if change.old is change.scopes[0][0] and change.gone:
+    if change.gone and (change.old is change.scopes[0][0] or change.new.kind == t.ASSIGN):
         yield from _wrappers(change)
     elif change.old.kind == t.BLOCK:
         # Each further statement makes it likelier that this is new work, and no missing step.
@@ -190,13 +190,10 @@ def _beside(change: Change, added: Node) -> Iterator[tuple[Node, str, int]]:
     # A cleanup belongs to the statement that made its object, however far back that is.
     if made := _last_assignment(earlier, shared):
         yield made.statement(), "after", 0
-    is_cleanup = made and roles.head(_core(added) or added).value in _variables(made.operands[0])
     for side, statements in (("after", earlier[::-1]), ("before", later)):
         for distance, statement in enumerate(statements[:_REACH]):
-            if _name(statement) == _name(added):
-                yield statement, side, distance
-            elif not is_cleanup:
-                yield statement, side, distance + (1 if shared & _variables(statement) else 3)
+            unrelated = 1 if shared & _variables(statement) else 3
+            yield statement, side, distance + (0 if _name(statement) == _name(added) else unrelated)
 
 
 def _core(statement: Node) -> Node | None:

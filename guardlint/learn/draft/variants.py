@@ -119,13 +119,13 @@ def _respelt(draft: Draft, outline: Outline) -> Iterator[Draft]:
         parts = (
             x.replace(anchor.value, opposite) if isinstance(x, str) else x for x in shape.parts
         )
-        yield _or_with(draft, shape.code, shape._replace(parts=tuple(parts))).marked("opposite")
+        yield _or_with(draft, shape.code, shape._replace(parts=tuple(parts)))
     if anchor.kind not in roles.CALLS:
         return
     callee = anchor.operands[0].bare()
     if callee.kind == t.NAME and (name[0].isupper() or roles.is_distinctive(name)):
         owned = Shape(HOLE, (), 2, "MODULE"), ".", Shape(t.LABEL, (name,))
-        yield _or_with(draft, digest(callee), Shape(t.MEMBER, owned)).marked("owned")
+        yield _or_with(draft, digest(callee), Shape(t.MEMBER, owned))
     has_owner = callee.kind == t.MEMBER and digest(callee.operands[0]) not in outline.holes
     is_kept = has_owner and name in words_in(draft.remedy.loose)
     for row in (row.split() for row in _FAMILIES if is_kept and name in row.split()):
@@ -140,7 +140,7 @@ def _or_with(draft: Draft, code: int, other: Shape) -> Draft:
         more = shapes.replaced(lists, lambda each: each.code == code, other)
         return {**keys, **{k: [*v, *(x for x in more[k] if x not in v)] for k, v in lists.items()}}
 
-    return draft._replace(rule=both(draft.rule), absence=both(draft.absence))
+    return draft._replace(rule=both(draft.rule), absence=both(draft.absence)).marked("respelt")
 
 
 def _of_values(outline: Outline) -> Iterator[tuple[Node, Keys, str]]:
@@ -158,10 +158,10 @@ def _of_values(outline: Outline) -> Iterator[tuple[Node, Keys, str]]:
 
 
 def _ending(name: str) -> str:
-    """Match a name's end in any style, but not across its words: `tid` is not in `nextId`."""
+    """Match the last words of a name in any style: `key` is in `apiKey`, and not in `monkey`."""
     if roles.words_of(name) != [name]:
         return f"(?i){re.escape(name.lower())}$"
-    return f"({name.lower()}|{name.title()}|{name.upper()})$"
+    return rf"(\b{name.lower()}|_{name.lower()}|{name.title()}|{name.upper()})$"
 
 
 def _of_place(anchor: Node) -> Iterator[tuple[Keys, str]]:

@@ -9,7 +9,6 @@ from guardlint.learn.draft.shapes import (
     HOLE,
     REST,
     VARIABLE,
-    WORDS,
     shapes_in,
     variables,
     words_in,
@@ -17,17 +16,13 @@ from guardlint.learn.draft.shapes import (
 from guardlint.learn.judge.ranking import Scale, cost, patterns
 from guardlint.learn.values import Edit, Theory
 from guardlint.output.plain import counted
-from guardlint.syntax.tree import LITERALS
+from guardlint.syntax import tree as t
 
 # What counts against an inferred rule, in bits. A sure one has a fix whose size outweighs it all.
-_AGAINST = {
-    "so few edits do not show that this is wrong elsewhere": 2.4,  # always
-    "much of such code was left as it is": 2.7,  # for each doubling of the hits
-    "the commit is mostly about something else": 4,  # if the rule explained none of it
-    "the rule describes the edited places, not a mistake": 2.7,  # for each bit that it costs
-}
+_ANY_RULE, _EACH_DOUBLING_OF_HITS, _ALL_EDITS_UNEXPLAINED, _EACH_BIT_OF_COST = 2.4, 2.7, 4, 2.7
 # A rule with no other traits than these says plainly how an API was misused.
-PLAIN = {"mentioned", "hides an error", "reference", "opposite", "owned", "open", "passed by"}
+PLAIN = {"mentioned", "hides an error", "reference", "respelt", "open", "passed by"}
+_BARE = ({t.NAME}, {t.BINARY, HOLE})
 # The hits that a plain rule may leave: after a search of several files, and where nobody searched.
 _OVERLOOKED, _UNSEEN = 2, 5
 # A sure rule explains this share of the edits of its kind.
@@ -46,15 +41,13 @@ def verdict(rule: Theory, scale: Scale) -> tuple[str, str, list[Edit]]:
     if scale.examples:
         said = f"It flags {'each' if explained > 1 else 'the'} bad example, and {flags}"
         return said, "" if is_given or left <= _MANY_HITS else "so many may well be right", []
-    is_code = scale.edits[min(rule.explained)].is_code
-    others = [x for n, x in scale.edits.items() if n not in rule.explained and x.is_code >= is_code]
+    others = [edit for number, edit in scale.edits.items() if number not in rule.explained]
+    others = [x for x in others if x.is_code] if _is_for_code(rule, scale) else others
     missed = [each for each in others if each.kind == kind]
     like = explained + len(missed)
     edits = f"{f'{explained} of ' * bool(missed)}{like} like edits" if like > 1 else "1 edit"
     here = f" ({seen} in the edited files)" if seen else ""
-    redefined = scale.study.incident.deleted.union(*(x.redefined for x in scale.edits.values()))
-    names = [] if is_given else words_in([each.rule.get("match") for each in rule.drafts])
-    name = next(filter(redefined.__contains__, names), "")
+    name = "" if is_given else _redefined(rule, scale)
     doubts = {
         f"the edits only follow a change to the definition of `{name}`": name,
         "the author saw such code and left it alone": 2 * seen > rule.removed,
@@ -71,30 +64,45 @@ def _doubts(rule: Theory, scale: Scale, others: list[Edit]) -> dict[str, bool]:
     is_partial = rule.is_partial and rule.removed > 1
     is_partial = is_partial or mended <= {(each.path, each.function) for each in others}
     share = len(others) / (len(others) + len(rule.explained))
-    amounts = 1, log2(1 + len(rule.left)), share, cost(rule) + log2(len(rule.drafts))
-    against = {doubt: _AGAINST[doubt] * x for doubt, x in zip(_AGAINST, amounts, strict=True)}
+    oddness = cost(rule) + log2(len(rule.drafts))
+    against = {
+        "so few edits do not show that this is wrong elsewhere": _ANY_RULE,
+        "much of such code was left as it is": _EACH_DOUBLING_OF_HITS * log2(1 + len(rule.left)),
+        "the commit is mostly about something else": _ALL_EDITS_UNEXPLAINED * share,
+        "the rule describes the edited places, not a mistake": _EACH_BIT_OF_COST * oddness,
+    }
+    kinds = {each.kind for each in shapes_in(rule.drafts[0].rule.get("match"))}
     # Edits in one file share its habits, so a further file shows more than a further edit.
     is_enough = sum(against.values()) <= log2(rule.removed * rule.files**2)
     is_enough = is_enough or (not others and _is_plain(rule, scale))
     return {
         "the edits show no one thing to do instead": _is_unclear(rule),
         "the fix took more than the instruction can say": is_partial,
+        "a bare name or operator is right in other places": bool(rule.left) and kinds in _BARE,
         max(against, key=against.__getitem__): not is_enough,
     }
 
 
 def _is_plain(rule: Theory, scale: Scale) -> bool:
     """Say whether a rule needs no more evidence than a fix that does nothing else."""
-    draft, is_code = rule.drafts[0], scale.edits[min(rule.explained)].is_code
     has_searched = rule.removed > 1 and not scale.study.incident.in_history
     most_left = min(_OVERLOOKED, rule.files - 1) if has_searched else _UNSEEN
-    # What one file lacked, others may not need. And an operator alone is right in many places.
-    is_lack = rule.asks and rule.files == 1
-    if is_lack or not (words_in(draft.rule, (*WORDS, *LITERALS)) or draft.remedy.exact is None):
-        most_left = 0
+    # What one file lacked, others may not need.
+    if rule.asks and rule.files == 1 and (rule.left or not _is_for_code(rule, scale)):
+        return False
     is_one = patterns(rule) == 1 and len({variables(each.rule) for each in rule.drafts}) == 1
-    is_general = is_one and rule.traits <= {*PLAIN, "rewritten"} and (is_code or not is_lack)
-    return is_general and len(rule.left) <= most_left
+    return is_one and rule.traits <= {*PLAIN, "rewritten"} and len(rule.left) <= most_left
+
+
+def _redefined(rule: Theory, scale: Scale) -> str:
+    """Return a name of the rule whose definition the commit changed or deleted."""
+    redefined = scale.study.incident.deleted.union(*(x.redefined for x in scale.edits.values()))
+    names = words_in([each.rule.get("match") for each in rule.drafts])
+    return next(filter(redefined.__contains__, names), "")
+
+
+def _is_for_code(rule: Theory, scale: Scale) -> bool:
+    return scale.edits[min(rule.explained)].is_code
 
 
 def _is_unclear(rule: Theory) -> bool:

@@ -145,11 +145,13 @@ def _removed(changes: Sequence[Change], before: list[Match], after: list[Match])
     surplus.subtract(map(_code, after))
     before, after = ([x for x in side if surplus[_code(x)]] for side in (before, after))
     found: dict[int, Span] = {}
-    scopes = [(n, x.place, *scope) for n, x in enumerate(changes) for scope in x.scopes]
+    scopes = [(n, *scope) for n, change in enumerate(changes) for scope in change.scopes]
+    # Within one block, a change that touches a hit has the first claim.
     scopes.sort(
-        key=lambda x: (x[3].end - x[3].start, not trial.within(before, x[1].start, x[1].end))
+        key=lambda x: not trial.within(before, changes[x[0]].place.start, changes[x[0]].place.end)
     )
-    for number, place, old, new in scopes:
+    for number, old, new in sorted(scopes, key=lambda each: each[2].end - each[2].start):
+        place = changes[number].place
         hits = [x[:2] for x in trial.within(before, old.start, old.end)]
         free = [hit for hit in hits if hit not in found.values()]
         taken = [x for x in hits if x not in free and x[0] <= place.start and place.end <= x[1]]

@@ -24,8 +24,7 @@ WEIGHTS = {
     "family": 0.06,  # it lists names that no edit has
     "files": 0.5,  # it is kept to tests, or to source
     "passed by": -0.15,  # the same, where the other kind has many hits or several files were edited
-    "opposite": -0.01,  # it has `!=` beside `==`
-    "owned": 0.04,  # it has `$MODULE.f()` beside `f()`
+    "respelt": 0.04,  # it lists another way to write the same
     "reference": 0.15,  # it is a function or an option, and not the call
     "open": 0.15,  # it allows any arguments, although the fix rearranged them
     "vague": 0.65,  # its one word is a common one

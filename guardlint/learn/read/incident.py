@@ -20,8 +20,7 @@ from guardlint.system.git import Edited
 
 # What a commit's message has that tells nothing of the mistake: trailers, and a pull request's form.
 _BOILERPLATE = (
-    r"(?im)^(?:[\w-]+-by:.*|\w+(?:-\w+)+: \S+$|\w+: \S+$(?=\n[\w-]+: |\s*\Z))\n?"
-    r"|^(?:\(cherry picked from .*|-{3,}$| *[-*] \[[ x]\].*)\n?"
+    r"(?im)^(?:[\w-]+-by:.*|\w+(?:-\w+)+: \S+$|\(cherry picked from .*|-{3,}$|[-*] \[[ x]\].*)\n?"
     r"|^\W*this is a backport(?:.+\n?)*|<!--[\s\S]*?-->"
 )
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -11,7 +10,7 @@ from guardlint.learn import trial
 from guardlint.learn.draft.edits import compared_once, typical
 from guardlint.learn.draft.shapes import Keys, generalised, listed, printed, words_in
 from guardlint.learn.judge.confidence import verdict
-from guardlint.learn.judge.evidence import hits_of, surveyed
+from guardlint.learn.judge.evidence import surveyed
 from guardlint.learn.judge.ranking import Scale
 from guardlint.learn.read.snippets import in_language_of
 from guardlint.learn.values import Candidate, Draft, Spared, Theory
@@ -32,9 +31,7 @@ def candidate(scale: Scale, theory: Theory, spared: Sequence[Spared]) -> Candida
 
     spared = in_language_of(pairs[min(theory.explained)[0]], spared)
     try:
-        module = _given_up(study, theory)
-        rules = [{"match": f"{module}.$NAME"}] if module else [each.rule for each in drafts]
-        keys = _as_one(study, generalised(rules), theory.languages)
+        keys = _as_one(study, generalised([each.rule for each in drafts]), theory.languages)
         theory, keys = beside_its_remedy(study.project, theory, keys)
         if not (narrowed := sparing(keys, spared, study.languages, still_explains)):
             return None
@@ -48,11 +45,11 @@ def candidate(scale: Scale, theory: Theory, spared: Sequence[Spared]) -> Candida
     examples, another = examples_of(scale, rule, theory, good)
     if not examples:
         return None
-    said = words.title_of(theory.drafts), words.instruction_of(drafts, is_partial=theory.is_partial)
     made = Candidate(
         keys,
         rule,
-        *(words.of_module(module, theory.drafts) if module else said),
+        words.title_of(theory.drafts),
+        words.instruction_of(drafts, is_partial=theory.is_partial),
         examples,
         "doubtful" if doubt else "sure",
         f"{evidence}; {doubt}." if doubt else f"{evidence}.",
@@ -61,28 +58,13 @@ def candidate(scale: Scale, theory: Theory, spared: Sequence[Spared]) -> Candida
         "mentioned" in theory.traits,
         _fixed_form(study, keys["languages"], drafts[0]),
     )
-    if doubt or module or drafts[1:] or not (fix := fixes.fix_for(study, theory, drafts[0], made)):
+    if doubt or drafts[1:] or not (fix := fixes.fix_for(study, theory, drafts[0], made)):
         return made
+    keys, fixed = fix
     # The first Good example shows what the Fixed one would, so another edit must give one.
     if another:
-        examples = (
-            examples[0],
-            another,
-            *examples[2:],
-            examples[0]._replace(kind="fixed", code=fix[1]),
-        )
-    return made._replace(keys=keys | fix[0], examples=examples)
-
-
-def _given_up(study: trial.Study, theory: Theory) -> str:
-    """Return a module that the fix's subject names, if it had several uses and now has none."""
-    module, *others = {str(printed(x.rule.get("match"))).partition(".")[0] for x in theory.drafts}
-    is_named = module in re.findall(r"\b\w+\b(?!\.\w)", study.incident.title)
-    if others or not is_named or len(theory.drafts) < 2 or theory.left or theory.asks:
-        return ""
-    keys = {"languages": list(theory.languages), "match": f"{module}.$NAME"}
-    rule = trial.compiled(keys, study.languages)
-    return "" if hits_of(study, [rule])[rule.yaml] else module
+        examples = examples[0], another, *examples[2:], fixed
+    return made._replace(keys=made.keys | keys, examples=examples)
 
 
 def _merged(drafts: Sequence[Draft]) -> Sequence[Draft]:

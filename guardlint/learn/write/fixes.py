@@ -16,6 +16,7 @@ from guardlint.learn.draft.changes import changes, digest
 from guardlint.learn.draft.edits import compared_once
 from guardlint.learn.draft.shapes import HOLE, REST, VARIABLE, printed, shapes_in, words_in
 from guardlint.learn.values import Candidate, Draft, Theory
+from guardlint.lessons.lesson import Example
 from guardlint.model import GuardlintError
 from guardlint.syntax import tree as t
 from guardlint.syntax.source import Source
@@ -27,7 +28,7 @@ _SPREAD = "...", ""
 
 def fix_for(
     study: trial.Study, theory: Theory, draft: Draft, candidate: Candidate
-) -> tuple[dict[str, object], str] | None:
+) -> tuple[dict[str, object], Example] | None:
     """Return the keys of the user's own fix or the author's, and the first Bad example after it."""
     fix, languages = theory.fix, study.languages
     if not (_is_portable(draft) if fix is None else fix):
@@ -44,7 +45,9 @@ def fix_for(
         if fix and _repeats(study, theory, rule := trial.compiled(candidate.keys | fix, languages)):
             bad = trial.example_source(candidate.examples[0], languages)
             result, *rest = (trial.autofixed(rule, each, languages) for each in (bad, *others))
-            return (fix, result.text(0, len(result.data))) if result and all(rest) else None
+            if result and all(rest):
+                code = result.text(0, len(result.data))
+                return fix, candidate.examples[0]._replace(kind="fixed", code=code)
     return None
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from glob import escape
+from itertools import groupby
 from typing import Any
 
 from guardlint.engine.rule import Rule
@@ -122,19 +123,24 @@ def _example(rule: Rule, source: Source, line: int, languages: Languages) -> Exa
 def beside_its_remedy(project: Project, theory: Theory, keys: Keys) -> tuple[Theory, Keys]:
     """Spare the functions that the fix calls instead, which may have to do what others must not."""
     new = {*words_in([each.remedy.loose for each in theory.drafts])}
-    fresh, spared = new - {*words_in([each.rule for each in theory.drafts])}, {}
-    sources = {path: trial.source_of(project, path) for path, _, _ in theory.left if fresh}
-    for path, line, column in sorted(theory.left) if fresh else ():
-        # In the module that the fix names, the function may be called as the one that it replaces.
-        names, source = fresh if fresh.isdisjoint(re.findall(r"\w+", path)) else new, sources[path]
-        if any(source.has_word(name.encode()) for name in names):
-            node = source.root.at(source.line_span(line)[0] + column - 1)
+    fresh, left = new - {*words_in([each.rule for each in theory.drafts])}, {*theory.left}
+    for path, places in groupby(sorted(left) if fresh else (), key=lambda place: place[0]):
+        # In the module that the fix names, a function may be called as the one that it replaces.
+        names = fresh if fresh.isdisjoint(re.findall(r"\w+", path)) else new
+        source = trial.source_of(project, path)
+        for place in places if any(source.has_word(x.encode()) for x in names) else ():
+            node = source.root.at(source.line_span(place[1])[0] + place[2] - 1)
             for function in (x for x in node.ancestors() if _name(x).value in names):
-                if _name(function).value in (pattern := _pattern(function, [_name(function)])):
-                    spared[path, line, column] = pattern
-    patterns = [*as_list(keys.get("not-inside", [])), *dict.fromkeys(spared.values())]
-    keys = {**keys, "not-inside": patterns} if spared else keys
-    return theory._replace(left=theory.left.difference(spared)), keys
+                name = _name(function)
+                key, value = "not-inside", _pattern(function, [name])
+                if name.value not in value:  # it has its name from what it is assigned to
+                    continue
+                # Not every `get` is the replacement for `requests.get`, so then its file is spared.
+                if name.value not in fresh:
+                    key, value = "exclude", f"/{escape(path)}"
+                left -= {x for x in left if x == place or (key == "exclude" and x[0] == path)}
+                keys = {**keys, key: [*dict.fromkeys([*as_list(keys.get(key, [])), value])]}
+    return theory._replace(left=frozenset(left)), keys
 
 
 def _name(node: Node) -> Node:

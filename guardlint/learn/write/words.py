@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from guardlint.learn.draft.roles import is_relative
-from guardlint.learn.draft.shapes import LISTED, Keys, code_span, listed, printed, words_in
+from guardlint.learn.draft.shapes import LISTED, Keys, code_span, listed, printed
 from guardlint.learn.values import AS_EXAMPLE, AS_SHOWN, Draft
 from guardlint.lessons.keys import as_list
 from guardlint.patterns.compile import CAPTURE
@@ -19,6 +19,8 @@ _OPEN = rf"(?:{CAPTURE}|…|\.\.\.)"
 # A string, a flag, a dotted name, an empty collection or an operator.
 _TOKEN = r"([\"'`]).*?\1|(?:--|\.)?\w[\w.-]*|\{\}|\[\]|(?!= ?[^=])[^\s\w…(),.:\[\]{}]+"
 _COMPARISON = rf"{CAPTURE} ([=!]==?) ([^$… ]+)|([^$… ]+) ([=!]==?) {CAPTURE}"
+# One who has imported the class writes `datetime.datetime` without its module.
+_IN_ITS_MODULE = r"(?<![\w.])(\w+)\.(?=\1\.)"
 _WITH, _WITHOUT, _INSTEAD = "with {}", "without {}", "instead of {}"
 
 
@@ -61,14 +63,6 @@ def instruction_of(drafts: Sequence[Draft], *, is_partial: bool) -> str:
     return text + _needs(drafts, code) + rest
 
 
-def of_module(module: str, drafts: Sequence[Draft]) -> tuple[str, str]:
-    """Return the title and the instruction of a rule that bans more of a module than its drafts."""
-    homes = [name for each in drafts for name in words_in(each.remedy.loose)[:1]]
-    title = f"{code_span(module)} is used{f' instead of {_one_of(homes)}' if homes else ''}"
-    rest = f"The project uses nothing else of {code_span(module)} either."
-    return title, f"{instruction_of(drafts, is_partial=False)} {rest}"
-
-
 def _contrast(draft: Draft) -> tuple[str, str, str]:
     """Return what a draft flags, what is wrong with that, and the code for the `{}` in the latter."""
     old, new = _patterns(draft.rule)[0], _fixed(draft)
@@ -97,8 +91,13 @@ def _is_dropped(word: str, old: str, new: str) -> bool:
 
 def _needs(drafts: Sequence[Draft], code: str) -> str:
     """Name the imports of the names that some code shows."""
-    words, imports = {*re.findall(r"\w+", code)}, (x for y in drafts for x in y.remedy.imports)
-    used = [x for x in dict.fromkeys(imports) if words & {*re.findall(r"\w+", x)}]
+    classes = re.findall(_IN_ITS_MODULE, printed(drafts[0].remedy.exact or ""))
+    imports = [f"from {x} import {x}" for x in classes] + [
+        x for y in drafts for x in y.remedy.imports
+    ]
+    used = [
+        x for x in dict.fromkeys(imports) if {*re.findall(r"\w+", code)} & {*re.findall(r"\w+", x)}
+    ]
     end = ", with the path that leads there from this file." if any(map(is_relative, used)) else "."
     return f" It needs {' and '.join(map(code_span, used))}{end}" if used else ""
 
@@ -122,7 +121,7 @@ def _fixed(draft: Draft) -> str:
 
 
 def _flat(code: str) -> str:
-    return re.sub(r"\s*\n\s*", " ", code).replace("$_", "…")
+    return re.sub(r"\s*\n\s*", " ", re.sub(_IN_ITS_MODULE, "", code)).replace("$_", "…")
 
 
 def _can_show(code: str, most: int) -> bool:
