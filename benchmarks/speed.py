@@ -19,7 +19,13 @@ from corpus import build
 CHECK = [str(Path(sys.executable).with_name("guardlint")), "check", "--format", "json"]
 COLD = [*CHECK, "--no-cache"]
 ROUNDS = 3
-SETS = ("structural-rules", "more-structural-rules", "catalogue-rules", "banned-calls")
+SETS = (
+    "structural-rules",
+    "more-structural-rules",
+    "catalogue-rules",
+    "untuned-rules",
+    "banned-calls",
+)
 ONE_FILE = "tanstack/query-core/query.ts"
 CHANGED = (ONE_FILE, "django/django/db/models/query.py", "go/net/http/client.go")
 
