@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from guardlint.learn import trial
 from guardlint.learn.judge.evidence import hits_of
 from guardlint.learn.propose import Request, propose
-from guardlint.learn.read.incident import described
+from guardlint.learn.read.incident import deleted_words, described
 from guardlint.learn.values import Candidate, Incident, Pair
 from guardlint.learn.write.authoring import Words, author
 from guardlint.model import Finding
@@ -96,12 +96,14 @@ def score(case: dict[str, Any], clone: Path, show: str) -> Score:
     others = [Site(name, line, line) for name, lines in case["others"].items() for line in lines]
     before, after = Sources(clone, f"{fix}^", {}), Revision(clone, fix)
     project = Project(clone, before, Settings(builtin=False), load_plugins(), (), Cache())
-    edited = {new for _, new in edited_files(clone, f"{fix}^", fix) if new in before.blobs}
+    changed = edited_files(clone, f"{fix}^", fix)
+    edited = {new for _, new in changed if new in before.blobs}
     files = sorted({site.path for site in others} - {path})
     incident = Incident(title="Fix the incident")
     if show == "all":
         shown, wanted = {name: after.read(name) for name in edited}, [own, *others]
-        incident = described(project, fix)._replace(commit="")
+        deleted = deleted_words(project, changed, before)
+        incident = described(project, fix)._replace(commit="", deleted=deleted)
     elif show == "half" and files:
         shown = {name: after.read(name) for name in {path, *files[1::2]} & edited}
         wanted = [site for site in others if site.path not in {path, *files[1::2]}]

@@ -16,7 +16,8 @@ from guardlint.syntax.tree import LITERALS
 # The index of a pair of files, and of a change among that pair's.
 EditId = tuple[int, int]
 # The advice where only a name of the fixed form is known, and where nothing is.
-AS_SHOWN, AS_EXAMPLE = "Use {}, as the Good example does.", "Write it as the Good example does."
+AS_IT_DOES = "as the Good example does."
+AS_SHOWN, AS_EXAMPLE = f"Use {{}}, {AS_IT_DOES}", f"Write it {AS_IT_DOES}"
 
 
 class Pair(NamedTuple):

@@ -431,3 +431,15 @@ def test_a_helper_with_the_old_name_does_not_spare_every_function_of_that_name(p
     code = "import requests\ndef get(url):\n    return requests.get(url)\n"
     best, _ = from_fix(project, before | {"net.py": code, "views.py": code}, after)
     assert (flagged(project), "1 other place" in best["evidence"]) == (["views.py:3"], True)
+
+
+def test_edits_that_differ_only_in_their_brackets_are_doubtful(project):
+    after = modules(*(f"abc.extend({x}, a)" for x in ("[]", "{}") * 2))
+    best, _ = from_fix(project, modules(*["abc.deep_copy(a)"] * 4), after)
+    assert best["evidence"].endswith("the edits show no one thing to do instead.")
+
+
+def test_a_remedy_that_is_too_long_to_give_is_doubtful(project):
+    keys = ", ".join(f"{x * 30}=1" for x in "abcd")
+    best, _ = from_fix(project, *thrice("abc.make(VALUE)", f"abc.make(VALUE, {keys})", ""))
+    assert best["evidence"].endswith("only the example can show what to write.")

@@ -210,7 +210,7 @@ def test_both_sides_of_a_comparison_keep_their_brackets(project):
 def test_a_relative_import_is_not_given_as_if_it_suited_every_file(project):
     before = {f"{x}.py": "import time\ntime.time()\n" for x in "ab"}
     _, text = from_fix(project, before, dict.fromkeys(before, "from .clock import now\nnow()\n"))
-    assert "`from .clock import now`, with the path that leads there from this file.\n" in text
+    assert "It needs an import such as `from .clock import now`.\n" in text
 
 
 def test_the_story_leaves_out_a_pull_requests_checklist(project):
@@ -238,3 +238,15 @@ def test_the_blank_name_is_not_taken_for_a_package_that_is_imported_under_it(pro
     old, new = (code.format(f"for {x} := range all {{ use(k) }}") for x in ("k, _", "k"))
     _, text = from_fix(project, *(dict.fromkeys(("a.go", "b.go"), x) for x in (old, new)))
     assert "pprof" not in text
+
+
+def test_the_instruction_spells_a_class_as_its_author_did(project):
+    old, new = "datetime.datetime.utcnow()", "datetime.datetime.now(datetime.UTC)"
+    before, after = ({f"{x}.py": f"import datetime\n{y}\n" for x in "ab"} for y in (old, new))
+    assert f"Write `{new}` instead.\n" in from_fix(project, before, after)[1]
+
+
+def test_the_good_example_has_the_value_that_the_instruction_gives(project):
+    after = modules("abc.user(0)", *(f"use({x}, abc.user(False))" for x in "abc"))
+    before = modules("abc.current()", *(f"use({x}, abc.current())" for x in "abc"))
+    assert "False" in from_fix(project, before, after)[1].partition("## Good")[2]

@@ -64,8 +64,7 @@ compared_once = lru_cache(maxsize=8)(compared)
 def typical(drafts: Sequence[Draft]) -> Draft:
     """Return the draft with the commonest remedy, with a hole for all that the others vary."""
     telling = [each for each in drafts if "unclear" not in each.traits] or drafts
-    counts = Counter(word for each in telling for word in each.gained(exact=True))
-    agreed = {word for word, count in counts.items() if count >= _AGREED * len(telling)}
+    agreed = _agreed([each.gained(exact=True) for each in telling])
     imports = Counter(each.remedy.imports for each in telling if each.remedy.imports)
     forms = Counter(shapes.printed(each.remedy.loose) for each in telling)
     telling = sorted(telling, key=lambda each: -forms[shapes.printed(each.remedy.loose)])
@@ -75,10 +74,22 @@ def typical(drafts: Sequence[Draft]) -> Draft:
     # A name that the files import from different places has no one import to add.
     exact = exact._replace(hint=shapes.VARIABLE) if exact and len(imports) > 1 else exact
     remedy = best.remedy._replace(exact=exact)
+    if not (varied or _agreed([[_brackets(each)] for each in telling])):
+        best = best.marked("unclear")
     if not agreed.issuperset(best.gained()):
         name = next((Shape(t.NAME, (x,)) for x in best.gained() if x in agreed), None)
         best, remedy = best if name else best.marked("unclear"), Remedy(None, name, (), AS_SHOWN)
     return best._replace(rule=_commonly_named(best.rule, drafts), remedy=remedy)
+
+
+def _agreed(choices: Sequence[Sequence[str]]) -> set[str]:
+    counts = Counter(word for each in choices for word in each)
+    return {word for word, count in counts.items() if count >= _AGREED * len(choices)}
+
+
+def _brackets(draft: Draft) -> str:
+    """Remedies with the same words may yet differ, as `copy([], x)` does from `copy({}, x)`."""
+    return "".join(re.findall(r"\[\]|\{\}", shapes.printed(draft.remedy.exact or "")))
 
 
 def _commonly_named(rule: shapes.Keys, drafts: Sequence[Draft]) -> shapes.Keys:
@@ -130,9 +141,9 @@ def _marks(change: Change) -> list[str]:
         marks += [sign + x.value for x in sorted(shared, key=lambda x: x.kind not in WORDS)[:3]]
     if old.kind == change.new.kind == t.BINARY and not change.wraps:
         marks.append(t.BINARY)
-    # Edits to several names of one module are alike, whatever became of each.
+    # Edits to several members of one owner are alike, whatever became of each.
     if old.kind == t.LABEL and (owner := roles.head(old.parent or old)).kind == t.NAME:
-        marks += [] if roles.is_variable(owner) else [owner.value]
+        marks += [] if owner.value in roles.SELF else [owner.value]
     return marks or [roles.api_name(old.parent or old)]
 
 

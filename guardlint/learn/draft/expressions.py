@@ -105,7 +105,7 @@ def _in_its_place(outline: Outline, change: Change) -> Iterator[Draft]:
     remedy, traits = Remedy(None, Outline(new[0]).shape if new else None, (), AS_SHOWN), ["unclear"]
     # Where a result was used, something else must have taken its place.
     if not change.came and use.statement().text.rstrip(";") == use.text:
-        remedy, traits = Remedy(advice="Take it out, as the Good example does."), []
+        remedy, traits = Remedy(advice="Take it out."), []
     return variants(outline, lambda each: Draft({"match": each.shape}, remedy).marked(*traits))
 
 

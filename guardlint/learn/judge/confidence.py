@@ -23,7 +23,7 @@ _ANY_RULE, _EACH_DOUBLING_OF_HITS, _ALL_EDITS_UNEXPLAINED, _EACH_BIT_OF_COST = 2
 # A rule with no other traits than these says plainly how an API was misused.
 PLAIN = {"mentioned", "hides an error", "reference", "respelt", "open", "passed by"}
 _BARE = ({t.NAME}, {t.BINARY, HOLE})
-# The hits that a plain rule may leave: after a search of several files, and where nobody searched.
+# The hits that a plain rule may leave: after a search, and where nobody searched.
 _OVERLOOKED, _UNSEEN = 2, 5
 # A sure rule explains this share of the edits of its kind.
 _MOST_EDITS = 0.8
@@ -33,7 +33,7 @@ _MOST_WORDS = 5
 _MANY_HITS = 50
 
 
-def verdict(rule: Theory, scale: Scale) -> tuple[str, str, list[Edit]]:
+def verdict(rule: Theory, scale: Scale, *, is_told: bool = True) -> tuple[str, str, list[Edit]]:
     """Return the evidence, any reason to doubt the rule, and the like edits that it misses."""
     explained, left, seen = len(rule.explained), len(rule.left), scale.seen(rule)
     flags = f"flags {counted(left, 'other place')}" if left else "flags nothing else"
@@ -52,6 +52,7 @@ def verdict(rule: Theory, scale: Scale) -> tuple[str, str, list[Edit]]:
         f"the edits only follow a change to the definition of `{name}`": name,
         "the author saw such code and left it alone": 2 * seen > rule.removed,
         **({} if is_given else _doubts(rule, scale, others)),
+        "only the example can show what to write": not (is_told or is_given),
         "it misses too many edits": explained < _MOST_EDITS * like,
     }
     said = f"It explains {edits} in {counted(rule.files, 'file')}, and {flags}{here}"
@@ -61,8 +62,10 @@ def verdict(rule: Theory, scale: Scale) -> tuple[str, str, list[Edit]]:
 def _doubts(rule: Theory, scale: Scale, others: list[Edit]) -> dict[str, bool]:
     """Return why an inferred rule may not be what its edits were about, and whether each holds."""
     mended = {(scale.edits[n].path, scale.edits[n].function) for n in rule.explained}
-    is_partial = rule.is_partial and rule.removed > 1
-    is_partial = is_partial or mended <= {(each.path, each.function) for each in others}
+    followed_up = mended.intersection((each.path, each.function) for each in others)
+    is_partial = (rule.is_partial and rule.removed > 1) or len(followed_up) >= _MOST_EDITS * len(
+        mended
+    )
     share = len(others) / (len(others) + len(rule.explained))
     oddness = cost(rule) + log2(len(rule.drafts))
     against = {
@@ -86,7 +89,7 @@ def _doubts(rule: Theory, scale: Scale, others: list[Edit]) -> dict[str, bool]:
 def _is_plain(rule: Theory, scale: Scale) -> bool:
     """Say whether a rule needs no more evidence than a fix that does nothing else."""
     has_searched = rule.removed > 1 and not scale.study.incident.in_history
-    most_left = min(_OVERLOOKED, rule.files - 1) if has_searched else _UNSEEN
+    most_left = min(_OVERLOOKED, rule.files, rule.removed - 1) if has_searched else _UNSEEN
     # What one file lacked, others may not need.
     if rule.asks and rule.files == 1 and (rule.left or not _is_for_code(rule, scale)):
         return False

@@ -40,12 +40,15 @@ def from_commit(
         where = f" under {', '.join(paths)}" if paths else ""
         raise GuardlintError(f"`{ref}` changes no file{where}. Name the commit of the fix.")
     old, new = Revision(project.root, parent), Revision(project.root, commit)
-    gone = [name for name, after in edited if not after and old.is_file(name)]
-    gone = [name for name in gone if is_code(project.registry.languages.of_path(name))]
-    old.preload(gone)
-    deleted = frozenset(word.decode("latin-1") for name in gone for word in words(old.read(name)))
-    pairs = list(_pairs(project, edited, old, new))
+    pairs, deleted = list(_pairs(project, edited, old, new)), deleted_words(project, edited, old)
     return described(project, commit)._replace(pairs=pairs, deleted=deleted)
+
+
+def deleted_words(project: Project, edited: list[Edited], before: Files) -> frozenset[str]:
+    gone = [name for name, after in edited if not after and before.is_file(name)]
+    gone = [name for name in gone if is_code(project.registry.languages.of_path(name))]
+    before.preload(gone)
+    return frozenset(word.decode("latin-1") for name in gone for word in words(before.read(name)))
 
 
 def from_work_tree(project: Project, paths: Sequence[str]) -> Incident:

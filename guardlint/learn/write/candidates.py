@@ -13,7 +13,7 @@ from guardlint.learn.judge.confidence import verdict
 from guardlint.learn.judge.evidence import surveyed
 from guardlint.learn.judge.ranking import Scale
 from guardlint.learn.read.snippets import in_language_of
-from guardlint.learn.values import Candidate, Draft, Spared, Theory
+from guardlint.learn.values import AS_IT_DOES, Candidate, Draft, Spared, Theory
 from guardlint.learn.write import fixes, words
 from guardlint.learn.write.examples import examples_of
 from guardlint.learn.write.sparing import beside_its_remedy, sparing
@@ -41,7 +41,8 @@ def candidate(scale: Scale, theory: Theory, spared: Sequence[Spared]) -> Candida
         return None
     if spared:
         [theory] = surveyed(study, [theory._replace(compiled=rule)], whole=True)
-    evidence, doubt, missed = verdict(theory, scale)
+    instruction = words.instruction_of(drafts, is_partial=theory.is_partial)
+    evidence, doubt, missed = verdict(theory, scale, is_told=AS_IT_DOES not in instruction)
     examples, another = examples_of(scale, rule, theory, good)
     if not examples:
         return None
@@ -49,7 +50,7 @@ def candidate(scale: Scale, theory: Theory, spared: Sequence[Spared]) -> Candida
         keys,
         rule,
         words.title_of(theory.drafts),
-        words.instruction_of(drafts, is_partial=theory.is_partial),
+        instruction,
         examples,
         "doubtful" if doubt else "sure",
         f"{evidence}; {doubt}." if doubt else f"{evidence}.",

@@ -9,23 +9,33 @@ import re
 from collections.abc import Iterable, Sequence
 
 from guardlint.learn.draft.roles import is_relative
-from guardlint.learn.draft.shapes import LISTED, Keys, code_span, listed, printed
+from guardlint.learn.draft.shapes import (
+    LISTED,
+    REST,
+    VARIABLE,
+    Keys,
+    code_span,
+    listed,
+    printed,
+    replaced,
+    shapes_in,
+)
 from guardlint.learn.values import AS_EXAMPLE, AS_SHOWN, Draft
 from guardlint.lessons.keys import as_list
 from guardlint.patterns.compile import CAPTURE
+from guardlint.syntax.tree import NAME
 
 _MOST_NAMED, _LONGEST_IN_TITLE, _LONGEST_CODE = 3, 48, 110
 _OPEN = rf"(?:{CAPTURE}|…|\.\.\.)"
 # A string, a flag, a dotted name, an empty collection or an operator.
 _TOKEN = r"([\"'`]).*?\1|(?:--|\.)?\w[\w.-]*|\{\}|\[\]|(?!= ?[^=])[^\s\w…(),.:\[\]{}]+"
 _COMPARISON = rf"{CAPTURE} ([=!]==?) ([^$… ]+)|([^$… ]+) ([=!]==?) {CAPTURE}"
-# One who has imported the class writes `datetime.datetime` without its module.
-_IN_ITS_MODULE = r"(?<![\w.])(\w+)\.(?=\1\.)"
 _WITH, _WITHOUT, _INSTEAD = "with {}", "without {}", "instead of {}"
 
 
 def title_of(drafts: Sequence[Draft]) -> str:
     """Say what a rule flags, as in "`requests.get` is called without `timeout`"."""
+    drafts = [*map(_as_written, drafts)]
     rule, said = drafts[0].rule, [_contrast(each) for each in drafts]
     names, hole = listed(rule), printed(LISTED, rule)
     pairs = [(old, new if complaint == said[0][1] else "") for old, complaint, new in said]
@@ -43,6 +53,7 @@ def title_of(drafts: Sequence[Draft]) -> str:
 
 def instruction_of(drafts: Sequence[Draft], *, is_partial: bool) -> str:
     """Say what to write for each pattern, unless that is long or only the example shows it."""
+    drafts = [*map(_as_written, drafts)]
     (_, complaint, named), advice = _contrast(drafts[0]), drafts[0].remedy.advice
     rest = " The Good example shows what else must change." * is_partial
     forms = {_patterns(each.rule)[0]: _fixed(each) for each in drafts}
@@ -91,15 +102,26 @@ def _is_dropped(word: str, old: str, new: str) -> bool:
 
 def _needs(drafts: Sequence[Draft], code: str) -> str:
     """Name the imports of the names that some code shows."""
-    classes = re.findall(_IN_ITS_MODULE, printed(drafts[0].remedy.exact or ""))
-    imports = [f"from {x} import {x}" for x in classes] + [
-        x for y in drafts for x in y.remedy.imports
-    ]
-    used = [
-        x for x in dict.fromkeys(imports) if {*re.findall(r"\w+", code)} & {*re.findall(r"\w+", x)}
-    ]
-    end = ", with the path that leads there from this file." if any(map(is_relative, used)) else "."
-    return f" It needs {' and '.join(map(code_span, used))}{end}" if used else ""
+    words, imports = {*re.findall(r"\w+", code)}, (x for y in drafts for x in y.remedy.imports)
+    used = [x for x in dict.fromkeys(imports) if words & {*re.findall(r"\w+", x)}]
+    # Another file may have to take the name from another place.
+    varies = any(map(is_relative, used)) or (drafts[0].remedy.exact or REST).hint == VARIABLE
+    listing = " and ".join(map(code_span, used))
+    return f" It needs {'an import such as ' * varies}{listing}." if used else ""
+
+
+def _as_written(draft: Draft) -> Draft:
+    """A pattern says `datetime.datetime` where the author imported that class, and the words do not."""
+    names = {x for x in shapes_in(draft.rule) if x.kind == NAME}
+    for name in (x for x in names if re.fullmatch(r"(\w+)\.\1", str(x.parts[0]))):
+        own = str(name.parts[0]).partition(".")[0]
+        parts = [draft.rule, *draft.remedy[:2]]
+        rule, exact, loose = replaced(parts, name.__eq__, name._replace(parts=(own,)))
+        imports = f"from {own} import {own}", *draft.remedy.imports
+        draft = draft._replace(
+            rule=rule, remedy=draft.remedy._replace(exact=exact, loose=loose, imports=imports)
+        )
+    return draft
 
 
 def _patterns(rule: Keys) -> list[str]:
@@ -121,7 +143,7 @@ def _fixed(draft: Draft) -> str:
 
 
 def _flat(code: str) -> str:
-    return re.sub(r"\s*\n\s*", " ", re.sub(_IN_ITS_MODULE, "", code)).replace("$_", "…")
+    return re.sub(r"\s*\n\s*", " ", code).replace("$_", "…")
 
 
 def _can_show(code: str, most: int) -> bool:
