@@ -118,8 +118,8 @@ def _is_worth_offering(mined: Mined) -> bool:
     if not candidate.support or len(candidate.hits) > candidate.support + _MOST_NEW_HITS:
         return False
     # What is deprecated still works, and so is written again. What was renamed or removed is not.
-    is_alive = candidate.hits or "deprecat" in incident.story.lower()
-    is_meant = re.search(_IN_GENERAL, incident.title) or (is_alive and candidate.is_mentioned)
+    is_deprecated = candidate.is_mentioned and "deprecat" in incident.story.lower()
+    is_meant = is_deprecated or re.search(_IN_GENERAL, incident.title)
     return bool(incident.agreeing or (is_meant and len({x.path for x in candidate.explained}) > 1))
 
 

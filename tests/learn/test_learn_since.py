@@ -16,7 +16,7 @@ def history(project):
     project.write({"limit.py": "LIMIT = 2\n"}).commit("Fix the limit")
     project.write({"new.py": "print(1)\n"}).commit("Add a script")
     mended = {f"clock{n}.py": "import time\ntime.monotonic()\n" for n in range(3)}
-    project.write(mended).commit("Fix the clock")
+    project.write(mended).commit("Avoid the old clock")
     return project
 
 
@@ -109,12 +109,3 @@ def test_a_remedy_that_was_itself_replaced_is_not_offered(project):
         project.write(files).commit(f"Prefer {name}")
     found = project.json("add-lesson", "--since", "HEAD~2", "--dry-run")["candidates"]
     assert [each["rule"]["fix"] for each in found] == ["time.monotonic()"]
-
-
-@pytest.mark.parametrize(("files", "offers"), [("abc", 0), ("abcd", 1)])
-def test_a_fix_that_names_its_mistake_is_offered_while_that_still_stands(project, files, offers):
-    project.write(
-        {**SETTINGS, **{f"{x}.py": "import time\ntime.clock()\n" for x in files}}
-    ).commit()
-    project.write({f"{x}.py": "import time\ntime.now()\n" for x in "abc"}).commit("Drop clock")
-    assert len(project.json("add-lesson", "--since", "HEAD^", "--dry-run")["candidates"]) == offers

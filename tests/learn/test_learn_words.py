@@ -250,3 +250,16 @@ def test_the_good_example_has_the_value_that_the_instruction_gives(project):
     after = modules("abc.user(0)", *(f"use({x}, abc.user(False))" for x in "abc"))
     before = modules("abc.current()", *(f"use({x}, abc.current())" for x in "abc"))
     assert "False" in from_fix(project, before, after)[1].partition("## Good")[2]
+
+
+def test_names_whose_remedies_differ_by_a_sign_each_get_their_own(project):
+    forms = "f(Number.HIGHEST); g(Number.LOWEST)", "f(Infinity); g(-Infinity)"
+    _, text = from_fix(project, *(dict.fromkeys(("a.js", "b.js"), x) for x in forms))
+    assert "`-Infinity` instead of `Number.LOWEST`" in text
+
+
+def test_a_changed_argument_is_not_said_to_replace_its_call_nor_is_its_wording_copied(project):
+    new = "abc.make_general_error(abc.formatted_error('no such process'), VALUE)"
+    best, text = from_fix(project, *thrice("abc.make_general_error(None, VALUE)", new, ""))
+    assert best["title"].endswith("is called without `abc.formatted_error`")
+    assert "no such process" not in text.partition("## Rule")[0]

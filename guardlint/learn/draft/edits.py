@@ -69,7 +69,8 @@ def typical(drafts: Sequence[Draft]) -> Draft:
     forms = Counter(shapes.printed(each.remedy.loose) for each in telling)
     telling = sorted(telling, key=lambda each: -forms[shapes.printed(each.remedy.loose)])
     best = min(telling, key=lambda x: (len(agreed ^ {*x.gained(True)}), -imports[x.remedy.imports]))
-    varied = [(word,) for word in best.gained(exact=True) if word not in agreed]
+    # A sentence is the wording of its own places, however many have it.
+    varied = [(x,) for x in best.gained(exact=True) if x not in agreed or re.search(r"\w \w", x)]
     exact = replaced(best.remedy.exact, lambda each: each.parts in varied, ANY)
     # A name that the files import from different places has no one import to add.
     exact = exact._replace(hint=shapes.VARIABLE) if exact and len(imports) > 1 else exact

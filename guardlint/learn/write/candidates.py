@@ -74,7 +74,8 @@ def _merged(drafts: Sequence[Draft]) -> Sequence[Draft]:
     if others or not drafts[1:]:
         return drafts
     general = [each.listing(listed(first)) for each in drafts]
-    return [typical(general)] if len({each.gained() for each in general}) == 1 else drafts
+    remedies = {(x.gained(), x.remedy.exact and x.remedy.exact.kind) for x in general}
+    return [typical(general)] if len(remedies) == 1 else drafts
 
 
 def _as_one(study: trial.Study, rules: Sequence[Keys], languages: Sequence[str]) -> Keys:

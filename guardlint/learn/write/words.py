@@ -87,7 +87,8 @@ def _contrast(draft: Draft) -> tuple[str, str, str]:
         return _shortened(old.partition("(")[0]), _WITH, lost[0]
     if not _can_show(short[1], _LONGEST_IN_TITLE):
         gained.sort(key=lambda word: f"{word}(" not in new)
-        return short[0], (_INSTEAD if lost else _WITHOUT) * bool(gained), "".join(gained[:1])
+        is_replaced = lost and old.partition("(")[0] != new.partition("(")[0]
+        return short[0], (_INSTEAD if is_replaced else _WITHOUT) * bool(gained), "".join(gained[:1])
     # A name alone says too little beside its own arguments, or beside code that has holes.
     is_enough = len({x.partition("(")[0] for x in short}) > 1 and "$" not in "".join(short)
     old, new = short if is_enough else (old, new)
