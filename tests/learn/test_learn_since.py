@@ -43,7 +43,7 @@ def test_a_feature_gives_no_lesson_and_a_fix_that_is_made_twice_counts_once(proj
     old, new = ({f"{x}.ts": f"use({x}.{word})\n" for x in "ab"} for word in ("rowCount", "count"))
     project.write({**SETTINGS, **old}).commit()
     for _ in range(2):
-        project.write(new).commit("Fix the count")
+        project.write(new).commit("Avoid rowCount")
         project.write({**old, "c.ts": "use(c.count)\n"}).commit("[3.1] Add the row count")
     [only] = project.json("add-lesson", "--since", "HEAD~4", "--dry-run")["candidates"]
     assert (only["rule"]["match"], len(only["commits"])) == ("$OBJECT.rowCount", 1)
