@@ -3,6 +3,7 @@
 import random
 
 from harness import Folder, lesson
+from mark_spellings import MARKED, is_top_level
 
 RULES = {
     "python": [
@@ -27,6 +28,7 @@ RULES = {
     ],
     "go": [{"match": "time.Sleep($D)"}, {"match": 'use("md5")'}],
 }
+SUFFIXES = {"python": "py", "typescript": "ts", "go": "go"}
 # For each language: how a file opens, what can stand at its top, a function, and statements.
 CODE = {
     "py": (
@@ -131,6 +133,30 @@ def program(rng, suffix):
             f"class Large(Base):\n    {body}",
         ]
     return head + "\n\n".join(parts) + "\n"
+
+
+def marked_program(rng, language, spellings):
+    """Return a large file in which few declarations have a mark: these spellings, in any order."""
+    head, _, function, _ = CODE[SUFFIXES[language]]
+    parts = [function.format(number, "ordinary(work, here)") for number in range(60)]
+    for number, code in enumerate(spellings, 60):
+        part = code if is_top_level(code) else function.format(number, code)
+        parts.insert(rng.randrange(len(parts)), part)
+    return head + "\n\n".join(parts) + "\n"
+
+
+def with_marks(root, seed):
+    """Add the patterns that are found by a mark, and files that have all their spellings."""
+    rng, folder = random.Random(seed), Folder(root)
+    for language, patterns in MARKED.items():
+        for number, pattern in enumerate(patterns):
+            rule = lesson({"languages": [language], "match": pattern})
+            folder.write({f"playbook/marked-{language}-{number}.md": rule})
+        spellings = [code for each in patterns.values() for code in each]
+        rng.shuffle(spellings)
+        for n in range(10):
+            code = marked_program(rng, language, spellings[n::10])
+            folder.write({f"src/marked{n}.{SUFFIXES[language]}": code})
 
 
 def generated(root, seed, files):

@@ -1,4 +1,4 @@
-"""Choose the word or token from which a pattern is searched for, and its hits that may be in a match."""
+"""Choose the word, token or mark that leads the search for a pattern, and the hits worth a parse."""
 
 from collections.abc import Iterator
 from itertools import repeat
@@ -6,8 +6,10 @@ from itertools import repeat
 from guardlint.patterns.anchors import ANY_DEPTH, Anchor, anchors
 from guardlint.patterns.glance import Glance
 from guardlint.patterns.leads import Lead, lead_at, own_leads
+from guardlint.patterns.marks import mark_hits, mark_places, marks_in
 from guardlint.patterns.pattern import RUN, Pattern
 from guardlint.patterns.unspelt import unspelt
+from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language
 from guardlint.syntax.reader import COMMENT, reader_of
 from guardlint.syntax.source import Source
@@ -24,6 +26,8 @@ _SIFTED_PER_GLANCE = 6
 _SHARED = 0.85
 # What a hit costs whose text is not read: any name that it binds has to be followed.
 _UNREAD = 4
+# Few marks lie in the value of a name, whose uses then have to be parsed too.
+_USES_OF_A_MARK = 2
 # More than any search can cost.
 _UNTRIED = 1 << 30
 _MOST_KEPT = 4096
@@ -33,11 +37,14 @@ _NOWHERE: list[int] = []
 class Route(NamedTuple):
     """One way to all the matches of a pattern."""
 
-    # None where the leads are tokens of the pattern's root, which no alias can hide.
+    # None for a mark, and where the leads are tokens of the pattern's root, which no alias can hide.
     anchor: Anchor | None
     # For an anchor, one lead. It is None if the text around a hit says nothing.
     leads: tuple[Lead | None, ...]
     texts: tuple[bytes, ...]
+    # In the place of texts: the expression of a mark, and whether an alias can hide that.
+    mark: bytes = b""
+    has_aliases: bool = False
 
 
 # By the ids of a pattern and a language. Keeping both keeps those ids their own.
@@ -50,9 +57,7 @@ def routes_to(pattern: Pattern, language: Language) -> list[Route]:
     if key not in _ROUTES:
         if len(_ROUTES) > _MOST_KEPT:
             _ROUTES.clear()
-        # What a node borrows is not written in it.
-        surface = language.surface if language.outline and not borrowed(pattern, language) else None
-        _ROUTES[key] = pattern, language, list(_routes(pattern, surface)) if surface else []
+        _ROUTES[key] = pattern, language, _routes(pattern, language)
     return _ROUTES[key][2]
 
 
@@ -76,7 +81,34 @@ def borrowed(pattern: Pattern, language: Language) -> list[str]:
     return [kind for kind in language.borrowers if any(p.kind == kind for p in pattern.walk())]
 
 
-def _routes(pattern: Pattern, surface: Surface) -> Iterator[Route]:
+def is_absent(route: Route, source: Source) -> bool:
+    """Say whether a source lacks a route's text altogether."""
+    return not (
+        mark_hits(route.mark, source) if route.mark else any(map(source.every, route.texts))
+    )
+
+
+def _routes(pattern: Pattern, language: Language) -> list[Route]:
+    if not (language.surface and language.outline):
+        return []
+    if borrowed(pattern, language):
+        # What a node borrows is not written in it. Its words are searched for with no glance.
+        return [] if anchors(pattern) else _by_marks(pattern, language)
+    return [*_by_texts(pattern, language.surface), *_by_marks(pattern, language)]
+
+
+def _by_marks(pattern: Pattern, language: Language) -> list[Route]:
+    # What follows the first statement of a run may lie in another block.
+    root = pattern.children[0] if pattern.kind == RUN else pattern
+    # No name stands for all of a match, nor for a part of an import.
+    routes = (
+        Route(None, (None,), (), mark, part is not pattern and pattern.kind != t.IMPORT)
+        for part, mark in marks_in(root, language)
+    )
+    return list(dict.fromkeys(routes))
+
+
+def _by_texts(pattern: Pattern, surface: Surface) -> Iterator[Route]:
     is_run = pattern.kind == RUN and anchors(pattern.children[0])
     root = pattern.children[0] if is_run else pattern
     # Of a word that stands twice, the deeper place counts.
@@ -106,18 +138,26 @@ def _quickest(routes: list[Route], source: Source, most: int) -> Route | None:
     """Return the route whose hits take the fewest glances, if those are fewer than `most`."""
     quickest = None
     for route in routes:
-        lead = route.leads[0]
-        per_glance = _SIFTED_PER_GLANCE if lead and lead.operand else 1
-        glances = sum([source.count(text, most * per_glance) for text in route.texts]) // per_glance
-        if glances < most:
+        if (glances := _glances(route, source, most)) < most:
             quickest, most = route, glances
             if glances <= _FEW_HITS:
                 break
     return quickest
 
 
+def _glances(route: Route, source: Source, most: int) -> int:
+    if route.mark:
+        return len(mark_hits(route.mark, source))
+    lead = route.leads[0]
+    per_glance = _SIFTED_PER_GLANCE if lead and lead.operand else 1
+    return sum([source.count(text, most * per_glance) for text in route.texts]) // per_glance
+
+
 def _kept(route: Route, source: Source, limit: int) -> tuple[int, list[int]]:
     """Return the cost of the hits that are not ruled out, and those. It stops at a cost of `limit`."""
+    if route.mark:
+        places = list(mark_places(route.mark, source))
+        return len(places) * (_USES_OF_A_MARK if route.has_aliases else 1), places
     kept = _implied(route.anchor, source) if route.anchor else []
     total = len(kept)
     for text, lead in zip(route.texts, route.leads, strict=True):

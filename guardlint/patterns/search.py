@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from guardlint.patterns.aliases import TEXTS, code_at, followed, holds_function, led
 from guardlint.patterns.anchors import ANY_DEPTH, Anchor, anchors, operator
 from guardlint.patterns.pattern import ELLIPSIS, RUN, Pattern
-from guardlint.patterns.routes import Route, best_route, borrowed, routes_to
+from guardlint.patterns.routes import Route, best_route, borrowed, is_absent, routes_to
 from guardlint.patterns.unspelt import unspelt
 from guardlint.syntax import tree as t
 from guardlint.syntax.language import Language
@@ -132,6 +132,10 @@ def _first_hits(
         route, places = _places(pattern, routes, source)
         if not places:
             return [], 0
+        if route.mark:
+            marked = list(code_at(places, source.root))
+            nodes = followed(marked, pattern, source) if route.has_aliases else marked
+            return None if nodes is None else (nodes, ANY_DEPTH)
         if route.anchor is None:
             return list(_at_tokens(places, source)), 1
         lead = route.leads[0]
@@ -152,9 +156,9 @@ def is_led(pattern: Pattern, source: Source) -> bool:
 
 
 def lacks_symbol(pattern: Pattern, source: Source) -> bool:
-    """Say whether a pattern has no word, and the source lacks the symbol that leads its search."""
+    """Say whether a pattern has no word, and the source lacks the symbol or mark that leads its search."""
     routes = routes_to(pattern, source.language) if source.language else []
-    return bool(routes) and not any(map(source.every, routes[0].texts)) and not anchors(pattern)
+    return bool(routes) and is_absent(routes[0], source) and not anchors(pattern)
 
 
 def _at_tokens(places: list[int], source: Source) -> Iterator[Node]:

@@ -10,6 +10,29 @@ from collections.abc import Callable, Mapping
 from guardlint.tuples import NamedTuple
 
 NEVER = rb"(?!)"
+# In the place of a child's role: the node has no children.
+CHILDLESS = "no child"
+# What may stand between two tokens, beside blanks: a comment, a joined line, or a byte in doubt.
+_MAY_BE_BLANK = rb"[#/\\\0\x01\x80-\xff]|<!--|-->"
+
+
+class Mark(NamedTuple):
+    """Text that each node of a kind is written with, and all code that can be read as such a node."""
+
+    kind: str
+    # Matches at a byte of the node, in the source and in its mask. Use `then` for a later token.
+    expression: bytes
+    # Where given, it is the mark only of nodes with this value, with a first or a last child in
+    # this role, or with a parent of one of these kinds.
+    value: str | None = None
+    first: str | None = None
+    last: str | None = None
+    parents: tuple[str, ...] = ()
+
+
+def then(token: bytes) -> bytes:
+    """Return an expression that looks ahead, and matches if the next token may be this one."""
+    return rb"(?=\s*+(?:%b|%b))" % (token, _MAY_BE_BLANK)
 
 
 class ShortFunction(NamedTuple):
@@ -57,6 +80,8 @@ class Surface(NamedTuple):
     openers: frozenset[bytes] = frozenset()
     # The bracket that opens each kind of literal.
     literals: Mapping[str, bytes] = {}
+    # For the kinds whose value is not written, or is written far more often than the node.
+    marks: tuple[Mark, ...] = ()
     short_function: ShortFunction | None = None
     # Matches at a prefix that is only one word of an infix operator, as in `a not in b`.
     in_infix: bytes = NEVER

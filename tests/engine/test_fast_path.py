@@ -1,12 +1,15 @@
 """Choosing by words and parsing in pieces find what a walk of all of every file finds."""
 
+import random
+
 import pytest
 
 from guardlint.output.formats.json import render
 from guardlint.project.project import open_project
 from guardlint.scan.scan import scan
 from harness import Folder, findings, lesson, lines
-from programs import RULES, generated
+from mark_spellings import MARKED
+from programs import RULES, generated, marked_program, with_marks
 
 FILLER = "".join(f"def f{n}(a):\n    return ordinary(a, {n})\n\n" for n in range(60))
 METHODS = "".join(f"    def m{n}(a):\n        return ordinary(a, {n})\n" for n in range(60))
@@ -17,13 +20,28 @@ GO_FUNCTIONS = "".join(f"func f{n}(a int) {{ ordinary(a, {n}) }}\n" for n in ran
 @pytest.mark.parametrize("seed, line_end", [(0, b"\n"), (1, b"\n"), (2, b"\r\n")])
 def test_the_fast_path_finds_what_a_walk_of_every_node_finds(tmp_path, seed, line_end):
     generated(tmp_path, seed, files=20)
+    with_marks(tmp_path, seed)
     for file in (tmp_path / "src").iterdir():
         file.write_bytes(file.read_bytes().replace(b"\n", line_end))
     fast = scan(open_project(tmp_path, cache=False))
     project = open_project(tmp_path, cache=False)
     project.checker().exhaustive = True
     assert render(scan(project)) == render(fast)
-    assert len({finding.lesson for finding in fast.findings}) == sum(map(len, RULES.values()))
+    rules = sum(map(len, [*RULES.values(), *MARKED.values()]))
+    assert len({finding.lesson for finding in fast.findings}) == rules
+
+
+@pytest.mark.parametrize(
+    "language, pattern, code",
+    [
+        (language, pattern, code)
+        for language, patterns in MARKED.items()
+        for pattern, spellings in patterns.items()
+        for code in spellings
+    ],
+)
+def test_a_mark_is_found_however_it_is_spelt(language, pattern, code):
+    assert len(lines(pattern, marked_program(random.Random(0), language, [code]), language)) == 1
 
 
 def test_an_error_in_another_declaration_changes_no_verdict():
@@ -194,7 +212,15 @@ def test_a_pattern_with_no_word_finds_every_node_of_its_kind(language, pattern, 
     assert lines(pattern, code, language) == [1]
 
 
-@pytest.mark.parametrize("pattern, broken", [("$X[-1]", "a[ = ("), ("$A += 1", "a += (")])
+@pytest.mark.parametrize(
+    "pattern, broken",
+    [
+        ("$X[-1]", "a[ = ("),
+        ("$A += 1", "a += ("),
+        ("from $M import *", "from ( import *"),
+        ('f"..."', 'a = ( f"{b'),
+    ],
+)
 def test_broken_code_can_hide_a_pattern_with_no_word_only_if_it_has_the_symbol(pattern, broken):
     assert [each.lesson for each in findings(pattern, f"{broken}\n")] == ["unparsed-code"]
     assert not findings(pattern, "a = (\n")

@@ -11,8 +11,11 @@ from guardlint.syntax.conventions import USUAL_MEASURES
 from guardlint.syntax.editing import Editing, is_invalid, is_place
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.outline import BLOCK_COMMENT, DOUBLE_QUOTED, Outline
-from guardlint.syntax.surface import Surface
+from guardlint.syntax.surface import CHILDLESS, Mark, Surface, then
 from guardlint.syntax.tree import Node
+
+# Those of `interface{}` and `struct{}` are neither a value's nor a block's.
+_EMPTY_BRACES = rb"\{(?<![\s(\]]interface.)(?<![\s(\]]struct.)" + then(b"[},;]")
 
 
 def _is_invalid(node: Node) -> bool:
@@ -58,6 +61,18 @@ GO = Language(
         infixes=frozenset({t.BINARY, "update"}),
         prefixes=frozenset({t.UNARY, t.RETURN}),
         tokens={t.RETURN: (b"return",)},
+        marks=(
+            Mark("type_assertion_expression", rb"\." + then(rb"\(")),
+            Mark("slice_expression", b":" + then(rb"\]"), last="operand"),
+            Mark("slice_expression", b":" + then(rb"\]"), last="start"),
+            # A bracket that is not closed before anything that may be, or hide, a colon.
+            Mark("slice_expression", rb"\[(?![\w\s.*+-]*+\])"),
+            Mark(t.NAME, rb"\." + then(b'["`]'), value="."),
+            # In a list of pointers, a brace with no type before it stands for `&T{`.
+            Mark(t.UNARY, rb"&(?!&)(?<![\w)\]] &&)|\{(?<![\w)\]].)(?<![\w)] .)", value="&"),
+            Mark("elements", _EMPTY_BRACES, last=CHILDLESS),
+            Mark(t.BLOCK, _EMPTY_BRACES, last=CHILDLESS, parents=(t.FUNCTION, "if", "for")),
+        ),
         quoted_name=rb"^\s*+[\w.\x01]*+\s*+$|import|;",
         quoted_rename=rb"(?:^|import|[(;])\s*+(?!import\b)[\w\x01]++\s*+$",
         no_value=rb"\s*+range\b",

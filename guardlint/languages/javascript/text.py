@@ -12,7 +12,7 @@ from guardlint.syntax.mask import compiled
 from guardlint.syntax.outline import BLOCK_COMMENT, DOUBLE_QUOTED, Outline
 from guardlint.syntax.reader import CODE, EITHER, Reader, reader_of
 from guardlint.syntax.source import Source, find_all
-from guardlint.syntax.surface import ShortFunction, Surface
+from guardlint.syntax.surface import CHILDLESS, Mark, ShortFunction, Surface, then
 
 if TYPE_CHECKING:
     import tree_sitter as ts
@@ -27,6 +27,21 @@ _BEFORE_OPERANDS = (
     *b"in of do default instanceof extends".split(),
 )
 _AFTER_KEYWORD = b"|".join(rb"(?<=\b%b<)" % word for word in _BEFORE_OPERANDS)
+_OPENS_CAST = rb"%b(?:(?<!\w<)|(?<=[a-z]<)(?:%b))" % (_CAST, _AFTER_KEYWORD)
+_EMPTY_BRACES = rb"\{" + then(b"[},;]")
+# The kinds whose block, if it is empty, has braces. That of a `case` has none.
+_WITH_BRACES = (
+    t.FUNCTION,
+    t.CLASS,
+    t.HANDLER,
+    "try",
+    "finally",
+    "if",
+    "for",
+    "for_in",
+    "while",
+    "do",
+)
 _IMPORTED_TYPE = rb"import\([^()\n]*\)(?=\.(?!(?:then|catch|finally)\b)[\w$])"
 # The `in` or `out` of a type parameter, which the grammar lacks.
 _MAY_BE_VARIANCE = rb"[<,/]\s*(in\s+out|in|out)\s+\w+\s*(?=[,>=]|extends\b)"
@@ -144,8 +159,7 @@ OUTLINE = Outline(
 
 def casts(source: Source) -> Iterator[int]:
     """Yield each `<` that may open a cast, as in `<T>a`."""
-    openings = compiled(rb"%b(?:(?<!\w<)|(?<=[a-z]<)(?:%b))" % (_CAST, _AFTER_KEYWORD))
-    for found in openings.finditer(source.data):
+    for found in compiled(_OPENS_CAST).finditer(source.data):
         reader, at = reader_of(source), found.start()
         place = reader.place(at)
         if place == EITHER or (place == CODE and not _follows_operand(reader, at)):
@@ -191,6 +205,17 @@ SURFACE = Surface(
     prefixes=frozenset({t.UNARY, t.NEW, t.RETURN, "await", "throw_statement", "spread_element"}),
     tokens={t.RETURN: (b"return",), "ternary_expression": (b"?", b":")},
     literals={"array": b"["},
+    marks=(
+        Mark(t.TEMPLATE, b"`"),
+        Mark(t.REGEX, b"/"),
+        Mark(t.TOKEN, rb"\?\.", value="?."),
+        Mark(t.IMPORT, b"import|require|from"),
+        Mark(t.DECORATOR, b"@"),
+        Mark(t.WRAPPER, _OPENS_CAST, value="", first="type"),
+        Mark("export", b"export" + then(rb"\*|type" + then(rb"\*")), first="from"),
+        Mark(t.OBJECT, _EMPTY_BRACES, last=CHILDLESS),
+        Mark(t.BLOCK, _EMPTY_BRACES, last=CHILDLESS, parents=_WITH_BRACES),
+    ),
     short_function=ShortFunction(b"=>", b"", b"=>", b"function"),
     renamed=rb"\s*+(?::|as\b)",
     before_renamed=(b"{", b",", b"type"),

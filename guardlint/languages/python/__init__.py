@@ -14,7 +14,7 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.language import Context, Language
 from guardlint.syntax.outline import Outline
 from guardlint.syntax.source import Source
-from guardlint.syntax.surface import ShortFunction, Surface
+from guardlint.syntax.surface import Mark, ShortFunction, Surface, then
 from guardlint.syntax.tree import Node, Reading
 
 
@@ -107,6 +107,17 @@ PYTHON = Language(
         ),
         tokens={t.RETURN: (b"return",), "conditional_expression": (b"if", b"else")},
         literals={"array": b"[", "dictionary": b"{"},
+        marks=(
+            Mark(t.IMPORT, b"import"),
+            Mark(t.LABEL, b"import" + then(rb"\*"), value="*"),
+            Mark(t.TEMPLATE, rb"""["'](?:(?<=[fFtT].)|(?<=[fFtT][rR].))"""),
+            Mark(t.DECORATOR, b"@"),
+            Mark("set", rb"\{"),
+            Mark("if", rb"if\b"),
+            # No pattern is a slice alone, so the bracket before one will do.
+            Mark("slice", rb"[\[,]" + then(b":"), first="colon"),
+            Mark("slice", b":" + then(rb"[\],]"), last="colon"),
+        ),
         short_function=ShortFunction(b"lambda", rb"[\w\s,*]*+:", b":"),
         import_word=b"import",
         import_mark=rb"import\b|from\b",
