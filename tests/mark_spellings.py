@@ -36,6 +36,7 @@ MARKED = {
             *('export*from"m"', 'export /* c */\n* from "m"', 'export type * from "m"'),
         ],
         'import "$M"': ['import"m"', 'require /* c */ ("m")', 'import("m")', 'export {} from "m"'],
+        'import * as $X from "$M"': ['import*as m from"m"', 'import d, * /* c */\n as m from "m"'],
         "@$D": ["class A { @d m() { g() } }"],
     },
     "go": {
@@ -57,4 +58,4 @@ MARKED = {
 
 def is_top_level(code):
     """Say whether a spelling cannot stand in a function."""
-    return code.startswith(("from m import", "export", 'import"', "import .", "import (\n"))
+    return code.startswith(("from m import", "export", "import")) and "import(" not in code

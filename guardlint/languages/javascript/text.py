@@ -210,6 +210,7 @@ SURFACE = Surface(
         Mark(t.REGEX, b"/"),
         Mark(t.TOKEN, rb"\?\.", value="?."),
         Mark(t.IMPORT, b"import|require|from"),
+        Mark("namespace_import", rb"\*" + then(b"as")),
         Mark(t.DECORATOR, b"@"),
         Mark(t.WRAPPER, _OPENS_CAST, value="", first="type"),
         Mark("export", b"export" + then(rb"\*|type" + then(rb"\*")), first="from"),
