@@ -68,6 +68,11 @@ def test_a_comment_before_a_variance_mark_does_not_hide_a_declaration():
     assert lines("out(...)", code, "typescript") == [5]
 
 
+def test_an_operator_after_a_comment_that_ends_in_a_comma_is_no_variance_mark():
+    code = "const z = [k // first,\n in o, 1]; let out = 1\n"
+    assert lines("$A in $B", code, "typescript") == [1]
+
+
 def test_a_variable_named_out_is_no_variance_mark():
     assert lines("$A < out", "let a = b < out\nc = 1\n", "typescript") == [1]
 

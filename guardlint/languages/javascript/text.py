@@ -28,6 +28,8 @@ _BEFORE_OPERANDS = (
 )
 _AFTER_KEYWORD = b"|".join(rb"(?<=\b%b<)" % word for word in _BEFORE_OPERANDS)
 _OPENS_CAST = rb"%b(?:(?<!\w<)|(?<=[a-z]<)(?:%b))" % (_CAST, _AFTER_KEYWORD)
+# A rule for casts must also see those whose type starts as type parameters do.
+_MAY_OPEN_CAST = rb"<(?!=)(?:(?<!\w<)|(?<=[a-z]<)(?:%b))" % _AFTER_KEYWORD
 _EMPTY_BRACES = rb"\{" + then(b"[},;]")
 # The kinds whose block, if it is empty, has braces. That of a `case` has none.
 _WITH_BRACES = (
@@ -45,8 +47,9 @@ _WITH_BRACES = (
 _IMPORTED_TYPE = rb"import\([^()\n]*\)(?=\.(?!(?:then|catch|finally)\b)[\w$])"
 # The `in` or `out` of a type parameter, which the grammar lacks.
 _MAY_BE_VARIANCE = rb"[<,/]\s*(in\s+out|in|out)\s+\w+\s*(?=[,>=]|extends\b)"
-# One that is no variable at the end of a statement, nor one that is given another name.
-_VARIANCE = rb"[<,]\s*(in out|in|out) (?!as\b)\w+\s*(?=[,>=]|extends\b)"
+# One that is no variable at the end of a statement, nor one that is given another name. A `,` on an
+# earlier line may be a comment's.
+_VARIANCE = rb"[<,] *(in out|in|out) (?!as\b)\w+\s*(?=[,>=]|extends\b)"
 # An indented `<` that may open the type parameters of a call signature.
 _MAY_BE_SIGNATURE = rb"\n[ \t]+<(?=[A-Z\r\n]|const )"
 # One that cannot go on with a call or a comparison, by a bound, a default or a typed parameter.
@@ -212,7 +215,7 @@ SURFACE = Surface(
         Mark(t.IMPORT, b"import|require|from"),
         Mark("namespace_import", rb"\*" + then(b"as")),
         Mark(t.DECORATOR, b"@"),
-        Mark(t.WRAPPER, _OPENS_CAST, value="", first="type"),
+        Mark(t.WRAPPER, _MAY_OPEN_CAST, value="", first="type"),
         Mark("export", b"export" + then(rb"\*|type" + then(rb"\*")), first="from"),
         Mark(t.OBJECT, _EMPTY_BRACES, last=CHILDLESS),
         Mark(t.BLOCK, _EMPTY_BRACES, last=CHILDLESS, parents=_WITH_BRACES),
