@@ -31,10 +31,9 @@ def expression_drafts(change: Change) -> Iterator[Draft]:
     old, new = change.old, change.new
     if is_local_choice(change):
         return
-    is_put_in_a_body = old.statement() is old and roles.has_body(new)
-    if old.kind != t.BLOCK and not (
-        change.wraps and (is_put_in_a_body or _alone(new).kind == t.ASSIGN)
-    ):
+    is_in_a_body = old.statement() is old and roles.has_body(new)
+    is_put_in_a_statement = change.wraps and (is_in_a_body or _alone(new).kind == t.ASSIGN)
+    if old.kind != t.BLOCK and not is_put_in_a_statement:
         # A negation, or other code around a body, is likelier other logic than a wrong use of an API.
         around = new if change.wraps else old if holds(old, new) else None
         is_compound = old.kind != t.FUNCTION and any(x.kind == t.BLOCK for x in old.children)
@@ -123,12 +122,8 @@ def _can_anchor(node: Node, change: Change) -> bool:
     if node.kind == t.NAME:
         # A built-in type such as `String` is a value too, and only what is around it tells which.
         is_common = roles.origin(node) == "unknown" and not roles.is_distinctive(node.value)
-        return not (
-            change.wraps
-            or roles.is_owner(node)
-            or roles.is_local(node)
-            or (is_common and roles.is_type(node))
-        )
+        needs_more = roles.is_local(node) or (is_common and roles.is_type(node))
+        return not (change.wraps or roles.is_owner(node) or needs_more)
     if node is not change.old:
         return True
     if change.wraps and node.kind not in (*roles.CALLS, "command"):

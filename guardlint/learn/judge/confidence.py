@@ -4,15 +4,7 @@ from __future__ import annotations
 
 from math import log2
 
-from guardlint.learn.draft.shapes import (
-    ANY,
-    HOLE,
-    REST,
-    VARIABLE,
-    shapes_in,
-    variables,
-    words_in,
-)
+from guardlint.learn.draft.shapes import ANY, HOLE, REST, VARIABLE, shapes_in, variables, words_in
 from guardlint.learn.judge.ranking import Scale, cost, patterns
 from guardlint.learn.values import Edit, Theory
 from guardlint.output.plain import counted
@@ -34,7 +26,10 @@ _MANY_HITS = 50
 
 
 def verdict(rule: Theory, scale: Scale, *, is_told: bool = True) -> tuple[str, str, list[Edit]]:
-    """Return the evidence, any reason to doubt the rule, and the like edits that it misses."""
+    """Return the evidence, any reason to doubt the rule, and the like edits that it misses.
+
+    `is_told` says whether the instruction gives the new code, and does not just point at the example.
+    """
     explained, left, seen = len(rule.explained), len(rule.left), scale.seen(rule)
     flags = f"flags {counted(left, 'other place')}" if left else "flags nothing else"
     is_given, kind = rule.fix is not None, scale.kind(rule)
@@ -63,9 +58,8 @@ def _doubts(rule: Theory, scale: Scale, others: list[Edit]) -> dict[str, bool]:
     """Return why an inferred rule may not be what its edits were about, and whether each holds."""
     mended = {(scale.edits[n].path, scale.edits[n].function) for n in rule.explained}
     followed_up = mended.intersection((each.path, each.function) for each in others)
-    is_partial = (rule.is_partial and rule.removed > 1) or len(followed_up) >= _MOST_EDITS * len(
-        mended
-    )
+    is_partial = len(followed_up) >= _MOST_EDITS * len(mended)
+    is_partial = is_partial or (rule.is_partial and rule.removed > 1)
     share = len(others) / (len(others) + len(rule.explained))
     oddness = cost(rule) + log2(len(rule.drafts))
     against = {
