@@ -291,7 +291,7 @@ class Checker:
 
     def _fragments(self, host: Source, numbers: tuple[int, ...]) -> Iterator[Source]:
         """Yield the embedded code, at any depth, in which a rule may match or a suppression lie."""
-        for embedded, ruled in self._embedded_in(host.language):
+        for embedded, ruled in self._worth_finding_in(host.language):
             if not may_hold(host, embedded):
                 continue
             needs: list[Needs] = []
@@ -306,7 +306,7 @@ class Checker:
                     yield fragment
                     yield from self._fragments(fragment, numbers)
 
-    def _embedded_in(self, host: Language | None) -> list[_Guest]:
+    def _worth_finding_in(self, host: Language | None) -> list[_Guest]:
         """Return what is worth looking for in a host."""
         if host is None:
             return []

@@ -113,8 +113,8 @@ def _over_hole(
         reached = UNSURE
     if reached == NO or _starts_no_operand(reader, at, items[index - 1].text == b"["):
         return NO
-    is_repeat = twin and twin.hole == item.hole
-    if twin and is_repeat and not may_repeat(twin, reader, at, following.sort == lay.LABEL):
+    is_owner = following.sort == lay.LABEL
+    if twin and twin.hole == item.hole and not may_repeat(twin, reader, at, is_owner):
         return NO
     return reached
 

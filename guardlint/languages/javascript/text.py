@@ -27,9 +27,11 @@ _BEFORE_OPERANDS = (
     *b"in of do default instanceof extends".split(),
 )
 _AFTER_KEYWORD = b"|".join(rb"(?<=\b%b<)" % word for word in _BEFORE_OPERANDS)
-_OPENS_CAST = rb"%b(?:(?<!\w<)|(?<=[a-z]<)(?:%b))" % (_CAST, _AFTER_KEYWORD)
+# Holds after a `<` that follows a keyword, or no word at all.
+_AFTER_NO_NAME = rb"(?:(?<!\w<)|(?<=[a-z]<)(?:%b))" % _AFTER_KEYWORD
+_OPENS_CAST = _CAST + _AFTER_NO_NAME
 # A rule for casts must also see those whose type starts as type parameters do.
-_MAY_OPEN_CAST = rb"<(?!=)(?:(?<!\w<)|(?<=[a-z]<)(?:%b))" % _AFTER_KEYWORD
+_MAY_OPEN_CAST = rb"<(?!=)" + _AFTER_NO_NAME
 _EMPTY_BRACES = rb"\{" + then(b"[},;]")
 # The kinds whose block, if it is empty, has braces. That of a `case` has none.
 _WITH_BRACES = (

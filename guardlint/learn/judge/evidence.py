@@ -145,13 +145,12 @@ def _removed(changes: Sequence[Change], before: list[Match], after: list[Match])
     surplus.subtract(map(_code, after))
     before, after = ([x for x in side if surplus[_code(x)]] for side in (before, after))
     found: dict[int, Span] = {}
-    scopes = [(n, *scope) for n, change in enumerate(changes) for scope in change.scopes]
-    # Within one block, a change that touches a hit has the first claim.
-    scopes.sort(
-        key=lambda x: not trial.within(before, changes[x[0]].place.start, changes[x[0]].place.end)
-    )
-    for number, old, new in sorted(scopes, key=lambda each: each[2].end - each[2].start):
-        place = changes[number].place
+    places = [change.place for change in changes]
+    # The smallest scope has the first claim and, within one block, a change that touches a hit.
+    is_apart = [not trial.within(before, place.start, place.end) for place in places]
+    scopes = [(n, old, new) for n, change in enumerate(changes) for old, new in change.scopes]
+    for number, old, new in sorted(scopes, key=lambda x: (x[2].end - x[2].start, is_apart[x[0]])):
+        place = places[number]
         hits = [x[:2] for x in trial.within(before, old.start, old.end)]
         free = [hit for hit in hits if hit not in found.values()]
         taken = [x for x in hits if x not in free and x[0] <= place.start and place.end <= x[1]]

@@ -35,11 +35,8 @@ def examples_of(
         good = sorted(spared, key=lambda each: each.code.encode() != pairs[0].after)
     else:
         draft = theory.drafts[0]
-        words = (
-            *draft.gained(exact=True),
-            *(words_in(draft.rule.get("match")) if theory.asks else ()),
-        )
-        words += (*words_in(draft.remedy.exact, [t.TOKEN]),)
+        asked = words_in(draft.rule.get("match")) if theory.asks else ()
+        words = (*draft.gained(exact=True), *asked, *words_in(draft.remedy.exact, [t.TOKEN]))
         marks = {f"+{word}" for word in words}
         usual = sorted(hits, key=lambda x: marks.isdisjoint(scale.edits[x].marks))[:_MOST_SHOWN]
         shown = [

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from glob import escape
 from itertools import groupby
@@ -28,6 +28,8 @@ from guardlint.syntax import tree as t
 from guardlint.syntax.language import Languages
 from guardlint.syntax.source import Source
 from guardlint.syntax.tree import Node
+
+_Place = tuple[str, int, int]
 
 
 def narrowed(project: Project, lesson: Lesson, spared: Sequence[Spared]) -> Lesson:
@@ -127,20 +129,29 @@ def beside_its_remedy(project: Project, theory: Theory, keys: Keys) -> tuple[The
     for path, places in groupby(sorted(left) if fresh else (), key=lambda place: place[0]):
         # In the module that the fix names, a function may be called as the one that it replaces.
         names = fresh if fresh.isdisjoint(re.findall(r"\w+", path)) else new
-        source = trial.source_of(project, path)
-        for place in places if any(source.has_word(x.encode()) for x in names) else ():
-            node = source.root.at(source.line_span(place[1])[0] + place[2] - 1)
-            for function in (x for x in node.ancestors() if _name(x).value in names):
-                name = _name(function)
-                key, value = "not-inside", _pattern(function, [name])
-                if name.value not in value:  # it has its name from what it is assigned to
-                    continue
-                # Not every `get` is the replacement for `requests.get`, so then its file is spared.
-                if name.value not in fresh:
-                    key, value = "exclude", f"/{escape(path)}"
-                left -= {x for x in left if x == place or (key == "exclude" and x[0] == path)}
-                keys = {**keys, key: [*dict.fromkeys([*as_list(keys.get(key, [])), value])]}
+        for place, name, pattern in _in_functions(trial.source_of(project, path), places, names):
+            # Not every `get` is the replacement for `requests.get`, so then its file is spared.
+            key, value = (
+                ("not-inside", pattern) if name in fresh else ("exclude", f"/{escape(path)}")
+            )
+            left -= {x for x in left if x == place or (key == "exclude" and x[0] == path)}
+            keys = {**keys, key: [*dict.fromkeys([*as_list(keys.get(key, [])), value])]}
     return theory._replace(left=frozenset(left)), keys
+
+
+def _in_functions(
+    source: Source, places: Iterable[_Place], names: set[str]
+) -> Iterator[tuple[_Place, str, str]]:
+    """Yield each place in a function of one of these names, with that name and a pattern for it."""
+    if not any(source.has_word(name.encode()) for name in names):
+        return
+    for place in places:
+        node = source.root.at(source.line_span(place[1])[0] + place[2] - 1)
+        for function in (x for x in node.ancestors() if _name(x).value in names):
+            name = _name(function)
+            # The pattern lacks a name that the function has from what it is assigned to.
+            if name.value in (pattern := _pattern(function, [name])):
+                yield place, name.value, pattern
 
 
 def _name(node: Node) -> Node:
